@@ -1,0 +1,37 @@
+// Bundles src/ into dist/. A few large files start faster than many small ones.
+import { execFileSync } from 'node:child_process';
+import { readFileSync, rmSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { dirname, join } from 'node:path';
+import { build } from 'esbuild';
+
+const root = join(import.meta.dirname, '..');
+const manifest = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'));
+
+rmSync(join(root, 'dist'), { recursive: true, force: true });
+await build({
+  absWorkingDir: root,
+  entryPoints: {
+    index: 'src/index.ts',
+    node: 'src/node.ts',
+    cli: 'src/cli/main.ts',
+    worker: 'src/workers/child/main.ts',
+    supervisor: 'src/workers/child/supervisor.ts',
+  },
+  outdir: 'dist',
+  bundle: true,
+  splitting: true,
+  format: 'esm',
+  platform: 'node',
+  target: 'node20.19',
+  // What is left to bundle is @stdlib, which would install as 230 packages.
+  external: Object.keys({ ...manifest.dependencies, ...manifest.peerDependencies }),
+  define: { RUNBACK_VERSION: JSON.stringify(manifest.version) },
+  logLevel: 'warning',
+});
+
+const typescript = dirname(createRequire(import.meta.url).resolve('typescript/package.json'));
+execFileSync(process.execPath, [join(typescript, 'bin/tsc'), '--noCheck'], {
+  cwd: root,
+  stdio: 'inherit',
+});
