@@ -29,3 +29,12 @@ export interface Warning {
   code: string;
   message: string;
 }
+
+/** The job was stopped before it had a result. */
+export class Interrupted extends Error {
+  override readonly name = 'Interrupted';
+
+  constructor() {
+    super('Interrupted.');
+  }
+}

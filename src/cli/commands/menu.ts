@@ -1,0 +1,18 @@
+import type { Command } from 'commander';
+import { formatMenu } from '../../report/catalogue-text.js';
+import type { Session } from '../session.js';
+
+export function addMenu(program: Command, session: Session): void {
+  const open = async (name: string, words: string[]) => {
+    const { menu } = await import('../../plans/catalogue.js');
+    session.finish(await menu({ ...session.job, name, words }), formatMenu);
+  };
+  program
+    .command('menu <name> [words...]')
+    .description('values worth trying for one option')
+    .action(open);
+  program
+    .command('gear [words...]')
+    .description('short for `menu gear`')
+    .action((words: string[]) => open('gear', words));
+}

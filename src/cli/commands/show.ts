@@ -1,0 +1,17 @@
+import type { Command } from 'commander';
+import { formatPlan } from '../../report/plan-text.js';
+import { formatRunInFull } from '../../report/run-text.js';
+import type { Session } from '../session.js';
+
+export function addShow(program: Command, session: Session): void {
+  program
+    .command('show')
+    .description("a run's record, or a plan's summary")
+    .argument('<id>', 'an id, the start of one, or `last`')
+    .action(async (id: string) => {
+      const { show } = await import('../../plans/history.js');
+      session.finish(await show({ ...session.job, id }), (found, command) =>
+        'verdict' in found ? formatRunInFull(found, command) : formatPlan(found, command),
+      );
+    });
+}

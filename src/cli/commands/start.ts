@@ -1,0 +1,27 @@
+import type { Command } from 'commander';
+import { formatRun } from '../../report/run-text.js';
+import { breakAtFlag, inspectFlag, keepFlag, logFlag } from '../flags.js';
+import type { Session } from '../session.js';
+
+export function addStart(program: Command, session: Session): void {
+  program
+    .command('start')
+    .description('play one run')
+    .argument('[words...]', 'a scenario, seed=N, options (level=20, heroic) and limits')
+    .addOption(keepFlag('all'))
+    .addOption(logFlag())
+    .addOption(inspectFlag())
+    .addOption(breakAtFlag())
+    .action(async (words: string[], { log, ...flags }) => {
+      const { start } = await import('../../plans/start.js');
+      const run = await start({
+        ...session.job,
+        ...flags,
+        words,
+        onLog: session.logTo(log),
+        onDebugger: session.announceDebugger,
+        onSeed: (seed) => session.note(`Rolled seed=${seed}`),
+      });
+      session.finish(run, formatRun, run.verdict === 'success');
+    });
+}

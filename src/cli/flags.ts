@@ -1,0 +1,43 @@
+// Flags that more than one command takes.
+import { InvalidArgumentError, Option } from 'commander';
+import { didYouMean, matchName } from '../game/nearest.js';
+import { parseNumber } from '../game/words.js';
+import { KEEP_CHOICES } from '../store/plan-record.js';
+
+export function numberFrom(min: number, kind: 'whole number' | 'number' = 'whole number') {
+  return (text: string): number => {
+    const value = parseNumber(text);
+    if (value !== undefined && value >= min && (kind === 'number' || Number.isSafeInteger(value)))
+      return value;
+    throw new InvalidArgumentError(`It takes a ${kind}, ${min} or more.`);
+  };
+}
+
+function oneOf(choices: readonly string[]) {
+  return (text: string): string => {
+    const choice = matchName(text, choices);
+    if (choice) return choice;
+    throw new InvalidArgumentError(`It takes ${choices.join(', ')}. ${didYouMean(text, choices)}`);
+  };
+}
+
+export const keepFlag = (fallback: string) =>
+  new Option(
+    '--keep <which>',
+    `recordings to keep: ${KEEP_CHOICES.join(', ')} (default: ${fallback})`,
+  ).argParser(oneOf(KEEP_CHOICES));
+
+export const logFlag = () =>
+  new Option('--log <file>', 'append all that the game logs to a file (- for stderr)');
+
+export const inspectFlag = () =>
+  new Option('--inspect', 'wait for a debugger, with no hang watchdog');
+
+export const breakAtFlag = () =>
+  new Option(
+    '--break-at <tick>',
+    'as --inspect, and pause in the call of tick() that gets this tick',
+  ).argParser(numberFrom(0));
+
+export const newFieldsFlag = () =>
+  new Option('--allow-new-fields', 'look past object keys that only the newer code has');

@@ -1,0 +1,65 @@
+import { createRequire } from 'node:module';
+import type { SingleBar } from 'cli-progress';
+import { clock } from '../report/text.js';
+
+/** Quick work shows no progress at all. */
+const QUIET_MS = 200;
+/** In a pipe, lines come at first this often, and then ever more rarely. */
+const LINE_EVERY_MS = 1000;
+
+/** On stderr: a bar on a terminal, and plain lines in a pipe. */
+export class ProgressDisplay {
+  private bar: SingleBar | undefined;
+  private startMs: number | undefined;
+  private nextLineMs = LINE_EVERY_MS;
+  private state: [done: number, total: number, text: string] = [0, 0, ''];
+
+  /** Starts the clock that the time left is worked out from. */
+  start(): void {
+    this.startMs = performance.now();
+  }
+
+  update(done: number, total: number, unit: string, detail = ''): void {
+    this.startMs ??= performance.now();
+    const elapsed = performance.now() - this.startMs;
+    const left =
+      done > 0 && done < total
+        ? `${clock(Math.ceil((elapsed * (total - done)) / done / 1000))} left`
+        : '';
+    const text = [`${done}/${total} ${unit}`, detail, left].filter(Boolean).join(', ');
+    const isNew = done !== this.state[0];
+    this.state = [done, total, text];
+    if (process.stderr.isTTY) {
+      if (this.bar) this.bar.update(done, { text });
+      else if (elapsed >= QUIET_MS || unit === 'runs') this.draw();
+    } else if (isNew && (elapsed >= this.nextLineMs || (done === total && unit === 'runs'))) {
+      process.stderr.write(`${text}\n`);
+      this.nextLineMs = elapsed + Math.min(30_000, Math.max(LINE_EVERY_MS, elapsed / 4));
+    }
+  }
+
+  /** Takes the bar away while `write` prints. */
+  interrupt(write: () => void): void {
+    const wasDrawn = this.bar !== undefined;
+    this.stop();
+    write();
+    if (wasDrawn) this.draw();
+  }
+
+  stop(): void {
+    this.bar?.stop();
+    this.bar = undefined;
+  }
+
+  private draw(): void {
+    const { SingleBar, Presets }: typeof import('cli-progress') = createRequire(import.meta.url)(
+      'cli-progress',
+    );
+    const [done, total, text] = this.state;
+    this.bar = new SingleBar(
+      { format: '{bar} {text}', barsize: 24, clearOnComplete: true, linewrap: true },
+      Presets.shades_classic,
+    );
+    this.bar.start(total, done, { text });
+  }
+}

@@ -1,0 +1,101 @@
+import { openSync, writeFileSync } from 'node:fs';
+import { fileError, messageOf, type Warning } from '../errors.js';
+import type { JobOptions } from '../plans/job.js';
+import { type Commands, printable } from '../report/text.js';
+import { ProgressDisplay } from './progress.js';
+
+export const EXIT = { done: 0, failed: 1, usage: 2, file: 3, bug: 70, interrupted: 130 } as const;
+
+export interface GlobalFlags {
+  game?: string;
+  results?: string;
+  json?: boolean;
+}
+
+/** Commands that find their game through the run they are given. */
+const NEEDS_NO_GAME = ['show', 'diff', 'history', 'clean', 'replay'];
+
+/** One invocation's flags, streams and exit code. */
+export class Session {
+  readonly progress = new ProgressDisplay();
+  private readonly flags: () => GlobalFlags;
+  private readonly stopper = new AbortController();
+
+  constructor(flags: () => GlobalFlags) {
+    this.flags = flags;
+    for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) {
+      // npx passes on the Ctrl-C that the terminal sent too, so a second one must change nothing.
+      process.on(signal, () => this.stopper.abort());
+    }
+  }
+
+  get interrupted(): boolean {
+    return this.stopper.signal.aborted;
+  }
+
+  get job(): JobOptions {
+    const { game, results } = this.flags();
+    return { game, results, signal: this.stopper.signal, onWarning: this.warn };
+  }
+
+  /** To stderr, clear of the progress bar. */
+  note(text: string): void {
+    this.progress.interrupt(() => process.stderr.write(`${printable(text)}\n`));
+  }
+
+  finish<T>(result: T, format: (result: T, command: Commands) => string, passed = true): void {
+    this.progress.stop();
+    const text = this.flags().json
+      ? JSON.stringify(result, null, 2)
+      : format(printable(result), this.command);
+    process.stdout.write(`${text}\n`);
+    process.exitCode = this.interrupted ? EXIT.interrupted : passed ? EXIT.done : EXIT.failed;
+  }
+
+  fail(kind: keyof typeof EXIT, message: string): void {
+    this.progress.stop();
+    this.note(message);
+    if (this.flags().json)
+      process.stdout.write(`${JSON.stringify({ error: { kind, message } }, null, 2)}\n`);
+    process.exitCode = EXIT[kind];
+  }
+
+  /** For `--log FILE`. The file is opened now, so that a bad path fails before any run. */
+  logTo(path: string | undefined): ((text: string) => void) | undefined {
+    if (path === undefined) return undefined;
+    if (path === '-') return (text) => this.note(text.trimEnd());
+    try {
+      const descriptor = openSync(path, 'a');
+      return (text) => writeFileSync(descriptor, text);
+    } catch (error) {
+      throw fileError(`Cannot write the log (${messageOf(error)}). Give --log another file.`);
+    }
+  }
+
+  readonly announceDebugger = (url: string): void => {
+    this.note(
+      `Debugger listening on ${url}\nWaiting for it to attach: open chrome://inspect, or attach your editor.`,
+    );
+  };
+
+  private readonly warn = ({ code, message }: Warning): void => {
+    this.note(`warning (${code}): ${message}`);
+  };
+
+  private readonly command: Commands = (...words) => {
+    const { game, results } = this.flags();
+    const flags = [
+      ...(game !== undefined && !NEEDS_NO_GAME.includes(words[0] as string)
+        ? ['--game', game]
+        : []),
+      ...(results === undefined ? [] : ['--results', results]),
+    ];
+    // Under npx or an npm script, `runback` is not on the user's own PATH.
+    const program = process.env.npm_command ? 'npx runback' : 'runback';
+    return [program, ...[...words, ...flags].map(shellQuote)].join(' ');
+  };
+}
+
+function shellQuote(word: string): string {
+  return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+}

@@ -1,0 +1,141 @@
+import { distance } from 'fastest-levenshtein';
+import { fileError } from '../errors.js';
+import { describeValue, isObject } from '../state/json.js';
+import { type Game, scenariosOf } from './contract.js';
+import { LIMIT_NAMES, limitsProblem } from './limits.js';
+import { didYouMean, matchName } from './nearest.js';
+import { optionFields } from './options.js';
+import { COUNT_WORDS } from './words.js';
+
+const REQUIRED_HOOKS = {
+  create: 'create({ scenario, seed, options }), which returns a new world',
+  tick: 'tick(world, inputs), which moves the world on by one tick',
+  status: 'status(world), which returns { outcome } once the run is over and {} until then',
+  save: 'save(world), which returns the state as data',
+};
+
+type Rule = [expected: string, fits: (value: unknown) => boolean];
+const HOOK: Rule = ['a function', (value) => typeof value === 'function'];
+const TEXT: Rule = ['text', (value) => typeof value === 'string' && value !== ''];
+const OBJECT: Rule = ['an object', isObject];
+const POSITIVE: Rule = ['a number above 0', (value) => Number.isFinite(value) && Number(value) > 0];
+const TEXTS: Rule = ['a list of text', (value) => Array.isArray(value) && value.every(TEXT[1])];
+
+const GAME_RULES: Record<keyof Game, Rule> = {
+  name: TEXT,
+  ticksPerSecond: POSITIVE,
+  scenarios: OBJECT,
+  options: ['a zod 4 object', (value) => optionFields(value) !== undefined],
+  limits: OBJECT,
+  refuse: HOOK,
+  menus: OBJECT,
+  create: HOOK,
+  bot: HOOK,
+  tick: HOOK,
+  status: HOOK,
+  dispose: HOOK,
+  save: HOOK,
+  load: HOOK,
+  fingerprint: HOOK,
+  ignore: TEXTS,
+  readSnapshot: HOOK,
+  agents: HOOK,
+  cellSize: POSITIVE,
+  zones: HOOK,
+  terrain: HOOK,
+  metrics: HOOK,
+  invariants: OBJECT,
+  diagnostics: HOOK,
+};
+
+const SCENARIO_RULES: Record<string, Rule> = {
+  title: TEXT,
+  aliases: TEXTS,
+  defaults: OBJECT,
+  limits: OBJECT,
+  info: OBJECT,
+  milestones: TEXTS,
+};
+
+const RESERVED = [...COUNT_WORDS, ...LIMIT_NAMES, 'all', 'last', 'next', 'off'];
+
+/** Checks an adapter's default export against the contract. */
+export function checkGame(value: unknown): Game {
+  if (!isObject(value)) {
+    throw fileError(
+      `its default export is ${describeValue(value)}. Write: export default defineGame({ ... })`,
+    );
+  }
+  checkFields(value, GAME_RULES, '');
+  need(value.name, TEXT, 'name');
+  for (const [hook, shape] of Object.entries(REQUIRED_HOOKS)) {
+    if (value[hook] === undefined) throw fileError(`it has no ${hook} hook. Add ${shape}.`);
+  }
+  const game = value as unknown as Game;
+  const options = Object.keys(optionFields(game.options) ?? {});
+  checkLimits(game.limits, 'limits');
+  for (const name of options) checkName(name, 'option');
+  checkScenarios(game, options);
+  for (const [name, check] of Object.entries(game.invariants ?? {})) {
+    need(check, HOOK, `invariants.${name}`);
+  }
+  for (const [name, menu] of Object.entries(game.menus ?? {})) {
+    need(menu, OBJECT, `menus.${name}`);
+    need(menu.choices, HOOK, `menus.${name}.choices`);
+    need(menu.title, TEXT, `menus.${name}.title`);
+    checkOptionName(String(menu.option), options, `menus.${name}.option`);
+  }
+  return game;
+}
+
+function checkScenarios(game: Game, options: string[]): void {
+  const scenarios = Object.entries(scenariosOf(game));
+  if (scenarios.length === 0) throw fileError('scenarios is empty. Add one, or leave it out.');
+  for (const [name, scenario] of scenarios) {
+    const path = `scenarios.${name}`;
+    need(scenario, OBJECT, path);
+    checkFields({ ...scenario }, SCENARIO_RULES, `${path}.`);
+    checkLimits(scenario.limits, `${path}.limits`);
+    for (const word of [name, ...(scenario.aliases ?? [])]) checkName(word, 'scenario');
+    for (const option of Object.keys(scenario.defaults ?? {})) {
+      checkOptionName(option, options, `${path}.defaults`);
+    }
+  }
+}
+
+function checkFields(object: Record<string, unknown>, rules: Record<string, Rule>, path: string) {
+  for (const [key, rule] of Object.entries(rules)) {
+    if (object[key] !== undefined) need(object[key], rule, path + key);
+  }
+  // An adapter may carry helpers of its own, so only a near miss of an absent key is a mistake.
+  const absent = Object.keys(rules).filter((key) => object[key] === undefined);
+  for (const key of Object.keys(object)) {
+    if (Object.hasOwn(rules, key)) continue;
+    const meant = absent.find((known) => distance(key, known) <= (known.length > 6 ? 2 : 1));
+    if (meant) throw fileError(`${path}${key} is not in the contract. Did you mean "${meant}"?`);
+  }
+}
+
+function need(value: unknown, [expected, fits]: Rule, path: string): void {
+  if (!fits(value)) throw fileError(`${path} must be ${expected}, not ${describeValue(value)}.`);
+}
+
+function checkLimits(limits: unknown, path: string): void {
+  const problem = limitsProblem(limits, path);
+  if (problem) throw fileError(problem);
+}
+
+function checkOptionName(name: string, options: string[], path: string): void {
+  if (options.includes(name)) return;
+  const advice = didYouMean(name, options) || 'Declare it in `options`.';
+  throw fileError(`${path} names "${name}", which is not an option. ${advice}`);
+}
+
+function checkName(name: string, what: string): void {
+  if (matchName(name, RESERVED)) {
+    throw fileError(`the ${what} "${name}" is named like a word of Runback's own. Rename it.`);
+  }
+  if (!/^[^-=,][^=,]*$/.test(name)) {
+    throw fileError(`the ${what} "${name}" cannot be typed. Drop any "=", "," or leading "-".`);
+  }
+}

@@ -1,0 +1,140 @@
+// Reads a game's options through the game's own copy of zod, which is never imported here.
+import { fileError, usageError } from '../errors.js';
+import { hash } from '../state/hash.js';
+import { copyJson, isObject, type Json, ValueError } from '../state/json.js';
+import type { Game, Options } from './contract.js';
+import { didYouMean, matchName } from './nearest.js';
+import { parseNumber, splitList } from './words.js';
+
+interface Issue {
+  path: PropertyKey[];
+  message: string;
+  /** What an enum or literal allows. */
+  values?: unknown[];
+  /** One list for each member of a union. */
+  errors?: Issue[][];
+  code: string;
+}
+
+export interface Schema {
+  _zod: { def: { shape?: Record<string, Schema>; in?: Schema } };
+  safeParse(
+    value: unknown,
+  ): { success: true; data: unknown } | { success: false; error: { issues: Issue[] } };
+}
+
+/** Each option's schema, or nothing if `options` is not a zod 4 object. */
+export function optionFields(options: unknown): Record<string, Schema> | undefined {
+  const def = (options as Partial<Schema> | null | undefined)?._zod?.def;
+  return def?.in ? optionFields(def.in) : def?.shape;
+}
+
+const BOOLEANS = new Map([
+  ...['true', 'yes', 'on', '1'].map((word) => [word, true] as const),
+  ...['false', 'no', 'off', '0'].map((word) => [word, false] as const),
+]);
+
+/** The first reading of a word's text that the option accepts. */
+export function readOptionValue(name: string, text: string, field: Schema): unknown {
+  const refusals: Issue[][] = [];
+  for (const reading of readingsOf(text)) {
+    const result = field.safeParse(reading);
+    if (result.success) return reading;
+    const issues = leaves(result.error.issues);
+    const recased = recase(reading, allowedTexts(issues));
+    if (field.safeParse(recased).success) return recased;
+    refusals.push(issues);
+  }
+  throw usageError(`${name}=${text} is refused. ${explain(text, refusals)}`);
+}
+
+function readingsOf(text: string): unknown[] {
+  const word = text.trim().toLowerCase();
+  const items = splitList(text);
+  const readings = [
+    parseNumber(text),
+    BOOLEANS.get(word),
+    text,
+    word === 'null' ? null : undefined,
+    parseJson(text),
+    items.map((item) => parseNumber(item) ?? item),
+    items,
+  ];
+  return readings.filter((reading) => reading !== undefined);
+}
+
+function parseJson(text: string): unknown {
+  try {
+    return /^\s*[[{]/.test(text) ? JSON.parse(text) : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+function leaves(issues: Issue[]): Issue[] {
+  return issues.flatMap((issue) => (issue.errors?.length ? leaves(issue.errors.flat()) : issue));
+}
+
+function allowedTexts(issues: Issue[]): string[] {
+  const values = issues.flatMap((issue) => issue.values ?? []);
+  return [...new Set(values.filter((value) => typeof value === 'string'))];
+}
+
+function recase(reading: unknown, allowed: string[]): unknown {
+  if (Array.isArray(reading)) return reading.map((item) => recase(item, allowed));
+  return typeof reading === 'string' ? (matchName(reading, allowed) ?? reading) : reading;
+}
+
+/** A complaint about the value says more than one about the type of a reading that we guessed. */
+function explain(text: string, refusals: Issue[][]): string {
+  const issues = refusals.flat();
+  const specific = issues.find((issue) => issue.code !== 'invalid_type' && !issue.values);
+  if (specific) return sentence(specific.message);
+  const allowed = allowedTexts(issues);
+  if (allowed.length === 0) return sentence(issues[0]?.message ?? 'Invalid input');
+  const wrong = splitList(text).find((item) => !matchName(item, allowed)) ?? text;
+  const orNumber = issues.some((issue) => /expected (number|int)/.test(issue.message));
+  const choices = `${orNumber ? 'a whole number or ' : ''}${allowed.join(', ')}`;
+  return `It takes ${choices}. ${didYouMean(wrong, allowed)}`;
+}
+
+function sentence(text: string): string {
+  return /[.?!]$/.test(text) ? text : `${text}.`;
+}
+
+/** Fills in defaults, and holds the schema to its side of the contract. */
+export function parseOptions(game: Game, given: Record<string, unknown>): Options {
+  const schema = game.options as Schema | undefined;
+  if (!schema) return {};
+  const parsed = schema.safeParse(given);
+  if (!parsed.success) {
+    throw usageError(parsed.error.issues.map((issue) => describeIssue(issue, given)).join(' '));
+  }
+  const options = asJson(parsed.data);
+  const again = schema.safeParse(asJson(options));
+  if (!isObject(options) || !again.success || hash(asJson(again.data)) !== hash(options)) {
+    throw fileError(
+      "The game's options change when their result is parsed again, so a run could not be " +
+        'repeated. Move the transform from `options` into create().',
+    );
+  }
+  return options;
+}
+
+function describeIssue(issue: Issue, given: Record<string, unknown>): string {
+  const name = issue.path.map(String).join('.');
+  if (name === '') return sentence(issue.message);
+  if (issue.code === 'invalid_type' && issue.path.length === 1 && given[name] === undefined) {
+    return `The option ${name} has no default. Add ${name}=VALUE.`;
+  }
+  return `The option ${name} is refused. ${sentence(issue.message)}`;
+}
+
+function asJson(options: unknown): Json {
+  try {
+    return copyJson(options);
+  } catch (error) {
+    if (!(error instanceof ValueError)) throw error;
+    throw fileError(`The game's options must parse to JSON, but hold ${error.describe()}.`);
+  }
+}

@@ -1,0 +1,27 @@
+// Each command's job, as a function that returns the command's JSON result.
+export { type ErrorKind, Interrupted, RunbackError, type Warning } from './errors.js';
+export type { Catalogue, MenuResult, ScenarioEntry } from './game/catalogue.js';
+export { type ListOptions, list, type MenuOptions, menu } from './plans/catalogue.js';
+export { type CleanOptions, type CleanResult, clean } from './plans/clean.js';
+export {
+  type History,
+  type HistoryOptions,
+  history,
+  type ShowOptions,
+  show,
+} from './plans/history.js';
+export { type InitOptions, type InitResult, init } from './plans/init.js';
+export type { JobOptions } from './plans/job.js';
+export { type PlanOptions, type Progress, planStart } from './plans/plan-start.js';
+export { type RetryOptions, type RetryResult, retry } from './plans/retry.js';
+export { type StartOptions, start } from './plans/start.js';
+export type { Fault, RunRecord, Verdict } from './play/record.js';
+export { type DiffOptions, type DiffResult, diff } from './postmortem/diff-runs.js';
+export {
+  type ReplayCheck,
+  type ReplayOptions,
+  type ReplayResult,
+  replay,
+} from './postmortem/replay.js';
+export type { Difference } from './state/diff.js';
+export type { PlanRecord } from './store/plan-record.js';

@@ -1,0 +1,88 @@
+import { existsSync, readdirSync, rmSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { type Build, readBuild } from '../build/build.js';
+import { readResults } from '../store/results.js';
+import { isLive } from './history.js';
+import { type JobOptions, runJob } from './job.js';
+
+export interface CleanOptions extends JobOptions {
+  /** What has not been played for this many days is old. Default: 14. */
+  olderThanDays?: number;
+  /** Remove every build and recording, except those of a running plan. */
+  all?: boolean;
+  /** Only say what would go. */
+  dryRun?: boolean;
+}
+
+export interface CleanResult {
+  dryRun: boolean;
+  /** What was removed. */
+  builds: { hash: string; bytes: number }[];
+  /** By the plan, or single run, that they belong to. */
+  recordings: { id: string; bytes: number }[];
+  bytes: number;
+  kept: { builds: number; recordings: number };
+}
+
+const DAY_MS = 86_400_000;
+const RECORDINGS_FILE = /^([rp][0-9a-z]{9,12})\.jsonl$/;
+
+/** Frees old builds and recordings. Records stay, and so does each game's latest build. */
+export function clean(options: CleanOptions = {}): Promise<CleanResult> {
+  return runJob(options, async ({ store }) => {
+    const { all = false, dryRun = false, olderThanDays = 14 } = options;
+    const cutoff = all ? Infinity : Date.now() - olderThanDays * DAY_MS;
+    const { uses, live } = readResults(store, (results) => ({
+      uses: results.buildUses(),
+      live: results.page('plans', { verdict: 'running' }, 1000).filter(isLive),
+    }));
+
+    const builds = names(store.buildsDir).flatMap((hash) => readBuild(store.buildsDir, hash) ?? []);
+    const usedAt = (build: Build) => Date.parse(uses.get(build.hash) ?? build.builtAt);
+    const isLatest = (build: Build) =>
+      builds.every((other) => other.gameFile !== build.gameFile || usedAt(other) <= usedAt(build));
+    const oldBuilds = builds.filter(
+      (build) =>
+        (usedAt(build) < cutoff || !uses.has(build.hash)) &&
+        (all || !isLatest(build)) &&
+        !live.some((plan) => plan.build === build.hash),
+    );
+
+    const groups = names(store.recordingsDir).flatMap(
+      (name) => RECORDINGS_FILE.exec(name)?.[1] ?? [],
+    );
+    const oldGroups = groups.filter(
+      (id) =>
+        statSync(store.recordingsFile(id)).mtimeMs < cutoff && !live.some((plan) => plan.id === id),
+    );
+
+    const free = (path: string) => {
+      const bytes = sizeOf(path);
+      if (!dryRun) rmSync(path, { recursive: true, force: true });
+      return bytes;
+    };
+    const removed = {
+      builds: oldBuilds.map(({ hash, dir }) => ({ hash, bytes: free(dir) })),
+      recordings: oldGroups.map((id) => ({ id, bytes: free(store.recordingsFile(id)) })),
+    };
+    return {
+      dryRun,
+      ...removed,
+      bytes: [...removed.builds, ...removed.recordings].reduce((sum, { bytes }) => sum + bytes, 0),
+      kept: {
+        builds: builds.length - oldBuilds.length,
+        recordings: groups.length - oldGroups.length,
+      },
+    };
+  });
+}
+
+function names(dir: string): string[] {
+  return existsSync(dir) ? readdirSync(dir) : [];
+}
+
+function sizeOf(path: string): number {
+  const stats = statSync(path);
+  if (!stats.isDirectory()) return stats.size;
+  return names(path).reduce((sum, name) => sum + sizeOf(join(path, name)), 0);
+}

@@ -1,0 +1,110 @@
+import type { Build } from '../build/build.js';
+import { currentBuild } from '../build/current-build.js';
+import {
+  type GameSource,
+  needGame,
+  openProject,
+  type Project,
+  type ProjectOptions,
+} from '../build/project.js';
+import type { Warning } from '../errors.js';
+import { Store } from '../store/store.js';
+import { type Played, Player } from '../workers/player.js';
+
+/** What every job takes. */
+export interface JobOptions extends ProjectOptions {
+  /** Stops the job, as Ctrl-C does. */
+  signal?: AbortSignal;
+  onWarning?(warning: Warning): void;
+}
+
+/** For jobs that play runs. */
+export interface LogOptions {
+  /** Receives each run's whole log, between `TESTRUN START` and `TESTRUN END`. */
+  onLog?(text: string): void;
+}
+
+/** For jobs that play a single run. */
+export interface DebugOptions {
+  /** Wait for a debugger before playing, with no hang watchdog. */
+  inspect?: boolean;
+  /** Also pause inside the call of `tick` that gets this tick. */
+  breakAt?: number;
+  /** Receives the address to attach to. */
+  onDebugger?(url: string): void;
+}
+
+/** One command's project, store and workers. */
+export class Job {
+  readonly project: Project;
+  readonly store: Store;
+  readonly signal: AbortSignal | undefined;
+  readonly warn: (warning: Warning) => void;
+  private readonly players: Player[] = [];
+
+  constructor(project: Project, options: JobOptions) {
+    const told = new Set<string>();
+    this.project = project;
+    this.signal = options.signal;
+    this.warn = (warning) => {
+      if (!told.has(warning.message)) options.onWarning?.(warning);
+      told.add(warning.message);
+    };
+    this.store = new Store(project.resultsDir, this.warn);
+  }
+
+  /** A worker on the game as it is today. */
+  async playerOnCurrent(source: GameSource = needGame(this.project)): Promise<Player> {
+    const player = this.newPlayer();
+    this.store.create();
+    return player.load(await currentBuild(source, this.store.buildsDir));
+  }
+
+  playerOn(build: Build, signal = this.signal): Promise<Player> {
+    return this.newPlayer(signal).load(build);
+  }
+
+  async close(): Promise<void> {
+    await Promise.all(this.players.map((player) => player.close()));
+  }
+
+  private newPlayer(signal = this.signal): Player {
+    const player = new Player(signal);
+    this.players.push(player);
+    return player;
+  }
+}
+
+/** However `work` ends, no worker outlives it. */
+export async function runJob<T>(options: JobOptions, work: (job: Job) => Promise<T>): Promise<T> {
+  const job = new Job(await openProject(options), options);
+  try {
+    return await work(job);
+  } finally {
+    await job.close();
+  }
+}
+
+export function passLog({ onLog }: LogOptions, { record, notes }: Played): void {
+  const { id, scenario, seed, verdict, ticks } = record;
+  onLog?.(
+    `TESTRUN START ${id} ${scenario} seed=${seed}\n${notes.log ?? ''}` +
+      `TESTRUN END ${id} ${verdict} ticks=${ticks}\n`,
+  );
+}
+
+/** Sets a player up for debugging, and gives the `debug` of its spec. */
+export function debugSpec(player: Player, { inspect, breakAt, onDebugger }: DebugOptions) {
+  if (!inspect && breakAt === undefined) return undefined;
+  player.onAnswer = ([kind, url]) => kind === 'debugger' && onDebugger?.(url);
+  return { breakAt };
+}
+
+export function warnIfNeverPaused(job: Job, { breakAt }: DebugOptions, { record }: Played): void {
+  const calls = record.ticks + (record.fault?.hook === 'tick' ? 1 : 0);
+  if (breakAt === undefined || breakAt < calls || record.verdict === 'aborted') return;
+  job.warn({
+    code: 'break_not_reached',
+    message: `The run ended at tick ${record.ticks}, before --break-at ${breakAt}.`,
+  });
+}

@@ -1,0 +1,144 @@
+import { availableParallelism } from 'node:os';
+import { Interrupted, usageError, type Warning } from '../errors.js';
+import { newRunId } from '../store/ids.js';
+import type { Played, Player } from '../workers/player.js';
+import type { PlaySpec } from '../workers/protocol.js';
+import type { Job } from './job.js';
+import { chooseReference, probe } from './probe.js';
+import type { SeedQueue } from './seeds.js';
+
+/** Long enough to hide the trip to the parent, short enough for smooth progress. */
+const BATCH_MS = 150;
+const MAX_BATCH = 1000;
+/** The probe waits for a worker with this much use, so that a leak has had chances to happen. */
+const PROBE_AFTER = { runs: 30, ms: 150 };
+
+export interface PoolWork {
+  /** Is read for each batch. The pool sets `isolate` on it if the probe fails. */
+  spec: PlaySpec;
+  seeds: SeedQueue;
+  concurrent: number;
+  /** Gets every run once, and none until the probe has passed or put things right. */
+  onRuns(played: Played[]): void;
+  onWarning(warning: Warning): void;
+}
+
+/** One worker for each core, unless asked otherwise. */
+export function chooseConcurrency(job: Job, asked: number | undefined, total: number): number {
+  const ceiling = job.project.config.maxConcurrent || Infinity;
+  if (asked !== undefined && asked > ceiling) {
+    throw usageError(
+      `concurrent=${asked} is over maxConcurrent, which the config sets to ${ceiling}.`,
+    );
+  }
+  return Math.max(1, Math.min(asked ?? availableParallelism(), ceiling, total));
+}
+
+/** Plays the seeds on `first` and as many more workers as it takes. */
+export function playSeeds(job: Job, first: Player, work: PoolWork): Promise<void> {
+  return new Pool(job, work).play(first);
+}
+
+class Pool {
+  private readonly job: Job;
+  private readonly work: PoolWork;
+  /** Runs that wait for the probe. Nothing once it has ended. */
+  private held: Played[] | undefined = [];
+  private probing: Promise<void> | undefined;
+  private failed = false;
+
+  constructor(job: Job, work: PoolWork) {
+    this.job = job;
+    this.work = work;
+  }
+
+  async play(first: Player): Promise<void> {
+    const others = Array.from({ length: this.work.concurrent - 1 }, () =>
+      this.job.playerOn(first.build),
+    );
+    const players = [Promise.resolve(first), ...others];
+    const drainAll = () => Promise.all(players.map(async (player) => this.drain(await player)));
+    try {
+      await drainAll();
+      // A short plan ends before any worker is used enough.
+      if (!this.stopped) await this.probe(first);
+      await drainAll();
+    } catch (error) {
+      this.failed = true;
+      if (!(error instanceof Interrupted)) throw error;
+    }
+    // With no probe, only runs on fresh modules are known to be right.
+    if (this.held) this.work.onRuns(this.held.filter(({ notes }) => notes.fresh));
+  }
+
+  private get stopped(): boolean {
+    return this.failed || (this.job.signal?.aborted ?? false);
+  }
+
+  private async drain(player: Player): Promise<void> {
+    const { seeds, concurrent, spec } = this.work;
+    const use = { runs: 0, ms: 0 };
+    let size = 1;
+    while (seeds.size > 0 && !this.stopped) {
+      // Smaller batches near the end, so that the workers finish together.
+      const batch = seeds.take(Math.min(size, Math.ceil(seeds.size / (2 * concurrent))));
+      const startMs = performance.now();
+      const played = await player.play(
+        spec,
+        batch.map((seed) => ({ id: newRunId(), seed })),
+      );
+      const ms = performance.now() - startMs;
+      size = Math.max(1, Math.min(Math.floor((BATCH_MS * batch.length) / ms), size * 4, MAX_BATCH));
+      if (!this.failed) this.accept(played);
+      use.runs += batch.length;
+      use.ms += ms;
+      const used = use.runs >= PROBE_AFTER.runs || (use.runs >= 2 && use.ms >= PROBE_AFTER.ms);
+      if (used && !this.probing) await this.probe(player);
+      if (seeds.size === 0) await this.probing;
+    }
+  }
+
+  private accept(played: Played[]): void {
+    const finished = played.filter(({ record }) => record.verdict !== 'aborted');
+    if (this.held) {
+      this.held.push(...finished);
+      return;
+    }
+    const isSound = ({ notes }: Played) => notes.fresh || !this.work.spec.isolate;
+    this.work.seeds.putBack(
+      finished.filter((run) => !isSound(run)).map(({ record }) => record.seed),
+    );
+    this.work.onRuns(finished.filter(isSound));
+  }
+
+  private probe(player: Player): Promise<void> {
+    this.probing ??= this.runProbe(player);
+    return this.probing;
+  }
+
+  private async runProbe(player: Player): Promise<void> {
+    const { spec } = this.work;
+    const reference = chooseReference(this.held ?? []);
+    if (!reference && this.work.seeds.size > 0) {
+      // Every run so far took its process down, and so had a fresh one. Look again later.
+      this.work.onRuns((this.held ?? []).splice(0));
+      await Promise.resolve();
+      this.probing = undefined;
+      return;
+    }
+    const finding = reference
+      ? await probe(reference, spec.isolate ?? false, async (seed, isolate) => {
+          const [played] = await player.play({ ...spec, isolate }, [{ id: newRunId(), seed }]);
+          return played?.record.verdict === 'aborted' ? undefined : played;
+        })
+      : 'sound';
+    if (finding === 'stopped') return;
+    if (finding !== 'sound') {
+      spec.isolate = true;
+      this.work.onWarning(finding);
+    }
+    const held = this.held ?? [];
+    this.held = undefined;
+    this.accept(held);
+  }
+}

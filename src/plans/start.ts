@@ -1,0 +1,61 @@
+import type { Request } from '../game/request.js';
+import type { RunRecord } from '../play/record.js';
+import { newRunId } from '../store/ids.js';
+import type { Keep } from '../store/plan-record.js';
+import {
+  type DebugOptions,
+  debugSpec,
+  type JobOptions,
+  type LogOptions,
+  passLog,
+  runJob,
+  warnIfNeverPaused,
+} from './job.js';
+import { firstSeed } from './seeds.js';
+
+export interface StartOptions
+  extends JobOptions,
+    LogOptions,
+    DebugOptions,
+    Omit<Request, 'total' | 'concurrent'> {
+  /** Default: `all`. */
+  keep?: Keep;
+  /** Receives a seed that was rolled, before the run begins. */
+  onSeed?(seed: number): void;
+}
+
+/** Plays one run and stores its record. A stopped run gives an `aborted` one. */
+export function start(options: StartOptions = {}): Promise<RunRecord> {
+  return runJob(options, async (job) => {
+    const player = await job.playerOnCurrent();
+    const request = await player.call('resolve', requestOf(options), {
+      accepts: ['seed'],
+      configLimits: job.project.config.limits,
+    });
+    const seed = firstSeed(request.seed, 1);
+    if (request.seed === undefined) options.onSeed?.(seed);
+    const id = newRunId();
+    const played = await player.playOne(
+      {
+        scenario: request.scenario,
+        options: request.options,
+        limits: request.limits,
+        planId: null,
+        keep: options.keep ?? 'all',
+        fullLog: options.onLog !== undefined,
+        debug: debugSpec(player, options),
+      },
+      { id, seed },
+    );
+    job.store.appendRuns(id, [played]);
+    passLog(options, played);
+    warnIfNeverPaused(job, options, played);
+    return played.record;
+  });
+}
+
+/** The part of a job's options that can be sent to a worker. */
+export function requestOf(given: Request): Request {
+  const { words, scenario, seed, total, concurrent, options, limits } = given;
+  return { words, scenario, seed, total, concurrent, options, limits };
+}

@@ -1,0 +1,49 @@
+// Finds the code for a stored run: the build that made it, or the same game as it is today.
+import { existsSync } from 'node:fs';
+import { type Build, readBuild } from '../build/build.js';
+import { needGame, openProject } from '../build/project.js';
+import { fileError, usageError } from '../errors.js';
+import type { Player } from '../workers/player.js';
+import type { Job, JobOptions } from './job.js';
+
+interface Stored {
+  id: string;
+  game: string;
+  build: string;
+}
+
+export function needOwnBuild(job: Job, { id, build }: Stored): Build {
+  const found = readBuild(job.store.buildsDir, build);
+  if (found) return found;
+  throw fileError(
+    `The build that played ${id} (${build}) is no longer in ${job.store.buildsDir}. ` +
+      `\`runback retry ${id}\` plays its setup on today's code.`,
+  );
+}
+
+/** With no --game: the project's game if it is this one, or else the file that the run was built from. */
+export async function playerOnToday(
+  job: Job,
+  stored: Stored,
+  options: JobOptions,
+): Promise<Player> {
+  const found = job.project.findGame();
+  const builtFrom = readBuild(job.store.buildsDir, stored.build)?.gameFile;
+  const fallback =
+    options.game === undefined && builtFrom && existsSync(builtFrom) ? builtFrom : undefined;
+  if (found || !fallback) {
+    const player = await job.playerOnCurrent();
+    if (player.game.name === stored.game || found?.file === builtFrom) return player;
+    if (options.game !== undefined) {
+      job.warn({
+        code: 'other_game',
+        message: `${stored.id} was played by "${stored.game}", and this game is "${player.game.name}".`,
+      });
+      return player;
+    }
+    await player.close();
+  }
+  if (!fallback)
+    throw usageError(`${stored.id} was played by "${stored.game}". Name it with --game FILE.`);
+  return job.playerOnCurrent(needGame(await openProject({ ...options, game: fallback })));
+}

@@ -1,0 +1,79 @@
+import { describeValue, isObject } from '../state/json.js';
+import { ContractError } from './hook-results.js';
+import type { Hook } from './pulse.js';
+import type { Ending, Fault } from './record.js';
+
+export interface Frame {
+  name: string;
+  /** `file:line:column` */
+  site: string;
+}
+
+/** What the host can add to an error: only it has the source map and the build's files. */
+export interface Explanation {
+  /** The game's own frames, innermost first. */
+  frames: Frame[];
+  advice?: string;
+}
+
+export interface Place {
+  hook: Hook;
+  tick: number;
+}
+
+const MAX_FRAMES = 10;
+const MAX_MESSAGE = 2000;
+
+export function describeError(error: unknown): string {
+  if (error instanceof ContractError) return error.message;
+  if (isObject(error) && typeof error.message === 'string') {
+    return `${error.name ?? 'Error'}: ${error.message}`.slice(0, MAX_MESSAGE);
+  }
+  return `threw ${typeof error === 'string' ? error.slice(0, MAX_MESSAGE) : describeValue(error)}`;
+}
+
+/** The innermost frame in the user's own files says more than one deep in a library. */
+export function ownFrame(frames: Frame[]): Frame | undefined {
+  return frames.find((frame) => !frame.site.includes('node_modules/')) ?? frames[0];
+}
+
+export function formatStack({ frames, advice }: Explanation): string {
+  const own = ownFrame(frames);
+  const shown = frames.filter((frame, index) => index < MAX_FRAMES || frame === own);
+  const lines = shown.map(({ name, site }) => `\n    at ${name ? `${name} (${site})` : site}`);
+  return (advice ? `\n${advice}` : '') + lines.join('');
+}
+
+export function faultEnding(
+  kind: Fault['kind'],
+  message: string,
+  { hook, tick }: Place,
+  explanation: Explanation = { frames: [] },
+): Ending {
+  const frame = ownFrame(explanation.frames);
+  const fault: Fault = { hook, tick, site: frame?.site ?? null, kind, message };
+  const call = hook === 'background' ? 'a callback that no hook waited for' : `${hook}()`;
+  const stack = formatStack(explanation);
+  if (kind === 'invariant') {
+    const reason = `invariant "${message}" is false at tick ${tick}`;
+    return { verdict: 'invariant_failed', reason, fault };
+  }
+  if (kind === 'hang') {
+    const reason = `hung at tick ${tick} in ${frame?.name || hook}: ${call} ${message}${stack}`;
+    return { verdict: 'hung', reason, fault };
+  }
+  const where = message.startsWith(`${hook}(`) ? '' : ` in ${call}`;
+  return {
+    verdict: kind === 'error' && hook === 'create' ? 'setup_failed' : 'crashed',
+    reason: `at tick ${tick}${where}: ${message}${stack}`,
+    fault,
+  };
+}
+
+/** Lines may have moved since, and memory runs out at no exact tick. */
+export function sameFault(a: Fault | undefined, b: Fault | undefined): boolean {
+  if (!a || !b) return a === b;
+  if (a.kind !== b.kind) return false;
+  if (a.kind === 'memory') return true;
+  return a.hook === b.hook && a.tick === b.tick && (a.kind === 'hang' || a.message === b.message);
+}

@@ -1,0 +1,93 @@
+import type { Status } from '../game/contract.js';
+import { type Limits, secondsToTicks } from '../game/limits.js';
+import type { Ending } from './record.js';
+
+const OUTCOMES = { won: 'success', lost: 'lost', draw: 'draw' } as const;
+
+/** A condition that ends the run once it has held for its limit. */
+class Grace {
+  private readonly ticks: number;
+  private since = -1;
+
+  constructor(ticks: number) {
+    this.ticks = ticks;
+  }
+
+  expired(holds: unknown, tick: number): boolean {
+    if (!holds) {
+      this.since = -1;
+      return false;
+    }
+    if (this.since < 0) this.since = tick;
+    return tick - this.since >= this.ticks;
+  }
+}
+
+/** The verdicts below the faults. It must be shown every tick, in order. */
+export class Judge {
+  private readonly limits: Limits;
+  private readonly wipe: Grace;
+  private readonly pause: Grace;
+  private readonly stall: Grace;
+  private readonly progressTicks: number;
+  private readonly overallTicks: number;
+  private highest: number | undefined;
+  private highestAt = 0;
+
+  constructor(limits: Limits, ticksPerSecond: number) {
+    const ticks = (seconds: number) =>
+      seconds === 0 ? Infinity : secondsToTicks(seconds, ticksPerSecond);
+    this.limits = limits;
+    this.wipe = new Grace(ticks(limits.wipeGraceS));
+    this.pause = new Grace(ticks(limits.pauseGraceS));
+    this.stall = new Grace(ticks(limits.stallGraceS));
+    this.progressTicks = ticks(limits.noProgressS);
+    this.overallTicks = ticks(limits.overallTimeoutS);
+  }
+
+  judge(status: Status, tick: number, stopRequested: boolean): Ending | undefined {
+    const { limits } = this;
+    const { outcome, reason, progress } = status;
+    if (outcome && outcome !== 'disabled')
+      return { verdict: OUTCOMES[outcome], reason: reason ?? '' };
+    if (stopRequested) return ABORTED;
+    if (this.wipe.expired(status.wiped, tick)) {
+      return { verdict: 'party_wiped', reason: reason || `wiped for ${limits.wipeGraceS} s` };
+    }
+    if (this.pause.expired(status.paused, tick)) {
+      return {
+        verdict: 'paused_timeout',
+        reason: `paused for ${limits.pauseGraceS} s: ${status.paused}`,
+      };
+    }
+    if (this.stall.expired(status.stalled, tick)) {
+      return {
+        verdict: 'stalled_timeout',
+        reason: `stalled for ${limits.stallGraceS} s: ${status.stalled}`,
+      };
+    }
+    if (typeof progress === 'number' && (this.highest === undefined || progress > this.highest)) {
+      this.highest = progress;
+      this.highestAt = tick;
+    }
+    if (this.highest !== undefined && tick - this.highestAt >= this.progressTicks) {
+      return {
+        verdict: 'no_progress',
+        reason: `no progress past ${this.highest} for ${limits.noProgressS} s${during(status)}`,
+      };
+    }
+    if (tick >= this.overallTicks) {
+      return {
+        verdict: 'overall_timeout',
+        reason: `not over after ${limits.overallTimeoutS} s${during(status)}`,
+      };
+    }
+    return outcome ? { verdict: 'disabled', reason: reason || 'the bots gave up' } : undefined;
+  }
+}
+
+export const ABORTED: Ending = { verdict: 'aborted', reason: 'stopped by the user' };
+
+function during(status: Status): string {
+  return status.state ? `, while ${status.state}` : '';
+}

@@ -1,0 +1,89 @@
+// Which call into the game is under way. It lives in a typed array, so that a supervising thread
+// can read it while the game is stuck, and writing it costs almost nothing.
+
+/** A hook's position feeds its virtual randomness: append, and never reorder. */
+export const HOOKS = [
+  'idle',
+  'module',
+  'create',
+  'bot',
+  'tick',
+  'status',
+  'invariants',
+  'metrics',
+  'save',
+  'fingerprint',
+  'diagnostics',
+  'dispose',
+  'background',
+  'load',
+  'agents',
+  'terrain',
+  'zones',
+  'readSnapshot',
+] as const;
+
+export type Hook = (typeof HOOKS)[number];
+
+export const HOOK = Object.fromEntries(HOOKS.map((hook, index) => [hook, index])) as Record<
+  Hook,
+  number
+>;
+
+const BEAT = 0;
+const TICK = 1;
+const CURRENT = 2;
+const SEED = 3;
+const STOP = 4;
+
+export class Pulse {
+  static readonly BYTES = 5 * Int32Array.BYTES_PER_ELEMENT;
+  private readonly cells: Int32Array;
+  /** Hears of every call before it is made. */
+  onEnter: (() => void) | undefined;
+
+  constructor(buffer: ArrayBufferLike = new ArrayBuffer(Pulse.BYTES)) {
+    this.cells = new Int32Array(buffer);
+  }
+
+  enter(hook: number, tick: number): void {
+    const { cells } = this;
+    cells[BEAT] = (cells[BEAT] as number) + 1;
+    cells[TICK] = tick;
+    cells[CURRENT] = hook;
+    if (this.onEnter !== undefined) this.onEnter();
+  }
+
+  /** Changes with every call. */
+  get beat(): number {
+    return this.cells[BEAT] as number;
+  }
+
+  get tick(): number {
+    return this.cells[TICK] as number;
+  }
+
+  get hookIndex(): number {
+    return this.cells[CURRENT] as number;
+  }
+
+  get hook(): Hook {
+    return HOOKS[this.hookIndex] as Hook;
+  }
+
+  get seed(): number {
+    return (this.cells[SEED] as number) >>> 0;
+  }
+
+  set seed(seed: number) {
+    this.cells[SEED] = seed;
+  }
+
+  get stopRequested(): boolean {
+    return this.cells[STOP] !== 0;
+  }
+
+  set stopRequested(stop: boolean) {
+    Atomics.store(this.cells, STOP, stop ? 1 : 0);
+  }
+}

@@ -1,0 +1,119 @@
+import type { Options } from '../game/contract.js';
+import type { Limits } from '../game/limits.js';
+import type { Json } from '../state/json.js';
+import type { Hook } from './pulse.js';
+
+/** The version of every stored format. */
+export const SCHEMA = 1;
+
+/** In the order in which they are tried. */
+export const VERDICTS = [
+  'setup_failed',
+  'crashed',
+  'hung',
+  'invariant_failed',
+  'success',
+  'lost',
+  'draw',
+  'aborted',
+  'party_wiped',
+  'paused_timeout',
+  'stalled_timeout',
+  'no_progress',
+  'overall_timeout',
+  'disabled',
+] as const;
+
+export type Verdict = (typeof VERDICTS)[number];
+
+export function isFault(verdict: string): boolean {
+  return VERDICTS.slice(0, 4).includes(verdict as Verdict);
+}
+
+export function isFailure(verdict: string): boolean {
+  return verdict !== 'success' && verdict !== 'aborted';
+}
+
+export interface Fault {
+  /** `background`: a callback or promise that no hook waited for. */
+  hook: Hook;
+  tick: number;
+  /** `file:line:column` in the game's source, where there is one. */
+  site: string | null;
+  kind: 'error' | 'exit' | 'memory' | 'hang' | 'invariant';
+  /** The error's message, or the invariant's name. */
+  message: string;
+}
+
+export interface Ending {
+  verdict: Verdict;
+  reason: string;
+  fault?: Fault;
+}
+
+export interface MetricSeries {
+  last: number;
+  min: number;
+  max: number;
+  mean: number;
+  /** The tick of the first sample that was not zero. */
+  firstTick: number | null;
+}
+
+export interface GameEvent {
+  tick: number;
+  type: string;
+  data?: Json;
+}
+
+export interface Pause {
+  tick: number;
+  /** Null if the run ended paused. */
+  endTick: number | null;
+  reason: string;
+}
+
+export interface LogLine {
+  tick: number;
+  level: string;
+  text: string;
+}
+
+/** What a run showed on its way. */
+export interface Observed {
+  metrics: Record<string, MetricSeries>;
+  events: GameEvent[];
+  timeline: { tick: number; state: string }[];
+  pauses: Pause[];
+  milestones: { name: string; tick: number }[];
+  /** How many entries are missing from the middle of each list. */
+  dropped: { events: number; timeline: number; pauses: number };
+}
+
+/** All that follows from build, setup and limits. */
+export interface Outcome extends Ending, Observed {
+  ticks: number;
+  /** Null where there was no world, or it could not be saved. */
+  stateHash: string | null;
+  diagnostics: Json;
+}
+
+/** One line of `runs.jsonl`. */
+export interface RunRecord extends Outcome {
+  schema: number;
+  id: string;
+  planId: string | null;
+  game: string;
+  build: string;
+  node: string;
+  scenario: string;
+  seed: number;
+  options: Options;
+  limits: Limits;
+  /** Null for a turn-based game. */
+  ticksPerSecond: number | null;
+  /** The end of the game's log, for a failed run. */
+  log?: LogLine[];
+  startedAt: string;
+  durationMs: number;
+}

@@ -1,0 +1,60 @@
+import { type Game, type Options, scenariosOf } from '../game/contract.js';
+import { compileIgnore } from '../state/ignore.js';
+import { realNow } from './ambient.js';
+import { CheckpointBudget, CheckpointList } from './checkpoints.js';
+import { copyInputs, copyResult } from './hook-results.js';
+import { appendInputs, type InputLog } from './recording.js';
+import { checkpointHash } from './run.js';
+import { assembleSnapshot, captureState } from './snapshot.js';
+
+export interface Recorder<W, I> {
+  /** Call this before every tick, with that tick's inputs, even if there are none. */
+  record(world: W, inputs: I[]): void;
+  /** The text of a snapshot file. Call it between ticks. */
+  snapshot(world: W): string;
+}
+
+/** One tick in this many is timed, so that reading the clock stays cheap beside a short tick. */
+const TIMED_EVERY = 16;
+
+/** Records a shipped game's own loop, from the world that `create` made for `setup`. */
+export function createRecorder<W, I, O>(
+  game: Game<W, I, O>,
+  setup: { seed: number; scenario?: string; options?: Partial<O> },
+): Recorder<W, I> {
+  const adapter = game as Game;
+  const scenario = setup.scenario ?? (Object.keys(scenariosOf(adapter))[0] as string);
+  const options = copyResult(setup.options ?? {}, 'createRecorder() got', 'options') as Options;
+  const ignore = compileIgnore(game.ignore);
+  const log: InputLog = { ticks: [], inputs: [] };
+  const checkpoints = new CheckpointList(Math.ceil(game.ticksPerSecond ?? 1));
+  const budget = new CheckpointBudget();
+  let tick = 0;
+  let timedFrom: number | undefined;
+
+  // A tick's time ends at the next tick or when the frame yields: idle time must not count.
+  const stopTiming = () => {
+    if (timedFrom !== undefined) budget.earn((realNow() - timedFrom) * TIMED_EVERY);
+    timedFrom = undefined;
+  };
+
+  return {
+    record(world, inputs) {
+      stopTiming();
+      appendInputs(log, tick, copyInputs(inputs, 'record() got'));
+      if (budget.waitMs <= 0 && tick >= checkpoints.nextTick) {
+        budget.spend(() => checkpoints.add({ tick, hash: checkpointHash(adapter, world, ignore) }));
+      }
+      if (tick++ % TIMED_EVERY === 0) {
+        queueMicrotask(stopTiming);
+        timedFrom = realNow();
+      }
+    },
+    snapshot(world) {
+      const at = { tick, log, checkpoints: checkpoints.items, state: captureState(adapter, world) };
+      return JSON.stringify(
+        assembleSnapshot(game.name, { seed: setup.seed, scenario, options }, at),
+      );
+    },
+  };
+}

@@ -1,0 +1,40 @@
+import { copyJson, type Json } from '../state/json.js';
+
+/** Two columns of one length, in tick order. */
+export interface InputLog {
+  ticks: number[];
+  inputs: Json[];
+}
+
+export interface Checkpoint {
+  tick: number;
+  hash: string;
+}
+
+/** Enough to replay a run without its bot. */
+export interface Recording {
+  schema: number;
+  /** The run's id. */
+  id: string;
+  log: InputLog;
+  checkpoints: Checkpoint[];
+}
+
+export function appendInputs(log: InputLog, tick: number, inputs: Json[]): void {
+  for (const input of inputs) {
+    log.ticks.push(tick);
+    log.inputs.push(input);
+  }
+}
+
+/** Reads a log forwards. `tick` may change what it is handed, so each input is a copy. */
+export function readInputs(log: InputLog): (tick: number) => Json[] {
+  let next = 0;
+  return (tick) => {
+    const inputs: Json[] = [];
+    for (; next < log.ticks.length && (log.ticks[next] as number) <= tick; next++) {
+      if (log.ticks[next] === tick) inputs.push(copyJson(log.inputs[next]));
+    }
+    return inputs;
+  };
+}

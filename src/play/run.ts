@@ -1,0 +1,264 @@
+import type { Game, Setup, Status } from '../game/contract.js';
+import { type Limits, secondsToTicks } from '../game/limits.js';
+import { createRandom } from '../game/random.js';
+import { hash } from '../state/hash.js';
+import { compileIgnore, type Ignore } from '../state/ignore.js';
+import { copyJson, type Json } from '../state/json.js';
+import { describeError, type Explanation, faultEnding } from './faults.js';
+import { checkStatus, copyInputs, copyResult, encodeResult, wrongResult } from './hook-results.js';
+import { ABORTED, Judge } from './judge.js';
+import { Observations } from './observations.js';
+import { HOOK, type Pulse } from './pulse.js';
+import type { Ending, Outcome } from './record.js';
+import { appendInputs, type InputLog, readInputs } from './recording.js';
+
+/** What a run needs from the place where it executes. */
+export interface Host {
+  pulse: Pulse;
+  explain(error: unknown): Explanation;
+  /** Takes what belongs to this machine, such as a build's path, out of a message. */
+  tidy(message: string): string;
+}
+
+/** Is shown the run at its first tick, and returns the next tick that it wants to see. */
+export type Watcher = (run: Run) => number;
+
+export interface RunSpec {
+  setup: Setup;
+  limits: Limits;
+  /** Inputs to play in place of the bot's. */
+  replay?: InputLog;
+  /** Play to this tick, whatever the outcome and the game-time limits. Only a fault ends it early. */
+  until?: number;
+  /** Receives the bot's inputs. */
+  record?: InputLog;
+  watchers?: Watcher[];
+  /** Is called last thing before each call of `tick`. */
+  beforeTick?(tick: number, inputs: Json[]): void;
+}
+
+type Bot = (world: unknown, tick: number) => unknown;
+
+const REACHED: Ending = { verdict: 'aborted', reason: 'reached the last tick asked for' };
+
+/** One play of a setup. Playing, replaying and checking all drive this one tick loop. */
+export class Run {
+  readonly game: Game;
+  world: unknown;
+  tick = 0;
+  private readonly spec: RunSpec;
+  private readonly host: Host;
+  private readonly pulse: Pulse;
+  private readonly judge: Judge;
+  private readonly ignore: Ignore | undefined;
+  private readonly invariants: { name: string; check(world: unknown): unknown }[];
+  private readonly observations = new Observations();
+  private readonly watchers: { watch: Watcher; due: number }[];
+  private due = 0;
+  private sampledAt = -1;
+  private created = false;
+  private ending: Ending | undefined;
+  private stateHash: string | null = null;
+  private diagnostics: Json = null;
+
+  constructor(game: Game, spec: RunSpec, host: Host) {
+    this.game = game;
+    this.spec = spec;
+    this.host = host;
+    this.pulse = host.pulse;
+    this.judge = new Judge(spec.limits, game.ticksPerSecond ?? 1);
+    this.ignore = compileIgnore(game.ignore);
+    this.invariants = Object.entries(game.invariants ?? {}).map(([name, check]) => ({
+      name,
+      check,
+    }));
+    const watchers = [...(game.metrics ? [this.sampleEachSecond()] : []), ...(spec.watchers ?? [])];
+    this.watchers = watchers.map((watch) => ({ watch, due: 0 }));
+  }
+
+  async play(): Promise<void> {
+    try {
+      this.enter(HOOK.create);
+      this.world = await this.game.create(this.copySetup());
+      if (this.world === undefined) throw wrongResult('create()', this.world, 'the world');
+      this.created = true;
+      await this.loop();
+    } catch (error) {
+      this.fail(error);
+    }
+    if (this.created) await this.finish();
+  }
+
+  /** Ends the run from outside the loop. The first fault stands. */
+  end(ending: Ending): void {
+    if (!this.ending?.fault) this.ending = ending;
+  }
+
+  outcome(): Outcome {
+    const { verdict, reason, fault } = this.ending as Ending;
+    const { tick: ticks, stateHash, diagnostics } = this;
+    return {
+      verdict,
+      reason,
+      ticks,
+      stateHash,
+      ...this.observations.summarize(),
+      diagnostics,
+      fault,
+    };
+  }
+
+  /** Marks the start of a call into the game. */
+  enter(hook: number): void {
+    this.pulse.enter(hook, this.tick);
+  }
+
+  /** The encoded `save`, less `ignore`. */
+  state(): Json {
+    this.enter(HOOK.save);
+    return encodeResult('save', this.game.save(this.world), this.ignore);
+  }
+
+  checkpointHash(): string {
+    this.enter(this.game.fingerprint ? HOOK.fingerprint : HOOK.save);
+    return checkpointHash(this.game, this.world, this.ignore);
+  }
+
+  private async loop(): Promise<void> {
+    const { game, world, observations } = this;
+    const { replay, record, beforeTick } = this.spec;
+    const logged = replay && readInputs(replay);
+    const emit = (type: string, data?: unknown) => observations.emit(this.tick, type, data);
+    let bot: Bot | undefined;
+    while (this.readTick()) {
+      const { tick } = this;
+      let inputs: Json[];
+      if (logged) inputs = logged(tick);
+      else if (game.bot) {
+        bot ??= this.createBot();
+        this.enter(HOOK.bot);
+        const answer = bot(world, tick);
+        inputs = copyInputs(Array.isArray(answer) ? answer : await answer);
+        if (record && inputs.length > 0) appendInputs(record, tick, copyJson(inputs) as Json[]);
+      } else inputs = [];
+      if (beforeTick) beforeTick(tick, inputs);
+      this.enter(HOOK.tick);
+      await game.tick(world, inputs, { tick, emit });
+      this.tick++;
+    }
+  }
+
+  /** Reads status and invariants, and says whether the run goes on. */
+  private readTick(): boolean {
+    const { world, tick } = this;
+    this.enter(HOOK.status);
+    const status = checkStatus(this.game.status(world, tick));
+    this.observations.noteStatus(status, tick);
+    this.ending = this.brokenInvariant() ?? this.verdictOn(status);
+    if (tick >= this.due) this.visitWatchers();
+    return this.ending === undefined;
+  }
+
+  private brokenInvariant(): Ending | undefined {
+    for (const { name, check } of this.invariants) {
+      this.enter(HOOK.invariants);
+      const holds = check(this.world);
+      if (holds === false) return faultEnding('invariant', name, this.pulse);
+      if (holds !== true) throw wrongResult(`invariants.${name}()`, holds, 'true or false');
+    }
+    return undefined;
+  }
+
+  private verdictOn(status: Status): Ending | undefined {
+    const { until } = this.spec;
+    const { stopRequested } = this.pulse;
+    if (until === undefined) return this.judge.judge(status, this.tick, stopRequested);
+    if (this.tick >= until) return REACHED;
+    return stopRequested ? ABORTED : undefined;
+  }
+
+  private visitWatchers(): void {
+    let due = Infinity;
+    for (const watcher of this.watchers) {
+      if (this.tick >= watcher.due) watcher.due = watcher.watch(this);
+      if (watcher.due < due) due = watcher.due;
+    }
+    this.due = due;
+  }
+
+  private sampleEachSecond(): Watcher {
+    const ticksPerSecond = this.game.ticksPerSecond ?? 1;
+    let second = 0;
+    return () => {
+      this.sampleMetrics();
+      return ticksPerSecond <= 1 ? this.tick + 1 : secondsToTicks(++second, ticksPerSecond);
+    };
+  }
+
+  private sampleMetrics(): void {
+    if (!this.game.metrics || this.sampledAt === this.tick) return;
+    this.sampledAt = this.tick;
+    this.enter(HOOK.metrics);
+    this.observations.noteMetrics(this.game.metrics(this.world), this.tick);
+  }
+
+  private createBot(): Bot {
+    const setup = this.copySetup();
+    this.enter(HOOK.bot);
+    // The label is one that no game would pick: a bot and a world on one stream skew the odds.
+    const bot = this.game.bot?.({ ...setup, random: createRandom(setup.seed, 'runback:bot').next });
+    if (typeof bot !== 'function') {
+      throw wrongResult('bot()', bot, 'a function: (world, tick) => inputs');
+    }
+    return bot;
+  }
+
+  /** A game may change what it is handed, and the record must not. */
+  private copySetup(): Setup {
+    const { scenario, seed, options } = this.spec.setup;
+    return { scenario, seed, options: copyJson(options) as Setup['options'] };
+  }
+
+  private async finish(): Promise<void> {
+    const { game, world } = this;
+    this.attempt(() => this.sampleMetrics());
+    this.attempt(() => {
+      this.stateHash = hash(this.state());
+    });
+    this.attempt(() => {
+      this.enter(HOOK.diagnostics);
+      const found = game.diagnostics?.(world) ?? null;
+      this.diagnostics = copyResult(found, 'diagnostics() returned', 'diagnostics');
+    });
+    try {
+      this.enter(HOOK.dispose);
+      if (game.dispose) await game.dispose(world);
+    } catch (error) {
+      this.fail(error);
+    }
+  }
+
+  private attempt(call: () => void): void {
+    try {
+      call();
+    } catch (error) {
+      this.fail(error);
+    }
+  }
+
+  private fail(error: unknown): void {
+    const { host } = this;
+    const place = { hook: this.pulse.hook, tick: this.tick };
+    // Reading a large source map is slow, and is not the game hanging.
+    this.enter(HOOK.idle);
+    this.end(faultEnding('error', host.tidy(describeError(error)), place, host.explain(error)));
+  }
+}
+
+export function checkpointHash(game: Game, world: unknown, ignore: Ignore | undefined): string {
+  return hash(
+    game.fingerprint
+      ? encodeResult('fingerprint', game.fingerprint(world), ignore)
+      : encodeResult('save', game.save(world), ignore),
+  );
+}

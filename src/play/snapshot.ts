@@ -1,0 +1,57 @@
+import type { Game, Options, Setup } from '../game/contract.js';
+import { encode } from '../state/encode.js';
+import { compileIgnore } from '../state/ignore.js';
+import type { Json } from '../state/json.js';
+import { encodeResult } from './hook-results.js';
+import { type Fault, SCHEMA } from './record.js';
+import type { Checkpoint, InputLog } from './recording.js';
+
+/** One portable file: the seed, the input log and the state at one tick. */
+export interface Snapshot {
+  schema: number;
+  game: string;
+  seed: number;
+  tick: number;
+  scenario: string;
+  options: Options;
+  build?: string;
+  node?: string;
+  fault?: Fault;
+  inputLog: { issuedAtTick: number; input: Json }[];
+  checkpoints: Checkpoint[];
+  /** The encoded `save`. */
+  snapshot: Json;
+}
+
+/** Keeps the paths in `ignore`, which `load` may need, unless they cannot be stored. */
+export function captureState(game: Game, world: unknown): Json {
+  const state = game.save(world);
+  try {
+    return encode(state);
+  } catch {
+    return encodeResult('save', state, compileIgnore(game.ignore));
+  }
+}
+
+export function assembleSnapshot(
+  game: string,
+  { seed, scenario, options }: Setup,
+  at: { tick: number; log: InputLog; checkpoints: Checkpoint[]; state: Json },
+): Snapshot {
+  const { tick, log, checkpoints, state } = at;
+  const inputLog = log.ticks.map((issuedAtTick, index) => ({
+    issuedAtTick,
+    input: log.inputs[index] as Json,
+  }));
+  return {
+    schema: SCHEMA,
+    game,
+    seed,
+    tick,
+    scenario,
+    options,
+    inputLog,
+    checkpoints,
+    snapshot: state,
+  };
+}

@@ -1,0 +1,96 @@
+import { Interrupted } from '../errors.js';
+import { type Job, type JobOptions, runJob } from '../plans/job.js';
+import { needOwnBuild } from '../plans/stored-game.js';
+import type { RunRecord } from '../play/record.js';
+import type { Difference } from '../state/diff.js';
+import { readResults } from '../store/results.js';
+import { findParting, type Parting, type Side } from './parting.js';
+import { replaySpec } from './replay-spec.js';
+
+export interface DiffOptions extends JobOptions {
+  a: string;
+  b: string;
+  /** Look past object keys that only the newer run's state has. */
+  allowNewFields?: boolean;
+  onProgress?(progress: { tick: number; ticks: number }): void;
+}
+
+type Brief = Pick<
+  RunRecord,
+  'id' | 'scenario' | 'seed' | 'options' | 'build' | 'verdict' | 'reason' | 'ticks'
+>;
+
+export interface DiffResult {
+  same: boolean;
+  /** What parts first. `ending`: the two agree until one of them ends. */
+  kind?: Parting['kind'];
+  tick?: number;
+  /** `expected` is run `a`'s value, and `actual` is run `b`'s. */
+  differences: Difference[];
+  differenceCount: number;
+  onlyNewFields: boolean;
+  a: Brief;
+  b: Brief;
+}
+
+/** The first input or field at which two runs part. Each is replayed on its own build. */
+export function diff(options: DiffOptions): Promise<DiffResult> {
+  return runJob(options, async (job) => {
+    const [a, b] = readResults(
+      job.store,
+      (results) => [results.findRun(options.a), results.findRun(options.b)] as const,
+    );
+    // New fields are those of the newer build, whichever run was named first.
+    const swapped = needOwnBuild(job, a).builtAt > needOwnBuild(job, b).builtAt;
+    const [older, newer] = swapped ? [b, a] : [a, b];
+    const ticks = Math.min(a.ticks, b.ticks);
+    const sides = await Promise.all([sideOf(job, older), sideOf(job, newer)]);
+    const { parting, records } = await findParting(...sides, {
+      allowNewFields: options.allowNewFields,
+      onTick: (tick) => options.onProgress?.({ tick, ticks }),
+    });
+    if (job.signal?.aborted) throw new Interrupted();
+    const faithful = [older, newer].map((run, index) => warnIfUnfaithful(job, run, records[index]));
+    const endsApart =
+      a.verdict !== b.verdict || (faithful.includes(false) && a.stateHash !== b.stateHash);
+    const where = parting ?? (endsApart ? { kind: 'ending' as const, tick: ticks } : undefined);
+    return {
+      same: where === undefined,
+      ...(where && { kind: where.kind, tick: where.tick }),
+      differences: parting?.differences.map((found) => (swapped ? swap(found) : found)) ?? [],
+      differenceCount: parting?.count ?? 0,
+      onlyNewFields: parting?.onlyNewFields ?? false,
+      a: brief(a),
+      b: brief(b),
+    };
+  });
+}
+
+async function sideOf(job: Job, run: RunRecord): Promise<Side> {
+  const spec = replaySpec(run, job.store.readRecording(run));
+  return { player: await job.playerOn(needOwnBuild(job, run)), spec, seed: run.seed };
+}
+
+function warnIfUnfaithful(job: Job, run: RunRecord, replayed: RunRecord | undefined): boolean {
+  if (!replayed || run.stateHash === null || replayed.stateHash === run.stateHash) return true;
+  job.warn({
+    code: 'nondeterministic',
+    message: `${run.id} did not replay as it was recorded. See \`runback replay ${run.id}\`.`,
+  });
+  return false;
+}
+
+const OPPOSITE = { added: 'missing', missing: 'added' } as const;
+
+function swap({ path, expected, actual, kind }: Difference): Difference {
+  return {
+    path,
+    ...(actual !== undefined && { expected: actual }),
+    ...(expected !== undefined && { actual: expected }),
+    kind: kind === 'added' || kind === 'missing' ? OPPOSITE[kind] : kind,
+  };
+}
+
+function brief({ id, scenario, seed, options, build, verdict, reason, ticks }: RunRecord): Brief {
+  return { id, scenario, seed, options, build, verdict, reason, ticks };
+}

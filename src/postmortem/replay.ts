@@ -1,0 +1,203 @@
+import { type Build, readBuild } from '../build/build.js';
+import { Interrupted } from '../errors.js';
+import {
+  type DebugOptions,
+  debugSpec,
+  type Job,
+  type JobOptions,
+  type LogOptions,
+  passLog,
+  runJob,
+  warnIfNeverPaused,
+} from '../plans/job.js';
+import { needOwnBuild, playerOnToday } from '../plans/stored-game.js';
+import { sameFault } from '../play/faults.js';
+import type { Fault, RunRecord } from '../play/record.js';
+import type { Recording } from '../play/recording.js';
+import type { Difference } from '../state/diff.js';
+import { readResults } from '../store/results.js';
+import type { Played, Player } from '../workers/player.js';
+import type { PlaySpec } from '../workers/protocol.js';
+import { findParting, type Parting } from './parting.js';
+import { replaySpec } from './replay-spec.js';
+
+export interface ReplayOptions extends JobOptions, LogOptions, DebugOptions {
+  id: string;
+  /** Give the run's inputs to today's code, in place of the build that made it. */
+  current?: boolean;
+  /** Look past object keys that only today's state has. */
+  allowNewFields?: boolean;
+  onProgress?(progress: { tick: number; ticks: number }): void;
+}
+
+export interface ReplayCheck {
+  result: 'pass' | 'fail' | 'skipped';
+  /** The first tick known to differ. */
+  tick?: number;
+  /** False where only checkpoints could place it: then it is after `lastGoodTick`, and at `tick` or before. */
+  exact?: boolean;
+  lastGoodTick?: number | null;
+  differences: Difference[];
+  /** Of which `differences` holds the first. */
+  differenceCount?: number;
+  onlyNewFields?: boolean;
+  cause?: 'code_changed' | 'nondeterministic' | 'node_changed';
+}
+
+export interface ReplayResult {
+  replay: ReplayCheck;
+  /** The fault that the replay met, and its reason with the stack. */
+  fault?: Fault;
+  reason?: string;
+  run: Pick<
+    RunRecord,
+    'id' | 'scenario' | 'seed' | 'verdict' | 'ticks' | 'build' | 'node' | 'fault'
+  >;
+  /** The build that was replayed on. */
+  build: string;
+  current: boolean;
+  /** The inputs came from the bot, since the run has no recording. */
+  botRan: boolean;
+}
+
+/** Replays a stored run, and checks that it comes out the same. */
+export function replay(options: ReplayOptions): Promise<ReplayResult> {
+  return runJob(options, (job) => {
+    const run = readResults(job.store, (results) => results.findRun(options.id));
+    const replayer = new Replayer(job, run, options);
+    return options.current ? replayer.onToday() : replayer.onOwnBuild();
+  });
+}
+
+class Replayer {
+  private readonly job: Job;
+  private readonly run: RunRecord;
+  private readonly options: ReplayOptions;
+  private recording: Recording | undefined;
+
+  constructor(job: Job, run: RunRecord, options: ReplayOptions) {
+    this.job = job;
+    this.run = run;
+    this.options = options;
+    this.recording = job.store.readRecording(run);
+  }
+
+  async onOwnBuild(): Promise<ReplayResult> {
+    const player = await this.job.playerOn(needOwnBuild(this.job, this.run));
+    const played = await this.playWatched(player, this.spec());
+    return this.result(player.build, await this.checkOwn(player.build, played), played.record);
+  }
+
+  async onToday(): Promise<ReplayResult> {
+    const { job, run, options } = this;
+    const today = await playerOnToday(job, run, options);
+    const own = this.recording ? readBuild(job.store.buildsDir, run.build) : needOwnBuild(job, run);
+    const renewed = await today.call('renew', run.scenario, run.options);
+    if (!own) {
+      const played = await this.playWatched(today, { ...this.spec(), options: renewed });
+      return this.result(today.build, this.check(played, 'code_changed'), played.record);
+    }
+
+    // A run that does not replay on its own build would be blamed on the change.
+    const baseline = await this.play(await job.playerOn(own), { ...this.spec(), keep: 'all' });
+    const ownCheck = await this.checkOwn(own, baseline);
+    if (ownCheck.result === 'fail') return this.result(own, ownCheck, baseline.record);
+    if (baseline.recordingText) this.recording = JSON.parse(baseline.recordingText);
+
+    const spec = {
+      ...this.spec(),
+      replay: this.recording && { log: this.recording.log, checkpoints: [] },
+    };
+    const todaySpec = { ...spec, options: renewed };
+    if (options.onLog || options.inspect || options.breakAt !== undefined) {
+      await this.playWatched(await job.playerOn(today.build), todaySpec);
+    }
+    if (today.build.hash === own.hash) return this.result(own, ownCheck, baseline.record);
+    const { parting, records } = await findParting(
+      { player: await job.playerOn(own), spec, seed: run.seed },
+      { player: today, spec: todaySpec, seed: run.seed },
+      { ...options, onTick: (tick) => options.onProgress?.({ tick, ticks: run.ticks }) },
+    );
+    if (job.signal?.aborted) throw new Interrupted();
+    return this.result(today.build, parting ? failure(parting, 'code_changed') : PASS, records[1]);
+  }
+
+  private spec(): PlaySpec {
+    return replaySpec(this.run, this.recording);
+  }
+
+  private async play(player: Player, spec: PlaySpec): Promise<Played> {
+    const { id, seed } = this.run;
+    const played = await player.playOne(spec, { id, seed });
+    await player.close();
+    if (this.job.signal?.aborted) throw new Interrupted();
+    return played;
+  }
+
+  /** The play that the user's log and debugger see. */
+  private async playWatched(player: Player, spec: PlaySpec): Promise<Played> {
+    const { job, options, run } = this;
+    const fullLog = options.onLog !== undefined;
+    const played = await this.play(player, { ...spec, fullLog, debug: debugSpec(player, options) });
+    // A replay has no verdict of its own, short of a fault.
+    const verdict = played.record.fault ? played.record.verdict : run.verdict;
+    const shown = { ...played, record: { ...played.record, verdict } };
+    passLog(options, shown);
+    warnIfNeverPaused(job, options, shown);
+    return played;
+  }
+
+  private check({ record, notes }: Played, cause: ReplayCheck['cause']): ReplayCheck {
+    const { run } = this;
+    const { failedTick = null, lastGoodTick = null } = notes.checkpoints ?? {};
+    const sameState = run.stateHash === null || run.stateHash === record.stateHash;
+    if (failedTick === null && sameState && sameFault(run.fault, record.fault)) return PASS;
+    const tick = failedTick ?? Math.min(record.ticks, run.ticks);
+    const exact = tick === (lastGoodTick ?? -1) + 1;
+    return { result: 'fail', tick, exact, lastGoodTick, differences: [], cause };
+  }
+
+  /** A recording holds no fields. To name one, the bot's play and the replay are set side by side. */
+  private async checkOwn(build: Build, played: Played): Promise<ReplayCheck> {
+    const { job, run } = this;
+    const cause = run.node === process.version ? 'nondeterministic' : 'node_changed';
+    const check = this.check(played, cause);
+    if (check.result === 'pass' || run.fault?.kind === 'hang' || run.fault?.kind === 'memory')
+      return check;
+    const [first, second] = await Promise.all([job.playerOn(build), job.playerOn(build)]);
+    const { parting } = await findParting(
+      { player: first, spec: replaySpec(run, undefined), seed: run.seed },
+      { player: second, spec: this.spec(), seed: run.seed },
+      {},
+    );
+    const explains = parting?.kind === 'state' && parting.tick <= (check.tick as number);
+    return explains ? failure(parting, 'nondeterministic') : check;
+  }
+
+  private result(build: Build, check: ReplayCheck, replayed: RunRecord | undefined): ReplayResult {
+    const { id, scenario, seed, verdict, ticks, build: ownBuild, node, fault } = this.run;
+    return {
+      replay: check,
+      ...(replayed?.fault && { fault: replayed.fault, reason: replayed.reason }),
+      run: { id, scenario, seed, verdict, ticks, build: ownBuild, node, ...(fault && { fault }) },
+      build: build.hash,
+      current: this.options.current ?? false,
+      botRan: this.recording === undefined,
+    };
+  }
+}
+
+const PASS: ReplayCheck = { result: 'pass', differences: [] };
+
+function failure(parting: Parting, cause: ReplayCheck['cause']): ReplayCheck {
+  const { tick, differences, count, onlyNewFields } = parting;
+  return {
+    result: 'fail',
+    tick,
+    exact: true,
+    differences,
+    differenceCount: count,
+    onlyNewFields,
+    cause,
+  };
+}

@@ -1,0 +1,167 @@
+import type { RetryResult } from '../plans/retry.js';
+import type { PlanRecord } from '../store/plan-record.js';
+import {
+  bar,
+  bold,
+  type Commands,
+  count,
+  decimal,
+  dim,
+  duration,
+  lines,
+  optionWords,
+  paintVerdict,
+  paragraphs,
+  percent,
+  section,
+  shorten,
+  table,
+} from './text.js';
+
+const SHOWN_REASONS = 12;
+
+export function describePlan(plan: PlanRecord): string {
+  const seeds =
+    plan.total === 1 ? `seed ${plan.seed}` : `seeds ${plan.seed} to ${plan.seed + plan.total - 1}`;
+  const setup = `${plan.game} ${plan.scenario} ${optionWords(plan.options)}`.trim();
+  return `Plan ${plan.id}: ${setup}, ${seeds}`;
+}
+
+export function formatPlan(plan: PlanRecord, command: Commands): string {
+  const played = plan.durationMs > 0 ? `, played in ${duration(plan.durationMs)}` : '';
+  return paragraphs(
+    lines(
+      rateSentence(plan),
+      plan.state === 'running' && `Still running: ${plan.finished} of ${plan.total} have finished.`,
+      plan.state === 'interrupted' &&
+        `Interrupted: ${plan.finished} of ${plan.total} finished, and are kept.`,
+      dim(describePlan(plan) + played),
+    ),
+    verdicts(plan),
+    reasons(plan),
+    funnel(plan),
+    metrics(plan),
+    plan.shortest.length > 0 &&
+      section(
+        'Shortest failure of each kind',
+        table(
+          plan.shortest.map(({ verdict, id, seed, ticks }) => [
+            paintVerdict(verdict),
+            `seed ${seed}`,
+            count(ticks, 'tick'),
+            command('replay', id),
+          ]),
+        ),
+      ),
+    plan.shortest.length > 0 &&
+      `After a change, play the failures again: ${command('retry', plan.id)}`,
+    section('Warnings', lines(...plan.warnings.map(({ code, message }) => `${code}: ${message}`))),
+  );
+}
+
+function rateSentence({ rate, interval, successes, finished }: PlanRecord): string {
+  if (rate === null) return 'No run has finished.';
+  const range = interval
+    ? ` (95% interval ${percent(interval[0])} to ${percent(interval[1])})`
+    : '';
+  return `${bold(`${successes} of ${count(finished, 'run')} succeeded: ${percent(rate)}`)}${range}`;
+}
+
+function shareRows(counts: [string, number][], of: number): string {
+  const rows = counts.map(([name, amount]) => [
+    name,
+    amount,
+    percent(amount / of),
+    bar(amount / of),
+  ]);
+  return rows.length === 0 || of === 0 ? '' : table(rows, [], [1, 2]);
+}
+
+function verdicts(plan: PlanRecord): string {
+  const counts = Object.entries(plan.verdicts).sort(([, a], [, b]) => b - a);
+  const total = counts.reduce((sum, [, amount]) => sum + amount, 0);
+  return section(
+    'Verdicts',
+    shareRows(
+      counts.map(([verdict, amount]) => [paintVerdict(verdict), amount]),
+      total,
+    ),
+  );
+}
+
+function reasons(plan: PlanRecord): string {
+  const shown = plan.reasons.slice(0, SHOWN_REASONS);
+  if (shown.length === 0) return '';
+  const rows = shown.map(({ count: amount, verdict, reason, site, shortest }) => [
+    amount,
+    paintVerdict(verdict),
+    lines(shorten(reason, 110) || dim('(no reason given)'), site !== null && dim(`at ${site}`)),
+    dim(`seed ${shortest.seed}`),
+  ]);
+  const others =
+    plan.finished - plan.successes - shown.reduce((sum, group) => sum + group.count, 0);
+  return section(
+    'Failure reasons',
+    lines(table(rows, [], [0]), others > 0 && dim(`and ${others} for other reasons`)),
+  );
+}
+
+function funnel(plan: PlanRecord): string {
+  return section(
+    'Milestones reached',
+    shareRows(
+      plan.funnel.map(({ name, reached }) => [name, reached]),
+      plan.finished,
+    ),
+  );
+}
+
+function metrics(plan: PlanRecord): string {
+  const rows = Object.entries(plan.metrics).map(([name, metric]) => [
+    name,
+    decimal(metric.mean),
+    decimal(metric.min),
+    dim(`seed ${metric.minSeed}`),
+    decimal(metric.max),
+    dim(`seed ${metric.maxSeed}`),
+  ]);
+  if (rows.length === 0) return '';
+  return section(
+    'Metrics at the end of a run',
+    table(rows, ['', 'mean', 'min', '', 'max', ''], [1, 2, 4]),
+  );
+}
+
+const SHOWN_RETRIES = 30;
+
+export function formatRetry(result: RetryResult, command: Commands): string {
+  if (result.total === 0) return `${result.id} has no failures to play again.`;
+  const failing = result.runs.filter(({ verdict }) => verdict !== 'success');
+  const shown = [...failing, ...result.runs.filter((run) => !failing.includes(run))].slice(
+    0,
+    SHOWN_RETRIES,
+  );
+  const rows = shown.map(({ seed, before, verdict, reason, id }) => [
+    seed,
+    paintVerdict(before.verdict),
+    paintVerdict(verdict),
+    id,
+    shorten(reason, 80),
+  ]);
+  const [first] = failing;
+  return paragraphs(
+    lines(
+      bold(
+        `Of ${count(result.total, 'run')} played again, ${result.fixed} succeeded and ${result.stillFailing} still failed.`,
+      ),
+      result.sameBuild && "Today's code is the same build that played them before.",
+    ),
+    lines(
+      table(rows, ['seed', 'before', 'now', 'run', 'reason'], [0]),
+      result.total > shown.length && dim(`and ${result.total - shown.length} more`),
+    ),
+    first && `See one: ${command('show', first.id)}`,
+    result.fixed > 0 &&
+      dim('These seeds were picked for failing, so they say nothing about the overall rate.'),
+  );
+}

@@ -1,0 +1,145 @@
+import type { Fault } from '../play/record.js';
+import type { DiffResult } from '../postmortem/diff-runs.js';
+import type { ReplayCheck, ReplayResult } from '../postmortem/replay.js';
+import type { Difference } from '../state/diff.js';
+import { tagOf } from '../state/encode.js';
+import { isObject, type Json } from '../state/json.js';
+import {
+  bold,
+  type Commands,
+  count,
+  dim,
+  green,
+  indent,
+  lines,
+  optionWords,
+  paintVerdict,
+  paragraphs,
+  red,
+  shorten,
+  table,
+} from './text.js';
+
+const SHOWN_DIFFERENCES = 20;
+const NEW_FIELDS =
+  'The only differences are fields that the newer code added. --allow-new-fields looks past them.';
+
+export function formatReplay(result: ReplayResult, command: Commands): string {
+  const { replay, run, fault } = result;
+  const where =
+    result.build === run.build
+      ? `its own build (${run.build})`
+      : `today's code (build ${result.build})`;
+  const setup = `${run.scenario} seed=${run.seed}, ${paintVerdict(run.verdict)} after ${count(run.ticks, 'tick')}`;
+  const notes = lines(
+    `Run ${run.id}: ${setup}`,
+    result.current &&
+      result.build === run.build &&
+      replay.result === 'pass' &&
+      "Today's code is the build that played it.",
+    result.botRan
+      ? 'It has no recording, so its setup was played again, bot and all.'
+      : result.current &&
+          `The bot was not run: these are the recorded inputs. To see a change to the bot: ${command('retry', run.id)}`,
+  );
+  if (replay.result === 'pass') {
+    const what = fault ? 'meets the same fault again' : 'reaches the same state';
+    return paragraphs(
+      lines(`${green('PASS')} The replay ${what} on ${where}.`, indent(result.reason ?? '')),
+      notes,
+    );
+  }
+  return paragraphs(
+    `${red('FAIL')} On ${where}, the replay ${describePlace(replay)}.`,
+    formatDifferences(replay.differences, replay.differenceCount ?? 0, ['recorded', 'replayed']),
+    describeFaults(run.fault, result),
+    lines(describeCause(result), replay.onlyNewFields && NEW_FIELDS),
+    notes,
+  );
+}
+
+function describePlace({ tick, exact, lastGoodTick }: ReplayCheck): string {
+  if (exact) return `first differs at tick ${tick}`;
+  return typeof lastGoodTick === 'number'
+    ? `matches at tick ${lastGoodTick} and differs by tick ${tick}`
+    : `differs by tick ${tick}`;
+}
+
+function describeFaults(recorded: Fault | undefined, { replay, reason }: ReplayResult): string {
+  if (reason) return `The replay met a fault:\n${indent(reason)}`;
+  if (!recorded || replay.differences.length > 0) return '';
+  return `The recorded fault did not happen again: ${shorten(recorded.message, 200)}`;
+}
+
+function describeCause({ replay, run }: ReplayResult): string {
+  const otherNode = run.node !== process.version;
+  const node = `It was recorded on Node ${run.node}, and this is ${process.version}: Math.pow and others can differ.`;
+  if (replay.cause === 'code_changed') {
+    const why = replay.exact ? '' : ' Its own build is gone, so the field cannot be named.';
+    return `The code changed since this run was recorded (on build ${run.build}).${why}`;
+  }
+  if (replay.cause === 'node_changed') return node;
+  return lines(
+    'The code is the same, so the game is nondeterministic. Look for a bot that changes the world,',
+    'state kept in a module, or randomness that does not come from the seed.',
+    otherNode && node,
+  );
+}
+
+export function formatDiff(result: DiffResult): string {
+  const { a, b, tick } = result;
+  const runs = table(
+    [a, b].map((run, index) => [
+      bold(index === 0 ? 'A' : 'B'),
+      run.id,
+      `${run.scenario} seed=${run.seed} ${optionWords(run.options)}`.trim(),
+      `build ${run.build}`,
+      `${paintVerdict(run.verdict)} after ${count(run.ticks, 'tick')}`,
+    ]),
+  );
+  if (result.same)
+    return paragraphs(
+      bold('The two runs are the same: every input, and the state at every tick.'),
+      runs,
+    );
+  const headline = {
+    state: `The two runs first part at tick ${tick}, in their state.`,
+    inputs: `The two runs first part at tick ${tick}, in their inputs.`,
+    ending: `The two runs agree up to tick ${tick}, and then end differently.`,
+  }[result.kind ?? 'ending'];
+  return paragraphs(
+    bold(headline),
+    formatDifferences(result.differences, result.differenceCount, ['A', 'B']),
+    result.onlyNewFields && NEW_FIELDS,
+    runs,
+  );
+}
+
+function formatDifferences(
+  differences: Difference[],
+  total: number,
+  sides: [string, string],
+): string {
+  const shown = differences.slice(0, SHOWN_DIFFERENCES);
+  if (shown.length === 0) return '';
+  const rows = shown.map(({ path, kind, expected, actual }) => [
+    (path || '(the whole state)') + (kind === 'order' ? ' (order of keys)' : ''),
+    formatValue(expected),
+    formatValue(actual),
+  ]);
+  return indent(
+    lines(
+      table(rows, ['path', ...sides]),
+      total > shown.length && dim(`and ${total - shown.length} more`),
+    ),
+  );
+}
+
+function formatValue(value: Json | undefined): string {
+  if (value === undefined) return dim('(absent)');
+  const tag = isObject(value) ? tagOf(value) : undefined;
+  if (!tag || !isObject(value)) return shorten(JSON.stringify(value), 60);
+  if (tag === '$undefined') return 'undefined';
+  if (tag === '$number' || tag === '$bigint') return `${value[tag]}${tag === '$bigint' ? 'n' : ''}`;
+  return shorten(`${tag.slice(1)} ${JSON.stringify(value[tag])}`, 60);
+}

@@ -1,0 +1,87 @@
+import type { CleanResult } from '../plans/clean.js';
+import type { History } from '../plans/history.js';
+import {
+  type Commands,
+  count,
+  dim,
+  lines,
+  paintVerdict,
+  paragraphs,
+  percent,
+  section,
+  shorten,
+  table,
+} from './text.js';
+
+const SHOWN_PLANS = 5;
+const SHOWN_REMOVED = 20;
+
+export function formatHistory({ runs, plans, more }: History, command: Commands): string {
+  if (runs.length + plans.length === 0) return `No runs to list. Play one: ${command('start')}`;
+  const planRows = plans
+    .slice(0, SHOWN_PLANS)
+    .map((plan) => [
+      plan.id,
+      localTime(plan.startedAt),
+      plan.scenario,
+      `${plan.successes}/${plan.finished}`,
+      plan.rate === null ? '' : percent(plan.rate),
+      plan.state,
+    ]);
+  const runRows = runs.map((run) => [
+    run.id,
+    localTime(run.startedAt),
+    run.scenario,
+    run.seed,
+    paintVerdict(run.verdict),
+    run.ticks,
+    shorten(run.reason, 60),
+  ]);
+  return paragraphs(
+    planRows.length > 0 &&
+      section(
+        'Latest plans',
+        table(planRows, ['id', 'started', 'scenario', 'succeeded', 'rate', 'state'], [3, 4]),
+      ),
+    runRows.length > 0 &&
+      section(
+        'Latest runs',
+        table(runRows, ['id', 'started', 'scenario', 'seed', 'verdict', 'ticks', 'reason'], [3, 5]),
+      ),
+    more && dim('There are older runs. Use --limit N or --offset N to see them.'),
+  );
+}
+
+function localTime(timestamp: string): string {
+  const date = new Date(timestamp);
+  if (Number.isNaN(date.getTime())) return '';
+  const local = new Date(date.getTime() - date.getTimezoneOffset() * 60_000);
+  return local.toISOString().slice(0, 16).replace('T', ' ');
+}
+
+export function formatClean({ dryRun, builds, recordings, bytes, kept }: CleanResult): string {
+  const rows = [
+    ...builds.map(({ hash, bytes }) => ['build', hash, size(bytes)]),
+    ...recordings.map(({ id, bytes }) => ['recordings of', id, size(bytes)]),
+  ];
+  const things = (builds: number, recordings: number) =>
+    `${count(builds, 'build')} and ${count(recordings, 'file')} of recordings`;
+  const left = `Kept ${things(kept.builds, kept.recordings)}, and every record.`;
+  if (rows.length === 0) {
+    return `Removed nothing: nothing is old enough. ${left}\nTo free more, use --older-than DAYS or --all.`;
+  }
+  return paragraphs(
+    section(
+      `${dryRun ? 'Would remove' : 'Removed'} ${things(builds.length, recordings.length)}, ${size(bytes)} in all`,
+      lines(
+        table(rows.slice(0, SHOWN_REMOVED), [], [2]),
+        rows.length > SHOWN_REMOVED && dim(`and ${rows.length - SHOWN_REMOVED} more`),
+      ),
+    ),
+    left,
+  );
+}
+
+function size(bytes: number): string {
+  return bytes < 1e6 ? `${(bytes / 1e3).toFixed(1)} kB` : `${(bytes / 1e6).toFixed(1)} MB`;
+}

@@ -1,0 +1,127 @@
+// The pieces that every text report is made of.
+import { styleText } from 'node:util';
+import Table from 'cli-table3';
+import type { Options } from '../game/contract.js';
+import { isFault } from '../play/record.js';
+import { isObject } from '../state/json.js';
+
+/** Spells a command for the user to paste, with the flags that lead to the same game and results. */
+export type Commands = (...words: string[]) => string;
+
+export const bold = (text: string) => styleText('bold', text);
+export const dim = (text: string) => styleText('dim', text);
+export const green = (text: string) => styleText('green', text);
+export const red = (text: string) => styleText('red', text);
+
+export function paintVerdict(verdict: string): string {
+  if (verdict === 'success') return green(verdict);
+  return isFault(verdict) ? red(verdict) : styleText('yellow', verdict);
+}
+
+const BORDERS = ['top', 'bottom', 'mid', 'left', 'right'].flatMap((edge) =>
+  ['', '-mid', '-left', '-right'].map((part) => [edge + part, '']),
+);
+
+/** Columns with no borders. Those listed in `right` hold numbers. */
+export function table(
+  rows: (string | number)[][],
+  head: string[] = [],
+  right: number[] = [],
+): string {
+  const drawn = new Table({
+    chars: { ...Object.fromEntries(BORDERS), middle: '  ' },
+    style: { head: [], border: [], 'padding-left': 0, 'padding-right': 0 },
+    colAligns: (rows[0] ?? []).map((_, column) => (right.includes(column) ? 'right' : 'left')),
+  });
+  if (head.length > 0) drawn.push(head.map(dim));
+  for (const row of rows) drawn.push(row);
+  return drawn.toString().replace(/ +$/gm, '');
+}
+
+export function indent(text: string): string {
+  return text.replace(/^(?=.)/gm, '  ');
+}
+
+/** Nothing if the body is empty. */
+export function section(title: string, body: string): string {
+  return body === '' ? '' : `${bold(title)}\n${indent(body)}`;
+}
+
+export function paragraphs(...parts: (string | false | undefined)[]): string {
+  return parts.filter(Boolean).join('\n\n');
+}
+
+export function lines(...parts: (string | false | undefined)[]): string {
+  return parts.filter(Boolean).join('\n');
+}
+
+export function count(amount: number, noun: string): string {
+  return `${amount} ${noun}${amount === 1 ? '' : 's'}`;
+}
+
+/** Never rounds to 0% or 100% what is not. */
+export function percent(share: number): string {
+  const text = (share * 100).toFixed(1);
+  if (share > 0 && text === '0.0') return '<0.1%';
+  return share < 1 && text === '100.0' ? '>99.9%' : `${text}%`;
+}
+
+export function decimal(value: number): string {
+  if (Number.isInteger(value)) return String(value);
+  return String(Number(Math.abs(value) >= 100 ? value.toFixed(1) : value.toPrecision(3)));
+}
+
+export function duration(ms: number): string {
+  if (ms < 1000) return `${Math.round(ms)} ms`;
+  return ms < 60_000 ? `${(ms / 1000).toFixed(1)} s` : clock(ms / 1000);
+}
+
+/** `m:ss`, or `h:mm:ss`. */
+export function clock(seconds: number): string {
+  const whole = Math.floor(seconds);
+  const pad = (part: number) => String(part).padStart(2, '0');
+  const minutes = Math.floor(whole / 60);
+  const head = minutes < 60 ? minutes : `${Math.floor(minutes / 60)}:${pad(minutes % 60)}`;
+  return `${head}:${pad(whole % 60)}`;
+}
+
+export function ticksAndTime(ticks: number, ticksPerSecond: number | null): string {
+  return (
+    count(ticks, 'tick') +
+    (ticksPerSecond ? ` (${clock(ticks / ticksPerSecond)} of game time)` : '')
+  );
+}
+
+export function shorten(text: string, width: number): string {
+  const [line = ''] = text.split('\n', 1);
+  return line.length > width ? `${line.slice(0, width - 1)}…` : line;
+}
+
+export function bar(share: number, width = 20): string {
+  const filled = Math.round(share * width);
+  return '█'.repeat(filled) + dim('░'.repeat(width - filled));
+}
+
+/** A value as it is typed after `name=`. */
+export function wordValue(value: unknown): string {
+  const isList = Array.isArray(value) && !value.some((item) => typeof item === 'object');
+  return typeof value === 'object' && !isList ? JSON.stringify(value) : String(value);
+}
+
+export function optionWords(options: Options): string {
+  return Object.entries(options)
+    .filter(([, value]) => value !== undefined)
+    .map(([name, value]) => `${name}=${wordValue(value)}`)
+    .join(' ');
+}
+
+/** Makes control characters visible, so that a game's text cannot steer the terminal. */
+export function printable<T>(value: T): T {
+  if (typeof value === 'string') {
+    const visible = (control: string) =>
+      `\\x${control.charCodeAt(0).toString(16).padStart(2, '0')}`;
+    return value.replace(/(?![\n\t])\p{Cc}/gu, visible) as T;
+  }
+  if (Array.isArray(value)) return value.map(printable) as T;
+  return (isObject(value) ? Object.fromEntries(printable(Object.entries(value))) : value) as T;
+}

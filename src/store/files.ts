@@ -1,0 +1,112 @@
+import {
+  closeSync,
+  existsSync,
+  fstatSync,
+  openSync,
+  readSync,
+  renameSync,
+  writeFileSync,
+  writeSync,
+} from 'node:fs';
+import { fileError, messageOf } from '../errors.js';
+
+const NEWLINE = 10;
+const CHUNK_BYTES = 1 << 22;
+
+/** A reader sees the old text or the new, never a part. */
+export function replaceFile(file: string, text: string): void {
+  const draft = `${file}.${process.pid}.tmp`;
+  writeFileSync(draft, text);
+  renameSync(draft, file);
+}
+
+export function cannotWrite(path: string, error: unknown): Error {
+  const full = ['ENOSPC', 'EDQUOT', 'EFBIG'].includes((error as NodeJS.ErrnoException).code ?? '');
+  return fileError(
+    full
+      ? `Cannot write ${path}: the disk is full. Free some space, such as with \`runback clean\`.`
+      : `Cannot write ${path} (${messageOf(error)}). Choose another place with --results DIR.`,
+  );
+}
+
+/**
+ * One synchronous write, so that the lines of two processes never mix.
+ * Says whether the file ended in a torn line, which is closed first.
+ */
+export function appendLines(file: string, lines: string[]): { torn: boolean } {
+  let descriptor: number | undefined;
+  try {
+    descriptor = openSync(file, 'a+');
+    const torn = endsMidLine(descriptor);
+    const bytes = Buffer.from(`${torn ? '\n' : ''}${lines.join('\n')}\n`);
+    // A full disk cuts a write short with no error. Writing the rest raises it.
+    for (let done = 0; done < bytes.length; ) done += writeSync(descriptor, bytes, done);
+    return { torn };
+  } catch (error) {
+    throw cannotWrite(file, error);
+  } finally {
+    if (descriptor !== undefined) closeSync(descriptor);
+  }
+}
+
+function endsMidLine(descriptor: number): boolean {
+  const last = Buffer.alloc(1);
+  for (;;) {
+    const { size } = fstatSync(descriptor);
+    if (size === 0) return false;
+    readSync(descriptor, last, 0, 1, size - 1);
+    if (last[0] === NEWLINE) return false;
+    // Another process may be halfway through its write. If so, the file is about to grow.
+    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 20);
+    if (fstatSync(descriptor).size === size) return true;
+  }
+}
+
+export interface Line {
+  bytes: Buffer;
+  /** Byte offsets. `end` is past the line break, if there is one. */
+  start: number;
+  end: number;
+  terminated: boolean;
+}
+
+/** Reads a file of any size in bounded memory. A missing file has no lines. */
+export function* readLines(file: string, from = 0): Generator<Line> {
+  if (!existsSync(file)) return;
+  const descriptor = openSync(file, 'r');
+  try {
+    let rest = Buffer.alloc(0);
+    let start = from;
+    for (;;) {
+      const chunk = Buffer.allocUnsafe(Math.max(CHUNK_BYTES, rest.length));
+      const size = readSync(descriptor, chunk, 0, chunk.length, start + rest.length);
+      if (size === 0) break;
+      rest = Buffer.concat([rest, chunk.subarray(0, size)]);
+      for (let at = rest.indexOf(NEWLINE); at >= 0; at = rest.indexOf(NEWLINE)) {
+        yield { bytes: rest.subarray(0, at), start, end: start + at + 1, terminated: true };
+        start += at + 1;
+        rest = rest.subarray(at + 1);
+      }
+    }
+    if (rest.length > 0) yield { bytes: rest, start, end: start + rest.length, terminated: false };
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
+export function readRange(file: string, start: number, end: number): Buffer {
+  const bytes = Buffer.alloc(end - start);
+  const descriptor = openSync(file, 'r');
+  try {
+    return bytes.subarray(0, readSync(descriptor, bytes, 0, bytes.length, start));
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
+const decoder = new TextDecoder();
+
+/** UTF-8, less any byte-order mark. */
+export function toText(bytes: Uint8Array): string {
+  return decoder.decode(bytes);
+}

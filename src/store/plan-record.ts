@@ -1,0 +1,77 @@
+import type { Warning } from '../errors.js';
+import type { Options } from '../game/contract.js';
+import type { Limits } from '../game/limits.js';
+import type { Verdict } from '../play/record.js';
+import type { Interval } from '../stats/wilson.js';
+
+/** Which runs keep their recording. */
+export const KEEP_CHOICES = ['all', 'failures', 'none'] as const;
+export type Keep = (typeof KEEP_CHOICES)[number];
+
+export interface RunRef {
+  id: string;
+  seed: number;
+  ticks: number;
+}
+
+export interface FailureGroup {
+  verdict: Verdict;
+  /** The reason's first line, with `N` for each number. */
+  reason: string;
+  site: string | null;
+  count: number;
+  shortest: RunRef;
+}
+
+/** Over the last value of each run that reported the metric. */
+export interface MetricSummary {
+  runs: number;
+  mean: number;
+  min: number;
+  minSeed: number;
+  max: number;
+  maxSeed: number;
+}
+
+export interface Summary {
+  /** Runs that ended by themselves. An aborted run is in `verdicts` only. */
+  finished: number;
+  successes: number;
+  rate: number | null;
+  /** The 95% Wilson interval. Null with no runs, or when the seed made no difference. */
+  interval: Interval | null;
+  verdicts: Partial<Record<Verdict, number>>;
+  /** The commonest first. */
+  reasons: FailureGroup[];
+  /** The failure with the fewest ticks, for each verdict. */
+  shortest: (RunRef & { verdict: Verdict })[];
+  funnel: { name: string; reached: number }[];
+  metrics: Record<string, MetricSummary>;
+}
+
+/** One line of `plans.jsonl`. */
+export interface PlanRecord extends Summary {
+  schema: number;
+  id: string;
+  /** `interrupted`: by Ctrl-C, an error, or the death of its process. */
+  state: 'running' | 'completed' | 'interrupted';
+  game: string;
+  build: string;
+  node: string;
+  scenario: string;
+  /** The first of `total` seeds in a row. */
+  seed: number;
+  options: Options;
+  limits: Limits;
+  total: number;
+  concurrent: number;
+  /** Every run gets fresh module state: by `--isolate`, or because the probe found a leak. */
+  isolate: boolean;
+  keep: Keep;
+  milestones: string[];
+  ticksPerSecond: number | null;
+  warnings: Warning[];
+  pid: number;
+  startedAt: string;
+  durationMs: number;
+}

@@ -1,0 +1,35 @@
+// The only module that knows the SQLite driver.
+import Database from 'libsql';
+
+/** libsql aborts the whole process when it is handed a boolean or a Buffer. */
+export type SqlValue = string | number | null;
+
+export interface Sql {
+  exec(statements: string): void;
+  all<Row>(query: string, ...values: SqlValue[]): Row[];
+  run(statement: string, ...values: SqlValue[]): void;
+  /** Takes the write lock first, so that two writers wait in turn and never deadlock. */
+  transaction<T>(work: () => T): T;
+  close(): void;
+}
+
+/** In the default journal mode: this SQLite predates a fix for WAL corruption between processes. */
+export function openSql(file: string): Sql {
+  const database = new Database(file, { timeout: 60_000 });
+  const prepared = new Map<string, Database.Statement>();
+  const prepare = (text: string) => {
+    if (!prepared.has(text)) prepared.set(text, database.prepare(text));
+    return prepared.get(text) as Database.Statement;
+  };
+  return {
+    exec: (statements) => void database.exec(statements),
+    all: <Row>(query: string, ...values: SqlValue[]) => prepare(query).all(values) as Row[],
+    run: (statement, ...values) => void prepare(statement).run(values),
+    transaction: (work) => database.transaction(work).immediate(),
+    close: () => void database.close(),
+  };
+}
+
+export function isCorruption(error: unknown): boolean {
+  return /^SQLITE_(CORRUPT|NOTADB|ERROR)/.test(String((error as { code?: unknown }).code));
+}

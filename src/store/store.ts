@@ -1,0 +1,101 @@
+import { existsSync, mkdirSync, readdirSync, writeFileSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
+import type { Warning } from '../errors.js';
+import type { Recording } from '../play/recording.js';
+import { appendLines, cannotWrite, readLines, toText } from './files.js';
+
+const OUR_FILES = /^(\.gitignore|builds|recordings|(runs|plans)\.jsonl|index-\d+\.sqlite.*)$/;
+const IGNORE_OURS = '/.gitignore\n/builds\n/recordings\n/*.jsonl\n/index-*.sqlite*\n';
+
+/** A run as its worker serialized it. */
+export interface StoredRun {
+  recordText: string;
+  recordingText: string | undefined;
+}
+
+/** The results folder: where things lie, and every write to it. Lookups are in `Results`. */
+export class Store {
+  readonly dir: string;
+  readonly runsFile: string;
+  readonly plansFile: string;
+  readonly buildsDir: string;
+  readonly recordingsDir: string;
+  readonly warn: (warning: Warning) => void;
+
+  constructor(dir: string, warn: (warning: Warning) => void) {
+    const { RUNBACK_RUNS_FILE: runs, RUNBACK_PLANS_FILE: plans } = process.env;
+    this.dir = dir;
+    this.runsFile = runs ? resolve(runs) : join(dir, 'runs.jsonl');
+    this.plansFile = plans ? resolve(plans) : join(dir, 'plans.jsonl');
+    this.buildsDir = join(dir, 'builds');
+    this.recordingsDir = join(dir, 'recordings');
+    this.warn = warn;
+  }
+
+  /** Call this before any write. */
+  create(): void {
+    try {
+      mkdirSync(this.dir, { recursive: true });
+      const ignoreFile = join(this.dir, '.gitignore');
+      if (!existsSync(ignoreFile)) {
+        // In a folder that holds the user's own files, "*" would hide those from git too.
+        const shared = readdirSync(this.dir).some((name) => !OUR_FILES.test(name));
+        writeFileSync(ignoreFile, shared ? IGNORE_OURS : '*\n');
+      }
+      const dirs = [
+        this.buildsDir,
+        this.recordingsDir,
+        dirname(this.runsFile),
+        dirname(this.plansFile),
+      ];
+      for (const dir of dirs) mkdirSync(dir, { recursive: true });
+    } catch (error) {
+      throw cannotWrite(this.dir, error);
+    }
+  }
+
+  /** `group` is the plan's id, or a single run's own. */
+  appendRuns(group: string, runs: StoredRun[]): void {
+    if (runs.length === 0) return;
+    // Recordings first: a record must never promise one that a kill has lost.
+    const recordings = runs.flatMap((run) => run.recordingText ?? []);
+    if (recordings.length > 0) appendLines(this.recordingsFile(group), recordings);
+    this.append(
+      this.runsFile,
+      runs.map((run) => run.recordText),
+    );
+  }
+
+  appendPlan(plan: object): void {
+    this.append(this.plansFile, [JSON.stringify(plan)]);
+  }
+
+  /** One file for a whole plan: a file for each run would cost more than a short run does. */
+  recordingsFile(group: string): string {
+    return join(this.recordingsDir, `${encodeURIComponent(group)}.jsonl`);
+  }
+
+  readRecording(run: { id: string; planId: string | null }): Recording | undefined {
+    const key = `"id":${JSON.stringify(run.id)}`;
+    for (const { bytes } of readLines(this.recordingsFile(run.planId ?? run.id))) {
+      if (!bytes.subarray(0, 100).includes(key)) continue;
+      try {
+        return JSON.parse(toText(bytes));
+      } catch {
+        this.warn({
+          code: 'bad_recording',
+          message: `The recording of ${run.id} is damaged, so its setup is played again.`,
+        });
+      }
+    }
+    return undefined;
+  }
+
+  private append(file: string, lines: string[]): void {
+    if (!appendLines(file, lines).torn) return;
+    this.warn({
+      code: 'torn_line',
+      message: `${file} ended in a torn line. It is skipped, and new records start after it.`,
+    });
+  }
+}

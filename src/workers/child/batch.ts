@@ -1,0 +1,180 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { realNow, realTimestamp } from '../../play/ambient.js';
+import {
+  CheckpointBudget,
+  CheckpointList,
+  type CheckpointReport,
+  takeCheckpoints,
+  verifyCheckpoints,
+} from '../../play/checkpoints.js';
+import { HOOK } from '../../play/pulse.js';
+import { type Ending, isFailure, SCHEMA } from '../../play/record.js';
+import type { InputLog, Recording } from '../../play/recording.js';
+import { Run, type RunSpec, type Watcher } from '../../play/run.js';
+import { hash } from '../../state/hash.js';
+import type { PlaySpec, RunNotes, RunTicket } from '../protocol.js';
+import { toRecord } from '../to-record.js';
+import { queue, send } from './channel.js';
+import type { GameLog } from './game-log.js';
+import type { Realm } from './realm.js';
+
+/** A run that is over within one of the supervisor's polls has its memory checked at its end. */
+const CHECK_MEMORY_AFTER_MS = 5;
+
+interface Playing {
+  spec: PlaySpec;
+  ticket: RunTicket;
+  run: Run;
+  notes: RunNotes;
+  log: InputLog | undefined;
+  checkpoints: CheckpointList;
+  startedAt: string;
+  startMs: number;
+}
+
+/** Plays batches of runs, and reports each to the parent. */
+export class BatchPlayer {
+  private readonly realm: Realm;
+  private readonly gameLog: GameLog;
+  private readonly checkMemory: () => void;
+  private readonly budget = new CheckpointBudget();
+  private playing: Playing | undefined;
+  private played = 0;
+  /** A run that faulted may have left the modules halfway through a change. */
+  private spoiled = false;
+
+  constructor(realm: Realm, gameLog: GameLog, checkMemory: () => void) {
+    this.realm = realm;
+    this.gameLog = gameLog;
+    this.checkMemory = checkMemory;
+  }
+
+  async play(spec: PlaySpec, tickets: RunTicket[]): Promise<void> {
+    const { realm } = this;
+    const { pulse } = realm;
+    const debug = spec.debug && (await import('./debugger.js'));
+    await debug?.attachDebugger(realm);
+    pulse.onEnter = spec.careful ? () => this.announce() : undefined;
+    for (const ticket of tickets) {
+      if (!realm.fresh && (spec.isolate || this.spoiled)) await realm.refresh();
+      const playing = this.begin(spec, ticket, debug?.breakInside);
+      await playing.run.play();
+      if (realNow() - playing.startMs > CHECK_MEMORY_AFTER_MS) this.checkMemory();
+      realm.ambient.clearTimers();
+      // A promise that the run rejected and left must surface now, and not in the next run.
+      pulse.enter(HOOK.background, playing.run.tick);
+      await nextTurn();
+      this.report(playing);
+      if (pulse.stopRequested) break;
+    }
+  }
+
+  /** Reports the run under way with this ending, if there is one. The process must end next. */
+  abandon(ending: Ending): boolean {
+    const { playing } = this;
+    if (!playing) return false;
+    playing.run.end(ending);
+    playing.notes.fatal = true;
+    this.report(playing);
+    return true;
+  }
+
+  private announce(): void {
+    const { hook, tick } = this.realm.pulse;
+    if (hook !== 'idle') send('call', JSON.stringify({ hook, tick }));
+  }
+
+  private begin(spec: PlaySpec, ticket: RunTicket, breakInside?: (hook: unknown) => () => void) {
+    const { realm } = this;
+    const { game } = realm;
+    const notes: RunNotes = { fresh: realm.fresh, earlierRuns: this.played++ };
+    const recorded = !spec.replay && spec.keep !== 'none';
+    const log = recorded || spec.hashInputs ? { ticks: [], inputs: [] } : undefined;
+    const checkpoints = new CheckpointList();
+    const watchers: Watcher[] = recorded ? [takeCheckpoints(this.budget, checkpoints)] : [];
+    if (spec.replay) {
+      const report: CheckpointReport = { lastGoodTick: null, failedTick: null, matched: 0 };
+      notes.checkpoints = report;
+      watchers.push(verifyCheckpoints(spec.replay.checkpoints, report));
+    }
+    const runSpec: RunSpec = {
+      setup: { scenario: spec.scenario, seed: ticket.seed, options: spec.options },
+      limits: spec.limits,
+      replay: spec.replay?.log,
+      until: spec.until,
+      record: log,
+      watchers,
+    };
+    if (spec.trace) this.trace(runSpec, watchers);
+    else if (breakInside)
+      runSpec.beforeTick = breakAt(spec.debug?.breakAt, () => breakInside(game.tick));
+
+    realm.fresh = false;
+    realm.ambient.begin(ticket.seed, game.ticksPerSecond ?? 1);
+    this.gameLog.begin(spec.fullLog ?? false);
+    const run = new Run(game, runSpec, realm);
+    const times = { startedAt: realTimestamp(), startMs: realNow() };
+    this.playing = { spec, ticket, run, notes, log, checkpoints, ...times };
+    return this.playing;
+  }
+
+  private trace(runSpec: RunSpec, watchers: Watcher[]): void {
+    const tell = (kind: 'state' | 'inputs', tick: number, value: unknown) => {
+      // Waiting for the parent to read is not the game hanging.
+      this.realm.pulse.enter(HOOK.idle, tick);
+      queue(kind, String(tick), JSON.stringify(value));
+    };
+    runSpec.beforeTick = (tick, inputs) => tell('inputs', tick, inputs);
+    watchers.push((run) => {
+      tell('state', run.tick, run.state());
+      return run.tick + 1;
+    });
+  }
+
+  private report({
+    spec,
+    ticket,
+    run,
+    notes,
+    log,
+    checkpoints,
+    startedAt,
+    startMs,
+  }: Playing): void {
+    const { realm, gameLog } = this;
+    realm.pulse.enter(HOOK.idle, 0);
+    this.playing = undefined;
+    const outcome = run.outcome();
+    const { fault, verdict } = outcome;
+    this.spoiled = fault !== undefined;
+    const game = { name: realm.game.name, ticksPerSecond: realm.game.ticksPerSecond ?? null };
+    const record = toRecord({ spec, ticket, game, build: realm.build.hash }, outcome, {
+      log: isFailure(verdict) ? gameLog.tail : undefined,
+      startedAt,
+      durationMs: Math.round((realNow() - startMs) * 100) / 100,
+    });
+    notes.log = gameLog.text;
+    if (spec.hashInputs && log) notes.inputsHash = hash([log.ticks, log.inputs]);
+    const wanted = spec.keep === 'all' || (spec.keep === 'failures' && isFailure(verdict));
+    // Only the bot can meet its own fault again, and memory runs out at no exact tick.
+    const usable = !spec.replay && fault?.hook !== 'bot' && fault?.kind !== 'memory';
+    const recording: Recording | undefined =
+      wanted && usable && log
+        ? { schema: SCHEMA, id: ticket.id, log, checkpoints: checkpoints.items }
+        : undefined;
+    (notes.fatal || spec.careful ? send : queue)(
+      'run',
+      JSON.stringify(notes),
+      JSON.stringify(record),
+      recording ? JSON.stringify(recording) : '',
+    );
+  }
+}
+
+function breakAt(wanted: number | undefined, setBreakpoint: () => () => void) {
+  let clear: (() => void) | undefined;
+  return (tick: number) => {
+    clear?.();
+    clear = tick === wanted ? setBreakpoint() : undefined;
+  };
+}

@@ -1,0 +1,38 @@
+import { writeSync } from 'node:fs';
+import { realNow } from '../../play/ambient.js';
+import { ANSWER_FD, type Answer } from '../protocol.js';
+
+/** Waking the parent for every short run would cost more than the run. */
+const MAX_WAIT_MS = 50;
+const MAX_WAITING_CHARS = 1 << 17;
+
+let waiting = '';
+let flushedAt = 0;
+
+/** Sends soon. */
+export function queue(...answer: Answer): void {
+  waiting += `${answer.join('\t')}\n`;
+  if (waiting.length > MAX_WAITING_CHARS || realNow() - flushedAt > MAX_WAIT_MS) flush();
+}
+
+/** Sends now. It blocks while the parent is behind. */
+export function send(...answer: Answer): void {
+  queue(...answer);
+  flush();
+}
+
+function flush(): void {
+  const bytes = Buffer.from(waiting);
+  waiting = '';
+  try {
+    for (let done = 0; done < bytes.length; ) done += writeSync(ANSWER_FD, bytes, done);
+  } catch {
+    die();
+  }
+  flushedAt = realNow();
+}
+
+/** Unlike `process.exit`, this runs none of the game's handlers. */
+export function die(): void {
+  process.kill(process.pid, 'SIGKILL');
+}

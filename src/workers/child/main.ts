@@ -1,0 +1,127 @@
+// A worker process: the only place where a game's code runs.
+import { Worker } from 'node:worker_threads';
+import { fileError, RunbackError } from '../../errors.js';
+import { describeGame, openMenu } from '../../game/catalogue.js';
+import type { Async } from '../../game/contract.js';
+import { DEFAULT_LIMITS } from '../../game/limits.js';
+import { renewOptions, resolveRequest } from '../../game/request.js';
+import { describeError, faultEnding, formatStack } from '../../play/faults.js';
+import { ABORTED } from '../../play/judge.js';
+import { HOOK, Pulse } from '../../play/pulse.js';
+import type { Fault } from '../../play/record.js';
+import { ValueError } from '../../state/json.js';
+import {
+  type Call,
+  type Calls,
+  describeEmergency,
+  type Emergency,
+  type Failure,
+} from '../protocol.js';
+import { BatchPlayer } from './batch.js';
+import { die, send } from './channel.js';
+import { GameLog } from './game-log.js';
+import { Realm } from './realm.js';
+import { RESCUE, WatchLimits } from './watch-limits.js';
+
+const shared = {
+  pulse: new SharedArrayBuffer(Pulse.BYTES),
+  limits: new SharedArrayBuffer(WatchLimits.BYTES),
+};
+const pulse = new Pulse(shared.pulse);
+const limits = new WatchLimits(shared.limits);
+new Worker(new URL('./supervisor.js', import.meta.url), { workerData: shared }).on(
+  'error',
+  (error) => fail({ message: String(error.stack) }),
+);
+const gameLog = new GameLog(pulse);
+let realm: Realm;
+let batches: BatchPlayer | undefined;
+
+// Room for the game's frames below a deep library's.
+Error.stackTraceLimit = 50;
+
+const calls: {
+  [Name in keyof Calls]: (...args: Parameters<Calls[Name]>) => Async<ReturnType<Calls[Name]>>;
+} = {
+  async load(build) {
+    limits.setBaseline();
+    limits.set(DEFAULT_LIMITS);
+    realm = new Realm(build, pulse);
+    batches = new BatchPlayer(realm, gameLog, () => limits.isOverMemory() && rescue('memory'));
+    await realm.refresh();
+    return { name: realm.game.name, ticksPerSecond: realm.game.ticksPerSecond ?? null };
+  },
+  describe: (scenario, configLimits) =>
+    askGame(() => describeGame(realm.game, scenario ?? undefined, configLimits)),
+  menu: (name, request) => askGame(() => openMenu(realm.game, name, request)),
+  resolve: (request, context) => askGame(() => resolveRequest(realm.game, request, context)),
+  renew: (scenario, options) => askGame(() => renewOptions(realm.game, scenario, options)),
+  async play(spec, runs) {
+    limits.set(spec.debug ? { hangTimeoutS: 0, memoryMb: 0 } : spec.limits);
+    await batches?.play(spec, runs);
+    return null;
+  },
+};
+
+/** Calls the game's `options`, `refuse` or `menus`, any of which may throw. */
+async function askGame<T>(ask: () => Async<T>): Promise<T> {
+  pulse.enter(HOOK.module, 0);
+  try {
+    return await ask();
+  } catch (error) {
+    if (error instanceof RunbackError) throw error;
+    const problem =
+      error instanceof ValueError ? `${error.describe()} is not JSON` : realm.describe(error);
+    throw fileError(`The game's options, refuse() or menus failed: ${problem}`);
+  }
+}
+
+async function answer({ name, args }: Call): Promise<void> {
+  try {
+    const result = await (calls[name] as (...args: unknown[]) => unknown)(...args);
+    pulse.enter(HOOK.idle, 0);
+    send('done', JSON.stringify(result));
+  } catch (error) {
+    pulse.enter(HOOK.idle, 0);
+    const failure: Failure =
+      error instanceof RunbackError
+        ? { kind: error.kind, message: error.message }
+        : { message: String((error as Error).stack) };
+    send('error', JSON.stringify(failure));
+  }
+}
+
+function fail(failure: Failure): void {
+  send('error', JSON.stringify(failure));
+  die();
+}
+
+/** Ends the process from wherever it stands, with a full record of the run under way. */
+function abandon(kind: Fault['kind'], message: string, error: unknown): void {
+  const place = { hook: pulse.hook, tick: pulse.tick };
+  pulse.enter(HOOK.idle, 0);
+  const explanation = realm.explain(error);
+  if (batches?.abandon(faultEnding(kind, realm.tidy(message), place, explanation))) die();
+  else
+    fail({ kind: 'file', message: realm.cannotLoad(message + formatStack(explanation)).message });
+}
+
+/** `beat` is the call that the supervisor saw. The game may have moved on since. */
+function rescue(emergency: Emergency, beat = pulse.beat): void {
+  if (pulse.hook === 'idle' || (emergency !== 'memory' && beat !== pulse.beat)) return;
+  if (emergency === 'stop') {
+    batches?.abandon(ABORTED);
+    die();
+  } else {
+    const message = describeEmergency(emergency, limits);
+    abandon(emergency, pulse.hook === 'module' ? `it ${message}` : message, new Error());
+  }
+}
+
+Reflect.set(globalThis, Symbol.for(RESCUE), rescue);
+process.on('uncaughtException', (error) => abandon('error', describeError(error), error));
+process.on('unhandledRejection', (error) => abandon('error', describeError(error), error));
+process.on('exit', (code) => abandon('exit', `the game called process.exit(${code})`, new Error()));
+// Ctrl-C reaches the whole process group, and the parent decides what it means.
+process.on('SIGINT', () => {});
+process.on('message', (call: Call) => void answer(call));

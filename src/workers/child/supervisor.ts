@@ -1,0 +1,54 @@
+// A thread beside the game's, which keeps running when the game does not yield.
+import { writeSync } from 'node:fs';
+import { Socket } from 'node:net';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { workerData } from 'node:worker_threads';
+import { Pulse } from '../../play/pulse.js';
+import { type Alarm, type Emergency, SUPERVISOR_FD } from '../protocol.js';
+import { RESCUE, WatchLimits } from './watch-limits.js';
+
+const POLL_MS = 25;
+/** How long a stopped run may stay inside one call. */
+const STOP_GRACE_MS = 300;
+const RESCUE_WAIT_MS = 1000;
+
+const pulse = new Pulse(workerData.pulse);
+const limits = new WatchLimits(workerData.limits);
+const die = () => process.kill(process.pid, 'SIGKILL');
+
+new Socket({ fd: SUPERVISOR_FD })
+  .on('data', () => {
+    pulse.stopRequested = true;
+  })
+  .on('error', die)
+  .on('close', die);
+
+/** The inspector interrupts the game's thread where it stands, and runs the rescue on its stack. */
+async function raise(emergency: Emergency): Promise<void> {
+  const { beat, hook, tick, seed } = pulse;
+  const { Session } = await import('node:inspector/promises');
+  const session = new Session();
+  session.connectToMainThread();
+  const expression = `globalThis[Symbol.for("${RESCUE}")]("${emergency}", ${beat})`;
+  await Promise.race([session.post('Runtime.evaluate', { expression }), sleep(RESCUE_WAIT_MS)]);
+  session.disconnect();
+  if (pulse.beat !== beat) return;
+  // Native code does not let the inspector in.
+  writeSync(SUPERVISOR_FD, JSON.stringify({ emergency, hook, tick, seed } satisfies Alarm));
+  die();
+}
+
+let lastBeat = -1;
+let stuckMs = 0;
+for (;;) {
+  const before = performance.now();
+  await sleep(POLL_MS);
+  const { beat, hook } = pulse;
+  // Capped, so that a suspended process or a sleeping machine is not taken for a hang.
+  stuckMs = beat === lastBeat ? stuckMs + Math.min(performance.now() - before, 10 * POLL_MS) : 0;
+  lastBeat = beat;
+  if (hook === 'idle') continue;
+  if (limits.isOverMemory()) await raise('memory');
+  else if (limits.hangTimeoutS > 0 && stuckMs >= limits.hangTimeoutS * 1000) await raise('hang');
+  else if (pulse.stopRequested && stuckMs >= STOP_GRACE_MS) await raise('stop');
+}

@@ -1,0 +1,103 @@
+// What a parent and its workers say to each other. Calls go down over Node's IPC channel. Answers
+// come up as lines of tab-separated JSON, written synchronously, so that a dying worker is heard.
+import type { Build } from '../build/build.js';
+import type { ErrorKind } from '../errors.js';
+import type { Catalogue, MenuResult } from '../game/catalogue.js';
+import type { Options } from '../game/contract.js';
+import type { Limits } from '../game/limits.js';
+import type { Request, RequestContext, Resolved } from '../game/request.js';
+import type { CheckpointReport } from '../play/checkpoints.js';
+import type { Place } from '../play/faults.js';
+import type { Checkpoint, InputLog } from '../play/recording.js';
+import type { Keep } from '../store/plan-record.js';
+
+export const ANSWER_FD = 4;
+/** Both ways. Its closing tells the supervisor that the parent is gone. */
+export const SUPERVISOR_FD = 5;
+
+export interface GameInfo {
+  name: string;
+  ticksPerSecond: number | null;
+}
+
+export interface RunTicket {
+  id: string;
+  seed: number;
+}
+
+/** How to play a batch of runs. */
+export interface PlaySpec {
+  scenario: string;
+  options: Options;
+  limits: Limits;
+  planId: string | null;
+  keep: Keep;
+  isolate?: boolean;
+  /** Send each run's whole log. */
+  fullLog?: boolean;
+  /** Send a hash of each run's inputs. */
+  hashInputs?: boolean;
+  /** Inputs to play in place of the bot's, and the hashes to expect on the way. */
+  replay?: { log: InputLog; checkpoints: Checkpoint[] };
+  until?: number;
+  /** Send the state and the inputs at every tick. */
+  trace?: boolean;
+  debug?: { breakAt?: number };
+  /** Announce every call before making it. Slow, but it places a death that leaves no word. */
+  careful?: boolean;
+}
+
+export interface Calls {
+  load(build: Build): GameInfo;
+  describe(scenario: string | null, configLimits: Partial<Limits>): Catalogue;
+  menu(name: string, request: Request): MenuResult;
+  resolve(request: Request, context: RequestContext): Resolved;
+  renew(scenario: string, options: Options): Options;
+  play(spec: PlaySpec, runs: RunTicket[]): null;
+}
+
+export interface Call {
+  name: keyof Calls;
+  args: unknown[];
+}
+
+/** What a worker knows of a run, beyond its record. */
+export interface RunNotes {
+  /** No other run had used the game's modules. */
+  fresh: boolean;
+  /** Runs that this process had played before. */
+  earlierRuns: number;
+  /** The worker ends with this run. */
+  fatal?: boolean;
+  log?: string;
+  inputsHash?: string;
+  checkpoints?: CheckpointReport;
+}
+
+export type Answer =
+  | [kind: 'done', result: string]
+  | [kind: 'error', failure: string]
+  | [kind: 'run', notes: string, record: string, recording?: string]
+  | [kind: 'state' | 'inputs', tick: string, value: string]
+  | [kind: 'call', place: string]
+  | [kind: 'debugger', url: string];
+
+/** With no `kind`, it is a bug of ours. */
+export interface Failure {
+  kind?: ErrorKind;
+  message: string;
+}
+
+export type Emergency = 'hang' | 'memory' | 'stop';
+
+/** The supervisor's last word, when the game's thread does not answer it. */
+export interface Alarm extends Place {
+  emergency: Emergency;
+  seed: number;
+}
+
+export function describeEmergency(emergency: 'hang' | 'memory', limits: Partial<Limits>): string {
+  return emergency === 'hang'
+    ? `did not return within ${limits.hangTimeoutS} s (hangTimeoutS)`
+    : `passed the memory limit of ${limits.memoryMb} MB (memoryMb)`;
+}

@@ -1,0 +1,142 @@
+import { type ChildProcess, spawn } from 'node:child_process';
+import { totalmem } from 'node:os';
+import type { Duplex, Readable } from 'node:stream';
+import { fileURLToPath } from 'node:url';
+import { RunbackError } from '../errors.js';
+import {
+  type Alarm,
+  ANSWER_FD,
+  type Answer,
+  type Call,
+  type Calls,
+  type Failure,
+  SUPERVISOR_FD,
+} from './protocol.js';
+
+/** The process ended without answering. */
+export class WorkerDied extends Error {
+  readonly alarm: Alarm | undefined;
+
+  constructor(message: string, alarm: Alarm | undefined) {
+    super(message);
+    this.alarm = alarm;
+  }
+}
+
+/** Flags that would make a child wait for a debugger, or fight its parent for the port. */
+const INSPECT_FLAGS = /--inspect\S*/g;
+
+/** The parent's end of one worker process. It takes one call at a time. */
+export class Worker {
+  /** Hears everything but a call's final answer. */
+  onAnswer: (answer: Answer) => void = () => {};
+  private readonly child: ChildProcess;
+  private readonly answers: Readable;
+  private readonly supervisor: Duplex;
+  private readonly closed: Promise<void>;
+  private pending: { resolve(result: unknown): void; reject(error: Error): void } | undefined;
+  private death: Error | undefined;
+
+  constructor() {
+    const script = fileURLToPath(new URL('./worker.js', import.meta.url));
+    // The supervisor enforces `memoryMb`, and V8's own limit must not come first.
+    const heap = `--max-old-space-size=${Math.ceil(totalmem() / 2 ** 20)}`;
+    const NODE_OPTIONS = process.env.NODE_OPTIONS?.replace(INSPECT_FLAGS, '');
+    this.child = spawn(process.execPath, [heap, script], {
+      stdio: ['ignore', 'ignore', 'pipe', 'ipc', 'pipe', 'pipe'],
+      // A run must not depend on the machine's time zone.
+      env: { ...process.env, NODE_OPTIONS, TZ: 'UTC' },
+    });
+    const streams = this.child.stdio as unknown as Duplex[];
+    this.answers = streams[ANSWER_FD] as Duplex;
+    this.supervisor = streams[SUPERVISOR_FD] as Duplex;
+    const stderr = keepTail(this.child.stderr as Readable);
+    const alarm = keepTail(this.supervisor);
+    readLines(this.answers, (line) => this.hear(line.split('\t') as Answer));
+    this.closed = new Promise((resolve) => {
+      const end = (death: Error) => {
+        this.death ??= death;
+        this.pending?.reject(this.death);
+        resolve();
+      };
+      this.child.on('error', (error) => this.child.pid === undefined && end(error));
+      this.child.on('close', (code, signal) =>
+        end(
+          new WorkerDied(
+            describeDeath(code, signal, stderr()),
+            alarm() ? JSON.parse(alarm()) : undefined,
+          ),
+        ),
+      );
+    });
+  }
+
+  call<Name extends keyof Calls>(name: Name, ...args: Parameters<Calls[Name]>) {
+    return new Promise<ReturnType<Calls[Name]>>((resolve, reject) => {
+      if (this.death) return reject(this.death);
+      this.pending = { resolve: resolve as (result: unknown) => void, reject };
+      // A failed send means that the child is gone, which `close` reports.
+      this.child.send({ name, args } satisfies Call, () => {});
+    });
+  }
+
+  /** Ends the run under way as `aborted`. */
+  stop(): void {
+    this.supervisor.write('stop');
+  }
+
+  /** While held, the worker blocks as soon as the pipe is full. */
+  hold(held: boolean): void {
+    if (held) this.answers.pause();
+    else this.answers.resume();
+  }
+
+  close(): Promise<void> {
+    this.child.kill('SIGKILL');
+    this.onAnswer = () => {};
+    this.answers.resume();
+    return this.closed;
+  }
+
+  private hear(answer: Answer): void {
+    if (answer[0] === 'done') this.pending?.resolve(JSON.parse(answer[1]));
+    else if (answer[0] === 'error') {
+      const { kind, message }: Failure = JSON.parse(answer[1]);
+      const error = kind ? new RunbackError(kind, message) : new Error(`In a worker: ${message}`);
+      // Between calls, it is the worker's last word.
+      if (this.pending) this.pending.reject(error);
+      else this.death = error;
+    } else {
+      this.onAnswer(answer);
+      return;
+    }
+    this.pending = undefined;
+  }
+}
+
+/** Not node:readline, which in newer Nodes also splits at the U+2028 that JSON leaves raw. */
+function readLines(stream: Readable, onLine: (line: string) => void): void {
+  let rest = '';
+  stream.setEncoding('utf8').on('error', () => {});
+  stream.on('data', (chunk: string) => {
+    const lines = chunk.split('\n');
+    lines[0] = rest + lines[0];
+    rest = lines.pop() as string;
+    for (const line of lines) onLine(line);
+  });
+}
+
+function keepTail(stream: Readable): () => string {
+  let text = '';
+  stream.setEncoding('utf8').on('error', () => {});
+  stream.on('data', (chunk: string) => {
+    text = (text + chunk).slice(-8000);
+  });
+  return () => text;
+}
+
+function describeDeath(code: number | null, signal: string | null, stderr: string): string {
+  const how = signal ? `was killed by ${signal}` : `exited with code ${code}`;
+  const fatal = /^.*(FATAL ERROR|Fatal JavaScript|Error:).*$/m.exec(stderr)?.[0];
+  return `the game's process ${how}${fatal ? ` (${fatal.replace(/^# /, '')})` : ''}`;
+}
