@@ -1,0 +1,41 @@
+// The yardstick for a plan: the same bundle and hooks, and nothing else. No verdicts but the
+// outcome, no recording, no metrics, no hash, no watchdog and no store.
+import { readFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { runInThisContext } from 'node:vm';
+import * as runback from 'runback';
+
+const { script, plan, share, shares } = JSON.parse(process.argv[2]);
+const evaluate = runInThisContext(readFileSync(script, 'utf8'));
+const nodeRequire = createRequire(import.meta.url);
+const require = (name) => (name === 'runback' ? runback : nodeRequire(name));
+
+async function loadGame() {
+  const runtime = { require, locate: () => ({}) };
+  await evaluate(require, runtime);
+  return runtime.exports.default;
+}
+
+async function play(game, seed) {
+  const setup = { scenario: plan.scenario, seed, options: plan.options };
+  const world = await game.create(setup);
+  const bot = game.bot?.({ ...setup, random: runback.createRandom(seed, 'runback:bot').next });
+  const invariants = Object.values(game.invariants ?? {});
+  const emit = () => {};
+  for (let tick = 0; ; tick++) {
+    const { outcome } = game.status(world, tick);
+    for (const holds of invariants) if (!holds(world)) return false;
+    if (outcome) return outcome === 'won';
+    const inputs = bot ? bot(world, tick) : [];
+    const result = game.tick(world, Array.isArray(inputs) ? inputs : await inputs, { tick, emit });
+    if (result?.then) await result;
+  }
+}
+
+let game;
+let successes = 0;
+for (let index = share; index < plan.total; index += shares) {
+  if (!game || plan.isolate) game = await loadGame();
+  if (await play(game, plan.seed + index)) successes++;
+}
+console.log(successes);
