@@ -69,7 +69,7 @@ export class Job {
   }
 
   private newPlayer(signal = this.signal): Player {
-    const player = new Player(signal);
+    const player = new Player(signal, this.project.config.limits);
     this.players.push(player);
     return player;
   }

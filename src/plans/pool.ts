@@ -4,7 +4,7 @@ import { newRunId } from '../store/ids.js';
 import type { Played, Player } from '../workers/player.js';
 import type { PlaySpec } from '../workers/protocol.js';
 import type { Job } from './job.js';
-import { chooseReference, probe } from './probe.js';
+import { chooseReference, chooseWitness, probe } from './probe.js';
 import type { SeedQueue } from './seeds.js';
 
 /** Long enough to hide the trip to the parent, short enough for smooth progress. */
@@ -12,6 +12,8 @@ const BATCH_MS = 150;
 const MAX_BATCH = 1000;
 /** The probe waits for a worker with this much use, so that a leak has had chances to happen. */
 const PROBE_AFTER = { runs: 30, ms: 150 };
+/** How long a stopped plan may go on probing, to keep the runs that wait for it. */
+const LAST_PROBE_MS = 2000;
 
 export interface PoolWork {
   /** Is read for each batch. The pool sets `isolate` on it if the probe fails. */
@@ -54,10 +56,11 @@ class Pool {
 
   async play(first: Player): Promise<void> {
     const others = Array.from({ length: this.work.concurrent - 1 }, () =>
-      this.job.playerOn(first.build),
+      unlessInterrupted(this.job.playerOn(first.build)),
     );
     const players = [Promise.resolve(first), ...others];
-    const drainAll = () => Promise.all(players.map(async (player) => this.drain(await player)));
+    const drainAll = () =>
+      Promise.all(players.map((loading) => loading.then((player) => player && this.drain(player))));
     try {
       await drainAll();
       // A short plan ends before any worker is used enough.
@@ -65,10 +68,29 @@ class Pool {
       await drainAll();
     } catch (error) {
       this.failed = true;
-      if (!(error instanceof Interrupted)) throw error;
+      throw error;
     }
-    // With no probe, only runs on fresh modules are known to be right.
-    if (this.held) this.work.onRuns(this.held.filter(({ notes }) => notes.fresh));
+    if (this.held) await this.settleHeld(first, this.held);
+  }
+
+  /** The plan was stopped before its probe, and only runs on fresh modules are known to be right. */
+  private async settleHeld(first: Player, held: Played[]): Promise<void> {
+    if (held.some(({ notes }) => !notes.fresh)) {
+      const player = await unlessInterrupted(
+        this.job.playerOn(first.build, AbortSignal.timeout(LAST_PROBE_MS)),
+      );
+      if (player) await this.probe(player);
+    }
+    if (!this.held) return;
+    const kept = held.filter(({ notes }) => notes.fresh);
+    this.work.onRuns(kept);
+    if (kept.length === held.length) return;
+    this.job.warn({
+      code: 'runs_unchecked',
+      message:
+        `The plan was stopped before it could check for module state, so ${held.length - kept.length} ` +
+        'of its finished runs are left out. With --isolate, every finished run is kept.',
+    });
   }
 
   private get stopped(): boolean {
@@ -93,7 +115,7 @@ class Pool {
       use.runs += batch.length;
       use.ms += ms;
       const used = use.runs >= PROBE_AFTER.runs || (use.runs >= 2 && use.ms >= PROBE_AFTER.ms);
-      if (used && !this.probing) await this.probe(player);
+      if (used && this.held && !this.probing && !this.stopped) await this.probeEarly(player);
       if (seeds.size === 0) await this.probing;
     }
   }
@@ -111,34 +133,46 @@ class Pool {
     this.work.onRuns(finished.filter(isSound));
   }
 
-  private probe(player: Player): Promise<void> {
-    this.probing ??= this.runProbe(player);
-    return this.probing;
+  private async probeEarly(player: Player): Promise<void> {
+    const held = this.held ?? [];
+    const reference = chooseReference(held);
+    if (reference && !reference.fault) {
+      this.probing = this.probe(player);
+      await this.probing;
+    } else if (this.work.seeds.size > 0) {
+      // A fault is followed by fresh modules, so there is no leak to see yet. Look again later.
+      this.held = held.filter(({ notes }) => !notes.fresh);
+      this.work.onRuns(held.filter(({ notes }) => notes.fresh));
+    }
   }
 
-  private async runProbe(player: Player): Promise<void> {
+  private async probe(player: Player): Promise<void> {
+    if (!this.held) return;
     const { spec } = this.work;
-    const reference = chooseReference(this.held ?? []);
-    if (!reference && this.work.seeds.size > 0) {
-      // Every run so far took its process down, and so had a fresh one. Look again later.
-      this.work.onRuns((this.held ?? []).splice(0));
-      await Promise.resolve();
-      this.probing = undefined;
-      return;
-    }
+    const reference = chooseReference(this.held);
+    const witness = chooseWitness(this.held);
     const finding = reference
-      ? await probe(reference, spec.isolate ?? false, async (seed, isolate) => {
-          const [played] = await player.play({ ...spec, isolate }, [{ id: newRunId(), seed }]);
+      ? await probe({ reference, witness }, spec.isolate ?? false, async (seed, isolate) => {
+          const ticket = { id: newRunId(), seed };
+          const [played] = await player.play({ ...spec, isolate, fullLog: false }, [ticket]);
           return played?.record.verdict === 'aborted' ? undefined : played;
         })
       : 'sound';
-    if (finding === 'stopped') return;
+    if (finding === 'stopped' || this.failed) return;
     if (finding !== 'sound') {
       spec.isolate = true;
       this.work.onWarning(finding);
     }
-    const held = this.held ?? [];
+    const { held } = this;
     this.held = undefined;
     this.accept(held);
   }
+}
+
+/** A worker that is stopped while it loads must not cut short the others' last results. */
+function unlessInterrupted(loading: Promise<Player>): Promise<Player | undefined> {
+  return loading.catch((error) => {
+    if (!(error instanceof Interrupted)) throw error;
+    return undefined;
+  });
 }

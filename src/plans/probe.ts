@@ -35,38 +35,68 @@ export function chooseReference(played: Played[]): RunRecord | undefined {
   return usable.find((record) => !record.fault) ?? usable[0];
 }
 
+/** The latest run on modules that others had used. */
+export function chooseWitness(played: Played[]): RunRecord | undefined {
+  return played.filter(({ notes }) => !notes.fresh && !notes.fatal).at(-1)?.record;
+}
+
 /** `'stopped'` where it could not finish. */
+export type Finding = Warning | 'sound' | 'stopped';
+
+/** Plays `reference` again on used modules, and `witness` on fresh ones. */
 export async function probe(
-  reference: RunRecord,
+  { reference, witness }: { reference: RunRecord; witness: RunRecord | undefined },
   isolate: boolean,
   playAgain: PlayAgain,
-): Promise<Warning | 'sound' | 'stopped'> {
+): Promise<Finding> {
+  /** Two plays of a seed differ. Whether its fresh one repeats tells a leak from chance. */
+  const explain = async (fresh: RunRecord, leaked: string): Promise<Finding> => {
+    const isolated = await playAgain(fresh.seed, true);
+    if (!isolated) return 'stopped';
+    const unstable = firstDifference(fresh, isolated.record);
+    return unstable === undefined
+      ? moduleState(fresh.seed, leaked)
+      : nondeterministic(fresh.seed, unstable);
+  };
+
   const { seed } = reference;
-  const differenceIn = ({ record }: Played) =>
-    diff(essenceOf(reference), essenceOf(record)).differences[0]?.path;
-
   let again = await playAgain(seed, isolate);
-  if (again?.notes.fresh && !isolate && !differenceIn(again)) again = await playAgain(seed, false);
-  if (!again) return 'stopped';
-  const leaked = differenceIn(again);
-  if (leaked === undefined) return 'sound';
-
-  const isolated = again.notes.fresh ? again : await playAgain(seed, true);
-  if (!isolated) return 'stopped';
-  const unstable = differenceIn(isolated);
-  if (unstable === undefined) {
-    return {
-      code: 'module_state',
-      message:
-        `Seed ${seed} played differently (${leaked}) after other runs, so the game keeps state in ` +
-        'a module. The plan started over with fresh modules for every run, and its records are ' +
-        'right. Resetting that state in create() would make it faster.',
-    };
+  if (again?.notes.fresh && !isolate && firstDifference(reference, again.record) === undefined) {
+    again = await playAgain(seed, false);
   }
+  if (!again) return 'stopped';
+  const path = firstDifference(reference, again.record);
+  if (path !== undefined) {
+    return again.notes.fresh ? nondeterministic(seed, path) : explain(reference, path);
+  }
+  if (!witness) return 'sound';
+
+  // A cache that the first seed filled suits the first seed, and shows only in the others.
+  const alone = await playAgain(witness.seed, true);
+  if (!alone) return 'stopped';
+  const cached = firstDifference(alone.record, witness);
+  return cached === undefined ? 'sound' : explain(alone.record, cached);
+}
+
+function firstDifference(a: RunRecord, b: RunRecord): string | undefined {
+  return diff(essenceOf(a), essenceOf(b)).differences[0]?.path;
+}
+
+function moduleState(seed: number, path: string): Warning {
+  return {
+    code: 'module_state',
+    message:
+      `Seed ${seed} played differently (${path}) after other runs, so the game keeps state in ` +
+      'a module. The plan started over with fresh modules for every run, and its records are ' +
+      'right. Resetting that state in create() would make it faster.',
+  };
+}
+
+function nondeterministic(seed: number, path: string): Warning {
   return {
     code: 'nondeterministic',
     message:
-      `Seed ${seed} played differently (${unstable}) twice from fresh modules, so these runs will ` +
+      `Seed ${seed} played differently (${path}) twice from fresh modules, so these runs will ` +
       'not replay. Look for randomness or time that Runback cannot replace, such as crypto, ' +
       'process.hrtime or a real timer.',
   };

@@ -1,10 +1,13 @@
+import { setMaxListeners } from 'node:events';
 import type { Build } from '../build/build.js';
 import { fileError, Interrupted } from '../errors.js';
+import type { Limits } from '../game/limits.js';
 import { faultEnding, type Place } from '../play/faults.js';
 import { ABORTED } from '../play/judge.js';
 import { Observations } from '../play/observations.js';
-import type { Ending, RunRecord } from '../play/record.js';
+import type { Ending, LogLine, RunRecord } from '../play/record.js';
 import type { StoredRun } from '../store/store.js';
+import { LogTail } from './log-tail.js';
 import {
   type Answer,
   type Calls,
@@ -35,17 +38,24 @@ export class Player {
   private readonly signal: AbortSignal | undefined;
   private deadline: NodeJS.Timeout | undefined;
   private closed = false;
+  /** The worker has been given runs. */
+  private used = false;
+  private readonly configLimits: Partial<Limits>;
 
   /** The process starts at once, and boots while the caller builds the game. */
-  constructor(signal?: AbortSignal) {
+  constructor(signal?: AbortSignal, configLimits: Partial<Limits> = {}) {
     this.worker = new Worker();
     this.signal = signal;
+    this.configLimits = configLimits;
+    // One listener a worker, and Node warns past ten.
+    if (signal) setMaxListeners(0, signal);
     signal?.addEventListener('abort', this.stop);
   }
 
   async load(build: Build): Promise<this> {
     this.build = build;
-    this.game = await this.call('load', build);
+    if (this.stopped) throw new Interrupted();
+    this.game = await this.call('load', build, this.configLimits);
     return this;
   }
 
@@ -64,13 +74,11 @@ export class Player {
   /** Gives one result for each ticket, in any order, unless it is stopped first. */
   async play(spec: PlaySpec, tickets: RunTicket[]): Promise<Played[]> {
     const results: Played[] = [];
-    let careful = false;
+    // Playing again would ask for the debugger again.
+    let careful = spec.debug !== undefined;
     for (let left = tickets; left.length > 0 && !this.stopped; ) {
       const { played, unexplained } = await this.attempt({ ...spec, careful }, left);
-      // The earlier runs of a process may be what filled its memory.
-      const sound = played.filter(
-        ({ record, notes }) => record.fault?.kind !== 'memory' || notes.earlierRuns === 0,
-      );
+      const sound = played.filter((run) => !mayBeInherited(run));
       const done = new Set(sound.map(({ record }) => record.id));
       results.push(...sound);
       left = left.filter(({ id }) => !done.has(id));
@@ -110,14 +118,19 @@ export class Player {
     const played: Played[] = [];
     const startedAt = new Date();
     const isNew = !this.worker;
+    const wasUsed = !isNew && this.used;
+    this.used = true;
     this.worker ??= new Worker();
     const { worker } = this;
-    let place: Place = { hook: 'create', tick: 0 };
+    let trail = new Trail(spec);
     worker.onAnswer = (answer) => {
-      if (answer[0] === 'call') place = JSON.parse(answer[1]);
+      if (answer[0] === 'call') trail.place = JSON.parse(answer[1]);
+      else if (answer[0] === 'log') trail.add(JSON.parse(answer[1]));
       else if (answer[0] !== 'run') this.onAnswer(answer);
       else {
         const run = toPlayed(answer);
+        run.notes.log = trail.text;
+        trail = new Trail(spec);
         played.push(run);
         if (run.notes.fatal) void worker.close();
       }
@@ -136,11 +149,10 @@ export class Player {
       const next = spec.careful && !this.stopped ? tickets[played.length] : undefined;
       const ticket = blamed ?? next;
       if (!ticket) return { played, unexplained: true };
-      const where = blamed ? alarm : place;
-      const ending = endingOf(error, spec, where);
-      // Only a process that has played nothing else can be blamed for its memory.
-      const earlierRuns = isNew && ticket === tickets[0] ? 0 : 1;
-      played.push(this.lostRun(spec, ticket, { ending, tick: where.tick, startedAt, earlierRuns }));
+      if (blamed) trail.place = alarm;
+      const ending = endingOf(error, spec, trail.place);
+      const earlierRuns = Number(wasUsed) + tickets.indexOf(ticket);
+      played.push(this.lostRun(spec, ticket, { ending, trail, startedAt, earlierRuns }));
       return { played, unexplained: false };
     }
   }
@@ -149,23 +161,52 @@ export class Player {
   private lostRun(
     spec: PlaySpec,
     ticket: RunTicket,
-    loss: { ending: Ending; tick: number; startedAt: Date; earlierRuns: number },
+    loss: { ending: Ending; trail: Trail; startedAt: Date; earlierRuns: number },
   ): Played {
-    const { ending, tick, startedAt, earlierRuns } = loss;
+    const { ending, trail, startedAt, earlierRuns } = loss;
     const record = toRecord(
       { spec, ticket, game: this.game, build: this.build.hash },
       {
         ...ending,
-        ticks: tick,
+        ticks: trail.place.tick,
         stateHash: null,
         ...new Observations().summarize(),
         diagnostics: null,
       },
-      { log: [], startedAt: startedAt.toISOString(), durationMs: Date.now() - startedAt.getTime() },
+      {
+        log: trail.tail.toArray(),
+        startedAt: startedAt.toISOString(),
+        durationMs: Date.now() - startedAt.getTime(),
+      },
     );
-    const notes = { fresh: true, earlierRuns, fatal: true, log: spec.fullLog ? '' : undefined };
+    const fresh = Boolean(spec.isolate) || earlierRuns === 0;
+    const notes = { fresh, earlierRuns, fatal: true, log: trail.text };
     return { record, notes, recordText: JSON.stringify(record), recordingText: undefined };
   }
+}
+
+/** What the parent has heard of the run under way. */
+class Trail {
+  place: Place = { hook: 'create', tick: 0 };
+  readonly tail = new LogTail();
+  text: string | undefined;
+
+  constructor({ fullLog }: PlaySpec) {
+    this.text = fullLog ? '' : undefined;
+  }
+
+  add(line: LogLine): void {
+    this.tail.add(line);
+    if (this.text !== undefined) this.text += `[tick ${line.tick}] ${line.text}\n`;
+  }
+}
+
+/**
+ * Earlier runs may have filled the process's memory, or left the callback that ended it, so such a
+ * run is played again in a new one. Not a hang, which would cost its whole timeout again.
+ */
+function mayBeInherited({ record: { fault }, notes }: Played): boolean {
+  return Boolean(notes.fatal && fault && fault.kind !== 'hang' && notes.earlierRuns > 0);
 }
 
 function toPlayed([, notes, recordText, recordingText]: Answer & ['run', ...unknown[]]): Played {

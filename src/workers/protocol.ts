@@ -33,7 +33,7 @@ export interface PlaySpec {
   planId: string | null;
   keep: Keep;
   isolate?: boolean;
-  /** Send each run's whole log. */
+  /** Send each line of the game's log as it is written. */
   fullLog?: boolean;
   /** Send a hash of each run's inputs. */
   hashInputs?: boolean;
@@ -43,12 +43,12 @@ export interface PlaySpec {
   /** Send the state and the inputs at every tick. */
   trace?: boolean;
   debug?: { breakAt?: number };
-  /** Announce every call before making it. Slow, but it places a death that leaves no word. */
+  /** Announce every call and log line at once. Slow, but it places a death that leaves no word. */
   careful?: boolean;
 }
 
 export interface Calls {
-  load(build: Build): GameInfo;
+  load(build: Build, configLimits: Partial<Limits>): GameInfo;
   describe(scenario: string | null, configLimits: Partial<Limits>): Catalogue;
   menu(name: string, request: Request): MenuResult;
   resolve(request: Request, context: RequestContext): Resolved;
@@ -69,6 +69,7 @@ export interface RunNotes {
   earlierRuns: number;
   /** The worker ends with this run. */
   fatal?: boolean;
+  /** The whole log, which the parent gathers line by line. */
   log?: string;
   inputsHash?: string;
   checkpoints?: CheckpointReport;
@@ -80,6 +81,7 @@ export type Answer =
   | [kind: 'run', notes: string, record: string, recording?: string]
   | [kind: 'state' | 'inputs', tick: string, value: string]
   | [kind: 'call', place: string]
+  | [kind: 'log', line: string]
   | [kind: 'debugger', url: string];
 
 /** With no `kind`, it is a bug of ours. */

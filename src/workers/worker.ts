@@ -3,6 +3,7 @@ import { totalmem } from 'node:os';
 import type { Duplex, Readable } from 'node:stream';
 import { fileURLToPath } from 'node:url';
 import { RunbackError } from '../errors.js';
+import { killWorker, OWN_GROUP } from './process-group.js';
 import {
   type Alarm,
   ANSWER_FD,
@@ -44,9 +45,12 @@ export class Worker {
     const NODE_OPTIONS = process.env.NODE_OPTIONS?.replace(INSPECT_FLAGS, '');
     this.child = spawn(process.execPath, [heap, script], {
       stdio: ['ignore', 'ignore', 'pipe', 'ipc', 'pipe', 'pipe'],
+      detached: OWN_GROUP,
       // A run must not depend on the machine's time zone.
       env: { ...process.env, NODE_OPTIONS, TZ: 'UTC' },
     });
+    // What the game started may hold the pipes open.
+    this.child.on('exit', () => OWN_GROUP && killWorker(this.child.pid as number));
     const streams = this.child.stdio as unknown as Duplex[];
     this.answers = streams[ANSWER_FD] as Duplex;
     this.supervisor = streams[SUPERVISOR_FD] as Duplex;

@@ -32,38 +32,53 @@ interface Playing {
   startMs: number;
 }
 
+/** The worker's hold on its supervisor. */
+export interface Guard {
+  /** Sets the limits for the runs of a spec or, with none, for evaluating the modules again. */
+  watch(spec?: PlaySpec): void;
+  checkMemory(): void;
+}
+
 /** Plays batches of runs, and reports each to the parent. */
 export class BatchPlayer {
+  played = 0;
   private readonly realm: Realm;
   private readonly gameLog: GameLog;
-  private readonly checkMemory: () => void;
+  private readonly guard: Guard;
   private readonly budget = new CheckpointBudget();
   private playing: Playing | undefined;
-  private played = 0;
   /** A run that faulted may have left the modules halfway through a change. */
   private spoiled = false;
 
-  constructor(realm: Realm, gameLog: GameLog, checkMemory: () => void) {
+  constructor(realm: Realm, gameLog: GameLog, guard: Guard) {
     this.realm = realm;
     this.gameLog = gameLog;
-    this.checkMemory = checkMemory;
+    this.guard = guard;
   }
 
   async play(spec: PlaySpec, tickets: RunTicket[]): Promise<void> {
-    const { realm } = this;
+    const { realm, guard } = this;
     const { pulse } = realm;
+    guard.watch(spec);
     const debug = spec.debug && (await import('./debugger.js'));
     await debug?.attachDebugger(realm);
     pulse.onEnter = spec.careful ? () => this.announce() : undefined;
     for (const ticket of tickets) {
-      if (!realm.fresh && (spec.isolate || this.spoiled)) await realm.refresh();
+      if (!realm.fresh && (spec.isolate || this.spoiled)) {
+        guard.watch();
+        await realm.refresh();
+        pulse.enter(HOOK.idle, 0);
+        guard.watch(spec);
+      }
       const playing = this.begin(spec, ticket, debug?.breakInside);
       await playing.run.play();
-      if (realNow() - playing.startMs > CHECK_MEMORY_AFTER_MS) this.checkMemory();
+      if (realNow() - playing.startMs > CHECK_MEMORY_AFTER_MS) guard.checkMemory();
       realm.ambient.clearTimers();
       // A promise that the run rejected and left must surface now, and not in the next run.
       pulse.enter(HOOK.background, playing.run.tick);
       await nextTurn();
+      // Such a promise may have set another timer.
+      realm.ambient.clearTimers();
       this.report(playing);
       if (pulse.stopRequested) break;
     }
@@ -111,7 +126,7 @@ export class BatchPlayer {
 
     realm.fresh = false;
     realm.ambient.begin(ticket.seed, game.ticksPerSecond ?? 1);
-    this.gameLog.begin(spec.fullLog ?? false);
+    this.gameLog.begin(Boolean(spec.fullLog || spec.careful));
     const run = new Run(game, runSpec, realm);
     const times = { startedAt: realTimestamp(), startMs: realNow() };
     this.playing = { spec, ticket, run, notes, log, checkpoints, ...times };
@@ -144,20 +159,22 @@ export class BatchPlayer {
     const { realm, gameLog } = this;
     realm.pulse.enter(HOOK.idle, 0);
     this.playing = undefined;
+    const tail = gameLog.end();
     const outcome = run.outcome();
     const { fault, verdict } = outcome;
     this.spoiled = fault !== undefined;
     const game = { name: realm.game.name, ticksPerSecond: realm.game.ticksPerSecond ?? null };
     const record = toRecord({ spec, ticket, game, build: realm.build.hash }, outcome, {
-      log: isFailure(verdict) ? gameLog.tail : undefined,
+      log: isFailure(verdict) ? tail : undefined,
       startedAt,
       durationMs: Math.round((realNow() - startMs) * 100) / 100,
     });
-    notes.log = gameLog.text;
     if (spec.hashInputs && log) notes.inputsHash = hash([log.ticks, log.inputs]);
     const wanted = spec.keep === 'all' || (spec.keep === 'failures' && isFailure(verdict));
-    // Only the bot can meet its own fault again, and memory runs out at no exact tick.
-    const usable = !spec.replay && fault?.hook !== 'bot' && fault?.kind !== 'memory';
+    // Only the bot can meet its own fault again, and an error that nothing caught may be the bot's.
+    const botsFault = fault?.hook === 'bot' || (notes.fatal && fault?.kind === 'error');
+    // Memory runs out at no exact tick.
+    const usable = !spec.replay && !botsFault && fault?.kind !== 'memory';
     const recording: Recording | undefined =
       wanted && usable && log
         ? { schema: SCHEMA, id: ticket.id, log, checkpoints: checkpoints.items }

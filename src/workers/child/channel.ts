@@ -1,5 +1,6 @@
 import { writeSync } from 'node:fs';
 import { realNow } from '../../play/ambient.js';
+import { killWorker } from '../process-group.js';
 import { ANSWER_FD, type Answer } from '../protocol.js';
 
 /** Waking the parent for every short run would cost more than the run. */
@@ -32,7 +33,6 @@ function flush(): void {
   flushedAt = realNow();
 }
 
-/** Unlike `process.exit`, this runs none of the game's handlers. */
 export function die(): void {
-  process.kill(process.pid, 'SIGKILL');
+  killWorker(process.pid);
 }

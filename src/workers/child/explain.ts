@@ -45,7 +45,7 @@ export class Explainer {
     });
     if (found.source === null || /^(<stdin>|host(-esm)?:)/.test(found.source)) return undefined;
     const file = decodeURI(found.source).replace(/^.*node_modules\//, 'node_modules/');
-    const name = (before as string).replace(/^\s*at (async )?(Object\.)?|\s*\($/g, '');
+    const name = (before as string).replace(/^\s*at (async )?(Object\.)?| \[as .*|\s*\($/g, '');
     return {
       // esbuild names a CommonJS module's wrapper after its path.
       name: /[/<]/.test(name) ? '' : name,

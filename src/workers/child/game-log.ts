@@ -1,17 +1,15 @@
 import { Console } from 'node:console';
 import { Writable } from 'node:stream';
-import { BoundedList } from '../../play/bounded-list.js';
 import type { Pulse } from '../../play/pulse.js';
 import type { LogLine } from '../../play/record.js';
-
-const KEPT_LINES = 50;
-const MAX_LINE = 1000;
+import { LogTail } from '../log-tail.js';
+import { send } from './channel.js';
 
 /** Takes over `console` and the standard streams, and stamps what the game writes with its tick. */
 export class GameLog {
   private readonly pulse: Pulse;
-  private lines = new BoundedList<LogLine>(0, KEPT_LINES);
-  private whole: string | undefined;
+  private lines = new LogTail();
+  private live = false;
 
   constructor(pulse: Pulse) {
     this.pulse = pulse;
@@ -21,24 +19,24 @@ export class GameLog {
     Object.defineProperty(process, 'stderr', { value: stderr, configurable: true });
   }
 
-  begin(keepWhole: boolean): void {
-    this.lines = new BoundedList(0, KEPT_LINES);
-    this.whole = keepWhole ? '' : undefined;
+  /** `live` lines go to the parent at once, where they outlast this process and cost it no memory. */
+  begin(live: boolean): void {
+    this.lines = new LogTail();
+    this.live = live;
   }
 
-  get tail(): LogLine[] {
+  /** Gives the last lines. */
+  end(): LogLine[] {
+    this.live = false;
     return this.lines.toArray();
-  }
-
-  get text(): string | undefined {
-    return this.whole;
   }
 
   private stream(level: string): Writable {
     const stream = new Writable();
     // Not through the stream's own queue, which grows until the event loop gets a turn.
     stream.write = (chunk: unknown, ...rest: unknown[]) => {
-      this.add(level, String(chunk).replace(/\n$/, ''));
+      const text = chunk instanceof Uint8Array ? Buffer.from(chunk).toString() : String(chunk);
+      this.add(level, text.replace(/\n$/, ''));
       const done = rest.at(-1);
       if (typeof done === 'function') process.nextTick(done);
       return true;
@@ -47,8 +45,8 @@ export class GameLog {
   }
 
   private add(level: string, text: string): void {
-    const { tick } = this.pulse;
-    this.lines.push({ tick, level, text: text.slice(0, MAX_LINE) });
-    if (this.whole !== undefined) this.whole += `[tick ${tick}] ${text}\n`;
+    const line = { tick: this.pulse.tick, level, text };
+    this.lines.add(line);
+    if (this.live) send('log', JSON.stringify(line));
   }
 }

@@ -3,7 +3,7 @@ import { Worker } from 'node:worker_threads';
 import { fileError, RunbackError } from '../../errors.js';
 import { describeGame, openMenu } from '../../game/catalogue.js';
 import type { Async } from '../../game/contract.js';
-import { DEFAULT_LIMITS } from '../../game/limits.js';
+import { DEFAULT_LIMITS, mergeLimits } from '../../game/limits.js';
 import { renewOptions, resolveRequest } from '../../game/request.js';
 import { describeError, faultEnding, formatStack } from '../../play/faults.js';
 import { ABORTED } from '../../play/judge.js';
@@ -16,6 +16,7 @@ import {
   describeEmergency,
   type Emergency,
   type Failure,
+  type PlaySpec,
 } from '../protocol.js';
 import { BatchPlayer } from './batch.js';
 import { die, send } from './channel.js';
@@ -36,6 +37,11 @@ new Worker(new URL('./supervisor.js', import.meta.url), { workerData: shared }).
 const gameLog = new GameLog(pulse);
 let realm: Realm;
 let batches: BatchPlayer | undefined;
+let loadLimits = DEFAULT_LIMITS;
+let betweenCalls = false;
+
+// Between calls, a callback of the game's can still hang. This beat then stops.
+setInterval(() => betweenCalls && pulse.enter(HOOK.background, 0), 50);
 
 // Room for the game's frames below a deep library's.
 Error.stackTraceLimit = 50;
@@ -43,11 +49,16 @@ Error.stackTraceLimit = 50;
 const calls: {
   [Name in keyof Calls]: (...args: Parameters<Calls[Name]>) => Async<ReturnType<Calls[Name]>>;
 } = {
-  async load(build) {
+  async load(build, configLimits) {
+    // The game's own limits are not known until it has loaded.
+    loadLimits = mergeLimits(configLimits);
     limits.setBaseline();
-    limits.set(DEFAULT_LIMITS);
+    limits.set(loadLimits);
     realm = new Realm(build, pulse);
-    batches = new BatchPlayer(realm, gameLog, () => limits.isOverMemory() && rescue('memory'));
+    batches = new BatchPlayer(realm, gameLog, {
+      watch,
+      checkMemory: () => limits.isOverMemory() && rescue('memory'),
+    });
     await realm.refresh();
     return { name: realm.game.name, ticksPerSecond: realm.game.ticksPerSecond ?? null };
   },
@@ -57,11 +68,16 @@ const calls: {
   resolve: (request, context) => askGame(() => resolveRequest(realm.game, request, context)),
   renew: (scenario, options) => askGame(() => renewOptions(realm.game, scenario, options)),
   async play(spec, runs) {
-    limits.set(spec.debug ? { hangTimeoutS: 0, memoryMb: 0 } : spec.limits);
     await batches?.play(spec, runs);
     return null;
   },
 };
+
+function watch(spec?: PlaySpec): void {
+  // Outside a run, the memory holds what earlier runs left, and no one is to blame for it.
+  if (!spec) limits.set({ ...loadLimits, memoryMb: 0 });
+  else limits.set(spec.debug ? { hangTimeoutS: 0, memoryMb: 0 } : spec.limits);
+}
 
 /** Calls the game's `options`, `refuse` or `menus`, any of which may throw. */
 async function askGame<T>(ask: () => Async<T>): Promise<T> {
@@ -77,6 +93,8 @@ async function askGame<T>(ask: () => Async<T>): Promise<T> {
 }
 
 async function answer({ name, args }: Call): Promise<void> {
+  betweenCalls = false;
+  pulse.enter(HOOK.idle, 0);
   try {
     const result = await (calls[name] as (...args: unknown[]) => unknown)(...args);
     pulse.enter(HOOK.idle, 0);
@@ -89,6 +107,9 @@ async function answer({ name, args }: Call): Promise<void> {
         : { message: String((error as Error).stack) };
     send('error', JSON.stringify(failure));
   }
+  watch();
+  betweenCalls = true;
+  pulse.enter(HOOK.background, 0);
 }
 
 function fail(failure: Failure): void {
@@ -101,7 +122,9 @@ function abandon(kind: Fault['kind'], message: string, error: unknown): void {
   const place = { hook: pulse.hook, tick: pulse.tick };
   pulse.enter(HOOK.idle, 0);
   const explanation = realm.explain(error);
-  if (batches?.abandon(faultEnding(kind, realm.tidy(message), place, explanation))) die();
+  const reported = batches?.abandon(faultEnding(kind, realm.tidy(message), place, explanation));
+  // Between runs, it is something that a finished run left behind. The parent starts another worker.
+  if (reported || batches?.played) die();
   else
     fail({ kind: 'file', message: realm.cannotLoad(message + formatStack(explanation)).message });
 }
@@ -114,7 +137,8 @@ function rescue(emergency: Emergency, beat = pulse.beat): void {
     die();
   } else {
     const message = describeEmergency(emergency, limits);
-    abandon(emergency, pulse.hook === 'module' ? `it ${message}` : message, new Error());
+    const loading = `it ${message}. Until a game has loaded, only runback.config.ts sets its limits`;
+    abandon(emergency, betweenCalls || pulse.hook === 'module' ? loading : message, new Error());
   }
 }
 
@@ -122,6 +146,6 @@ Reflect.set(globalThis, Symbol.for(RESCUE), rescue);
 process.on('uncaughtException', (error) => abandon('error', describeError(error), error));
 process.on('unhandledRejection', (error) => abandon('error', describeError(error), error));
 process.on('exit', (code) => abandon('exit', `the game called process.exit(${code})`, new Error()));
-// Ctrl-C reaches the whole process group, and the parent decides what it means.
+// On Windows, Ctrl-C reaches every process of the console, and the parent decides what it means.
 process.on('SIGINT', () => {});
 process.on('message', (call: Call) => void answer(call));

@@ -82,6 +82,10 @@ export class Realm implements Host {
 
   private readonly require = (name: string): unknown => {
     if (name === 'runback') return runback;
+    if (/^(node:)?timers$/.test(name)) {
+      // The globals are the ones that end with their run.
+      return { ...this.projectRequire(name), setTimeout, setInterval, setImmediate };
+    }
     if (isBuiltin(name) || isExternal(name, this.build.external)) return this.projectRequire(name);
     throw Object.assign(new Error(`Cannot find module '${name}' in the build`), {
       code: 'MODULE_NOT_FOUND',

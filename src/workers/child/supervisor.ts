@@ -4,6 +4,7 @@ import { Socket } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { workerData } from 'node:worker_threads';
 import { Pulse } from '../../play/pulse.js';
+import { killWorker } from '../process-group.js';
 import { type Alarm, type Emergency, SUPERVISOR_FD } from '../protocol.js';
 import { RESCUE, WatchLimits } from './watch-limits.js';
 
@@ -14,7 +15,7 @@ const RESCUE_WAIT_MS = 1000;
 
 const pulse = new Pulse(workerData.pulse);
 const limits = new WatchLimits(workerData.limits);
-const die = () => process.kill(process.pid, 'SIGKILL');
+const die = () => killWorker(process.pid);
 
 new Socket({ fd: SUPERVISOR_FD })
   .on('data', () => {
