@@ -8,7 +8,7 @@ const MAX_GROUPS = 2000;
 const MAX_REASONS = 50;
 
 /** The first line, with each number folded, so that one cause makes one group. */
-export function foldReason(reason: string): string {
+function foldReason(reason: string): string {
   const [line = ''] = reason.split('\n', 1);
   return line.replace(/(?:(?<![\w)])-)?\d+(?:\.\d+)?(?:e[+-]?\d+)?/g, 'N');
 }

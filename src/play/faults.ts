@@ -33,7 +33,7 @@ export function describeError(error: unknown): string {
 }
 
 /** The innermost frame in the user's own files says more than one deep in a library. */
-export function ownFrame(frames: Frame[]): Frame | undefined {
+function ownFrame(frames: Frame[]): Frame | undefined {
   return frames.find((frame) => !frame.site.includes('node_modules/')) ?? frames[0];
 }
 
