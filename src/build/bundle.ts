@@ -8,20 +8,22 @@ import { isExternal } from './build.js';
 import { hostModules, ownZod, screenImports } from './imports-plugin.js';
 import { LOCATION_DEFINES, type Located, locations } from './location-plugin.js';
 import { relativePath } from './paths.js';
-import { SCRIPT_FOOTER, scriptBanner } from './script.js';
+import { SCRIPT_FOOTER, scriptBanner, withoutStrictMode } from './script.js';
 
 export interface Bundle extends Located {
   code: string;
   map: string;
   /** Every file that went in. */
   inputs: string[];
+  /** Every module, as esbuild names it in the code. */
+  modules: string[];
 }
 
 /** Vite's order: the last wins. */
 export const ENV_FILES = ['.env', '.env.local', '.env.production', '.env.production.local'];
 
 export function bundleGame(file: string, root: string, options: Config['bundle'] = {}) {
-  const { external = [], loader = {}, plugins = [], alias } = options;
+  const { external = [], loader = {}, plugins = [], alias = {} } = options;
   const define = {
     // Fixed, or a library that reads it would play differently under a test runner.
     'process.env.NODE_ENV': '"production"',
@@ -33,7 +35,7 @@ export function bundleGame(file: string, root: string, options: Config['bundle']
     alias,
     loader: loader as BuildOptions['loader'],
     plugins: [
-      hostModules((name) => isExternal(name, external)),
+      hostModules((name) => isExternal(name, external), alias),
       ...(plugins as Plugin[]),
       ownZod(),
       screenImports(loader),
@@ -57,7 +59,7 @@ function viteEnv(root: string): object {
 
 async function bundle(file: string, root: string, what: string, options: BuildOptions) {
   const entry = relativePath(root, file);
-  const located: Located = { sources: new Set(), assets: new Set(), usesGlob: false };
+  const located: Located = { sources: new Set(), named: new Set(), usesGlob: false };
   const result = await build({
     ...options,
     stdin: {
@@ -75,6 +77,7 @@ async function bundle(file: string, root: string, what: string, options: BuildOp
     supported: { 'dynamic-import': false, hashbang: false },
     // Serializers read `constructor.name`.
     keepNames: true,
+    charset: 'utf8',
     legalComments: 'none',
     sourcemap: 'external',
     metafile: true,
@@ -84,17 +87,41 @@ async function bundle(file: string, root: string, what: string, options: BuildOp
     define: { ...LOCATION_DEFINES, ...options.define },
     plugins: [...(options.plugins ?? []), locations(root, options.loader ?? {}, located)],
   }).catch((error: BuildFailure) => {
-    const problems = error.errors?.slice(0, 5).map(describeProblem).join('\n') ?? error.message;
+    const errors = error.errors?.length ? error.errors : [{ text: error.message, location: null }];
+    const problems = errors.slice(0, 5).map(describeProblem).join('\n');
     throw fileError(`${what} does not build (${file}):\n${problems}`);
   });
-  const output = (suffix: string) => result.outputFiles.find(({ path }) => path.endsWith(suffix));
-  const inputs = Object.keys(result.metafile.inputs)
-    .map((input) => resolve(root, input.replace(/\?[^/]*$/, '')))
+  const left = result.metafile.outputs['game.js']?.imports.find(
+    ({ kind }) => kind === 'import-statement',
+  );
+  if (left) {
+    throw fileError(
+      `${what} does not build (${file}):\n  "${left.path}" is left out of the bundle.\n` +
+        '    Map it to a file with `bundle.alias`, or list its package in `bundle.external`, in runback.config.ts.',
+    );
+  }
+  const output = (name: string) =>
+    result.outputFiles.find(({ path }) => path === join(root, name))?.text as string;
+  const modules = Object.keys(result.metafile.inputs);
+  const hasEsm = modules.some(
+    (name) => name !== '<stdin>' && result.metafile.inputs[name]?.format === 'esm',
+  );
+  const code = hasEsm ? output('game.js') : withoutStrictMode(output('game.js'));
+  const inputs = modules
+    .map((input) => resolve(root, input.replace(/(\?[^/]*| with \{.*\})$/, '')))
     .filter((input) => existsSync(input));
-  return { ...located, code: output('.js')?.text, map: output('.map')?.text, inputs } as Bundle;
+  // esbuild's helper for `import("./levels/" + name + ".js")`.
+  located.usesGlob ||= code.includes('var __glob = ');
+  return { ...located, code, map: output('game.js.map'), inputs, modules } satisfies Bundle;
 }
 
 const ADVICE: [RegExp, string][] = [
+  [
+    /Invalid alias name/,
+    '`bundle.alias` swaps packages. To swap a file, give `bundle.plugins` an onResolve for it.',
+  ],
+  [/Invalid define value/, 'Each value of `bundle.define` is code: wrap text in JSON.stringify().'],
+  [/Invalid (loader|file extension)/, 'Write `bundle.loader` as { ".glsl": "text" }.'],
   [
     /No loader is configured for "\.node"/,
     'A native addon cannot be bundled. List its package in `bundle.external` in runback.config.ts.',
@@ -113,7 +140,7 @@ const ADVICE: [RegExp, string][] = [
   ],
 ];
 
-function describeProblem({ text, location }: Message): string {
+function describeProblem({ text, location }: Pick<Message, 'text' | 'location'>): string {
   const place = location ? `${location.file}:${location.line}:${location.column + 1}: ` : '';
   for (const [pattern, advice] of ADVICE) {
     const match = pattern.exec(text);

@@ -9,14 +9,19 @@ const MEDIA =
   /\.(png|jpe?g|gif|svg|webp|avif|ico|bmp|mp3|ogg|wav|flac|m4a|aac|opus|mp4|webm|woff2?|ttf|otf|eot|glb|gltf)$/i;
 
 /** Leaves `runback`, Node's modules and the externals to whoever evaluates the bundle. */
-export function hostModules(isExternal: (name: string) => boolean): Plugin {
+export function hostModules(
+  isExternal: (name: string) => boolean,
+  alias: Record<string, string> = {},
+): Plugin {
   return {
     name: 'runback-host-modules',
     setup(build) {
       build.onResolve({ filter: /^[^./]/ }, ({ path, namespace, kind }) => {
         if (namespace === 'host-esm') return { path, namespace: 'host' };
-        if (path !== 'runback' && !isBuiltin(path) && !isExternal(path)) return undefined;
-        return { path, namespace: kind === 'require-call' ? 'host' : 'host-esm' };
+        // esbuild applies an alias only after every plugin has passed.
+        const name = Object.hasOwn(alias, path) ? (alias[path] as string) : path;
+        if (name !== 'runback' && !isBuiltin(name) && !isExternal(name)) return undefined;
+        return { path: name, namespace: kind === 'require-call' ? 'host' : 'host-esm' };
       });
       build.onLoad({ filter: /./, namespace: 'host' }, ({ path }) => ({
         contents: `module.exports = __runback.require(${JSON.stringify(path)});`,

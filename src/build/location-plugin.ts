@@ -1,6 +1,6 @@
 // Bundling moves every file to one place, which breaks code that looks beside itself.
 // Such a file gets a `__runbackHere` of its own, which `import.meta` and `__dirname` then mean.
-import { readFileSync, statSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { dirname, extname, join, resolve } from 'node:path';
 import type { Loader, Plugin } from 'esbuild';
 import { globSync } from 'tinyglobby';
@@ -17,14 +17,15 @@ export const LOCATION_DEFINES = {
 export interface Located {
   /** Sources that ask where they are. */
   sources: Set<string>;
-  /** Files that those sources name in a literal. */
-  assets: Set<string>;
+  /** Paths that those sources name in a literal. The ones that are files travel with the build. */
+  named: Set<string>;
   usesGlob: boolean;
 }
 
 const SOURCE = /\.[cm]?[jt]sx?$/;
+const STRICT = /^["']use strict["']/m;
 const ASKS_LOCATION = /import\.meta\b(?!\.env|\.hot)|\b__dirname\b|\b__filename\b/;
-const FILE_LITERAL = /["'`]\/?([\w@./ -]{1,200}\.\w{1,8})["'`]/g;
+const FILE_LITERAL = /["'`}]\/?([\p{L}\p{N}_@./ -]{1,200}\.\w{1,8})["'`]/gu;
 const GLOB_CALL =
   /import\.meta\.glob\s*(?:<[^()]*>)?\(\s*(\[[^\]]*\]|'[^']*'|"[^"]*"|`[^`$]*`)\s*(?:,\s*(\{[^}]*\}))?/g;
 
@@ -36,15 +37,19 @@ export function locations(root: string, loaders: Record<string, string>, found: 
         const source = readFileSync(path, 'utf8');
         if (!ASKS_LOCATION.test(source)) return undefined;
         found.sources.add(path);
-        for (const file of namedFiles(source, dirname(path))) found.assets.add(file);
+        for (const file of namedFiles(source, dirname(path))) found.named.add(file);
         const { imports, tables } = expandGlobs(source, path, root);
         found.usesGlob ||= tables.length > 0;
         const file = JSON.stringify(relativePath(root, path));
-        const here = `var __runbackHere = /* @__PURE__ */ __runback.locate(${file}, {${tables}});`;
+        // A directive only counts as the first statement.
+        const strict = STRICT.test(source) ? '"use strict";' : '';
+        const here = `${strict}var __runbackHere = /* @__PURE__ */ __runbackLocate();`;
+        // Below the source and alone on its line, so that the path's length shifts no column.
+        const locate = `function __runbackLocate() { return __runback.locate(\n${file}\n, {${tables}}); }`;
         const extension = extname(path);
         return {
           // On the first line, so that every line keeps its number.
-          contents: `${here}${source.replace(/^\uFEFF?#!/, '//')}\n${imports.join('\n')}`,
+          contents: `${here}${source.replace(/^\uFEFF?#!/, '//')}\n${[locate, ...imports].join('\n')}`,
           loader: (loaders[extension] ?? extension.replace(/^\.[cm]?/, '')) as Loader,
         };
       });
@@ -55,15 +60,7 @@ export function locations(root: string, loaders: Record<string, string>, found: 
 function namedFiles(source: string, dir: string): string[] {
   return [...source.matchAll(FILE_LITERAL)]
     .map((match) => resolve(dir, match[1] as string))
-    .filter((file) => !SOURCE.test(file) && isFile(file));
-}
-
-function isFile(path: string): boolean {
-  try {
-    return statSync(path).isFile();
-  } catch {
-    return false;
-  }
+    .filter((file) => !SOURCE.test(file));
 }
 
 /** Vite's `import.meta.glob`, for calls whose arguments are literals. */

@@ -1,9 +1,10 @@
-import { createHash, randomUUID } from 'node:crypto';
+import { randomUUID } from 'node:crypto';
 import { mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
-import { globSync } from 'tinyglobby';
+import { escapePath, globSync } from 'tinyglobby';
 import { fileError } from '../errors.js';
 import { SCHEMA } from '../play/record.js';
+import { replaceFile } from '../store/files.js';
 import {
   type Build,
   type BuildInfo,
@@ -13,7 +14,8 @@ import {
   SCRIPT_FILE,
 } from './build.js';
 import { type Bundle, bundleGame, ENV_FILES } from './bundle.js';
-import { relativePath } from './paths.js';
+import { hashBuild } from './hash-build.js';
+import { ancestors, relativePath, stat } from './paths.js';
 import type { GameSource } from './project.js';
 
 export interface Made {
@@ -25,56 +27,60 @@ export interface Made {
 export async function makeBuild(source: GameSource, buildsDir: string): Promise<Made> {
   const { file, root } = source;
   const bundle = await bundleGame(file, root, source.bundle);
-  const assetFiles = [...new Set([...bundle.assets, ...listedAssets(source, buildsDir)])];
+  const named = [...bundle.named];
+  const assetFiles = [
+    ...new Set([
+      ...named.filter((path) => stat(path)?.isFile()),
+      ...listedAssets(source, buildsDir),
+    ]),
+  ];
   const assets = new Map(
     assetFiles.sort().map((asset) => [relativePath(root, asset), readFileSync(asset)]),
   );
   const located = [...bundle.sources].map((path) => relativePath(root, path));
+  const external = source.bundle?.external ?? [];
   const info: BuildInfo = {
     schema: SCHEMA,
-    ...hashBuild(bundle, assets),
+    ...hashBuild(bundle, assets, external),
     gameFile: file,
     root,
     files: filesFolder([...assets.keys(), ...located]),
-    external: source.bundle?.external ?? [],
+    external,
     builtAt: new Date().toISOString(),
   };
-  if (!readBuild(buildsDir, info.hash)) writeBuild(buildsDir, info, bundle, assets);
+  const kept = readBuild(buildsDir, info.hash);
+  if (!kept) writeBuild(buildsDir, info, bundle, assets);
+  else if (kept.gameFile !== file || kept.root !== root) {
+    // The checkout has moved, and external packages are loaded from it.
+    const { dir, ...old } = kept;
+    replaceFile(join(dir, INFO_FILE), JSON.stringify({ ...old, gameFile: file, root }, null, 2));
+  }
   const open = bundle.usesGlob || source.assets.length > 0 || source.bundle?.plugins?.length;
   const envFiles = ENV_FILES.map((name) => join(root, name));
   return {
     build: readBuild(buildsDir, info.hash) as Build,
-    inputs: open ? undefined : [...bundle.inputs, ...assetFiles, ...envFiles],
+    inputs: open ? undefined : [...bundle.inputs, ...named, ...envFiles],
   };
 }
 
 function listedAssets({ assets, root }: GameSource, buildsDir: string): string[] {
+  const results = dirname(buildsDir);
   const ignore = [
     ...assets.filter((pattern) => pattern.startsWith('!')).map((pattern) => pattern.slice(1)),
-    `${relativePath(root, buildsDir)}/**`,
+    // Results change with every run, so as assets they would make a new build each time.
+    `${escapePath(relativePath(root, ancestors(root).includes(results) ? buildsDir : results))}/**`,
   ];
   return assets
     .filter((pattern) => !pattern.startsWith('!'))
     .flatMap((pattern) => {
-      const files = globSync(pattern, { cwd: root, ignore });
+      // A real name may hold brackets, which a glob would read as its own.
+      const glob = stat(resolve(root, pattern)) ? escapePath(pattern) : pattern;
+      const files = globSync(glob, { cwd: root, ignore });
       if (files.length > 0) return files.map((file) => resolve(root, file));
       throw fileError(
         `assets lists "${pattern}", which matches no file under ${root}. Mend it in the config.`,
       );
     });
-}
-
-function hashBuild({ code, map }: Bundle, assets: Map<string, Buffer>) {
-  // How far up a package lies depends on the checkout and the package manager.
-  const portable = (text: string) => text.replace(/(?<=^\/\/ |")[^"\n]*node_modules\//gm, '');
-  const digest = createHash('sha256').update(portable(code));
-  for (const [path, bytes] of assets) {
-    digest.update(`\0${portable(`"${path}`)}\0${bytes.length}\0`).update(bytes);
-  }
-  const codeHash = digest.copy().digest('hex').slice(0, 16);
-  // Records quote source lines, so moving a line makes another build.
-  const hash = digest.update(JSON.parse(map).mappings).digest('hex').slice(0, 16);
-  return { hash, codeHash };
 }
 
 /** Deep enough that a path which climbs out of the project stays inside the build. */
@@ -92,6 +98,12 @@ function writeBuild(
   const draft = join(buildsDir, `.${randomUUID()}`);
   mkdirSync(join(draft, info.files), { recursive: true });
   try {
+    // `${__dirname}/../data` only resolves where the first folder exists.
+    for (const source of bundle.sources) {
+      mkdirSync(join(draft, info.files, relativePath(info.root, dirname(source))), {
+        recursive: true,
+      });
+    }
     for (const [path, bytes] of assets) {
       const target = join(draft, info.files, path);
       mkdirSync(dirname(target), { recursive: true });

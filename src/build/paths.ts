@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { existsSync, type Stats, statSync } from 'node:fs';
 import { dirname, join, relative, sep } from 'node:path';
 
 /** Runback's own folder. This code runs from `dist/`, one level below it. */
@@ -12,6 +12,15 @@ export function relativePath(from: string, to: string): string {
 /** `dir` and every folder above it. */
 export function ancestors(dir: string): string[] {
   return dirname(dir) === dir ? [dir] : [dir, ...ancestors(dirname(dir))];
+}
+
+/** Nothing for a path that is missing, leads through a file, or may not be read. */
+export function stat(path: string): Stats | undefined {
+  try {
+    return statSync(path, { throwIfNoEntry: false });
+  } catch {
+    return undefined;
+  }
 }
 
 export function findUpward(dir: string, names: string[]): string | undefined {

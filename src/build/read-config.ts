@@ -35,8 +35,14 @@ const BUNDLE_RULES: Record<keyof Required<Config>['bundle'], Rule> = {
   define: TABLE,
   loader: TABLE,
   alias: TABLE,
-  external: LIST,
-  plugins: ['a list of esbuild plugins', Array.isArray],
+  external: [
+    'a list of package names',
+    (value) => LIST[1](value) && !(value as string[]).some((name) => /^[./]/.test(name)),
+  ],
+  plugins: [
+    'a list of esbuild plugins, each { name, setup }',
+    (value) => Array.isArray(value) && value.every((item) => typeof item?.setup === 'function'),
+  ],
 };
 
 export async function readConfig(file: string): Promise<Config> {

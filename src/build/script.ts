@@ -29,6 +29,11 @@ export function scriptBanner(entry: string): string {
   return `(async function (require, __runback) { "use strict"; ${here}`;
 }
 
+/** For a game that is all CommonJS, whose files each choose their mode, as they do in Node. */
+export function withoutStrictMode(code: string): string {
+  return code.replace('"use strict";', '');
+}
+
 export const SCRIPT_FOOTER = '})';
 
 /** Compiles once. Each call of the result gives a fresh default export. */
