@@ -1,6 +1,9 @@
 // Each command imports its job only when it runs, so that no command pays for another's libraries.
 import { Command, CommanderError } from 'commander';
 import { Interrupted, RunbackError } from '../errors.js';
+import { LIMIT_NAMES } from '../game/limits.js';
+import { didYouMean, matchName } from '../game/nearest.js';
+import { COUNT_WORDS } from '../game/words.js';
 import { VERSION } from '../version.js';
 import { addClean } from './commands/clean.js';
 import { addDiff } from './commands/diff.js';
@@ -40,6 +43,7 @@ const program = new Command('runback')
   .option('--json', 'print the result as one JSON document')
   .configureHelp({ showGlobalOptions: true })
   .configureOutput({ outputError: () => {} })
+  .showSuggestionAfterError(false)
   .exitOverride();
 const session = new Session(() => program.opts());
 for (const add of COMMANDS) add(program, session);
@@ -57,7 +61,7 @@ function report(error: unknown): void {
   if (error instanceof CommanderError) {
     if (error.exitCode === 0) return;
     if (error.code === 'commander.help') process.exitCode = EXIT.usage;
-    else session.fail('usage', `${error.message}\nUsage: ${usageOfTypedCommand()}`);
+    else session.fail('usage', explainUsage(error));
   } else if (error instanceof Interrupted || session.interrupted) {
     session.fail('interrupted', 'Interrupted.');
   } else if (error instanceof RunbackError) {
@@ -69,12 +73,43 @@ function report(error: unknown): void {
   }
 }
 
-function usageOfTypedCommand(): string {
+function explainUsage({ code, message }: CommanderError): string {
   const path = [program];
   for (const word of program.args) {
     const next = path.at(-1)?.commands.find((command) => command.name() === word);
     if (next) path.push(next);
   }
-  const typed = path.map((command) => command.name()).join(' ');
-  return `${typed} ${path.at(-1)?.usage()}. See \`${typed} --help\`.`;
+  const command = path.at(-1) as Command;
+  const name = path.map((step) => step.name()).join(' ');
+  const typed = /'(.*)'/.exec(message)?.[1] ?? '';
+  const advise = {
+    'commander.unknownCommand': adviseCommand,
+    'commander.unknownOption': adviseFlag,
+  }[code];
+  const problem = message
+    .replace(/^error: (.)/, (_, first) => first.toUpperCase())
+    .replace(/\.?$/, '.');
+  const advice = advise ? ` ${advise(typed, command)}` : '';
+  return `${problem}${advice}\nUsage: ${name} ${command.usage()}. See \`${name} --help\`.`;
+}
+
+function adviseCommand(typed: string, parent: Command): string {
+  return didYouMean(
+    typed,
+    parent.commands.map((command) => command.name()),
+  );
+}
+
+function adviseFlag(typed: string, command: Command): string {
+  const [flag = '', value = 'N'] = typed.split('=');
+  const word = matchName(flag.replace(/^-+/, ''), [...COUNT_WORDS, ...LIMIT_NAMES]);
+  if (word) return `Write it as a word, with no dashes: ${word}=${value}.`;
+  const help = command.createHelp();
+  const flags = [...help.visibleOptions(command), ...help.visibleGlobalOptions(command)];
+  const advice = didYouMean(
+    flag,
+    flags.flatMap(({ long }) => long ?? []),
+  );
+  const takesWords = command.registeredArguments.some((argument) => argument.name() === 'words');
+  return takesWords ? `${advice} A game's option is a word, with no dashes: name=VALUE.` : advice;
 }

@@ -3,7 +3,7 @@ import { copyJson, isObject, type Json, type JsonObject } from '../state/json.js
 import { type Game, type Options, scenariosOf } from './contract.js';
 import { type Limits, mergeLimits } from './limits.js';
 import { didYouMean, matchName } from './nearest.js';
-import { optionFields, type Schema } from './options.js';
+import { checkDefaults, optionFields, type Schema } from './options.js';
 import { needScenario, type Request, resolveRequest } from './request.js';
 
 /** What a game offers, as data. */
@@ -43,13 +43,15 @@ export async function describeGame(
 ): Promise<Catalogue> {
   const fields = Object.entries(optionFields(game.options) ?? {});
   const wanted = only === undefined ? undefined : needScenario(game, only);
-  const defaultsOf = (given: Partial<Options> = {}) =>
-    Object.fromEntries(
+  const defaultsOf = (scenario: string, given: Partial<Options> = {}) => {
+    checkDefaults(game, scenario, given);
+    return Object.fromEntries(
       fields.map(([name, field]) => {
         const parsed = field.safeParse(given[name]);
         return [name, parsed.success ? parsed.data : undefined];
       }),
     ) as Options;
+  };
   return {
     game: game.name,
     ticksPerSecond: game.ticksPerSecond ?? null,
@@ -60,7 +62,7 @@ export async function describeGame(
         title: scenario.title ?? null,
         aliases: scenario.aliases ?? [],
         info: scenario.info ?? {},
-        defaults: defaultsOf(scenario.defaults),
+        defaults: defaultsOf(name, scenario.defaults),
         limits: mergeLimits(game.limits, scenario.limits, configLimits),
         milestones: scenario.milestones ?? [],
       })),

@@ -66,6 +66,10 @@ export function checkGame(value: unknown): Game {
       `its default export is ${describeValue(value)}. Write: export default defineGame({ ... })`,
     );
   }
+  // A file with no exports at all reads as CommonJS, whose default is an empty object.
+  if (value.name === undefined && value.create === undefined) {
+    throw fileError('it exports no game. Write: export default defineGame({ ... })');
+  }
   checkFields(value, GAME_RULES, '');
   need(value.name, TEXT, 'name');
   for (const [hook, shape] of Object.entries(REQUIRED_HOOKS)) {

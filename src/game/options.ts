@@ -29,6 +29,25 @@ export function optionFields(options: unknown): Record<string, Schema> | undefin
   return def?.in ? optionFields(def.in) : def?.shape;
 }
 
+/** Whether its bare name sets it. A coerced number accepts `true` too, but as 1. */
+export function isSwitch(field: Schema): boolean {
+  const result = field.safeParse(true);
+  return result.success && result.data === true;
+}
+
+/** A bad default is the adapter's mistake, and must not read as one in the typed words. */
+export function checkDefaults(game: Game, scenario: string, defaults: Partial<Options> = {}): void {
+  for (const [name, value] of Object.entries(defaults)) {
+    const result = optionFields(game.options)?.[name]?.safeParse(value);
+    if (result?.success === false) {
+      const why = sentence(result.error.issues[0]?.message ?? 'Invalid input');
+      throw fileError(
+        `The game's scenarios.${scenario}.defaults.${name} does not fit its option. ${why}`,
+      );
+    }
+  }
+}
+
 const BOOLEANS = new Map([
   ...['true', 'yes', 'on', '1'].map((word) => [word, true] as const),
   ...['false', 'no', 'off', '0'].map((word) => [word, false] as const),

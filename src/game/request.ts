@@ -1,8 +1,16 @@
-import { usageError } from '../errors.js';
+import { fileError, usageError } from '../errors.js';
+import { describeValue } from '../state/json.js';
 import { type Game, type Options, type Scenario, scenariosOf } from './contract.js';
 import { LIMIT_NAMES, type Limits, limitsProblem, mergeLimits } from './limits.js';
 import { didYouMean, matchName } from './nearest.js';
-import { optionFields, parseOptions, readOptionValue, type Schema } from './options.js';
+import {
+  checkDefaults,
+  isSwitch,
+  optionFields,
+  parseOptions,
+  readOptionValue,
+  type Schema,
+} from './options.js';
 import {
   COUNT_WORDS,
   type CountWord,
@@ -57,9 +65,15 @@ export function resolveRequest(game: Game, request: Request, context: RequestCon
   }
   const scenario = draft.scenario ?? onlyScenario(game);
   const { defaults, limits, milestones = [] } = scenariosOf(game)[scenario] as Scenario<Options>;
+  checkDefaults(game, scenario, defaults);
   const options = parseOptions(game, { ...defaults, ...draft.options });
   const refusal = game.refuse?.({ scenario, options, given: [...draft.given] });
-  if (refusal) throw usageError(String(refusal));
+  if (refusal && typeof refusal !== 'string') {
+    throw fileError(
+      `refuse() must return its reason as text, or nothing, not ${describeValue(refusal)}.`,
+    );
+  }
+  if (refusal) throw usageError(refusal);
   return {
     scenario,
     options,
@@ -72,7 +86,7 @@ export function resolveRequest(game: Game, request: Request, context: RequestCon
 /** A stored setup as today's game reads it: new options get defaults, and dropped ones go. */
 export function renewOptions(game: Game, scenario: string, stored: Options): Options {
   const { defaults } = scenariosOf(game)[needScenario(game, scenario)] as Scenario<Options>;
-  const known = Object.entries(stored).filter(([name]) => name in fieldsOf(game));
+  const known = Object.entries(stored).filter(([name]) => Object.hasOwn(fieldsOf(game), name));
   return parseOptions(game, { ...defaults, ...Object.fromEntries(known) });
 }
 
@@ -141,7 +155,7 @@ export function readLimit(name: string, text: string): number {
 
 function addBareWord(game: Game, draft: Draft, typed: string, context: RequestContext): void {
   const fields = fieldsOf(game);
-  const switches = Object.keys(fields).filter((name) => fields[name]?.safeParse(true).success);
+  const switches = Object.keys(fields).filter((name) => isSwitch(fields[name] as Schema));
   const scenario = findScenario(game, typed);
   const option = matchName(typed, switches);
   if (scenario !== undefined && draft.scenario === undefined) {

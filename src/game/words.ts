@@ -50,7 +50,8 @@ export function checkCount(word: CountWord, typed: string | number): number {
   const [min, max, note = ''] = RANGES[word];
   const value = typeof typed === 'string' ? parseNumber(typed) : typed;
   if (value !== undefined && Number.isInteger(value) && value >= min && value <= max) return value;
-  const nearest = Math.min(max, Math.max(1, Math.round(value ?? 1) || 1));
+  const meant = value ?? parseNumber(String(typed).replace(/[,_' ]/g, '')) ?? 1;
+  const nearest = Math.min(max, Math.max(1, Math.round(meant) || 1));
   throw usageError(
     `${word}=${typed} is refused: ${word} is a whole number from 1 to ${max}${note}. ` +
       `Try ${word}=${nearest}.`,
