@@ -71,8 +71,8 @@ export class Explainer {
       )
     ) {
       return (
-        'There is no browser here. Import only the simulation, or swap the module that draws ' +
-        'with `bundle.alias` in runback.config.ts.'
+        'There is no browser here. Import only the simulation, or swap the package that draws ' +
+        'with `bundle.alias`, or a file with `bundle.plugins`, in runback.config.ts.'
       );
     }
     return undefined;
