@@ -41,6 +41,7 @@ export class Job {
   readonly signal: AbortSignal | undefined;
   readonly warn: (warning: Warning) => void;
   private readonly players: Player[] = [];
+  private readonly spares: Player[] = [];
 
   constructor(project: Project, options: JobOptions) {
     const told = new Set<string>();
@@ -51,6 +52,11 @@ export class Job {
       told.add(warning.message);
     };
     this.store = new Store(project.resultsDir, this.warn);
+  }
+
+  /** Starts workers now, so that they boot while the game is built and its words are read. */
+  warmUp(count: number): void {
+    this.spares.push(...Array.from({ length: count }, () => this.startPlayer(this.signal)));
   }
 
   /** A worker on the game as it is today. */
@@ -69,6 +75,10 @@ export class Job {
   }
 
   private newPlayer(signal = this.signal): Player {
+    return (signal === this.signal && this.spares.shift()) || this.startPlayer(signal);
+  }
+
+  private startPlayer(signal: AbortSignal | undefined): Player {
     const player = new Player(signal, this.project.config.limits);
     this.players.push(player);
     return player;

@@ -7,7 +7,7 @@ import type { Keep, PlanRecord } from '../store/plan-record.js';
 import type { Played, Player } from '../workers/player.js';
 import type { PlaySpec } from '../workers/protocol.js';
 import { type Job, type JobOptions, type LogOptions, passLog, runJob } from './job.js';
-import { chooseConcurrency, playSeeds } from './pool.js';
+import { chooseConcurrency, LIKELY_WORKERS, playSeeds } from './pool.js';
 import { essenceOf } from './probe.js';
 import { firstSeed, SeedQueue } from './seeds.js';
 import { requestOf } from './start.js';
@@ -32,6 +32,7 @@ export interface PlanOptions extends JobOptions, LogOptions, Request {
 /** Plays a plan and stores its records. A stopped plan gives its summary so far. */
 export function planStart(options: PlanOptions): Promise<PlanRecord> {
   return runJob(options, async (job) => {
+    job.warmUp(LIKELY_WORKERS);
     const player = await job.playerOnCurrent();
     const plan = await draftPlan(job, player, options);
     job.store.appendPlan(plan);

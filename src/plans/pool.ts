@@ -4,16 +4,19 @@ import { newRunId } from '../store/ids.js';
 import type { Played, Player } from '../workers/player.js';
 import type { PlaySpec } from '../workers/protocol.js';
 import type { Job } from './job.js';
-import { chooseReference, chooseWitness, probe } from './probe.js';
+import { chooseSample, probe } from './probe.js';
 import type { SeedQueue } from './seeds.js';
 
 /** Long enough to hide the trip to the parent, short enough for smooth progress. */
-const BATCH_MS = 150;
+const BATCH_MS = 250;
 const MAX_BATCH = 1000;
 /** The probe waits for a worker with this much use, so that a leak has had chances to happen. */
 const PROBE_AFTER = { runs: 30, ms: 150 };
 /** How long a stopped plan may go on probing, to keep the runs that wait for it. */
 const LAST_PROBE_MS = 2000;
+
+/** Started before the words are read, which may ask for fewer. */
+export const LIKELY_WORKERS = Math.min(availableParallelism(), 4);
 
 export interface PoolWork {
   /** Is read for each batch. The pool sets `isolate` on it if the probe fails. */
@@ -135,7 +138,7 @@ class Pool {
 
   private async probeEarly(player: Player): Promise<void> {
     const held = this.held ?? [];
-    const reference = chooseReference(held);
+    const [reference] = chooseSample(held).references;
     if (reference && !reference.fault) {
       this.probing = this.probe(player);
       await this.probing;
@@ -149,15 +152,12 @@ class Pool {
   private async probe(player: Player): Promise<void> {
     if (!this.held) return;
     const { spec } = this.work;
-    const reference = chooseReference(this.held);
-    const witness = chooseWitness(this.held);
-    const finding = reference
-      ? await probe({ reference, witness }, spec.isolate ?? false, async (seed, isolate) => {
-          const ticket = { id: newRunId(), seed };
-          const [played] = await player.play({ ...spec, isolate, fullLog: false }, [ticket]);
-          return played?.record.verdict === 'aborted' ? undefined : played;
-        })
-      : 'sound';
+    const sample = chooseSample(this.held);
+    const finding = await probe(sample, spec.isolate ?? false, async (seed, isolate) => {
+      const ticket = { id: newRunId(), seed };
+      const [played] = await player.play({ ...spec, isolate, fullLog: false }, [ticket]);
+      return played?.record.verdict === 'aborted' ? undefined : played;
+    });
     if (finding === 'stopped' || this.failed) return;
     if (finding !== 'sound') {
       spec.isolate = true;

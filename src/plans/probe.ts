@@ -26,26 +26,33 @@ export function essenceOf(record: RunRecord): Json {
   return essence as unknown as Json;
 }
 
-/** The lowest seed that had fresh modules. A run that faulted leaves no used worker behind. */
-export function chooseReference(played: Played[]): RunRecord | undefined {
-  const usable = played
-    .filter(({ notes, record }) => notes.fresh && !notes.fatal && record.verdict !== 'aborted')
-    .map(({ record }) => record)
-    .sort((a, b) => a.seed - b.seed);
-  return usable.find((record) => !record.fault) ?? usable[0];
+export interface Sample {
+  /** Up to two runs that had fresh modules, lowest seed first. */
+  references: RunRecord[];
+  /** The latest run on modules that others had used. */
+  witness: RunRecord | undefined;
 }
 
-/** The latest run on modules that others had used. */
-export function chooseWitness(played: Played[]): RunRecord | undefined {
-  return played.filter(({ notes }) => !notes.fresh && !notes.fatal).at(-1)?.record;
+export function chooseSample(played: Played[]): Sample {
+  const whole = played.filter(({ notes, record }) => !notes.fatal && record.verdict !== 'aborted');
+  const fresh = whole
+    .filter(({ notes }) => notes.fresh)
+    .map(({ record }) => record)
+    .sort((a, b) => a.seed - b.seed);
+  // A run that faulted leaves no used worker behind.
+  const faultless = fresh.filter((record) => !record.fault);
+  return {
+    references: faultless.length > 0 ? faultless.slice(0, 2) : fresh.slice(0, 1),
+    witness: whole.findLast(({ notes }) => !notes.fresh)?.record,
+  };
 }
 
 /** `'stopped'` where it could not finish. */
 export type Finding = Warning | 'sound' | 'stopped';
 
-/** Plays `reference` again on used modules, and `witness` on fresh ones. */
+/** Plays the references again on used modules, and if need be the witness on fresh ones. */
 export async function probe(
-  { reference, witness }: { reference: RunRecord; witness: RunRecord | undefined },
+  { references, witness }: Sample,
   isolate: boolean,
   playAgain: PlayAgain,
 ): Promise<Finding> {
@@ -59,19 +66,22 @@ export async function probe(
       : nondeterministic(fresh.seed, unstable);
   };
 
-  const { seed } = reference;
-  let again = await playAgain(seed, isolate);
-  if (again?.notes.fresh && !isolate && firstDifference(reference, again.record) === undefined) {
-    again = await playAgain(seed, false);
+  for (const reference of references) {
+    const { seed } = reference;
+    let again = await playAgain(seed, isolate);
+    if (again?.notes.fresh && !isolate && firstDifference(reference, again.record) === undefined) {
+      again = await playAgain(seed, false);
+    }
+    if (!again) return 'stopped';
+    const path = firstDifference(reference, again.record);
+    if (path !== undefined) {
+      return again.notes.fresh ? nondeterministic(seed, path) : explain(reference, path);
+    }
   }
-  if (!again) return 'stopped';
-  const path = firstDifference(reference, again.record);
-  if (path !== undefined) {
-    return again.notes.fresh ? nondeterministic(seed, path) : explain(reference, path);
-  }
-  if (!witness) return 'sound';
 
-  // A cache that the first seed filled suits the first seed, and shows only in the others.
+  // A cache that a worker's first seed filled shows only in other seeds. A second reference is one,
+  // and spares the worker from evaluating its modules again, which would leave its code slower.
+  if (!witness || references.length > 1) return 'sound';
   const alone = await playAgain(witness.seed, true);
   if (!alone) return 'stopped';
   const cached = firstDifference(alone.record, witness);

@@ -3,7 +3,7 @@ import type { Checkpoint } from './recording.js';
 import type { Run, Watcher } from './run.js';
 
 /** One save and hash costs from a fifth of a tick to over a hundred, so no fixed interval fits. */
-const SHARE_OF_TIME = 0.02;
+const SHARE_OF_TIME = 0.01;
 const MAX_CHECKPOINTS = 2048;
 
 /** Time that may still go to checkpoints. One serves many runs, so short runs share the cost. */

@@ -78,14 +78,17 @@ function copyObject(object: object, parents: object[]): JsonObject {
   if (prototype !== Object.prototype && prototype !== null) {
     throw new ValueError(describeValue(object));
   }
-  const copy: JsonObject = {};
-  for (const key of Object.keys(object)) {
-    const item = (object as Record<string, unknown>)[key];
+  // A spread copies the whole shape at once, which is several times faster than key by key.
+  const copy = { ...object } as Record<string, unknown>;
+  for (const key in copy) {
+    const item = copy[key];
+    if (typeof item === 'string' || (Number.isFinite(item) && item !== 0)) continue;
     try {
-      if (item !== undefined) setKey(copy, key, copyJson(item, parents));
+      if (item === undefined) delete copy[key];
+      else copy[key] = copyJson(item, parents);
     } catch (error) {
       throw under(key, error);
     }
   }
-  return copy;
+  return copy as JsonObject;
 }

@@ -4,7 +4,7 @@ import { killWorker } from '../process-group.js';
 import { ANSWER_FD, type Answer } from '../protocol.js';
 
 /** Waking the parent for every short run would cost more than the run. */
-const MAX_WAIT_MS = 50;
+const MAX_WAIT_MS = 300;
 const MAX_WAITING_CHARS = 1 << 17;
 
 let waiting = '';

@@ -8,7 +8,7 @@ import { killWorker } from '../process-group.js';
 import { type Alarm, type Emergency, SUPERVISOR_FD } from '../protocol.js';
 import { RESCUE, WatchLimits } from './watch-limits.js';
 
-const POLL_MS = 25;
+const POLL_MS = 50;
 /** How long a stopped run may stay inside one call. */
 const STOP_GRACE_MS = 300;
 const RESCUE_WAIT_MS = 1000;
