@@ -59,6 +59,11 @@ export class Job {
     this.spares.push(...Array.from({ length: count }, () => this.startPlayer(this.signal)));
   }
 
+  /** Ends the workers that `warmUp` started and nobody took. */
+  dropSpares(): void {
+    for (const spare of this.spares.splice(0)) void spare.close();
+  }
+
   /** A worker on the game as it is today. */
   async playerOnCurrent(source: GameSource = needGame(this.project)): Promise<Player> {
     const player = this.newPlayer();

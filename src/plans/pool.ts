@@ -61,6 +61,7 @@ class Pool {
     const others = Array.from({ length: this.work.concurrent - 1 }, () =>
       unlessInterrupted(this.job.playerOn(first.build)),
     );
+    this.job.dropSpares();
     const players = [Promise.resolve(first), ...others];
     const drainAll = () =>
       Promise.all(players.map((loading) => loading.then((player) => player && this.drain(player))));

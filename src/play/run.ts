@@ -3,7 +3,7 @@ import { type Limits, secondsToTicks } from '../game/limits.js';
 import { createRandom } from '../game/random.js';
 import { hash } from '../state/hash.js';
 import { compileIgnore, type Ignore } from '../state/ignore.js';
-import { copyJson, type Json } from '../state/json.js';
+import { cloneJson, type Json } from '../state/json.js';
 import { describeError, type Explanation, faultEnding } from './faults.js';
 import { checkStatus, copyInputs, copyResult, encodeResult, wrongResult } from './hook-results.js';
 import { ABORTED, Judge } from './judge.js';
@@ -139,7 +139,7 @@ export class Run {
         this.enter(HOOK.bot);
         const answer = bot(world, tick);
         inputs = copyInputs(Array.isArray(answer) ? answer : await answer);
-        if (record && inputs.length > 0) appendInputs(record, tick, copyJson(inputs) as Json[]);
+        if (record) appendInputs(record, tick, inputs);
       } else inputs = [];
       if (beforeTick) beforeTick(tick, inputs);
       this.enter(HOOK.tick);
@@ -216,7 +216,7 @@ export class Run {
   /** A game may change what it is handed, and the record must not. */
   private copySetup(): Setup {
     const { scenario, seed, options } = this.spec.setup;
-    return { scenario, seed, options: copyJson(options) as Setup['options'] };
+    return { scenario, seed, options: cloneJson(options) };
   }
 
   private async finish(): Promise<void> {

@@ -92,3 +92,15 @@ function copyObject(object: object, parents: object[]): JsonObject {
   }
   return copy as JsonObject;
 }
+
+/** Copies what is known to be JSON, with no checks. */
+export function cloneJson<T extends Json>(value: T): T {
+  if (typeof value !== 'object' || value === null) return value;
+  if (Array.isArray(value)) return value.map(cloneJson) as T;
+  const copy = { ...(value as JsonObject) };
+  for (const key in copy) {
+    const item = copy[key] as Json;
+    if (typeof item === 'object') copy[key] = cloneJson(item);
+  }
+  return copy as T;
+}
