@@ -11,7 +11,8 @@ const INSTALL_TIMEOUT_MS = 600_000;
 
 // Under `npm test` these point at the repository, and a git hook sets the others.
 const env = Object.fromEntries(
-  Object.entries(USER_ENV).filter(
+  // npm may need the certificates to reach its registry.
+  Object.entries({ ...USER_ENV, NODE_EXTRA_CA_CERTS: process.env.NODE_EXTRA_CA_CERTS }).filter(
     ([name]) =>
       !/^(npm_config_local_prefix|npm_package_.*|GIT_(DIR|INDEX_FILE|WORK_TREE))$/.test(name),
   ),

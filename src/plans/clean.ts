@@ -1,6 +1,7 @@
 import { existsSync, readdirSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { type Build, readBuild } from '../build/build.js';
+import { usageError } from '../errors.js';
 import { readResults } from '../store/results.js';
 import { isLive } from './history.js';
 import { type JobOptions, runJob } from './job.js';
@@ -31,6 +32,12 @@ const RECORDINGS_FILE = /^([rp][0-9a-z]{9,12})\.jsonl$/;
 export function clean(options: CleanOptions = {}): Promise<CleanResult> {
   return runJob(options, async ({ store }) => {
     const { all = false, dryRun = false, olderThanDays = 14 } = options;
+    if (all && options.olderThanDays !== undefined) {
+      throw usageError('--all removes things of any age, so it cannot go with --older-than.');
+    }
+    if (typeof olderThanDays !== 'number' || !(olderThanDays >= 0)) {
+      throw usageError(`olderThanDays is ${olderThanDays}. It takes a number, 0 or more.`);
+    }
     const cutoff = all ? Infinity : Date.now() - olderThanDays * DAY_MS;
     const { uses, live } = readResults(store, (results) => ({
       uses: results.buildUses(),
@@ -43,7 +50,7 @@ export function clean(options: CleanOptions = {}): Promise<CleanResult> {
       builds.every((other) => other.gameFile !== build.gameFile || usedAt(other) <= usedAt(build));
     const oldBuilds = builds.filter(
       (build) =>
-        (usedAt(build) < cutoff || !uses.has(build.hash)) &&
+        usedAt(build) < cutoff &&
         (all || !isLatest(build)) &&
         !live.some((plan) => plan.build === build.hash),
     );

@@ -27,6 +27,8 @@ export interface History {
 export function history(options: HistoryOptions = {}): Promise<History> {
   return runJob(options, async (job) => {
     const { limit = 20, offset = 0 } = options;
+    needWhole('limit', limit, 1);
+    needWhole('offset', offset, 0);
     const verdict = options.verdict === undefined ? undefined : needVerdict(options.verdict);
     const scenario =
       options.scenario === undefined ? undefined : await needScenario(job, options.scenario);
@@ -71,6 +73,11 @@ function upToDate(plan: PlanRecord, results: Results): PlanRecord {
   const tally = new Tally(plan.milestones);
   for (const run of results.runsOf(plan.id)) tally.add(run);
   return { ...plan, ...tally.summarize(), state: isLive(plan) ? 'running' : 'interrupted' };
+}
+
+function needWhole(name: string, value: number, min: number): void {
+  if (Number.isSafeInteger(value) && value >= min) return;
+  throw usageError(`${name} is ${value}. It takes a whole number, ${min} or more.`);
 }
 
 function needVerdict(typed: string): string {

@@ -3,8 +3,8 @@ import { LIMIT_NAMES, type Limits, limitsProblem, mergeLimits } from '../game/li
 import { didYouMean, matchName } from '../game/nearest.js';
 import { readLimit } from '../game/request.js';
 import { checkCount, splitWords } from '../game/words.js';
-import { isFailure, type RunRecord, type Verdict } from '../play/record.js';
-import type { Keep } from '../store/plan-record.js';
+import { isFailure, type RunRecord } from '../play/record.js';
+import { checkKeep, type Keep } from '../store/plan-record.js';
 import { readResults } from '../store/results.js';
 import { type Job, type JobOptions, type LogOptions, passLog, runJob } from './job.js';
 import type { Progress } from './plan-start.js';
@@ -25,6 +25,7 @@ export interface RetryOptions extends JobOptions, LogOptions {
 }
 
 type Brief = Pick<RunRecord, 'id' | 'verdict' | 'reason' | 'ticks'>;
+type Before = Pick<RunRecord, 'id' | 'verdict'>;
 
 export interface RetryResult {
   /** The plan or run that was retried. */
@@ -36,13 +37,14 @@ export interface RetryResult {
   fixed: number;
   stillFailing: number;
   /** The new runs, in seed order. */
-  runs: (Brief & { seed: number; before: { id: string; verdict: Verdict } })[];
+  runs: (Brief & { seed: number; before: Before })[];
 }
 
 /** Plays failures again on today's code, bot and all. */
 export function retry(options: RetryOptions): Promise<RetryResult> {
   return runJob(options, async (job) => {
     const asked = readWords(options);
+    const keep = checkKeep(options.keep ?? 'failures');
     const { source, before } = findFailures(job, options.id);
     const result: RetryResult = {
       id: source.id,
@@ -64,7 +66,7 @@ export function retry(options: RetryOptions): Promise<RetryResult> {
         options: await player.call('renew', source.scenario, source.options),
         limits: mergeLimits(source.limits, asked.limits),
         planId: null,
-        keep: options.keep ?? 'failures',
+        keep,
         isolate: 'isolate' in source && source.isolate,
         fullLog: options.onLog !== undefined,
       },
@@ -76,7 +78,14 @@ export function retry(options: RetryOptions): Promise<RetryResult> {
           const { id, seed, verdict, reason, ticks } = run.record;
           job.store.appendRuns(id, [run]);
           passLog(options, run);
-          result.runs.push({ id, seed, verdict, reason, ticks, before: before.get(seed) as Brief });
+          result.runs.push({
+            id,
+            seed,
+            verdict,
+            reason,
+            ticks,
+            before: before.get(seed) as Before,
+          });
           result[isFailure(verdict) ? 'stillFailing' : 'fixed']++;
         }
         options.onProgress?.({
@@ -95,7 +104,7 @@ export function retry(options: RetryOptions): Promise<RetryResult> {
 function findFailures(job: Job, typed: string) {
   return readResults(job.store, (results) => {
     const { run, plan } = results.find(typed);
-    const before = new Map<number, { id: string; verdict: Verdict }>();
+    const before = new Map<number, Before>();
     for (const { id, seed, verdict } of run ? [run] : results.runsOf(plan.id)) {
       if (run || isFailure(verdict)) before.set(seed, { id, verdict });
     }

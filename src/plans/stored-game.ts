@@ -1,6 +1,7 @@
 // Finds the code for a stored run: the build that made it, or the same game as it is today.
 import { existsSync } from 'node:fs';
 import { type Build, readBuild } from '../build/build.js';
+import { currentBuild } from '../build/current-build.js';
 import { needGame, openProject } from '../build/project.js';
 import { fileError, usageError } from '../errors.js';
 import type { Player } from '../workers/player.js';
@@ -12,13 +13,21 @@ interface Stored {
   build: string;
 }
 
-export function needOwnBuild(job: Job, { id, build }: Stored): Build {
-  const found = readBuild(job.store.buildsDir, build);
-  if (found) return found;
+/** A build that was cleaned away comes back if the source has not changed since. */
+export async function needOwnBuild(job: Job, { id, build }: Stored): Promise<Build> {
+  const found = readBuild(job.store.buildsDir, build) ?? (await buildToday(job));
+  if (found?.hash === build) return found;
   throw fileError(
     `The build that played ${id} (${build}) is no longer in ${job.store.buildsDir}. ` +
       `\`runback retry ${id}\` plays its setup on today's code.`,
   );
+}
+
+async function buildToday({ project, store }: Job): Promise<Build | undefined> {
+  const source = project.findGame();
+  if (!source) return undefined;
+  store.create();
+  return currentBuild(source, store.buildsDir);
 }
 
 /** With no --game: the project's game if it is this one, or else the file that the run was built from. */

@@ -3,6 +3,7 @@ import { type Job, type JobOptions, runJob } from '../plans/job.js';
 import { needOwnBuild } from '../plans/stored-game.js';
 import type { RunRecord } from '../play/record.js';
 import type { Difference } from '../state/diff.js';
+import { hash } from '../state/hash.js';
 import { readResults } from '../store/results.js';
 import { findParting, type Parting, type Side } from './parting.js';
 import { replaySpec } from './replay-spec.js';
@@ -29,6 +30,7 @@ export interface DiffResult {
   differences: Difference[];
   differenceCount: number;
   onlyNewFields: boolean;
+  allowNewFields: boolean;
   a: Brief;
   b: Brief;
 }
@@ -40,8 +42,9 @@ export function diff(options: DiffOptions): Promise<DiffResult> {
       job.store,
       (results) => [results.findRun(options.a), results.findRun(options.b)] as const,
     );
-    // New fields are those of the newer build, whichever run was named first.
-    const swapped = needOwnBuild(job, a).builtAt > needOwnBuild(job, b).builtAt;
+    // New fields are those of the newer build, or else the newer run, whichever was named first.
+    const madeAt = async (run: RunRecord) => (await needOwnBuild(job, run)).builtAt + run.startedAt;
+    const swapped = (await madeAt(a)) > (await madeAt(b));
     const [older, newer] = swapped ? [b, a] : [a, b];
     const ticks = Math.min(a.ticks, b.ticks);
     const sides = await Promise.all([sideOf(job, older), sideOf(job, newer)]);
@@ -51,6 +54,12 @@ export function diff(options: DiffOptions): Promise<DiffResult> {
     });
     if (job.signal?.aborted) throw new Interrupted();
     const faithful = [older, newer].map((run, index) => warnIfUnfaithful(job, run, records[index]));
+    if (parting?.kind === 'state' && setupOf(a) === setupOf(b)) {
+      job.warn({
+        code: 'nondeterministic',
+        message: `One build, setup and list of inputs gave two states. See \`runback replay ${a.id}\`.`,
+      });
+    }
     const endsApart =
       a.verdict !== b.verdict || (faithful.includes(false) && a.stateHash !== b.stateHash);
     const where = parting ?? (endsApart ? { kind: 'ending' as const, tick: ticks } : undefined);
@@ -60,6 +69,7 @@ export function diff(options: DiffOptions): Promise<DiffResult> {
       differences: parting?.differences.map((found) => (swapped ? swap(found) : found)) ?? [],
       differenceCount: parting?.count ?? 0,
       onlyNewFields: parting?.onlyNewFields ?? false,
+      allowNewFields: options.allowNewFields ?? false,
       a: brief(a),
       b: brief(b),
     };
@@ -68,7 +78,11 @@ export function diff(options: DiffOptions): Promise<DiffResult> {
 
 async function sideOf(job: Job, run: RunRecord): Promise<Side> {
   const spec = replaySpec(run, job.store.readRecording(run));
-  return { player: await job.playerOn(needOwnBuild(job, run)), spec, seed: run.seed };
+  return { player: await job.playerOn(await needOwnBuild(job, run)), spec, seed: run.seed };
+}
+
+function setupOf({ build, scenario, seed, options }: RunRecord): string {
+  return hash([build, scenario, seed, options]);
 }
 
 function warnIfUnfaithful(job: Job, run: RunRecord, replayed: RunRecord | undefined): boolean {

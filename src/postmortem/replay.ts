@@ -56,6 +56,7 @@ export interface ReplayResult {
   /** The build that was replayed on. */
   build: string;
   current: boolean;
+  allowNewFields: boolean;
   /** The inputs came from the bot, since the run has no recording. */
   botRan: boolean;
 }
@@ -83,7 +84,7 @@ class Replayer {
   }
 
   async onOwnBuild(): Promise<ReplayResult> {
-    const player = await this.job.playerOn(needOwnBuild(this.job, this.run));
+    const player = await this.job.playerOn(await needOwnBuild(this.job, this.run));
     const played = await this.playWatched(player, this.spec());
     return this.result(player.build, await this.checkOwn(player.build, played), played.record);
   }
@@ -91,7 +92,9 @@ class Replayer {
   async onToday(): Promise<ReplayResult> {
     const { job, run, options } = this;
     const today = await playerOnToday(job, run, options);
-    const own = this.recording ? readBuild(job.store.buildsDir, run.build) : needOwnBuild(job, run);
+    const own = this.recording
+      ? readBuild(job.store.buildsDir, run.build)
+      : await needOwnBuild(job, run);
     const renewed = await today.call('renew', run.scenario, run.options);
     if (!own) {
       const played = await this.playWatched(today, { ...this.spec(), options: renewed });
@@ -102,7 +105,8 @@ class Replayer {
     const baseline = await this.play(await job.playerOn(own), { ...this.spec(), keep: 'all' });
     const ownCheck = await this.checkOwn(own, baseline);
     if (ownCheck.result === 'fail') return this.result(own, ownCheck, baseline.record);
-    if (baseline.recordingText) this.recording = JSON.parse(baseline.recordingText);
+    const unchanged = today.build.hash === own.hash;
+    if (baseline.recordingText && !unchanged) this.recording = JSON.parse(baseline.recordingText);
 
     const spec = {
       ...this.spec(),
@@ -112,7 +116,7 @@ class Replayer {
     if (options.onLog || options.inspect || options.breakAt !== undefined) {
       await this.playWatched(await job.playerOn(today.build), todaySpec);
     }
-    if (today.build.hash === own.hash) return this.result(own, ownCheck, baseline.record);
+    if (unchanged) return this.result(own, ownCheck, baseline.record);
     const { parting, records } = await findParting(
       { player: await job.playerOn(own), spec, seed: run.seed },
       { player: today, spec: todaySpec, seed: run.seed },
@@ -182,6 +186,7 @@ class Replayer {
       run: { id, scenario, seed, verdict, ticks, build: ownBuild, node, ...(fault && { fault }) },
       build: build.hash,
       current: this.options.current ?? false,
+      allowNewFields: this.options.allowNewFields ?? false,
       botRan: this.recording === undefined,
     };
   }

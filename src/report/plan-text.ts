@@ -133,6 +133,7 @@ function metrics(plan: PlanRecord): string {
 }
 
 const SHOWN_RETRIES = 30;
+const ENDED_BY_A_LIMIT = /^(hung|party_wiped|no_progress|.*_timeout)$/;
 
 export function formatRetry(result: RetryResult, command: Commands): string {
   if (result.total === 0) return `${result.id} has no failures to play again.`;
@@ -161,6 +162,8 @@ export function formatRetry(result: RetryResult, command: Commands): string {
       result.total > shown.length && dim(`and ${result.total - shown.length} more`),
     ),
     first && `See one: ${command('show', first.id)}`,
+    failing.some(({ verdict }) => ENDED_BY_A_LIMIT.test(verdict)) &&
+      'A retry keeps the stored limits. To change one, add it as a word, such as overallTimeoutS=7200.',
     result.fixed > 0 &&
       dim('These seeds were picked for failing, so they say nothing about the overall rate.'),
   );

@@ -21,8 +21,9 @@ import {
 } from './text.js';
 
 const SHOWN_DIFFERENCES = 20;
+const VALUE_WIDTH = 60;
 const NEW_FIELDS =
-  'The only differences are fields that the newer code added. --allow-new-fields looks past them.';
+  'The only differences are fields that the newer side added. --allow-new-fields looks past them.';
 
 export function formatReplay(result: ReplayResult, command: Commands): string {
   const { replay, run, fault } = result;
@@ -45,7 +46,10 @@ export function formatReplay(result: ReplayResult, command: Commands): string {
   if (replay.result === 'pass') {
     const what = fault ? 'meets the same fault again' : 'reaches the same state';
     return paragraphs(
-      lines(`${green('PASS')} The replay ${what} on ${where}.`, indent(result.reason ?? '')),
+      lines(
+        `${green('PASS')} The replay ${what} on ${where}${apart(result.allowNewFields && result.build !== run.build)}.`,
+        indent(result.reason ?? ''),
+      ),
       notes,
     );
   }
@@ -56,6 +60,10 @@ export function formatReplay(result: ReplayResult, command: Commands): string {
     lines(describeCause(result), replay.onlyNewFields && NEW_FIELDS),
     notes,
   );
+}
+
+function apart(allowNewFields: boolean): string {
+  return allowNewFields ? ', apart from any new fields' : '';
 }
 
 function describePlace({ tick, exact, lastGoodTick }: ReplayCheck): string {
@@ -99,7 +107,9 @@ export function formatDiff(result: DiffResult): string {
   );
   if (result.same)
     return paragraphs(
-      bold('The two runs are the same: every input, and the state at every tick.'),
+      bold(
+        `The two runs are the same: every input, and the state at every tick${apart(result.allowNewFields)}.`,
+      ),
       runs,
     );
   const headline = {
@@ -124,8 +134,7 @@ function formatDifferences(
   if (shown.length === 0) return '';
   const rows = shown.map(({ path, kind, expected, actual }) => [
     (path || '(the whole state)') + (kind === 'order' ? ' (order of keys)' : ''),
-    formatValue(expected),
-    formatValue(actual),
+    ...whereTheyPart(formatValue(expected), formatValue(actual)),
   ]);
   return indent(
     lines(
@@ -135,11 +144,21 @@ function formatDifferences(
   );
 }
 
+/** Two long values that start alike would look equal if only their starts were shown. */
+function whereTheyPart(left: string, right: string): string[] {
+  let common = 0;
+  while (common < left.length && left[common] === right[common]) common++;
+  const from = common < VALUE_WIDTH - 10 ? 0 : common - 20;
+  return [left, right].map((text) =>
+    shorten(from > 0 ? `…${text.slice(from)}` : text, VALUE_WIDTH),
+  );
+}
+
 function formatValue(value: Json | undefined): string {
   if (value === undefined) return dim('(absent)');
   const tag = isObject(value) ? tagOf(value) : undefined;
-  if (!tag || !isObject(value)) return shorten(JSON.stringify(value), 60);
+  if (!tag || !isObject(value)) return JSON.stringify(value);
   if (tag === '$undefined') return 'undefined';
   if (tag === '$number' || tag === '$bigint') return `${value[tag]}${tag === '$bigint' ? 'n' : ''}`;
-  return shorten(`${tag.slice(1)} ${JSON.stringify(value[tag])}`, 60);
+  return `${tag.slice(1)} ${JSON.stringify(value[tag])}`;
 }

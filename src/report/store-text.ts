@@ -13,25 +13,33 @@ import {
   table,
 } from './text.js';
 
-const SHOWN_PLANS = 5;
 const SHOWN_REMOVED = 20;
 
-export function formatHistory({ runs, plans, more }: History, command: Commands): string {
-  if (runs.length + plans.length === 0) return `No runs to list. Play one: ${command('start')}`;
-  const planRows = plans
-    .slice(0, SHOWN_PLANS)
-    .map((plan) => [
-      plan.id,
-      localTime(plan.startedAt),
-      plan.scenario,
-      `${plan.successes}/${plan.finished}`,
-      plan.rate === null ? '' : percent(plan.rate),
-      plan.state,
-    ]);
+export function formatHistory(
+  { runs, plans, more }: History,
+  command: Commands,
+  filtered: boolean,
+): string {
+  if (runs.length + plans.length === 0) {
+    return filtered
+      ? 'No stored run fits these filters.'
+      : `No runs to list. Play one: ${command('start')}`;
+  }
+  const oneGame = new Set([...runs, ...plans].map(({ game }) => game)).size === 1;
+  const played = ({ game, scenario }: { game: string; scenario: string }) =>
+    oneGame ? scenario : `${game} ${scenario}`;
+  const planRows = plans.map((plan) => [
+    plan.id,
+    localTime(plan.startedAt),
+    played(plan),
+    `${plan.successes}/${plan.finished}`,
+    plan.rate === null ? '' : percent(plan.rate),
+    plan.state,
+  ]);
   const runRows = runs.map((run) => [
     run.id,
     localTime(run.startedAt),
-    run.scenario,
+    played(run),
     run.seed,
     paintVerdict(run.verdict),
     run.ticks,
@@ -66,9 +74,12 @@ export function formatClean({ dryRun, builds, recordings, bytes, kept }: CleanRe
   ];
   const things = (builds: number, recordings: number) =>
     `${count(builds, 'build')} and ${count(recordings, 'file')} of recordings`;
-  const left = `Kept ${things(kept.builds, kept.recordings)}, and every record.`;
+  const left = `${dryRun ? 'Would keep' : 'Kept'} ${things(kept.builds, kept.recordings)}, and every record.`;
+  if (rows.length + kept.builds + kept.recordings === 0) {
+    return 'Removed nothing: there are no builds or recordings.';
+  }
   if (rows.length === 0) {
-    return `Removed nothing: nothing is old enough. ${left}\nTo free more, use --older-than DAYS or --all.`;
+    return `Removed nothing: all is recent or in use. ${left}\nTo free more, use --older-than DAYS or --all.`;
   }
   return paragraphs(
     section(

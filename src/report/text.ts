@@ -22,12 +22,21 @@ const BORDERS = ['top', 'bottom', 'mid', 'left', 'right'].flatMap((edge) =>
   ['', '-mid', '-left', '-right'].map((part) => [edge + part, '']),
 );
 
+/** The library's layout takes quadratic time, so a longer list is drawn in parts. */
+const ROWS_PER_TABLE = 250;
+
 /** Columns with no borders. Those listed in `right` hold numbers. */
 export function table(
   rows: (string | number)[][],
   head: string[] = [],
   right: number[] = [],
 ): string {
+  if (rows.length > ROWS_PER_TABLE) {
+    const parts = Array.from({ length: Math.ceil(rows.length / ROWS_PER_TABLE) }, (_, index) =>
+      rows.slice(index * ROWS_PER_TABLE, (index + 1) * ROWS_PER_TABLE),
+    );
+    return lines(...parts.map((part) => table(part, head, right)));
+  }
   const drawn = new Table({
     chars: { ...Object.fromEntries(BORDERS), middle: '  ' },
     style: { head: [], border: [], 'padding-left': 0, 'padding-right': 0 },

@@ -5,6 +5,7 @@ import {
   openSync,
   readSync,
   renameSync,
+  statSync,
   writeFileSync,
   writeSync,
 } from 'node:fs';
@@ -37,7 +38,7 @@ export function appendLines(file: string, lines: string[]): { torn: boolean } {
   let descriptor: number | undefined;
   try {
     descriptor = openSync(file, 'a+');
-    const torn = endsMidLine(descriptor);
+    const torn = endsMidLine(file, descriptor);
     const bytes = Buffer.from(`${torn ? '\n' : ''}${lines.join('\n')}\n`);
     // A full disk cuts a write short with no error. Writing the rest raises it.
     for (let done = 0; done < bytes.length; ) done += writeSync(descriptor, bytes, done);
@@ -49,17 +50,21 @@ export function appendLines(file: string, lines: string[]): { torn: boolean } {
   }
 }
 
-function endsMidLine(descriptor: number): boolean {
+function endsMidLine(file: string, descriptor: number): boolean {
   const last = Buffer.alloc(1);
   for (;;) {
     const { size } = fstatSync(descriptor);
     if (size === 0) return false;
     readSync(descriptor, last, 0, 1, size - 1);
     if (last[0] === NEWLINE) return false;
-    // Another process may be halfway through its write. If so, the file is about to grow.
-    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 20);
-    if (fstatSync(descriptor).size === size) return true;
+    if (!isGrowing(file, size)) return true;
   }
+}
+
+/** Tells a torn line from one that another process is halfway through writing. */
+export function isGrowing(file: string, size: number): boolean {
+  Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 20);
+  return statSync(file).size !== size;
 }
 
 export interface Line {

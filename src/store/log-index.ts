@@ -1,11 +1,12 @@
 // Where each line of runs.jsonl and plans.jsonl lies. Writers never touch it: a reader first
 // indexes whatever was appended since, and starts over if the file is no longer the one it knew.
-import { existsSync, statSync } from 'node:fs';
+import { statSync } from 'node:fs';
 import { fileError, type Warning } from '../errors.js';
 import { SCHEMA } from '../play/record.js';
 import { hash } from '../state/hash.js';
 import { isObject } from '../state/json.js';
-import { type Line, readLines, readRange, toText } from './files.js';
+import { isGrowing, type Line, readLines, readRange, toText } from './files.js';
+import { badKey } from './shape.js';
 import type { Sql, SqlValue } from './sqlite.js';
 
 export type Table = 'runs' | 'plans';
@@ -15,7 +16,7 @@ const LINES_PER_TRANSACTION = 50_000;
 const ROWS_PER_INSERT = 200;
 const MAX_WARNINGS = 5;
 
-export const INDEX_FILE = 'index-1.sqlite';
+export const INDEX_FILE = 'index-2.sqlite';
 
 export function createTables(sql: Sql): void {
   sql.exec('pragma synchronous = off');
@@ -30,49 +31,57 @@ export function createTables(sql: Sql): void {
         create index if not exists ${table}_scenario on ${table} (scenario);
         create index if not exists ${table}_verdict on ${table} (verdict);`);
     }
-    sql.exec('create table if not exists logs (name text primary key, end, lines, mark)');
+    sql.exec(
+      'create table if not exists logs (name text primary key, end, lines, mark, size, modified)',
+    );
   });
 }
 
 interface Position {
   end: number;
   lines: number;
-  /** A hash of the bytes at both ends of what is indexed. */
-  mark: string;
 }
 
+interface Indexed extends Position {
+  /** A hash of the file's inode, and of the bytes at both ends of what is indexed. */
+  mark: string;
+  /** The file as it was last seen. */
+  size: number;
+  modified: number;
+}
+
+type Skip = (lineNumber: number, problem: string) => void;
+
 export function catchUp(sql: Sql, table: Table, file: string, warn: (warning: Warning) => void) {
-  const size = existsSync(file) ? statSync(file).size : 0;
-  const known = () => {
-    const [at] = sql.all<Position>('select end, lines, mark from logs where name = ?', table);
-    return at && at.end <= size && at.mark === markOf(file, at.end) ? at : undefined;
-  };
-  if (known()?.end === size) return;
+  if (stillIndexed(sql, table, file)?.end === statOf(file).size) return;
+  const tell = (message: string) => warn({ code: 'torn_line', message });
   let skipped = 0;
-  const skip = (number: number, { terminated }: Line) => {
-    if (skipped++ >= MAX_WARNINGS) return;
-    const what = terminated ? 'is torn or is not a record' : 'is torn';
-    warn({ code: 'torn_line', message: `Line ${number} of ${file} ${what}, and is skipped.` });
+  const skip: Skip = (number, problem) => {
+    if (skipped++ < MAX_WARNINGS) tell(`Line ${number} of ${file} ${problem}, and is skipped.`);
   };
   for (let done = false; !done; ) {
     done = sql.transaction(() => {
       // Read again under the lock: another reader may have done the work, on a longer file.
-      const [other] = sql.all<Position>('select end, lines, mark from logs where name = ?', table);
-      const at = other && other.mark === markOf(file, other.end) ? other : undefined;
+      const at = stillIndexed(sql, table, file);
       if (!at) sql.run(`delete from ${table}`);
       return indexLines(sql, table, file, at ?? { end: 0, lines: 0 }, skip);
     });
   }
+  if (skipped > MAX_WARNINGS) tell(`In all, ${skipped} lines of ${file} are skipped.`);
+}
+
+/** How far the index reaches, unless the file has had more done to it than appends. */
+function stillIndexed(sql: Sql, table: Table, file: string): Position | undefined {
+  const [at] = sql.all<Indexed>('select * from logs where name = ?', table);
+  if (!at) return undefined;
+  const { size, modified } = statOf(file);
+  const edited = size < at.size || (size === at.size && modified !== at.modified);
+  return edited || at.mark !== markOf(file, at.end) ? undefined : at;
 }
 
 /** Says whether it reached the end of the file. */
-function indexLines(
-  sql: Sql,
-  table: Table,
-  file: string,
-  from: Omit<Position, 'mark'>,
-  skip: (number: number, line: Line) => void,
-): boolean {
+function indexLines(sql: Sql, table: Table, file: string, from: Position, skip: Skip): boolean {
+  const { size, modified } = statOf(file);
   let { end, lines } = from;
   let rows: SqlValue[][] = [];
   const flush = () => {
@@ -82,10 +91,10 @@ function indexLines(
   };
   let done = true;
   for (const line of readLines(file, end)) {
-    const text = toText(line.bytes);
-    const row = toRow(text, line, file);
-    if (row) rows.push(row);
-    else if (text.trim() !== '') skip(lines + 1, line);
+    const text = toText(line.bytes).trim();
+    const row = toRow(table, text, line, file);
+    if (typeof row !== 'string') rows.push(row);
+    else if (text !== '' && (line.terminated || !isGrowing(file, line.end))) skip(lines + 1, row);
     // An unfinished line may still be growing, so it is read again next time.
     if (!line.terminated) break;
     end = line.end;
@@ -96,35 +105,45 @@ function indexLines(
     }
   }
   flush();
-  sql.run('insert or replace into logs values (?, ?, ?, ?)', table, end, lines, markOf(file, end));
+  const seen = [end, lines, markOf(file, end), size, modified];
+  sql.run('insert or replace into logs values (?, ?, ?, ?, ?, ?)', table, ...seen);
   return done;
 }
 
-function toRow(text: string, { start, end }: Line, file: string): SqlValue[] | undefined {
+/** A row, or what is wrong with the line. */
+function toRow(table: Table, text: string, line: Line, file: string): SqlValue[] | string {
   let entry: unknown;
   try {
     entry = JSON.parse(text);
   } catch {
-    return undefined;
+    return line.terminated ? 'is torn or is not JSON' : 'is torn';
   }
-  if (!isObject(entry) || typeof entry.schema !== 'number') return undefined;
+  if (!isObject(entry) || typeof entry.schema !== 'number') return 'is not a record';
   if (entry.schema > SCHEMA) {
     throw fileError(
       `${file} holds schema ${entry.schema}, and this Runback reads up to ${SCHEMA}. Upgrade Runback.`,
     );
   }
-  const { id, planId, scenario, verdict = entry.state, build, seed, startedAt } = entry;
-  if (typeof id !== 'string' || typeof verdict !== 'string') return undefined;
-  const column = (value: unknown) =>
-    typeof value === 'string' || typeof value === 'number' ? value : null;
-  return [start, end, ...[id, planId, scenario, verdict, build, seed, startedAt].map(column)];
+  const bad = badKey(table, entry);
+  if (bad) return `has no valid "${bad}"`;
+  const { id, planId, scenario, build, seed, startedAt } = entry;
+  const verdict = table === 'runs' ? entry.verdict : entry.state;
+  const plan = typeof planId === 'string' ? planId : null;
+  return [line.start, line.end, id, plan, scenario, verdict, build, seed, startedAt] as SqlValue[];
+}
+
+function statOf(file: string) {
+  const stats = statSync(file, { throwIfNoEntry: false });
+  if (stats?.isDirectory()) throw fileError(`${file} is a folder. Records need a file there.`);
+  return { size: stats?.size ?? 0, modified: stats?.mtimeMs ?? 0, inode: stats?.ino };
 }
 
 function markOf(file: string, end: number): string {
-  if (end === 0 || !existsSync(file)) return '';
+  const { inode } = statOf(file);
+  if (end === 0 || inode === undefined) return '';
   const ends = [
     readRange(file, 0, Math.min(end, 512)),
     readRange(file, Math.max(0, end - 512), end),
   ];
-  return hash(ends.map((bytes) => bytes.toString('latin1')));
+  return hash([inode, ...ends.map((bytes) => bytes.toString('latin1'))]);
 }

@@ -1,4 +1,4 @@
-import { accessSync, constants, rmSync } from 'node:fs';
+import { accessSync, constants, existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { usageError } from '../errors.js';
 import { nearest } from '../game/nearest.js';
@@ -6,7 +6,8 @@ import type { RunRecord } from '../play/record.js';
 import { readRange, toText } from './files.js';
 import { catchUp, createTables, INDEX_FILE, type Table } from './log-index.js';
 import type { PlanRecord } from './plan-record.js';
-import { isCorruption, openSql, type Sql, type SqlValue } from './sqlite.js';
+import { badKey } from './shape.js';
+import { isSqlError, openSql, type Sql, type SqlValue } from './sqlite.js';
 import type { Store } from './store.js';
 
 interface Entries {
@@ -26,13 +27,14 @@ export interface Filter {
 interface Row {
   start: number;
   end: number;
+  id: string;
+  verdict: string;
 }
 
 /** Opens the index, brings it up to date, and closes it after `read`. A damaged one is made anew. */
 export function readResults<T>(store: Store, read: (results: Results) => T): T {
-  const file = isWritable(store.dir) ? join(store.dir, INDEX_FILE) : ':memory:';
-  const attempt = () => {
-    const sql = openSql(file);
+  const attempt = (index: string) => {
+    const sql = openSql(index);
     try {
       createTables(sql);
       catchUp(sql, 'runs', store.runsFile, store.warn);
@@ -42,13 +44,19 @@ export function readResults<T>(store: Store, read: (results: Results) => T): T {
       sql.close();
     }
   };
-  try {
-    return attempt();
-  } catch (error) {
-    if (!isCorruption(error)) throw error;
-    for (const path of [file, `${file}-journal`]) rmSync(path, { force: true });
-    return attempt();
+  // A folder that was never played into gets no file: nothing there would hide it from git.
+  const ours = existsSync(store.buildsDir) || existsSync(join(store.dir, 'runs.jsonl'));
+  const file = join(store.dir, INDEX_FILE);
+  for (let tries = ours && isWritable(store.dir) ? 2 : 0; tries > 0; tries--) {
+    try {
+      return attempt(file);
+    } catch (error) {
+      if (!isSqlError(error)) throw error;
+      for (const path of [file, `${file}-journal`]) rmSync(path, { force: true });
+    }
   }
+  // The records are the truth, so no trouble with the index may keep them from a reader.
+  return attempt(':memory:');
 }
 
 function isWritable(dir: string): boolean {
@@ -73,14 +81,14 @@ export class Results {
   /** Newest first. */
   page<T extends Table>(table: T, filter: Filter, limit: number, offset = 0): Entries[T][] {
     const [where, values] = conditions(filter);
-    const query = `select start, end from ${table} where ${where} order by start desc limit ? offset ?`;
+    const query = `select * from ${table} where ${where} order by start desc limit ? offset ?`;
     return this.sql.all<Row>(query, ...values, limit, offset).map((row) => this.read(table, row));
   }
 
   /** A plan's records in seed order, the last one for each seed. */
   *runsOf(planId: string): Generator<RunRecord> {
     const query =
-      'select max(start) as start, end from runs where plan = ? group by seed order by seed';
+      'select max(start) as start, end, id, verdict from runs where plan = ? group by seed order by seed';
     for (const row of this.sql.all<Row>(query, planId)) yield this.read('runs', row);
   }
 
@@ -108,6 +116,9 @@ export class Results {
 
   /** `typed` is an id, a prefix of just one, or `last`. */
   find(typed: string, tables: Table[] = ['runs', 'plans']): Found {
+    if (typeof typed !== 'string' || typed.trim() === '') {
+      throw usageError('An id is needed: all of one, its start, or "last".');
+    }
     const prefix = typed.trim().toLowerCase();
     const matches =
       prefix === 'last'
@@ -123,8 +134,7 @@ export class Results {
   }
 
   private matching(table: Table, prefix: string): Found[] {
-    if (prefix === '') return [];
-    const query = `select start, end from ${table} where id >= ? and id < ? order by id limit 5`;
+    const query = `select * from ${table} where id >= ? and id < ? order by id limit 5`;
     return this.sql
       .all<Row>(query, prefix, `${prefix}\u{10ffff}`)
       .map((row) =>
@@ -161,14 +171,17 @@ export class Results {
     return `No ${what} has the id "${typed}". Did you mean "${meant}"? \`runback history\` lists them.`;
   }
 
-  private read<T extends Table>(table: T, { start, end }: Row): Entries[T] {
+  private read<T extends Table>(table: T, { start, end, id, verdict }: Row): Entries[T] {
     const file = table === 'runs' ? this.store.runsFile : this.store.plansFile;
     try {
-      return JSON.parse(toText(readRange(file, start, end)));
+      const entry = JSON.parse(toText(readRange(file, start, end)).trim());
+      const fits = entry.id === id && entry[table === 'runs' ? 'verdict' : 'state'] === verdict;
+      if (fits && !badKey(table, entry)) return entry;
     } catch {
-      // The file was edited in a way that the index did not notice.
-      throw Object.assign(new Error(`The index does not fit ${file}`), { code: 'SQLITE_CORRUPT' });
+      // As below.
     }
+    // The file was edited in a way that the index did not notice.
+    throw Object.assign(new Error(`The index does not fit ${file}`), { code: 'SQLITE_CORRUPT' });
   }
 }
 

@@ -30,6 +30,8 @@ export function openSql(file: string): Sql {
   };
 }
 
-export function isCorruption(error: unknown): boolean {
-  return /^SQLITE_(CORRUPT|NOTADB|ERROR)/.test(String((error as { code?: unknown }).code));
+/** The driver gives no code to a file that it cannot open. */
+export function isSqlError(error: unknown): boolean {
+  const { code, message } = error as { code?: unknown; message?: unknown };
+  return String(code).startsWith('SQLITE_') || String(message).startsWith('ConnectionFailed');
 }

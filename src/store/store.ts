@@ -5,7 +5,8 @@ import type { Recording } from '../play/recording.js';
 import { appendLines, cannotWrite, readLines, toText } from './files.js';
 
 const OUR_FILES = /^(\.gitignore|builds|recordings|(runs|plans)\.jsonl|index-\d+\.sqlite.*)$/;
-const IGNORE_OURS = '/.gitignore\n/builds\n/recordings\n/*.jsonl\n/index-*.sqlite*\n';
+const IGNORE_OURS =
+  '/.gitignore\n/builds\n/recordings\n/runs.jsonl\n/plans.jsonl\n/index-*.sqlite*\n';
 
 /** A run as its worker serialized it. */
 export interface StoredRun {
@@ -79,14 +80,12 @@ export class Store {
     const key = `"id":${JSON.stringify(run.id)}`;
     for (const { bytes } of readLines(this.recordingsFile(run.planId ?? run.id))) {
       if (!bytes.subarray(0, 100).includes(key)) continue;
-      try {
-        return JSON.parse(toText(bytes));
-      } catch {
-        this.warn({
-          code: 'bad_recording',
-          message: `The recording of ${run.id} is damaged, so its setup is played again.`,
-        });
-      }
+      const recording = parseRecording(toText(bytes));
+      if (recording) return recording;
+      this.warn({
+        code: 'bad_recording',
+        message: `The recording of ${run.id} is damaged, so its setup is played again.`,
+      });
     }
     return undefined;
   }
@@ -95,7 +94,18 @@ export class Store {
     if (!appendLines(file, lines).torn) return;
     this.warn({
       code: 'torn_line',
-      message: `${file} ended in a torn line. It is skipped, and new records start after it.`,
+      message: `${file} ended without a line break, so its last line may be torn. New records start after it.`,
     });
+  }
+}
+
+function parseRecording(text: string): Recording | undefined {
+  try {
+    const recording: Recording = JSON.parse(text);
+    const { log, checkpoints } = recording;
+    const whole = log.ticks.length === log.inputs.length && Array.isArray(checkpoints);
+    return whole ? recording : undefined;
+  } catch {
+    return undefined;
   }
 }

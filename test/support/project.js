@@ -16,10 +16,13 @@ import { onTestFinished } from 'vitest';
 export const REPO = join(import.meta.dirname, '../..');
 export const BIN = join(REPO, 'bin/runback.js');
 
-/** The environment of a user's shell: nothing of npm's, and no results folder of ours. */
+/**
+ * The environment of a user's shell: nothing of npm's, and no results folder of ours. Loading extra
+ * certificates would slow every start of Node.
+ */
 export const USER_ENV = Object.fromEntries(
   Object.entries(process.env).filter(
-    ([name]) => !/^(npm_command|RUNBACK_.*|FORCE_COLOR)$/.test(name),
+    ([name]) => !/^(npm_command|RUNBACK_.*|FORCE_COLOR|NODE_EXTRA_CA_CERTS)$/.test(name),
   ),
 );
 

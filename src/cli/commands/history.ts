@@ -21,6 +21,11 @@ export function addHistory(program: Command, session: Session): void {
       }
       if (scenario && flags.scenario) throw usageError('The scenario is given twice. Keep one.');
       const { history } = await import('../../plans/history.js');
-      session.finish(await history({ ...session.job, scenario, ...flags }), formatHistory);
+      const filtered = Boolean(
+        scenario || flags.scenario || flags.verdict || flags.plan || flags.offset,
+      );
+      session.finish(await history({ ...session.job, scenario, ...flags }), (found, command) =>
+        formatHistory(found, command, filtered),
+      );
     });
 }

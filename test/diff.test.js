@@ -1,0 +1,73 @@
+import { expect, it } from 'vitest';
+import { game, project } from './support/project.js';
+
+/** The seed reaches the world only through the bot, which first uses it at tick 3. */
+const walker = (step = '') =>
+  game(`
+  create: () => ({ count: 0, x: 0 }),
+  bot: ({ seed }) => (_, tick) => [{ dx: tick < 3 ? 1 : seed }],
+  tick(world, [{ dx }], { tick }) { world.count++; world.x += dx; ${step} },`);
+
+/** Plays each `[source, words]` in turn, and gives the runs' ids. */
+async function played(...runs) {
+  const p = project();
+  for (const [source, words = 'seed=1'] of runs) {
+    p.write(source);
+    await p.run(`start ${words}`);
+  }
+  return { p, ids: p.records().map(({ id }) => id) };
+}
+
+it('tells equal runs, the first input that differs, and an earlier end', async () => {
+  const words = ['seed=1', 'seed=1 --keep none', 'seed=2', 'seed=1 overallTimeoutS=6'];
+  const { p, ids } = await played(...words.map((typed) => [walker(), typed]));
+  const [equal, byInput, shorter] = await Promise.all(
+    ids.slice(1).map((id) => p.json(`diff ${ids[0]} ${id}`)),
+  );
+  expect(equal).toMatchObject({ code: 0, stderr: '', json: { same: true, differences: [] } });
+  expect(byInput).toMatchObject({ code: 1, json: { same: false, kind: 'inputs', tick: 3 } });
+  expect(byInput.json.differences).toMatchObject([{ path: 'inputs.0.dx', expected: 1, actual: 2 }]);
+  expect(shorter).toMatchObject({ code: 1, json: { kind: 'ending', tick: 6 } });
+});
+
+it('names the first field, with each run on its own build and in the order typed', async () => {
+  const { p, ids } = await played([walker()], [walker('if (tick === 5) world.x += 10;')]);
+  p.write('no longer a game');
+  const [forward, backward] = await Promise.all([
+    p.run(['diff', ...ids]),
+    p.json(['diff', ...ids.toReversed()]),
+  ]);
+  expect(forward.code).toBe(1);
+  expect(forward.stdout).toContain('first part at tick 6, in their state');
+  expect(forward.stdout).toMatch(/\n +x +6 +16\n/);
+  expect(forward.stdout).not.toContain('--allow-new-fields');
+  expect(backward.json.differences).toMatchObject([{ path: 'x', expected: 16, actual: 6 }]);
+});
+
+it('looks past the fields of the newer side in either order, but not those it lost', async () => {
+  const { p, ids } = await played(
+    [walker()],
+    [walker('world.mana = 1;')],
+    [walker('world.x += 0;')],
+  );
+  const [old, grown, shrunk] = ids;
+  for (const pair of [`${old} ${grown}`, `${grown} ${old}`]) {
+    const [strict, lenient] = await Promise.all([
+      p.run(`diff ${pair}`),
+      p.run(`diff ${pair} --allow-new-fields`),
+    ]);
+    expect([strict.code, lenient.code]).toEqual([1, 0]);
+    expect(strict.stdout).toContain('--allow-new-fields');
+    expect(lenient.stdout).toContain('apart from any new fields');
+  }
+  const { json } = await p.json(`diff ${shrunk} ${grown} --allow-new-fields`);
+  expect(json).toMatchObject({ same: false, tick: 1, differences: [{ path: 'mana', actual: 1 }] });
+});
+
+it('warns when one setup gives two states', async () => {
+  const noisy = walker('if (tick === 1) world.noise = crypto.randomUUID();');
+  const { p, ids } = await played([noisy], [noisy]);
+  const { json, stderr } = await p.json(['diff', ...ids]);
+  expect(json).toMatchObject({ same: false, tick: 2, differences: [{ path: 'noise' }] });
+  expect(stderr).toContain('warning (nondeterministic)');
+});
