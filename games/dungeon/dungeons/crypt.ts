@@ -4,7 +4,7 @@ export const crypt: Dungeon = {
   title: 'Hollowmere Crypt',
   mapId: 33,
   level: 20,
-  difficulty: 112,
+  difficulty: 121,
   creatures: {
     brute: 'Barrow Shambler',
     swarm: 'Crypt Rat',
@@ -67,7 +67,7 @@ export const crypt: Dungeon = {
       name: 'The Drowned Bride',
       mechanics: [
         { kind: 'ground', name: 'Black Water', everyS: 9 },
-        { kind: 'nova', name: 'Keening', everyS: 16 },
+        { kind: 'nova', name: 'Keening', everyS: 19 },
       ],
     },
     T: { kind: 'trigger', name: 'the Waking Bell', radius: 1 },
