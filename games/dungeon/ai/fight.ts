@@ -1,7 +1,7 @@
 // One party member's tick in a fight: mind the ground, use an ability, then find a place to stand.
 import type { Ability } from '../party/abilities.js';
 import { templateOf } from '../party/templates.js';
-import { begin, isReady, swing } from '../sim/abilities.js';
+import { begin, findAbility, isReady, swing } from '../sim/abilities.js';
 import { distance, type Point } from '../sim/arithmetic.js';
 import { CREATURES } from '../sim/creatures.js';
 import { inReach, poolAt, RUN, stepTo, stepToward } from '../sim/movement.js';
@@ -28,6 +28,8 @@ const THINK_TICKS = 2;
 
 export function memberFights(scene: Scene, member: Member): void {
   const { world } = scene;
+  // A patrol that walks in on a resurrection breaks it off.
+  if (member.cast && member.cast.ability === findAbility(member, 'raise')) member.cast = null;
   if (dodge(scene, member) || member.cast) return;
   const pulling = world.lead.phase === 'pulling';
   // The tank must have the mobs' attention before anyone else asks for it.

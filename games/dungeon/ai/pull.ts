@@ -1,7 +1,7 @@
 import { engage } from '../sim/aggro.js';
 import { distance } from '../sim/arithmetic.js';
 import { inReach } from '../sim/movement.js';
-import { isAlive, memberOf, mobOf, type Pack, type Scene, TANK } from '../sim/world.js';
+import { isAlive, leaderOf, memberOf, mobOf, type Pack, type Scene, TANK } from '../sim/world.js';
 
 /** Beyond the aggro radius of a mob of the party's level. */
 const PULL_RANGE = 6;
@@ -13,7 +13,7 @@ export function sightPack(scene: Scene): Pack | undefined {
   let boss: Pack | undefined;
   for (const pack of world.packs) {
     if (pack.state !== 'idle') continue;
-    if (distance(tank, mobOf(world, pack.mobs[0] as number)) > 2 * PULL_RANGE) continue;
+    if (distance(tank, leaderOf(world, pack)) > 2 * PULL_RANGE) continue;
     const seen = pack.mobs.some((id) => {
       const mob = mobOf(world, id);
       return isAlive(mob) && inReach(scene, tank, mob, PULL_RANGE);

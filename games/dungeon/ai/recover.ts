@@ -4,7 +4,16 @@ import { begin, findAbility, isReady } from '../sim/abilities.js';
 import { divide, percentOf, TICKS_PER_SECOND } from '../sim/arithmetic.js';
 import { gain } from '../sim/combat.js';
 import { inReach, stepToward, WALK } from '../sim/movement.js';
-import { FULL, healthOf, isAlive, type Member, type Scene, type World } from '../sim/world.js';
+import {
+  FULL,
+  HEALER,
+  healthOf,
+  isAlive,
+  type Member,
+  memberOf,
+  type Scene,
+  type World,
+} from '../sim/world.js';
 
 /** Per cent of health and mana that a second of rest gives. */
 const REST_GAIN = 4;
@@ -51,8 +60,16 @@ export function raiseTheDead(scene: Scene): void {
   for (const member of living) if (member !== raiser || !next) sitDown(world, member);
   if (next && raiser) raise(scene, raiser, next);
   else if (next && party.every((member) => member.risesAt === 0)) {
-    world.lead.gaveUp = `the dead cannot be raised: the ${next.role} was killed by ${next.killer}`;
+    world.lead.gaveUp = `the dead cannot be raised: ${whyNoRaiser(world, next)}`;
   }
+}
+
+/** Raising is the healer's job, so its death is the one that matters. */
+function whyNoRaiser(world: World, dead: Member): string {
+  const healer = memberOf(world, HEALER);
+  return isAlive(healer)
+    ? `no one living can resurrect, and ${dead.name} was killed by ${dead.killer}`
+    : `the healer was killed by ${healer.killer}, and no one living can resurrect`;
 }
 
 function raise(scene: Scene, raiser: Member, dead: Member): void {

@@ -2,10 +2,19 @@
 import { clamp, distance, divide, seconds } from './arithmetic.js';
 import type { Placed } from './layout.js';
 import { inReach, STROLL, stepToward } from './movement.js';
-import { isAlive, type Mob, mobOf, NOBODY, type Pack, type Scene, type Unit } from './world.js';
+import {
+  isAlive,
+  leaderOf,
+  type Mob,
+  mobOf,
+  NOBODY,
+  type Pack,
+  type Scene,
+  type Unit,
+} from './world.js';
 
 const AGGRO_RADIUS = 4;
-/** No party member is in any radius of a pack whose first mob is further off than this. */
+/** No party member is in any radius of a pack whose leader is further off than this. */
 const OUT_OF_MIND = 10;
 
 /** Mobs notice a weaker party from further off. */
@@ -17,13 +26,13 @@ export function stirIdlePacks(scene: Scene): void {
   const { world, layout } = scene;
   for (const pack of world.packs) {
     if (pack.state !== 'idle') continue;
-    const first = mobOf(world, pack.mobs[0] as number);
+    const leader = leaderOf(world, pack);
     const mark = layout.marks[pack.mark] as Placed;
     if (mark.kind === 'pack' && mark.patrolsTo) {
       patrol(scene, pack, pack.outbound ? (layout.marks[mark.patrolsTo] as Placed) : mark);
     }
     for (const member of world.party) {
-      if (distance(first, member) > OUT_OF_MIND || !isAlive(member)) continue;
+      if (distance(leader, member) > OUT_OF_MIND || !isAlive(member)) continue;
       const notices = (id: number) => {
         const mob = mobOf(world, id);
         return isAlive(mob) && inReach(scene, mob, member, aggroRadius(mob, member));

@@ -163,6 +163,12 @@ export interface Scene {
 
 export const memberOf = (world: World, id: number) => world.party[id] as Member;
 export const mobOf = (world: World, id: number) => world.mobs[id - PARTY_SIZE] as Mob;
+/** Where a pack is. One that outlived a wipe may have left its dead far behind. */
+export function leaderOf(world: World, pack: Pack): Mob {
+  for (const id of pack.mobs) if (isAlive(mobOf(world, id))) return mobOf(world, id);
+  return mobOf(world, pack.mobs[0] as number);
+}
+
 export const packOf = (world: World, mob: Mob) => world.packs[mob.pack] as Pack;
 export const isAlive = (unit: Unit) => unit.hp > 0;
 export const healthOf = (unit: Unit) => divide(unit.hp * 100, unit.maxHp);
