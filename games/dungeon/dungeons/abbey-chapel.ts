@@ -64,8 +64,13 @@ export const abbeyChapel: Dungeon = {
     q: { kind: 'waypoint', name: 'the middle of the nave' },
     e: { kind: 'pack', name: 'Rood Guard', mobs: ['brute', 'brute'] },
     1: { kind: 'door', name: 'the Vestry Screen', opensWith: 'the Bell Rope' },
-    f: { kind: 'pack', name: 'Sacristans', mobs: ['brute', 'caster', 'mender'], linkedTo: 'g' },
-    g: { kind: 'pack', name: 'Altar Servers', mobs: ['swarm', 'swarm'] },
+    f: {
+      kind: 'pack',
+      name: 'Sacristans',
+      mobs: ['brute', 'brute', 'caster', 'caster', 'caster', 'caster', 'mender'],
+      linkedTo: 'g',
+    },
+    g: { kind: 'pack', name: 'Altar Servers', mobs: ['swarm', 'swarm', 'swarm'] },
     h: { kind: 'pack', name: 'Penitents', mobs: ['brute', 'brute', 'brute', 'archer'] },
     B: {
       kind: 'boss',
@@ -73,9 +78,9 @@ export const abbeyChapel: Dungeon = {
       guards: ['swarm'],
       drops: 'the Chancel Key',
       mechanics: [
-        { kind: 'ground', name: 'Scalding Font', everyS: 12 },
+        { kind: 'ground', name: 'Scalding Font', everyS: 14 },
         { kind: 'adds', everyS: 45, mobs: ['mender'] },
-        { kind: 'nova', name: 'Litany', everyS: 30 },
+        { kind: 'nova', name: 'Litany', everyS: 40 },
       ],
     },
     2: { kind: 'door', name: 'the Chancel Gate', opensWith: 'the Chancel Key' },

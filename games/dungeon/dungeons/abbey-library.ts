@@ -6,7 +6,7 @@ export const abbeyLibrary: Dungeon = {
   wing: 'Library',
   mapId: 189,
   level: 34,
-  difficulty: 118,
+  difficulty: 122,
   creatures: {
     brute: 'Lay Brother',
     swarm: 'Silverfish',
@@ -44,8 +44,13 @@ export const abbeyLibrary: Dungeon = {
   legend: {
     X: { kind: 'teleport', name: 'the cloister door', radius: 1 },
     a: { kind: 'pack', name: 'Porters', mobs: ['brute', 'brute', 'archer'] },
-    b: { kind: 'pack', name: 'Copyists', mobs: ['caster', 'caster', 'swarm'], linkedTo: 'c' },
-    c: { kind: 'pack', name: 'Ink Grinders', mobs: ['brute', 'swarm'] },
+    b: {
+      kind: 'pack',
+      name: 'Copyists',
+      mobs: ['brute', 'caster', 'caster', 'caster', 'archer'],
+      linkedTo: 'c',
+    },
+    c: { kind: 'pack', name: 'Ink Grinders', mobs: ['brute', 'brute', 'caster', 'swarm'] },
     d: { kind: 'pack', name: 'Illuminators', mobs: ['brute', 'caster', 'caster', 'mender'] },
     A: {
       kind: 'boss',

@@ -67,10 +67,15 @@ export const foundry: Dungeon = {
       name: 'Cinderjaw',
       mechanics: [
         { kind: 'ground', name: 'Molten Slag', everyS: 9 },
-        { kind: 'nova', name: 'Furnace Breath', everyS: 21 },
+        { kind: 'nova', name: 'Furnace Breath', everyS: 24 },
       ],
     },
-    f: { kind: 'pack', name: 'Mould Setters', mobs: ['brute', 'archer', 'mender'], linkedTo: 'g' },
+    f: {
+      kind: 'pack',
+      name: 'Mould Setters',
+      mobs: ['brute', 'brute', 'archer', 'caster', 'caster', 'caster', 'mender'],
+      linkedTo: 'g',
+    },
     g: { kind: 'pack', name: 'Spark Swarm', mobs: ['swarm', 'swarm', 'swarm'] },
     L: { kind: 'lever', name: 'the Sluice Wheel' },
     2: { kind: 'door', name: 'the Sluice Gate', opensWith: 'the Sluice Wheel' },
@@ -81,7 +86,7 @@ export const foundry: Dungeon = {
       mechanics: [
         { kind: 'cleave', name: 'Red Iron', everyS: 13 },
         { kind: 'adds', everyS: 22, mobs: ['swarm', 'swarm', 'swarm'] },
-        { kind: 'nova', name: 'Sparks', everyS: 24 },
+        { kind: 'nova', name: 'Sparks', everyS: 32 },
       ],
     },
     T: { kind: 'trigger', name: 'the Quenching', radius: 1 },
@@ -92,7 +97,7 @@ export const foundry: Dungeon = {
       mechanics: [
         { kind: 'cleave', name: 'Drop Hammer', everyS: 12 },
         { kind: 'ground', name: 'Steam Vent', everyS: 13 },
-        { kind: 'nova', name: 'Tremor', everyS: 24 },
+        { kind: 'nova', name: 'Tremor', everyS: 19 },
         { kind: 'enrage', afterS: 105 },
       ],
     },

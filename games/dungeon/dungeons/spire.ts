@@ -5,8 +5,8 @@ export const spire: Dungeon = {
   title: 'Starfall Spire',
   mapId: 553,
   level: 70,
-  difficulty: 119,
-  heroic: { level: 70, difficulty: 129, ilvl: 133 },
+  difficulty: 116,
+  heroic: { level: 70, difficulty: 127, ilvl: 133 },
   creatures: {
     brute: 'Brass Warden',
     swarm: 'Star Mote',
@@ -62,12 +62,17 @@ export const spire: Dungeon = {
       drops: 'the Zenith Key',
       mechanics: [
         { kind: 'ground', name: 'Falling Star', everyS: 9 },
-        { kind: 'nova', name: 'Eclipse', everyS: 17 },
+        { kind: 'nova', name: 'Eclipse', everyS: 20 },
       ],
     },
     2: { kind: 'door', name: 'the Zenith Door', opensWith: 'the Zenith Key' },
-    f: { kind: 'pack', name: 'Storm Scholars', mobs: ['brute', 'caster', 'caster'], linkedTo: 'g' },
-    g: { kind: 'pack', name: 'Kite Flyers', mobs: ['archer', 'swarm'] },
+    f: {
+      kind: 'pack',
+      name: 'Storm Scholars',
+      mobs: ['brute', 'brute', 'caster', 'caster'],
+      linkedTo: 'g',
+    },
+    g: { kind: 'pack', name: 'Kite Flyers', mobs: ['swarm', 'swarm'] },
     h: { kind: 'pack', name: 'Upper Guard', mobs: ['brute', 'brute', 'archer', 'mender'] },
     B: {
       kind: 'boss',
