@@ -64,6 +64,16 @@ test('the packed tarball installs in an empty folder, and plays a plan', {
   const tarball = (await run(source, 'npm', 'pack', '--silent')).trim();
   await run(user, 'npm', ...INSTALL, join(source, tarball));
   await expectWorking(user);
+
+  // The shipped game, and then a copy of it, as its manual says to make.
+  cpSync(join(user, 'node_modules/runback/games/dungeon'), join(user, 'my-dungeon'), {
+    recursive: true,
+  });
+  for (const game of ['dungeon', 'my-dungeon/runback.game.ts']) {
+    const words = ['start', 'crypt', 'level=40', 'seed=1', '--game', game, '--json'];
+    const record = await run(user, join(user, 'node_modules/.bin/runback'), ...words);
+    expect(JSON.parse(record)).toMatchObject({ game: 'dungeon', verdict: 'success' });
+  }
 });
 
 test('a git URL installs, and plays a plan', { timeout: INSTALL_TIMEOUT_MS }, async () => {

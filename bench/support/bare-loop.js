@@ -1,11 +1,11 @@
 // The yardstick for a plan: the same bundle and hooks, and nothing else. No verdicts but the
-// outcome, no recording, no metrics, no hash, no watchdog and no store.
+// outcome and a wipe, no recording, no metrics, no hash, no watchdog and no store.
 import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { runInThisContext } from 'node:vm';
 import * as runback from 'runback';
 
-const { script, plan, share, shares } = JSON.parse(process.argv[2]);
+const { script, plan, wipeTicks, lastTick, share, shares } = JSON.parse(process.argv[2]);
 const evaluate = runInThisContext(readFileSync(script, 'utf8'));
 const nodeRequire = createRequire(import.meta.url);
 const require = (name) => (name === 'runback' ? runback : nodeRequire(name));
@@ -22,14 +22,18 @@ async function play(game, seed) {
   const bot = game.bot?.({ ...setup, random: runback.createRandom(seed, 'runback:bot').next });
   const invariants = Object.values(game.invariants ?? {});
   const emit = () => {};
-  for (let tick = 0; ; tick++) {
-    const { outcome } = game.status(world, tick);
+  let wipedFor = 0;
+  for (let tick = 0; tick <= lastTick; tick++) {
+    const { outcome, wiped } = game.status(world, tick);
     for (const holds of invariants) if (!holds(world)) return false;
     if (outcome) return outcome === 'won';
+    wipedFor = wiped ? wipedFor + 1 : 0;
+    if (wipedFor > wipeTicks) return false;
     const inputs = bot ? bot(world, tick) : [];
     const result = game.tick(world, Array.isArray(inputs) ? inputs : await inputs, { tick, emit });
     if (result?.then) await result;
   }
+  return false;
 }
 
 let game;

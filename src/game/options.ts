@@ -11,6 +11,8 @@ interface Issue {
   message: string;
   /** What an enum or literal allows. */
   values?: unknown[];
+  /** The type that was wanted. Unlike `message`, a game cannot reword it. */
+  expected?: string;
   /** One list for each member of a union. */
   errors?: Issue[][];
   code: string;
@@ -112,7 +114,7 @@ function explain(text: string, refusals: Issue[][]): string {
   const allowed = allowedTexts(issues);
   if (allowed.length === 0) return sentence(issues[0]?.message ?? 'Invalid input');
   const wrong = splitList(text).find((item) => !matchName(item, allowed)) ?? text;
-  const orNumber = issues.some((issue) => /expected (number|int)/.test(issue.message));
+  const orNumber = issues.some((issue) => issue.expected === 'number' || issue.expected === 'int');
   const choices = `${orNumber ? 'a whole number or ' : ''}${allowed.join(', ')}`;
   return `It takes ${choices}. ${didYouMean(wrong, allowed)}`;
 }
