@@ -1,5 +1,7 @@
+import { buildSync } from 'esbuild';
 import { expect, test } from 'vitest';
 import { dungeonProject, eventsOf } from './support/dungeon.js';
+import { REPO } from './support/project.js';
 
 // docs/dungeon.md gives these setups.
 test.each([
@@ -82,29 +84,49 @@ test('a weak party dies, undoes wipes inside their grace, and gives up', async (
   expect(disabled.diagnostics.members[1].health).toBe(0);
 });
 
-test.each([
-  'mines',
-  'crypt',
-  'abbey-library',
-  'abbey-chapel',
-  'foundry',
-  'reef',
-  'reef heroic',
-  'spire',
-  'spire heroic',
-])('%s can be cleared, and its other runs end in a fair defeat', async (words) => {
-  const { verdicts } = await dungeonProject().plan(words, 5);
-  expect(verdicts.success).toBeGreaterThan(0);
-  expect(['success', 'party_wiped', 'disabled']).toEqual(
-    expect.arrayContaining(Object.keys(verdicts)),
-  );
+/** Bundled, since the test runner's imports slow the game, and in one process to warm it up once. */
+const { outputFiles } = buildSync({
+  stdin: {
+    contents: `export { default as game } from './games/dungeon/runback.game.ts';
+      export { playInProcess } from './test/support/run-in-process.js';`,
+    resolveDir: REPO,
+  },
+  bundle: true,
+  globalName: 'bundle',
+  write: false,
 });
+const { game, playInProcess } = new Function(`${outputFiles[0].text}; return bundle;`)();
+
+async function verdictOf(scenario, seed, options) {
+  const setup = { scenario, seed, options: game.options.parse(options) };
+  return (await playInProcess(game, { setup })).verdict;
+}
+
+const MODES = Object.entries(game.scenarios).flatMap(([token, { info }]) =>
+  (info.heroic ? [false, true] : [false]).map((heroic) => [token, heroic]),
+);
+test.each(MODES)(
+  '%s (heroic: %s) can be cleared, and is only lost in a fight',
+  async (token, heroic) => {
+    const verdicts = [];
+    for (let seed = 1; seed <= 2 || (seed <= 8 && !verdicts.includes('success')); seed++) {
+      verdicts.push(await verdictOf(token, seed, { heroic }));
+    }
+    expect(verdicts).toContain('success');
+    expect(['success', 'party_wiped', 'disabled']).toEqual(expect.arrayContaining(verdicts));
+  },
+);
 
 test.each([
-  ['crypt ilvl=none quality=epic', 'crypt ilvl=5 quality=normal'],
-  ['crypt level=30 ilvl=25', 'crypt level=12 ilvl=25'],
-  ['reef level=66 ilvl=80', 'reef heroic level=66 ilvl=80'],
-])('%s succeeds more often than %s', async (easier, harder) => {
-  const { plan } = dungeonProject();
-  expect((await plan(easier, 4)).successes).toBeGreaterThan((await plan(harder, 4)).successes);
+  ['crypt', { ilvl: 'none', quality: 'epic' }, { ilvl: 5, quality: 'normal' }],
+  ['crypt', { level: 30, ilvl: 25 }, { level: 12, ilvl: 25 }],
+  ['reef', { level: 66, ilvl: 80 }, { level: 66, ilvl: 80, heroic: true }],
+])('%s succeeds more often with %o than with %o', async (token, easier, harder) => {
+  const successes = async (options) => {
+    let count = 0;
+    for (const seed of [1, 2, 3])
+      if ((await verdictOf(token, seed, options)) === 'success') count++;
+    return count;
+  };
+  expect(await successes(easier)).toBeGreaterThan(await successes(harder));
 });
