@@ -26,6 +26,8 @@ export type Watcher = (run: Run) => number;
 export interface RunSpec {
   setup: Setup;
   limits: Limits;
+  /** Begin with `load` of this saved state, in place of `create`. */
+  from?: { tick: number; state: unknown };
   /** Inputs to play in place of the bot's. */
   replay?: InputLog;
   /** Play to this tick, whatever the outcome and the game-time limits. Only a fault ends it early. */
@@ -33,6 +35,8 @@ export interface RunSpec {
   /** Receives the bot's inputs. */
   record?: InputLog;
   watchers?: Watcher[];
+  /** Is shown the run once it is over, if it had a world, before that is disposed of. */
+  atEnd?(run: Run): void;
   /** Is called last thing before each call of `tick`. */
   beforeTick?(tick: number, inputs: Json[]): void;
 }
@@ -78,9 +82,10 @@ export class Run {
 
   async play(): Promise<void> {
     try {
-      this.enter(HOOK.create);
-      this.world = await this.game.create(this.copySetup());
-      if (this.world === undefined) throw wrongResult('create()', this.world, 'the world');
+      this.world = await this.makeWorld();
+      if (this.world === undefined) {
+        throw wrongResult(`${this.pulse.hook}()`, this.world, 'the world');
+      }
       this.created = true;
       await this.loop();
     } catch (error) {
@@ -122,6 +127,15 @@ export class Run {
   checkpointHash(): string {
     this.enter(this.game.fingerprint ? HOOK.fingerprint : HOOK.save);
     return checkpointHash(this.game, this.world, this.ignore);
+  }
+
+  private makeWorld(): unknown {
+    const { from } = this.spec;
+    this.tick = from?.tick ?? 0;
+    this.enter(from ? HOOK.load : HOOK.create);
+    return from
+      ? this.game.load?.(from.state, this.copySetup())
+      : this.game.create(this.copySetup());
   }
 
   private async loop(): Promise<void> {
@@ -188,7 +202,7 @@ export class Run {
 
   private sampleEachSecond(): Watcher {
     const ticksPerSecond = this.game.ticksPerSecond ?? 1;
-    let second = 0;
+    let second = Math.floor((this.spec.from?.tick ?? 0) / ticksPerSecond);
     return () => {
       this.sampleMetrics();
       return ticksPerSecond <= 1 ? this.tick + 1 : secondsToTicks(++second, ticksPerSecond);
@@ -225,6 +239,7 @@ export class Run {
     this.attempt(() => {
       this.stateHash = hash(this.state());
     });
+    this.attempt(() => this.spec.atEnd?.(this));
     this.attempt(() => {
       this.enter(HOOK.diagnostics);
       const found = game.diagnostics?.(world) ?? null;

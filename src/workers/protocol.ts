@@ -9,6 +9,7 @@ import type { Request, RequestContext, Resolved } from '../game/request.js';
 import type { CheckpointReport } from '../play/checkpoints.js';
 import type { Place } from '../play/faults.js';
 import type { Checkpoint, InputLog } from '../play/recording.js';
+import type { Json } from '../state/json.js';
 import type { Keep } from '../store/plan-record.js';
 
 export const ANSWER_FD = 4;
@@ -40,6 +41,12 @@ export interface PlaySpec {
   /** Inputs to play in place of the bot's, and the hashes to expect on the way. */
   replay?: { log: InputLog; checkpoints: Checkpoint[] };
   until?: number;
+  /** Begin with `load` of this encoded state, in place of `create`. */
+  from?: { tick: number; state: Json };
+  /** Put the whole state at this tick into the notes. */
+  captureAt?: number;
+  /** Send the tick now and then. */
+  progress?: boolean;
   /** Send the state and the inputs at every tick. */
   trace?: boolean;
   debug?: { breakAt?: number };
@@ -73,6 +80,8 @@ export interface RunNotes {
   log?: string;
   inputsHash?: string;
   checkpoints?: CheckpointReport;
+  /** The encoded state at `captureAt`, with the paths in `ignore`. */
+  captured?: Json;
 }
 
 export type Answer =
@@ -80,6 +89,7 @@ export type Answer =
   | [kind: 'error', failure: string]
   | [kind: 'run', notes: string, record: string, recording?: string]
   | [kind: 'state' | 'inputs', tick: string, value: string]
+  | [kind: 'progress', tick: string]
   | [kind: 'call', place: string]
   | [kind: 'log', line: string]
   | [kind: 'debugger', url: string];

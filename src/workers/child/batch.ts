@@ -1,21 +1,17 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { realNow, realTimestamp } from '../../play/ambient.js';
-import {
-  CheckpointBudget,
-  CheckpointList,
-  type CheckpointReport,
-  takeCheckpoints,
-  verifyCheckpoints,
-} from '../../play/checkpoints.js';
+import { CheckpointBudget, CheckpointList, takeCheckpoints } from '../../play/checkpoints.js';
 import { HOOK } from '../../play/pulse.js';
 import { type Ending, isFailure, SCHEMA } from '../../play/record.js';
 import type { InputLog, Recording } from '../../play/recording.js';
-import { Run, type RunSpec, type Watcher } from '../../play/run.js';
+import { Run, type RunSpec } from '../../play/run.js';
+import { decode } from '../../state/encode.js';
 import { hash } from '../../state/hash.js';
 import type { PlaySpec, RunNotes, RunTicket } from '../protocol.js';
 import { toRecord } from '../to-record.js';
 import { queue, send } from './channel.js';
 import type { GameLog } from './game-log.js';
+import { fitInstruments } from './instruments.js';
 import type { Realm } from './realm.js';
 
 /** A run that is over within one of the supervisor's polls has its memory checked at its end. */
@@ -106,22 +102,17 @@ export class BatchPlayer {
     const recorded = !spec.replay && spec.keep !== 'none';
     const log = recorded || spec.hashInputs ? { ticks: [], inputs: [] } : undefined;
     const checkpoints = new CheckpointList();
-    const watchers: Watcher[] = recorded ? [takeCheckpoints(this.budget, checkpoints)] : [];
-    if (spec.replay) {
-      const report: CheckpointReport = { lastGoodTick: null, failedTick: null, matched: 0 };
-      notes.checkpoints = report;
-      watchers.push(verifyCheckpoints(spec.replay.checkpoints, report));
-    }
     const runSpec: RunSpec = {
       setup: { scenario: spec.scenario, seed: ticket.seed, options: spec.options },
       limits: spec.limits,
+      from: spec.from && { tick: spec.from.tick, state: decode(spec.from.state) },
       replay: spec.replay?.log,
       until: spec.until,
       record: log,
-      watchers,
+      ...fitInstruments({ spec, notes, game, pulse: realm.pulse }),
     };
-    if (spec.trace) this.trace(runSpec, watchers);
-    else if (breakInside)
+    if (recorded) runSpec.watchers?.push(takeCheckpoints(this.budget, checkpoints));
+    if (breakInside)
       runSpec.beforeTick = breakAt(spec.debug?.breakAt, () => breakInside(game.tick));
 
     realm.fresh = false;
@@ -131,19 +122,6 @@ export class BatchPlayer {
     const times = { startedAt: realTimestamp(), startMs: realNow() };
     this.playing = { spec, ticket, run, notes, log, checkpoints, ...times };
     return this.playing;
-  }
-
-  private trace(runSpec: RunSpec, watchers: Watcher[]): void {
-    const tell = (kind: 'state' | 'inputs', tick: number, value: unknown) => {
-      // Waiting for the parent to read is not the game hanging.
-      this.realm.pulse.enter(HOOK.idle, tick);
-      queue(kind, String(tick), JSON.stringify(value));
-    };
-    runSpec.beforeTick = (tick, inputs) => tell('inputs', tick, inputs);
-    watchers.push((run) => {
-      tell('state', run.tick, run.state());
-      return run.tick + 1;
-    });
   }
 
   private report({

@@ -1,0 +1,89 @@
+// What a spec may ask to be watched during a run. Each instrument tells the parent as it goes, or
+// leaves what it saw in the run's notes.
+import type { Game } from '../../game/contract.js';
+import { realNow } from '../../play/ambient.js';
+import { verifyCheckpoints } from '../../play/checkpoints.js';
+import { HOOK, type Pulse } from '../../play/pulse.js';
+import type { RunSpec, Watcher } from '../../play/run.js';
+import { captureState } from '../../play/snapshot.js';
+import type { PlaySpec, RunNotes } from '../protocol.js';
+import { queue, send } from './channel.js';
+
+export interface Rig {
+  spec: PlaySpec;
+  notes: RunNotes;
+  game: Game;
+  pulse: Pulse;
+}
+
+/** Nothing where the spec does not ask for it. */
+export type Instrument = (
+  rig: Rig,
+) => ({ watch?: Watcher } & Pick<RunSpec, 'beforeTick' | 'atEnd'>) | undefined;
+
+const checkpoints: Instrument = ({ spec, notes }) => {
+  if (!spec.replay) return undefined;
+  notes.checkpoints = { lastGoodTick: null, failedTick: null, matched: 0 };
+  return { watch: verifyCheckpoints(spec.replay.checkpoints, notes.checkpoints) };
+};
+
+const trace: Instrument = ({ spec, pulse }) => {
+  if (!spec.trace) return undefined;
+  const tell = (kind: 'state' | 'inputs', tick: number, value: unknown) => {
+    // Waiting for the parent to read is not the game hanging.
+    pulse.enter(HOOK.idle, tick);
+    queue(kind, String(tick), JSON.stringify(value));
+  };
+  return {
+    beforeTick: (tick, inputs) => tell('inputs', tick, inputs),
+    watch(run) {
+      tell('state', run.tick, run.state());
+      return run.tick + 1;
+    },
+  };
+};
+
+const capture: Instrument = ({ spec: { captureAt }, notes, game }) => {
+  if (captureAt === undefined) return undefined;
+  return {
+    watch(run) {
+      if (run.tick !== captureAt) return run.tick < captureAt ? captureAt : Infinity;
+      run.enter(HOOK.save);
+      notes.captured = captureState(game, run.world);
+      return Infinity;
+    },
+  };
+};
+
+const PROGRESS_EVERY_MS = 100;
+
+const progress: Instrument = ({ spec }) => {
+  if (!spec.progress) return undefined;
+  let toldAt = realNow();
+  let stride = 1;
+  return {
+    watch({ tick }) {
+      const elapsed = realNow() - toldAt;
+      toldAt += elapsed;
+      stride = Math.max(
+        1,
+        Math.min(stride * 4, Math.floor((stride * PROGRESS_EVERY_MS) / elapsed)),
+      );
+      send('progress', String(tick));
+      return tick + stride;
+    },
+  };
+};
+
+const INSTRUMENTS = [checkpoints, trace, capture, progress];
+
+export function fitInstruments(rig: Rig): Pick<RunSpec, 'watchers' | 'beforeTick' | 'atEnd'> {
+  const fitted = INSTRUMENTS.flatMap((instrument) => instrument(rig) ?? []);
+  return {
+    watchers: fitted.flatMap(({ watch }) => watch ?? []),
+    beforeTick: fitted.find(({ beforeTick }) => beforeTick)?.beforeTick,
+    atEnd(run) {
+      for (const { atEnd } of fitted) atEnd?.(run);
+    },
+  };
+}
