@@ -4,6 +4,7 @@ import { fileError, messageOf } from '../errors.js';
 import { type Config, defineConfig } from '../game/config.js';
 import { limitsProblem } from '../game/limits.js';
 import { didYouMean } from '../game/nearest.js';
+import { motionProblem } from '../motion/settings.js';
 import { describeValue, isObject } from '../state/json.js';
 import { bundleConfig } from './bundle.js';
 import { compileScript, createRuntime } from './script.js';
@@ -24,6 +25,7 @@ const CONFIG_RULES: Record<keyof Config, Rule> = {
   game: PATH,
   results: PATH,
   limits: ['an object', isObject],
+  motion: ['an object', isObject],
   maxConcurrent: CEILING,
   maxPlans: CEILING,
   maxTotal: CEILING,
@@ -60,7 +62,8 @@ export async function readConfig(file: string): Promise<Config> {
   const problem = isObject(config)
     ? (fieldsProblem(config, CONFIG_RULES, '') ??
       fieldsProblem(config.bundle ?? {}, BUNDLE_RULES, 'bundle.') ??
-      limitsProblem(config.limits, 'limits'))
+      limitsProblem(config.limits, 'limits') ??
+      motionProblem(config.motion, 'motion'))
     : 'it has no settings. Write: export default defineConfig({ ... })';
   if (problem) throw fileError(`The config cannot be used (${file}): ${problem}`);
   return config as Config;

@@ -29,6 +29,8 @@ export interface Finding {
   sinceTick: number | null;
   /** For `blocked`: the kind of tile that they stand on. */
   tileKind?: string;
+  /** For `flapping`: the tasks that they change between. */
+  between?: string[];
 }
 
 /** By kind, and within a kind the largest first. */

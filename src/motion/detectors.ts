@@ -1,0 +1,130 @@
+// Findings in motion: what agents did over a window.
+import type { MotionSettings } from '../game/config.js';
+import { secondsToTicks } from '../game/limits.js';
+import type { Finding, FindingKind } from './finding.js';
+import { commonest, groupSightings, type Sighting } from './sighting.js';
+import type { Place, Track } from './tracks.js';
+
+/** Going somewhere and coming back is no oscillation. This many returns to a tile are. */
+const MIN_RETURNS = 3;
+/** In a turn-based game 5 s are 5 ticks, and fewer than that show no pattern. */
+const MIN_RECENT_TICKS = 4;
+
+interface Rules extends MotionSettings {
+  recentTicks: number;
+}
+
+type Detector = (track: Track, rules: Rules) => Sighting | undefined;
+
+/** An agent gets the first kind that fits it. */
+export function findMotion(
+  tracks: Track[],
+  settings: MotionSettings,
+  ticksPerSecond: number,
+): Finding[] {
+  const recentTicks = Math.max(MIN_RECENT_TICKS, secondsToTicks(settings.recentS, ticksPerSecond));
+  const rules = { ...settings, recentTicks };
+  return groupSightings(
+    tracks.flatMap(
+      (track) =>
+        oscillating(track, rules) ??
+        circling(track, rules) ??
+        flapping(track, rules) ??
+        stationary(track, rules) ??
+        [],
+    ),
+  );
+}
+
+/** `from` is the index at which the behaviour began. */
+function sight(
+  kind: FindingKind,
+  track: Track,
+  from: number,
+  places: Place[],
+  group: unknown,
+): Sighting {
+  const { zone } = track.places.findLast((place) => places.includes(place)) as Place;
+  return {
+    kind,
+    group: JSON.stringify(group),
+    id: track.id,
+    team: track.team,
+    task: commonest(track.tasks.slice(from))[0]?.[0] ?? null,
+    zone,
+    tiles: places.filter((place) => place.zone === zone).map(({ tile }) => tile),
+    sinceTick: track.firstTick + from,
+  };
+}
+
+/** The same for A, B and for B, A. */
+const asSet = (items: unknown[]) => items.map((item) => JSON.stringify(item)).sort();
+
+function homeOf({ places, full }: Track, { stationaryShare }: Rules): Place | undefined {
+  const [place, ticks] = commonest(places)[0] as [Place, number];
+  return full && ticks / places.length >= stationaryShare ? place : undefined;
+}
+
+const stationary: Detector = (track, rules) => {
+  const home = homeOf(track, rules);
+  return home && sight('stationary', track, track.places.indexOf(home), [home], [home, track.team]);
+};
+
+const oscillating: Detector = (track, rules) => {
+  const { places } = track;
+  const distinct = [...new Set(places)];
+  if (!track.full || distinct.length > rules.oscillatingTiles || homeOf(track, rules))
+    return undefined;
+  const moves = places.filter((place, index) => index > 0 && place !== places[index - 1]).length;
+  const returns = moves - (distinct.length - 1);
+  return returns >= MIN_RETURNS
+    ? sight('oscillating', track, 0, distinct, asSet(distinct))
+    : undefined;
+};
+
+/** Of the trailing stretches that fit, the tightest is the loop without the way into it. */
+const circling: Detector = (track, { recentTicks, circlingMoves, circlingTaskShare }) => {
+  const { places, tasks } = track;
+  const seen = new Set<Place>();
+  const taskTicks = new Map<string | null, number>();
+  let [moves, mostTicks] = [0, 0];
+  let best: { from: number; movesEach: number } | undefined;
+  for (let from = places.length - 1; from >= 0; from--) {
+    const length = places.length - from;
+    const task = tasks[from] ?? null;
+    seen.add(places[from] as Place);
+    if (length > 1 && places[from] !== places[from + 1]) moves++;
+    taskTicks.set(task, (taskTicks.get(task) ?? 0) + 1);
+    mostTicks = Math.max(mostTicks, taskTicks.get(task) as number);
+    const movesEach = moves / seen.size;
+    const fits =
+      length >= recentTicks &&
+      movesEach >= circlingMoves &&
+      mostTicks / length >= circlingTaskShare;
+    if (fits && movesEach > (best?.movesEach ?? 0)) best = { from, movesEach };
+  }
+  if (!best) return undefined;
+  const loop = [...new Set(places.slice(best.from))];
+  return sight('circling', track, best.from, loop, asSet(loop));
+};
+
+const flapping: Detector = (track, { recentTicks, flappingShare }) => {
+  const { tasks, places } = track;
+  if (tasks.length <= recentTicks) return undefined;
+  const changedAt = (index: number) => Number(tasks[index] !== tasks[index - 1]);
+  let from = tasks.length - recentTicks;
+  let changes = 0;
+  for (let index = from; index < tasks.length; index++) changes += changedAt(index);
+  if (changes / recentTicks < flappingShare) return undefined;
+  const between = commonest(tasks.slice(from))
+    .map(([task]) => task ?? '(none)')
+    .slice(0, 3)
+    .sort();
+  // Slides back while the rule held, and then on to the first change.
+  for (; from > 1 && changes / recentTicks >= flappingShare; from--) {
+    changes += changedAt(from - 1) - changedAt(from - 1 + recentTicks);
+  }
+  while (!changedAt(from)) from++;
+  const place = places.at(-1) as Place;
+  return { ...sight('flapping', track, from, [place], [place.zone, track.team, between]), between };
+};

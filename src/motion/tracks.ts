@@ -1,0 +1,120 @@
+import type { Agent } from '../game/contract.js';
+import type { Tile } from './finding.js';
+import { tileOf, zoneOf } from './sighting.js';
+
+/** A tile with its zone. Within one track, equal places are the same object. */
+export interface Place {
+  zone: string;
+  tile: Tile;
+}
+
+/** One agent on each tick from `firstTick` to the end of the window. The lists are of one length. */
+export interface Track {
+  id: Agent['id'];
+  team: string | null;
+  firstTick: number;
+  /** It was there for the whole window. */
+  full: boolean;
+  places: Place[];
+  tasks: (string | null)[];
+  /** In tiles, with their fractions. */
+  xs: number[];
+  ys: number[];
+}
+
+interface Log {
+  team: string | null;
+  still: boolean;
+  work: number;
+  workRoseAt: number;
+  firstTick: number;
+  lastTick: number;
+  /** Rings, in which a tick's slot is its distance from `firstTick`. */
+  zones: string[];
+  tasks: (string | null)[];
+  xs: number[];
+  ys: number[];
+}
+
+/** Remembers every agent on every tick of the last `length`. */
+export class Tracker {
+  private readonly logs = new Map<Agent['id'], Log>();
+  private readonly length: number;
+  private readonly cellSize: number;
+  private tick = -1;
+
+  constructor(length: number, cellSize: number) {
+    this.length = length;
+    this.cellSize = cellSize;
+  }
+
+  /** Ticks must come in order. An agent that misses one starts afresh. */
+  add(tick: number, agents: Agent[]): void {
+    this.tick = tick;
+    for (const agent of agents) {
+      const { work = 0 } = agent;
+      let log = this.logs.get(agent.id);
+      if (log?.lastTick !== tick - 1) {
+        const rings = { zones: [], tasks: [], xs: [], ys: [] };
+        log = {
+          team: null,
+          still: false,
+          work,
+          workRoseAt: -1,
+          firstTick: tick,
+          lastTick: tick,
+          ...rings,
+        };
+        this.logs.set(agent.id, log);
+      }
+      const slot = (tick - log.firstTick) % this.length;
+      if (work > log.work) log.workRoseAt = tick;
+      log.work = work;
+      log.team = agent.team ?? null;
+      log.still = agent.still ?? false;
+      log.lastTick = tick;
+      log.zones[slot] = zoneOf(agent);
+      log.tasks[slot] = agent.task ?? null;
+      log.xs[slot] = agent.x;
+      log.ys[slot] = agent.y;
+    }
+    if (this.logs.size === agents.length) return;
+    for (const [id, log] of this.logs) if (log.lastTick !== tick) this.logs.delete(id);
+  }
+
+  /** Of the agents that could be stuck: there at the end, not `still`, and with no work done. */
+  suspects(): Track[] {
+    const windowStart = this.tick - this.length + 1;
+    return [...this.logs]
+      .filter(([, log]) => !log.still && log.workRoseAt <= Math.max(windowStart, log.firstTick))
+      .map(([id, log]) => this.unroll(id, log, windowStart));
+  }
+
+  private unroll(id: Agent['id'], log: Log, windowStart: number): Track {
+    const firstTick = Math.max(log.firstTick, windowStart);
+    const oldest = (firstTick - log.firstTick) % this.length;
+    const inOrder = <T>(ring: T[]) => ring.slice(oldest).concat(ring.slice(0, oldest));
+    const [xs, ys] = [inOrder(log.xs), inOrder(log.ys)];
+    const known = new Map<string, Place>();
+    let last: Place | undefined;
+    const places = inOrder(log.zones).map((zone, index) => {
+      const tile = tileOf({ id, x: xs[index] as number, y: ys[index] as number }, this.cellSize);
+      if (last?.zone === zone && last.tile[0] === tile[0] && last.tile[1] === tile[1]) return last;
+      const key = `${tile} ${zone}`;
+      last = known.get(key) ?? { zone, tile };
+      known.set(key, last);
+      return last;
+    });
+    const inTiles = (value: number) => value / this.cellSize;
+    return {
+      id,
+      team: log.team,
+      firstTick,
+      full: firstTick === windowStart,
+      places,
+      tasks: inOrder(log.tasks),
+      xs: xs.map(inTiles),
+      ys: ys.map(inTiles),
+    };
+  }
+}
