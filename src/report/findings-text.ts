@@ -1,0 +1,97 @@
+import type { Finding } from '../motion/finding.js';
+import type { Sketch } from '../play/survey.js';
+import { bold, count, dim, indent, lines, red, shorten, table } from './text.js';
+
+const SHOWN_FINDINGS = 40;
+const SHOWN_IDS = 5;
+const SHOWN_TILES = 3;
+
+/** `Foraging/CarryingFood`, or `Fighting (12/18, +2 others)`. */
+export function describeTask({ tasks, agents, between }: Finding): string {
+  if (between) return between.join(' ↔ ');
+  const [first, ...others] = tasks;
+  if (!first) return '(no task)';
+  if (first.agents === agents.length) return first.task;
+  const rest = others.length > 0 ? `, +${count(others.length, 'other')}` : '';
+  return `${first.task} (${first.agents}/${agents.length}${rest})`;
+}
+
+function describePlace({ kind, zone, tiles, tileKind }: Finding): string {
+  const shown = tiles
+    .slice(0, tiles.length > SHOWN_TILES ? 1 : SHOWN_TILES)
+    .map((tile) => `(${tile})`);
+  const where =
+    tiles.length > SHOWN_TILES
+      ? `${tiles.length} tiles from ${shown[0]}`
+      : shown.join(kind === 'oscillating' ? '↔' : ' ');
+  return `${zone} ${where}${tileKind === undefined ? '' : ` in ${tileKind}`}`;
+}
+
+function sampleIds({ agents }: Finding): string {
+  const more = agents.length > SHOWN_IDS ? ', …' : '';
+  return `${agents.length === 1 ? 'id' : 'ids'} ${agents.slice(0, SHOWN_IDS).join(', ')}${more}`;
+}
+
+/** One line each. What began at `windowStart` may be older, since nothing before it was watched. */
+export function formatFindings(findings: Finding[], windowStart?: number): string {
+  const shown = findings.slice(0, SHOWN_FINDINGS);
+  const since = ({ sinceTick }: Finding) =>
+    sinceTick === null
+      ? ''
+      : `since tick ${sinceTick}${sinceTick === windowStart && sinceTick > 0 ? ' or before' : ''}`;
+  const rows = shown.map((finding) => [
+    bold(finding.kind),
+    count(finding.agents.length, 'agent'),
+    shorten(describeTask(finding), 60),
+    shorten(describePlace(finding), 60),
+    finding.team === null ? '' : shorten(finding.team, 24),
+    since(finding),
+    dim(shorten(sampleIds(finding), 60)),
+  ]);
+  return lines(
+    rows.length > 0 && table(rows, [], [1]),
+    findings.length > shown.length &&
+      dim(`and ${findings.length - shown.length} more: --json has them all`),
+  );
+}
+
+/** For tile kinds as they are met, apart from blocked ones. */
+const OPEN_GLYPHS = '.,:;~_-"';
+const BLOCKED_GLYPHS = '#%=&';
+
+/** Each tile is two characters wide, which is about square on a terminal. */
+export function formatSketch({ zone, origin, rows, blocked, agents }: Sketch): string {
+  const kinds = [...new Set(rows.flat())].filter((kind) => kind !== null);
+  const glyphs = new Map(
+    [true, false].flatMap((isBlocked) =>
+      kinds
+        .filter((kind) => blocked.includes(kind) === isBlocked)
+        .map(
+          (kind, index) =>
+            [kind, (isBlocked ? BLOCKED_GLYPHS : OPEN_GLYPHS)[index] ?? '?'] as const,
+        ),
+    ),
+  );
+  const drawn = rows.map((row, y) => {
+    const cells = row.map((kind, x) => {
+      const here = agents.filter(
+        ({ tile }) => tile[0] === origin[0] + x && tile[1] === origin[1] + y,
+      );
+      const stuck = here.filter(({ involved }) => involved).length;
+      if (stuck > 0) return red(stuck === 1 ? '@' : stuck > 9 ? '+' : String(stuck));
+      if (here.length > 0) return 'o';
+      return dim(kind === null ? (kinds.length > 0 ? ' ' : '.') : (glyphs.get(kind) as string));
+    });
+    return `${dim(String(origin[1] + y).padStart(4))}  ${cells.join(' ')}`;
+  });
+  const legend = [
+    '@ one of them (a digit or + for more)',
+    'o another agent',
+    ...Array.from(glyphs, ([kind, glyph]) => `${glyph} ${shorten(kind, 20)}`),
+  ];
+  return lines(
+    `Round the first finding, in ${zone}, from x=${origin[0]}:`,
+    ...drawn,
+    indent(dim(legend.join('   '))),
+  );
+}
