@@ -27,11 +27,7 @@ export function status(world: World): Status {
     outcome: won ? 'won' : lead.gaveUp ? 'disabled' : undefined,
     reason: wipe ?? lead.gaveUp ?? undefined,
     progress: tally.kills + lead.objective,
-    state: wipe
-      ? 'wiped'
-      : lead.phase === 'fighting' && world.pull?.boss
-        ? 'fighting boss'
-        : lead.phase,
+    state: wipe ? 'wiped' : lead.phase,
     wiped: wipe !== null,
     paused: lead.paused ?? undefined,
     stalled: lead.stalled ?? undefined,
@@ -120,7 +116,8 @@ export function diagnostics(world: World) {
   const { lead } = world;
   const nameOf = (id: number) =>
     (id < PARTY_SIZE ? world.party[id] : mobOf(world, id))?.name ?? null;
-  const goal = route[lead.objective];
+  const left = route.slice(lead.objective).filter(({ name }) => !world.happened.includes(name));
+  const [goal] = left;
   return {
     party: world.party.map((member) => {
       const { name, spec, role, level, ilvl, template } = member;
@@ -142,7 +139,7 @@ export function diagnostics(world: World) {
     route: {
       next: goal?.name ?? null,
       steps: goal ? grid.steps(memberOf(world, TANK), goal, 0) : 0,
-      left: route.slice(lead.objective).map(({ name }) => name),
+      left: left.map(({ name }) => name),
     },
     bossesLeft: bosses.filter((name) =>
       world.mobs.some((mob) => mob.name === name && isAlive(mob)),

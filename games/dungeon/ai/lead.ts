@@ -37,7 +37,7 @@ function leadOn(scene: Scene): Phase {
   const pack = world.tick >= tank.stepAt ? sightPack(scene) : undefined;
   if (pack) {
     pullPack(scene, pack);
-    return pack.boss ? 'fighting' : 'pulling';
+    return pack.boss ? 'fighting boss' : 'pulling';
   }
   const blocked = travel(scene, WALK);
   lead.paused = blocked ?? lead.paused;
@@ -51,7 +51,8 @@ function leadFight(scene: Scene): Phase {
   const { lead, pull, tactics } = world;
   const tank = memberOf(world, TANK);
   const elapsed = world.tick - lead.since;
-  if (lead.phase !== 'pulling' || !pull || pull.boss || elapsed >= PULL_TICKS || !isAlive(tank)) {
+  if (pull?.boss) return 'fighting boss';
+  if (lead.phase !== 'pulling' || !pull || elapsed >= PULL_TICKS || !isAlive(tank)) {
     return 'fighting';
   }
   if (pull.packs < tactics.pullSize) {

@@ -103,7 +103,8 @@ export interface Pull {
   met: number;
 }
 
-export type Phase = 'moving' | 'pulling' | 'fighting' | 'resting' | 'recovering' | 'paused';
+export type Phase =
+  'moving' | 'pulling' | 'fighting' | 'fighting boss' | 'resting' | 'recovering' | 'paused';
 
 /** What the party means to do, as its tank leads it. */
 export interface Lead {
