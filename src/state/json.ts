@@ -16,7 +16,7 @@ export function under(key: string | number, error: unknown): unknown {
   return error;
 }
 
-const MAX_DEPTH = 500;
+export const MAX_DEPTH = 500;
 
 export function enterParent(parents: object[], value: object): void {
   if (parents.includes(value)) throw new ValueError('a cycle');

@@ -6,6 +6,7 @@ import type { Catalogue, MenuResult } from '../game/catalogue.js';
 import type { Options } from '../game/contract.js';
 import type { Limits } from '../game/limits.js';
 import type { Request, RequestContext, Resolved } from '../game/request.js';
+import type { Contents } from '../play/capture.js';
 import type { CheckpointReport } from '../play/checkpoints.js';
 import type { Place } from '../play/faults.js';
 import type { Checkpoint, InputLog } from '../play/recording.js';
@@ -19,6 +20,8 @@ export const SUPERVISOR_FD = 5;
 export interface GameInfo {
   name: string;
   ticksPerSecond: number | null;
+  /** It has a `readSnapshot` hook. */
+  readsSnapshots: boolean;
 }
 
 export interface RunTicket {
@@ -60,6 +63,8 @@ export interface Calls {
   menu(name: string, request: Request): MenuResult;
   resolve(request: Request, context: RequestContext): Resolved;
   renew(scenario: string, options: Options): Options;
+  /** Gives a file's JSON text to the game's hook. */
+  readSnapshot(text: string): Contents;
   play(spec: PlaySpec, runs: RunTicket[]): null;
 }
 

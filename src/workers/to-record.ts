@@ -4,7 +4,7 @@ import type { GameInfo, PlaySpec, RunTicket } from './protocol.js';
 interface Origin {
   spec: PlaySpec;
   ticket: RunTicket;
-  game: GameInfo;
+  game: Pick<GameInfo, 'name' | 'ticksPerSecond'>;
   build: string;
 }
 

@@ -5,7 +5,8 @@ import { describeGame, openMenu } from '../../game/catalogue.js';
 import type { Async } from '../../game/contract.js';
 import { DEFAULT_LIMITS, mergeLimits } from '../../game/limits.js';
 import { renewOptions, resolveRequest } from '../../game/request.js';
-import { describeError, faultEnding, formatStack } from '../../play/faults.js';
+import { fromHookResult, invalidSnapshot } from '../../play/capture.js';
+import { describeError, type Explanation, faultEnding, formatStack } from '../../play/faults.js';
 import { ABORTED } from '../../play/judge.js';
 import { HOOK, Pulse } from '../../play/pulse.js';
 import type { Fault } from '../../play/record.js';
@@ -60,18 +61,37 @@ const calls: {
       checkMemory: () => limits.isOverMemory() && rescue('memory'),
     });
     await realm.refresh();
-    return { name: realm.game.name, ticksPerSecond: realm.game.ticksPerSecond ?? null };
+    return {
+      name: realm.game.name,
+      ticksPerSecond: realm.game.ticksPerSecond ?? null,
+      readsSnapshots: realm.game.readSnapshot !== undefined,
+    };
   },
   describe: (scenario, configLimits) =>
     askGame(() => describeGame(realm.game, scenario ?? undefined, configLimits)),
   menu: (name, request) => askGame(() => openMenu(realm.game, name, request)),
   resolve: (request, context) => askGame(() => resolveRequest(realm.game, request, context)),
   renew: (scenario, options) => askGame(() => renewOptions(realm.game, scenario, options)),
+  readSnapshot(text) {
+    const file = JSON.parse(text);
+    pulse.enter(HOOK.readSnapshot, 0);
+    try {
+      return fromHookResult(realm.game.readSnapshot?.(file));
+    } catch (error) {
+      if (error instanceof RunbackError) throw error;
+      throw hookRefused(describeError(error), realm.explain(error));
+    }
+  },
   async play(spec, runs) {
     await batches?.play(spec, runs);
     return null;
   },
 };
+
+function hookRefused(problem: string, { frames }: Explanation): RunbackError {
+  const where = frames[0] ? ` at ${frames[0].site}` : '';
+  return invalidSnapshot(`the game's readSnapshot() failed${where}: ${realm.tidy(problem)}`);
+}
 
 function watch(spec?: PlaySpec): void {
   // Outside a run, the memory holds what earlier runs left, and no one is to blame for it.
@@ -122,6 +142,9 @@ function abandon(kind: Fault['kind'], message: string, error: unknown): void {
   const place = { hook: pulse.hook, tick: pulse.tick };
   pulse.enter(HOOK.idle, 0);
   const explanation = realm.explain(error);
+  if (place.hook === 'readSnapshot') {
+    fail({ kind: 'file', message: hookRefused(message, explanation).message });
+  }
   const reported = batches?.abandon(faultEnding(kind, realm.tidy(message), place, explanation));
   // Between runs, it is something that a finished run left behind. The parent starts another worker.
   if (reported || batches?.played) die();
