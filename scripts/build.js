@@ -1,6 +1,6 @@
 // Bundles src/ into dist/. A few large files start faster than many small ones.
 import { execFileSync } from 'node:child_process';
-import { readFileSync, rmSync } from 'node:fs';
+import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import { build } from 'esbuild';
@@ -29,6 +29,24 @@ await build({
   define: { RUNBACK_VERSION: JSON.stringify(manifest.version) },
   logLevel: 'warning',
 });
+
+// One file, since a page opened from file:// may not load modules.
+const page = join(root, 'games/ants/page');
+const { outputFiles } = await build({
+  entryPoints: [join(page, 'main.ts')],
+  alias: { runback: join(root, 'src/index.ts') },
+  bundle: true,
+  minify: true,
+  write: false,
+  logLevel: 'warning',
+});
+writeFileSync(
+  join(root, 'dist/ants.html'),
+  readFileSync(join(page, 'index.html'), 'utf8').replace(
+    '<script src="main.ts">',
+    () => `<script>${outputFiles[0].text}`,
+  ),
+);
 
 const typescript = dirname(createRequire(import.meta.url).resolve('typescript/package.json'));
 execFileSync(process.execPath, [join(typescript, 'bin/tsc'), '--noCheck'], {

@@ -74,6 +74,11 @@ test('the packed tarball installs in an empty folder, and plays a plan', {
     const record = await run(user, join(user, 'node_modules/.bin/runback'), ...words);
     expect(JSON.parse(record)).toMatchObject({ game: 'dungeon', verdict: 'success' });
   }
+
+  const words = ['plan', 'start', 'total=1', 'seed=1', 'ticks=100', '--game', 'ants', '--json'];
+  const plan = await run(user, join(user, 'node_modules/.bin/runback'), ...words);
+  expect(JSON.parse(plan)).toMatchObject({ game: 'ants', state: 'completed', finished: 1 });
+  expect(existsSync(join(user, 'node_modules/runback/dist/ants.html'))).toBe(true);
 });
 
 test('a git URL installs, and plays a plan', { timeout: INSTALL_TIMEOUT_MS }, async () => {
