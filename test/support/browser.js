@@ -1,0 +1,33 @@
+import { expect, onTestFinished } from 'vitest';
+import { needs } from './needs.js';
+
+const { path, test } = needs('chromium', 'chromium-browser');
+
+/** As `test`, for one that calls `openPage`. */
+export const browserTest = test;
+
+const FLAGS = [
+  '--disable-gpu',
+  '--disable-quic',
+  '--no-first-run',
+  '--disable-background-networking',
+  '--disable-component-update',
+  '--disable-sync',
+];
+
+/**
+ * A blank page in a new Chromium, which closes when the test ends. An uncaught error in the page
+ * fails the test. `options` are those of Playwright's `newPage`.
+ */
+export async function openPage(options) {
+  const { chromium } = await import('playwright-core');
+  const browser = await chromium.launch({ executablePath: path, args: FLAGS });
+  const errors = [];
+  onTestFinished(async () => {
+    await browser.close();
+    expect(errors).toEqual([]);
+  });
+  const page = await browser.newPage(options);
+  page.on('pageerror', (error) => errors.push(error.stack));
+  return page;
+}
