@@ -3,7 +3,7 @@ import { type Command, InvalidArgumentError, Option } from 'commander';
 import type { MotionSettings } from '../game/config.js';
 import { didYouMean, matchName } from '../game/nearest.js';
 import { parseNumber } from '../game/words.js';
-import { MOTION_NAMES, MOTION_SETTINGS, settingProblem } from '../motion/settings.js';
+import { MOTION_NAMES, MOTION_SETTINGS, motionFlag, settingProblem } from '../motion/settings.js';
 import { KEEP_CHOICES } from '../store/plan-record.js';
 
 export function numberFrom(min: number, kind: 'whole number' | 'number' = 'whole number') {
@@ -44,23 +44,22 @@ export const breakAtFlag = () =>
 export const newFieldsFlag = () =>
   new Option('--allow-new-fields', 'look past object keys that only the newer code has');
 
-/** `windowS` is `--window`, and `clusterSize` is `--cluster-size`. */
-const motionFlagName = (name: string) => name.replace(/S$/, '');
-
 export function addMotionFlags(command: Command): Command {
   for (const name of MOTION_NAMES) {
     const { help, default: usual } = MOTION_SETTINGS[name];
-    const flag = motionFlagName(name).replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
-    const option = new Option(`--${flag} <n>`, `${help} (default: ${usual})`).argParser((text) => {
-      const wanted = settingProblem(name, parseNumber(text));
-      if (wanted) throw new InvalidArgumentError(`It takes ${wanted}.`);
-      return parseNumber(text);
-    });
+    const option = new Option(`${motionFlag(name)} <n>`, `${help} (default: ${usual})`).argParser(
+      (text) => {
+        const wanted = settingProblem(name, parseNumber(text));
+        if (wanted) throw new InvalidArgumentError(`It takes ${wanted}.`);
+        return parseNumber(text);
+      },
+    );
     command.addOption(option.helpGroup('Thresholds:'));
   }
   return command;
 }
 
 export function motionOf(flags: Record<string, number | undefined>): Partial<MotionSettings> {
-  return Object.fromEntries(MOTION_NAMES.map((name) => [name, flags[motionFlagName(name)]]));
+  const given = (name: string) => flags[new Option(motionFlag(name)).attributeName()];
+  return Object.fromEntries(MOTION_NAMES.map((name) => [name, given(name)]));
 }

@@ -39,6 +39,10 @@ export const MOTION_SETTINGS: Record<keyof MotionSettings, Setting> = {
 
 export const MOTION_NAMES = Object.keys(MOTION_SETTINGS) as (keyof MotionSettings)[];
 
+/** `windowS` is `--window`, and `clusterSize` is `--cluster-size`. */
+export const motionFlag = (name: string) =>
+  `--${name.replace(/S$/, '').replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
+
 /** The last layer that gives a setting wins. */
 export function mergeMotion(...layers: (Partial<MotionSettings> | undefined)[]): MotionSettings {
   const chosen = (name: keyof MotionSettings) =>

@@ -1,9 +1,12 @@
 import { usageError, type Warning } from '../errors.js';
+import type { MotionSettings } from '../game/config.js';
 import type { Request } from '../game/request.js';
+import type { ScanSettings } from '../motion/scan.js';
+import { MOTION_NAMES, mergeMotion, motionProblem } from '../motion/settings.js';
 import { SCHEMA } from '../play/record.js';
 import { hash } from '../state/hash.js';
 import { newPlanId } from '../store/ids.js';
-import type { Keep, PlanRecord } from '../store/plan-record.js';
+import type { Keep, PlanRecord, ScanSummary } from '../store/plan-record.js';
 import type { Played, Player } from '../workers/player.js';
 import type { PlaySpec } from '../workers/protocol.js';
 import { type Job, type JobOptions, type LogOptions, passLog, runJob } from './job.js';
@@ -24,6 +27,8 @@ export interface PlanOptions extends JobOptions, LogOptions, Request {
   keep?: Keep;
   /** Fresh module state for every run, whatever the probe finds. */
   isolate?: boolean;
+  /** Look for findings in every window of every run. Thresholds here win over the config's. */
+  motion?: boolean | Partial<MotionSettings>;
   /** Receives the plan's first line, before any run. */
   onStart?(plan: PlanRecord): void;
   onProgress?(progress: Progress): void;
@@ -69,7 +74,7 @@ async function draftPlan(job: Job, player: Player, options: PlanOptions): Promis
     keep: options.keep ?? 'failures',
     milestones,
     ticksPerSecond: player.game.ticksPerSecond,
-    ...new Tally(milestones).summarize(),
+    ...new Tally(milestones, await chooseScan(job, player, options)).summarize(),
     warnings: [],
     pid: process.pid,
     startedAt: new Date().toISOString(),
@@ -77,10 +82,32 @@ async function draftPlan(job: Job, player: Player, options: PlanOptions): Promis
   };
 }
 
+async function chooseScan(
+  job: Job,
+  player: Player,
+  { motion }: PlanOptions,
+): Promise<ScanSettings | undefined> {
+  if (!motion) return undefined;
+  const asked = motion === true ? {} : motion;
+  const problem = motionProblem(asked, 'motion');
+  if (problem) throw usageError(problem);
+  if (!(await player.call('hasAgents'))) {
+    throw usageError(
+      `--motion watches a game's agents, and ${player.game.name} has no \`agents\` hook. ` +
+        'Add agents(world), which returns a list of { id, x, y }.',
+    );
+  }
+  const configured = job.project.config.motion;
+  const settings = mergeMotion(configured, asked);
+  const usual = [mergeMotion(), mergeMotion(configured)];
+  const changed = MOTION_NAMES.filter((name) => usual.some((it) => it[name] !== settings[name]));
+  return { settings, changed: Object.fromEntries(changed.map((name) => [name, settings[name]])) };
+}
+
 async function playPlan(job: Job, player: Player, draft: PlanRecord, options: PlanOptions) {
   const plan: PlanRecord = { ...draft, warnings: [...draft.warnings] };
   const startMs = performance.now();
-  const tally = new Tally(plan.milestones);
+  const tally = new Tally(plan.milestones, plan.scan);
   const sameness = new Sameness();
   const spec: PlaySpec = {
     scenario: plan.scenario,
@@ -91,6 +118,7 @@ async function playPlan(job: Job, player: Player, draft: PlanRecord, options: Pl
     isolate: plan.isolate,
     fullLog: options.onLog !== undefined,
     hashInputs: true,
+    scan: plan.scan,
   };
   const warn = (warning: Warning) => {
     plan.warnings.push(warning);
@@ -133,10 +161,18 @@ async function playPlan(job: Job, player: Player, draft: PlanRecord, options: Pl
         'Use `seed` in create(), or `random` in the bot.',
     });
   }
+  if (plan.scan?.cutShort) warn(scanCutShort(plan.scan.cutShort));
   plan.state = plan.finished === plan.total ? 'completed' : 'interrupted';
   plan.durationMs = Math.round(performance.now() - startMs);
   job.store.appendPlan(plan);
   return plan;
+}
+
+function scanCutShort({ runs, seed, error }: NonNullable<ScanSummary['cutShort']>): Warning {
+  return {
+    code: 'scan_failed',
+    message: `The scan of ${runs} of the runs stopped early, and their verdicts stand. Seed ${seed}, ${error}`,
+  };
 }
 
 /** Whether every run so far was the same one. */

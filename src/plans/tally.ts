@@ -1,7 +1,9 @@
+import type { ScanSettings } from '../motion/scan.js';
 import { isFailure, type RunRecord, VERDICTS, type Verdict } from '../play/record.js';
 import { ExactSum } from '../stats/exact-sum.js';
 import { wilson } from '../stats/wilson.js';
 import type { FailureGroup, MetricSummary, RunRef, Summary } from '../store/plan-record.js';
+import { FindingTally } from './finding-tally.js';
 
 /** Past this many, a verdict's new reasons share one group. */
 const MAX_GROUPS = 2000;
@@ -23,8 +25,11 @@ export class Tally {
   private readonly shortest = new Map<Verdict, RunRef>();
   private readonly milestones = new Map<string, { reached: number; ticks: number }>();
   private readonly metrics = new Map<string, Omit<MetricSummary, 'mean'> & { sum: ExactSum }>();
+  private readonly findings = new FindingTally();
+  private readonly scan: ScanSettings | undefined;
 
-  constructor(milestones: string[]) {
+  constructor(milestones: string[], scan?: ScanSettings) {
+    this.scan = scan;
     this.declared = milestones;
   }
 
@@ -35,6 +40,7 @@ export class Tally {
     this.finished++;
     if (isFailure(verdict)) this.addFailure(record);
     else this.successes++;
+    this.findings.add(record);
     for (const { name, tick } of record.milestones) {
       const { reached, ticks } = this.milestones.get(name) ?? { reached: 0, ticks: 0 };
       this.milestones.set(name, { reached: reached + 1, ticks: ticks + tick });
@@ -66,6 +72,7 @@ export class Tally {
           .sort(([a], [b]) => (a < b ? -1 : 1))
           .map(([name, { sum, ...rest }]) => [name, { mean: sum.value / rest.runs, ...rest }]),
       ),
+      ...(this.scan && { scan: { ...this.scan, ...this.findings.summarize() } }),
     };
   }
 

@@ -1,5 +1,6 @@
 import type { Options } from '../game/contract.js';
 import type { Limits } from '../game/limits.js';
+import type { Scan } from '../motion/scan.js';
 import type { Json } from '../state/json.js';
 import type { Hook } from './pulse.js';
 
@@ -114,6 +115,8 @@ export interface RunRecord extends Outcome {
   ticksPerSecond: number | null;
   /** The end of the game's log, for a failed run. */
   log?: LogLine[];
+  /** In a plan with `--motion`. */
+  scan?: Scan;
   startedAt: string;
   durationMs: number;
 }

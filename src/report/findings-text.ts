@@ -32,22 +32,25 @@ function sampleIds({ agents }: Finding): string {
   return `${agents.length === 1 ? 'id' : 'ids'} ${agents.slice(0, SHOWN_IDS).join(', ')}${more}`;
 }
 
-/** One line each. What began at `windowStart` may be older, since nothing before it was watched. */
-export function formatFindings(findings: Finding[], windowStart?: number): string {
-  const shown = findings.slice(0, SHOWN_FINDINGS);
-  const since = ({ sinceTick }: Finding) =>
-    sinceTick === null
-      ? ''
-      : `since tick ${sinceTick}${sinceTick === windowStart && sinceTick > 0 ? ' or before' : ''}`;
-  const rows = shown.map((finding) => [
+/** What began at `windowStart` may be older, since nothing before it was watched. */
+export function findingCells(finding: Finding, windowStart?: number): string[] {
+  const { sinceTick } = finding;
+  const orBefore = sinceTick === windowStart && sinceTick > 0 ? ' or before' : '';
+  return [
     bold(finding.kind),
     count(finding.agents.length, 'agent'),
     shorten(describeTask(finding), 60),
-    shorten(describePlace(finding), 60),
+    shorten(describePlace(finding), 80),
     finding.team === null ? '' : shorten(finding.team, 24),
-    since(finding),
+    sinceTick === null ? '' : `since tick ${sinceTick}${orBefore}`,
     dim(shorten(sampleIds(finding), 60)),
-  ]);
+  ];
+}
+
+/** One line each. */
+export function formatFindings(findings: Finding[], windowStart?: number): string {
+  const shown = findings.slice(0, SHOWN_FINDINGS);
+  const rows = shown.map((finding) => findingCells(finding, windowStart));
   return lines(
     rows.length > 0 && table(rows, [], [1]),
     findings.length > shown.length &&

@@ -1,5 +1,6 @@
 import type { RetryResult } from '../plans/retry.js';
 import type { PlanRecord } from '../store/plan-record.js';
+import { formatPlanScan } from './scan-text.js';
 import {
   bar,
   bold,
@@ -41,6 +42,7 @@ export function formatPlan(plan: PlanRecord, command: Commands): string {
     reasons(plan),
     funnel(plan),
     metrics(plan),
+    formatPlanScan(plan, command),
     plan.shortest.length > 0 &&
       section(
         'Shortest failure of each kind',

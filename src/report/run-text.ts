@@ -1,5 +1,6 @@
 import { isFailure, type RunRecord } from '../play/record.js';
 import { isObject, type Json } from '../state/json.js';
+import { formatRunScan } from './scan-text.js';
 import {
   type Commands,
   clock,
@@ -38,6 +39,7 @@ export function formatRunInFull(run: RunRecord, command: Commands): string {
     headline(run),
     milestones(run),
     metrics(run),
+    formatRunScan(run, command),
     list(
       'Timeline',
       dropped.timeline,

@@ -2,6 +2,8 @@ import { usageError, type Warning } from '../errors.js';
 import type { Options } from '../game/contract.js';
 import type { Limits } from '../game/limits.js';
 import { didYouMean } from '../game/nearest.js';
+import type { FindingKind } from '../motion/finding.js';
+import type { ScanSettings } from '../motion/scan.js';
 import type { Verdict } from '../play/record.js';
 import type { Interval } from '../stats/wilson.js';
 
@@ -41,6 +43,24 @@ export interface MetricSummary {
   maxSeed: number;
 }
 
+export interface FindingGroup {
+  kind: FindingKind;
+  /** For `flapping`, the tasks joined by ` ↔ `. */
+  task: string | null;
+  runs: number;
+  /** The run and window to open: the one with the most agents. */
+  example: { id: string; seed: number; tick: number; agents: number };
+}
+
+export interface ScanSummary {
+  /** Runs that have any. */
+  withFindings: number;
+  /** By kind, and within a kind the commonest first. */
+  findings: FindingGroup[];
+  /** Runs in which `agents` or `terrain` failed, with the lowest seed's error. */
+  cutShort: { runs: number; seed: number; error: string } | null;
+}
+
 export interface Summary {
   /** Runs that ended by themselves. An aborted run is in `verdicts` only. */
   finished: number;
@@ -55,6 +75,8 @@ export interface Summary {
   shortest: (RunRef & { verdict: Verdict })[];
   funnel: { name: string; reached: number }[];
   metrics: Record<string, MetricSummary>;
+  /** With `--motion`. */
+  scan?: ScanSettings & ScanSummary;
 }
 
 /** One line of `plans.jsonl`. */

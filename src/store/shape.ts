@@ -11,6 +11,11 @@ const listOf = (check: Check) => (value: unknown) => Array.isArray(value) && val
 const mapOf = (check: Check) => (value: unknown) =>
   isObject(value) && Object.values(value).every(check);
 
+const having = (shape: Record<string, Check>) => (value: unknown) =>
+  isObject(value) && Object.entries(shape).every(([key, check]) => check(value[key]));
+const scanOf = (finding: Record<string, Check>) =>
+  orNone(having({ changed: isObject, findings: listOf(having({ kind: text, ...finding })) }));
+
 const SHARED = {
   id: text,
   game: text,
@@ -37,6 +42,7 @@ const SHAPES = {
     dropped: isObject,
     log: orNone(listOf(isObject)),
     fault: orNone(isObject),
+    scan: scanOf({ agents: Array.isArray, tiles: Array.isArray, tasks: listOf(isObject) }),
   }),
   plans: Object.entries<Check>({
     ...SHARED,
@@ -50,6 +56,7 @@ const SHAPES = {
     funnel: listOf(isObject),
     milestones: listOf(text),
     warnings: listOf(isObject),
+    scan: scanOf({ task: orNone(text), example: having({ id: text }) }),
   }),
 };
 

@@ -6,6 +6,7 @@ import type { Catalogue, MenuResult } from '../game/catalogue.js';
 import type { Options } from '../game/contract.js';
 import type { Limits } from '../game/limits.js';
 import type { Request, RequestContext, Resolved } from '../game/request.js';
+import type { Scan, ScanSettings } from '../motion/scan.js';
 import type { Contents } from '../play/capture.js';
 import type { CheckpointReport } from '../play/checkpoints.js';
 import type { Place } from '../play/faults.js';
@@ -39,6 +40,8 @@ export interface PlaySpec {
   isolate?: boolean;
   /** Send each line of the game's log as it is written. */
   fullLog?: boolean;
+  /** Look for findings in every window. */
+  scan?: ScanSettings;
   /** Send a hash of each run's inputs. */
   hashInputs?: boolean;
   /** Inputs to play in place of the bot's, and the hashes to expect on the way. */
@@ -59,6 +62,7 @@ export interface PlaySpec {
 
 export interface Calls {
   load(build: Build, configLimits: Partial<Limits>): GameInfo;
+  hasAgents(): boolean;
   describe(scenario: string | null, configLimits: Partial<Limits>): Catalogue;
   menu(name: string, request: Request): MenuResult;
   resolve(request: Request, context: RequestContext): Resolved;
@@ -84,6 +88,8 @@ export interface RunNotes {
   /** The whole log, which the parent gathers line by line. */
   log?: string;
   inputsHash?: string;
+  /** It leaves the worker in the record. */
+  scan?: Scan;
   checkpoints?: CheckpointReport;
   /** The encoded state at `captureAt`, with the paths in `ignore`. */
   captured?: Json;

@@ -147,6 +147,9 @@ export class BatchPlayer {
       startedAt,
       durationMs: Math.round((realNow() - startMs) * 100) / 100,
     });
+    const { scan } = notes;
+    if (scan?.error) scan.error = realm.tidy(scan.error);
+    if (scan) [record.scan, notes.scan] = [scan, undefined];
     if (spec.hashInputs && log) notes.inputsHash = hash([log.ticks, log.inputs]);
     const wanted = spec.keep === 'all' || (spec.keep === 'failures' && isFailure(verdict));
     // Only the bot can meet its own fault again, and an error that nothing caught may be the bot's.

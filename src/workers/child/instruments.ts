@@ -8,6 +8,7 @@ import type { RunSpec, Watcher } from '../../play/run.js';
 import { captureState } from '../../play/snapshot.js';
 import type { PlaySpec, RunNotes } from '../protocol.js';
 import { queue, send } from './channel.js';
+import { scan } from './scan.js';
 
 export interface Rig {
   spec: PlaySpec;
@@ -75,7 +76,7 @@ const progress: Instrument = ({ spec }) => {
   };
 };
 
-const INSTRUMENTS = [checkpoints, trace, capture, progress];
+const INSTRUMENTS = [checkpoints, scan, trace, capture, progress];
 
 export function fitInstruments(rig: Rig): Pick<RunSpec, 'watchers' | 'beforeTick' | 'atEnd'> {
   const fitted = INSTRUMENTS.flatMap((instrument) => instrument(rig) ?? []);

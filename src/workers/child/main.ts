@@ -67,6 +67,7 @@ const calls: {
       readsSnapshots: realm.game.readSnapshot !== undefined,
     };
   },
+  hasAgents: () => realm.game.agents !== undefined,
   describe: (scenario, configLimits) =>
     askGame(() => describeGame(realm.game, scenario ?? undefined, configLimits)),
   menu: (name, request) => askGame(() => openMenu(realm.game, name, request)),

@@ -1,0 +1,45 @@
+// What `plan start --motion` keeps of a run's windows.
+import type { MotionSettings } from '../game/config.js';
+import type { Finding } from './finding.js';
+
+export interface ScanSettings {
+  settings: MotionSettings;
+  /** Those that `analyze` must be given to see the same, whatever the config says. */
+  changed: Partial<MotionSettings>;
+}
+
+export interface ScanFinding extends Finding {
+  /** Where its window ended. */
+  tick: number;
+}
+
+export interface Scan extends Pick<ScanSettings, 'changed'> {
+  /** In the order of their windows. */
+  findings: ScanFinding[];
+  /** Findings for which there was no room. */
+  dropped: number;
+  /** Why the scan ended before the run did. */
+  error?: string;
+}
+
+/** Further findings of one kind and task leave room for the first of every other. */
+const ROOM = { forRepeats: 20, inAll: 60 };
+
+/** With its kind, what makes findings one and the same trouble. */
+export const taskOf = ({ between, task }: Finding) => between?.join(' ↔ ') ?? task;
+
+/** Keeps a window's finding only if it names an agent that is new to its kind and task. */
+export function keepNews(scan: Scan): (tick: number, findings: Finding[]) => void {
+  const known = new Map<string, Set<string | number>>();
+  return (tick, findings) => {
+    for (const finding of findings) {
+      const key = JSON.stringify([finding.kind, taskOf(finding)]);
+      const ids = known.get(key);
+      if (ids && finding.agents.every((id) => ids.has(id))) continue;
+      if (scan.findings.length < (ids ? ROOM.forRepeats : ROOM.inAll)) {
+        scan.findings.push({ ...finding, tick });
+        known.set(key, new Set([...(ids ?? []), ...finding.agents]));
+      } else scan.dropped++;
+    }
+  };
+}
