@@ -53,6 +53,7 @@ function sight(
     task: commonest(track.tasks.slice(from))[0]?.[0] ?? null,
     zone,
     tiles: places.filter((place) => place.zone === zone).map(({ tile }) => tile),
+    elsewhere: places.filter((place) => place.zone !== zone),
     sinceTick: track.firstTick + from,
   };
 }
@@ -60,8 +61,12 @@ function sight(
 /** The same for A, B and for B, A. */
 const asSet = (items: unknown[]) => items.map((item) => JSON.stringify(item)).sort();
 
-function homeOf({ places, full }: Track, { stationaryShare }: Rules): Place | undefined {
-  const [place, ticks] = commonest(places)[0] as [Place, number];
+/** Its places on the ticks when it was not `still`, which include the last. */
+const onDuty = ({ places, stills }: Track) => places.filter((_, index) => !stills[index]);
+
+function homeOf(track: Track, { stationaryShare }: Rules): Place | undefined {
+  const { places, full } = track;
+  const [place, ticks] = commonest(onDuty(track))[0] as [Place, number];
   return full && ticks / places.length >= stationaryShare ? place : undefined;
 }
 
@@ -75,16 +80,22 @@ const oscillating: Detector = (track, rules) => {
   const distinct = [...new Set(places)];
   if (!track.full || distinct.length > rules.oscillatingTiles || homeOf(track, rules))
     return undefined;
-  const moves = places.filter((place, index) => index > 0 && place !== places[index - 1]).length;
+  const moves = onDuty(track).filter((place, at, all) => at > 0 && place !== all[at - 1]).length;
   const returns = moves - (distinct.length - 1);
   return returns >= MIN_RETURNS
     ? sight('oscillating', track, 0, distinct, asSet(distinct))
     : undefined;
 };
 
+/** A window that is shorter than the recent stretch must not switch a detector off. */
+const recentOf = ({ full }: Track, { recentTicks }: Rules, most: number) =>
+  full ? Math.max(MIN_RECENT_TICKS, Math.min(recentTicks, most)) : recentTicks;
+
 /** Of the trailing stretches that fit, the tightest is the loop without the way into it. */
-const circling: Detector = (track, { recentTicks, circlingMoves, circlingTaskShare }) => {
-  const { places, tasks } = track;
+const circling: Detector = (track, rules) => {
+  const { places, tasks, stills } = track;
+  const { circlingMoves, circlingTaskShare } = rules;
+  const recentTicks = recentOf(track, rules, places.length);
   const seen = new Set<Place>();
   const taskTicks = new Map<string | null, number>();
   let [moves, mostTicks] = [0, 0];
@@ -93,7 +104,7 @@ const circling: Detector = (track, { recentTicks, circlingMoves, circlingTaskSha
     const length = places.length - from;
     const task = tasks[from] ?? null;
     seen.add(places[from] as Place);
-    if (length > 1 && places[from] !== places[from + 1]) moves++;
+    if (length > 1 && !stills[from] && places[from] !== places[from + 1]) moves++;
     taskTicks.set(task, (taskTicks.get(task) ?? 0) + 1);
     mostTicks = Math.max(mostTicks, taskTicks.get(task) as number);
     const movesEach = moves / seen.size;
@@ -108,8 +119,10 @@ const circling: Detector = (track, { recentTicks, circlingMoves, circlingTaskSha
   return sight('circling', track, best.from, loop, asSet(loop));
 };
 
-const flapping: Detector = (track, { recentTicks, flappingShare }) => {
+const flapping: Detector = (track, rules) => {
   const { tasks, places } = track;
+  const { flappingShare } = rules;
+  const recentTicks = recentOf(track, rules, tasks.length - 1);
   if (tasks.length <= recentTicks) return undefined;
   const changedAt = (index: number) => Number(tasks[index] !== tasks[index - 1]);
   let from = tasks.length - recentTicks;

@@ -19,6 +19,8 @@ export interface Finding {
   agents: (string | number)[];
   zone: string;
   tiles: Tile[];
+  /** For a finding that spans zones: its tiles in the others. */
+  elsewhere?: { zone: string; tiles: Tile[] }[];
   /** Null where the agents have none, or are of several. */
   team: string | null;
   /** The commonest of `tasks`. */

@@ -17,6 +17,8 @@ export interface Sighting {
   task: string | null;
   zone: string;
   tiles: Tile[];
+  /** Its tiles in other zones. */
+  elsewhere?: { zone: string; tile: Tile }[];
   sinceTick: number | null;
   tileKind?: string;
   between?: string[];
@@ -34,20 +36,30 @@ export function groupSightings(sightings: Sighting[]): Finding[] {
 }
 
 function toFinding(group: Sighting[]): Finding {
-  const { kind, zone, team, tileKind, between } = group[0] as Sighting;
+  const { kind, team, tileKind, between } = group[0] as Sighting;
+  const [zone] = commonest(group.map((it) => it.zone))[0] as [string, number];
   const tasks = commonest(group.flatMap(({ task }) => task ?? [])).map(([task, agents]) => ({
     task,
     agents,
   }));
-  const tiles = new Map(
-    group.flatMap((it) => (it.zone === zone ? it.tiles : [])).map((tile) => [String(tile), tile]),
-  );
+  const places = group.flatMap((it) => [
+    ...it.tiles.map((tile) => ({ zone: it.zone, tile })),
+    ...(it.elsewhere ?? []),
+  ]);
+  const tilesIn = (wanted: string) => {
+    const there = places.filter((place) => place.zone === wanted);
+    return [...new Map(there.map(({ tile }) => [String(tile), tile])).values()];
+  };
+  const elsewhere = [...new Set(places.map((place) => place.zone))]
+    .filter((other) => other !== zone)
+    .map((other) => ({ zone: other, tiles: tilesIn(other) }));
   const since = group.flatMap(({ sinceTick }) => sinceTick ?? []);
   return {
     kind,
     agents: group.map(({ id }) => id),
     zone,
-    tiles: [...tiles.values()],
+    tiles: tilesIn(zone),
+    ...(elsewhere.length > 0 && { elsewhere }),
     team: group.every((it) => it.team === team) ? team : null,
     task: tasks[0]?.task ?? null,
     tasks,

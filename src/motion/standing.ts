@@ -24,11 +24,7 @@ export function findStanding(
     };
     const tileKind = blockedKind(zone, tile);
     if (tileKind === undefined) return [together];
-    // A finding's tiles are those of one zone.
-    return [
-      together,
-      { ...seen, kind: 'blocked', group: JSON.stringify([zone, tileKind]), tileKind },
-    ];
+    return [together, { ...seen, kind: 'blocked', group: tileKind, tileKind }];
   });
   return groupSightings(sightings).filter(
     ({ kind, agents: { length } }) => kind === 'blocked' || length >= clusterSize,

@@ -17,6 +17,8 @@ export interface Track {
   full: boolean;
   places: Place[];
   tasks: (string | null)[];
+  /** Where it stood or patrolled by design. */
+  stills: boolean[];
   /** In tiles, with their fractions. */
   xs: number[];
   ys: number[];
@@ -32,6 +34,7 @@ interface Log {
   /** Rings, in which a tick's slot is its distance from `firstTick`. */
   zones: string[];
   tasks: (string | null)[];
+  stills: boolean[];
   xs: number[];
   ys: number[];
 }
@@ -55,7 +58,7 @@ export class Tracker {
       const { work = 0 } = agent;
       let log = this.logs.get(agent.id);
       if (log?.lastTick !== tick - 1) {
-        const rings = { zones: [], tasks: [], xs: [], ys: [] };
+        const rings = { zones: [], tasks: [], stills: [], xs: [], ys: [] };
         log = {
           team: null,
           still: false,
@@ -75,6 +78,7 @@ export class Tracker {
       log.lastTick = tick;
       log.zones[slot] = zoneOf(agent);
       log.tasks[slot] = agent.task ?? null;
+      log.stills[slot] = log.still;
       log.xs[slot] = agent.x;
       log.ys[slot] = agent.y;
     }
@@ -113,6 +117,7 @@ export class Tracker {
       full: firstTick === windowStart,
       places,
       tasks: inOrder(log.tasks),
+      stills: inOrder(log.stills),
       xs: xs.map(inTiles),
       ys: ys.map(inTiles),
     };

@@ -16,7 +16,17 @@ export function describeTask({ tasks, agents, between }: Finding): string {
   return `${first.task} (${first.agents}/${agents.length}${rest})`;
 }
 
-function describePlace({ kind, zone, tiles, tileKind }: Finding): string {
+function describePlace({ kind, zone, tiles, elsewhere = [], tileKind }: Finding): string {
+  const [next, ...more] = elsewhere;
+  const zones = [
+    describeTiles(kind, zone, tiles),
+    ...(next ? [describeTiles(kind, next.zone, next.tiles)] : []),
+    ...(more.length > 0 ? [`+${count(more.length, 'zone')}`] : []),
+  ];
+  return `${tileKind === undefined ? '' : `in ${tileKind}: `}${zones.join(', ')}`;
+}
+
+function describeTiles(kind: Finding['kind'], zone: string, tiles: Finding['tiles']): string {
   const shown = tiles
     .slice(0, tiles.length > SHOWN_TILES ? 1 : SHOWN_TILES)
     .map((tile) => `(${tile})`);
@@ -24,7 +34,7 @@ function describePlace({ kind, zone, tiles, tileKind }: Finding): string {
     tiles.length > SHOWN_TILES
       ? `${tiles.length} tiles from ${shown[0]}`
       : shown.join(kind === 'oscillating' ? '↔' : ' ');
-  return `${zone} ${where}${tileKind === undefined ? '' : ` in ${tileKind}`}`;
+  return `${zone} ${where}`;
 }
 
 function sampleIds({ agents }: Finding): string {

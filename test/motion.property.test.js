@@ -1,0 +1,332 @@
+import fc from 'fast-check';
+import { describe, expect, test } from 'vitest';
+import { sortFindings } from '../src/motion/finding.ts';
+import { keepNews } from '../src/motion/scan.ts';
+import { mergeMotion } from '../src/motion/settings.ts';
+import { FindingTally } from '../src/plans/finding-tally.ts';
+import { surveyState, watchMotion, windowTicks } from '../src/play/survey.ts';
+import { describeTask, formatFindings } from '../src/report/findings-text.ts';
+import { playInProcess } from './support/run-in-process.js';
+import { check } from './support/seeded.js';
+
+// At 10 ticks a second, a window is ticks 101 to 400, and the recent stretch is 50 ticks.
+const [FIRST, END] = [101, 400];
+
+/** Each script gives its agent at a tick, or nothing where that is absent. */
+async function survey(scripts, { end = END, motion, ...hooks } = {}) {
+  const settings = mergeMotion(motion);
+  const game = {
+    ticksPerSecond: 10,
+    create: () => ({ tick: 0 }),
+    tick: (world) => void world.tick++,
+    status: () => ({}),
+    save: (world) => world,
+    agents: ({ tick }) =>
+      scripts.flatMap((script, id) => (script(tick) ? { id, x: 0, y: 0, ...script(tick) } : [])),
+    ...hooks,
+  };
+  const watched = watchMotion(game, settings, end - windowTicks(settings, 10) + 1);
+  let standing;
+  const { fault } = await playInProcess(game, {
+    until: end,
+    watchers: [watched.watch],
+    atEnd(run) {
+      standing = surveyState(run, settings).findings;
+    },
+  });
+  return fault?.message ?? sortFindings([...standing, ...watched.findings()]);
+}
+
+const kinds = async (...given) => (await survey(...given)).map(({ kind }) => kind);
+const kindOf = async (script, options) => (await kinds([script], options)).join();
+const parked = (more) => () => ({ ...more });
+const shuttle = (a, b) => (tick) => (Math.floor(tick / 10) % 2 ? a : b);
+const loop = (tiles) => (tick) => ({ x: tick % tiles });
+const flapper = (tick) => ({ task: tick % 2 ? 'Idle' : 'Nursing' });
+const between = (min, max) => fc.integer({ min, max });
+const holds = (...given) => check(fc.asyncProperty(...given), 40);
+/** The values on each side of a boundary are always among the cases. */
+async function across(boundary, [min, max], property) {
+  for (const value of [boundary - 1, boundary]) await property(value);
+  await holds(between(min, max), property);
+}
+
+describe('stationary', () => {
+  test('takes 90% of the window on one tile', () =>
+    across(270, [200, 300], async (ticks) => {
+      const script = (tick) => ({ x: Math.max(0, tick - (FIRST + ticks - 1)) });
+      expect(await kindOf(script)).toBe(ticks >= 270 ? 'stationary' : '');
+    }));
+
+  test('takes a full window, as oscillating does', async () => {
+    await across(FIRST + 1, [0, END], async (born) => {
+      const scripts = [parked({ y: 9 }), shuttle({ x: 0 }, { x: 1 })].map(
+        (script) => (tick) => tick >= born && script(tick),
+      );
+      const found = await kinds(scripts, { motion: { circlingMoves: 1000 } });
+      expect(found).toEqual(born <= FIRST ? ['oscillating', 'stationary'] : []);
+    });
+    expect(await kindOf(parked(), { end: 298 })).toBe('');
+    expect(await kindOf(parked(), { end: 299 })).toBe('stationary');
+  });
+
+  test('makes one line of a pile of 75, apart from other teams and zones', async () => {
+    const pile = Array(75).fill(parked({ team: 'red', task: 'Carrying' }));
+    const found = await survey([
+      parked({ team: 'blue' }),
+      parked({ team: 'red', zone: 'cave' }),
+      ...pile,
+    ]);
+    expect(found.map(({ kind, agents, team, zone }) => [kind, agents.length, team, zone])).toEqual([
+      ['stationary', 75, 'red', 'main'],
+      ['stationary', 1, 'blue', 'main'],
+      ['stationary', 1, 'red', 'cave'],
+      ['cluster', 75, 'red', 'main'],
+    ]);
+    expect(formatFindings(found.slice(0, 1), FIRST)).toBe(
+      'stationary  75 agents  Carrying  main (0,0)  red  since tick 101 or before  ids 2, 3, 4, 5, 6, …',
+    );
+  });
+
+  test('finds the tile by cellSize, on both sides of zero', () =>
+    holds(between(-5, 5), between(1, 256), async (tile, cellSize) => {
+      const script = (tick) => ({ x: (tile + (tick % 4) / 4) * cellSize, y: -0 });
+      const [found] = await survey([script], { cellSize });
+      expect([found.kind, found.tiles]).toEqual(['stationary', [[tile, 0]]]);
+    }));
+});
+
+describe('oscillating', () => {
+  test('takes at most 3 tiles', async () => {
+    const slowly = (tiles) => (tick) => ({ x: Math.floor(tick / 30) % tiles });
+    const found = await Promise.all([2, 3, 4].map((tiles) => kindOf(slowly(tiles))));
+    expect(found).toEqual(['oscillating', 'oscillating', '']);
+  });
+
+  test('is not a one-way walk over 3 tiles, nor one there and back', () =>
+    holds(between(140, 240), between(250, 360), between(0, 1), async (first, second, back) => {
+      const script = (tick) => ({ x: tick < first ? 0 : tick < second ? 1 : back ? 0 : 2 });
+      expect(await kindOf(script)).not.toBe('oscillating');
+    }));
+
+  test('is not a twitch of one that is stationary', async () => {
+    expect(await kindOf((tick) => ({ x: tick % 60 === 0 ? 1 : 0 }))).toBe('stationary');
+  });
+
+  test('makes one eddy of A↔B and B↔A, and tells zones apart', async () => {
+    const [a, b, below] = [{ x: -1 }, { x: 0 }, { x: 0, zone: 'cave' }];
+    const found = await survey([shuttle(a, b), shuttle(b, a), shuttle(b, below)]);
+    expect(found.map(({ kind, agents }) => [kind, agents])).toEqual([
+      ['oscillating', [0, 1]],
+      ['oscillating', [2]],
+    ]);
+    expect(formatFindings(found)).toContain('cave (0,0), main (0,0)');
+  });
+});
+
+describe('circling', () => {
+  test('takes 8 moves for each tile', () =>
+    holds(between(4, 30), async (tiles) => {
+      const walks = (moves) => (tick) => loop(tiles)(Math.max(tick, END - moves));
+      expect(await kindOf(walks(8 * tiles))).toBe('circling');
+      expect(await kindOf(walks(8 * tiles - 1))).not.toBe('circling');
+    }));
+
+  test('takes 5 s, and leaves out the way into the loop', async () => {
+    const late = (ticks) => (tick) => (tick > END - ticks ? loop(4)(tick) : { x: tick, y: 1 });
+    expect(await survey([late(50)])).toMatchObject([{ kind: 'circling', sinceTick: 351 }]);
+    expect((await survey([late(50)]))[0].tiles).toHaveLength(4);
+    expect(await kindOf(late(45))).toBe('');
+  });
+
+  test('takes one task for 80% of the stretch', () =>
+    across(240, [151, 300], async (ticks) => {
+      const script = (tick) => ({ ...loop(30)(tick), task: tick < FIRST + ticks ? 'a' : 'b' });
+      expect(await kindOf(script)).toBe(ticks >= 240 ? 'circling' : '');
+    }));
+});
+
+describe('flapping', () => {
+  test('takes a change on half the ticks of the last 5 s', () =>
+    across(25, [0, 50], async (changes) => {
+      const script = (tick) => ({ x: tick, ...flapper(Math.max(tick, END - changes)) });
+      expect(await kindOf(script)).toBe(changes >= 25 ? 'flapping' : '');
+    }));
+
+  test('says since when, and is over once the agent has recovered', async () => {
+    const during = (from, to) => (tick) => ({
+      x: tick,
+      ...flapper(tick >= from && tick < to ? tick : 0),
+    });
+    expect(await survey([during(201, 999), during(0, 350)])).toMatchObject([
+      { kind: 'flapping', agents: [0], sinceTick: 201, between: ['Idle', 'Nursing'] },
+    ]);
+  });
+
+  test('is found, as circling is, in a window no longer than the stretch', async () => {
+    for (const windowS of [4, 5]) {
+      expect(await kinds([flapper, loop(4)], { motion: { windowS } })).toEqual([
+        'circling',
+        'flapping',
+      ]);
+    }
+  });
+});
+
+describe('every motion kind', () => {
+  const STUCK = [shuttle({ x: 0 }, { x: 1 }), loop(4), flapper, parked()];
+  const changed = (change) =>
+    STUCK.map((script, y) => (tick) => change(tick) && { ...script(tick), y, ...change(tick) });
+  const ALL = ['oscillating', 'circling', 'flapping', 'stationary'];
+
+  test('spares an agent whose work rose in the window', () =>
+    across(FIRST + 1, [1, END], async (rose) => {
+      const found = await kinds(changed((tick) => ({ work: tick >= rose ? 1 : 0 })));
+      expect(found).toEqual(rose > FIRST ? [] : ALL);
+    }));
+
+  test('spares the still and the dead, and not work that falls', async () => {
+    expect(await kinds(changed((tick) => ({ still: tick === END })))).toEqual([]);
+    expect(await kinds(changed((tick) => tick < END && {}))).toEqual([]);
+    expect(await kinds(changed((tick) => ({ work: -tick })))).toEqual(ALL);
+  });
+
+  test('spares a guard or a patrol that was just relieved', async () => {
+    const relieved = changed((tick) => ({ still: tick < END - 10 }));
+    expect(await kinds(relieved.toSpliced(2, 1))).toEqual([]);
+  });
+
+  test('gives an agent the first kind that fits, and lists the kinds in order', async () => {
+    const mostly = (tick) => ({ task: tick > END - 30 && tick % 2 ? 'b' : 'a' });
+    const scripts = [
+      ...Array(5).fill(parked({ y: 1, still: true })),
+      parked({ y: 2 }),
+      (tick) => ({ ...flapper(tick), y: 3 }),
+      (tick) => ({ ...loop(4)(tick), ...mostly(tick), y: 4 }),
+      (tick) => ({ ...loop(2)(tick), ...mostly(tick), y: 5 }),
+      parked({ y: 6, still: true }),
+    ];
+    const tileAt = (_, y) => (y === 6 ? 'Solid' : 'Open');
+    const terrain = () => ({ width: 9, height: 9, tileAt, blocked: ['Solid'] });
+    expect(
+      (await survey(scripts, { terrain })).map(({ kind, agents }) => `${kind} ${agents}`),
+    ).toEqual([
+      'blocked 9',
+      'oscillating 8',
+      'circling 7',
+      'flapping 6',
+      'stationary 5',
+      'cluster 0,1,2,3,4',
+    ]);
+  });
+
+  test('asks for the agents on every tick of the window, and on none before', async () => {
+    const asked = new Set();
+    await survey([(tick) => asked.add(tick) && {}]);
+    expect([Math.min(...asked), asked.size]).toEqual([FIRST, 300]);
+  });
+});
+
+describe('one state', () => {
+  test('has a cluster from 5 of one team', () =>
+    across(5, [1, 9], async (size) => {
+      const team = (name, count) => Array(count).fill(parked({ team: name }));
+      const found = await kinds([...team('red', size), ...team('blue', 4)], { end: 0 });
+      expect(found).toEqual(size >= 5 ? ['cluster'] : []);
+    }));
+
+  test('groups the blocked by tile kind, across zones', async () => {
+    const tileAt = (x) => ['Open', 'Solid', 'Marked'][x];
+    const terrain = () => ({ width: 3, height: 1, tileAt, blocked: ['Solid', 'Marked'] });
+    const places = [
+      [2, 'a'],
+      [1, 'a'],
+      [1, 'b'],
+      [1, 'b'],
+      [0, 'a'],
+      [-1, 'a'],
+    ];
+    const found = await survey(
+      places.map(([x, zone]) => parked({ x, zone })),
+      { terrain, end: 0 },
+    );
+    expect(found).toMatchObject([
+      {
+        tileKind: 'Solid',
+        agents: [1, 2, 3],
+        zone: 'b',
+        elsewhere: [{ zone: 'a', tiles: [[1, 0]] }],
+      },
+      { tileKind: 'Marked', agents: [0], zone: 'a', tiles: [[2, 0]] },
+    ]);
+  });
+
+  test('labels a finding with its dominant task', async () => {
+    const tasks = [...Array(4).fill('Idle'), ...Array(12).fill('Fighting'), 'Digging', 'Digging'];
+    const [found] = await survey(
+      tasks.map((task) => parked({ task })),
+      { end: 0 },
+    );
+    expect(describeTask(found)).toBe('Fighting (12/18, +2 others)');
+  });
+});
+
+const one = { id: 1, x: 0, y: 0 };
+const map = { width: 1, height: 1, blocked: ['Solid'] };
+test.each([
+  [{ agents: () => undefined }, /^agents\(\) returned .*a list of \{ id, x, y \}/],
+  [{ agents: () => [one, null] }, /null at 1, which must be an object/],
+  [{ agents: () => [{ x: 0, y: 0 }] }, /at 0\.id, which must be text or a number/],
+  [{ agents: () => [{ ...one, y: Number.NaN }] }, /NaN at 0\.y, which must be a finite number/],
+  [{ agents: () => [{ ...one, task: {} }] }, /at 0\.task, which must be text/],
+  [{ agents: () => [{ ...one, work: '3' }] }, /at 0\.work, which must be a number/],
+  [{ agents: () => [one, one] }, /the id 1 twice/],
+  [{ terrain: () => map }, /^terrain\(\) returned .*tileAt\(x, y\)/],
+  [{ terrain: () => ({ ...map, tileAt: () => 3 }) }, /tileAt\(0, 0\) returned 3.*as text/],
+])('a broken hook is named with what it should return: %#', async (hooks, message) => {
+  expect(await survey([parked()], { ...hooks, end: 1 })).toMatch(message);
+});
+
+describe('a scan', () => {
+  const finding = (task, agents, kind = 'stationary') => ({ kind, task, agents });
+
+  test('keeps news only, and has room for a new kind after many repeats', () => {
+    const scan = { findings: [], dropped: 0 };
+    const keep = keepNews(scan);
+    for (let id = 0; id < 100; id++) keep(id, [finding('a', [0]), finding('a', [id])]);
+    keep(100, [finding('a', [0], 'circling')]);
+    expect([scan.findings.length, scan.dropped]).toEqual([21, 80]);
+    expect(scan.findings.at(-1)).toMatchObject({ kind: 'circling', tick: 100 });
+    for (let id = 0; id < 100; id++) keep(id, [finding(`task ${id}`, [0])]);
+    expect(scan.findings).toHaveLength(60);
+  });
+
+  test('is summed up alike in any order, even past the limit on tasks', () => {
+    const found = fc.record({
+      kind: fc.constantFrom('circling', 'cluster'),
+      task: fc.oneof(fc.constantFrom('a', null), between(0, 5000).map(String)),
+      agents: fc.constantFrom([1], [1, 2]),
+      tick: between(1, 2),
+    });
+    const scan = fc.record({
+      findings: fc.array(found, { minLength: 50, maxLength: 60 }),
+      error: fc.constantFrom(undefined, 'x', 'y'),
+    });
+    const sum = (records) => {
+      const tally = new FindingTally();
+      for (const record of records) tally.add(record);
+      return tally.summarize();
+    };
+    const property = fc.property(fc.array(scan, { minLength: 50, maxLength: 60 }), (scans) => {
+      const records = scans.map((it, seed) => ({ id: `r${seed}`, seed, scan: it }));
+      const summary = sum(records);
+      expect(sum(records.toReversed())).toEqual(summary);
+      const [{ kind, task, runs }] = summary.findings;
+      const having = scans.filter((it) =>
+        it.findings.some((f) => f.kind === kind && f.task === task),
+      );
+      expect([kind, runs]).toEqual(['circling', having.length]);
+    });
+    check(property, 5);
+  });
+});
