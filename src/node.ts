@@ -23,5 +23,6 @@ export {
   type ReplayResult,
   replay,
 } from './postmortem/replay.js';
+export { type SnapshotOptions, type SnapshotResult, snapshot } from './postmortem/snapshot.js';
 export type { Difference } from './state/diff.js';
 export type { PlanRecord } from './store/plan-record.js';

@@ -15,6 +15,7 @@ import { addPlan } from './commands/plan.js';
 import { addReplay } from './commands/replay.js';
 import { addRetry } from './commands/retry.js';
 import { addShow } from './commands/show.js';
+import { addSnapshot } from './commands/snapshot.js';
 import { addStart } from './commands/start.js';
 import { EXIT, Session } from './session.js';
 
@@ -29,6 +30,7 @@ const COMMANDS = [
   addReplay,
   addRetry,
   addDiff,
+  addSnapshot,
   addClean,
 ];
 

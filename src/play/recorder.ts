@@ -1,9 +1,10 @@
 import { type Game, type Options, scenariosOf } from '../game/contract.js';
 import { compileIgnore } from '../state/ignore.js';
+import { describeValue } from '../state/json.js';
 import { realNow } from './ambient.js';
 import { CheckpointBudget, CheckpointList } from './checkpoints.js';
-import { copyInputs, copyResult } from './hook-results.js';
-import { appendInputs, type InputLog } from './recording.js';
+import { ContractError, copyInputs, copyResult } from './hook-results.js';
+import type { InputLog } from './recording.js';
 import { checkpointHash } from './run.js';
 import { assembleSnapshot, captureState } from './snapshot.js';
 
@@ -22,6 +23,11 @@ export function createRecorder<W, I, O>(
   game: Game<W, I, O>,
   setup: { seed: number; scenario?: string; options?: Partial<O> },
 ): Recorder<W, I> {
+  if (!Number.isInteger(setup.seed)) {
+    throw new ContractError(
+      `createRecorder() got the seed ${describeValue(setup.seed)}, but a snapshot needs an integer`,
+    );
+  }
   const adapter = game as Game;
   const scenario = setup.scenario ?? (Object.keys(scenariosOf(adapter))[0] as string);
   const options = copyResult(setup.options ?? {}, 'createRecorder() got', 'options') as Options;
@@ -38,13 +44,24 @@ export function createRecorder<W, I, O>(
     timedFrom = undefined;
   };
 
+  const takeCheckpoint = (world: W) => {
+    try {
+      checkpoints.add({ tick, hash: checkpointHash(adapter, world, ignore) });
+    } catch {
+      // A player's game must not end over a hash. A `save` that stays broken fails in `snapshot`.
+      checkpoints.nextTick = Infinity;
+    }
+  };
+
   return {
     record(world, inputs) {
       stopTiming();
-      appendInputs(log, tick, copyInputs(inputs, 'record() got'));
-      if (budget.waitMs <= 0 && tick >= checkpoints.nextTick) {
-        budget.spend(() => checkpoints.add({ tick, hash: checkpointHash(adapter, world, ignore) }));
+      for (const input of copyInputs(inputs, 'record() got')) {
+        log.ticks.push(tick);
+        log.inputs.push(input);
       }
+      if (tick >= checkpoints.nextTick && budget.waitMs <= 0)
+        budget.spend(() => takeCheckpoint(world));
       if (tick++ % TIMED_EVERY === 0) {
         queueMicrotask(stopTiming);
         timedFrom = realNow();

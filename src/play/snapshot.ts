@@ -37,6 +37,7 @@ export function assembleSnapshot(
   game: string,
   { seed, scenario, options }: Setup,
   at: { tick: number; log: InputLog; checkpoints: Checkpoint[]; state: Json },
+  origin: Pick<Snapshot, 'build' | 'node' | 'fault'> = {},
 ): Snapshot {
   const { tick, log, checkpoints, state } = at;
   const inputLog = log.ticks.map((issuedAtTick, index) => ({
@@ -50,6 +51,7 @@ export function assembleSnapshot(
     tick,
     scenario,
     options,
+    ...origin,
     inputLog,
     checkpoints,
     snapshot: state,

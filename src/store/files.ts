@@ -14,9 +14,13 @@ import { fileError, messageOf } from '../errors.js';
 const NEWLINE = 10;
 const CHUNK_BYTES = 1 << 22;
 
+export function draftOf(file: string): string {
+  return `${file}.${process.pid}.tmp`;
+}
+
 /** A reader sees the old text or the new, never a part. */
-export function replaceFile(file: string, text: string): void {
-  const draft = `${file}.${process.pid}.tmp`;
+export function replaceFile(file: string, text: string | Uint8Array): void {
+  const draft = draftOf(file);
   writeFileSync(draft, text);
   renameSync(draft, file);
 }

@@ -155,7 +155,9 @@ export class BatchPlayer {
     // Only the bot can meet its own fault again, and an error that nothing caught may be the bot's.
     const botsFault = fault?.hook === 'bot' || (notes.fatal && fault?.kind === 'error');
     // Memory runs out at no exact tick.
-    const usable = !spec.replay && !botsFault && fault?.kind !== 'memory';
+    const replays = !botsFault && fault?.kind !== 'memory';
+    // A captured state needs the inputs that led to it, however the run went on.
+    const usable = !spec.replay && (replays || notes.captured !== undefined);
     const recording: Recording | undefined =
       wanted && usable && log
         ? { schema: SCHEMA, id: ticket.id, log, checkpoints: checkpoints.items }

@@ -44,16 +44,24 @@ const trace: Instrument = ({ spec, pulse }) => {
   };
 };
 
-const capture: Instrument = ({ spec: { captureAt }, notes, game }) => {
+const capture: Instrument = ({ spec: { captureAt, replay }, notes, game }) => {
   if (captureAt === undefined) return undefined;
-  return {
-    watch(run) {
-      if (run.tick !== captureAt) return run.tick < captureAt ? captureAt : Infinity;
+  let tried = false;
+  const watch: Watcher = (run) => {
+    if (run.tick < captureAt) return captureAt;
+    if (run.tick === captureAt && !tried) {
+      tried = true;
       run.enter(HOOK.save);
       notes.captured = captureState(game, run.world);
-      return Infinity;
-    },
+    }
+    return Infinity;
   };
+  // The call that gets the bot's inputs may take the process down, and the log with it.
+  const beforeTick = (tick: number, inputs: unknown) => {
+    if (tick === captureAt) send('inputs', String(tick), JSON.stringify(inputs));
+  };
+  // A fault in `status` ends the run before its watchers see that tick.
+  return { watch, atEnd: watch, beforeTick: replay ? undefined : beforeTick };
 };
 
 const PROGRESS_EVERY_MS = 100;

@@ -1,0 +1,22 @@
+import type { Command } from 'commander';
+import { formatSnapshot } from '../../report/snapshot-text.js';
+import { numberFrom } from '../flags.js';
+import type { Session } from '../session.js';
+
+export function addSnapshot(program: Command, session: Session): void {
+  program
+    .command('snapshot <run>')
+    .description("write a run's seed, inputs and state at one tick to a portable file")
+    .requiredOption('--out <file>', 'where to write it; a name ending in .gz is gzipped')
+    .option('--tick <n>', "the tick to capture (default: the run's last)", numberFrom(0))
+    .action(async (id: string, flags) => {
+      const { snapshot } = await import('../../postmortem/snapshot.js');
+      const result = await snapshot({
+        ...session.job,
+        ...flags,
+        id,
+        onProgress: ({ tick, ticks }) => session.progress.update(tick, ticks, 'ticks'),
+      });
+      session.finish(result, formatSnapshot, result.replay.result === 'pass');
+    });
+}
