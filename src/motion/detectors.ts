@@ -2,6 +2,7 @@
 import type { MotionSettings } from '../game/config.js';
 import { secondsToTicks } from '../game/limits.js';
 import type { Finding, FindingKind } from './finding.js';
+import { findJams } from './jam.js';
 import { commonest, groupSightings, type Sighting } from './sighting.js';
 import type { Place, Track } from './tracks.js';
 
@@ -24,16 +25,19 @@ export function findMotion(
 ): Finding[] {
   const recentTicks = Math.max(MIN_RECENT_TICKS, secondsToTicks(settings.recentS, ticksPerSecond));
   const rules = { ...settings, recentTicks };
-  return groupSightings(
-    tracks.flatMap(
+  const jams = findJams(tracks, settings);
+  const jammed = new Set(jams.map(({ id }) => id));
+  const others = tracks
+    .filter(({ id }) => !jammed.has(id))
+    .flatMap(
       (track) =>
         oscillating(track, rules) ??
         circling(track, rules) ??
         flapping(track, rules) ??
         stationary(track, rules) ??
         [],
-    ),
-  );
+    );
+  return groupSightings([...jams, ...others]);
 }
 
 /** `from` is the index at which the behaviour began. */
