@@ -1,9 +1,11 @@
+import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { createRandom } from '../src/game/random.ts';
 import { findMotion } from '../src/motion/detectors.ts';
 import { mergeMotion } from '../src/motion/settings.ts';
 import { Tracker } from '../src/motion/tracks.ts';
+import { project, REPO } from './support/project.js';
 import { check } from './support/seeded.js';
 
 const TICKS = 300;
@@ -137,5 +139,35 @@ describe('no jam', () => {
     ['a resting crowd with a few fidgeters', many(30, (i) => (i < 4 ? jostler(i) : resting(i)))],
   ])('in %s', (_, paths) => {
     expect(kinds(find(paths))).not.toContain('jam');
+  });
+});
+
+describe('through the command', () => {
+  const crossing = ['--game', join(REPO, 'examples/recast-navigation/runback.game.ts')];
+
+  it('finds the crowds in a narrow door, which replay', async () => {
+    const p = project();
+    const words = ['total=2', 'seed=1', 'concurrent=1', '--motion'];
+    const plan = await p.json(['plan', 'start', ...words, ...crossing]);
+    expect(plan.json).toMatchObject({ finished: 2, successes: 0, warnings: [] });
+    const passes = { code: 0, json: { replay: { result: 'pass' } } };
+    expect(await p.json('replay last')).toMatchObject(passes);
+    for (const { scan, metrics } of p.records()) {
+      const [jam, ...others] = scan.findings;
+      expect(jam).toMatchObject({ kind: 'jam', task: 'Crossing', team: null });
+      expect(others.filter(({ kind }) => kind === 'jam')).toEqual([]);
+      const waiting = 80 - metrics.arrived.last;
+      expect(waiting).toBeGreaterThan(50);
+      expect(jam.agents.length / waiting).toBeGreaterThan(0.9);
+      // The door is at (18, 10).
+      for (const [x, y] of jam.tiles) expect(Math.hypot(x - 18, y - 10)).toBeLessThan(8);
+    }
+  });
+
+  it('finds nothing in a wide door', async () => {
+    const p = project();
+    const words = ['total=3', 'seed=1', 'concurrent=1', 'door=12', '--motion'];
+    const plan = await p.json(['plan', 'start', ...words, ...crossing]);
+    expect(plan.json).toMatchObject({ successes: 3, scan: { findings: [], cutShort: null } });
   });
 });
