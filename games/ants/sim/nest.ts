@@ -70,19 +70,23 @@ function flowTo(colony: Colony, goal: Goal): Uint16Array {
 }
 
 function flood(colony: Colony, goal: Goal): Uint16Array {
-  const steps = new Uint16Array(colony.tiles.length).fill(FAR);
-  const queue: Tile[] = [];
-  for (let index = 0; index < steps.length; index++) {
-    if (colony.tiles[index] !== OPEN || !GOALS[goal](colony, tileOf(index))) continue;
-    steps[index] = 0;
-    queue.push(tileOf(index));
+  const { tiles } = colony;
+  const steps = new Uint16Array(tiles.length).fill(FAR);
+  const queue: number[] = [];
+  const visit = (index: number, count: number) => {
+    if (tiles[index] !== OPEN || steps[index] !== FAR) return;
+    steps[index] = count;
+    queue.push(index);
+  };
+  for (let index = tiles.indexOf(OPEN); index >= 0; index = tiles.indexOf(OPEN, index + 1)) {
+    if (GOALS[goal](colony, tileOf(index))) visit(index, 0);
   }
-  for (const tile of queue) {
-    for (const next of neighbours(tile)) {
-      if (groundAt(colony, next) !== OPEN || steps[indexOf(next)] !== FAR) continue;
-      steps[indexOf(next)] = (steps[indexOf(tile)] as number) + 1;
-      queue.push(next);
-    }
+  for (const index of queue) {
+    const [x, count] = [index % NEST.width, (steps[index] as number) + 1];
+    if (x > 0) visit(index - 1, count);
+    if (x < NEST.width - 1) visit(index + 1, count);
+    if (index >= NEST.width) visit(index - NEST.width, count);
+    if (index + NEST.width < tiles.length) visit(index + NEST.width, count);
   }
   return steps;
 }
