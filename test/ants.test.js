@@ -1,5 +1,8 @@
 import { expect, test } from 'vitest';
 import ants from '../games/ants/runback.game.ts';
+import { sortFindings } from '../src/motion/finding.ts';
+import { mergeMotion } from '../src/motion/settings.ts';
+import { surveyState, watchMotion } from '../src/play/survey.ts';
 import { decode } from '../src/state/encode.ts';
 import { project } from './support/project.js';
 import { playInProcess } from './support/run-in-process.js';
@@ -8,19 +11,19 @@ test.each([
   ['wedge', { kind: 'stationary', task: 'Foraging/CarryingFood' }],
   ['eddy', { kind: 'circling', task: 'Foraging/SearchingFood' }],
   ['dirt', { kind: 'blocked', tileKind: 'Solid' }],
-])('bug=%s is the first finding of its run, and of its plan', async (bug, finding) => {
-  const { json, records } = project();
-  const plan = (
-    await json(`plan start --game ants bug=${bug} total=2 seed=1 concurrent=1 --motion`)
-  ).json;
-  expect(plan.scan.findings[0]).toMatchObject({ kind: finding.kind, runs: 2 });
-  const { json: report } = await json(`analyze ${records()[0].id}`);
-  expect(report.replay.result).toBe('pass');
-  expect(report.findings[0]).toMatchObject(finding);
-
-  const { id, tick, agents } = plan.scan.findings[0].example;
-  const [opened] = (await json(`analyze ${id} --tick ${tick}`)).json.findings;
-  expect([opened.kind, opened.agents.length]).toEqual([finding.kind, agents]);
+])('bug=%s is the first finding at the end of its run', async (bug, finding) => {
+  const settings = mergeMotion();
+  for (const seed of [1, 2, 3]) {
+    const motion = watchMotion(ants, settings);
+    const found = [];
+    await playInProcess(ants, {
+      setup: { scenario: 'meadow', seed, options: ants.options.parse({ bug }) },
+      limits: ants.limits,
+      watchers: [motion.watch],
+      atEnd: (run) => found.push(...surveyState(run, settings).findings, ...motion.findings()),
+    });
+    expect(sortFindings(found)[0]).toMatchObject(finding);
+  }
 });
 
 test('with no bug, no ant is stuck', async () => {
