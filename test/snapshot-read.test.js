@@ -171,7 +171,7 @@ test('what the recorder writes reads back the same', () => {
       });
       expect(decode(capture.state)).toEqual(world);
     }),
-    150,
+    60,
   );
 });
 

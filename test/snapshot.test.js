@@ -85,7 +85,7 @@ test('says when the replay does not match the record', async () => {
   expect(JSON.parse(folder.read('a.json')).tick).toBe(4);
 });
 
-test('refuses a tick past the end, an unwritable path and a run with no state', async () => {
+test('a refusal leaves the folder as it was, and a failed create leaves no state', async () => {
   const folder = project({
     'runback.game.ts': game('create() { throw new Error("no map"); }'),
     'a.json': 'kept',
@@ -93,7 +93,11 @@ test('refuses a tick past the end, an unwritable path and a run with no state', 
   await folder.run('start seed=1');
   await expectRefused(folder, 'snapshot last --tick 1 --out a.json', 2, 'has no tick 1');
   await expectRefused(folder, 'snapshot last --out no/a.json', 3, 'its folder does not exist');
-  await expectRefused(folder, 'snapshot last --out a.json', 2, 'no state to capture', 'no map');
   expect(folder.read('a.json')).toBe('kept');
+  expect((await folder.run('snapshot last --out a.json')).code).toBe(0);
+  expect(JSON.parse(folder.read('a.json'))).toMatchObject({
+    fault: { hook: 'create' },
+    snapshot: null,
+  });
   expect(readdirSync(folder.dir).sort()).toEqual(['.runback', 'a.json', 'runback.game.ts']);
 });

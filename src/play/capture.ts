@@ -121,7 +121,11 @@ function badValue(name: string, error: unknown): unknown {
 
 function checkSchema(schema: unknown): void {
   if (!Number.isInteger(schema) || (schema as number) < 1) {
-    throw wrong('schema', schema, `${SCHEMA}. A game's own format needs a readSnapshot hook`);
+    throw wrong(
+      'schema',
+      schema,
+      `the number ${SCHEMA}. A game's own format needs a readSnapshot hook`,
+    );
   }
   if ((schema as number) > SCHEMA) {
     throw invalidSnapshot(

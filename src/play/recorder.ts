@@ -15,8 +15,11 @@ export interface Recorder<W, I> {
   snapshot(world: W): string;
 }
 
-/** One tick in this many is timed, so that reading the clock stays cheap beside a short tick. */
-const TIMED_EVERY = 16;
+/**
+ * One tick in this many is timed, so that reading the clock stays cheap beside a short tick. A prime,
+ * so that it does not keep landing on a game's own periodic work.
+ */
+const TIMED_EVERY = 31;
 
 /** Records a shipped game's own loop, from the world that `create` made for `setup`. */
 export function createRecorder<W, I, O>(

@@ -73,12 +73,16 @@ async function takeSnapshot(player: Player, request: SnapshotRequest) {
   const met = first.played.record.fault;
   const fault = request.fault ?? (met?.tick === tick ? met : undefined);
   // A process that died without a word took the state with it, so this play stops short of that.
-  const lost = first.state === undefined && first.played.notes.fatal;
+  const lost = !first.captured && first.played.notes.fatal;
   const limits = { ...spec.limits, memoryMb: spec.limits.memoryMb * 2 };
-  const { state, recording } = lost
-    ? await playCapturing(player, request, { ...spec, limits, until: tick })
-    : first;
-  if (state === undefined || !recording) throw noState(first.played.record, tick);
+  const {
+    state = null,
+    recording,
+    captured,
+  } = lost ? await playCapturing(player, request, { ...spec, limits, until: tick }) : first;
+  // A fault in `create` or `save` leaves no state, and the file still replays to that fault.
+  const holdsFault = fault !== undefined && met?.tick === tick;
+  if (!recording || !(captured || holdsFault)) throw noState(first.played.record, tick);
 
   const earlier = recording.log.ticks.findLastIndex((issued) => issued < tick) + 1;
   const last = fault?.hook === 'tick' ? first.inputsAtTick : [];
@@ -111,7 +115,8 @@ async function playCapturing(player: Player, request: SnapshotRequest, spec: Pla
   if (signal?.aborted) throw new Interrupted();
   const recording: Pick<Recording, 'log' | 'checkpoints'> | undefined =
     spec.replay ?? (played.recordingText && JSON.parse(played.recordingText));
-  return { played, state: played.notes.captured, recording, inputsAtTick };
+  const state = played.notes.captured;
+  return { played, state, captured: state !== undefined, recording, inputsAtTick };
 }
 
 function noState({ reason, ticks }: RunRecord, tick: number): Error {
