@@ -9,6 +9,7 @@ const GAMES = {
   'rot-js': example('rot-js'),
   'matter-js': example('matter-js'),
   dungeon: ['crypt', '--game', 'dungeon'],
+  ants: ['--game', 'ants'],
 };
 /** The bare loop has no watchdog, so it would play on where one of these ended a run. */
 const WATCHDOGS = ['paused_timeout', 'stalled_timeout', 'no_progress'];

@@ -1,20 +1,10 @@
 // The yardstick for a plan: the same bundle and hooks, and nothing else. No verdicts but the
 // outcome and a wipe, no recording, no metrics, no hash, no watchdog and no store.
-import { readFileSync } from 'node:fs';
-import { createRequire } from 'node:module';
-import { runInThisContext } from 'node:vm';
 import * as runback from 'runback';
+import { gameLoader } from './game-loader.js';
 
 const { script, plan, wipeTicks, lastTick, share, shares } = JSON.parse(process.argv[2]);
-const evaluate = runInThisContext(readFileSync(script, 'utf8'));
-const nodeRequire = createRequire(import.meta.url);
-const require = (name) => (name === 'runback' ? runback : nodeRequire(name));
-
-async function loadGame() {
-  const runtime = { require, locate: () => ({}) };
-  await evaluate(require, runtime);
-  return runtime.exports.default;
-}
+const loadGame = gameLoader(script);
 
 async function play(game, seed) {
   const setup = { scenario: plan.scenario, seed, options: plan.options };
