@@ -19,7 +19,9 @@ const AIM_S = 13;
 async function bareLoop(dir, plan) {
   const script = join(dir, '.runback/builds', plan.build, 'game.js');
   const { scenario, options, seed, total, isolate, concurrent: shares } = plan;
-  const ticksOf = (limit) => Math.ceil(plan.limits[limit] * plan.ticksPerSecond);
+  // A limit of 0 is none.
+  const ticksOf = (limit) =>
+    Math.ceil(plan.limits[limit] * plan.ticksPerSecond) || Number.MAX_SAFE_INTEGER;
   const ends = { wipeTicks: ticksOf('wipeGraceS'), lastTick: ticksOf('overallTimeoutS') };
   const counts = await Promise.all(
     Array.from({ length: shares }, (_, share) => {
