@@ -16,6 +16,12 @@ export { type PlanOptions, type Progress, planStart } from './plans/plan-start.j
 export { type RetryOptions, type RetryResult, retry } from './plans/retry.js';
 export { type StartOptions, start } from './plans/start.js';
 export type { Fault, RunRecord, Verdict } from './play/record.js';
+export {
+  type AnalyzeFinding,
+  type AnalyzeOptions,
+  type AnalyzeResult,
+  analyze,
+} from './postmortem/analyze.js';
 export { type DiffOptions, type DiffResult, diff } from './postmortem/diff-runs.js';
 export {
   type ReplayCheck,

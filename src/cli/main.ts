@@ -5,6 +5,7 @@ import { LIMIT_NAMES } from '../game/limits.js';
 import { didYouMean, matchName } from '../game/nearest.js';
 import { COUNT_WORDS } from '../game/words.js';
 import { VERSION } from '../version.js';
+import { addAnalyze } from './commands/analyze.js';
 import { addClean } from './commands/clean.js';
 import { addDiff } from './commands/diff.js';
 import { addHistory } from './commands/history.js';
@@ -31,6 +32,7 @@ const COMMANDS = [
   addRetry,
   addDiff,
   addSnapshot,
+  addAnalyze,
   addClean,
 ];
 

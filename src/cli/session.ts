@@ -43,6 +43,12 @@ export class Session {
     this.progress.interrupt(() => process.stderr.write(`${printable(text)}\n`));
   }
 
+  /** The start of a text report, ahead of slow work. With --json, the one document holds it all. */
+  preview<T>(soFar: T, format: (soFar: T) => string): void {
+    if (this.flags().json) return;
+    this.progress.interrupt(() => process.stdout.write(`${format(printable(soFar))}\n\n`));
+  }
+
   finish<T>(result: T, format: (result: T, command: Commands) => string, passed = true): void {
     this.progress.stop();
     const text = this.flags().json

@@ -34,6 +34,8 @@ export interface RunSpec {
   until?: number;
   /** Receives the bot's inputs. */
   record?: InputLog;
+  /** Sample the metrics only at the end. */
+  skipMetrics?: boolean;
   watchers?: Watcher[];
   /** Is shown the run once it is over, if it had a world, before that is disposed of. */
   atEnd?(run: Run): void;
@@ -76,7 +78,8 @@ export class Run {
       name,
       check,
     }));
-    const watchers = [...(game.metrics ? [this.sampleEachSecond()] : []), ...(spec.watchers ?? [])];
+    const sampled = game.metrics && !spec.skipMetrics;
+    const watchers = [...(sampled ? [this.sampleEachSecond()] : []), ...(spec.watchers ?? [])];
     this.watchers = watchers.map((watch) => ({ watch, due: 0 }));
   }
 

@@ -66,7 +66,7 @@ function apart(allowNewFields: boolean): string {
   return allowNewFields ? ', apart from any new fields' : '';
 }
 
-function describePlace({ tick, exact, lastGoodTick }: ReplayCheck): string {
+export function describePlace({ tick, exact, lastGoodTick }: ReplayCheck): string {
   if (exact) return `first differs at tick ${tick}`;
   return typeof lastGoodTick === 'number'
     ? `matches at tick ${lastGoodTick} and differs by tick ${tick}`
@@ -125,7 +125,7 @@ export function formatDiff(result: DiffResult): string {
   );
 }
 
-function formatDifferences(
+export function formatDifferences(
   differences: Difference[],
   total: number,
   sides: [string, string],

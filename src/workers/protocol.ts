@@ -3,14 +3,18 @@
 import type { Build } from '../build/build.js';
 import type { ErrorKind } from '../errors.js';
 import type { Catalogue, MenuResult } from '../game/catalogue.js';
+import type { MotionSettings } from '../game/config.js';
 import type { Options } from '../game/contract.js';
 import type { Limits } from '../game/limits.js';
+import type { Outline } from '../game/outline.js';
 import type { Request, RequestContext, Resolved } from '../game/request.js';
+import type { Finding } from '../motion/finding.js';
 import type { Scan, ScanSettings } from '../motion/scan.js';
 import type { Contents } from '../play/capture.js';
 import type { CheckpointReport } from '../play/checkpoints.js';
 import type { Place } from '../play/faults.js';
 import type { Checkpoint, InputLog } from '../play/recording.js';
+import type { Sketch } from '../play/survey.js';
 import type { Json } from '../state/json.js';
 import type { Keep } from '../store/plan-record.js';
 
@@ -51,6 +55,10 @@ export interface PlaySpec {
   from?: { tick: number; state: Json };
   /** Put the whole state at this tick into the notes. */
   captureAt?: number;
+  /** Look at the agents at `tick`: where they stand, and how they have moved since `motionFrom`. */
+  survey?: { settings: MotionSettings; tick: number; standing: boolean; motionFrom?: number };
+  /** Sample the metrics only at the end. */
+  skipMetrics?: boolean;
   /** Send the tick now and then. */
   progress?: boolean;
   /** Send the state and the inputs at every tick. */
@@ -69,6 +77,7 @@ export interface Calls {
   renew(scenario: string, options: Options): Options;
   /** Gives a file's JSON text to the game's hook. */
   readSnapshot(text: string): Contents;
+  outline(stored: { scenario?: string; options?: Options }, configLimits: Partial<Limits>): Outline;
   play(spec: PlaySpec, runs: RunTicket[]): null;
 }
 
@@ -93,6 +102,23 @@ export interface RunNotes {
   checkpoints?: CheckpointReport;
   /** The encoded state at `captureAt`, with the paths in `ignore`. */
   captured?: Json;
+  survey?: SurveyNotes;
+}
+
+export interface Sightings {
+  findings: Finding[];
+  /** Round the first. */
+  sketch?: Sketch;
+}
+
+export interface SurveyNotes {
+  /** Earlier than was asked, if a fault came first. */
+  tick?: number;
+  liveAgents?: number;
+  standing?: Sightings;
+  motion?: Sightings;
+  /** How `agents` or `terrain` failed. */
+  problem?: string;
 }
 
 export type Answer =

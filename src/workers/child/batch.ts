@@ -108,8 +108,15 @@ export class BatchPlayer {
       from: spec.from && { tick: spec.from.tick, state: decode(spec.from.state) },
       replay: spec.replay?.log,
       until: spec.until,
+      skipMetrics: spec.skipMetrics,
       record: log,
-      ...fitInstruments({ spec, notes, game, pulse: realm.pulse }),
+      ...fitInstruments({
+        spec,
+        notes,
+        game,
+        pulse: realm.pulse,
+        describe: (error) => realm.describe(error),
+      }),
     };
     if (recorded) runSpec.watchers?.push(takeCheckpoints(this.budget, checkpoints));
     if (breakInside)

@@ -9,12 +9,15 @@ import { captureState } from '../../play/snapshot.js';
 import type { PlaySpec, RunNotes } from '../protocol.js';
 import { queue, send } from './channel.js';
 import { scan } from './scan.js';
+import { survey } from './survey.js';
 
 export interface Rig {
   spec: PlaySpec;
   notes: RunNotes;
   game: Game;
   pulse: Pulse;
+  /** An error, with its stack in the game's source. */
+  describe(error: unknown): string;
 }
 
 /** Nothing where the spec does not ask for it. */
@@ -84,7 +87,7 @@ const progress: Instrument = ({ spec }) => {
   };
 };
 
-const INSTRUMENTS = [checkpoints, scan, trace, capture, progress];
+const INSTRUMENTS = [checkpoints, scan, trace, capture, survey, progress];
 
 export function fitInstruments(rig: Rig): Pick<RunSpec, 'watchers' | 'beforeTick' | 'atEnd'> {
   const fitted = INSTRUMENTS.flatMap((instrument) => instrument(rig) ?? []);

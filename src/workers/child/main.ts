@@ -4,6 +4,7 @@ import { fileError, RunbackError } from '../../errors.js';
 import { describeGame, openMenu } from '../../game/catalogue.js';
 import type { Async } from '../../game/contract.js';
 import { DEFAULT_LIMITS, mergeLimits } from '../../game/limits.js';
+import { outlineGame } from '../../game/outline.js';
 import { renewOptions, resolveRequest } from '../../game/request.js';
 import { fromHookResult, invalidSnapshot } from '../../play/capture.js';
 import { describeError, type Explanation, faultEnding, formatStack } from '../../play/faults.js';
@@ -83,6 +84,7 @@ const calls: {
       throw hookRefused(describeError(error), realm.explain(error));
     }
   },
+  outline: (stored, configLimits) => askGame(() => outlineGame(realm.game, stored, configLimits)),
   async play(spec, runs) {
     await batches?.play(spec, runs);
     return null;

@@ -1,0 +1,29 @@
+import type { Command } from 'commander';
+import { formatCapture, formatOpening, formatRest } from '../../report/analyze-text.js';
+import { addMotionFlags, motionOf, newFieldsFlag, numberFrom } from '../flags.js';
+import type { Session } from '../session.js';
+
+export function addAnalyze(program: Command, session: Session): void {
+  const command = program
+    .command('analyze <file|run>')
+    .description('check that a snapshot or a run replays, and say who is stuck in it')
+    .option('--tick <n>', 'look at the window that ends at this tick', numberFrom(0))
+    .option('--no-replay', 'look only at the captured state')
+    .option('--ahead', 'skip the replay: load the capture, and play one window on')
+    .option('--bot', 'with --ahead, let the bot give inputs')
+    .option('--current', "replay a run on today's code, in place of the build that made it")
+    .addOption(newFieldsFlag());
+  addMotionFlags(command).action(async (target: string, flags) => {
+    const { analyze } = await import('../../postmortem/analyze.js');
+    const result = await analyze({
+      ...session.job,
+      ...flags,
+      target,
+      motion: motionOf(flags),
+      onCapture: (soFar) => session.preview(soFar, formatOpening),
+      onProgress: ({ tick, ticks }) => session.progress.update(tick, ticks, 'ticks'),
+    });
+    const format = result.mode === 'capture' ? formatCapture : formatRest;
+    session.finish(result, format, result.replay.result !== 'fail' && !result.fault);
+  });
+}

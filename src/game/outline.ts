@@ -1,0 +1,32 @@
+import { type Game, type Options, scenariosOf } from './contract.js';
+import { type Limits, mergeLimits } from './limits.js';
+import { needScenario, renewOptions } from './request.js';
+
+/** How this game would play a stored setup, and what it offers to look into one. */
+export interface Outline {
+  scenario: string;
+  scenarioCount: number;
+  options: Options;
+  limits: Limits;
+  hooks: Record<'load' | 'agents' | 'bot', boolean>;
+  ignore: string[];
+}
+
+/** What the setup leaves out takes the game's default: for a scenario, its first. */
+export function outlineGame(
+  game: Game,
+  stored: { scenario?: string; options?: Options },
+  configLimits: Partial<Limits>,
+): Outline {
+  const scenarios = scenariosOf(game);
+  const names = Object.keys(scenarios);
+  const scenario = needScenario(game, stored.scenario ?? (names[0] as string));
+  return {
+    scenario,
+    scenarioCount: names.length,
+    options: renewOptions(game, scenario, stored.options ?? {}),
+    limits: mergeLimits(game.limits, scenarios[scenario]?.limits, configLimits),
+    hooks: { load: Boolean(game.load), agents: Boolean(game.agents), bot: Boolean(game.bot) },
+    ignore: game.ignore ?? [],
+  };
+}

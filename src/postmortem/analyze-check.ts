@@ -1,0 +1,151 @@
+// Judges a replay against what was recorded, and places a divergence as closely as it can.
+import { readBuild } from '../build/build.js';
+import { Interrupted } from '../errors.js';
+import type { Job } from '../plans/job.js';
+import { sameFault } from '../play/faults.js';
+import type { Checkpoint } from '../play/recording.js';
+import type { Difference } from '../state/diff.js';
+import type { Played } from '../workers/player.js';
+import { compareStates, type Ignored } from './analyze-compare.js';
+import { playSubject, specFromSeed } from './analyze-play.js';
+import type { Subject } from './analyze-subject.js';
+import { findParting } from './parting.js';
+import type { ReplayCheck } from './replay.js';
+
+/** `differences` are those at the snapshot's tick. A run has no state there, so it has its first. */
+export interface AnalyzeCheck extends ReplayCheck {
+  ignored?: Ignored[];
+  /** Keys that only today's state has were looked past. */
+  passedNewFields?: boolean;
+  /** What differed at `tick`, where the recorded build could be played beside today's. */
+  first?: { differences: Difference[]; count: number };
+}
+
+interface CheckOptions {
+  allowNewFields?: boolean;
+  onTick?(tick: number): void;
+}
+
+const FIRST_PASS_CHECKPOINTS = 32;
+
+/** A hash can cost a hundred ticks. The rest are looked at only if the replay fails. */
+export function firstPassCheckpoints({ checkpoints }: Subject): Checkpoint[] {
+  const stride = Math.ceil(checkpoints.length / FIRST_PASS_CHECKPOINTS);
+  return checkpoints.filter((_, index) => (checkpoints.length - 1 - index) % stride === 0);
+}
+
+export async function checkReplay(
+  job: Job,
+  subject: Subject,
+  played: Played,
+  options: CheckOptions,
+): Promise<AnalyzeCheck> {
+  const check = judge(job, subject, played, options);
+  if (check.result === 'pass') return check;
+  const beside = await besideRecordedBuild(job, subject, played, check, options);
+  return beside ?? (check.passedNewFields ? check : narrow(job, subject, check));
+}
+
+function judge(job: Job, subject: Subject, played: Played, options: CheckOptions): AnalyzeCheck {
+  const { capture, recorded, stateHash, outline } = subject;
+  const { record, notes } = played;
+  const { failedTick = null, lastGoodTick = null } = notes.checkpoints ?? {};
+  const states =
+    capture && notes.captured !== undefined
+      ? compareStates(capture, notes.captured, outline.ignore, options.allowNewFields)
+      : undefined;
+  const passedNewFields = Boolean(states?.newFields);
+  const seen = { differences: [], ...(states && { ignored: states.ignored, passedNewFields }) };
+  const sameState = states
+    ? states.count === 0
+    : failedTick === null && (!stateHash || stateHash === record.stateHash);
+  if (sameState && sameFault(recorded.fault, record.fault)) {
+    if (failedTick !== null && !passedNewFields) {
+      job.warn({
+        code: 'checkpoint_differs',
+        message: `The state matches at the end, but the hash at tick ${failedTick} does not. Either the two plays parted for a while, or \`ignore\` or \`fingerprint\` has changed.`,
+      });
+    }
+    return { result: 'pass', ...seen };
+  }
+  const lastTick = Math.min(record.ticks, subject.tick);
+  // New fields change every hash, so the checkpoints then say nothing.
+  const place = passedNewFields
+    ? placed(null, lastTick)
+    : placed(lastGoodTick, failedTick ?? lastTick);
+  return {
+    result: 'fail',
+    ...seen,
+    ...(states && sameState ? { ...placed(lastTick, lastTick), exact: true } : place),
+    differences: states?.differences ?? [],
+    differenceCount: states?.count ?? 0,
+    onlyNewFields: states?.onlyNewFields ?? false,
+    cause: causeOf(subject),
+  };
+}
+
+function placed(lastGoodTick: number | null, tick: number) {
+  return { tick, lastGoodTick, exact: tick === (lastGoodTick ?? -1) + 1 };
+}
+
+/** Unknown where a file does not name its build. */
+function causeOf({ recorded: { build, node }, player }: Subject): ReplayCheck['cause'] {
+  if (build !== undefined && build !== player.build.hash) return 'code_changed';
+  if (node !== undefined && node !== process.version) return 'node_changed';
+  return build === undefined ? undefined : 'nondeterministic';
+}
+
+/** Plays again, with the checkpoints that the first pass stepped over. */
+async function narrow(job: Job, subject: Subject, check: AnalyzeCheck): Promise<AnalyzeCheck> {
+  const before = check.tick as number;
+  const between = subject.checkpoints.filter(
+    ({ tick }) => tick > (check.lastGoodTick ?? -1) && tick < before,
+  );
+  const until = between.at(-1)?.tick;
+  if (until === undefined) return check;
+  const { notes } = await playSubject(job, subject, { ...specFromSeed(subject, between), until });
+  const lastGoodTick = notes.checkpoints?.lastGoodTick ?? check.lastGoodTick ?? null;
+  return { ...check, ...placed(lastGoodTick, notes.checkpoints?.failedTick ?? before) };
+}
+
+/** The exact tick, if the recorded build is in the store and still gives what was recorded. */
+async function besideRecordedBuild(
+  job: Job,
+  subject: Subject,
+  today: Played,
+  check: AnalyzeCheck,
+  options: CheckOptions,
+): Promise<AnalyzeCheck | undefined> {
+  const { recorded, seed, player, capture } = subject;
+  const build =
+    check.cause === 'code_changed' && readBuild(job.store.buildsDir, `${recorded.build}`);
+  // Meeting a hang again would cost its whole timeout, twice.
+  const stuck = [recorded.fault, today.record.fault].some(
+    (fault) => fault?.kind === 'hang' || fault?.kind === 'memory',
+  );
+  if (!build || stuck) return undefined;
+  const spec = { ...specFromSeed(subject), isolate: true };
+  const own = { ...subject, player: await job.playerOn(build) };
+  const ownSpec = { ...spec, options: recorded.options ?? spec.options };
+  const baseline = await playSubject(job, own, { ...ownSpec, captureAt: capture && subject.tick });
+  const ownCheck = judge(job, own, baseline, {});
+  if (ownCheck.result === 'fail') return narrow(job, subject, { ...check, cause: ownCheck.cause });
+
+  const { parting } = await findParting(
+    { player: own.player, spec: ownSpec, seed },
+    { player: await job.playerOn(player.build), spec, seed },
+    options,
+  );
+  if (job.signal?.aborted) throw new Interrupted();
+  if (!parting) {
+    // A run's hashes cannot look past new fields, and this comparison can.
+    const passes = !capture && options.allowNewFields;
+    return passes ? { result: 'pass', differences: [], passedNewFields: true } : undefined;
+  }
+  const { tick, kind, differences, count, onlyNewFields } = parting;
+  const lastGoodTick = kind === 'state' ? (tick > 0 ? tick - 1 : null) : tick;
+  const exactly = { ...check, tick, lastGoodTick, exact: true };
+  return capture
+    ? { ...exactly, first: { differences, count } }
+    : { ...exactly, differences, differenceCount: count, onlyNewFields };
+}

@@ -1,0 +1,108 @@
+// Opens what `analyze` was given, a snapshot file or a stored run, as one kind of thing.
+import { existsSync, statSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { RunbackError, usageError } from '../errors.js';
+import type { Options } from '../game/contract.js';
+import type { Outline } from '../game/outline.js';
+import type { Job, JobOptions } from '../plans/job.js';
+import { needOwnBuild, playerOnToday } from '../plans/stored-game.js';
+import type { Fault } from '../play/record.js';
+import type { Checkpoint, InputLog } from '../play/recording.js';
+import type { Json } from '../state/json.js';
+import { readResults } from '../store/results.js';
+import type { Player } from '../workers/player.js';
+import { type Capture, invalidSnapshot, readSnapshot } from './read-snapshot.js';
+
+export interface Subject {
+  origin: { file: string } | { run: string };
+  /** On the build that it is analyzed with. */
+  player: Player;
+  outline: Outline;
+  seed: number;
+  tick: number;
+  /** None where the bot must play the setup again. */
+  log: InputLog | undefined;
+  checkpoints: Checkpoint[];
+  /** A file holds the state at `tick`, and a run only its hash. */
+  capture?: Pick<Capture, 'state' | 'writer'>;
+  stateHash?: string | null;
+  recorded: { options?: Options; build?: string; node?: string; fault?: Fault };
+}
+
+interface SubjectOptions extends JobOptions {
+  target: string;
+  current?: boolean;
+}
+
+export function openSubject(job: Job, options: SubjectOptions): Promise<Subject> {
+  const { target } = options;
+  if (typeof target !== 'string' || target.trim() === '')
+    throw usageError('analyze needs a snapshot file, or the id of a run.');
+  const path = resolve(options.cwd ?? '.', target);
+  // An id has only letters and digits.
+  const isFile = /[./\\]/.test(target) || (existsSync(path) && !statSync(path).isDirectory());
+  return isFile ? openFile(job, options.cwd ? path : target) : openRun(job, options);
+}
+
+async function openFile(job: Job, path: string): Promise<Subject> {
+  const player = await job.playerOnCurrent();
+  const capture = await readSnapshot(path, player);
+  const { file, seed, tick, scenario, options, checkpoints, build, node, fault } = capture;
+  const outline = await outlineOf(job, player, { scenario, options }).catch((error) => {
+    const isFilesFault = error instanceof RunbackError && error.kind === 'usage';
+    throw isFilesFault ? invalidSnapshot(error.message.replaceAll(/\s*\n\s*/g, ' ')) : error;
+  });
+  if (scenario === undefined && outline.scenarioCount > 1) {
+    job.warn({
+      code: 'scenario_assumed',
+      message: `The file names no scenario, so the game's first is played: ${outline.scenario}. The readSnapshot hook can name another.`,
+    });
+  }
+  return {
+    origin: { file },
+    player,
+    outline,
+    seed,
+    tick,
+    log: needsBot(capture) ? undefined : capture.log,
+    checkpoints,
+    capture: hasState(capture.state, fault) ? capture : undefined,
+    recorded: { options, build, node, fault },
+  };
+}
+
+/** Only the bot can meet its own fault again, or give the inputs that a dying run took with it. */
+function needsBot({ fault, log }: Capture): boolean {
+  if (!fault) return false;
+  const mayBeLost = fault.kind === 'exit' || fault.kind === 'hang' || fault.hook === 'background';
+  return fault.hook === 'bot' || fault.kind === 'memory' || (mayBeLost && log.ticks.length === 0);
+}
+
+/** A fault may have left no world to save. */
+function hasState(state: Json, fault: Fault | undefined): boolean {
+  return !(fault && state === null);
+}
+
+async function openRun(job: Job, options: SubjectOptions): Promise<Subject> {
+  const run = readResults(job.store, (results) => results.findRun(options.target));
+  const player = options.current
+    ? await playerOnToday(job, run, options)
+    : await job.playerOn(await needOwnBuild(job, run));
+  const { scenario, seed, limits, stateHash, build, node, fault } = run;
+  const recording = job.store.readRecording(run);
+  return {
+    origin: { run: run.id },
+    player,
+    outline: { ...(await outlineOf(job, player, { scenario, options: run.options })), limits },
+    seed,
+    tick: run.ticks,
+    log: recording?.log,
+    checkpoints: recording?.checkpoints ?? [],
+    stateHash,
+    recorded: { options: run.options, build, node, fault },
+  };
+}
+
+function outlineOf(job: Job, player: Player, stored: { scenario?: string; options?: Options }) {
+  return player.call('outline', stored, job.project.config.limits ?? {});
+}
