@@ -33,7 +33,7 @@ const nested = (depth) => `RAW:${'['.repeat(depth)}${']'.repeat(depth)}`;
 
 function read(content, name = 'a.json', folder = project()) {
   folder.write({ [name]: content });
-  return readSnapshot(folder.path(name), NO_HOOK);
+  return readSnapshot(folder.path(name), async () => NO_HOOK);
 }
 
 async function expectInvalid(reading, part) {
@@ -109,7 +109,7 @@ test.each([
 
 test('refuses what cannot be read or unzipped, or is too large', async () => {
   const folder = project({ 'big.json': '' });
-  const open = (name) => readSnapshot(folder.path(name), NO_HOOK);
+  const open = (name) => readSnapshot(folder.path(name), async () => NO_HOOK);
   await expectInvalid(open('none.json'), 'there is no such file');
   await expectInvalid(open('.'), 'it is a directory');
   await expectInvalid(read('', 'a.gz'), 'is empty');

@@ -41,12 +41,18 @@ export function openSubject(job: Job, options: SubjectOptions): Promise<Subject>
   const path = resolve(options.cwd ?? '.', target);
   // An id has only letters and digits.
   const isFile = /[./\\]/.test(target) || (existsSync(path) && !statSync(path).isDirectory());
-  return isFile ? openFile(job, options.cwd ? path : target) : openRun(job, options);
+  return isFile ? openFile(job, options.cwd ? path : target, options) : openRun(job, options);
 }
 
-async function openFile(job: Job, path: string): Promise<Subject> {
-  const player = await job.playerOnCurrent();
-  const capture = await readSnapshot(path, player);
+async function openFile(job: Job, path: string, given: SubjectOptions): Promise<Subject> {
+  job.warmUp(1);
+  let player!: Player;
+  const capture = await readSnapshot(path, async (writer) => {
+    player = await (writer
+      ? playerOnToday(job, { id: path, ...writer }, given)
+      : job.playerOnCurrent());
+    return player;
+  });
   const { file, seed, tick, scenario, options, checkpoints, build, node, fault } = capture;
   const outline = await outlineOf(job, player, { scenario, options }).catch((error) => {
     const isFilesFault = error instanceof RunbackError && error.kind === 'usage';

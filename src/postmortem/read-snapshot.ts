@@ -18,20 +18,27 @@ export function isGzipName(path: string): boolean {
   return /\.gz$/i.test(path);
 }
 
-/** `player` has loaded the game, whose `readSnapshot` hook reads any file that is not ours. */
-export async function readSnapshot(path: string, player: Player): Promise<Capture> {
+/** Loads the game. A file of ours says which game, and perhaps which build, wrote it. */
+type OpenGame = (writer?: { game: string; build: string }) => Promise<Player>;
+
+/** The game's `readSnapshot` hook reads any file that is not ours. */
+export async function readSnapshot(path: string, openGame: OpenGame): Promise<Capture> {
   const stored = await readBytes(path);
   const bytes = isGzipName(path) && stored.length > 0 ? unzip(path, stored) : stored;
   checkNesting(path, bytes);
   const text = toText(bytes);
   const parsed = parse(path, text);
+  const { game, build } = isOurs(parsed) ? parsed : {};
+  const player = await openGame(
+    typeof game === 'string' ? { game, build: String(build) } : undefined,
+  );
   const forHook = player.game.readsSnapshots && !isOurs(parsed);
   const contents = forHook ? await player.call('readSnapshot', text) : fromParsedFile(parsed);
   return { file: path, ...contents };
 }
 
 /** A game's own format may have a `schema` too. */
-function isOurs(file: unknown): boolean {
+function isOurs(file: unknown): file is Record<string, unknown> {
   return isObject(file) && 'schema' in file && 'checkpoints' in file;
 }
 

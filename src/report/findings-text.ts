@@ -85,7 +85,7 @@ export function formatSketch({ zone, origin, rows, blocked, agents }: Sketch): s
         ),
     ),
   );
-  const drawn = rows.map((row, y) => {
+  const drawn = rows.flatMap((row, y) => {
     const cells = row.map((kind, x) => {
       const here = agents.filter(
         ({ tile }) => tile[0] === origin[0] + x && tile[1] === origin[1] + y,
@@ -95,6 +95,7 @@ export function formatSketch({ zone, origin, rows, blocked, agents }: Sketch): s
       if (here.length > 0) return 'o';
       return dim(kind === null ? (kinds.length > 0 ? ' ' : '.') : (glyphs.get(kind) as string));
     });
+    if (cells.every((cell) => cell === dim(' '))) return [];
     return `${dim(String(origin[1] + y).padStart(4))}  ${cells.join(' ')}`;
   });
   const legend = [
