@@ -26,6 +26,7 @@ await build({
   target: 'node20.19',
   // What is left to bundle is @stdlib, which would install as 230 packages.
   external: Object.keys({ ...manifest.dependencies, ...manifest.peerDependencies }),
+  alias: { debug: './scripts/no-debug.cjs' },
   define: { RUNBACK_VERSION: JSON.stringify(manifest.version) },
   logLevel: 'warning',
 });

@@ -3,6 +3,8 @@ export { type ErrorKind, Interrupted, RunbackError, type Warning } from './error
 export type { Catalogue, MenuResult, ScenarioEntry } from './game/catalogue.js';
 export { type ListOptions, list, type MenuOptions, menu } from './plans/catalogue.js';
 export { type CleanOptions, type CleanResult, clean } from './plans/clean.js';
+export { type CompareOptions, type ComparisonSet, compare } from './plans/compare.js';
+export { type ComparePlansOptions, comparePlans } from './plans/compare-plans.js';
 export {
   type History,
   type HistoryOptions,
@@ -31,4 +33,6 @@ export {
 } from './postmortem/replay.js';
 export { type SnapshotOptions, type SnapshotResult, snapshot } from './postmortem/snapshot.js';
 export type { Difference } from './state/diff.js';
+export type { ComparisonRecord } from './store/comparison-record.js';
 export type { PlanRecord } from './store/plan-record.js';
+export type { SweepRecord } from './store/sweep-record.js';

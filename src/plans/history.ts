@@ -1,7 +1,7 @@
 import { RunbackError, usageError } from '../errors.js';
 import { didYouMean, matchName } from '../game/nearest.js';
 import { type RunRecord, VERDICTS } from '../play/record.js';
-import type { PlanRecord } from '../store/plan-record.js';
+import type { PlanRecord, Started } from '../store/plan-record.js';
 import { type Results, readResults } from '../store/results.js';
 import { type Job, type JobOptions, runJob } from './job.js';
 import { Tally } from './tally.js';
@@ -33,7 +33,10 @@ export function history(options: HistoryOptions = {}): Promise<History> {
     const scenario =
       options.scenario === undefined ? undefined : await needScenario(job, options.scenario);
     return readResults(job.store, (results) => {
-      const plan = options.plan === undefined ? undefined : results.findPlan(options.plan).id;
+      const plan =
+        options.plan === undefined
+          ? undefined
+          : results.find(options.plan, ['plans', 'comparisons']).entry.id;
       const runs = results.page('runs', { scenario, verdict, plan }, limit + 1, offset);
       const plans = verdict || plan ? [] : results.page('plans', { scenario }, limit, offset);
       return {
@@ -53,13 +56,13 @@ export interface ShowOptions extends JobOptions {
 export function show(options: ShowOptions): Promise<RunRecord | PlanRecord> {
   return runJob(options, async (job) =>
     readResults(job.store, (results) => {
-      const { run, plan } = results.find(options.id);
-      return run ?? upToDate(plan, results);
+      const found = results.find(options.id, ['runs', 'plans']);
+      return found.table === 'plans' ? upToDate(found.entry, results) : found.entry;
     }),
   );
 }
 
-export function isLive(plan: PlanRecord): boolean {
+export function isLive(plan: Started): boolean {
   try {
     return plan.state === 'running' && process.kill(plan.pid, 0);
   } catch (error) {

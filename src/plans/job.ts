@@ -75,6 +75,19 @@ export class Job {
     return this.newPlayer(signal).load(build);
   }
 
+  /** Does part of the job with workers of its own, which `signal` stops too, and which end with it. */
+  async within<T>(signal: AbortSignal | undefined, work: (part: Job) => Promise<T>): Promise<T> {
+    const ended = new AbortController();
+    const signals = [this.signal ?? [], signal ?? [], ended.signal].flat();
+    const part = new Job(this.project, { signal: AbortSignal.any(signals), onWarning: this.warn });
+    try {
+      return await work(part);
+    } finally {
+      ended.abort();
+      await part.close();
+    }
+  }
+
   async close(): Promise<void> {
     await Promise.all(this.players.map((player) => player.close()));
   }

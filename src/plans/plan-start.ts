@@ -10,7 +10,7 @@ import type { Keep, PlanRecord, ScanSummary } from '../store/plan-record.js';
 import type { Played, Player } from '../workers/player.js';
 import type { PlaySpec } from '../workers/protocol.js';
 import { type Job, type JobOptions, type LogOptions, passLog, runJob } from './job.js';
-import { chooseConcurrency, LIKELY_WORKERS, playSeeds } from './pool.js';
+import { checkTotal, chooseConcurrency, LIKELY_WORKERS, playSeeds } from './pool.js';
 import { essenceOf } from './probe.js';
 import { firstSeed, SeedQueue } from './seeds.js';
 import { requestOf } from './start.js';
@@ -40,23 +40,21 @@ export function planStart(options: PlanOptions): Promise<PlanRecord> {
     job.warmUp(LIKELY_WORKERS);
     const player = await job.playerOnCurrent();
     const plan = await draftPlan(job, player, options);
-    job.store.appendPlan(plan);
+    job.store.append('plans', plan);
     options.onStart?.(plan);
     return playPlan(job, player, plan, options);
   });
 }
 
 async function draftPlan(job: Job, player: Player, options: PlanOptions): Promise<PlanRecord> {
-  const { limits: configLimits, maxTotal } = job.project.config;
+  const { limits: configLimits } = job.project.config;
   const request = await player.call('resolve', requestOf(options), {
     accepts: ['seed', 'total', 'concurrent'],
     configLimits,
   });
   const { total, milestones } = request;
   if (total === undefined) throw usageError('A plan needs its number of runs, such as total=100.');
-  if (maxTotal && total > maxTotal) {
-    throw usageError(`total=${total} is over maxTotal, which the config sets to ${maxTotal}.`);
-  }
+  checkTotal(job, total);
   return {
     schema: SCHEMA,
     id: newPlanId(),
@@ -133,7 +131,7 @@ async function playPlan(job: Job, player: Player, draft: PlanRecord, options: Pl
       warn(warning);
       // Stored at once, so that the plan remembers it even if it is killed.
       plan.isolate = true;
-      job.store.appendPlan(plan);
+      job.store.append('plans', plan);
     },
     onRuns(runs) {
       job.store.appendRuns(plan.id, runs);
@@ -164,7 +162,7 @@ async function playPlan(job: Job, player: Player, draft: PlanRecord, options: Pl
   if (plan.scan?.cutShort) warn(scanCutShort(plan.scan.cutShort));
   plan.state = plan.finished === plan.total ? 'completed' : 'interrupted';
   plan.durationMs = Math.round(performance.now() - startMs);
-  job.store.appendPlan(plan);
+  job.store.append('plans', plan);
   return plan;
 }
 

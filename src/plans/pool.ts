@@ -1,11 +1,12 @@
 import { availableParallelism } from 'node:os';
+import type { Build } from '../build/build.js';
 import { Interrupted, usageError, type Warning } from '../errors.js';
 import { newRunId } from '../store/ids.js';
-import type { Played, Player } from '../workers/player.js';
+import { type Played, Player } from '../workers/player.js';
 import type { PlaySpec } from '../workers/protocol.js';
 import type { Job } from './job.js';
 import { chooseSample, probe } from './probe.js';
-import type { SeedQueue } from './seeds.js';
+import type { SeedSource } from './seeds.js';
 
 /** Long enough to hide the trip to the parent, short enough for smooth progress. */
 const BATCH_MS = 250;
@@ -21,11 +22,20 @@ export const LIKELY_WORKERS = Math.min(availableParallelism(), 4);
 export interface PoolWork {
   /** Is read for each batch. The pool sets `isolate` on it if the probe fails. */
   spec: PlaySpec;
-  seeds: SeedQueue;
+  seeds: SeedSource;
   concurrent: number;
+  /** Where pools share the cores: makes a batch wait for its turn. */
+  inTurn?<T>(play: () => Promise<T>): Promise<T>;
   /** Gets every run once, and none until the probe has passed or put things right. */
   onRuns(played: Played[]): void;
   onWarning(warning: Warning): void;
+}
+
+export function checkTotal(job: Job, runs: number, what?: string): void {
+  const { maxTotal } = job.project.config;
+  if (!maxTotal || runs <= maxTotal) return;
+  const asked = what ? `${what} may take ${runs} runs, which` : `total=${runs}`;
+  throw usageError(`${asked} is over maxTotal, which the config sets to ${maxTotal}.`);
 }
 
 /** One worker for each core, unless asked otherwise. */
@@ -39,8 +49,8 @@ export function chooseConcurrency(job: Job, asked: number | undefined, total: nu
   return Math.max(1, Math.min(asked ?? availableParallelism(), ceiling, total));
 }
 
-/** Plays the seeds on `first` and as many more workers as it takes. */
-export function playSeeds(job: Job, first: Player, work: PoolWork): Promise<void> {
+/** Plays the seeds on a build, or on a worker that has one, with as many more as it takes. */
+export function playSeeds(job: Job, first: Player | Build, work: PoolWork): Promise<void> {
   return new Pool(job, work).play(first);
 }
 
@@ -57,31 +67,34 @@ class Pool {
     this.work = work;
   }
 
-  async play(first: Player): Promise<void> {
-    const others = Array.from({ length: this.work.concurrent - 1 }, () =>
-      unlessInterrupted(this.job.playerOn(first.build)),
+  async play(given: Player | Build): Promise<void> {
+    const build = given instanceof Player ? given.build : given;
+    const players = Array.from({ length: this.work.concurrent }, (_, index) =>
+      index === 0 && given instanceof Player
+        ? Promise.resolve(given)
+        : unlessInterrupted(this.job.playerOn(build)),
     );
     this.job.dropSpares();
-    const players = [Promise.resolve(first), ...others];
     const drainAll = () =>
       Promise.all(players.map((loading) => loading.then((player) => player && this.drain(player))));
     try {
       await drainAll();
       // A short plan ends before any worker is used enough.
-      if (!this.stopped) await this.probe(first);
+      const first = await players[0];
+      if (first && !this.stopped) await this.probe(first);
       await drainAll();
     } catch (error) {
       this.failed = true;
       throw error;
     }
-    if (this.held) await this.settleHeld(first, this.held);
+    if (this.held) await this.settleHeld(build, this.held);
   }
 
   /** The plan was stopped before its probe, and only runs on fresh modules are known to be right. */
-  private async settleHeld(first: Player, held: Played[]): Promise<void> {
+  private async settleHeld(build: Build, held: Played[]): Promise<void> {
     if (held.some(({ notes }) => !notes.fresh)) {
       const player = await unlessInterrupted(
-        this.job.playerOn(first.build, AbortSignal.timeout(LAST_PROBE_MS)),
+        this.job.playerOn(build, AbortSignal.timeout(LAST_PROBE_MS)),
       );
       if (player) await this.probe(player);
     }
@@ -102,26 +115,48 @@ class Pool {
   }
 
   private async drain(player: Player): Promise<void> {
-    const { seeds, concurrent, spec } = this.work;
+    const { seeds } = this.work;
     const use = { runs: 0, ms: 0 };
     let size = 1;
-    while (seeds.size > 0 && !this.stopped) {
-      // Smaller batches near the end, so that the workers finish together.
-      const batch = seeds.take(Math.min(size, Math.ceil(seeds.size / (2 * concurrent))));
-      const startMs = performance.now();
-      const played = await player.play(
-        spec,
-        batch.map((seed) => ({ id: newRunId(), seed })),
-      );
-      const ms = performance.now() - startMs;
-      size = Math.max(1, Math.min(Math.floor((BATCH_MS * batch.length) / ms), size * 4, MAX_BATCH));
-      if (!this.failed) this.accept(played);
-      use.runs += batch.length;
+    while (!this.stopped && (seeds.size > 0 || (await this.awaitSeeds(player, use.runs > 0)))) {
+      const { runs, ms } = await this.inTurn(() => this.playBatch(player, size));
+      if (runs > 0)
+        size = Math.max(1, Math.min(Math.floor((BATCH_MS * runs) / ms), size * 4, MAX_BATCH));
+      use.runs += runs;
       use.ms += ms;
       const used = use.runs >= PROBE_AFTER.runs || (use.runs >= 2 && use.ms >= PROBE_AFTER.ms);
       if (used && this.held && !this.probing && !this.stopped) await this.probeEarly(player);
       if (seeds.size === 0) await this.probing;
     }
+  }
+
+  /** More seeds come only once runs are handed over, and so only after the probe. */
+  private async awaitSeeds(player: Player, used: boolean): Promise<boolean> {
+    const { seeds } = this.work;
+    if (!seeds.wait) return false;
+    if (used && this.held?.length) {
+      this.probing ??= this.probe(player);
+      await this.probing;
+    }
+    return seeds.wait();
+  }
+
+  private inTurn<T>(play: () => Promise<T>): Promise<T> {
+    return this.work.inTurn ? this.work.inTurn(play) : play();
+  }
+
+  private async playBatch(player: Player, size: number): Promise<{ runs: number; ms: number }> {
+    const { seeds, concurrent, spec } = this.work;
+    // Smaller batches near the end, so that the workers finish together.
+    const batch = seeds.take(Math.min(size, Math.ceil(seeds.size / (2 * concurrent))));
+    const startMs = performance.now();
+    const played = await player.play(
+      spec,
+      batch.map((seed) => ({ id: newRunId(), seed })),
+    );
+    const ms = performance.now() - startMs;
+    if (!this.failed) this.accept(played);
+    return { runs: batch.length, ms };
   }
 
   private accept(played: Played[]): void {
@@ -156,7 +191,9 @@ class Pool {
     const sample = chooseSample(this.held);
     const finding = await probe(sample, spec.isolate ?? false, async (seed, isolate) => {
       const ticket = { id: newRunId(), seed };
-      const [played] = await player.play({ ...spec, isolate, fullLog: false }, [ticket]);
+      const [played] = await this.inTurn(() =>
+        player.play({ ...spec, isolate, fullLog: false }, [ticket]),
+      );
       return played?.record.verdict === 'aborted' ? undefined : played;
     });
     if (finding === 'stopped' || this.failed) return;

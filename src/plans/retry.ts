@@ -103,12 +103,12 @@ export function retry(options: RetryOptions): Promise<RetryResult> {
 
 function findFailures(job: Job, typed: string) {
   return readResults(job.store, (results) => {
-    const { run, plan } = results.find(typed);
+    const { table, entry } = results.find(typed, ['runs', 'plans']);
     const before = new Map<number, Before>();
-    for (const { id, seed, verdict } of run ? [run] : results.runsOf(plan.id)) {
-      if (run || isFailure(verdict)) before.set(seed, { id, verdict });
+    for (const { id, seed, verdict } of table === 'runs' ? [entry] : results.runsOf(entry.id)) {
+      if (table === 'runs' || isFailure(verdict)) before.set(seed, { id, verdict });
     }
-    return { source: run ?? plan, before };
+    return { source: entry, before };
   });
 }
 

@@ -2,9 +2,9 @@ import normalQuantile from '@stdlib/stats-base-dists-normal-quantile';
 
 export type Interval = [low: number, high: number];
 
-const DEFAULT_ALPHA = 0.05;
+export const DEFAULT_ALPHA = 0.05;
 
-function twoSidedZ(alpha: number): number {
+export function twoSidedZ(alpha: number): number {
   return normalQuantile(1 - alpha / 2, 0, 1);
 }
 

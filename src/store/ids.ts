@@ -10,3 +10,5 @@ function randomId(prefix: string, length: number): string {
 
 export const newRunId = () => randomId('r', 12);
 export const newPlanId = () => randomId('p', 9);
+export const newComparisonId = () => randomId('c', 9);
+export const newSweepId = () => randomId('s', 9);

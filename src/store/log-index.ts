@@ -8,15 +8,13 @@ import { isObject } from '../state/json.js';
 import { isGrowing, type Line, readLines, readRange, toText } from './files.js';
 import { badKey } from './shape.js';
 import type { Sql, SqlValue } from './sqlite.js';
+import { TABLES, type Table } from './tables.js';
 
-export type Table = 'runs' | 'plans';
-
-const TABLES: Table[] = ['runs', 'plans'];
 const LINES_PER_TRANSACTION = 50_000;
 const ROWS_PER_INSERT = 200;
 const MAX_WARNINGS = 5;
 
-export const INDEX_FILE = 'index-2.sqlite';
+export const INDEX_FILE = 'index-3.sqlite';
 
 export function createTables(sql: Sql): void {
   sql.exec('pragma synchronous = off');
@@ -32,7 +30,8 @@ export function createTables(sql: Sql): void {
         create index if not exists ${table}_verdict on ${table} (verdict);`);
     }
     sql.exec(
-      'create table if not exists logs (name text primary key, end, lines, mark, size, modified)',
+      `create index if not exists runs_seed on runs (seed);
+      create table if not exists logs (name text primary key, end, lines, mark, size, modified)`,
     );
   });
 }
@@ -126,7 +125,7 @@ function toRow(table: Table, text: string, line: Line, file: string): SqlValue[]
   }
   const bad = badKey(table, entry);
   if (bad) return `has no valid "${bad}"`;
-  const { id, planId, scenario, build, seed, startedAt } = entry;
+  const { id, planId, scenario, build = null, seed, startedAt } = entry;
   const verdict = table === 'runs' ? entry.verdict : entry.state;
   const plan = typeof planId === 'string' ? planId : null;
   return [line.start, line.end, id, plan, scenario, verdict, build, seed, startedAt] as SqlValue[];

@@ -79,29 +79,33 @@ export interface Summary {
   scan?: ScanSettings & ScanSummary;
 }
 
-/** One line of `plans.jsonl`. */
-export interface PlanRecord extends Summary {
+/** What a plan, a comparison and a sweep all have. */
+export interface Started {
   schema: number;
   id: string;
   /** `interrupted`: by Ctrl-C, an error, or the death of its process. */
   state: 'running' | 'completed' | 'interrupted';
   game: string;
-  build: string;
   node: string;
   scenario: string;
   /** The first of `total` seeds in a row. */
   seed: number;
-  options: Options;
-  limits: Limits;
   total: number;
   concurrent: number;
+  warnings: Warning[];
+  pid: number;
+  startedAt: string;
+  durationMs: number;
+}
+
+/** One line of `plans.jsonl`. */
+export interface PlanRecord extends Started, Summary {
+  build: string;
+  options: Options;
+  limits: Limits;
   /** Every run gets fresh module state: by `--isolate`, or because the probe found a leak. */
   isolate: boolean;
   keep: Keep;
   milestones: string[];
   ticksPerSecond: number | null;
-  warnings: Warning[];
-  pid: number;
-  startedAt: string;
-  durationMs: number;
 }

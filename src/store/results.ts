@@ -3,19 +3,14 @@ import { join } from 'node:path';
 import { usageError } from '../errors.js';
 import { nearest } from '../game/nearest.js';
 import type { RunRecord } from '../play/record.js';
+import { hash } from '../state/hash.js';
 import { readRange, toText } from './files.js';
-import { catchUp, createTables, INDEX_FILE, type Table } from './log-index.js';
+import { catchUp, createTables, INDEX_FILE } from './log-index.js';
 import type { PlanRecord } from './plan-record.js';
 import { badKey } from './shape.js';
 import { isSqlError, openSql, type Sql, type SqlValue } from './sqlite.js';
 import type { Store } from './store.js';
-
-interface Entries {
-  runs: RunRecord;
-  plans: PlanRecord;
-}
-
-export type Found = { run: RunRecord; plan?: undefined } | { run?: undefined; plan: PlanRecord };
+import { type Entries, type Found, singular, TABLES, type Table } from './tables.js';
 
 export interface Filter {
   scenario?: string;
@@ -23,6 +18,8 @@ export interface Filter {
   verdict?: string;
   plan?: string;
 }
+
+type Playable = Pick<RunRecord, 'build' | 'scenario' | 'options' | 'limits'>;
 
 interface Row {
   start: number;
@@ -37,8 +34,7 @@ export function readResults<T>(store: Store, read: (results: Results) => T): T {
     const sql = openSql(index);
     try {
       createTables(sql);
-      catchUp(sql, 'runs', store.runsFile, store.warn);
-      catchUp(sql, 'plans', store.plansFile, store.warn);
+      for (const table of TABLES) catchUp(sql, table, store.files[table], store.warn);
       return read(new Results(store, sql));
     } finally {
       sql.close();
@@ -92,6 +88,34 @@ export class Results {
     for (const row of this.sql.all<Row>(query, planId)) yield this.read('runs', row);
   }
 
+  /** By seed, the stored runs that playing this setup again would only repeat. */
+  reusable(like: Playable, firstSeed: number, total: number): Map<number, RunRecord> {
+    const query =
+      'select * from runs indexed by runs_seed where seed >= ? and seed < ? and build = ? and scenario = ?';
+    const wanted = hash([like.options, { ...like.limits }]);
+    const found = new Map<number, RunRecord>();
+    for (const row of this.sql.all<Row>(
+      query,
+      firstSeed,
+      firstSeed + total,
+      like.build,
+      like.scenario,
+    )) {
+      const run = this.read('runs', row);
+      const machineBound =
+        run.verdict === 'hung' || run.verdict === 'aborted' || run.fault?.kind === 'memory';
+      if (
+        machineBound ||
+        run.node !== process.version ||
+        hash([run.options, { ...run.limits }]) !== wanted
+      )
+        continue;
+      // The long lists are of no use in a count.
+      found.set(run.seed, { ...run, events: [], timeline: [], diagnostics: null, log: undefined });
+    }
+    return found;
+  }
+
   scenarios(): string[] {
     const query = 'select distinct scenario from runs union select scenario from plans';
     return this.sql.all<{ scenario: string }>(query).map((row) => String(row.scenario));
@@ -107,15 +131,15 @@ export class Results {
   }
 
   findRun(typed: string): RunRecord {
-    return this.find(typed, ['runs']).run as RunRecord;
+    return this.find(typed, ['runs']).entry;
   }
 
   findPlan(typed: string): PlanRecord {
-    return this.find(typed, ['plans']).plan as PlanRecord;
+    return this.find(typed, ['plans']).entry;
   }
 
   /** `typed` is an id, a prefix of just one, or `last`. */
-  find(typed: string, tables: Table[] = ['runs', 'plans']): Found {
+  find<T extends Table>(typed: string, tables: readonly T[]): Found<T> {
     if (typeof typed !== 'string' || typed.trim() === '') {
       throw usageError('An id is needed: all of one, its start, or "last".');
     }
@@ -124,40 +148,48 @@ export class Results {
       prefix === 'last'
         ? this.last(tables)
         : tables.flatMap((table) => this.matching(table, prefix));
-    const exact = matches.find((found) => idOf(found) === prefix);
-    if (exact || matches.length === 1) return exact ?? (matches[0] as Found);
+    const exact = matches.find((found) => found.entry.id === prefix);
+    if (exact || matches.length === 1) return exact ?? (matches[0] as Found<T>);
     if (matches.length > 1) {
-      const ids = matches.slice(0, 5).map(idOf).join(', ');
+      const ids = matches
+        .slice(0, 5)
+        .map(({ entry }) => entry.id)
+        .join(', ');
       throw usageError(`"${typed}" starts more than one id: ${ids}. Type more of it.`);
     }
     throw usageError(this.describeMiss(typed, prefix, tables));
   }
 
-  private matching(table: Table, prefix: string): Found[] {
+  private matching<T extends Table>(table: T, prefix: string): Found<T>[] {
     const query = `select * from ${table} where id >= ? and id < ? order by id limit 5`;
     return this.sql
       .all<Row>(query, prefix, `${prefix}\u{10ffff}`)
-      .map((row) =>
-        table === 'runs' ? { run: this.read(table, row) } : { plan: this.read(table, row) },
-      );
+      .map((row) => ({ table, entry: this.read(table, row) }));
   }
 
-  /** What the last command made: a plan, if the last run was part of one. */
-  private last(tables: Table[]): Found[] {
-    const [run] = tables.includes('runs') ? this.page('runs', {}, 1) : [];
-    const [plan] = tables.includes('plans') ? this.page('plans', {}, 1) : [];
-    if (plan && (!run || run.planId || run.startedAt < plan.startedAt)) return [{ plan }];
-    return run ? [{ run }] : [];
+  /** What the last command made: a plan and not its last run, and a sweep and not its last plan. */
+  private last<T extends Table>(tables: readonly T[]): Found<T>[] {
+    const latest = tables.flatMap((table) =>
+      this.page(table, {}, 1).map((entry) => ({ table, entry })),
+    );
+    const isPart = ({ entry }: (typeof latest)[number]) => {
+      const { planId, sweepId } = entry as { planId?: string; sweepId?: string };
+      return latest.some((other) => other.entry.id === planId || other.entry.id === sweepId);
+    };
+    return latest
+      .filter((found) => !isPart(found))
+      .sort((a, b) => (a.entry.startedAt < b.entry.startedAt ? 1 : -1))
+      .slice(0, 1);
   }
 
-  private describeMiss(typed: string, prefix: string, tables: Table[]): string {
-    const what = tables.map((table) => table.slice(0, -1)).join(' or ');
-    const other = tables.includes('runs') ? 'plans' : 'runs';
-    const [wrongKind] = tables.length === 1 ? this.matching(other, prefix) : [];
-    if (wrongKind?.plan) {
-      return `${typed} is a plan, and this needs a run. List its runs: runback history --plan ${typed}`;
+  private describeMiss(typed: string, prefix: string, tables: readonly Table[]): string {
+    const what = new Intl.ListFormat('en-GB', { type: 'disjunction' }).format(tables.map(singular));
+    const other = TABLES.find((table) => this.matching(table, prefix).length > 0);
+    if (other) {
+      const listable = tables.includes('runs') && other !== 'sweeps';
+      const advice = listable ? ` List its runs: runback history --plan ${typed}` : '';
+      return `${typed} is a ${singular(other)}, and this needs a ${what}.${advice}`;
     }
-    if (wrongKind) return `${typed} is a run, and this needs a plan.`;
     const ids = tables
       .flatMap((table) =>
         this.sql.all<{ id: string }>(`select id from ${table} order by start desc limit 20000`),
@@ -172,7 +204,7 @@ export class Results {
   }
 
   private read<T extends Table>(table: T, { start, end, id, verdict }: Row): Entries[T] {
-    const file = table === 'runs' ? this.store.runsFile : this.store.plansFile;
+    const file = this.store.files[table];
     try {
       const entry = JSON.parse(toText(readRange(file, start, end)).trim());
       const fits = entry.id === id && entry[table === 'runs' ? 'verdict' : 'state'] === verdict;
@@ -183,10 +215,6 @@ export class Results {
     // The file was edited in a way that the index did not notice.
     throw Object.assign(new Error(`The index does not fit ${file}`), { code: 'SQLITE_CORRUPT' });
   }
-}
-
-function idOf(found: Found): string {
-  return (found.run ?? found.plan).id;
 }
 
 function conditions({ scenario, verdict, plan }: Filter): [string, SqlValue[]] {

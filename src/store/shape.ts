@@ -16,21 +16,25 @@ const having = (shape: Record<string, Check>) => (value: unknown) =>
 const scanOf = (finding: Record<string, Check>) =>
   orNone(having({ changed: isObject, findings: listOf(having({ kind: text, ...finding })) }));
 
-const SHARED = {
-  id: text,
-  game: text,
-  build: text,
-  scenario: text,
-  seed: number,
-  options: isObject,
-  limits: mapOf(number),
-  metrics: mapOf(isObject),
-  startedAt: text,
+const ENTRY = { id: text, game: text, scenario: text, seed: number, startedAt: text };
+const PLAYED = { build: text, options: isObject, limits: mapOf(number), metrics: mapOf(isObject) };
+const STARTED = { ...ENTRY, state: text, total: number, warnings: listOf(isObject) };
+const SUMMED = {
+  ...PLAYED,
+  finished: number,
+  successes: number,
+  verdicts: mapOf(number),
+  reasons: listOf(isObject),
+  shortest: listOf(isObject),
+  funnel: listOf(isObject),
+  milestones: listOf(text),
+  scan: scanOf({ task: orNone(text), example: having({ id: text }) }),
 };
 
 const SHAPES = {
   runs: Object.entries<Check>({
-    ...SHARED,
+    ...ENTRY,
+    ...PLAYED,
     planId: orNone(text),
     verdict: text,
     reason: text,
@@ -44,19 +48,25 @@ const SHAPES = {
     fault: orNone(isObject),
     scan: scanOf({ agents: Array.isArray, tiles: Array.isArray, tasks: listOf(isObject) }),
   }),
-  plans: Object.entries<Check>({
-    ...SHARED,
-    state: text,
-    total: number,
-    finished: number,
-    successes: number,
-    verdicts: mapOf(number),
-    reasons: listOf(isObject),
-    shortest: listOf(isObject),
-    funnel: listOf(isObject),
-    milestones: listOf(text),
-    warnings: listOf(isObject),
-    scan: scanOf({ task: orNone(text), example: having({ id: text }) }),
+  plans: Object.entries<Check>({ ...STARTED, ...SUMMED }),
+  comparisons: Object.entries<Check>({
+    ...STARTED,
+    verdict: text,
+    method: text,
+    pairs: number,
+    interval: listOf(number),
+    a: having(SUMMED),
+    b: having(SUMMED),
+    fixed: listOf(isObject),
+    broke: listOf(isObject),
+    metrics: mapOf(isObject),
+    trace: listOf(isObject),
+  }),
+  sweeps: Object.entries<Check>({
+    ...STARTED,
+    build: text,
+    vary: listOf(isObject),
+    cells: listOf(isObject),
   }),
 };
 

@@ -3,10 +3,19 @@ import { dirname, join, resolve } from 'node:path';
 import type { Warning } from '../errors.js';
 import type { Recording } from '../play/recording.js';
 import { appendLines, cannotWrite, readLines, toText } from './files.js';
+import { type Entries, TABLES, type Table } from './tables.js';
 
-const OUR_FILES = /^(\.gitignore|builds|recordings|(runs|plans)\.jsonl|index-\d+\.sqlite.*)$/;
-const IGNORE_OURS =
-  '/.gitignore\n/builds\n/recordings\n/runs.jsonl\n/plans.jsonl\n/index-*.sqlite*\n';
+const OUR_FILES =
+  /^(\.gitignore|builds|recordings|(runs|plans|comparisons|sweeps)\.jsonl|index-\d+\.sqlite.*)$/;
+const IGNORE_OURS = [
+  '.gitignore',
+  'builds',
+  'recordings',
+  'index-*.sqlite*',
+  ...TABLES.map((table) => `${table}.jsonl`),
+]
+  .map((name) => `/${name}\n`)
+  .join('');
 
 /** A run as its worker serialized it. */
 export interface StoredRun {
@@ -17,8 +26,7 @@ export interface StoredRun {
 /** The results folder: where things lie, and every write to it. Lookups are in `Results`. */
 export class Store {
   readonly dir: string;
-  readonly runsFile: string;
-  readonly plansFile: string;
+  readonly files: Record<Table, string>;
   readonly buildsDir: string;
   readonly recordingsDir: string;
   readonly warn: (warning: Warning) => void;
@@ -26,8 +34,12 @@ export class Store {
   constructor(dir: string, warn: (warning: Warning) => void) {
     const { RUNBACK_RUNS_FILE: runs, RUNBACK_PLANS_FILE: plans } = process.env;
     this.dir = dir;
-    this.runsFile = runs ? resolve(runs) : join(dir, 'runs.jsonl');
-    this.plansFile = plans ? resolve(plans) : join(dir, 'plans.jsonl');
+    this.files = {
+      runs: runs ? resolve(runs) : join(dir, 'runs.jsonl'),
+      plans: plans ? resolve(plans) : join(dir, 'plans.jsonl'),
+      comparisons: join(dir, 'comparisons.jsonl'),
+      sweeps: join(dir, 'sweeps.jsonl'),
+    };
     this.buildsDir = join(dir, 'builds');
     this.recordingsDir = join(dir, 'recordings');
     this.warn = warn;
@@ -46,8 +58,7 @@ export class Store {
       const dirs = [
         this.buildsDir,
         this.recordingsDir,
-        dirname(this.runsFile),
-        dirname(this.plansFile),
+        ...Object.values(this.files).map((file) => dirname(file)),
       ];
       for (const dir of dirs) mkdirSync(dir, { recursive: true });
     } catch (error) {
@@ -61,14 +72,18 @@ export class Store {
     // Recordings first: a record must never promise one that a kill has lost.
     const recordings = runs.flatMap((run) => run.recordingText ?? []);
     if (recordings.length > 0) appendLines(this.recordingsFile(group), recordings);
-    this.append(
-      this.runsFile,
+    this.appendTo(
+      this.files.runs,
       runs.map((run) => run.recordText),
     );
   }
 
-  appendPlan(plan: object): void {
-    this.append(this.plansFile, [JSON.stringify(plan)]);
+  /** The last line for an id wins. */
+  append<T extends Table>(table: T, ...entries: Entries[T][]): void {
+    this.appendTo(
+      this.files[table],
+      entries.map((entry) => JSON.stringify(entry)),
+    );
   }
 
   /** One file for a whole plan: a file for each run would cost more than a short run does. */
@@ -90,7 +105,7 @@ export class Store {
     return undefined;
   }
 
-  private append(file: string, lines: string[]): void {
+  private appendTo(file: string, lines: string[]): void {
     if (!appendLines(file, lines).torn) return;
     this.warn({
       code: 'torn_line',

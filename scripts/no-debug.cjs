@@ -1,0 +1,2 @@
+// Stands in for the `debug` package, which @stdlib logs through and an ES module bundle cannot load.
+module.exports = () => () => {};
