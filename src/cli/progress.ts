@@ -1,6 +1,6 @@
 import { createRequire } from 'node:module';
 import type { SingleBar } from 'cli-progress';
-import { clock } from '../report/text.js';
+import { clock } from '../report/spell.js';
 
 /** Quick work shows no progress at all. */
 const QUIET_MS = 200;

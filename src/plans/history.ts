@@ -1,8 +1,11 @@
 import { RunbackError, usageError } from '../errors.js';
 import { didYouMean, matchName } from '../game/nearest.js';
 import { type RunRecord, VERDICTS } from '../play/record.js';
+import type { ComparisonRecord } from '../store/comparison-record.js';
 import type { PlanRecord, Started } from '../store/plan-record.js';
 import { type Results, readResults } from '../store/results.js';
+import type { SweepRecord } from '../store/sweep-record.js';
+import { type Entries, TABLES, type Table } from '../store/tables.js';
 import { type Job, type JobOptions, runJob } from './job.js';
 import { Tally } from './tally.js';
 
@@ -16,10 +19,12 @@ export interface HistoryOptions extends JobOptions {
   offset?: number;
 }
 
-/** Both lists are newest first. `plans` is empty under a `verdict` or `plan` filter. */
+/** Each list is newest first. All but `runs` are empty under a `verdict` or `plan` filter. */
 export interface History {
   runs: RunRecord[];
   plans: PlanRecord[];
+  comparisons: ComparisonRecord[];
+  sweeps: SweepRecord[];
   /** There are older runs that fit the filters. */
   more: boolean;
 }
@@ -38,10 +43,13 @@ export function history(options: HistoryOptions = {}): Promise<History> {
           ? undefined
           : results.find(options.plan, ['plans', 'comparisons']).entry.id;
       const runs = results.page('runs', { scenario, verdict, plan }, limit + 1, offset);
-      const plans = verdict || plan ? [] : results.page('plans', { scenario }, limit, offset);
+      const page = <T extends Table>(table: T) =>
+        verdict || plan ? [] : results.page(table, { scenario }, limit, offset);
       return {
         runs: runs.slice(0, limit),
-        plans: plans.map((found) => upToDate(found, results)),
+        plans: page('plans').map((found) => upToDate(found, results)),
+        comparisons: page('comparisons').map(withTrueState),
+        sweeps: page('sweeps').map(withTrueState),
         more: runs.length > limit,
       };
     });
@@ -49,15 +57,16 @@ export function history(options: HistoryOptions = {}): Promise<History> {
 }
 
 export interface ShowOptions extends JobOptions {
-  /** A run's or plan's id, a unique prefix of one, or `last`. */
+  /** The id of a run, plan, comparison or sweep, a unique prefix of one, or `last`. */
   id: string;
 }
 
-export function show(options: ShowOptions): Promise<RunRecord | PlanRecord> {
+export function show(options: ShowOptions): Promise<Entries[Table]> {
   return runJob(options, async (job) =>
     readResults(job.store, (results) => {
-      const found = results.find(options.id, ['runs', 'plans']);
-      return found.table === 'plans' ? upToDate(found.entry, results) : found.entry;
+      const { table, entry } = results.find(options.id, TABLES);
+      if (table === 'runs') return entry;
+      return table === 'plans' ? upToDate(entry, results) : withTrueState(entry);
     }),
   );
 }
@@ -70,12 +79,16 @@ export function isLive(plan: Started): boolean {
   }
 }
 
+function withTrueState<T extends Started>(entry: T): T {
+  return entry.state === 'running' && !isLive(entry) ? { ...entry, state: 'interrupted' } : entry;
+}
+
 /** A plan that is running, or was killed, has no summary yet but its records. */
 function upToDate(plan: PlanRecord, results: Results): PlanRecord {
   if (plan.state !== 'running') return plan;
   const tally = new Tally(plan.milestones);
   for (const run of results.runsOf(plan.id)) tally.add(run);
-  return { ...plan, ...tally.summarize(), state: isLive(plan) ? 'running' : 'interrupted' };
+  return withTrueState({ ...plan, ...tally.summarize() });
 }
 
 function needWhole(name: string, value: number, min: number): void {

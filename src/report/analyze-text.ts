@@ -4,11 +4,10 @@ import type { AnalyzeFinding, AnalyzeResult } from '../postmortem/analyze.js';
 import type { Ignored } from '../postmortem/analyze-compare.js';
 import { formatFindings, formatSketch } from './findings-text.js';
 import { describePlace, formatDifferences } from './replay-text.js';
+import { clock, count, shorten } from './spell.js';
 import {
   bold,
   type Commands,
-  clock,
-  count,
   dim,
   green,
   indent,
@@ -17,7 +16,6 @@ import {
   paragraphs,
   red,
   section,
-  shorten,
 } from './text.js';
 
 const SUMMED_CLUSTERS = 3;

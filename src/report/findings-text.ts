@@ -1,6 +1,7 @@
 import type { Finding } from '../motion/finding.js';
 import type { Sketch } from '../play/survey.js';
-import { bold, count, dim, indent, lines, red, shorten, table } from './text.js';
+import { count, shorten } from './spell.js';
+import { bold, dim, indent, lines, red, table } from './text.js';
 
 const SHOWN_FINDINGS = 40;
 const SHOWN_IDS = 5;

@@ -1,21 +1,17 @@
 import type { RetryResult } from '../plans/retry.js';
 import type { PlanRecord } from '../store/plan-record.js';
 import { formatPlanScan } from './scan-text.js';
+import { count, decimal, duration, percent, shorten } from './spell.js';
 import {
   bar,
   bold,
   type Commands,
-  count,
-  decimal,
   dim,
-  duration,
   lines,
   optionWords,
   paintVerdict,
   paragraphs,
-  percent,
   section,
-  shorten,
   table,
 } from './text.js';
 

@@ -4,10 +4,10 @@ import type { ReplayCheck, ReplayResult } from '../postmortem/replay.js';
 import type { Difference } from '../state/diff.js';
 import { tagOf } from '../state/encode.js';
 import { isObject, type Json } from '../state/json.js';
+import { count, shorten } from './spell.js';
 import {
   bold,
   type Commands,
-  count,
   dim,
   green,
   indent,
@@ -16,7 +16,6 @@ import {
   paintVerdict,
   paragraphs,
   red,
-  shorten,
   table,
 } from './text.js';
 

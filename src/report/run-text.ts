@@ -1,21 +1,17 @@
 import { isFailure, type RunRecord } from '../play/record.js';
 import { isObject, type Json } from '../state/json.js';
 import { formatRunScan } from './scan-text.js';
+import { clock, decimal, duration, shorten, ticksAndTime } from './spell.js';
 import {
   type Commands,
-  clock,
-  decimal,
   dim,
-  duration,
   indent,
   lines,
   optionWords,
   paintVerdict,
   paragraphs,
   section,
-  shorten,
   table,
-  ticksAndTime,
 } from './text.js';
 
 const BRIEF_LOG_LINES = 10;

@@ -5,7 +5,8 @@ import { motionFlag } from '../motion/settings.js';
 import type { RunRecord } from '../play/record.js';
 import type { PlanRecord } from '../store/plan-record.js';
 import { findingCells } from './findings-text.js';
-import { bold, type Commands, count, dim, lines, section, shorten, table } from './text.js';
+import { count, shorten } from './spell.js';
+import { bold, type Commands, dim, lines, section, table } from './text.js';
 
 function opener(command: Commands, changed: Partial<MotionSettings>) {
   const flags = Object.entries(changed).flatMap(([name, value]) => [motionFlag(name), `${value}`]);

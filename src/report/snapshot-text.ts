@@ -1,5 +1,6 @@
 import type { SnapshotResult } from '../postmortem/snapshot.js';
-import { type Commands, count, lines, paintVerdict, paragraphs, red } from './text.js';
+import { count } from './spell.js';
+import { type Commands, lines, paintVerdict, paragraphs, red } from './text.js';
 
 export function formatSnapshot(result: SnapshotResult, command: Commands): string {
   const { file, tick, run, fault, replay } = result;

@@ -1,17 +1,7 @@
 import type { CleanResult } from '../plans/clean.js';
 import type { History } from '../plans/history.js';
-import {
-  type Commands,
-  count,
-  dim,
-  lines,
-  paintVerdict,
-  paragraphs,
-  percent,
-  section,
-  shorten,
-  table,
-} from './text.js';
+import { count, percent, shorten } from './spell.js';
+import { type Commands, dim, lines, paintVerdict, paragraphs, section, table } from './text.js';
 
 const SHOWN_REMOVED = 20;
 

@@ -64,48 +64,6 @@ export function lines(...parts: (string | false | undefined)[]): string {
   return parts.filter(Boolean).join('\n');
 }
 
-export function count(amount: number, noun: string): string {
-  return `${amount} ${noun}${amount === 1 ? '' : 's'}`;
-}
-
-/** Never rounds to 0% or 100% what is not. */
-export function percent(share: number): string {
-  const text = (share * 100).toFixed(1);
-  if (share > 0 && text === '0.0') return '<0.1%';
-  return share < 1 && text === '100.0' ? '>99.9%' : `${text}%`;
-}
-
-export function decimal(value: number): string {
-  if (Number.isInteger(value)) return String(value);
-  return String(Number(Math.abs(value) >= 100 ? value.toFixed(1) : value.toPrecision(3)));
-}
-
-export function duration(ms: number): string {
-  if (ms < 1000) return `${Math.round(ms)} ms`;
-  return ms < 60_000 ? `${(ms / 1000).toFixed(1)} s` : clock(ms / 1000);
-}
-
-/** `m:ss`, or `h:mm:ss`. */
-export function clock(seconds: number): string {
-  const whole = Math.floor(seconds);
-  const pad = (part: number) => String(part).padStart(2, '0');
-  const minutes = Math.floor(whole / 60);
-  const head = minutes < 60 ? minutes : `${Math.floor(minutes / 60)}:${pad(minutes % 60)}`;
-  return `${head}:${pad(whole % 60)}`;
-}
-
-export function ticksAndTime(ticks: number, ticksPerSecond: number | null): string {
-  return (
-    count(ticks, 'tick') +
-    (ticksPerSecond ? ` (${clock(ticks / ticksPerSecond)} of game time)` : '')
-  );
-}
-
-export function shorten(text: string, width: number): string {
-  const [line = ''] = text.split('\n', 1);
-  return line.length > width ? `${line.slice(0, width - 1)}…` : line;
-}
-
 export function bar(share: number, width = 20): string {
   const filled = Math.round(share * width);
   return '█'.repeat(filled) + dim('░'.repeat(width - filled));

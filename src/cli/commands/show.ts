@@ -10,8 +10,10 @@ export function addShow(program: Command, session: Session): void {
     .argument('<id>', 'an id, the start of one, or `last`')
     .action(async (id: string) => {
       const { show } = await import('../../plans/history.js');
-      session.finish(await show({ ...session.job, id }), (found, command) =>
-        'verdict' in found ? formatRunInFull(found, command) : formatPlan(found, command),
-      );
+      session.finish(await show({ ...session.job, id }), (found, command) => {
+        if ('ticks' in found) return formatRunInFull(found, command);
+        if ('funnel' in found) return formatPlan(found, command);
+        return JSON.stringify(found, null, 2);
+      });
     });
 }
