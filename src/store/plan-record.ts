@@ -98,6 +98,15 @@ export interface Started {
   durationMs: number;
 }
 
+/** One `--require`. */
+export interface Gate {
+  expression: string;
+  /** Null where no run gave a value. */
+  actual: number | null;
+  /** Never true in a plan that has not completed. */
+  passed: boolean;
+}
+
 /** One line of `plans.jsonl`. */
 export interface PlanRecord extends Started, Summary {
   build: string;
@@ -108,4 +117,7 @@ export interface PlanRecord extends Started, Summary {
   keep: Keep;
   milestones: string[];
   ticksPerSecond: number | null;
+  gates?: Gate[];
+  /** The sweep of which this plan is a cell. */
+  sweepId?: string;
 }
