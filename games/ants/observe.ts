@@ -15,6 +15,9 @@ import {
   type World,
 } from './sim/world.js';
 
+/** By colony id. */
+const TEAMS = ['', 'colony 1', 'colony 2'];
+
 /** By zone number. */
 export const ZONES = ['surface', 'underground-1', 'underground-2'];
 
@@ -36,13 +39,19 @@ export function status(world: World): Status {
   return { outcome: lead > 0 ? 'won' : lead < 0 ? 'lost' : 'draw', reason };
 }
 
+/** The grids are most of the state, and a difference in them soon moves an ant. */
+export function fingerprint({ random, ants, colonies }: World) {
+  const places = ants.reduce((sum, { x, y, zone }) => (31 * sum + 7 * x + y + zone) | 0, 0);
+  return [random, places, colonies.map(({ food, edits }) => [food, edits])];
+}
+
 export function agents(world: World): Agent[] {
   return world.ants.map((ant) => ({
     id: ant.id,
     x: ant.x,
     y: ant.y,
     zone: ZONES[ant.zone],
-    team: `colony ${ant.colony}`,
+    team: TEAMS[ant.colony],
     task: ant.task,
     still: !isWorker(ant) || ant.task === 'Fighting/Holding',
     work: ant.work,

@@ -2,7 +2,7 @@
 import { defineGame } from 'runback';
 import { z } from 'zod';
 import { colonyAi } from './colony-ai.js';
-import { agents, metrics, status, terrain, ZONES } from './observe.js';
+import { agents, fingerprint, metrics, status, terrain, ZONES } from './observe.js';
 import { createWorld, loadWorld } from './sim/create.js';
 import { advance } from './sim/tick.js';
 import { BUGS, CELL, TICKS_PER_SECOND } from './sim/world.js';
@@ -34,6 +34,7 @@ export default defineGame({
   status,
   save: (world) => world,
   load: loadWorld,
+  fingerprint,
   ignore: ['commandQueue'],
   agents,
   cellSize: CELL,

@@ -56,13 +56,17 @@ export function createRecorder<W, I, O>(
     }
   };
 
+  const logInputs = (inputs: I[]) => {
+    for (const input of copyInputs(inputs, 'record() got')) {
+      log.ticks.push(tick);
+      log.inputs.push(input);
+    }
+  };
+
   return {
     record(world, inputs) {
       stopTiming();
-      for (const input of copyInputs(inputs, 'record() got')) {
-        log.ticks.push(tick);
-        log.inputs.push(input);
-      }
+      if (inputs?.length !== 0) logInputs(inputs);
       if (tick >= checkpoints.nextTick && budget.waitMs <= 0)
         budget.spend(() => takeCheckpoint(world));
       if (tick++ % TIMED_EVERY === 0) {
