@@ -15,7 +15,7 @@ export function numberFrom(min: number, kind: 'whole number' | 'number' = 'whole
   };
 }
 
-function oneOf(choices: readonly string[]) {
+export function oneOf(choices: readonly string[]) {
   return (text: string): string => {
     const choice = matchName(text, choices);
     if (choice) return choice;

@@ -7,6 +7,7 @@ import { COUNT_WORDS } from '../game/words.js';
 import { VERSION } from '../version.js';
 import { addAnalyze } from './commands/analyze.js';
 import { addClean } from './commands/clean.js';
+import { addCompare } from './commands/compare.js';
 import { addDiff } from './commands/diff.js';
 import { addHistory } from './commands/history.js';
 import { addInit } from './commands/init.js';
@@ -26,6 +27,7 @@ const COMMANDS = [
   addMenu,
   addStart,
   addPlan,
+  addCompare,
   addHistory,
   addShow,
   addReplay,

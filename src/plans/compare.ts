@@ -105,6 +105,7 @@ function draftComparison(
     method,
     ...thresholds,
     tests,
+    asked: matchup.asked,
     ...new Ledger([a, b], method, thresholds).summarize(false),
     node: process.version,
     seed: firstSeed(matchup.seed, total),

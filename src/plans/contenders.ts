@@ -5,7 +5,7 @@ import { RunbackError, usageError, type Warning } from '../errors.js';
 import { matchName } from '../game/nearest.js';
 import type { Request, Resolved } from '../game/request.js';
 import { COUNT_WORDS, splitWords, type Word } from '../game/words.js';
-import type { Contender } from '../store/comparison-record.js';
+import type { Asked, Contender } from '../store/comparison-record.js';
 import type { Player } from '../workers/player.js';
 import type { Job, JobOptions } from './job.js';
 import { spellWord, splitScenarios } from './scenarios.js';
@@ -25,6 +25,7 @@ export interface Matchup extends Pick<Resolved, 'scenario' | 'seed' | 'concurren
   a: Contender;
   b: Contender;
   total: number;
+  asked: Asked;
   /** The two builds differ in nothing but comments and layout, if at all. */
   sameCode: boolean;
   ticksPerSecond: number | null;
@@ -78,6 +79,7 @@ export async function resolveMatchups(
     matchups.push({
       ...b,
       total: b.total as number,
+      asked: toRepeat(asked, baseWords, options),
       a: contender(base, label, a),
       b: contender(today, TODAY, b),
       sameCode: base.build.codeHash === today.build.codeHash,
@@ -90,6 +92,18 @@ export async function resolveMatchups(
 }
 
 const TODAY = 'the working tree';
+
+function toRepeat(request: Request, baseWords: Word[], bases: BaseOptions): Asked {
+  const { scenario, options, limits } = request;
+  const { base, baseGame, baseOptions } = bases;
+  const words = [
+    ...splitWords(request.words ?? [])
+      .filter(({ name }) => !matchName(name, ['seed', 'total']))
+      .map(spellWord),
+    ...baseWords.map((word) => `base.${spellWord(word)}`),
+  ];
+  return { scenario, words, options, limits, base, baseGame, baseOptions };
+}
 
 function withoutPrefix(word: Word): Word {
   const name = word.name.replace(BASE_PREFIX, '');

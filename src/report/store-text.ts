@@ -1,21 +1,23 @@
 import type { CleanResult } from '../plans/clean.js';
 import type { History } from '../plans/history.js';
+import { paintDecision } from './comparison-text.js';
+import { pointsRange } from './comparison-words.js';
 import { count, percent, shorten } from './spell.js';
 import { type Commands, dim, lines, paintVerdict, paragraphs, section, table } from './text.js';
 
 const SHOWN_REMOVED = 20;
 
 export function formatHistory(
-  { runs, plans, more }: History,
+  { runs, plans, comparisons, more }: History,
   command: Commands,
   filtered: boolean,
 ): string {
-  if (runs.length + plans.length === 0) {
+  if (runs.length + plans.length + comparisons.length === 0) {
     return filtered
       ? 'No stored run fits these filters.'
       : `No runs to list. Play one: ${command('start')}`;
   }
-  const oneGame = new Set([...runs, ...plans].map(({ game }) => game)).size === 1;
+  const oneGame = new Set([...runs, ...plans, ...comparisons].map(({ game }) => game)).size === 1;
   const played = ({ game, scenario }: { game: string; scenario: string }) =>
     oneGame ? scenario : `${game} ${scenario}`;
   const planRows = plans.map((plan) => [
@@ -25,6 +27,14 @@ export function formatHistory(
     `${plan.successes}/${plan.finished}`,
     plan.rate === null ? '' : percent(plan.rate),
     plan.state,
+  ]);
+  const comparisonRows = comparisons.map((it) => [
+    it.id,
+    localTime(it.startedAt),
+    played(it),
+    it.state === 'completed' ? paintDecision(it.verdict) : it.state,
+    it.difference === null ? '' : pointsRange(it.interval),
+    { identical: 'identical', unpaired: 'unpaired' }[it.method as string] ?? it.pairs,
   ]);
   const runRows = runs.map((run) => [
     run.id,
@@ -40,6 +50,15 @@ export function formatHistory(
       section(
         'Latest plans',
         table(planRows, ['id', 'started', 'scenario', 'succeeded', 'rate', 'state'], [3, 4]),
+      ),
+    comparisonRows.length > 0 &&
+      section(
+        'Latest comparisons',
+        table(
+          comparisonRows,
+          ['id', 'started', 'scenario', 'verdict', 'change in points', 'pairs'],
+          [5],
+        ),
       ),
     runRows.length > 0 &&
       section(

@@ -1,5 +1,6 @@
 import type { Options } from '../game/contract.js';
 import type { Limits } from '../game/limits.js';
+import type { Request } from '../game/request.js';
 import type { Verdict } from '../play/record.js';
 import type { Decision, PairCounts, Thresholds } from '../stats/pairs.js';
 import type { Interval } from '../stats/wilson.js';
@@ -20,6 +21,8 @@ export interface Contender {
   isolate: boolean;
   /** Under `--plans`. */
   planId?: string;
+  /** The plan was imported, so its runs cannot be replayed. */
+  imported?: boolean;
 }
 
 /** Its summary is over the runs that were counted. */
@@ -67,12 +70,21 @@ export interface Evidence extends PairCounts {
   trace: { pairs: number; interval: Interval }[];
 }
 
+/** What was typed, less `seed`, `total` and other scenarios: enough to go on with a comparison. */
+export interface Asked extends Pick<Request, 'scenario' | 'words' | 'options' | 'limits'> {
+  base?: string;
+  baseGame?: string;
+  baseOptions?: Record<string, unknown>;
+}
+
 /** One line of `comparisons.jsonl`. */
 export interface ComparisonRecord extends Started, Evidence, Thresholds {
   /** `paired` and `unpaired` are the fixed-size tests. `identical` needed no run. */
   method: 'sequential' | 'paired' | 'unpaired' | 'identical';
   /** Scenarios compared in one command. A sequential test's `alpha` is already divided by it. */
   tests: number;
+  /** Missing under `--plans`. */
+  asked?: Asked;
   keep: Keep;
   ticksPerSecond: number | null;
   /** Runs that it played, and counted runs that were in the store already. */

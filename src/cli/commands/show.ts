@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { formatComparison } from '../../report/comparison-text.js';
 import { formatPlan } from '../../report/plan-text.js';
 import { formatRunInFull } from '../../report/run-text.js';
 import type { Session } from '../session.js';
@@ -12,6 +13,7 @@ export function addShow(program: Command, session: Session): void {
       const { show } = await import('../../plans/history.js');
       session.finish(await show({ ...session.job, id }), (found, command) => {
         if ('ticks' in found) return formatRunInFull(found, command);
+        if ('pairs' in found) return formatComparison(found, command);
         if ('funnel' in found) return formatPlan(found, command);
         return JSON.stringify(found, null, 2);
       });

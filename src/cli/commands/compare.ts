@@ -1,0 +1,90 @@
+import { type Command, InvalidArgumentError, Option } from 'commander';
+import { usageError } from '../../errors.js';
+import { parseNumber } from '../../game/words.js';
+import type { CompareOptions } from '../../plans/compare.js';
+import {
+  describeComparison,
+  formatComparison,
+  formatComparisonSet,
+} from '../../report/comparison-text.js';
+import { keepFlag, logFlag, oneOf } from '../flags.js';
+import type { Session } from '../session.js';
+
+/** The flags that say how to play, by the names that commander gives them. */
+const PLAYING = ['base', 'baseGame', 'fixed', 'keep', 'isolate', 'log'];
+
+export function addCompare(program: Command, session: Session): void {
+  program
+    .command('compare')
+    .description('did my change help? Plays the same seeds on A, the base, and B, the working tree')
+    .argument(
+      '[words...]',
+      'scenarios (a,b or all), total=N pairs at most (default: 500), seed=N, concurrent=N, options and limits; base.NAME=VALUE is for A alone',
+    )
+    .option('--base <rev>', 'A is this git revision (default: HEAD, where no other base is given)')
+    .option('--base-game <file>', 'A is this adapter')
+    .option('--alpha <share>', 'the chance of a false better or worse (default: 0.05)', share)
+    .option('--margin <share>', 'a smaller change in rate is equivalent (default: 0.05)', share)
+    .option('--fixed', 'play all total=N pairs and test once, metrics too')
+    .option('--require <verdict>', '`better`: exit 1 on any other verdict', oneOf(['better']))
+    .addOption(
+      new Option('--plans <ids...>', 'compare two finished plans, A and then B').conflicts(PLAYING),
+    )
+    .option('--isolate', "evaluate the game's modules afresh for every run")
+    .addOption(keepFlag('failures'))
+    .addOption(logFlag())
+    .action(async (words: string[], { plans, require: required, log, ...flags }) => {
+      const options = { ...session.job, ...flags };
+      const result = plans
+        ? await ofPlans(plans, words, options)
+        : await play(session, { ...options, words, onLog: session.logTo(log) });
+      session.finish(
+        result,
+        (found, command) =>
+          'comparisons' in found
+            ? formatComparisonSet(found, command)
+            : formatComparison(found, command),
+        required ? result.verdict === required : result.verdict !== 'worse',
+      );
+    });
+}
+
+function share(text: string): number {
+  const value = parseNumber(text);
+  if (value !== undefined && value > 0 && value < 1) return value;
+  throw new InvalidArgumentError('It takes a number above 0 and below 1, such as 0.05.');
+}
+
+async function ofPlans([a, b, ...extra]: string[], words: string[], options: CompareOptions) {
+  if (a === undefined || b === undefined) {
+    throw usageError('--plans takes two plans: A, and then B. `runback history` lists them.');
+  }
+  const [stray] = [...words, ...extra];
+  if (stray !== undefined) {
+    throw usageError(`--plans takes two finished plans and plays nothing. Drop "${stray}".`);
+  }
+  const { comparePlans } = await import('../../plans/compare-plans.js');
+  return comparePlans({ ...options, a, b });
+}
+
+async function play(session: Session, options: CompareOptions) {
+  const { compare } = await import('../../plans/compare.js');
+  return compare({
+    ...options,
+    onStart(started) {
+      if (started.method === 'identical') return;
+      const { a, b, concurrent } = started;
+      session.progress.stop();
+      session.note(`${describeComparison(started)}, ${concurrent} at a time`);
+      if (a.label !== b.label) session.note(`A is ${a.label}, and B is ${b.label}.`);
+      session.progress.start();
+    },
+    onProgress: ({ pairs, total, wins, losses }) =>
+      session.progress.update(
+        pairs,
+        total,
+        options.fixed ? 'pairs' : 'pairs at most',
+        `B fixed ${wins} and broke ${losses}`,
+      ),
+  });
+}
