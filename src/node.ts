@@ -32,6 +32,8 @@ export {
   replay,
 } from './postmortem/replay.js';
 export { type SnapshotOptions, type SnapshotResult, snapshot } from './postmortem/snapshot.js';
+export type { ReportFormat } from './report/formats.js';
+export { type ReportOptions, type ReportResult, report } from './report/report.js';
 export type { Difference } from './state/diff.js';
 export type { ComparisonRecord } from './store/comparison-record.js';
 export type { PlanRecord } from './store/plan-record.js';

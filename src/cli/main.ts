@@ -15,6 +15,7 @@ import { addList } from './commands/list.js';
 import { addMenu } from './commands/menu.js';
 import { addPlan } from './commands/plan.js';
 import { addReplay } from './commands/replay.js';
+import { addReport } from './commands/report.js';
 import { addRetry } from './commands/retry.js';
 import { addShow } from './commands/show.js';
 import { addSnapshot } from './commands/snapshot.js';
@@ -30,6 +31,7 @@ const COMMANDS = [
   addCompare,
   addHistory,
   addShow,
+  addReport,
   addReplay,
   addRetry,
   addDiff,

@@ -1,7 +1,7 @@
 import { openSync, writeFileSync } from 'node:fs';
 import { fileError, messageOf, type Warning } from '../errors.js';
 import type { JobOptions } from '../plans/job.js';
-import { type Commands, printable } from '../report/text.js';
+import { type Commands, printable, shellQuote } from '../report/text.js';
 import { ProgressDisplay } from './progress.js';
 
 export const EXIT = { done: 0, failed: 1, usage: 2, file: 3, bug: 70, interrupted: 130 } as const;
@@ -88,7 +88,7 @@ export class Session {
     this.note(`warning (${code}): ${message}`);
   };
 
-  private readonly command: Commands = (...words) => {
+  readonly command: Commands = (...words) => {
     const { game, results } = this.flags();
     const flags = [
       ...(game !== undefined && !NEEDS_NO_GAME.includes(words[0] as string)
@@ -100,8 +100,4 @@ export class Session {
     const program = process.env.npm_command ? 'npx runback' : 'runback';
     return [program, ...[...words, ...flags].map(shellQuote)].join(' ');
   };
-}
-
-function shellQuote(word: string): string {
-  return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 }

@@ -83,7 +83,11 @@ function weigh(
  * In seed order. An interrupted plan is cut to its complete prefix, since past that it holds the
  * runs that were quick to end.
  */
-function* countable(results: Results, plan: PlanRecord, only?: Set<number>): Generator<RunRecord> {
+export function* countable(
+  results: Results,
+  plan: PlanRecord,
+  only?: Set<number>,
+): Generator<RunRecord> {
   let next = plan.seed;
   for (const run of results.runsOf(plan.id)) {
     const finished = run.verdict !== 'aborted';

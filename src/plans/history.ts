@@ -79,12 +79,12 @@ export function isLive(plan: Started): boolean {
   }
 }
 
-function withTrueState<T extends Started>(entry: T): T {
+export function withTrueState<T extends Started>(entry: T): T {
   return entry.state === 'running' && !isLive(entry) ? { ...entry, state: 'interrupted' } : entry;
 }
 
 /** A plan that is running, or was killed, has no summary yet but its records. */
-function upToDate(plan: PlanRecord, results: Results): PlanRecord {
+export function upToDate(plan: PlanRecord, results: Results): PlanRecord {
   if (plan.state !== 'running') return plan;
   const tally = new Tally(plan.milestones);
   for (const run of results.runsOf(plan.id)) tally.add(run);

@@ -8,7 +8,7 @@ import { findingCells } from './findings-text.js';
 import { count, shorten } from './spell.js';
 import { bold, type Commands, dim, lines, section, table } from './text.js';
 
-function opener(command: Commands, changed: Partial<MotionSettings>) {
+export function opener(command: Commands, changed: Partial<MotionSettings>) {
   const flags = Object.entries(changed).flatMap(([name, value]) => [motionFlag(name), `${value}`]);
   return (id: string, tick: number) => command('analyze', id, '--tick', String(tick), ...flags);
 }

@@ -8,6 +8,10 @@ import { isObject } from '../state/json.js';
 /** Spells a command for the user to paste, with the flags that lead to the same game and results. */
 export type Commands = (...words: string[]) => string;
 
+export function shellQuote(word: string): string {
+  return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+}
+
 export const bold = (text: string) => styleText('bold', text);
 export const dim = (text: string) => styleText('dim', text);
 export const green = (text: string) => styleText('green', text);

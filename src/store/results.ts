@@ -89,7 +89,12 @@ export class Results {
   }
 
   /** By seed, the stored runs that playing this setup again would only repeat. */
-  reusable(like: Playable, firstSeed: number, total: number): Map<number, RunRecord> {
+  reusable(
+    like: Playable,
+    firstSeed: number,
+    total: number,
+    node = process.version,
+  ): Map<number, RunRecord> {
     const query =
       'select * from runs indexed by runs_seed where seed >= ? and seed < ? and build = ? and scenario = ?';
     const wanted = hash([like.options, { ...like.limits }]);
@@ -104,11 +109,7 @@ export class Results {
       const run = this.read('runs', row);
       const machineBound =
         run.verdict === 'hung' || run.verdict === 'aborted' || run.fault?.kind === 'memory';
-      if (
-        machineBound ||
-        run.node !== process.version ||
-        hash([run.options, { ...run.limits }]) !== wanted
-      )
+      if (machineBound || run.node !== node || hash([run.options, { ...run.limits }]) !== wanted)
         continue;
       // The long lists are of no use in a count.
       found.set(run.seed, { ...run, events: [], timeline: [], diagnostics: null, log: undefined });

@@ -1,0 +1,109 @@
+import { html as xml } from 'hono/html';
+import { isFault, type RunRecord } from '../play/record.js';
+import type { ComparisonRecord } from '../store/comparison-record.js';
+import type { PlanRecord, Started } from '../store/plan-record.js';
+import type { SweepRecord } from '../store/sweep-record.js';
+import { leadSentence } from './comparison-words.js';
+import { faultsIn } from './outline/plan.js';
+import { count, shorten } from './spell.js';
+import { type Commands, lines, optionWords, printable } from './text.js';
+
+export interface TestCase {
+  /** GitLab shows only one of several cases that share a name. */
+  name: string;
+  durationMs?: number;
+  /** Left out where it passed. */
+  result?: 'failure' | 'error' | 'skipped';
+  type?: string;
+  text: string;
+}
+
+export function* planCases(
+  plan: PlanRecord,
+  runs: Iterable<RunRecord>,
+  command: Commands,
+): Generator<TestCase> {
+  for (const { expression, actual, passed } of plan.gates ?? []) {
+    const unfinished = plan.state === 'completed' ? '' : `, and the plan is ${plan.state}`;
+    const text = `${expression}: the value is ${actual ?? 'missing'}${unfinished}`;
+    yield {
+      name: `gate ${expression}`,
+      result: passed ? undefined : 'failure',
+      type: 'gate',
+      text,
+    };
+  }
+  for (const { id, seed, verdict, reason, ticks, fault, build, durationMs } of runs) {
+    // Imported runs may share a seed.
+    const name = build ? `seed ${seed}` : `run ${id}`;
+    if (verdict === 'success') {
+      yield { name, durationMs, text: '' };
+      continue;
+    }
+    const text = lines(
+      reason ? `${verdict}: ${reason}` : verdict,
+      `After ${count(ticks, 'tick')}${fault?.site ? `, at ${fault.site}` : ''}`,
+      command(build ? 'replay' : 'show', id),
+    );
+    const result = verdict === 'aborted' ? 'skipped' : isFault(verdict) ? 'error' : 'failure';
+    yield { name, durationMs, result, type: verdict, text };
+  }
+}
+
+export function comparisonCases(comparison: ComparisonRecord): TestCase[] {
+  const { verdict, state, durationMs } = comparison;
+  const result = verdict === 'worse' ? 'failure' : state === 'completed' ? undefined : 'skipped';
+  const text = leadSentence(comparison);
+  return [{ name: 'B is not worse than A', durationMs, result, type: verdict, text }];
+}
+
+/** A low rate is what a sweep is there to find, so only a fault fails a cell. */
+export function sweepCases({ cells, total }: SweepRecord): TestCase[] {
+  return cells.map((cell) => {
+    const faults = faultsIn(cell);
+    return {
+      name: optionWords(cell.values),
+      result: faults > 0 ? 'error' : cell.finished < total ? 'skipped' : undefined,
+      type: 'fault',
+      text: `${cell.successes} of ${count(cell.finished, 'run')} succeeded, with ${count(faults, 'fault')}, in plan ${cell.planId}`,
+    };
+  });
+}
+
+/** The totals come first, so `cases` is read twice. */
+export function* drawJunit(entry: Started, cases: () => Iterable<TestCase>): Generator<string> {
+  const totals = { tests: 0, failure: 0, error: 0, skipped: 0 };
+  for (const { result } of cases()) {
+    totals.tests++;
+    if (result) totals[result]++;
+  }
+  const suite = allowed(`${entry.game}.${entry.scenario}`);
+  const sums = xml`tests="${totals.tests}" failures="${totals.failure}" errors="${totals.error}" time="${seconds(entry.durationMs)}"`;
+  yield String(xml`<?xml version="1.0" encoding="UTF-8"?>
+<testsuites name="runback" ${sums}>
+  <testsuite name="${suite}" ${sums} skipped="${totals.skipped}" timestamp="${allowed(entry.startedAt.slice(0, 19))}">
+    <properties>
+      <property name="id" value="${allowed(entry.id)}"/>
+      <property name="state" value="${allowed(entry.state)}"/>
+    </properties>
+`);
+  for (const it of cases()) {
+    yield `    ${xml`<testcase classname="${suite}" name="${allowed(it.name)}" time="${seconds(it.durationMs)}">${drawResult(it)}</testcase>`}\n`;
+  }
+  yield '  </testsuite>\n</testsuites>\n';
+}
+
+function drawResult({ result, type = '', text }: TestCase) {
+  const message = allowed(shorten(text, 300));
+  if (result === 'skipped') return xml`<skipped message="${message}"/>`;
+  if (result) {
+    return xml`<${result} type="${allowed(type)}" message="${message}">${allowed(text)}</${result}>`;
+  }
+  // Jenkins and GitLab take [[ATTACHMENT|path]] in a case's output for a file to show.
+  return text && xml`<system-out>${allowed(text).replaceAll('[[', '[ [')}</system-out>`;
+}
+
+const seconds = (ms = 0) => (ms / 1000).toFixed(3);
+
+/** XML has no way to write these, not even as references. */
+const allowed = (text: string) => printable(text).replace(/[\p{Cs}\ufffe\uffff]/gu, '\ufffd');

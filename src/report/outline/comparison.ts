@@ -1,0 +1,167 @@
+import { VERDICTS } from '../../play/record.js';
+import type { ComparisonRecord, Flip, MetricChange, Side } from '../../store/comparison-record.js';
+import { leadSentence } from '../comparison-words.js';
+import { count, decimal, percent } from '../spell.js';
+import { type Commands, optionWords } from '../text.js';
+import {
+  cautionsOf,
+  code,
+  type Entry,
+  factsOf,
+  type Outline,
+  rateEntries,
+  type Section,
+  seedRange,
+  span,
+  verdictTag,
+  withContent,
+} from './outline.js';
+
+const TONES = { better: 'good', worse: 'bad', equivalent: 'plain', inconclusive: 'warn' } as const;
+const METHODS = {
+  sequential: 'sequential, in pairs',
+  paired: 'fixed size, in pairs',
+  unpaired: 'fixed size, unpaired',
+  identical: 'none needed',
+};
+const SHOWN_FLIPS = 20;
+
+const signed = (value: number) => (value > 0 ? '+' : '') + decimal(value);
+const pValue = (p: number) => (p < 0.001 ? '<0.001' : decimal(p));
+
+export function outlineComparison(comparison: ComparisonRecord, command: Commands): Outline {
+  const { a, b, verdict, difference, interval, margin, pairs, method, trace, p } = comparison;
+  const level = `${Number((100 * (1 - comparison.alpha)).toPrecision(6))}%`;
+  const band = `The band is the margin: within ${decimal(margin * 100)} points is equivalent.`;
+  const caption = `B's success rate minus A's, in points, and its ${level} interval. ${band}`;
+  const [broke, fixed] = [comparison.broke, comparison.fixed];
+  return {
+    title: `${comparison.game} ${comparison.scenario}`,
+    status: { text: verdict, tone: TONES[verdict] },
+    lead: leadSentence(comparison),
+    cautions: cautionsOf(comparison, `${pairs} of ${count(comparison.total, 'pair')} counted`),
+    gauge:
+      difference === null || method === 'identical'
+        ? undefined
+        : { value: difference, interval, margin, caption },
+    sections: withContent([
+      sides(comparison),
+      {
+        title: 'The interval as the pairs came in',
+        note: 'It holds at every look, so the test may stop as soon as it knows.',
+        trace: trace.length > 1 ? { points: trace, margin } : undefined,
+      },
+      flips('broke', broke, comparison.losses, comparison, command),
+      flips('fixed', fixed, comparison.wins, comparison, command),
+      shares(
+        'Verdicts',
+        'Verdict',
+        comparison,
+        VERDICTS,
+        verdictTag,
+        (side, name) => side.verdicts[name],
+      ),
+      shares(
+        'Milestones reached',
+        'Milestone',
+        comparison,
+        [...new Set([...b.funnel, ...a.funnel].map(({ name }) => name))],
+        String,
+        (side, name) => side.funnel.find((step) => step.name === name)?.reached,
+      ),
+      metrics(comparison),
+    ]),
+    facts: factsOf('Comparison', comparison, {
+      Test: METHODS[method] + (p === undefined ? '' : `, p ${pValue(p)}`),
+      Seeds: a.planId === undefined && pairs > 0 && seedRange(comparison.seed, pairs),
+      Runs: `${comparison.played} played, ${comparison.reused} reused`,
+      'Shared options': optionsOf(b, a, true),
+    }),
+  };
+}
+
+/** The options of `side` that the other shares, or those that it does not. */
+function optionsOf(side: Side, other: Side, shared: boolean): string {
+  const fits = ([name, value]: [string, unknown]) =>
+    (JSON.stringify(value) === JSON.stringify(other.options[name])) === shared;
+  return optionWords(Object.fromEntries(Object.entries(side.options).filter(fits)));
+}
+
+function sides({ a, b }: ComparisonRecord): Section {
+  const row = (name: string, side: Side, other: Side): Entry[] => [
+    `${name}: ${[side.label, optionsOf(side, other, false)].filter(Boolean).join(', ')}`,
+    `${side.successes} of ${side.finished}`,
+    ...rateEntries(side),
+  ];
+  const head = ['Side', 'Succeeded', 'Rate', '95% interval', ''];
+  const rows = [row('A', a, b), row('B', b, a)];
+  return { title: 'Both sides', open: true, table: { head, right: [1, 2, 3], rows } };
+}
+
+function flips(
+  did: string,
+  all: Flip[],
+  total: number,
+  sides: ComparisonRecord,
+  command: Commands,
+): Section {
+  // Imported runs have no build to play on.
+  const playable = sides.a.build && sides.b.build;
+  const rows = all
+    .slice(0, SHOWN_FLIPS)
+    .map(({ seed, a, b }) => [
+      String(seed),
+      verdictTag(a.verdict),
+      verdictTag(b.verdict),
+      code(playable ? command('diff', a.id, b.id) : command('show', b.id)),
+    ]);
+  const head = ['Seed', 'A', 'B', 'To see why'];
+  return {
+    title: `${count(total, 'seed')} that B ${did}`,
+    table: { head, right: [0], rows, more: total - rows.length },
+  };
+}
+
+function shares<Name extends string>(
+  title: string,
+  column: string,
+  { a, b }: ComparisonRecord,
+  names: readonly Name[],
+  label: (name: Name) => Entry,
+  runsOf: (side: Side, name: Name) => number | undefined,
+): Section {
+  const rows = names
+    .filter((name) => [a, b].some((side) => side.finished > 0 && runsOf(side, name) !== undefined))
+    .map((name): Entry[] => {
+      const [before = 0, after = 0] = [a, b].map(
+        (side) => (runsOf(side, name) ?? 0) / Math.max(1, side.finished),
+      );
+      const both = [before, after].flatMap((share): Entry[] => [
+        percent(share),
+        { kind: 'bar', share, tone: 'plain' },
+      ]);
+      return [label(name), ...both, signed(Number((100 * (after - before)).toFixed(1)))];
+    });
+  return { title, table: { head: [column, 'A', '', 'B', '', 'Points'], right: [1, 3, 5], rows } };
+}
+
+function metrics({ metrics, length }: ComparisonRecord): Section {
+  const changes: [string, MetricChange][] = Object.entries(metrics);
+  if (length) changes.push(['(ticks in a success)', length]);
+  const tested = changes.some(([, { p }]) => p !== null);
+  const rows = changes.map(([name, { a, b, difference, interval, p }]) => [
+    name,
+    decimal(a),
+    decimal(b),
+    signed(difference),
+    ...(tested ? [interval ? span(interval, signed) : '', p === null ? '' : pValue(p)] : []),
+  ]);
+  const head = ['Metric', 'A', 'B', 'Change', ...(tested ? ['Interval', 'p'] : [])];
+  return {
+    title: 'Metrics at the end of a run',
+    note: tested
+      ? 'Means. Each p is adjusted for the number of metrics, and the intervals are not.'
+      : 'Means, not tested: for that, compare with --fixed.',
+    table: { head, right: [1, 2, 3, 4, 5], rows },
+  };
+}
