@@ -2,11 +2,12 @@
 import { html } from 'hono/html';
 import type { Distribution } from '../../plans/distribution.js';
 import type { Interval } from '../../stats/wilson.js';
+import { points } from '../comparison-words.js';
 import { type Gauge, type Section, span, type Tone } from '../outline/outline.js';
 import { count, decimal, percent } from '../spell.js';
 
 const at = (share: number) => `${(100 * share).toFixed(2)}%`;
-const points = (share: number) => (share > 0 ? '+' : '') + Number((100 * share).toFixed(1));
+const tickLabel = (share: number) => (share > 0 ? '+' : '') + Math.round(100 * share);
 const REACHES = [0.02, 0.04, 0.1, 0.2, 0.3, 0.4, 0.6, 0.8, 1];
 const QUARTERS = [0, 0.25, 0.5, 0.75, 1];
 
@@ -32,7 +33,7 @@ export function drawGauge({ value, interval, margin, caption }: Gauge, tone: Ton
 <line class="zero" x1="50%" x2="50%" y1="24" y2="64"/>`;
   const axis = ticks.map((tick) => {
     const x = at(place(tick));
-    const label = margin === undefined ? `${100 * tick}%` : points(tick);
+    const label = margin === undefined ? `${100 * tick}%` : tickLabel(tick);
     return html`<line class="grid" x1="${x}" x2="${x}" y1="24" y2="64"/><text x="${x}" y="82">${label}</text>`;
   });
   const x = at(place(value));
@@ -57,7 +58,7 @@ export function drawTrace({ points: looks, margin }: NonNullable<Section['trace'
     );
   const rules = ticks.map((tick) => {
     const y = at(down(tick));
-    return html`<line class="${tick === 0 ? 'zero' : 'grid'}" x2="100%" y1="${y}" y2="${y}"/><text class="side" x="-8" y="${y}" dy="4">${points(tick)}</text>`;
+    return html`<line class="${tick === 0 ? 'zero' : 'grid'}" x2="100%" y1="${y}" y2="${y}"/><text class="side" x="-8" y="${y}" dy="4">${tickLabel(tick)}</text>`;
   });
   const marks = [...new Set(QUARTERS.map((share) => Math.round(share * last)))].map(
     (pairs) => html`<text x="${at(pairs / last)}" y="100%" dy="18">${pairs}</text>`,

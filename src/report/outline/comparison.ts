@@ -1,6 +1,6 @@
 import { VERDICTS } from '../../play/record.js';
 import type { ComparisonRecord, Flip, MetricChange, Side } from '../../store/comparison-record.js';
-import { leadSentence } from '../comparison-words.js';
+import { confidence, leadSentence, methodSentence, points, pValue } from '../comparison-words.js';
 import { count, decimal, percent } from '../spell.js';
 import { type Commands, optionWords } from '../text.js';
 import {
@@ -18,23 +18,15 @@ import {
 } from './outline.js';
 
 const TONES = { better: 'good', worse: 'bad', equivalent: 'plain', inconclusive: 'warn' } as const;
-const METHODS = {
-  sequential: 'sequential, in pairs',
-  paired: 'fixed size, in pairs',
-  unpaired: 'fixed size, unpaired',
-  identical: 'none needed',
-};
 const SHOWN_FLIPS = 20;
 
 const signed = (value: number) => (value > 0 ? '+' : '') + decimal(value);
-const pValue = (p: number) => (p < 0.001 ? '<0.001' : decimal(p));
 
 export function outlineComparison(comparison: ComparisonRecord, command: Commands): Outline {
-  const { a, b, verdict, difference, interval, margin, pairs, method, trace, p } = comparison;
-  const level = `${Number((100 * (1 - comparison.alpha)).toPrecision(6))}%`;
+  const { a, b, verdict, difference, interval, margin, pairs, method, trace } = comparison;
+  const level = confidence(comparison.alpha);
   const band = `The band is the margin: within ${decimal(margin * 100)} points is equivalent.`;
   const caption = `B's success rate minus A's, in points, and its ${level} interval. ${band}`;
-  const [broke, fixed] = [comparison.broke, comparison.fixed];
   return {
     title: `${comparison.game} ${comparison.scenario}`,
     status: { text: verdict, tone: TONES[verdict] },
@@ -51,8 +43,8 @@ export function outlineComparison(comparison: ComparisonRecord, command: Command
         note: 'It holds at every look, so the test may stop as soon as it knows.',
         trace: trace.length > 1 ? { points: trace, margin } : undefined,
       },
-      flips('broke', broke, comparison.losses, comparison, command),
-      flips('fixed', fixed, comparison.wins, comparison, command),
+      flips('broke', comparison.broke, comparison.losses, comparison, command),
+      flips('fixed', comparison.fixed, comparison.wins, comparison, command),
       shares(
         'Verdicts',
         'Verdict',
@@ -72,7 +64,7 @@ export function outlineComparison(comparison: ComparisonRecord, command: Command
       metrics(comparison),
     ]),
     facts: factsOf('Comparison', comparison, {
-      Test: METHODS[method] + (p === undefined ? '' : `, p ${pValue(p)}`),
+      Method: methodSentence(comparison),
       Seeds: a.planId === undefined && pairs > 0 && seedRange(comparison.seed, pairs),
       Runs: `${comparison.played} played, ${comparison.reused} reused`,
       'Shared options': optionsOf(b, a, true),
@@ -140,7 +132,7 @@ function shares<Name extends string>(
         percent(share),
         { kind: 'bar', share, tone: 'plain' },
       ]);
-      return [label(name), ...both, signed(Number((100 * (after - before)).toFixed(1)))];
+      return [label(name), ...both, points(after - before)];
     });
   return { title, table: { head: [column, 'A', '', 'B', '', 'Points'], right: [1, 3, 5], rows } };
 }
