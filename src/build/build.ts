@@ -16,6 +16,8 @@ export interface BuildInfo {
   /** Packages left out of the bundle, which are loaded from the project. */
   external: string[];
   builtAt: string;
+  /** The commit, while it was last built from a git revision that differs from the working tree. */
+  revision?: string;
 }
 
 export interface Build extends BuildInfo {

@@ -15,6 +15,8 @@ export interface Bundle extends Located {
   map: string;
   /** Every file that went in. */
   inputs: string[];
+  /** For each of those, the files that it imports. */
+  imports: Map<string, string[]>;
   /** Every module, as esbuild names it in the code. */
   modules: string[];
 }
@@ -107,12 +109,25 @@ async function bundle(file: string, root: string, what: string, options: BuildOp
     (name) => name !== '<stdin>' && result.metafile.inputs[name]?.format === 'esm',
   );
   const code = hasEsm ? output('game.js') : withoutStrictMode(output('game.js'));
-  const inputs = modules
-    .map((input) => resolve(root, input.replace(/(\?[^/]*| with \{.*\})$/, '')))
-    .filter((input) => existsSync(input));
+  const fileOf = (name: string) => resolve(root, name.replace(/(\?[^/]*| with \{.*\})$/, ''));
+  const filesOf = (names: string[]) => names.map(fileOf).filter((input) => existsSync(input));
+  const inputs = filesOf(modules);
+  const imports = new Map(
+    Object.entries(result.metafile.inputs).map(([name, input]) => [
+      fileOf(name),
+      filesOf(input.imports.map(({ path }) => path)),
+    ]),
+  );
   // esbuild's helper for `import("./levels/" + name + ".js")`.
   located.usesGlob ||= code.includes('var __glob = ');
-  return { ...located, code, map: output('game.js.map'), inputs, modules } satisfies Bundle;
+  return {
+    ...located,
+    code,
+    map: output('game.js.map'),
+    inputs,
+    imports,
+    modules,
+  } satisfies Bundle;
 }
 
 const ADVICE: [RegExp, string][] = [

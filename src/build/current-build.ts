@@ -20,7 +20,7 @@ export async function currentBuild(source: GameSource, buildsDir: string): Promi
   const known = readStamps(stampsFile);
   const stands = known && Object.entries(known.stamps).every(([path, old]) => stamp(path) === old);
   const kept = stands ? readBuild(buildsDir, known.build) : undefined;
-  if (kept?.gameFile === source.file) return kept;
+  if (kept?.gameFile === source.file && !kept.revision) return kept;
 
   const { makeBuild } = await import('./make-build.js');
   const startedAt = Date.now();

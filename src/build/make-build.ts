@@ -24,7 +24,31 @@ export interface Made {
   inputs: string[] | undefined;
 }
 
+/** A build that is not on disk yet. */
+export interface Contents {
+  source: GameSource;
+  bundle: Bundle;
+  /** By path from the root. */
+  assets: Map<string, Buffer>;
+  hashes: Pick<BuildInfo, 'hash' | 'codeHash'>;
+  /** Every file that was read or looked for. */
+  files: string[];
+}
+
+/** Where a build belongs. */
+type Origin = Pick<BuildInfo, 'gameFile' | 'root' | 'revision'>;
+
 export async function makeBuild(source: GameSource, buildsDir: string): Promise<Made> {
+  const contents = await gatherContents(source, buildsDir);
+  const open =
+    contents.bundle.usesGlob || source.assets.length > 0 || source.bundle?.plugins?.length;
+  return {
+    build: keepBuild(contents, buildsDir, { gameFile: source.file, root: source.root }),
+    inputs: open ? undefined : contents.files,
+  };
+}
+
+export async function gatherContents(source: GameSource, buildsDir: string): Promise<Contents> {
   const { file, root } = source;
   const bundle = await bundleGame(file, root, source.bundle);
   const named = [...bundle.named];
@@ -37,50 +61,64 @@ export async function makeBuild(source: GameSource, buildsDir: string): Promise<
   const assets = new Map(
     assetFiles.sort().map((asset) => [relativePath(root, asset), readFileSync(asset)]),
   );
-  const located = [...bundle.sources].map((path) => relativePath(root, path));
-  const external = source.bundle?.external ?? [];
-  const info: BuildInfo = {
-    schema: SCHEMA,
-    ...hashBuild(bundle, assets, external),
-    gameFile: file,
-    root,
-    files: filesFolder([...assets.keys(), ...located]),
-    external,
-    builtAt: new Date().toISOString(),
-  };
-  const kept = readBuild(buildsDir, info.hash);
-  if (!kept) writeBuild(buildsDir, info, bundle, assets);
-  else if (kept.gameFile !== file || kept.root !== root) {
-    // The checkout has moved, and external packages are loaded from it.
-    const { dir, ...old } = kept;
-    replaceFile(join(dir, INFO_FILE), JSON.stringify({ ...old, gameFile: file, root }, null, 2));
-  }
-  const open = bundle.usesGlob || source.assets.length > 0 || source.bundle?.plugins?.length;
   const envFiles = ENV_FILES.map((name) => join(root, name));
   return {
-    build: readBuild(buildsDir, info.hash) as Build,
-    inputs: open ? undefined : [...bundle.inputs, ...named, ...envFiles],
+    source,
+    bundle,
+    assets,
+    hashes: hashBuild(bundle, assets, source.bundle?.external ?? []),
+    files: [...new Set([...bundle.inputs, ...named, ...assetFiles, ...envFiles])],
   };
 }
 
-function listedAssets({ assets, root }: GameSource, buildsDir: string): string[] {
+export function keepBuild(contents: Contents, buildsDir: string, origin: Origin): Build {
+  const { source, bundle, assets, hashes } = contents;
+  const { gameFile, root, revision } = origin;
+  const kept = readBuild(buildsDir, hashes.hash);
+  if (!kept) {
+    const located = [...bundle.sources].map((path) => relativePath(source.root, path));
+    const info: BuildInfo = {
+      schema: SCHEMA,
+      ...hashes,
+      ...origin,
+      files: filesFolder([...assets.keys(), ...located]),
+      external: source.bundle?.external ?? [],
+      builtAt: new Date().toISOString(),
+    };
+    writeBuild(buildsDir, info, contents);
+  } else if (kept.gameFile !== gameFile || kept.root !== root || kept.revision !== revision) {
+    // The checkout may have moved, and external packages are loaded from it.
+    const { dir, ...old } = kept;
+    replaceFile(
+      join(dir, INFO_FILE),
+      JSON.stringify({ ...old, gameFile, root, revision }, null, 2),
+    );
+  }
+  return readBuild(buildsDir, hashes.hash) as Build;
+}
+
+function listedAssets(source: GameSource, buildsDir: string): string[] {
+  return source.assets
+    .filter((pattern) => !pattern.startsWith('!'))
+    .flatMap((pattern) => {
+      const files = assetsMatching(pattern, source, buildsDir);
+      if (files.length > 0) return files;
+      throw fileError(
+        `assets lists "${pattern}", which matches no file under ${source.root}. Mend it in the config.`,
+      );
+    });
+}
+
+export function assetsMatching(pattern: string, { assets, root }: GameSource, buildsDir: string) {
   const results = dirname(buildsDir);
   const ignore = [
-    ...assets.filter((pattern) => pattern.startsWith('!')).map((pattern) => pattern.slice(1)),
+    ...assets.filter((it) => it.startsWith('!')).map((it) => it.slice(1)),
     // Results change with every run, so as assets they would make a new build each time.
     `${escapePath(relativePath(root, ancestors(root).includes(results) ? buildsDir : results))}/**`,
   ];
-  return assets
-    .filter((pattern) => !pattern.startsWith('!'))
-    .flatMap((pattern) => {
-      // A real name may hold brackets, which a glob would read as its own.
-      const glob = stat(resolve(root, pattern)) ? escapePath(pattern) : pattern;
-      const files = globSync(glob, { cwd: root, ignore });
-      if (files.length > 0) return files.map((file) => resolve(root, file));
-      throw fileError(
-        `assets lists "${pattern}", which matches no file under ${root}. Mend it in the config.`,
-      );
-    });
+  // A real name may hold brackets, which a glob would read as its own.
+  const glob = stat(resolve(root, pattern)) ? escapePath(pattern) : pattern;
+  return globSync(glob, { cwd: root, ignore }).map((file) => resolve(root, file));
 }
 
 /** Deep enough that a path which climbs out of the project stays inside the build. */
@@ -92,15 +130,14 @@ function filesFolder(paths: string[]): string {
 function writeBuild(
   buildsDir: string,
   info: BuildInfo,
-  bundle: Bundle,
-  assets: Map<string, Buffer>,
+  { source: { root }, bundle, assets }: Contents,
 ) {
   const draft = join(buildsDir, `.${randomUUID()}`);
   mkdirSync(join(draft, info.files), { recursive: true });
   try {
     // `${__dirname}/../data` only resolves where the first folder exists.
     for (const source of bundle.sources) {
-      mkdirSync(join(draft, info.files, relativePath(info.root, dirname(source))), {
+      mkdirSync(join(draft, info.files, relativePath(root, dirname(source))), {
         recursive: true,
       });
     }

@@ -14,6 +14,10 @@ export function ancestors(dir: string): string[] {
   return dirname(dir) === dir ? [dir] : [dir, ...ancestors(dirname(dir))];
 }
 
+export function isInside(dir: string, path: string): boolean {
+  return path === dir || path.startsWith(join(dir, sep));
+}
+
 /** Nothing for a path that is missing, leads through a file, or may not be read. */
 export function stat(path: string): Stats | undefined {
   try {

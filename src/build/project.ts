@@ -33,7 +33,7 @@ export interface Project {
 
 const named = (stem: string) => ['ts', 'mts', 'js', 'mjs', 'cjs'].map((end) => `${stem}.${end}`);
 export const GAME_FILES = named('runback.game');
-const CONFIG_FILES = named('runback.config');
+export const CONFIG_FILES = named('runback.config');
 const BUNDLED_DIR = join(PACKAGE_DIR, 'games');
 
 export async function openProject(options: ProjectOptions): Promise<Project> {

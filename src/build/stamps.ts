@@ -54,7 +54,7 @@ export function changedSince(path: string, time: number): boolean {
   return (stat(path)?.ctimeMs ?? 0) > time - 10;
 }
 
-function listFolder(dir: string): [name: string, target: string][] {
+export function listFolder(dir: string): [name: string, target: string][] {
   try {
     return readdirSync(dir, { withFileTypes: true })
       .filter(({ name }) => !name.startsWith('.'))

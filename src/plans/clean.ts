@@ -47,7 +47,11 @@ export function clean(options: CleanOptions = {}): Promise<CleanResult> {
     const builds = names(store.buildsDir).flatMap((hash) => readBuild(store.buildsDir, hash) ?? []);
     const usedAt = (build: Build) => Date.parse(uses.get(build.hash) ?? build.builtAt);
     const isLatest = (build: Build) =>
-      builds.every((other) => other.gameFile !== build.gameFile || usedAt(other) <= usedAt(build));
+      !build.revision &&
+      builds.every(
+        (other) =>
+          other.revision || other.gameFile !== build.gameFile || usedAt(other) <= usedAt(build),
+      );
     const oldBuilds = builds.filter(
       (build) =>
         usedAt(build) < cutoff &&

@@ -1,6 +1,5 @@
 // Works out what a comparison's two sides are: their builds, and the words that each gets.
 import { needGame, openProject } from '../build/project.js';
-import { buildRevision } from '../build/revision.js';
 import { RunbackError, usageError, type Warning } from '../errors.js';
 import { matchName } from '../game/nearest.js';
 import type { Request, Resolved } from '../game/request.js';
@@ -125,7 +124,9 @@ async function openBase(
     baseGame === undefined ? job.project : await openProject({ ...options, game: baseGame }),
   );
   if (revision === undefined) return [await job.playerOnCurrent(source), baseGame as string];
-  const { build, label } = await buildRevision(source, revision, job.store.buildsDir, warn);
+  const { buildRevision } = await import('../build/revision.js');
+  const context = { buildsDir: job.store.buildsDir, warn, signal: job.signal };
+  const { build, label } = await buildRevision(source, revision, context);
   return [await job.playerOn(build), baseGame === undefined ? label : `${baseGame} at ${label}`];
 }
 
