@@ -4,7 +4,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { BIN, game, REPO } from './support/project.js';
-import { bot, GIT_ENV, repository } from './support/repository.js';
+import { bot, duel, GIT_ENV, repository } from './support/repository.js';
 
 const PAGE = readFileSync(join(REPO, 'docs/ci.md'), 'utf8');
 const recipe = (word) =>
@@ -54,4 +54,16 @@ test('bisecting finds the bot with retry and the rules with replay, past a broke
     expect(repo.git('bisect', 'log')).not.toMatch(/^git bisect (bad|good|skip)/m);
     repo.git('bisect', 'reset');
   }
+});
+
+test("the workflow's step fails on a worse pull request, and still writes its report", () => {
+  const repo = installed({ 'runback.game.ts': duel(), 'bot.js': bot(9) });
+  repo.commit();
+  repo.commit({ 'bot.js': bot(1) });
+  const [, step] = /name: Compare\n +run: \|\n((?: {10}.*\n)+)/.exec(PAGE);
+  const env = { RUNNER_TEMP: repo.dir, GITHUB_STEP_SUMMARY: repo.path('summary.md') };
+  const { status, stderr } = repo.shell(step.replaceAll('npx ', 'node_modules/.bin/'), env);
+  expect(status, stderr).toBe(1);
+  expect(repo.read('playtest.md')).toMatch(/^#.*\bworse\b/is);
+  expect(repo.read('summary.md')).toBe(repo.read('playtest.md'));
 });

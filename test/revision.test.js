@@ -64,12 +64,12 @@ test('an unchanged tree is the same build, with packages, assets, autocrlf and i
     'levels/one.txt': 'a\nb\n',
     'node_modules/one/index.js':
       "module.exports = require('fs').readFileSync(__dirname + '/n.txt').length;",
+    'node_modules/one/package.json': '{}',
     'node_modules/one/n.txt': '1',
   });
   repo.git('config', 'core.autocrlf', 'true');
   repo.commit();
-  const { json, stderr } = await repo.json('compare');
-  expect(json.error, stderr).toBeUndefined();
+  const { json } = await repo.json('compare');
   expect(json).toMatchObject({ method: 'identical', a: { build: json.b.build } });
   expect(codes(json)).toEqual(['ignored_files']);
   expect(json.warnings[0].message).toContain('.env.local, generated/made.js, generated/map.txt');
