@@ -12,6 +12,7 @@ export {
   type ShowOptions,
   show,
 } from './plans/history.js';
+export { type ImportOptions, type ImportResult, importRecords } from './plans/import.js';
 export { type InitOptions, type InitResult, init } from './plans/init.js';
 export type { JobOptions } from './plans/job.js';
 export { type PlanOptions, type Progress, planStart } from './plans/plan-start.js';

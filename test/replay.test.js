@@ -189,7 +189,7 @@ describe('--current', () => {
     rmSync(p.path('.runback/builds'), { recursive: true });
     const own = await p.run('replay last');
     expect(own.code).toBe(3);
-    expect(own.stderr).toMatch(/is no longer in .*runback retry/);
+    expect(own.stderr).toMatch(/is not in .*runback retry/);
     const { code, stdout } = await p.run('replay last --current');
     expect(code).toBe(1);
     expect(stdout).toMatch(/The code changed.*the field cannot be named/);

@@ -10,6 +10,7 @@ import { addClean } from './commands/clean.js';
 import { addCompare } from './commands/compare.js';
 import { addDiff } from './commands/diff.js';
 import { addHistory } from './commands/history.js';
+import { addImport } from './commands/import.js';
 import { addInit } from './commands/init.js';
 import { addList } from './commands/list.js';
 import { addMenu } from './commands/menu.js';
@@ -37,6 +38,7 @@ const COMMANDS = [
   addDiff,
   addSnapshot,
   addAnalyze,
+  addImport,
   addClean,
 ];
 

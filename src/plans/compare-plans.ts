@@ -3,7 +3,7 @@ import { type RunRecord, SCHEMA } from '../play/record.js';
 import type { Thresholds } from '../stats/pairs.js';
 import type { ComparisonRecord, Contender } from '../store/comparison-record.js';
 import { newComparisonId } from '../store/ids.js';
-import type { PlanRecord } from '../store/plan-record.js';
+import { isForeign, type PlanRecord } from '../store/plan-record.js';
 import { type Results, readResults } from '../store/results.js';
 import { checkThresholds } from './compare.js';
 import { Ledger } from './evidence.js';
@@ -37,18 +37,21 @@ function weigh(
   if (a.id === b.id) throw usageError(`Both plans are ${a.id}. Name two different ones.`);
   const live = [a, b].find(isLive);
   if (live) throw usageError(`${live.id} is still running. Compare it once it has finished.`);
-  const [seedsA, seedsB] = [a, b].map(
-    (plan) => new Set(Array.from(countable(results, plan), ({ seed }) => seed)),
-  ) as [Set<number>, Set<number>];
-  const empty = [a, b].find((plan) => (plan === a ? seedsA : seedsB).size === 0);
+  const slotsOf = (plan: PlanRecord) => countableBySlot(results, plan, [a, b]);
+  const [slotsA, slotsB] = [a, b].map(
+    (plan) => new Map(Array.from(slotsOf(plan), ([slot, { seed }]) => [slot, seed])),
+  ) as [Map<string, number>, Map<string, number>];
+  const empty = [a, b].find((plan) => (plan === a ? slotsA : slotsB).size === 0);
   if (empty) throw usageError(`${empty.id} has no finished run to compare.`);
-  const shared = new Set([...seedsA].filter((seed) => seedsB.has(seed)));
+  const shared = new Map([...slotsA].filter(([slot]) => slotsB.has(slot)));
   const method = shared.size > 0 ? 'paired' : 'unpaired';
   const ledger = new Ledger([contenderOf(a), contenderOf(b)], method, thresholds);
   if (method === 'paired') {
-    const partners = countable(results, b, shared);
-    for (const run of countable(results, a, shared))
-      ledger.addPair(run, partners.next().value as RunRecord);
+    const paired = function* (plan: PlanRecord) {
+      for (const [slot, run] of slotsOf(plan)) if (shared.has(slot)) yield run;
+    };
+    const partners = paired(b);
+    for (const run of paired(a)) ledger.addPair(run, partners.next().value as RunRecord);
   } else {
     for (const run of countable(results, a)) ledger.add(0, run);
     for (const run of countable(results, b)) ledger.add(1, run);
@@ -72,7 +75,7 @@ function weigh(
     ticksPerSecond: b.ticksPerSecond,
     played: 0,
     reused: evidence.a.finished + evidence.b.finished,
-    warnings: doubts(a, b, [seedsA.size, seedsB.size], shared.size),
+    warnings: doubts(a, b, [slotsA.size, slotsB.size], shared.size),
     pid: process.pid,
     startedAt: new Date().toISOString(),
     durationMs: 0,
@@ -83,29 +86,33 @@ function weigh(
  * In seed order. An interrupted plan is cut to its complete prefix, since past that it holds the
  * runs that were quick to end.
  */
-export function* countable(
-  results: Results,
-  plan: PlanRecord,
-  only?: Set<number>,
-): Generator<RunRecord> {
+function* countable(results: Results, plan: PlanRecord): Generator<RunRecord> {
   let next = plan.seed;
   for (const run of results.runsOf(plan.id)) {
     const finished = run.verdict !== 'aborted';
     if (plan.state !== 'completed' && (run.seed !== next++ || !finished)) return;
-    if (finished && (only?.has(run.seed) ?? true)) yield run;
+    if (finished) yield run;
   }
 }
 
-function contenderOf({
-  id,
-  game,
-  build,
-  options,
-  limits,
-  milestones,
-  isolate,
-}: PlanRecord): Contender {
-  return { label: `plan ${id}`, game, build, options, limits, milestones, isolate, planId: id };
+/**
+ * Runs in the same slot make a pair. An imported plan may repeat a seed, whose nth runs then pair,
+ * or mix scenarios, which never pair with each other. A run with no seed has a slot of its own.
+ */
+export function* countableBySlot(results: Results, plan: PlanRecord, both: PlanRecord[]) {
+  const pooled = both.some(({ imported }) => imported && imported.scenarios.length > 1);
+  let [last, nth] = ['', 0];
+  for (const run of countable(results, plan)) {
+    const setup = JSON.stringify([run.seed || plan.id, pooled && run.scenario]);
+    [last, nth] = [setup, setup === last ? nth + 1 : 0];
+    yield [setup + nth, run] as const;
+  }
+}
+
+function contenderOf(plan: PlanRecord): Contender {
+  const { id, game, build, options, limits, milestones, isolate } = plan;
+  const setup = { game, build, options, limits, milestones, isolate };
+  return { label: `plan ${id}`, ...setup, planId: id, ...(isForeign(plan) && { imported: true }) };
 }
 
 function doubts(a: PlanRecord, b: PlanRecord, sizes: [number, number], shared: number): Warning[] {
@@ -120,7 +127,9 @@ function doubts(a: PlanRecord, b: PlanRecord, sizes: [number, number], shared: n
     seeds_left_out:
       shared > 0 &&
       leftOut > 0 &&
-      `${leftOut} runs are on seeds that only one plan has, and are left out.`,
+      (a.imported || b.imported
+        ? `Runs with no partner on the same seed and scenario are left out: ${leftOut}.`
+        : `${leftOut} runs are on seeds that only one plan has, and are left out.`),
     uneven_sizes:
       shared === 0 &&
       Math.max(...sizes) >= 2 * Math.min(...sizes) &&

@@ -3,7 +3,7 @@ import type { RunRecord } from '../play/record.js';
 import { hash } from '../state/hash.js';
 import type { ComparisonRecord, Contender } from '../store/comparison-record.js';
 import type { Results } from '../store/results.js';
-import { countable } from './compare-plans.js';
+import { countableBySlot } from './compare-plans.js';
 
 export type CountedRun = Pick<RunRecord, 'id' | 'verdict' | 'reason' | 'ticks' | 'metrics'>;
 
@@ -14,6 +14,8 @@ export interface CountedPair {
   b?: CountedRun;
 }
 
+type BySlot = Map<string, { seed: number; run: CountedRun }>;
+
 const RUNS_PER_READ = 5000;
 
 /** In seed order. Unpaired plans give all of A, then all of B. */
@@ -23,22 +25,25 @@ export function countedPairs(
 ): Iterable<CountedPair> {
   const { a, b, method } = comparison;
   if (a.planId === undefined || b.planId === undefined) return played(results, comparison);
-  const [ofA, ofB] = [a.planId, b.planId].map((id) => {
-    const runs = new Map<number, CountedRun>();
-    for (const run of countable(results, results.findPlan(id))) runs.set(run.seed, slim(run));
+  const plans = [a.planId, b.planId].map((id) => results.findPlan(id));
+  const [ofA, ofB] = plans.map((plan) => {
+    const runs: BySlot = new Map();
+    for (const [slot, run] of countableBySlot(results, plan, plans)) {
+      runs.set(slot, { seed: run.seed, run: slim(run) });
+    }
     return runs;
-  }) as [Map<number, CountedRun>, Map<number, CountedRun>];
+  }) as [BySlot, BySlot];
   // A plan may have been resumed since, so only as many count as did then.
   if (method === 'unpaired') {
     return [
-      ...[...ofA].slice(0, a.finished).map(([seed, run]) => ({ seed, a: run })),
-      ...[...ofB].slice(0, b.finished).map(([seed, run]) => ({ seed, b: run })),
+      ...[...ofA.values()].slice(0, a.finished).map(({ seed, run }) => ({ seed, a: run })),
+      ...[...ofB.values()].slice(0, b.finished).map(({ seed, run }) => ({ seed, b: run })),
     ];
   }
   return [...ofA]
-    .filter(([seed]) => ofB.has(seed))
+    .filter(([slot]) => ofB.has(slot))
     .slice(0, comparison.pairs)
-    .map(([seed, run]) => ({ seed, a: run, b: ofB.get(seed) }));
+    .map(([slot, { seed, run }]) => ({ seed, a: run, b: ofB.get(slot)?.run }));
 }
 
 function* played(results: Results, comparison: ComparisonRecord): Generator<CountedPair> {

@@ -120,35 +120,39 @@ class Match {
     const { options, limits, isolate } = contender;
     // A side whose runs are all in the store needs no worker, nor even its build.
     if (!(await seeds.wait())) return;
-    await playSeeds(job, await needOwnBuild(job, { id, ...contender }), {
-      spec: {
-        scenario,
-        options,
-        limits,
-        planId: id,
-        keep,
-        isolate,
-        fullLog: this.options.onLog !== undefined,
+    await playSeeds(
+      job,
+      await needOwnBuild(job, { id, game: contender.game, build: contender.build }),
+      {
+        spec: {
+          scenario,
+          options,
+          limits,
+          planId: id,
+          keep,
+          isolate,
+          fullLog: this.options.onLog !== undefined,
+        },
+        seeds,
+        concurrent,
+        inTurn,
+        onWarning: ({ code, message }) => {
+          const warning = { code, message: `${lane.name}: ${message}` };
+          contender.isolate = true;
+          this.warnings.push(warning);
+          job.warn(warning);
+        },
+        onRuns: (runs) => {
+          job.store.appendRuns(id, runs);
+          this.played += runs.length;
+          for (const run of runs) {
+            lane.waiting.set(run.record.seed, run.record);
+            passLog(this.options, run);
+          }
+          this.count();
+        },
       },
-      seeds,
-      concurrent,
-      inTurn,
-      onWarning: ({ code, message }) => {
-        const warning = { code, message: `${lane.name}: ${message}` };
-        contender.isolate = true;
-        this.warnings.push(warning);
-        job.warn(warning);
-      },
-      onRuns: (runs) => {
-        job.store.appendRuns(id, runs);
-        this.played += runs.length;
-        for (const run of runs) {
-          lane.waiting.set(run.record.seed, run.record);
-          passLog(this.options, run);
-        }
-        this.count();
-      },
-    });
+    );
   }
 
   /** Counts the pairs that are next in order, and lets out the seeds that may now be needed. */

@@ -10,7 +10,7 @@ import { type Job, type JobOptions, type LogOptions, passLog, runJob } from './j
 import type { Progress } from './plan-start.js';
 import { chooseConcurrency, playSeeds } from './pool.js';
 import { SeedQueue } from './seeds.js';
-import { playerOnToday } from './stored-game.js';
+import { needReplayable, playerOnToday } from './stored-game.js';
 
 export interface RetryOptions extends JobOptions, LogOptions {
   /** A plan, whose failures are played again, or one run. */
@@ -104,6 +104,7 @@ export function retry(options: RetryOptions): Promise<RetryResult> {
 function findFailures(job: Job, typed: string) {
   return readResults(job.store, (results) => {
     const { table, entry } = results.find(typed, ['runs', 'plans']);
+    needReplayable(entry);
     const before = new Map<number, Before>();
     for (const { id, seed, verdict } of table === 'runs' ? [entry] : results.runsOf(entry.id)) {
       if (table === 'runs' || isFailure(verdict)) before.set(seed, { id, verdict });

@@ -4,6 +4,7 @@ import { type Build, readBuild } from '../build/build.js';
 import { currentBuild } from '../build/current-build.js';
 import { needGame, openProject } from '../build/project.js';
 import { fileError, usageError } from '../errors.js';
+import { isForeign } from '../store/plan-record.js';
 import type { Player } from '../workers/player.js';
 import type { Job, JobOptions } from './job.js';
 
@@ -11,14 +12,25 @@ interface Stored {
   id: string;
   game: string;
   build: string;
+  imported?: { from: string };
+}
+
+export function needReplayable(stored: Stored): void {
+  if (!isForeign(stored)) return;
+  throw usageError(
+    `${stored.id} was imported from ${stored.imported?.from}, whose log holds no game, inputs or ` +
+      `state, so Runback cannot play it again. \`runback show ${stored.id}\` gives what was logged.`,
+  );
 }
 
 /** A build that was cleaned away comes back if the source has not changed since. */
-export async function needOwnBuild(job: Job, { id, build }: Stored): Promise<Build> {
+export async function needOwnBuild(job: Job, stored: Stored): Promise<Build> {
+  needReplayable(stored);
+  const { id, build } = stored;
   const found = readBuild(job.store.buildsDir, build) ?? (await buildToday(job));
   if (found?.hash === build) return found;
   throw fileError(
-    `The build that played ${id} (${build}) is no longer in ${job.store.buildsDir}. ` +
+    `The build that played ${id} (${build}) is not in ${job.store.buildsDir}: it was cleaned away, or the run was imported. ` +
       `\`runback retry ${id}\` plays its setup on today's code.`,
   );
 }
@@ -36,6 +48,7 @@ export async function playerOnToday(
   stored: Stored,
   options: JobOptions,
 ): Promise<Player> {
+  needReplayable(stored);
   const found = job.project.findGame();
   const builtFrom = readBuild(job.store.buildsDir, stored.build)?.gameFile;
   const fallback =

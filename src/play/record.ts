@@ -117,6 +117,16 @@ export interface RunRecord extends Outcome {
   log?: LogLine[];
   /** In a plan with `--motion`. */
   scan?: Scan;
+  /** For a run of another harness, which cannot be replayed. Its seed is 0 if it had none. */
+  imported?: {
+    from: string;
+    /** Tells apart runs that came with the same id. */
+    key: string;
+    /** Those that it could have reached, in order. */
+    milestones: string[];
+  };
+  /** That harness's own record. */
+  original?: Record<string, Json>;
   startedAt: string;
   durationMs: number;
 }

@@ -1,6 +1,7 @@
 import type { RetryResult } from '../plans/retry.js';
-import type { PlanRecord } from '../store/plan-record.js';
+import { isForeign, type PlanRecord } from '../store/plan-record.js';
 import { formatPlanScan } from './scan-text.js';
+import { describeSeeds, seedName } from './seed-words.js';
 import { count, decimal, duration, percent, shorten } from './spell.js';
 import {
   bar,
@@ -18,8 +19,7 @@ import {
 const SHOWN_REASONS = 12;
 
 export function describePlan(plan: PlanRecord): string {
-  const seeds =
-    plan.total === 1 ? `seed ${plan.seed}` : `seeds ${plan.seed} to ${plan.seed + plan.total - 1}`;
+  const seeds = describeSeeds(plan);
   const setup = `${plan.game} ${plan.scenario} ${optionWords(plan.options)}`.trim();
   return `Plan ${plan.id}: ${setup}, ${seeds}`;
 }
@@ -31,7 +31,9 @@ export function formatPlan(plan: PlanRecord, command: Commands): string {
       rateSentence(plan),
       plan.state === 'running' && `Still running: ${plan.finished} of ${plan.total} have finished.`,
       plan.state === 'interrupted' &&
-        `Interrupted: ${plan.finished} of ${plan.total} finished, and are kept.`,
+        (plan.imported
+          ? `Incomplete: ${plan.finished} of ${plan.total} are among the imported runs, and finished.`
+          : `Interrupted: ${plan.finished} of ${plan.total} finished, and are kept.`),
       dim(describePlan(plan) + played),
     ),
     verdicts(plan),
@@ -45,13 +47,14 @@ export function formatPlan(plan: PlanRecord, command: Commands): string {
         table(
           plan.shortest.map(({ verdict, id, seed, ticks }) => [
             paintVerdict(verdict),
-            `seed ${seed}`,
+            seedName(seed),
             count(ticks, 'tick'),
-            command('replay', id),
+            command(isForeign(plan) ? 'show' : 'replay', id),
           ]),
         ),
       ),
     plan.shortest.length > 0 &&
+      !isForeign(plan) &&
       `After a change, play the failures again: ${command('retry', plan.id)}`,
     section('Warnings', lines(...plan.warnings.map(({ code, message }) => `${code}: ${message}`))),
   );
@@ -94,7 +97,7 @@ function reasons(plan: PlanRecord): string {
     amount,
     paintVerdict(verdict),
     lines(shorten(reason, 110) || dim('(no reason given)'), site !== null && dim(`at ${site}`)),
-    dim(`seed ${shortest.seed}`),
+    dim(seedName(shortest.seed)),
   ]);
   const others =
     plan.finished - plan.successes - shown.reduce((sum, group) => sum + group.count, 0);
@@ -119,9 +122,9 @@ function metrics(plan: PlanRecord): string {
     name,
     decimal(metric.mean),
     decimal(metric.min),
-    dim(`seed ${metric.minSeed}`),
+    dim(seedName(metric.minSeed)),
     decimal(metric.max),
-    dim(`seed ${metric.maxSeed}`),
+    dim(seedName(metric.maxSeed)),
   ]);
   if (rows.length === 0) return '';
   return section(

@@ -62,17 +62,22 @@ export function formatRunInFull(run: RunRecord, command: Commands): string {
       table([
         ['started', run.startedAt],
         ...(run.planId ? [['plan', run.planId]] : []),
-        ['build', `${run.build} on Node ${run.node}`],
-        ['state hash', run.stateHash ?? 'none'],
-        ['limits', limits.join(' ')],
+        ...(run.imported
+          ? [['imported from', `${run.imported.from}; --json has its record, under "original"`]]
+          : [
+              ['build', `${run.build} on Node ${run.node}`],
+              ['state hash', run.stateHash ?? 'none'],
+            ]),
+        ['limits', limits.join(' ') || 'not recorded'],
       ]),
     ),
-    nextSteps(run, command, false),
+    !run.imported && nextSteps(run, command, false),
   );
 }
 
 function headline(run: RunRecord): string {
-  const setup = `${run.game} ${run.scenario} seed=${run.seed} ${optionWords(run.options)}`.trim();
+  const seed = run.seed === 0 ? '(no seed)' : `seed=${run.seed}`;
+  const setup = `${run.game} ${run.scenario} ${seed} ${optionWords(run.options)}`.trim();
   return lines(
     `${paintVerdict(run.verdict)} after ${ticksAndTime(run.ticks, run.ticksPerSecond)}`,
     indent(run.reason),
@@ -85,11 +90,12 @@ function when({ ticksPerSecond }: RunRecord, tick: number): string {
 }
 
 function milestones(run: RunRecord): string {
-  return list(
-    'Milestones',
-    0,
-    run.milestones.map(({ name, tick }) => [when(run, tick), name]),
-  );
+  const reached = new Set(run.milestones.map(({ name }) => name));
+  const missed = (run.imported?.milestones ?? []).filter((name) => !reached.has(name));
+  return list('Milestones', 0, [
+    ...run.milestones.map(({ name, tick }) => [when(run, tick), name]),
+    ...missed.map((name) => [dim('not reached'), name]),
+  ]);
 }
 
 function metrics(run: RunRecord): string {

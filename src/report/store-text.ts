@@ -40,7 +40,7 @@ export function formatHistory(
     run.id,
     localTime(run.startedAt),
     played(run),
-    run.seed,
+    run.seed || 'none',
     paintVerdict(run.verdict),
     run.ticks,
     shorten(run.reason, 60),

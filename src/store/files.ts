@@ -77,27 +77,46 @@ export interface Line {
   start: number;
   end: number;
   terminated: boolean;
+  /** It was past `longest`, and has no bytes. */
+  tooLong?: boolean;
 }
 
 /** Reads a file of any size in bounded memory. A missing file has no lines. */
-export function* readLines(file: string, from = 0): Generator<Line> {
+export function* readLines(file: string, from = 0, longest = Infinity): Generator<Line> {
   if (!existsSync(file)) return;
   const descriptor = openSync(file, 'r');
   try {
     let rest = Buffer.alloc(0);
     let start = from;
+    /** Bytes of a line past `longest` that were let go. */
+    let dropped = 0;
+    const take = (length: number, terminated: boolean): Line => {
+      const end = start + dropped + length + Number(terminated);
+      const tooLong = dropped + length > longest;
+      const line = {
+        bytes: rest.subarray(0, tooLong ? 0 : length),
+        start,
+        end,
+        terminated,
+        tooLong,
+      };
+      [start, dropped, rest] = [end, 0, rest.subarray(length + 1)];
+      return line;
+    };
     for (;;) {
       const chunk = Buffer.allocUnsafe(Math.max(CHUNK_BYTES, rest.length));
-      const size = readSync(descriptor, chunk, 0, chunk.length, start + rest.length);
+      // A pipe has no positions.
+      const position = from === 0 ? null : start + dropped + rest.length;
+      const size = readSync(descriptor, chunk, 0, chunk.length, position);
       if (size === 0) break;
       rest = Buffer.concat([rest, chunk.subarray(0, size)]);
       for (let at = rest.indexOf(NEWLINE); at >= 0; at = rest.indexOf(NEWLINE)) {
-        yield { bytes: rest.subarray(0, at), start, end: start + at + 1, terminated: true };
-        start += at + 1;
-        rest = rest.subarray(at + 1);
+        yield take(at, true);
       }
+      if (dropped + rest.length > longest)
+        [dropped, rest] = [dropped + rest.length, Buffer.alloc(0)];
     }
-    if (rest.length > 0) yield { bytes: rest, start, end: start + rest.length, terminated: false };
+    if (dropped + rest.length > 0) yield take(rest.length, false);
   } finally {
     closeSync(descriptor);
   }

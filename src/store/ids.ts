@@ -12,3 +12,5 @@ export const newRunId = () => randomId('r', 12);
 export const newPlanId = () => randomId('p', 9);
 export const newComparisonId = () => randomId('c', 9);
 export const newSweepId = () => randomId('s', 9);
+
+export const isComparisonId = (id: string) => new RegExp(`^c[${DIGITS}]{9}$`).test(id);

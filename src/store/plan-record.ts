@@ -107,8 +107,27 @@ export interface Gate {
   passed: boolean;
 }
 
+/** For a plan made from imported runs, whose seeds may be scattered, repeated or missing. */
+export interface ImportedPlan {
+  /** `runback`, or the harness that played the runs. */
+  from: string;
+  runs: number;
+  /** Distinct seeds, from the plan's `seed` to `lastSeed`. */
+  seeds: number;
+  lastSeed: number;
+  /** Runs with no seed. */
+  seedless: number;
+  scenarios: string[];
+}
+
+/** Whether another harness played this run or plan, so that Runback has no game for it. */
+export function isForeign({ imported }: { imported?: { from: string } }): boolean {
+  return Boolean(imported) && imported?.from !== 'runback';
+}
+
 /** One line of `plans.jsonl`. */
 export interface PlanRecord extends Started, Summary {
+  imported?: ImportedPlan;
   build: string;
   options: Options;
   limits: Limits;

@@ -19,6 +19,8 @@ export interface Filter {
   plan?: string;
 }
 
+const ROWS_PER_READ = 5000;
+
 type Playable = Pick<RunRecord, 'build' | 'scenario' | 'options' | 'limits'>;
 
 interface Row {
@@ -81,8 +83,35 @@ export class Results {
     return this.sql.all<Row>(query, ...values, limit, offset).map((row) => this.read(table, row));
   }
 
-  /** A plan's records in seed order, the last one for each seed. */
+  /** By its exact id. */
+  get<T extends Table>(table: T, id: string): Entries[T] | undefined {
+    const [row] = this.sql.all<Row>(`select * from ${table} where id = ?`, id);
+    return row && this.read(table, row);
+  }
+
+  countRunsOf(planId: string): number {
+    const query = 'select count(*) as runs from runs where plan = ?';
+    return this.sql.all<{ runs: number }>(query, planId)[0]?.runs ?? 0;
+  }
+
+  /** In seed order, with every run of a repeated seed. */
+  *everyRunOf(planId: string): Generator<RunRecord> {
+    // One row of offsets, since a million rows as objects would fill the heap.
+    const query = `select json_group_array(start) as starts from
+      (select start from runs where plan = ? order by seed, scenario, startedAt, id)`;
+    const [found] = this.sql.all<{ starts: string }>(query, planId);
+    const starts: number[] = JSON.parse(found?.starts ?? '[]');
+    const page = `select runs.* from json_each(?) as wanted
+      join runs on runs.start = wanted.value order by wanted.key`;
+    for (let at = 0; at < starts.length; at += ROWS_PER_READ) {
+      const wanted = JSON.stringify(starts.slice(at, at + ROWS_PER_READ));
+      for (const row of this.sql.all<Row>(page, wanted)) yield this.read('runs', row);
+    }
+  }
+
+  /** A plan's records in seed order: the last one for each seed, or all of an imported plan. */
   *runsOf(planId: string): Generator<RunRecord> {
+    if (this.get('plans', planId)?.imported) return yield* this.everyRunOf(planId);
     const query =
       'select max(start) as start, end, id, verdict from runs where plan = ? group by seed order by seed';
     for (const row of this.sql.all<Row>(query, planId)) yield this.read('runs', row);
@@ -144,7 +173,12 @@ export class Results {
     if (typeof typed !== 'string' || typed.trim() === '') {
       throw usageError('An id is needed: all of one, its start, or "last".');
     }
-    const prefix = typed.trim().toLowerCase();
+    // Our ids have no capitals, but imported ones may.
+    const given = typed.trim();
+    const lower = given.toLowerCase();
+    const capitals = given !== lower && lower !== 'last';
+    const prefix =
+      capitals && TABLES.some((table) => this.matching(table, given).length > 0) ? given : lower;
     const matches =
       prefix === 'last'
         ? this.last(tables)

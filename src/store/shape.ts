@@ -46,9 +46,14 @@ const SHAPES = {
     dropped: isObject,
     log: orNone(listOf(isObject)),
     fault: orNone(isObject),
+    imported: orNone(having({ from: text, key: text, milestones: listOf(text) })),
     scan: scanOf({ agents: Array.isArray, tiles: Array.isArray, tasks: listOf(isObject) }),
   }),
-  plans: Object.entries<Check>({ ...STARTED, ...SUMMED }),
+  plans: Object.entries<Check>({
+    ...STARTED,
+    ...SUMMED,
+    imported: orNone(having({ from: text, runs: number, scenarios: listOf(text) })),
+  }),
   comparisons: Object.entries<Check>({
     ...STARTED,
     verdict: text,

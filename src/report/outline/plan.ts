@@ -2,6 +2,7 @@ import type { Distribution } from '../../plans/distribution.js';
 import { isFault } from '../../play/record.js';
 import type { PlanRecord } from '../../store/plan-record.js';
 import { opener } from '../scan-text.js';
+import { describeSeeds } from '../seed-words.js';
 import { count, decimal, percent, shorten } from '../spell.js';
 import { type Commands, optionWords } from '../text.js';
 import {
@@ -49,7 +50,7 @@ export function outlinePlan(
     ]),
     facts: factsOf('Plan', plan, {
       // An imported plan has no build, and its seeds are not in a row.
-      Seeds: plan.build && seedRange(plan.seed, plan.total),
+      Seeds: plan.imported ? describeSeeds(plan) : seedRange(plan.seed, plan.total),
       Build: plan.build,
       Options: optionWords(plan.options),
       Findings: plan.scan?.findings.length === 0 && `none in ${count(finished, 'run')}`,
