@@ -1,0 +1,56 @@
+import assert from 'node:assert/strict';
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { inTurns, REPO, runback, scratch } from '../support/measure.js';
+
+/** Each game's adapter, and its words. */
+const GAMES = {
+  dungeon: ['games/dungeon/runback.game.ts', 'crypt'],
+  'rot-js': ['examples/rot-js/runback.game.ts'],
+};
+/** Enough that every comparison lasts 10 s or more. BENCH_SECONDS shortens a trial of the suite. */
+const AIM_S = Number(process.env.BENCH_SECONDS ?? 13);
+/** A margin this small keeps the sequential test going until `total`. */
+const METHODS = { sequential: ['--margin', '0.000001'], fixed: ['--fixed'] };
+
+export default async function* compare(only) {
+  for (const name of only ? [only] : Object.keys(GAMES)) {
+    const [adapter, ...words] = GAMES[name];
+    const file = join(REPO, adapter);
+    // Another build that plays the same runs. With every pair a tie, the sequential test is always
+    // 8 pairs from a verdict, so its batches are at their smallest.
+    const base = join(scratch(), 'base.game.ts');
+    writeFileSync(
+      base,
+      `import game from ${JSON.stringify(file)};\nexport default { ...game, name: 'base' };`,
+    );
+    // An empty folder each time, so that no run is reused.
+    const play = (...args) => runback([...args, ...words, 'seed=1', '--game', file], scratch());
+    const planOf = (total) => play('plan', 'start', `total=${total}`);
+    const sized = ({ total, durationMs }, seconds) =>
+      Math.ceil((total * seconds * 1000) / durationMs);
+    let trial = await planOf(20);
+    for (const share of [0.2, 0.4]) trial = await planOf(sized(trial, AIM_S * share));
+    const pairs = sized(trial, AIM_S / 2);
+    const [plan, ...comparisons] = await inTurns(
+      3,
+      () => planOf(2 * pairs),
+      ...Object.values(METHODS).map(
+        (flags) => () => play('compare', `total=${pairs}`, '--base-game', base, ...flags),
+      ),
+    );
+    for (const [index, method] of Object.keys(METHODS).entries()) {
+      const { seconds, result } = comparisons[index];
+      assert.notEqual(result.a.build, result.b.build);
+      assert.deepEqual([result.pairs, result.reused], [pairs, 0], 'It did not play every pair.');
+      const ratio = plan.seconds / seconds;
+      yield {
+        work: `a ${method} comparison of ${name}: ${2 * pairs} runs in ${seconds.toFixed(1)} s`,
+        beside: `a plan of as many: ${plan.seconds.toFixed(1)} s`,
+        measured: `${ratio.toFixed(2)} of its speed`,
+        goal: '0.90 or more',
+        met: ratio >= 0.9 && seconds >= 10,
+      };
+    }
+  }
+}
