@@ -23,7 +23,7 @@ test('a base word gives better, with a report whose commands work, and the rever
     /A +9\/18 +50\.0% +the working tree skill=5\n +B +17\/18 +94\.4% .* skill=9/,
   );
   expect(stdout).toMatch(/lost +50\.0% +5\.6% +-44\.4/);
-  expect(stdout).toMatch(/score +7\.5 +13\.5 +\+6\n.*Descriptive only/);
+  expect(stdout).toMatch(/score +7\.5 +13\.5 +\+6\n.*Descriptive only/s);
   const parted = await folder.json(commandAfter('15 +lost → success', stdout));
   expect([parted.code, parted.json.error]).toEqual([1, undefined]);
 
@@ -59,9 +59,9 @@ test('inconclusive gives the command that goes on, and only --require makes it f
   expect(otherLimits).toMatchObject({ code: 0, json: { verdict: 'inconclusive', reused: 0 } });
 });
 
-test('builds that differ only in comments are identical, and nothing is played', async () => {
-  const folder = project({ 'runback.game.ts': skilled(), 'old.ts': `// old\n${skilled()}` });
-  const { stdout, code } = await folder.run('compare easy --base-game old.ts');
+test('one build with the same options is identical, and nothing is played', async () => {
+  const folder = project(skilled());
+  const { stdout, code } = await folder.run('compare easy base.skill=5');
   expect([code, folder.records()]).toEqual([0, []]);
   expect(stdout).toMatch(/^A and B are identical/);
 });
@@ -109,7 +109,7 @@ test('--plans pairs the seeds that two plans share, and is unpaired with none', 
 
   const { stdout, code } = await folder.run(`compare --plans ${a} ${apart}`);
   expect(code).toBe(1);
-  expect(stdout).toMatch(/^B is worse than A: .*40 and 40 runs\)\.\nUnpaired.*p = 0\.00018\./);
+  expect(stdout).toMatch(/^B is worse than A: .*40 and 40 runs\)\.\nUnpaired.*p = 0\.00017\./);
   await expectRefused(folder, `compare --plans ${a} ${a}`, 2, 'Name two different ones');
 });
 

@@ -146,7 +146,7 @@ test('the pairs still needed are those that the same shares would take', () => {
   const more = (counts) => morePairsNeeded(counts, (them) => decideSequential(them, USUAL));
   expect(more({ wins: 0, losses: 0, ties: 50 })).toBe(59);
   expect(more({ wins: 3, losses: 0, ties: 0 })).toBe(5);
-  expect(more({ wins: 100, losses: 100, ties: 0 })).toBeGreaterThan(1000);
+  expect(more({ wins: 100, losses: 100, ties: 0 })).toBeNull();
 });
 
 function sumOf(terms) {

@@ -52,9 +52,13 @@ export async function resolveMatchups(
   const total = options.total ?? (hasTotal ? undefined : DEFAULT_PAIRS);
   const request = { ...requestOf(options), total, words: words.map(spellWord) };
 
-  const today = await job.playerOnCurrent();
+  const loading = job.playerOnCurrent();
   const ownOptions = baseWords.length > 0 || options.baseOptions !== undefined;
-  const [base, label] = await openBase(job, today, options, ownOptions, warn);
+  const opening = openBase(job, loading, options, ownOptions, warn);
+  // Both are waited for, so that no worker starts after the job has failed.
+  await Promise.allSettled([loading, opening]);
+  const today = await loading;
+  const [base, label] = await opening;
   const requests = await splitScenarios(today, request);
   const lacking = base === today ? [] : await optionsOnlyIn(today, base);
   const matchups: Matchup[] = [];
@@ -112,14 +116,14 @@ function withoutPrefix(word: Word): Word {
 
 async function openBase(
   job: Job,
-  today: Player,
+  today: Promise<Player>,
   options: Options,
   ownOptions: boolean,
   warn: (warning: Warning) => void,
 ): Promise<[Player, label: string]> {
   const { baseGame } = options;
   const revision = options.base ?? (baseGame === undefined && !ownOptions ? 'HEAD' : undefined);
-  if (revision === undefined && baseGame === undefined) return [today, TODAY];
+  if (revision === undefined && baseGame === undefined) return [await today, TODAY];
   const source = needGame(
     baseGame === undefined ? job.project : await openProject({ ...options, game: baseGame }),
   );

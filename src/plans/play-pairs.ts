@@ -1,6 +1,5 @@
 // Plays a comparison's seeds on both sides, and counts the pairs strictly in seed order. Counted as
 // they finish, a side that fails fast would look worse than one that fails slowly.
-import pLimit from 'p-limit';
 import type { Warning } from '../errors.js';
 import type { RunRecord } from '../play/record.js';
 import { pairsIn } from '../stats/pairs.js';
@@ -10,9 +9,10 @@ import type { ComparisonRecord, Contender } from '../store/comparison-record.js'
 import { readResults } from '../store/results.js';
 import { Ledger } from './evidence.js';
 import { type Job, type LogOptions, passLog } from './job.js';
-import { playSeeds } from './pool.js';
+import { type PoolWork, playSeeds } from './pool.js';
 import { GatedSeeds } from './seeds.js';
 import { needOwnBuild } from './stored-game.js';
+import { Turns } from './turns.js';
 
 export interface PairProgress {
   scenario: string;
@@ -81,13 +81,16 @@ class Match {
   async play(): Promise<void> {
     this.count();
     if (this.complete) return;
-    // Each side has its own workers, and only `concurrent` of them play at a time.
-    const inTurn = pLimit(this.draft.concurrent);
+    // Each side has its own workers, and only `concurrent` of them play at a time. A side starts
+    // with its share, since every worker must warm up, and the slower side gains more.
+    const { concurrent } = this.draft;
+    const playing = this.lanes.filter(({ seeds }) => seeds.size > 0).length;
+    const shared = { turns: new Turns(concurrent), workers: Math.ceil(concurrent / playing) };
     await this.job.within(this.over.signal, async (job) => {
       job.signal?.addEventListener('abort', () => {
         for (const { seeds } of this.lanes) seeds.close();
       });
-      await Promise.all(this.lanes.map((lane) => this.playLane(job, lane, inTurn)));
+      await Promise.all(this.lanes.map((lane) => this.playLane(job, lane, shared)));
     });
   }
 
@@ -114,7 +117,7 @@ class Match {
     return { name, contender: { ...side }, waiting: stored, seeds };
   }
 
-  private async playLane(job: Job, lane: Lane, inTurn: <T>(play: () => Promise<T>) => Promise<T>) {
+  private async playLane(job: Job, lane: Lane, shared: PoolWork['shared']) {
     const { id, scenario, keep, concurrent } = this.draft;
     const { contender, seeds } = lane;
     const { options, limits, isolate } = contender;
@@ -135,7 +138,7 @@ class Match {
         },
         seeds,
         concurrent,
-        inTurn,
+        shared,
         onWarning: ({ code, message }) => {
           const warning = { code, message: `${lane.name}: ${message}` };
           contender.isolate = true;

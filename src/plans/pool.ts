@@ -7,6 +7,7 @@ import type { PlaySpec } from '../workers/protocol.js';
 import type { Job } from './job.js';
 import { chooseSample, probe } from './probe.js';
 import type { SeedSource } from './seeds.js';
+import type { Turns } from './turns.js';
 
 /** Long enough to hide the trip to the parent, short enough for smooth progress. */
 const BATCH_MS = 250;
@@ -15,6 +16,8 @@ const MAX_BATCH = 1000;
 const PROBE_AFTER = { runs: 30, ms: 150 };
 /** How long a stopped plan may go on probing, to keep the runs that wait for it. */
 const LAST_PROBE_MS = 2000;
+/** How often a pool that shares the cores asks whether it needs another worker. */
+const GROW_EVERY_MS = 100;
 
 /** Started before the words are read, which may ask for fewer. */
 export const LIKELY_WORKERS = Math.min(availableParallelism(), 4);
@@ -24,8 +27,8 @@ export interface PoolWork {
   spec: PlaySpec;
   seeds: SeedSource;
   concurrent: number;
-  /** Where pools share the cores: makes a batch wait for its turn. */
-  inTurn?<T>(play: () => Promise<T>): Promise<T>;
+  /** Where pools share the cores. It starts with `workers`, and adds more while turns lie idle. */
+  shared?: { turns: Turns; workers: number };
   /** Gets every run once, and none until the probe has passed or put things right. */
   onRuns(played: Played[]): void;
   onWarning(warning: Warning): void;
@@ -69,25 +72,45 @@ class Pool {
 
   async play(given: Player | Build): Promise<void> {
     const build = given instanceof Player ? given.build : given;
-    const players = Array.from({ length: this.work.concurrent }, (_, index) =>
+    const length = this.work.shared?.workers ?? this.work.concurrent;
+    const players = Array.from({ length }, (_, index) =>
       index === 0 && given instanceof Player
         ? Promise.resolve(given)
         : unlessInterrupted(this.job.playerOn(build)),
     );
     this.job.dropSpares();
-    const drainAll = () =>
-      Promise.all(players.map((loading) => loading.then((player) => player && this.drain(player))));
     try {
-      await drainAll();
+      await this.drainAll(players, build);
       // A short plan ends before any worker is used enough.
       const first = await players[0];
       if (first && !this.stopped) await this.probe(first);
-      await drainAll();
+      await this.drainAll(players, build);
     } catch (error) {
       this.failed = true;
       throw error;
     }
     if (this.held) await this.settleHeld(build, this.held);
+  }
+
+  private drainAll(players: Promise<Player | undefined>[], build: Build): Promise<void> {
+    const { shared, seeds, concurrent } = this.work;
+    let timer: NodeJS.Timeout | undefined;
+    return new Promise<void>((resolve, reject) => {
+      let drained = 0;
+      const start = (loading: Promise<Player | undefined>) =>
+        loading
+          .then((player) => player && this.drain(player))
+          .then(() => ++drained === players.length && resolve(), reject);
+      for (const loading of players) void start(loading);
+      if (!shared) return;
+      timer = setInterval(() => {
+        const short = players.length < concurrent && seeds.size > 0 && !this.stopped;
+        if (!short || !shared.turns.affordWorker()) return;
+        const loading = unlessInterrupted(this.job.playerOn(build));
+        players.push(loading);
+        void start(loading);
+      }, GROW_EVERY_MS);
+    }).finally(() => clearInterval(timer));
   }
 
   /** The plan was stopped before its probe, and only runs on fresh modules are known to be right. */
@@ -142,7 +165,7 @@ class Pool {
   }
 
   private inTurn<T>(play: () => Promise<T>): Promise<T> {
-    return this.work.inTurn ? this.work.inTurn(play) : play();
+    return this.work.shared?.turns.take(play) ?? play();
   }
 
   private async playBatch(player: Player, size: number): Promise<{ runs: number; ms: number }> {

@@ -7,7 +7,7 @@ import type { Session } from '../session.js';
 export function addShow(program: Command, session: Session): void {
   program
     .command('show')
-    .description("a run's record, or a plan's summary")
+    .description("a run's record, or the summary of a plan or comparison")
     .argument('<id>', 'an id, the start of one, or `last`')
     .action(async (id: string) => {
       const { show } = await import('../../plans/history.js');
