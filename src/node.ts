@@ -18,6 +18,7 @@ export type { JobOptions } from './plans/job.js';
 export { type PlanOptions, type Progress, planStart } from './plans/plan-start.js';
 export { type RetryOptions, type RetryResult, retry } from './plans/retry.js';
 export { type StartOptions, start } from './plans/start.js';
+export { type SweepOptions, sweep } from './plans/sweep.js';
 export type { Fault, RunRecord, Verdict } from './play/record.js';
 export {
   type AnalyzeFinding,
@@ -37,5 +38,5 @@ export type { ReportFormat } from './report/formats.js';
 export { type ReportOptions, type ReportResult, report } from './report/report.js';
 export type { Difference } from './state/diff.js';
 export type { ComparisonRecord } from './store/comparison-record.js';
-export type { PlanRecord } from './store/plan-record.js';
+export type { Gate, PlanRecord, PlanSet } from './store/plan-record.js';
 export type { SweepRecord } from './store/sweep-record.js';

@@ -29,6 +29,12 @@ export const keepFlag = (fallback: string) =>
     `recordings to keep: ${KEEP_CHOICES.join(', ')} (default: ${fallback})`,
   ).argParser(oneOf(KEEP_CHOICES));
 
+export const isolateFlag = () =>
+  new Option('--isolate', "evaluate the game's modules afresh for every run");
+
+/** For a flag that may be repeated. */
+export const collect = (value: string, earlier: string[] = []) => [...earlier, value];
+
 export const logFlag = () =>
   new Option('--log <file>', 'append all that the game logs to a file (- for stderr)');
 

@@ -21,6 +21,7 @@ import { addRetry } from './commands/retry.js';
 import { addShow } from './commands/show.js';
 import { addSnapshot } from './commands/snapshot.js';
 import { addStart } from './commands/start.js';
+import { addSweep } from './commands/sweep.js';
 import { EXIT, Session } from './session.js';
 
 const COMMANDS = [
@@ -30,6 +31,7 @@ const COMMANDS = [
   addStart,
   addPlan,
   addCompare,
+  addSweep,
   addHistory,
   addShow,
   addReport,

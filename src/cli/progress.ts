@@ -30,6 +30,7 @@ export class ProgressDisplay {
     const isNew = done !== this.state[0];
     this.state = [done, total, text];
     if (process.stderr.isTTY) {
+      this.bar?.setTotal(total);
       if (this.bar) this.bar.update(done, { text });
       else if (elapsed >= QUIET_MS || unit === 'runs') this.draw();
     } else if (isNew && (elapsed >= this.nextLineMs || (done === total && unit === 'runs'))) {

@@ -4,7 +4,7 @@ import { type RunRecord, VERDICTS } from '../play/record.js';
 import type { ComparisonRecord } from '../store/comparison-record.js';
 import type { PlanRecord, Started } from '../store/plan-record.js';
 import { type Results, readResults } from '../store/results.js';
-import type { SweepRecord } from '../store/sweep-record.js';
+import { cellOf, type SweepRecord } from '../store/sweep-record.js';
 import { type Entries, TABLES, type Table } from '../store/tables.js';
 import { type Job, type JobOptions, runJob } from './job.js';
 import { Tally } from './tally.js';
@@ -22,6 +22,7 @@ export interface HistoryOptions extends JobOptions {
 /** Each list is newest first. All but `runs` are empty under a `verdict` or `plan` filter. */
 export interface History {
   runs: RunRecord[];
+  /** Not those of a sweep, which lists its own. */
   plans: PlanRecord[];
   comparisons: ComparisonRecord[];
   sweeps: SweepRecord[];
@@ -44,12 +45,12 @@ export function history(options: HistoryOptions = {}): Promise<History> {
           : results.find(options.plan, ['plans', 'comparisons']).entry.id;
       const runs = results.page('runs', { scenario, verdict, plan }, limit + 1, offset);
       const page = <T extends Table>(table: T) =>
-        verdict || plan ? [] : results.page(table, { scenario }, limit, offset);
+        verdict || plan ? [] : results.page(table, { scenario, plan: null }, limit, offset);
       return {
         runs: runs.slice(0, limit),
         plans: page('plans').map((found) => upToDate(found, results)),
         comparisons: page('comparisons').map(withTrueState),
-        sweeps: page('sweeps').map(withTrueState),
+        sweeps: page('sweeps').map((found) => sweepUpToDate(found, results)),
         more: runs.length > limit,
       };
     });
@@ -66,6 +67,7 @@ export function show(options: ShowOptions): Promise<Entries[Table]> {
     readResults(job.store, (results) => {
       const { table, entry } = results.find(options.id, TABLES);
       if (table === 'runs') return entry;
+      if (table === 'sweeps') return sweepUpToDate(entry, results);
       return table === 'plans' ? upToDate(entry, results) : withTrueState(entry);
     }),
   );
@@ -89,6 +91,17 @@ export function upToDate(plan: PlanRecord, results: Results): PlanRecord {
   const tally = new Tally(plan.milestones);
   for (const run of results.runsOf(plan.id)) tally.add(run);
   return withTrueState({ ...plan, ...tally.summarize() });
+}
+
+/** A sweep's cells are stored when it ends. Until then, its plans know more. */
+function sweepUpToDate(sweep: SweepRecord, results: Results): SweepRecord {
+  if (sweep.state !== 'running') return sweep;
+  const plans = results.page('plans', { plan: sweep.id }, sweep.cells.length);
+  const cells = sweep.cells.map((cell) => {
+    const plan = plans.find(({ id }) => id === cell.planId);
+    return plan ? cellOf(cell.values, upToDate(plan, results)) : cell;
+  });
+  return withTrueState({ ...sweep, cells });
 }
 
 function needWhole(name: string, value: number, min: number): void {

@@ -27,6 +27,8 @@ export interface PoolWork {
   spec: PlaySpec;
   seeds: SeedSource;
   concurrent: number;
+  /** Workers that pools of one build use in turn. Each pool adds those that it has to start. */
+  crew?: Promise<Player | undefined>[];
   /** Where pools share the cores. It starts with `workers`, and adds more while turns lie idle. */
   shared?: { turns: Turns; workers: number };
   /** Gets every run once, and none until the probe has passed or put things right. */
@@ -73,11 +75,10 @@ class Pool {
   async play(given: Player | Build): Promise<void> {
     const build = given instanceof Player ? given.build : given;
     const length = this.work.shared?.workers ?? this.work.concurrent;
-    const players = Array.from({ length }, (_, index) =>
-      index === 0 && given instanceof Player
-        ? Promise.resolve(given)
-        : unlessInterrupted(this.job.playerOn(build)),
-    );
+    const { crew = [] } = this.work;
+    if (given instanceof Player) crew[0] = Promise.resolve(given);
+    while (crew.length < length) crew.push(unlessInterrupted(this.job.playerOn(build)));
+    const players = crew.slice(0, length);
     this.job.dropSpares();
     try {
       await this.drainAll(players, build);

@@ -1,5 +1,15 @@
 import type { RetryResult } from '../plans/retry.js';
-import { isForeign, type PlanRecord } from '../store/plan-record.js';
+import { isFailure } from '../play/record.js';
+import type { Interval } from '../stats/wilson.js';
+import {
+  type Gate,
+  isForeign,
+  isShare,
+  type PlanRecord,
+  type PlanSet,
+  type Started,
+} from '../store/plan-record.js';
+import type { Cell } from '../store/sweep-record.js';
 import { formatPlanScan } from './scan-text.js';
 import { describeSeeds, seedName } from './seed-words.js';
 import { count, decimal, duration, percent, shorten } from './spell.js';
@@ -8,10 +18,12 @@ import {
   bold,
   type Commands,
   dim,
+  green,
   lines,
   optionWords,
   paintVerdict,
   paragraphs,
+  red,
   section,
   table,
 } from './text.js';
@@ -19,9 +31,8 @@ import {
 const SHOWN_REASONS = 12;
 
 export function describePlan(plan: PlanRecord): string {
-  const seeds = describeSeeds(plan);
   const setup = `${plan.game} ${plan.scenario} ${optionWords(plan.options)}`.trim();
-  return `Plan ${plan.id}: ${setup}, ${seeds}`;
+  return `Plan ${plan.id}: ${setup}, ${describeSeeds(plan)}`;
 }
 
 export function formatPlan(plan: PlanRecord, command: Commands): string {
@@ -56,15 +67,88 @@ export function formatPlan(plan: PlanRecord, command: Commands): string {
     plan.shortest.length > 0 &&
       !isForeign(plan) &&
       `After a change, play the failures again: ${command('retry', plan.id)}`,
-    section('Warnings', lines(...plan.warnings.map(({ code, message }) => `${code}: ${message}`))),
+    formatWarnings(plan),
+    gates(plan),
   );
+}
+
+export function formatWarnings({ warnings }: Started): string {
+  return section('Warnings', lines(...warnings.map(({ code, message }) => `${code}: ${message}`)));
+}
+
+export function formatPlanSet({ plans }: PlanSet, command: Commands): string {
+  const gated = plans.some((plan) => plan.gates);
+  const rows = plans.map((plan) => [
+    plan.scenario,
+    ...rateColumns(plan),
+    dim(plan.id),
+    ...(gated ? [gateOutcome(plan)] : []),
+  ]);
+  const head = ['scenario', ...RATE_HEAD, 'plan', ...(gated ? ['gates'] : [])];
+  return paragraphs(
+    ...plans
+      .filter(({ finished }) => finished > 0)
+      .map((plan) => section(plan.scenario, formatPlan(plan, command))),
+    section(
+      `${count(plans.length, 'scenario')}, ${describeSeeds(plans[0] as PlanRecord)}`,
+      lines(
+        table(rows, head, [1, 2]),
+        plans.some(({ state }) => state === 'interrupted') &&
+          'Interrupted. The finished runs are kept.',
+      ),
+    ),
+  );
+}
+
+export const RATE_HEAD = ['succeeded', 'rate', '95% interval', 'commonest failure'];
+
+export function rateColumns(summary: Omit<Cell, 'values' | 'planId'>): string[] {
+  const { successes, finished, rate, interval, verdicts } = summary;
+  const [commonest] = Object.entries(verdicts)
+    .filter(([verdict]) => isFailure(verdict))
+    .sort(([, a], [, b]) => b - a);
+  return [
+    `${successes}/${finished}`,
+    rate === null ? '' : percent(rate),
+    interval ? spellInterval(interval) : dim(rate === null ? 'not played' : 'one result'),
+    commonest ? `${commonest[1]} ${paintVerdict(commonest[0])}` : '',
+  ];
+}
+
+export function spellInterval([low, high]: Interval): string {
+  return `${percent(low)} to ${percent(high)}`;
+}
+
+function gateOutcome({ gates = [], state }: PlanRecord): string {
+  if (state !== 'completed') return red('not passed');
+  const missed = gates.filter(({ passed }) => !passed).map(({ expression }) => expression);
+  return missed.length === 0 ? green('passed') : `${red('missed')} ${missed.join(', ')}`;
+}
+
+function gates({ gates = [], state, finished }: PlanRecord): string {
+  if (gates.length === 0) return '';
+  const completed = state === 'completed';
+  const rows = gates.map((gate) => [
+    gate.passed ? green('passed') : red(completed ? 'missed' : 'not passed'),
+    gate.expression,
+    spellActual(gate) + (gate.runs ? dim(`, from ${gate.runs} of ${finished} runs`) : ''),
+  ]);
+  return section('Gates', lines(table(rows), !completed && 'Only a completed plan passes a gate.'));
+}
+
+/** In the gate's own unit, and with the digits that it takes to differ from the bound. */
+function spellActual({ expression, actual }: Gate): string {
+  if (actual === null) return 'no value';
+  const [name = '', bound = ''] = expression.split(/[<>=!]+/).map((part) => part.trim());
+  const unit = bound.endsWith('%') ? '%' : '';
+  const value = Number((unit ? actual * 100 : actual).toPrecision(15));
+  const short = Number(isShare(name) ? value.toPrecision(4) : value.toFixed(3));
+  return `actual ${short === Number.parseFloat(bound) || short === 0 ? value : short}${unit}`;
 }
 
 function rateSentence({ rate, interval, successes, finished }: PlanRecord): string {
   if (rate === null) return 'No run has finished.';
-  const range = interval
-    ? ` (95% interval ${percent(interval[0])} to ${percent(interval[1])})`
-    : '';
+  const range = interval ? ` (95% interval ${spellInterval(interval)})` : '';
   return `${bold(`${successes} of ${count(finished, 'run')} succeeded: ${percent(rate)}`)}${range}`;
 }
 

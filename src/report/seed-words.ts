@@ -5,7 +5,11 @@ import { count } from './spell.js';
 /** Only an imported run has none. */
 export const seedName = (seed: number) => (seed === 0 ? 'no seed' : `seed ${seed}`);
 
-export function describeSeeds({ seed, total, imported }: PlanRecord): string {
+export function describeSeeds({
+  seed,
+  total,
+  imported,
+}: Pick<PlanRecord, 'seed' | 'total' | 'imported'>): string {
   const range = (last: number) => (last === seed ? `seed ${seed}` : `seeds ${seed} to ${last}`);
   if (!imported) return range(seed + total - 1);
   const { runs, seeds, lastSeed, seedless } = imported;

@@ -1,5 +1,6 @@
 import type { CleanResult } from '../plans/clean.js';
 import type { History } from '../plans/history.js';
+import type { SweepRecord } from '../store/sweep-record.js';
 import { paintDecision } from './comparison-text.js';
 import { pointsRange } from './comparison-words.js';
 import { count, percent, shorten } from './spell.js';
@@ -8,16 +9,17 @@ import { type Commands, dim, lines, paintVerdict, paragraphs, section, table } f
 const SHOWN_REMOVED = 20;
 
 export function formatHistory(
-  { runs, plans, comparisons, more }: History,
+  { runs, plans, comparisons, sweeps, more }: History,
   command: Commands,
   filtered: boolean,
 ): string {
-  if (runs.length + plans.length + comparisons.length === 0) {
+  const entries = [...runs, ...plans, ...comparisons, ...sweeps];
+  if (entries.length === 0) {
     return filtered
       ? 'No stored run fits these filters.'
       : `No runs to list. Play one: ${command('start')}`;
   }
-  const oneGame = new Set([...runs, ...plans, ...comparisons].map(({ game }) => game)).size === 1;
+  const oneGame = new Set(entries.map(({ game }) => game)).size === 1;
   const played = ({ game, scenario }: { game: string; scenario: string }) =>
     oneGame ? scenario : `${game} ${scenario}`;
   const planRows = plans.map((plan) => [
@@ -60,6 +62,7 @@ export function formatHistory(
           [5],
         ),
       ),
+    sweepSection(sweeps, played),
     runRows.length > 0 &&
       section(
         'Latest runs',
@@ -67,6 +70,20 @@ export function formatHistory(
       ),
     more && dim('There are older runs. Use --limit N or --offset N to see them.'),
   );
+}
+
+function sweepSection(sweeps: SweepRecord[], played: (sweep: SweepRecord) => string): string {
+  if (sweeps.length === 0) return '';
+  const rows = sweeps.map((sweep) => [
+    sweep.id,
+    localTime(sweep.startedAt),
+    played(sweep),
+    sweep.vary.map(({ option }) => option).join(', '),
+    sweep.cells.length,
+    sweep.state,
+  ]);
+  const head = ['id', 'started', 'scenario', 'varied', 'cells', 'state'];
+  return section('Latest sweeps', table(rows, head, [4]));
 }
 
 function localTime(timestamp: string): string {

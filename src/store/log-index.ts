@@ -125,9 +125,10 @@ function toRow(table: Table, text: string, line: Line, file: string): SqlValue[]
   }
   const bad = badKey(table, entry);
   if (bad) return `has no valid "${bad}"`;
-  const { id, planId, scenario, build = null, seed, startedAt } = entry;
+  const { id, scenario, build = null, seed, startedAt } = entry;
   const verdict = table === 'runs' ? entry.verdict : entry.state;
-  const plan = typeof planId === 'string' ? planId : null;
+  const whole = table === 'plans' ? entry.sweepId : entry.planId;
+  const plan = typeof whole === 'string' ? whole : null;
   return [line.start, line.end, id, plan, scenario, verdict, build, seed, startedAt] as SqlValue[];
 }
 

@@ -4,7 +4,7 @@ import type { Limits } from '../game/limits.js';
 import { didYouMean } from '../game/nearest.js';
 import type { FindingKind } from '../motion/finding.js';
 import type { ScanSettings } from '../motion/scan.js';
-import type { Verdict } from '../play/record.js';
+import { VERDICTS, type Verdict } from '../play/record.js';
 import type { Interval } from '../stats/wilson.js';
 
 /** Which runs keep their recording. */
@@ -105,6 +105,13 @@ export interface Gate {
   actual: number | null;
   /** Never true in a plan that has not completed. */
   passed: boolean;
+  /** The runs that gave a value, where some did not. */
+  runs?: number;
+}
+
+/** Whether a gate's name stands for a share of the runs, and not for a metric. */
+export function isShare(name: string): boolean {
+  return name === 'rate' || VERDICTS.includes(name as Verdict);
 }
 
 /** For a plan made from imported runs, whose seeds may be scattered, repeated or missing. */
@@ -139,4 +146,9 @@ export interface PlanRecord extends Started, Summary {
   gates?: Gate[];
   /** The sweep of which this plan is a cell. */
   sweepId?: string;
+}
+
+/** What `plan start` gives for a list of scenarios, or `all`. */
+export interface PlanSet {
+  plans: PlanRecord[];
 }

@@ -16,7 +16,8 @@ export interface Filter {
   scenario?: string;
   /** A run's verdict, or a plan's state. */
   verdict?: string;
-  plan?: string;
+  /** A run's plan, or a plan's sweep. Null: those that have none. */
+  plan?: string | null;
 }
 
 const ROWS_PER_READ = 5000;
@@ -209,6 +210,9 @@ export class Results {
     );
     const isPart = ({ entry }: (typeof latest)[number]) => {
       const { planId, sweepId } = entry as { planId?: string; sweepId?: string };
+      // The plan that was playing when a sweep stopped is not the last one stored.
+      const hasPlan = planId && latest.some(({ table }) => table === 'plans');
+      if (hasPlan && this.matching('plans', planId).length > 0) return true;
       return latest.some((other) => other.entry.id === planId || other.entry.id === sweepId);
     };
     return latest
@@ -257,7 +261,7 @@ function conditions({ scenario, verdict, plan }: Filter): [string, SqlValue[]] {
     ([, value]) => value !== undefined,
   );
   return [
-    ['1', ...given.map(([column]) => `${column} = ?`)].join(' and '),
+    ['1', ...given.map(([column]) => `${column} is ?`)].join(' and '),
     given.map(([, value]) => value as string),
   ];
 }

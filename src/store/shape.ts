@@ -53,6 +53,7 @@ const SHAPES = {
     ...STARTED,
     ...SUMMED,
     imported: orNone(having({ from: text, runs: number, scenarios: listOf(text) })),
+    gates: orNone(listOf(having({ expression: text, actual: orNone(number) }))),
   }),
   comparisons: Object.entries<Check>({
     ...STARTED,
@@ -70,8 +71,11 @@ const SHAPES = {
   sweeps: Object.entries<Check>({
     ...STARTED,
     build: text,
-    vary: listOf(isObject),
-    cells: listOf(isObject),
+    options: orNone(isObject),
+    vary: listOf(having({ option: text, values: Array.isArray })),
+    cells: listOf(
+      having({ values: isObject, planId: text, finished: number, verdicts: mapOf(number) }),
+    ),
   }),
 };
 

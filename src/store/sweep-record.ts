@@ -1,5 +1,6 @@
+import type { Options } from '../game/contract.js';
 import type { Json } from '../state/json.js';
-import type { Started, Summary } from './plan-record.js';
+import type { PlanRecord, Started, Summary } from './plan-record.js';
 
 /** One plan of a sweep. */
 export interface Cell
@@ -9,9 +10,16 @@ export interface Cell
   planId: string;
 }
 
+export function cellOf(values: Cell['values'], plan: PlanRecord): Cell {
+  const { id: planId, finished, successes, rate, interval, verdicts } = plan;
+  return { values, planId, finished, successes, rate, interval, verdicts };
+}
+
 /** One line of `sweeps.jsonl`. `total` is the runs of each cell. */
 export interface SweepRecord extends Started {
   build: string;
+  /** Those that are not varied. */
+  options?: Options;
   vary: { option: string; values: Json[] }[];
   /** The last option varies fastest. */
   cells: Cell[];

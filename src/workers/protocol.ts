@@ -27,6 +27,7 @@ export interface GameInfo {
   ticksPerSecond: number | null;
   /** It has a `readSnapshot` hook. */
   readsSnapshots: boolean;
+  hasMetrics: boolean;
 }
 
 export interface RunTicket {

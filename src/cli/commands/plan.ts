@@ -1,7 +1,8 @@
 import type { Command } from 'commander';
+import type { PlanOptions } from '../../plans/plan-start.js';
 import { isFault } from '../../play/record.js';
-import { describePlan, formatPlan } from '../../report/plan-text.js';
-import { addMotionFlags, keepFlag, logFlag, motionOf } from '../flags.js';
+import { describePlan, formatPlan, formatPlanSet } from '../../report/plan-text.js';
+import { addMotionFlags, collect, isolateFlag, keepFlag, logFlag, motionOf } from '../flags.js';
 import type { Session } from '../session.js';
 
 export function addPlan(program: Command, session: Session): void {
@@ -10,8 +11,16 @@ export function addPlan(program: Command, session: Session): void {
     .description('play many seeds, and sum them up')
     .command('start')
     .description('play total=N runs, on seeds in a row')
-    .argument('[words...]', 'a scenario, total=N, seed=N, concurrent=N, options and limits')
-    .option('--isolate', "evaluate the game's modules afresh for every run")
+    .argument(
+      '[words...]',
+      'a scenario (or a,b or all), total=N, seed=N, concurrent=N, options and limits',
+    )
+    .option(
+      '--require <gate>',
+      'exit 1 unless it holds: "rate>=0.8", "crashed<=0", "workers.max>=20" (repeatable)',
+      collect,
+    )
+    .addOption(isolateFlag())
     .option('--motion', 'look for stuck agents all through every run (a threshold implies it)')
     .addOption(keepFlag('failures'))
     .addOption(logFlag());
@@ -19,19 +28,26 @@ export function addPlan(program: Command, session: Session): void {
     const { planStart } = await import('../../plans/plan-start.js');
     const thresholds = motionOf(flags);
     const scans = flags.motion || Object.values(thresholds).some((it) => it !== undefined);
-    const plan = await planStart({
+    let begun = false;
+    const result = await planStart({
       ...session.job,
-      ...flags,
+      ...(flags as PlanOptions),
       words,
       motion: scans && thresholds,
       onLog: session.logTo(log),
       onStart(started) {
         session.note(`${describePlan(started)}, ${started.concurrent} at a time`);
-        session.progress.update(0, started.total, 'runs');
+        if (!begun) session.progress.update(0, started.total, 'runs');
+        begun = true;
       },
       onProgress: ({ finished, total, successes }) =>
         session.progress.update(finished, total, 'runs', `${successes} succeeded`),
     });
-    session.finish(plan, formatPlan, !Object.keys(plan.verdicts).some(isFault));
+    const passed = ('plans' in result ? result.plans : [result]).every(
+      ({ verdicts, gates = [] }) =>
+        !Object.keys(verdicts).some(isFault) && gates.every((gate) => gate.passed),
+    );
+    if ('plans' in result) session.finish(result, formatPlanSet, passed);
+    else session.finish(result, formatPlan, passed);
   });
 }

@@ -2,12 +2,13 @@ import type { Command } from 'commander';
 import { formatComparison } from '../../report/comparison-text.js';
 import { formatPlan } from '../../report/plan-text.js';
 import { formatRunInFull } from '../../report/run-text.js';
+import { formatSweep } from '../../report/sweep-text.js';
 import type { Session } from '../session.js';
 
 export function addShow(program: Command, session: Session): void {
   program
     .command('show')
-    .description("a run's record, or the summary of a plan or comparison")
+    .description("a run's record, or the summary of a plan, comparison or sweep")
     .argument('<id>', 'an id, the start of one, or `last`')
     .action(async (id: string) => {
       const { show } = await import('../../plans/history.js');
@@ -15,7 +16,7 @@ export function addShow(program: Command, session: Session): void {
         if ('ticks' in found) return formatRunInFull(found, command);
         if ('pairs' in found) return formatComparison(found, command);
         if ('funnel' in found) return formatPlan(found, command);
-        return JSON.stringify(found, null, 2);
+        return formatSweep(found, command);
       });
     });
 }

@@ -45,6 +45,7 @@ export class BatchPlayer {
   private playing: Playing | undefined;
   /** A run that faulted may have left the modules halfway through a change. */
   private spoiled = false;
+  private planId: string | null = null;
 
   constructor(realm: Realm, gameLog: GameLog, guard: Guard) {
     this.realm = realm;
@@ -59,6 +60,9 @@ export class BatchPlayer {
     const debug = spec.debug && (await import('./debugger.js'));
     await debug?.attachDebugger(realm);
     pulse.onEnter = spec.careful ? () => this.announce() : undefined;
+    // What one plan left in the modules would fool the next one's probe, which starts from fresh ones.
+    if (this.planId !== null && spec.planId !== this.planId) this.spoiled = true;
+    this.planId = spec.planId;
     for (const ticket of tickets) {
       if (!realm.fresh && (spec.isolate || this.spoiled)) {
         guard.watch();

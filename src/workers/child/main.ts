@@ -66,6 +66,7 @@ const calls: {
       name: realm.game.name,
       ticksPerSecond: realm.game.ticksPerSecond ?? null,
       readsSnapshots: realm.game.readSnapshot !== undefined,
+      hasMetrics: realm.game.metrics !== undefined,
     };
   },
   hasAgents: () => realm.game.agents !== undefined,

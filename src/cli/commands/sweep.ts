@@ -1,0 +1,39 @@
+import type { Command } from 'commander';
+import { isFault } from '../../play/record.js';
+import { announceSweep, formatSweep } from '../../report/sweep-text.js';
+import { collect, isolateFlag, keepFlag, logFlag } from '../flags.js';
+import type { Session } from '../session.js';
+
+export function addSweep(program: Command, session: Session): void {
+  program
+    .command('sweep')
+    .description('play a plan for each combination of values, all on the same seeds')
+    .argument(
+      '[words...]',
+      'a scenario, total=N for each cell, seed=N, concurrent=N, options and limits',
+    )
+    .option(
+      '--vary <name=values>',
+      "an option or limit, and its values: 18,20,22 or 18..24:2 or a menu's, @gear (repeatable)",
+      collect,
+    )
+    .addOption(isolateFlag())
+    .addOption(keepFlag('failures'))
+    .addOption(logFlag())
+    .action(async (words: string[], { log, ...flags }) => {
+      const { sweep } = await import('../../plans/sweep.js');
+      const result = await sweep({
+        ...session.job,
+        ...flags,
+        words,
+        onLog: session.logTo(log),
+        onStart(started) {
+          session.note(announceSweep(started));
+          session.progress.update(0, started.total * started.cells.length, 'runs');
+        },
+        onProgress: ({ finished, total }) => session.progress.update(finished, total, 'runs'),
+      });
+      const faulted = result.cells.some(({ verdicts }) => Object.keys(verdicts).some(isFault));
+      session.finish(result, formatSweep, !faulted);
+    });
+}
