@@ -62,7 +62,8 @@ function drawEntry(entry: Exclude<Entry, string>) {
     case 'tag':
       return html`<span class="tag ${entry.tone}">${entry.text}</span>`;
     case 'command':
-      return html`<code>${entry.text}</code>`;
+      // A line may break between words, but not at the dashes of a flag.
+      return html`<code>${entry.text.split(' ').map((word, index) => html`${index > 0 && ' '}<span>${word}</span>`)}</code>`;
     case 'heat':
       return entry.text;
     case 'bar':

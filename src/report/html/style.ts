@@ -26,7 +26,7 @@ dl { display: flex; flex-wrap: wrap; gap: 8px 32px; margin-top: 18px; padding-to
   border-top: 1px solid var(--rule); font-size: 14px; }
 .tag { padding: 2px 9px; border-radius: 99px; color: var(--tone); font-size: 13px; font-weight: 600;
   white-space: nowrap; background: color-mix(in srgb, var(--tone) 12%, transparent); }
-code { font: 12px/1.5 ui-monospace, monospace; user-select: all; }
+code { font: 12px/1.5 ui-monospace, monospace; user-select: all; } code span { display: inline-block; }
 .scroll { margin-top: 8px; overflow-x: auto; }
 table { width: 100%; border-collapse: collapse; font-variant-numeric: tabular-nums; }
 th { color: var(--soft); font-size: 12px; font-weight: 600; }
@@ -35,7 +35,8 @@ td { border-top: 1px solid var(--rule); }
 td.text, td.command { min-width: 7em; overflow-wrap: anywhere; }
 tr > :first-child { padding-left: 0; }
 .right { text-align: right; } td.right { min-width: 0; white-space: nowrap; }
-td.bar, td.range, td.histogram { width: 30%; min-width: 110px; }
+td.bar, td.range, td.histogram { width: 34%; min-width: 110px; }
+tr:has(.bar ~ .bar) .bar { width: 22%; }
 td.heat { height: 44px; border: 2px solid var(--card); border-radius: 6px; font-weight: 600;
   background: color-mix(in srgb, var(--plain) calc(4% + var(--share) * 52%), transparent); }
 table:has(.heat) { table-layout: fixed; min-width: 520px; } table:has(.heat) .right { text-align: center; }

@@ -26,7 +26,11 @@ export function outlineComparison(comparison: ComparisonRecord, command: Command
   const { a, b, verdict, difference, interval, margin, pairs, method, trace } = comparison;
   const level = confidence(comparison.alpha);
   const band = `The band is the margin: within ${decimal(margin * 100)} points is equivalent.`;
-  const caption = `B's success rate minus A's, in points, and its ${level} interval. ${band}`;
+  const early =
+    method === 'sequential' && pairs < comparison.total
+      ? ' An early stop tends to overstate the dot, so read the interval.'
+      : '';
+  const caption = `B's success rate minus A's, in points, and its ${level} interval. ${band}${early}`;
   return {
     title: `${comparison.game} ${comparison.scenario}`,
     status: { text: verdict, tone: TONES[verdict] },

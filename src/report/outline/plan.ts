@@ -123,10 +123,13 @@ function reasons(plan: PlanRecord, command: Commands): Section {
     code(command(plan.build ? 'replay' : 'show', shortest.id)),
   ]);
   const others = plan.reasons.reduce((rest, it) => rest - it.count, plan.finished - plan.successes);
-  const rest = others > 0 ? ` ${count(others, 'more run')} failed for other reasons.` : '';
+  const notes = [
+    plan.reasons.some(({ reason }) => /\bN\b/.test(reason)) && 'N stands for any number.',
+    others > 0 && `${count(others, 'more run')} failed for other reasons.`,
+  ];
   return {
     title: 'Failure reasons',
-    note: `N stands for any number.${rest}`,
+    note: notes.filter(Boolean).join(' '),
     table: { head: ['Runs', 'Verdict', 'Reason', 'Shortest run'], right: [0], rows },
   };
 }
