@@ -195,8 +195,9 @@ test('any text is one cell of plain text in Markdown', () => {
       expect(last.text).toBe('end');
       expect(cell.tokens.filter(({ type }) => type !== 'text' && type !== 'escape')).toEqual([]);
       const shown = cell.tokens
-        .map((token) => token.text.replace(/&#(\d+);/g, (_, code) => String.fromCharCode(code)))
-        .join('');
+        .map((token) => token.text)
+        .join('')
+        .replaceAll('&amp;', '&');
       expect(shown.replaceAll('\u2060', '')).toBe(`x${text}`.replace(/\s+/g, ' ').trim());
     }),
   );

@@ -235,7 +235,8 @@ export class Results {
       )
       .map(({ id }) => id);
     if (ids.length === 0) {
-      return `There is no ${what} in ${this.store.dir} yet. Play one with \`runback start\`, or pass --results DIR.`;
+      const command = tables.includes('runs') ? 'start' : 'plan start';
+      return `There is no ${what} in ${this.store.dir} yet. Play one with \`runback ${command}\`, or pass --results DIR.`;
     }
     const start = nearest(prefix, ['last', ...ids.map((id) => id.slice(0, prefix.length))]);
     const meant = start === 'last' ? start : ids.find((id) => id.startsWith(start as string));
