@@ -32,7 +32,7 @@ table { width: 100%; border-collapse: collapse; font-variant-numeric: tabular-nu
 th { color: var(--soft); font-size: 12px; font-weight: 600; }
 th, td { padding: 6px 10px; text-align: left; }
 td { border-top: 1px solid var(--rule); }
-td.text, td.command { min-width: 7em; overflow-wrap: anywhere; }
+td.text, td.command { min-width: 7.5em; overflow-wrap: anywhere; }
 tr > :first-child { padding-left: 0; }
 .right { text-align: right; } td.right { min-width: 0; white-space: nowrap; }
 td.bar, td.range, td.histogram { width: 34%; min-width: 110px; }

@@ -3,6 +3,7 @@ import { count, percent } from '../spell.js';
 import { type Commands, optionWords, wordValue } from '../text.js';
 import {
   cautionsOf,
+  code,
   type Entry,
   factsOf,
   type Outline,
@@ -25,7 +26,7 @@ export function outlineSweep(sweep: SweepRecord, command: Commands): Outline {
     ...vary.map(({ option }) => wordValue(cell.values[option])),
     `${cell.successes} of ${cell.finished}`,
     ...rateEntries(cell),
-    cell.planId,
+    code(cell.planId),
   ]);
   const names = vary.map(({ option }) => option);
   const grids = grid(sweep);
