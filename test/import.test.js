@@ -88,14 +88,14 @@ describe("mod-dungeon-clear's runs", () => {
   });
 
   test('old schemas give a funnel, and an unknown result is a failure', async () => {
-    const old = { bossRoster: undefined, bossTimeline: [kill('Hall', 9), kill('Gate', 4)] };
+    const old = { bossRoster: undefined, bossTimeline: [kill('Hall\u00a0', 9), kill('Gate', 4)] };
     const roster = [
       { name: 'Throne', kind: 'boss', order: 3 },
       { name: 'Lever', kind: 'objective', order: 1 },
       { name: 'Hall', kind: 'boss', order: 2 },
     ];
     const { p, warnings } = await imported(
-      { schema: 1, runId: 'tr-bare', result: 'success' },
+      { schema: 1, runId: 'tr-bare', planId: null, result: 'success' },
       dc({ ...old, schema: 2, planId: 'tp-2', result: 'Success!' }),
       dc({ ...old, schema: 3, planId: 'tp-3', diag: { roster } }),
     );
@@ -121,6 +121,8 @@ describe("mod-dungeon-clear's runs", () => {
     );
     const paired = await comparePlans({ ...job, a: 'tp-a', b: 'tp-b' });
     expect(paired).toMatchObject({ method: 'paired', pairs: 2, wins: 2, a: { imported: true } });
+    const { stdout: csv } = await p.run(`report ${paired.id} --format csv`);
+    expect(csv.trim().split('\n')).toHaveLength(1 + paired.pairs);
     const unpaired = await comparePlans({ ...job, a: 'tp-a', b: 'tp-c' });
     expect(unpaired).toMatchObject({ method: 'unpaired', a: { finished: 5 }, b: { finished: 1 } });
   });

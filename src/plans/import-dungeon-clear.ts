@@ -28,6 +28,8 @@ const VERDICT_OF = new Map<string, Verdict>([
 
 const LAST_DATE_MS = 8.64e15;
 const text = z.string().default('');
+/** The funnel matches bosses by name, so a space that an editor changed must not split one. */
+const bossName = text.transform((name) => name.replace(/\s+/g, ' ').trim() || 'unnamed boss');
 const whole = z.int().min(0);
 const moment = whole.max(LAST_DATE_MS).default(0);
 const t = whole.default(0);
@@ -56,8 +58,8 @@ const LINE = z.object({
   result: text,
   failReason: text,
   setupStage: text,
-  bossRoster: z.array(z.string()).default([]),
-  bossTimeline: listOf({ t, name: text, via: text }).default([]),
+  bossRoster: z.array(bossName).default([]),
+  bossTimeline: listOf({ t, name: bossName, via: text }).default([]),
   deaths: listOf({ t }).optional(),
   releases: listOf({ t }).optional(),
   loot: listOf({ t }).optional(),
@@ -80,7 +82,7 @@ export function isKnownResult(result: unknown): boolean {
 
 /** A record, or what is wrong with the line. */
 export function fromDungeonClear(original: Original): RunRecord | string {
-  const parsed = LINE.safeParse(original);
+  const parsed = LINE.safeParse(withoutNulls(original));
   if (!parsed.success) return `has no valid "${parsed.error.issues[0]?.path.join('.')}"`;
   const line = parsed.data;
   const ticks =
@@ -176,7 +178,7 @@ function rosterOf({ bossRoster }: Line, { diag }: Original): string[] {
   const names = entries
     .flatMap((entry) => (isObject(entry) && entry.kind === 'boss' ? [entry] : []))
     .sort((a, b) => Number(a.order) - Number(b.order))
-    .flatMap(({ name }) => (typeof name === 'string' ? name : []));
+    .flatMap(({ name }) => bossName.safeParse(name).data ?? []);
   return [...new Set(names)];
 }
 
@@ -233,6 +235,14 @@ function diagnosticsOf(line: Line, original: Original): Json {
     })),
     ...Object.fromEntries(kept.map((key) => [key, original[key] || undefined])),
   });
+}
+
+/** The module writes no null, but a tool that rewrote its log may, for a missing key. */
+function withoutNulls(value: unknown): unknown {
+  if (Array.isArray(value)) return value.map(withoutNulls);
+  if (!isObject(value)) return value;
+  const given = Object.entries(value).filter(([, item]) => item !== null);
+  return Object.fromEntries(given.map(([key, item]) => [key, withoutNulls(item)]));
 }
 
 function withoutGaps<T>(values: Record<string, T | undefined>): Record<string, T> {
