@@ -6,7 +6,7 @@ import { type GameEvent, type MetricSeries, type RunRecord, SCHEMA } from '../pl
 import { hash } from '../state/hash.js';
 import { isObject, type Json } from '../state/json.js';
 
-export const DUNGEON_CLEAR = 'mod-dungeon-clear';
+const DUNGEON_CLEAR = 'mod-dungeon-clear';
 export const NEWEST_SCHEMA = 15;
 
 const VERDICT_OF = new Map<string, Verdict>([
