@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { writeFileSync } from 'node:fs';
+import { mkdtempSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { inTurns, REPO, runback, scratch } from '../support/measure.js';
 
@@ -19,13 +19,15 @@ export default async function* compare(only) {
     const file = join(REPO, adapter);
     // Another build that plays the same runs. With every pair a tie, the sequential test is always
     // 8 pairs from a verdict, so its batches are at their smallest.
-    const base = join(scratch(), 'base.game.ts');
+    const dir = scratch();
+    const base = join(dir, 'base.game.ts');
     writeFileSync(
       base,
       `import game from ${JSON.stringify(file)};\nexport default { ...game, name: 'base' };`,
     );
     // An empty folder each time, so that no run is reused.
-    const play = (...args) => runback([...args, ...words, 'seed=1', '--game', file], scratch());
+    const play = (...args) =>
+      runback([...args, ...words, 'seed=1', '--game', file], mkdtempSync(join(dir, 'run-')));
     const planOf = (total) => play('plan', 'start', `total=${total}`);
     const sized = ({ total, durationMs }, seconds) =>
       Math.ceil((total * seconds * 1000) / durationMs);
