@@ -27,6 +27,8 @@ export {
   analyze,
 } from './postmortem/analyze.js';
 export { type DiffOptions, type DiffResult, diff } from './postmortem/diff-runs.js';
+export type { Diagnosis } from './postmortem/doctor/diagnose.js';
+export { type DoctorOptions, type DoctorResult, doctor } from './postmortem/doctor/doctor.js';
 export {
   type ReplayCheck,
   type ReplayOptions,

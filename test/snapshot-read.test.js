@@ -9,7 +9,7 @@ import { decode, encode } from '../src/state/encode.ts';
 import { project } from './support/project.js';
 import { check } from './support/seeded.js';
 
-const NO_HOOK = { game: { readsSnapshots: false } };
+const NO_HOOK = { game: { hooks: [] } };
 const GAMES = {
   seed: 7,
   tick: 3,

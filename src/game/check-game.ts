@@ -59,6 +59,10 @@ const SCENARIO_RULES: Record<string, Rule> = {
 
 const RESERVED = [...COUNT_WORDS, ...LIMIT_NAMES, 'all', 'last', 'next', 'off'];
 
+export function hooksOf(game: Game): (keyof Game)[] {
+  return (Object.keys(GAME_RULES) as (keyof Game)[]).filter((key) => game[key] !== undefined);
+}
+
 /** Checks an adapter's default export against the contract. */
 export function checkGame(value: unknown): Game {
   if (!isObject(value)) {

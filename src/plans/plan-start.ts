@@ -54,12 +54,12 @@ export async function planStart(options: PlanOptions): Promise<PlanRecord | Plan
     const { total, seed } = requests[0] as PlanRequest;
     const { length } = requests;
     checkTotal(job, total * length, length > 1 ? `Playing ${length} scenarios` : undefined);
-    if (!player.game.hasMetrics) refuseMetricNames(gates, player.game.name);
+    if (!player.game.hooks.includes('metrics')) refuseMetricNames(gates, player.game.name);
     const settings: PlanSettings = {
       seed: firstSeed(seed, total),
       keep: options.keep,
       isolate: options.isolate,
-      scan: await chooseScan(job, player, options),
+      scan: chooseScan(job, player, options),
       gates,
     };
     const drafts = requests.map((request) => draftPlan(job, player, request, settings));
@@ -70,16 +70,16 @@ export async function planStart(options: PlanOptions): Promise<PlanRecord | Plan
   });
 }
 
-async function chooseScan(
+function chooseScan(
   job: Job,
   player: Player,
   { motion }: PlanOptions,
-): Promise<ScanSettings | undefined> {
+): ScanSettings | undefined {
   if (!motion) return undefined;
   const asked = motion === true ? {} : motion;
   const problem = motionProblem(asked, 'motion');
   if (problem) throw usageError(problem);
-  if (!(await player.call('hasAgents'))) {
+  if (!player.game.hooks.includes('agents')) {
     throw usageError(
       `--motion watches a game's agents, and ${player.game.name} has no \`agents\` hook. ` +
         'Add agents(world), which returns a list of { id, x, y }.',

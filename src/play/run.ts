@@ -1,6 +1,7 @@
 import type { Game, Setup, Status } from '../game/contract.js';
 import { type Limits, secondsToTicks } from '../game/limits.js';
 import { createRandom } from '../game/random.js';
+import { decode } from '../state/encode.js';
 import { hash } from '../state/hash.js';
 import { compileIgnore, type Ignore } from '../state/ignore.js';
 import { cloneJson, type Json } from '../state/json.js';
@@ -11,6 +12,7 @@ import { Observations } from './observations.js';
 import { HOOK, type Pulse } from './pulse.js';
 import type { Ending, Outcome } from './record.js';
 import { appendInputs, type InputLog, readInputs } from './recording.js';
+import { captureState } from './snapshot.js';
 
 /** What a run needs from the place where it executes. */
 export interface Host {
@@ -39,6 +41,8 @@ export interface RunSpec {
   watchers?: Watcher[];
   /** Is shown the run once it is over, if it had a world, before that is disposed of. */
   atEnd?(run: Run): void;
+  /** Is asked between two ticks, and the run waits for a promise that it gives. */
+  gate?(run: Run): Promise<void> | undefined;
   /** Is called last thing before each call of `tick`. */
   beforeTick?(tick: number, inputs: Json[]): void;
 }
@@ -132,6 +136,19 @@ export class Run {
     return checkpointHash(this.game, this.world, this.ignore);
   }
 
+  /** Goes on from a loaded copy of the world. The old one goes first: two may not live at once. */
+  async reload(): Promise<void> {
+    const { game, world } = this;
+    this.enter(HOOK.save);
+    const saved = decode(captureState(game, world));
+    this.enter(HOOK.dispose);
+    await game.dispose?.(world);
+    this.created = false;
+    this.enter(HOOK.load);
+    this.world = await game.load?.(saved, this.copySetup());
+    this.created = true;
+  }
+
   private makeWorld(): unknown {
     const { from } = this.spec;
     this.tick = from?.tick ?? 0;
@@ -142,13 +159,16 @@ export class Run {
   }
 
   private async loop(): Promise<void> {
-    const { game, world, observations } = this;
-    const { replay, record, beforeTick } = this.spec;
+    const { game, observations } = this;
+    const { replay, record, gate, beforeTick } = this.spec;
     const logged = replay && readInputs(replay);
     const emit = (type: string, data?: unknown) => observations.emit(this.tick, type, data);
     let bot: Bot | undefined;
     while (this.readTick()) {
-      const { tick } = this;
+      const waiting = gate?.(this);
+      if (waiting) await waiting;
+      if (this.ending) break;
+      const { tick, world } = this;
       let inputs: Json[];
       if (logged) inputs = logged(tick);
       else if (game.bot) {

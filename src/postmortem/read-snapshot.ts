@@ -32,7 +32,7 @@ export async function readSnapshot(path: string, openGame: OpenGame): Promise<Ca
   const player = await openGame(
     typeof game === 'string' ? { game, build: String(build) } : undefined,
   );
-  const forHook = player.game.readsSnapshots && !isOurs(parsed);
+  const forHook = player.game.hooks.includes('readSnapshot') && !isOurs(parsed);
   const contents = forHook ? await player.call('readSnapshot', text) : fromParsedFile(parsed);
   return { file: path, ...contents };
 }

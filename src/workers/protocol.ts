@@ -4,7 +4,7 @@ import type { Build } from '../build/build.js';
 import type { ErrorKind } from '../errors.js';
 import type { Catalogue, MenuResult } from '../game/catalogue.js';
 import type { MotionSettings } from '../game/config.js';
-import type { Options } from '../game/contract.js';
+import type { Game, Options } from '../game/contract.js';
 import type { Limits } from '../game/limits.js';
 import type { Outline } from '../game/outline.js';
 import type { Request, RequestContext, Resolved } from '../game/request.js';
@@ -17,6 +17,7 @@ import type { Checkpoint, InputLog } from '../play/recording.js';
 import type { Sketch } from '../play/survey.js';
 import type { Json } from '../state/json.js';
 import type { Keep } from '../store/plan-record.js';
+import type { Exam, ExamNotes } from './exam.js';
 
 export const ANSWER_FD = 4;
 /** Both ways. Its closing tells the supervisor that the parent is gone. */
@@ -25,9 +26,8 @@ export const SUPERVISOR_FD = 5;
 export interface GameInfo {
   name: string;
   ticksPerSecond: number | null;
-  /** It has a `readSnapshot` hook. */
-  readsSnapshots: boolean;
-  hasMetrics: boolean;
+  /** The keys of the contract that it sets. */
+  hooks: (keyof Game)[];
 }
 
 export interface RunTicket {
@@ -60,6 +60,7 @@ export interface PlaySpec {
   survey?: { settings: MotionSettings; tick: number; standing: boolean; motionFrom?: number };
   /** Sample the metrics only at the end. */
   skipMetrics?: boolean;
+  exam?: Exam;
   /** Send the tick now and then. */
   progress?: boolean;
   /** Send the state and the inputs at every tick. */
@@ -71,7 +72,6 @@ export interface PlaySpec {
 
 export interface Calls {
   load(build: Build, configLimits: Partial<Limits>): GameInfo;
-  hasAgents(): boolean;
   describe(scenario: string | null, configLimits: Partial<Limits>): Catalogue;
   menu(name: string, request: Request): MenuResult;
   resolve(request: Request, context: RequestContext): Resolved;
@@ -104,6 +104,7 @@ export interface RunNotes {
   /** The encoded state at `captureAt`, with the paths in `ignore`. */
   captured?: Json;
   survey?: SurveyNotes;
+  exam?: ExamNotes;
 }
 
 export interface Sightings {

@@ -8,6 +8,7 @@ import type { RunSpec, Watcher } from '../../play/run.js';
 import { captureState } from '../../play/snapshot.js';
 import type { PlaySpec, RunNotes } from '../protocol.js';
 import { queue, send } from './channel.js';
+import { examine } from './examine.js';
 import { scan } from './scan.js';
 import { survey } from './survey.js';
 
@@ -23,7 +24,7 @@ export interface Rig {
 /** Nothing where the spec does not ask for it. */
 export type Instrument = (
   rig: Rig,
-) => ({ watch?: Watcher } & Pick<RunSpec, 'beforeTick' | 'atEnd'>) | undefined;
+) => ({ watch?: Watcher } & Pick<RunSpec, 'gate' | 'beforeTick' | 'atEnd'>) | undefined;
 
 const checkpoints: Instrument = ({ spec, notes }) => {
   if (!spec.replay) return undefined;
@@ -87,12 +88,15 @@ const progress: Instrument = ({ spec }) => {
   };
 };
 
-const INSTRUMENTS = [checkpoints, scan, trace, capture, survey, progress];
+const INSTRUMENTS = [checkpoints, scan, trace, capture, survey, examine, progress];
 
-export function fitInstruments(rig: Rig): Pick<RunSpec, 'watchers' | 'beforeTick' | 'atEnd'> {
+export function fitInstruments(
+  rig: Rig,
+): Pick<RunSpec, 'watchers' | 'gate' | 'beforeTick' | 'atEnd'> {
   const fitted = INSTRUMENTS.flatMap((instrument) => instrument(rig) ?? []);
   return {
     watchers: fitted.flatMap(({ watch }) => watch ?? []),
+    gate: fitted.find(({ gate }) => gate)?.gate,
     beforeTick: fitted.find(({ beforeTick }) => beforeTick)?.beforeTick,
     atEnd(run) {
       for (const { atEnd } of fitted) atEnd?.(run);

@@ -2,6 +2,7 @@
 import { Worker } from 'node:worker_threads';
 import { fileError, RunbackError } from '../../errors.js';
 import { describeGame, openMenu } from '../../game/catalogue.js';
+import { hooksOf } from '../../game/check-game.js';
 import type { Async } from '../../game/contract.js';
 import { DEFAULT_LIMITS, mergeLimits } from '../../game/limits.js';
 import { outlineGame } from '../../game/outline.js';
@@ -65,11 +66,9 @@ const calls: {
     return {
       name: realm.game.name,
       ticksPerSecond: realm.game.ticksPerSecond ?? null,
-      readsSnapshots: realm.game.readSnapshot !== undefined,
-      hasMetrics: realm.game.metrics !== undefined,
+      hooks: hooksOf(realm.game),
     };
   },
-  hasAgents: () => realm.game.agents !== undefined,
   describe: (scenario, configLimits) =>
     askGame(() => describeGame(realm.game, scenario ?? undefined, configLimits)),
   menu: (name, request) => askGame(() => openMenu(realm.game, name, request)),

@@ -1,0 +1,87 @@
+// Whether two plays part, and at which tick and field.
+import { sameFault } from '../../play/faults.js';
+import { readInputs } from '../../play/recording.js';
+import { type Difference, diff } from '../../state/diff.js';
+import { hash } from '../../state/hash.js';
+import type { Lab, Result, Trial } from './lab.js';
+
+/** They agree at `from` - 1, as far as is known, and not at `to`. */
+type Span = [from: number, to: number];
+
+export interface Place {
+  tick: number;
+  /** False where it is only known that they differ by `tick`. */
+  exact: boolean;
+  /** `expected` is the first play's value. None where only their endings differ. */
+  differences: Difference[];
+}
+
+/** Nothing if they agree in all that both noted. */
+export function partingSpan(a: Result, b: Result): Span | undefined {
+  const lastTick = Math.min(a.record.ticks, b.record.ticks);
+  let from = 0;
+  for (const [key, value] of Object.entries(a.hashes)) {
+    const tick = Number(key);
+    if (b.hashes[tick] === undefined) continue;
+    if (b.hashes[tick] !== value) return [from, tick];
+    from = tick + 1;
+  }
+  const endAlike =
+    a.record.ticks === b.record.ticks &&
+    a.record.stateHash === b.record.stateHash &&
+    sameFault(a.record.fault, b.record.fault);
+  return endAlike ? undefined : [Math.min(from, lastTick), lastTick];
+}
+
+/** Past this many ticks, a span is halved before its states are kept. */
+const MAX_KEPT_STATES = 64;
+
+/** Plays both again, as far as where they parted. Nothing if they now agree. */
+export async function locate(
+  lab: Lab,
+  a: Trial,
+  b: Trial,
+  parted: Span,
+): Promise<Place | undefined> {
+  const start = Math.max(a.from?.tick ?? 0, b.from?.tick ?? 0);
+  const cut = (trial: Trial, stopAt: number, keepStates?: Span): Trial => ({
+    ...trial,
+    stopAt,
+    keepStates,
+  });
+  let [from, to] = [Math.max(start, parted[0]), Math.max(start, parted[1])];
+  // Where `save` is itself in doubt, it may be called only at the very end.
+  const widest = a.hashEvery && b.hashEvery ? MAX_KEPT_STATES : 1;
+  while (to - from >= widest) {
+    const middle = Math.floor((from + to) / 2);
+    if (partingSpan(...(await lab.playBoth(cut(a, middle), cut(b, middle))))) to = middle;
+    else from = middle + 1;
+  }
+  const pair = await lab.playBoth(cut(a, to, [from, to]), cut(b, to, [from, to]));
+  const span = partingSpan(...pair);
+  // Only a game that is left to chance parts earlier this time.
+  if (span && span[1] < from && span[1] >= start) return locate(lab, a, b, span);
+  const inState = firstInStates(pair, [from, to]);
+  const inInputs = a.log || b.log ? undefined : firstInInputs(pair, inState?.tick ?? to);
+  return inInputs ?? inState;
+}
+
+function firstInStates([a, b]: [Result, Result], [from, to]: Span): Place | undefined {
+  for (let tick = from; tick <= to; tick++) {
+    const [left, right] = [a.states[tick], b.states[tick]];
+    if (left === undefined || right === undefined) continue;
+    const { differences } = diff(left, right);
+    if (differences.length > 0) return { tick, exact: true, differences };
+  }
+  return undefined;
+}
+
+function firstInInputs([a, b]: [Result, Result], before: number): Place | undefined {
+  const [left, right] = [readInputs(a.log), readInputs(b.log)];
+  for (let tick = 0; tick < before; tick++) {
+    const [ours, theirs] = [{ inputs: left(tick) }, { inputs: right(tick) }];
+    if (hash(ours) !== hash(theirs))
+      return { tick, exact: true, differences: diff(ours, theirs).differences };
+  }
+  return undefined;
+}

@@ -1,0 +1,42 @@
+// What the doctor asks of one play, and what it gets back.
+import type { InputLog } from '../play/recording.js';
+import type { Json } from '../state/json.js';
+
+/** Hooks that should only look. `save` is one too, and is tried by leaving out `hashEvery`. */
+export const OBSERVERS = [
+  'fingerprint',
+  'agents',
+  'zones',
+  'terrain',
+  'metrics',
+  'diagnostics',
+] as const;
+export type Observer = (typeof OBSERVERS)[number];
+
+export interface Exam {
+  /** Hash the state at each tick that is a multiple of this. */
+  hashEvery?: number;
+  /** Call these hooks at each multiple of `observeEvery`. */
+  observe?: Observer[];
+  observeEvery?: number;
+  /** Keep the state, less `ignore`, at each tick of this range, both ends included. */
+  keepStates?: [from: number, to: number];
+  /** Keep the whole state, fit for `load`, at these ticks. */
+  saveAt?: number[];
+  /** Go on from a loaded copy of the world after every tick. */
+  reload?: boolean;
+  /** End the play here, if it has not ended by itself. */
+  stopAt?: number;
+  stopAfterMs?: number;
+}
+
+export interface ExamNotes {
+  /** The bot's inputs. Empty in a replay. */
+  log: InputLog;
+  /** By tick. */
+  hashes: Record<number, string>;
+  states: Record<number, Json>;
+  saves: Record<number, Json>;
+  /** Spent on `hashEvery`. */
+  hashMs: number;
+}
