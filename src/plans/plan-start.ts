@@ -70,11 +70,7 @@ export async function planStart(options: PlanOptions): Promise<PlanRecord | Plan
   });
 }
 
-function chooseScan(
-  job: Job,
-  player: Player,
-  { motion }: PlanOptions,
-): ScanSettings | undefined {
+function chooseScan(job: Job, player: Player, { motion }: PlanOptions): ScanSettings | undefined {
   if (!motion) return undefined;
   const asked = motion === true ? {} : motion;
   const problem = motionProblem(asked, 'motion');
