@@ -9,6 +9,7 @@ import { addAnalyze } from './commands/analyze.js';
 import { addClean } from './commands/clean.js';
 import { addCompare } from './commands/compare.js';
 import { addDiff } from './commands/diff.js';
+import { addDoctor } from './commands/doctor.js';
 import { addHistory } from './commands/history.js';
 import { addImport } from './commands/import.js';
 import { addInit } from './commands/init.js';
@@ -40,6 +41,7 @@ const COMMANDS = [
   addDiff,
   addSnapshot,
   addAnalyze,
+  addDoctor,
   addImport,
   addClean,
 ];

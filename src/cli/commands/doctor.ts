@@ -1,0 +1,33 @@
+import type { Command } from 'commander';
+import { formatDoctor } from '../../report/doctor-text.js';
+import { count } from '../../report/spell.js';
+import { numberFrom } from '../flags.js';
+import type { Session } from '../session.js';
+
+export function addDoctor(program: Command, session: Session): void {
+  program
+    .command('doctor')
+    .description("check the game's hooks, and find why its runs would not repeat")
+    .argument('[words...]', 'a scenario (default: all), total=N, seed=N, options and limits')
+    .option('--strict', 'exit 1 on a warning too')
+    .option('--heavy', 'save, load and compare on every tick')
+    .option(
+      '--budget <seconds>',
+      'how long to look (default: 30, or as long as total=N takes)',
+      numberFrom(0, 'number'),
+    )
+    .action(async (words: string[], { strict, budget, ...flags }) => {
+      const { doctor } = await import('../../postmortem/doctor/doctor.js');
+      session.progress.start();
+      const result = await doctor({
+        ...session.job,
+        ...flags,
+        words,
+        budgetS: budget,
+        onProgress: ({ seeds, share }) =>
+          session.progress.update(Math.floor(share * 100), 100, 'done', count(seeds, 'seed')),
+      });
+      const passed = result.faults.length === 0 && !(strict && result.warnings.length > 0);
+      session.finish(result, formatDoctor, passed);
+    });
+}
