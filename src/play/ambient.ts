@@ -21,6 +21,8 @@ const TIMERS = [
 ] as const;
 
 export class Ambient {
+  /** Is given each reading of the clock, and answers in its place. */
+  bendClock: ((ms: number) => number) | undefined;
   private readonly pulse: Pulse;
   private msPerTick = 1000;
   private base: RandomState | undefined;
@@ -74,7 +76,8 @@ export class Ambient {
       this.clockBeat = this.pulse.beat;
       this.reads = 0;
     }
-    return this.pulse.tick * this.msPerTick + this.reads++ * MS_PER_READ;
+    const ms = this.pulse.tick * this.msPerTick + this.reads++ * MS_PER_READ;
+    return this.bendClock ? this.bendClock(ms) : ms;
   };
 
   private trackTimers(set: string, clear: string): void {

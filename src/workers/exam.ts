@@ -13,7 +13,39 @@ export const OBSERVERS = [
 ] as const;
 export type Observer = (typeof OBSERVERS)[number];
 
+export const MATH_CALLS = ['Math.sin', 'Math.cos', 'Math.exp', 'Math.log', 'Math.pow'] as const;
+export type Nudgeable = 'Math.random' | 'clock' | 'sort' | (typeof MATH_CALLS)[number];
+
+/** Other answers to one kind of call, from its call number `from` on. */
+export interface Nudge {
+  call: Nudgeable;
+  way: 1 | -1;
+  from: number;
+}
+
+export interface CallSite {
+  call: string;
+  /** Of the first call from here. */
+  tick: number;
+  /** In the user's source, where the stack reaches it. */
+  site: string;
+  /** The call itself, where a library makes it. */
+  librarySite?: string;
+}
+
+export interface Spied {
+  counts: Partial<Record<Nudgeable, number>>;
+  firstNudged?: CallSite;
+  timers: CallSite[];
+  /** Calls that Runback cannot make virtual. */
+  unseeded: CallSite[];
+}
+
 export interface Exam {
+  /** Watch the game's calls to the engine, from before its modules are evaluated. */
+  spy?: true;
+  /** Needs `spy`. */
+  nudge?: Nudge;
   /** Hash the state at each tick that is a multiple of this. */
   hashEvery?: number;
   /** Call these hooks at each multiple of `observeEvery`. */
@@ -31,6 +63,7 @@ export interface Exam {
 }
 
 export interface ExamNotes {
+  spied?: Spied;
   /** The bot's inputs. Empty in a replay. */
   log: InputLog;
   /** By tick. */

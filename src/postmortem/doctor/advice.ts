@@ -4,10 +4,20 @@ type Facts = Omit<Diagnosis, 'advice'>;
 
 const field = ({ path }: Facts) => (path ? `\`${path}\`` : 'the state');
 
+const inLibrary = ({ librarySite }: Facts) => (librarySite ? ` (in ${librarySite})` : '');
+const called = (facts: Facts) => `${facts.call}()${inLibrary(facts)}`;
+
+const COUNT_TICKS = 'Keep the tick at which the work is due in the world, and do it in tick().';
+
 const ADVICE: Record<string, (facts: Facts) => string> = {
   unseeded: (facts) =>
-    `Something outside the seed decides ${field(facts)}, such as crypto or process.hrtime. ` +
-    'Draw from createRandom(seed, label), or break the tie by id.',
+    (facts.call
+      ? `Something outside the seed decides ${field(facts)}, most likely ${called(facts)}. `
+      : `Something outside the seed decides ${field(facts)}, such as crypto or process.hrtime. `) +
+    (facts.call?.startsWith('set')
+      ? COUNT_TICKS
+      : 'Draw from createRandom(seed, label), or break the tie by id.') +
+    (facts.otherSites ? ` If it is not that call, see ${facts.otherSites.join(', ')}.` : ''),
   module_state: (facts) =>
     `${field(facts)} depends on a variable that outlives its run, in a module or a global. ` +
     'Keep it in the world, or reset it in create().',
@@ -20,6 +30,20 @@ const ADVICE: Record<string, (facts: Facts) => string> = {
   save_incomplete: (facts) =>
     `A loaded world plays on differently, first in ${field(facts)}. Save what decides it: a ` +
     "generator's position, a cache, a Map's order, a table in a module. Or rebuild it in load().",
+  ambient_random: (facts) =>
+    `${called(facts)} decides ${field(facts)}. Runback seeds it, and a player's browser does not. ` +
+    'Draw from createRandom(seed, label), and keep that generator in the world.',
+  ambient_clock: (facts) =>
+    `The clock${inLibrary(facts)} decides ${field(facts)}. Under Runback it follows the ticks, and ` +
+    'for a player it does not. Count ticks, or list the field in `ignore` if the game never reads it.',
+  ambient_timer: (facts) =>
+    `${called(facts)} sets a real timer, which fires at no fixed tick. ${COUNT_TICKS}`,
+  engine_dependent: (facts) =>
+    facts.call === 'sort'
+      ? `The order in which ${called(facts)} calls its comparator decides ${field(facts)}, and engines ` +
+        'differ in it. Have the comparator only compare, and return 0 for a tie. To shuffle, use Fisher-Yates.'
+      : `The last bit of ${called(facts)} decides ${field(facts)}, and engines differ in it. ` +
+        'Round the result, or use a table or your own function of + - * / and Math.sqrt.',
 };
 
 export const adviceFor = (facts: Facts) => ADVICE[facts.kind]?.(facts) ?? '';

@@ -24,6 +24,12 @@ export interface Diagnosis {
   loadedAt?: number;
   /** `file:line:column` in the game's source. */
   site?: string;
+  /** What is called at `site`, such as `Math.sin`, `sort` or `clock`. */
+  call?: string;
+  /** The call itself, where `site` leads to it through a library. */
+  librarySite?: string;
+  /** For `unseeded`: other calls that may be the cause. */
+  otherSites?: string[];
   /** An error that the game met. */
   message?: string;
   advice: string;

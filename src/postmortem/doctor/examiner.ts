@@ -3,6 +3,7 @@ import { hash } from '../../state/hash.js';
 import { FAULT_CHECKS, type Patient } from './checks.js';
 import { type Diagnosis, diagnose } from './diagnose.js';
 import type { Lab, Result, Subject, Trial } from './lab.js';
+import { findWarnings, traceChance, withoutFaults } from './warnings.js';
 
 /** A longer run is checked only this far, since each is played a dozen times. */
 const LONGEST_PLAY_MS = 1000;
@@ -37,9 +38,18 @@ export class Examiner {
       if (!suspicion) continue;
       if (this.known(kind)) return;
       const found = await diagnose(this.lab, suspicion);
-      if (!this.known(found.kind)) this.faults.push(found);
+      await this.addFault(patient, found);
       if (found.kind === 'unseeded') return;
     }
+    for (const found of await findWarnings(patient, this.warnings)) {
+      if (found.kind === 'unseeded') await this.addFault(patient, found);
+      else this.warnings.push(found);
+    }
+  }
+
+  private async addFault(patient: Patient, found: Diagnosis): Promise<void> {
+    if (this.known(found.kind)) return;
+    this.faults.push(found.kind === 'unseeded' ? await traceChance(patient, found) : found);
   }
 
   conclude(): { faults: Diagnosis[]; warnings: Diagnosis[] } {
@@ -50,7 +60,7 @@ export class Examiner {
       const advice = `All ${seeds} seeds gave one run. Use \`seed\` in create(), or \`random\` in the bot.`;
       this.faults.push({ kind: 'seed_ignored', scenario, seed, advice });
     }
-    return { faults: this.faults, warnings: this.warnings };
+    return { faults: this.faults, warnings: withoutFaults(this.warnings, this.faults) };
   }
 
   private readonly known = (kind: string, hook?: string): boolean =>

@@ -64,9 +64,11 @@ export class BatchPlayer {
     if (this.planId !== null && spec.planId !== this.planId) this.spoiled = true;
     this.planId = spec.planId;
     for (const ticket of tickets) {
-      if (!realm.fresh && (spec.isolate || this.spoiled)) {
+      const spies =
+        spec.exam?.spy && new (await import('./spies.js')).Spies(realm, spec.exam, ticket.seed);
+      if (spies || (!realm.fresh && (spec.isolate || this.spoiled))) {
         guard.watch();
-        await realm.refresh();
+        await realm.refresh(spies?.install);
         pulse.enter(HOOK.idle, 0);
         guard.watch(spec);
       }
@@ -79,7 +81,10 @@ export class BatchPlayer {
       await nextTurn();
       // Such a promise may have set another timer.
       realm.ambient.clearTimers();
+      if (spies && playing.notes.exam) playing.notes.exam.spied = spies.remove();
       this.report(playing);
+      // The modules may hold copies of the spies.
+      if (spies) this.spoiled = true;
       if (pulse.stopRequested) break;
     }
   }

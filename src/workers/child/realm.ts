@@ -48,13 +48,14 @@ export class Realm implements Host {
   }
 
   /** Evaluates the game's modules anew, and drops what the old ones left in shared places. */
-  async refresh(): Promise<void> {
+  async refresh(beforeModules?: () => void): Promise<void> {
     for (const key of Reflect.ownKeys(globalThis)) {
       if (!this.ourGlobals.has(key)) Reflect.deleteProperty(globalThis, key);
     }
     if (this.build.external.length > 0) this.forgetExternals();
     this.ambient.install();
     this.ambient.begin(0, 1);
+    beforeModules?.();
     this.pulse.enter(HOOK.module, 0);
     try {
       this.game = checkGame(await this.evaluate(createRuntime(this.files, this.require)));

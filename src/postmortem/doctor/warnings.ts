@@ -1,0 +1,108 @@
+// What repeats under Runback and will not for players: each check changes one thing that Runback holds still.
+import { type CallSite, MATH_CALLS, type Nudge, type Nudgeable } from '../../workers/exam.js';
+import { adviceFor } from './advice.js';
+import type { Patient } from './checks.js';
+import { type Diagnosis, diagnose } from './diagnose.js';
+import type { Lab, Result, Trial } from './lab.js';
+import { partingSpan } from './locate.js';
+
+const KINDS: [Nudgeable, kind: string][] = [
+  ['Math.random', 'ambient_random'],
+  ['clock', 'ambient_clock'],
+  ...MATH_CALLS.map((call): [Nudgeable, string] => [call, 'engine_dependent']),
+  ['sort', 'engine_dependent'],
+];
+
+/** The seed's warnings that are not among `earlier`. A check may also meet an `unseeded` fault. */
+export async function findWarnings(
+  { lab, replayed }: Patient,
+  earlier: Diagnosis[],
+): Promise<Diagnosis[]> {
+  // A replay has no bot, whose calls are no concern of a player's.
+  const usual: Trial = { ...replayed, spy: true };
+  const result = await lab.play(usual);
+  if (!result.spied) return [];
+  const { counts, timers } = result.spied;
+  const found: Diagnosis[] = [];
+  if (timers[0] && !earlier.some(({ kind }) => kind === 'ambient_timer')) {
+    const { scenario, seed } = usual.subject;
+    found.push(advise({ kind: 'ambient_timer', scenario, seed, ...timers[0] }));
+  }
+  for (const [call, kind] of KINDS) {
+    if (!counts[call] || earlier.some((it) => it.call === call)) continue;
+    const warning = await tryNudges(lab, kind, call, usual, result);
+    if (warning) found.push(warning);
+    if (warning?.kind === 'unseeded') break;
+  }
+  return found;
+}
+
+async function tryNudges(
+  lab: Lab,
+  kind: string,
+  call: Nudgeable,
+  usual: Trial,
+  result: Result,
+): Promise<Diagnosis | undefined> {
+  const ways: Nudge['way'][] = call === 'sort' ? [1] : [1, -1];
+  for (const way of ways) {
+    const nudge = { call, way, from: 0 };
+    const nudged = { ...usual, nudge };
+    const other = await lab.play(nudged, 1);
+    if (!partingSpan(result, other)) continue;
+    const found = await diagnose(lab, { kind, trials: [usual, nudged], results: [result, other] });
+    if (found.kind !== kind) return found;
+    const culprit = await findCulprit(lab, { ...usual, stopAt: found.tick }, nudge);
+    return advise({ ...found, call, site: culprit?.site, librarySite: culprit?.librarySite });
+  }
+  return undefined;
+}
+
+/**
+ * Bisects for a call such that nudging from it on changes the run, and from the next on does not.
+ * That takes one stack a play, however many harmless calls there are.
+ */
+async function findCulprit(lab: Lab, usual: Trial, nudge: Nudge): Promise<CallSite | undefined> {
+  const nudgedFrom = (from: number): Trial => ({ ...usual, nudge: { ...nudge, from } });
+  const [expected, all] = await lab.playBoth(usual, nudgedFrom(0));
+  let culprit = all.spied?.firstNudged;
+  let [matters, harmless] = [0, expected.spied?.counts[nudge.call] ?? 0];
+  while (harmless - matters > 1) {
+    const middle = Math.floor((matters + harmless) / 2);
+    const result = await lab.play(nudgedFrom(middle));
+    if (partingSpan(expected, result)) [matters, culprit] = [middle, result.spied?.firstNudged];
+    else harmless = middle;
+  }
+  return culprit;
+}
+
+/**
+ * Gives an `unseeded` fault its site. Chance cannot be nudged, so this is the call that began last
+ * before the plays parted: one that had long been made did no harm until then.
+ */
+export async function traceChance({ lab, played }: Patient, fault: Diagnosis): Promise<Diagnosis> {
+  // Where the bot's inputs part, the bot must get to play that tick.
+  const stopAt = (fault.tick ?? 0) + (/^inputs\b/.test(fault.path ?? '') ? 1 : 0);
+  const { spied } = await lab.play({ ...played, spy: true, stopAt });
+  const isCrypto = ({ call }: CallSite) => Number(call.startsWith('crypto.'));
+  const [likeliest, ...others] = [...(spied?.unseeded ?? []), ...(spied?.timers ?? [])].sort(
+    (a, b) => b.tick - a.tick || isCrypto(b) - isCrypto(a),
+  );
+  if (!likeliest) return fault;
+  const { call, site, librarySite } = likeliest;
+  const otherSites = others.length > 0 ? others.map((it) => it.site) : undefined;
+  return advise({ ...fault, call, site, librarySite, otherSites });
+}
+
+/** A timer that makes runs part is told once, as that fault, which has the tick and the field. */
+export function withoutFaults(warnings: Diagnosis[], faults: Diagnosis[]): Diagnosis[] {
+  const blamed = faults.flatMap(({ kind, site, otherSites = [] }) =>
+    kind === 'unseeded' ? [site, ...otherSites] : [],
+  );
+  return warnings.filter(({ kind, site }) => kind !== 'ambient_timer' || !blamed.includes(site));
+}
+
+const advise = (facts: Omit<Diagnosis, 'advice'>): Diagnosis => ({
+  ...facts,
+  advice: adviceFor(facts),
+});

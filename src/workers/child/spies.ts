@@ -1,0 +1,168 @@
+// Watches, for one play, the calls whose answers Runback or the engine decides, and nudges one kind.
+import nodeCrypto from 'node:crypto';
+import os from 'node:os';
+import timerPromises from 'node:timers/promises';
+import { createRandom } from '../../game/random.js';
+import { HOOK } from '../../play/pulse.js';
+import { type CallSite, type Exam, MATH_CALLS, type Nudgeable, type Spied } from '../exam.js';
+import { type Comparator, isExact, mergeSort, moveLastBit, otherClock } from './nudges.js';
+import type { Realm } from './realm.js';
+
+type Callable = (...args: unknown[]) => unknown;
+type Sighting = Pick<CallSite, 'call' | 'tick'> & { error: Error };
+
+/** For each function: this many stacks from the start, and as many again in the last tick. */
+const MAX_STACKS = 200;
+
+const TIMERS = ['setTimeout', 'setInterval', 'setImmediate'];
+/** What Runback cannot make virtual. */
+const UNSEEDED: [prefix: string, owner: object, names: string[]][] = [
+  ['crypto', crypto, ['randomUUID', 'getRandomValues']],
+  [
+    'crypto',
+    nodeCrypto,
+    ['randomUUID', 'randomBytes', 'randomInt', 'randomFill', 'randomFillSync'],
+  ],
+  ['process.hrtime', process.hrtime, ['bigint']],
+  ['process', process, ['hrtime', 'uptime', 'cpuUsage', 'memoryUsage', 'resourceUsage']],
+  ['os', os, ['uptime', 'freemem', 'loadavg']],
+];
+
+export class Spies {
+  private readonly realm: Realm;
+  private readonly exam: Exam;
+  private readonly seed: number;
+  private readonly counts: Spied['counts'] = {};
+  private readonly timers: Sighting[] = [];
+  private readonly unseeded: Sighting[] = [];
+  private firstNudged: Sighting | undefined;
+  private readonly undo: (() => void)[] = [];
+
+  constructor(realm: Realm, exam: Exam, seed: number) {
+    this.realm = realm;
+    this.exam = exam;
+    this.seed = seed;
+  }
+
+  /** Must come before the game's modules, which may keep copies of these functions. */
+  readonly install = (): void => {
+    this.spyOnAmbient();
+    for (const name of MATH_CALLS) this.spyOnMath(name);
+    for (const owner of [Array.prototype, Object.getPrototypeOf(Int8Array.prototype)]) {
+      for (const name of ['sort', 'toSorted']) this.spyOnSort(owner, name);
+    }
+    for (const owner of [globalThis, timerPromises]) {
+      for (const name of TIMERS) this.noteSites(owner, name, name, this.timers);
+    }
+    for (const [prefix, owner, names] of UNSEEDED) {
+      for (const name of names) this.noteSites(owner, name, `${prefix}.${name}`, this.unseeded);
+    }
+  };
+
+  /** Puts everything back, and says what was seen. */
+  remove(): Spied {
+    for (const undo of this.undo.splice(0)) undo();
+    // Reading a large source map is slow, and is not the game hanging.
+    this.realm.pulse.enter(HOOK.idle, 0);
+    return {
+      counts: this.counts,
+      timers: this.toSites(this.timers),
+      unseeded: this.toSites(this.unseeded),
+      firstNudged: this.firstNudged && this.toSites([this.firstNudged])[0],
+    };
+  }
+
+  private spyOnAmbient(): void {
+    const other = createRandom(this.seed, 'runback:nudge');
+    this.wrap(Math, 'random', (real) => {
+      // Both streams move on every call, so a call's answer does not depend on where nudging began.
+      const [usual, another] = [real() as number, other.next()];
+      const way = this.count('Math.random');
+      if (!way) return usual;
+      // Half a turn flips every fair coin, which another stream may fail to do.
+      return way === 1 ? another : (usual + 0.5) % 1;
+    });
+    const { ambient } = this.realm;
+    ambient.bendClock = (ms) => {
+      const way = this.count('clock');
+      return way ? otherClock(ms, this.counts.clock as number, way) : ms;
+    };
+    this.undo.push(() => {
+      ambient.bendClock = undefined;
+    });
+  }
+
+  private spyOnMath(call: (typeof MATH_CALLS)[number]): void {
+    const name = call.slice('Math.'.length);
+    this.wrap(Math, name, (real, _self, args) => {
+      const result = real(...args) as number;
+      const way = !isExact(name, args, result) && this.count(call);
+      return way ? moveLastBit(result, way) : result;
+    });
+  }
+
+  private spyOnSort(owner: object, name: string): void {
+    this.wrap(owner, name, (real, self, args) => {
+      const [compare] = args;
+      if (typeof compare !== 'function' || !this.count('sort')) return real.apply(self, args);
+      // The engine still makes the copy, if any, and moves holes and `undefined` to the end.
+      const list = real.call(self, () => 0) as unknown[];
+      const items = Array.from(list).filter((item) => item !== undefined);
+      return Object.assign(list, mergeSort(items, compare as Comparator));
+    });
+  }
+
+  /** Counts a call, and says which way to nudge it, if any. */
+  private count(call: Nudgeable): 1 | -1 | undefined {
+    if (this.realm.pulse.hookIndex === HOOK.idle) return undefined;
+    const index = this.counts[call] ?? 0;
+    this.counts[call] = index + 1;
+    const { nudge } = this.exam;
+    if (nudge?.call !== call || index < nudge.from) return undefined;
+    this.firstNudged ??= this.sight(call);
+    return nudge.way;
+  }
+
+  private noteSites(owner: object, name: string, call: string, sightings: Sighting[]): void {
+    const { pulse } = this.realm;
+    const lastTick = (this.exam.stopAt ?? Infinity) - 1;
+    const left = { early: MAX_STACKS, late: MAX_STACKS };
+    this.wrap(owner, name, (real, self, args) => {
+      const part = pulse.tick < lastTick ? 'early' : 'late';
+      if (!this.exam.nudge && left[part]-- > 0) sightings.push(this.sight(call));
+      return real.apply(self, args);
+    });
+  }
+
+  private sight(call: string): Sighting {
+    return { call, tick: this.realm.pulse.tick, error: new Error() };
+  }
+
+  /** The first call from each place. One with no frame in the build is not the game's. */
+  private toSites(sightings: Sighting[]): CallSite[] {
+    const sites = new Map<string, CallSite>();
+    for (const { error, ...sighting } of sightings) {
+      const frames = this.realm.explain(error).frames.map(({ site }) => site);
+      const [inner] = frames;
+      const site = frames.find((frame) => !frame.startsWith('node_modules/')) ?? inner;
+      if (!site || sites.has(site)) continue;
+      sites.set(site, { ...sighting, site, ...(inner !== site && { librarySite: inner }) });
+    }
+    return [...sites.values()];
+  }
+
+  private wrap(
+    owner: object,
+    name: string,
+    apply: (real: Callable, self: unknown, args: unknown[]) => unknown,
+  ): void {
+    const before = Object.getOwnPropertyDescriptor(owner, name);
+    // A proxy keeps what hangs on the function, such as `hrtime.bigint`.
+    const value = new Proxy(Reflect.get(owner, name) as Callable, { apply });
+    const { enumerable = false } = before ?? {};
+    Object.defineProperty(owner, name, { value, enumerable, writable: true, configurable: true });
+    this.undo.push(() =>
+      before ? Reflect.defineProperty(owner, name, before) : Reflect.deleteProperty(owner, name),
+    );
+  }
+}

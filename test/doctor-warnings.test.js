@@ -1,0 +1,174 @@
+import { execFile } from 'node:child_process';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { promisify } from 'node:util';
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { isExact, mergeSort, moveLastBit } from '../src/workers/child/nudges.ts';
+import { game, project, REPO, USER_ENV } from './support/project.js';
+import { check } from './support/seeded.js';
+
+/** A game whose tick runs `body`. The line to blame ends in `// here`. */
+const ticking = (body, { prelude = '', hooks = '' } = {}) =>
+  game(
+    `tick: async (world, inputs, { tick }) => {\nworld.count++;\n${body}\n},\n${hooks}`,
+    prelude,
+  );
+
+/** Examines one seed of each game, in one process. */
+async function examine(sources, files = {}) {
+  const games = Object.entries(sources).map(([name, text]) => [`${name}.ts`, text]);
+  const { dir } = project({
+    ...files,
+    ...Object.fromEntries(games),
+    'examine.mjs': `import { doctor } from '${pathToFileURL(join(REPO, 'dist/node.js'))}';
+      const results = {};
+      for (const name of ${JSON.stringify(Object.keys(sources))}) {
+        results[name] = await doctor({ game: name + '.ts', seed: 1, total: 1 });
+      }
+      console.log(JSON.stringify(results));`,
+  });
+  const run = promisify(execFile)(process.execPath, ['examine.mjs'], { cwd: dir, env: USER_ENV });
+  const results = JSON.parse((await run).stdout);
+  const here = (name) => {
+    const line = sources[name].split('\n').findIndex((text) => text.endsWith('// here')) + 1;
+    return expect.stringMatching(new RegExp(`^${name}\\.ts:${line}:\\d+$`));
+  };
+  return { results, here };
+}
+
+const DICE = { 'node_modules/dice/index.js': 'exports.roll = () => Math.random();' };
+
+test('each warning names the call that matters, its first tick and its field', async () => {
+  const { results, here } = await examine(
+    {
+      random: ticking(
+        `for (let i = 0; i < 300; i++) Math.random();
+        if (tick === 6) world.loot = roll(); // here
+        Math.random();`,
+        { prelude: `import { roll } from 'dice';` },
+      ),
+      atLoad: ticking('if (tick === 2) world.luck = LUCK;', {
+        prelude: 'Math.random();\nconst LUCK = Math.random(); // here',
+      }),
+      date: ticking(`performance.now();
+        if (tick === 3) world.day = new Date().getUTCMonth(); // here
+        Date.now();`),
+      budget: ticking(`const start = performance.now();
+        for (world.work = 0; performance.now() - start < 2; ) world.work++; // here`),
+      timer: ticking('if (tick === 4) setTimeout(() => {}, 5000); // here'),
+      sine: ticking(
+        `world.rounded = Math.round(sin(tick) * 100);
+        if (tick === 5) world.x = sin(tick); // here`,
+        { prelude: 'const { sin } = Math;' },
+      ),
+      // Only a move towards zero crosses the whole number.
+      floored: ticking(
+        'if (tick === 1) world.level = Math.floor(Math.log(7.38905609893065)); // here',
+      ),
+      shuffle: ticking(
+        `world.sorted = [3, 1, 2].sort((a, b) => a - b);
+        const random = createRandom(world.seed, 'deck');
+        if (tick === 7) world.deck = [1, 2, 3, 4, 5, 6].toSorted(() => random.next() - 0.5); // here`,
+      ),
+    },
+    DICE,
+  );
+  const expected = {
+    random: {
+      kind: 'ambient_random',
+      tick: 7,
+      path: 'loot',
+      librarySite: expect.stringMatching(/^node_modules\/dice\/index\.js:1:/),
+    },
+    atLoad: { kind: 'ambient_random', tick: 3, path: 'luck' },
+    date: { kind: 'ambient_clock', tick: 4, path: 'day' },
+    budget: { kind: 'ambient_clock', tick: 1, path: 'work' },
+    timer: { kind: 'ambient_timer', call: 'setTimeout', tick: 4 },
+    sine: { kind: 'engine_dependent', call: 'Math.sin', tick: 6, path: 'x' },
+    floored: { kind: 'engine_dependent', call: 'Math.log', tick: 2, expected: 2, actual: 1 },
+    shuffle: { kind: 'engine_dependent', call: 'sort', tick: 8 },
+  };
+  for (const [name, warning] of Object.entries(expected)) {
+    expect(results[name], name).toMatchObject({
+      faults: [],
+      warnings: [{ ...warning, site: here(name) }],
+    });
+  }
+}, 120_000);
+
+test('calls that change nothing are not reported, and a game with none pays for no nudge', async () => {
+  const { results } = await examine({
+    plain: ticking(''),
+    bot: ticking(
+      'world.last = inputs; world.exact = [Math.pow(2, 10), Math.sin(0), Math.cos(0)];',
+      {
+        hooks: 'bot: () => () => [Math.random(), Date.now(), Math.sin(1)],',
+      },
+    ),
+    harmless: ticking(
+      `Math.random();
+      world.debug = [Math.random(), Date.now(), performance.now(), Math.exp(0.3)];
+      world.rounded = Math.round(Math.cos(tick) * 1000);
+      world.order = [5, undefined, 2, 4, , 1].sort((a, b) => (a % 2) - (b % 2)).map(String).join();
+      world.typed = [...Int8Array.of(3, 1, 2).sort((a, b) => b - a)];
+      if (tick === 4) world.rung = true;`,
+      { hooks: `ignore: ['debug'],` },
+    ),
+  });
+  for (const [name, result] of Object.entries(results)) {
+    expect(result, name).toMatchObject({ faults: [], warnings: [] });
+  }
+  const extraPlays = (name) => results[name].coverage.plays - results.plain.coverage.plays;
+  expect(extraPlays('bot')).toBe(0);
+  // Two ways for each of random, the clock, exp and cos, and one for sort.
+  expect(extraPlays('harmless')).toBe(9);
+}, 60_000);
+
+test('an unseeded fault has its site, and a timer behind it is not also a warning', async () => {
+  const { results, here } = await examine({
+    uuid: ticking(`process.hrtime.bigint();
+      if (tick === 4) world.id = crypto.randomUUID(); // here`),
+    imported: ticking('world.last = inputs;', {
+      prelude: `import { randomInt } from 'node:crypto';`,
+      hooks: 'bot: () => (world, tick) => (tick === 3 ? [randomInt(2 ** 40)] : []), // here',
+    }),
+    race: ticking(
+      `if (tick === 2) {
+        let rung = false;
+        setTimeout(() => { rung = true; }, 15); // here
+        for (world.turns = 0; !rung; world.turns++) await stat('.');
+      }`,
+      { prelude: `import { stat } from 'node:fs/promises';` },
+    ),
+  });
+  const calls = { uuid: 'crypto.randomUUID', imported: 'crypto.randomInt', race: 'setTimeout' };
+  for (const [name, call] of Object.entries(calls)) {
+    expect(results[name], name).toMatchObject({
+      faults: [{ kind: 'unseeded', call, site: here(name) }],
+      warnings: [],
+    });
+  }
+}, 60_000);
+
+test('the other sort agrees with the engine on every consistent comparator', () => {
+  check(
+    fc.property(fc.array(fc.tuple(fc.nat(4), fc.nat()), { maxLength: 80 }), (items) => {
+      const byKey = ([a], [b]) => a - b;
+      expect(mergeSort(items, byKey)).toEqual(items.toSorted(byKey));
+    }),
+  );
+});
+
+test('a power counts as exact just when no rounding went into it', () => {
+  check(
+    fc.property(fc.integer({ min: 1, max: 999 }), fc.nat(12), (base, exponent) => {
+      const result = base ** exponent;
+      const bitsNeeded = (BigInt(base) ** BigInt(exponent)).toString(2).replace(/0+$/, '').length;
+      expect(isExact('pow', [base, exponent], result)).toBe(bitsNeeded <= 53);
+    }),
+  );
+  expect([9, 2].map((base) => isExact('pow', [base, 0.5], base ** 0.5))).toEqual([true, false]);
+  expect([2, 10].map((base) => isExact('pow', [base, -1], 1 / base))).toEqual([true, false]);
+  expect(moveLastBit(1, 1)).toBe(1 + Number.EPSILON);
+});
