@@ -31,6 +31,16 @@ await build({
   logLevel: 'warning',
 });
 
+// What `doctor --browser` runs in its page.
+await build({
+  absWorkingDir: root,
+  entryPoints: { page: 'src/workers/browser/page.ts' },
+  outdir: 'dist',
+  bundle: true,
+  define: { RUNBACK_VERSION: JSON.stringify(manifest.version) },
+  logLevel: 'warning',
+});
+
 // One file, since a page opened from file:// may not load modules.
 const page = join(root, 'games/ants/page');
 const { outputFiles } = await build({

@@ -3,26 +3,7 @@
 import { dirname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { Script } from 'node:vm';
-
-/** What a bundle calls back into. Stored builds rely on this shape: only add to it. */
-export interface Runtime {
-  exports?: { default?: unknown };
-  require(name: string): unknown;
-  /** `import.meta` for a source file, given relative to the project. */
-  locate(file: string, globs?: Record<string, GlobTable>): object;
-}
-
-/** For each matched file, its module, or a function that imports it. */
-type GlobTable = Record<string, unknown>;
-
-interface GlobOptions {
-  eager?: boolean;
-  import?: string;
-  query?: string;
-  as?: string;
-}
-
-export type Evaluate = (runtime: Runtime) => Promise<unknown>;
+import { type Evaluate, evaluatorOf, type GlobOptions, type Runtime, readGlob } from './runtime.js';
 
 export function scriptBanner(entry: string): string {
   const here = `var __runbackHere = __runback.locate(${JSON.stringify(entry)});`;
@@ -36,13 +17,9 @@ export function withoutStrictMode(code: string): string {
 
 export const SCRIPT_FOOTER = '})';
 
-/** Compiles once. Each call of the result gives a fresh default export. */
+/** Compiles once, however often the result is called. */
 export function compileScript(code: string, filename: string): Evaluate {
-  const run = new Script(code, { filename }).runInThisContext();
-  return async (runtime) => {
-    await run(runtime.require, runtime);
-    return runtime.exports?.default;
-  };
+  return evaluatorOf(new Script(code, { filename }).runInThisContext());
 }
 
 /** `files` stands in for the project's folder. */
@@ -65,24 +42,3 @@ export function createRuntime(files: string, require: Runtime['require']): Runti
   };
 }
 
-export function globKey(patterns: string[], { eager, query, as }: GlobOptions): string {
-  return JSON.stringify([patterns, Boolean(eager), as ?? query?.replace(/^\?/, '') ?? '']);
-}
-
-function readGlob(globs: Record<string, GlobTable>, patterns: string[], options: GlobOptions = {}) {
-  const table = globs[globKey(patterns, options)];
-  if (!table) {
-    throw new Error(
-      `import.meta.glob(${JSON.stringify(patterns)}) cannot be bundled. ` +
-        'Write its patterns and options as literals.',
-    );
-  }
-  const name = options.import ?? (options.as ? 'default' : undefined);
-  const pick = (module: unknown) => (name ? (module as Record<string, unknown>)[name] : module);
-  return Object.fromEntries(
-    Object.entries(table).map(([file, entry]) => [
-      file,
-      options.eager ? pick(entry) : () => (entry as () => Promise<unknown>)().then(pick),
-    ]),
-  );
-}

@@ -1,19 +1,11 @@
 import { expect, onTestFinished } from 'vitest';
+import { CHROMIUM_FLAGS, CHROMIUM_NAMES } from '../../src/workers/browser/chromium.ts';
 import { needs } from './needs.js';
 
-const { path, test } = needs('chromium', 'chromium-browser');
+const { path, test } = needs(...CHROMIUM_NAMES);
 
 /** As `test`, for one that calls `openPage`. */
 export const browserTest = test;
-
-const FLAGS = [
-  '--disable-gpu',
-  '--disable-quic',
-  '--no-first-run',
-  '--disable-background-networking',
-  '--disable-component-update',
-  '--disable-sync',
-];
 
 /**
  * A blank page in a new Chromium, which closes when the test ends. An uncaught error in the page
@@ -21,7 +13,7 @@ const FLAGS = [
  */
 export async function openPage(options) {
   const { chromium } = await import('playwright-core');
-  const browser = await chromium.launch({ executablePath: path, args: FLAGS });
+  const browser = await chromium.launch({ executablePath: path, args: CHROMIUM_FLAGS });
   const errors = [];
   onTestFinished(async () => {
     await browser.close();

@@ -1,0 +1,105 @@
+// Runs in Chromium: a build, on the same tick loop and virtual time as in a worker.
+import { type Evaluate, evaluatorOf, type GlobOptions, type Runtime, readGlob } from '../../build/runtime.js';
+import { checkGame } from '../../game/check-game.js';
+import * as runback from '../../index.js';
+import { Ambient, realNow } from '../../play/ambient.js';
+import { describeError, faultEnding } from '../../play/faults.js';
+import { HOOK, Pulse } from '../../play/pulse.js';
+import type { Outcome } from '../../play/record.js';
+import { type Host, Run } from '../../play/run.js';
+import { examine } from '../child/examine.js';
+import type { RunNotes } from '../protocol.js';
+import { HEARTBEAT, outcomeOf, PAGE_URL, type PageAnswer, type PageGlobals, type PageRequest } from './page-protocol.js';
+
+const HEARTBEAT_MS = 50;
+
+const page = globalThis as unknown as PageGlobals;
+const pulse = new Pulse();
+const ambient = new Ambient(pulse);
+const host: Host = { pulse, explain: () => ({ frames: [] }), tidy: (message) => message };
+const missing = new Set<string>();
+let ourGlobals: Set<string | symbol>;
+let evaluate: Evaluate;
+
+let beatAt = 0;
+pulse.onEnter = () => {
+  const now = realNow();
+  if (now - beatAt < HEARTBEAT_MS) return;
+  beatAt = now;
+  page[HEARTBEAT]('');
+};
+
+// Nobody reads the game's log here, and each line would be sent to the driver.
+for (const method of Object.keys(console)) Object.assign(console, { [method]() {} });
+
+const createRuntime = (): Runtime => ({
+  require(name) {
+    if (name === 'runback') return runback;
+    missing.add(name);
+    throw new Error(`Cannot find module '${name}' in the build`);
+  },
+  locate(file, globs = {}) {
+    const url = new URL(file, PAGE_URL).href;
+    return {
+      url,
+      filename: `/${file}`,
+      dirname: `/${file.split('/').slice(0, -1).join('/')}`,
+      resolve: (path: string) => new URL(path, url).href,
+      glob: (patterns: string | string[], options?: GlobOptions) =>
+        readGlob(globs, [patterns].flat(), options),
+    };
+  },
+});
+
+async function freshGame() {
+  for (const key of Reflect.ownKeys(globalThis)) {
+    if (!ourGlobals.has(key)) Reflect.deleteProperty(globalThis, key);
+  }
+  ambient.install();
+  ambient.begin(0, 1);
+  pulse.enter(HOOK.module, 0);
+  return checkGame(await evaluate(createRuntime()));
+}
+
+async function play({ spec, seed }: PageRequest, notes: RunNotes): Promise<Outcome> {
+  const game = await freshGame();
+  const { scenario, options, limits, until, skipMetrics, replay } = spec;
+  const { watch, ...hooks } = examine({ spec, notes, game, pulse, describe: describeError }) ?? {};
+  ambient.begin(seed, game.ticksPerSecond ?? 1);
+  const run = new Run(
+    game,
+    {
+      setup: { scenario, seed, options },
+      limits,
+      until,
+      skipMetrics,
+      replay: replay?.log,
+      watchers: watch && [watch],
+      ...hooks,
+    },
+    host,
+  );
+  await run.play();
+  return run.outcome();
+}
+
+page.__runbackPage = {
+  load(script) {
+    ourGlobals = new Set(Reflect.ownKeys(globalThis));
+    evaluate = (runtime) => {
+      // biome-ignore lint/security/noGlobalEval: a build is a script whose value is the game.
+      evaluate = evaluatorOf(globalThis.eval(script));
+      return evaluate(runtime);
+    };
+  },
+  async play(request) {
+    const notes: RunNotes = { fresh: true, earlierRuns: 0 };
+    missing.clear();
+    const outcome = await play(JSON.parse(request), notes).catch((error) =>
+      outcomeOf(faultEnding('error', describeError(error), { hook: 'module', tick: 0 })),
+    );
+    ambient.clearTimers();
+    return JSON.stringify({ outcome, notes, missing: [...missing] } satisfies PageAnswer);
+  },
+  place: () => ({ hook: pulse.hook, tick: pulse.tick }),
+};
