@@ -9,6 +9,7 @@ import type { Played } from '../workers/player.js';
 import { compareStates, type Ignored } from './analyze-compare.js';
 import { playSubject, specFromSeed } from './analyze-play.js';
 import type { Subject } from './analyze-subject.js';
+import { noteNode } from './node-note.js';
 import { findParting } from './parting.js';
 import type { ReplayCheck } from './replay.js';
 
@@ -43,7 +44,8 @@ export async function checkReplay(
   const check = judge(job, subject, played, options);
   if (check.result === 'pass') return check;
   const beside = await besideRecordedBuild(job, subject, played, check, options);
-  return beside ?? (check.passedNewFields ? check : narrow(job, subject, check));
+  const found = beside ?? (check.passedNewFields ? check : await narrow(job, subject, check));
+  return found.result === 'fail' ? { ...found, ...noteNode(subject.recorded.node) } : found;
 }
 
 function judge(job: Job, subject: Subject, played: Played, options: CheckOptions): AnalyzeCheck {

@@ -5,6 +5,7 @@ import type { RunRecord } from '../play/record.js';
 import type { Difference } from '../state/diff.js';
 import { hash } from '../state/hash.js';
 import { readResults } from '../store/results.js';
+import { noteNode } from './node-note.js';
 import { findParting, type Parting, type Side } from './parting.js';
 import { replaySpec } from './replay-spec.js';
 
@@ -31,6 +32,8 @@ export interface DiffResult {
   differenceCount: number;
   onlyNewFields: boolean;
   allowNewFields: boolean;
+  /** Says so where the runs differ or did not replay, and one was recorded on another Node version. */
+  nodeNote?: string;
   a: Brief;
   b: Brief;
 }
@@ -63,6 +66,10 @@ export function diff(options: DiffOptions): Promise<DiffResult> {
     const endsApart =
       a.verdict !== b.verdict || (faithful.includes(false) && a.stateHash !== b.stateHash);
     const where = parting ?? (endsApart ? { kind: 'ending' as const, tick: ticks } : undefined);
+    const nodeNote = [older, newer]
+      .filter((_, index) => where || !faithful[index])
+      .flatMap(({ id, node }) => Object.values(noteNode(node)).map((note) => `${id}: ${note}`))
+      .join('\n');
     return {
       same: where === undefined,
       ...(where && { kind: where.kind, tick: where.tick }),
@@ -70,6 +77,7 @@ export function diff(options: DiffOptions): Promise<DiffResult> {
       differenceCount: parting?.count ?? 0,
       onlyNewFields: parting?.onlyNewFields ?? false,
       allowNewFields: options.allowNewFields ?? false,
+      ...(nodeNote && { nodeNote }),
       a: brief(a),
       b: brief(b),
     };

@@ -18,6 +18,7 @@ import type { Difference } from '../state/diff.js';
 import { readResults } from '../store/results.js';
 import type { Played, Player } from '../workers/player.js';
 import type { PlaySpec } from '../workers/protocol.js';
+import { noteNode } from './node-note.js';
 import { findParting, type Parting } from './parting.js';
 import { replaySpec } from './replay-spec.js';
 
@@ -42,6 +43,8 @@ export interface ReplayCheck {
   differenceCount?: number;
   onlyNewFields?: boolean;
   cause?: 'code_changed' | 'nondeterministic' | 'node_changed';
+  /** Says so where it failed on another Node version than the recorded one, whatever the cause. */
+  nodeNote?: string;
 }
 
 export interface ReplayResult {
@@ -181,7 +184,7 @@ class Replayer {
   private result(build: Build, check: ReplayCheck, replayed: RunRecord | undefined): ReplayResult {
     const { id, scenario, seed, verdict, ticks, build: ownBuild, node, fault } = this.run;
     return {
-      replay: check,
+      replay: { ...check, ...(check.result === 'fail' && noteNode(node)) },
       ...(replayed?.fault && { fault: replayed.fault, reason: replayed.reason }),
       run: { id, scenario, seed, verdict, ticks, build: ownBuild, node, ...(fault && { fault }) },
       build: build.hash,

@@ -6,6 +6,7 @@ import { sameFault } from '../play/faults.js';
 import type { Fault, RunRecord } from '../play/record.js';
 import { readResults } from '../store/results.js';
 import type { Played } from '../workers/player.js';
+import { noteNode } from './node-note.js';
 import type { ReplayCheck } from './replay.js';
 import { replaySpec } from './replay-spec.js';
 import { writeSnapshot } from './write-snapshot.js';
@@ -81,5 +82,13 @@ function check(run: RunRecord, { record, notes }: Played, stop: number | undefin
   const tick = failedTick ?? Math.min(record.ticks, run.ticks);
   const exact = tick === (lastGoodTick ?? -1) + 1;
   const cause = run.node === process.version ? 'nondeterministic' : 'node_changed';
-  return { result: 'fail', tick, exact, lastGoodTick, differences: [], cause };
+  return {
+    result: 'fail',
+    tick,
+    exact,
+    lastGoodTick,
+    differences: [],
+    cause,
+    ...noteNode(run.node),
+  };
 }

@@ -195,12 +195,7 @@ function describeCause({ replay, recorded, build, run }: AnalyzeResult, command:
     node_changed: false as const,
     unknown: `Either the code has changed since the file was written, an input is missing from its log, or the game is nondeterministic (\`${command('doctor')}\` checks that).`,
   }[replay.cause ?? 'unknown'];
-  return lines(
-    !replay.onlyNewFields && cause,
-    recorded.node !== undefined &&
-      recorded.node !== process.version &&
-      `It was recorded on Node ${recorded.node}, and this is ${process.version}: Math.pow and others can differ.`,
-  );
+  return lines(!replay.onlyNewFields && cause, replay.nodeNote);
 }
 
 function describeTrust(result: AnalyzeResult, command: Commands): string {

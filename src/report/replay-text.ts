@@ -56,7 +56,7 @@ export function formatReplay(result: ReplayResult, command: Commands): string {
     `${red('FAIL')} On ${where}, the replay ${describePlace(replay)}.`,
     formatDifferences(replay.differences, replay.differenceCount ?? 0, ['recorded', 'replayed']),
     describeFaults(run.fault, result),
-    lines(describeCause(result), replay.onlyNewFields && NEW_FIELDS),
+    lines(describeCause(result), replay.nodeNote, replay.onlyNewFields && NEW_FIELDS),
     notes,
   );
 }
@@ -79,17 +79,14 @@ function describeFaults(recorded: Fault | undefined, { replay, reason }: ReplayR
 }
 
 function describeCause({ replay, run }: ReplayResult): string {
-  const otherNode = run.node !== process.version;
-  const node = `It was recorded on Node ${run.node}, and this is ${process.version}: Math.pow and others can differ.`;
   if (replay.cause === 'code_changed') {
     const why = replay.exact ? '' : ' Its own build is gone, so the field cannot be named.';
     return `The code changed since this run was recorded (on build ${run.build}).${why}`;
   }
-  if (replay.cause === 'node_changed') return node;
+  if (replay.cause === 'node_changed') return '';
   return lines(
     'The code is the same, so the game is nondeterministic. Look for a bot that changes the world,',
     'state kept in a module, or randomness that does not come from the seed.',
-    otherNode && node,
   );
 }
 
@@ -110,6 +107,7 @@ export function formatDiff(result: DiffResult): string {
         `The two runs are the same: every input, and the state at every tick${apart(result.allowNewFields)}.`,
       ),
       runs,
+      result.nodeNote,
     );
   const headline = {
     state: `The two runs first part at tick ${tick}, in their state.`,
@@ -121,6 +119,7 @@ export function formatDiff(result: DiffResult): string {
     formatDifferences(result.differences, result.differenceCount, ['A', 'B']),
     result.onlyNewFields && NEW_FIELDS,
     runs,
+    result.nodeNote,
   );
 }
 
