@@ -11,6 +11,7 @@ export function addInit(program: Command, session: Session): void {
       const { init } = await import('../../plans/init.js');
       session.finish(await init(session.job), ({ file }, command) => {
         const steps = table([
+          ['Check the adapter', command('doctor')],
           ['Play one run', command('start')],
           ['Get a success rate', command('plan', 'start', 'total=200')],
         ]);
