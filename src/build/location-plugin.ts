@@ -5,7 +5,7 @@ import { dirname, extname, join, resolve } from 'node:path';
 import type { Loader, Plugin } from 'esbuild';
 import { globSync } from 'tinyglobby';
 import { relativePath } from './paths.js';
-import { globKey } from './script.js';
+import { globKey } from './runtime.js';
 
 export const LOCATION_DEFINES = {
   'import.meta': '__runbackHere',

@@ -21,7 +21,9 @@ export interface GlobOptions {
 export type Evaluate = (runtime: Runtime) => Promise<unknown>;
 
 /** `run` is the value of a bundle's script. Each call of the result gives a fresh default export. */
-export function evaluatorOf(run: (require: Runtime['require'], runtime: Runtime) => unknown): Evaluate {
+export function evaluatorOf(
+  run: (require: Runtime['require'], runtime: Runtime) => unknown,
+): Evaluate {
   return async (runtime) => {
     await run(runtime.require, runtime);
     return runtime.exports?.default;
@@ -32,7 +34,11 @@ export function globKey(patterns: string[], { eager, query, as }: GlobOptions): 
   return JSON.stringify([patterns, Boolean(eager), as ?? query?.replace(/^\?/, '') ?? '']);
 }
 
-export function readGlob(globs: Record<string, GlobTable>, patterns: string[], options: GlobOptions = {}) {
+export function readGlob(
+  globs: Record<string, GlobTable>,
+  patterns: string[],
+  options: GlobOptions = {},
+) {
   const table = globs[globKey(patterns, options)];
   if (!table) {
     throw new Error(

@@ -41,4 +41,3 @@ export function createRuntime(files: string, require: Runtime['require']): Runti
     },
   };
 }
-

@@ -42,6 +42,7 @@ export class Job {
   readonly warn: (warning: Warning) => void;
   private readonly players: Player[] = [];
   private readonly spares: Player[] = [];
+  private readonly closers: (() => Promise<void>)[] = [];
 
   constructor(project: Project, options: JobOptions) {
     const told = new Set<string>();
@@ -88,8 +89,24 @@ export class Job {
     }
   }
 
+  /** Closes something, such as a browser, when the job is stopped or ends. */
+  own<T extends { close(): Promise<void> }>(thing: T): T {
+    let closing: Promise<void> | undefined;
+    const close = () => {
+      this.signal?.removeEventListener('abort', close);
+      closing ??= thing.close();
+      return closing;
+    };
+    this.signal?.addEventListener('abort', close);
+    this.closers.push(close);
+    return thing;
+  }
+
   async close(): Promise<void> {
-    await Promise.all(this.players.map((player) => player.close()));
+    await Promise.all([
+      ...this.players.map((player) => player.close()),
+      ...this.closers.map((close) => close()),
+    ]);
   }
 
   private newPlayer(signal = this.signal): Player {

@@ -1,5 +1,6 @@
 import type { Diagnosis } from '../postmortem/doctor/diagnose.js';
 import type { DoctorResult } from '../postmortem/doctor/doctor.js';
+import { formatBrowser } from './browser-text.js';
 import { formatDifferences } from './replay-text.js';
 import { count, duration } from './spell.js';
 import { bold, type Commands, green, indent, lines, paragraphs, red } from './text.js';
@@ -11,6 +12,7 @@ const SIDES: Record<string, [string, string]> = {
   bot_changes_world: ['with the bot', 'in the replay'],
   observer_changes_world: ['unwatched', 'watched'],
   save_incomplete: ['original', 'loaded'],
+  browser_differs: ['Node', 'Chromium'],
   ambient_random: ['usual draws', 'other draws'],
   ambient_clock: ['usual clock', 'another clock'],
   engine_dependent: ['this engine', 'another engine'],
@@ -25,6 +27,7 @@ export function formatDoctor(result: DoctorResult, command: Commands): string {
     faults.length + warnings.length === 0
       ? green('No faults and no warnings.')
       : `${count(faults.length, 'fault')}, ${count(warnings.length, 'warning')}.`,
+    result.browser && formatBrowser(result.browser),
   );
 }
 
@@ -34,7 +37,17 @@ function formatDiagnosis(found: Diagnosis, rank: string, command: Commands): str
     `${rank} ${bold(kind)}: ${scenario}, seed ${seed}${tick === undefined ? '' : `, tick ${tick}`}`,
     formatDifferences(differences, differences.length, SIDES[kind] ?? ['expected', 'actual']),
     indent(
-      lines(message, site && `at ${site}`, advice, command('doctor', scenario, `seed=${seed}`)),
+      lines(
+        message,
+        site && `at ${site}`,
+        advice,
+        command(
+          'doctor',
+          scenario,
+          `seed=${seed}`,
+          ...(kind === 'browser_differs' ? ['--browser'] : []),
+        ),
+      ),
     ),
   );
 }

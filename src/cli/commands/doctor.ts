@@ -10,6 +10,7 @@ export function addDoctor(program: Command, session: Session): void {
     .description("check the game's hooks, and find why its runs would not repeat")
     .argument('[words...]', 'a scenario (default: all), total=N, seed=N, options and limits')
     .option('--strict', 'exit 1 on a warning too')
+    .option('--browser', 'also play the build in Chromium, and compare it with Node')
     .option('--heavy', 'save, load and compare on every tick')
     .option(
       '--budget <seconds>',
@@ -28,6 +29,6 @@ export function addDoctor(program: Command, session: Session): void {
           session.progress.update(Math.floor(share * 100), 100, 'done', count(seeds, 'seed')),
       });
       const passed = result.faults.length === 0 && !(strict && result.warnings.length > 0);
-      session.finish(result, formatDoctor, passed);
+      session.finish(result, formatDoctor, passed && result.browser?.result !== 'unchecked');
     });
 }

@@ -44,6 +44,9 @@ const ADVICE: Record<string, (facts: Facts) => string> = {
         'differ in it. Have the comparator only compare, and return 0 for a tie. To shuffle, use Fisher-Yates.'
       : `The last bit of ${called(facts)} decides ${field(facts)}, and engines differ in it. ` +
         'Round the result, or use a table or your own function of + - * / and Math.sqrt.',
+  browser_differs: (facts) =>
+    `The same inputs give another ${facts.path ? field(facts) : 'run'} in Chromium. Engines differ in the last bits of ` +
+    'Math.pow, sin and their like: round the result, or use a table. Or the game looks at `window`, `process` or Intl.',
 };
 
 export const adviceFor = (facts: Facts) => ADVICE[facts.kind]?.(facts) ?? '';

@@ -5,7 +5,9 @@ import { type Job, type JobOptions, runJob } from '../../plans/job.js';
 import { splitScenarios } from '../../plans/scenarios.js';
 import { firstSeed } from '../../plans/seeds.js';
 import { requestOf } from '../../plans/start.js';
+import { launchChromium } from '../../workers/browser/chromium.js';
 import type { Player } from '../../workers/player.js';
+import { BrowserCheck, type BrowserResult } from './browser.js';
 import type { Diagnosis } from './diagnose.js';
 import { Examiner } from './examiner.js';
 import { Lab } from './lab.js';
@@ -13,6 +15,8 @@ import { Lab } from './lab.js';
 export interface DoctorOptions extends JobOptions, Omit<Request, 'concurrent'> {
   /** Save, load and compare on every tick. */
   heavy?: boolean;
+  /** Also play the build in Chromium, and compare it with Node. */
+  browser?: boolean;
   /** How long to look, where no `total` is given. Default: 30. */
   budgetS?: number;
   onProgress?(progress: { seeds: number; total: number | undefined; share: number }): void;
@@ -21,6 +25,7 @@ export interface DoctorOptions extends JobOptions, Omit<Request, 'concurrent'> {
 export interface DoctorResult {
   faults: Diagnosis[];
   warnings: Diagnosis[];
+  browser?: BrowserResult;
   game: string;
   build: string;
   coverage: {
@@ -44,6 +49,7 @@ const MOST_SEEDS = 100_000;
 /** Looks for whatever would keep a game's runs from repeating, and names the cause. */
 export function doctor(options: DoctorOptions = {}): Promise<DoctorResult> {
   return runJob(options, async (job) => {
+    const chromium = options.browser ? job.own(await launchChromium()) : undefined;
     const startMs = performance.now();
     job.warmUp(2);
     const player = await job.playerOnCurrent();
@@ -53,6 +59,7 @@ export function doctor(options: DoctorOptions = {}): Promise<DoctorResult> {
     const heavy = options.heavy ?? false;
     const lab = new Lab(job, [player, await job.playerOn(player.build)]);
     const examiner = new Examiner(lab, player.game.hooks, heavy);
+    examiner.browser = chromium && new BrowserCheck(job, chromium, player, total !== undefined);
     const budgetMs = (options.budgetS ?? DEFAULT_BUDGET_S) * 1000;
     let seeds = 0;
     for (let share = 0; share < 1 && seeds < (total ?? MOST_SEEDS); ) {
@@ -67,6 +74,7 @@ export function doctor(options: DoctorOptions = {}): Promise<DoctorResult> {
     }
     return {
       ...examiner.conclude(),
+      ...(examiner.browser && { browser: examiner.browser.conclude() }),
       game: player.game.name,
       build: player.build.hash,
       coverage: {

@@ -1,5 +1,6 @@
 // Takes one seed after another through every check, and keeps the first case of each cause.
 import { hash } from '../../state/hash.js';
+import type { BrowserCheck } from './browser.js';
 import { FAULT_CHECKS, type Patient } from './checks.js';
 import { type Diagnosis, diagnose } from './diagnose.js';
 import type { Lab, Result, Subject, Trial } from './lab.js';
@@ -12,6 +13,7 @@ const SHORTEST_PLAY_MS = 20;
 
 export class Examiner {
   cutShort = 0;
+  browser: BrowserCheck | undefined;
   private readonly lab: Lab;
   private readonly hooks: string[];
   private readonly heavy: boolean;
@@ -31,6 +33,12 @@ export class Examiner {
   async examine(subject: Subject): Promise<void> {
     const patient = await this.admit(subject);
     if (!patient) return;
+    await this.checkInNode(patient);
+    const found = await this.browser?.examine(patient);
+    if (found) this.faults.push(found);
+  }
+
+  private async checkInNode(patient: Patient): Promise<void> {
     for (const [kind, check] of Object.entries(FAULT_CHECKS)) {
       // Chance is looked for on every seed, since it would pass for any other fault.
       if (kind !== 'unseeded' && this.known(kind)) continue;

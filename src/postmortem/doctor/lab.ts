@@ -6,6 +6,7 @@ import type { Limits } from '../../game/limits.js';
 import type { Job } from '../../plans/job.js';
 import type { RunRecord } from '../../play/record.js';
 import type { InputLog } from '../../play/recording.js';
+import type { PagePlayer } from '../../workers/browser/page-player.js';
 import type { Exam, ExamNotes } from '../../workers/exam.js';
 import type { Player } from '../../workers/player.js';
 import type { PlaySpec } from '../../workers/protocol.js';
@@ -27,15 +28,18 @@ export interface Result extends ExamNotes {
   record: RunRecord;
 }
 
+/** A worker, or a page of Chromium. */
+type Bench = Pick<PagePlayer, 'build' | 'playOne'>;
+
 /** Two workers, so that the two sides of a check never share a process. */
 export class Lab {
   readonly build: Build;
   plays = 0;
   ticks = 0;
   private readonly job: Job;
-  private readonly players: [Player, Player];
+  private readonly players: [Player, Bench];
 
-  constructor(job: Job, players: [Player, Player]) {
+  constructor(job: Job, players: [Player, Bench]) {
     this.job = job;
     this.players = players;
     this.build = players[0].build;

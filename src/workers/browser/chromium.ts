@@ -48,6 +48,8 @@ export async function launchChromium(): Promise<Browser> {
     });
   } catch (error) {
     const [problem] = messageOf(error).split('\n');
-    throw usageError(`${path} does not start (${problem}). Set CHROMIUM_PATH to a Chromium that does.`);
+    throw usageError(
+      `${path} does not start (${problem}). Set CHROMIUM_PATH to a Chromium that does.`,
+    );
   }
 }

@@ -10,7 +10,13 @@ import type { Ending } from '../../play/record.js';
 import type { Played, Player } from '../player.js';
 import type { PlaySpec, RunTicket } from '../protocol.js';
 import { toRecord } from '../to-record.js';
-import { HEARTBEAT, outcomeOf, PAGE_URL, type PageAnswer, type PageGlobals } from './page-protocol.js';
+import {
+  HEARTBEAT,
+  outcomeOf,
+  PAGE_URL,
+  type PageAnswer,
+  type PageGlobals,
+} from './page-protocol.js';
 
 type InPage = typeof globalThis & PageGlobals;
 
@@ -54,7 +60,8 @@ export class PagePlayer {
     let watchdog: NodeJS.Timeout | undefined;
     const beat = () => watchdog?.refresh();
     const silence = new Promise<undefined>((resolve) => {
-      if (hangTimeoutS > 0) watchdog = setTimeout(resolve, Math.min(hangTimeoutS * 1000, 2 ** 31 - 1));
+      if (hangTimeoutS > 0)
+        watchdog = setTimeout(() => resolve(undefined), Math.min(hangTimeoutS * 1000, 2 ** 31 - 1));
     });
     session.on('Runtime.bindingCalled', beat);
     let ending: Ending;
@@ -80,7 +87,8 @@ export class PagePlayer {
     const page = await this.browser.newPage({ serviceWorkers: 'block' });
     await page.route('**/*', (route) => {
       const url = route.request().url();
-      if (url === PAGE_URL) return route.fulfill({ contentType: 'text/html', body: '<!doctype html>' });
+      if (url === PAGE_URL)
+        return route.fulfill({ contentType: 'text/html', body: '<!doctype html>' });
       this.lacked.add(url.replace(PAGE_URL, ''));
       return route.abort();
     });

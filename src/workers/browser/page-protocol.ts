@@ -35,5 +35,11 @@ export interface PageGlobals {
 /** For a play that left nothing but its fault. */
 export function outcomeOf(ending: Ending): Outcome {
   const ticks = ending.fault?.tick ?? 0;
-  return { ...new Observations().summarize(), ticks, stateHash: null, diagnostics: null, ...ending };
+  return {
+    ...new Observations().summarize(),
+    ticks,
+    stateHash: null,
+    diagnostics: null,
+    ...ending,
+  };
 }

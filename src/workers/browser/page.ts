@@ -1,5 +1,11 @@
 // Runs in Chromium: a build, on the same tick loop and virtual time as in a worker.
-import { type Evaluate, evaluatorOf, type GlobOptions, type Runtime, readGlob } from '../../build/runtime.js';
+import {
+  type Evaluate,
+  evaluatorOf,
+  type GlobOptions,
+  type Runtime,
+  readGlob,
+} from '../../build/runtime.js';
 import { checkGame } from '../../game/check-game.js';
 import * as runback from '../../index.js';
 import { Ambient, realNow } from '../../play/ambient.js';
@@ -9,7 +15,14 @@ import type { Outcome } from '../../play/record.js';
 import { type Host, Run } from '../../play/run.js';
 import { examine } from '../child/examine.js';
 import type { RunNotes } from '../protocol.js';
-import { HEARTBEAT, outcomeOf, PAGE_URL, type PageAnswer, type PageGlobals, type PageRequest } from './page-protocol.js';
+import {
+  HEARTBEAT,
+  outcomeOf,
+  PAGE_URL,
+  type PageAnswer,
+  type PageGlobals,
+  type PageRequest,
+} from './page-protocol.js';
 
 const HEARTBEAT_MS = 50;
 

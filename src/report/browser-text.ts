@@ -1,0 +1,18 @@
+import type { BrowserResult } from '../postmortem/doctor/browser.js';
+import { count } from './spell.js';
+import { lines, red } from './text.js';
+
+export function formatBrowser({
+  version,
+  seeds,
+  agreed,
+  scenarios,
+  reason,
+}: BrowserResult): string {
+  const tally = `${agreed} of ${count(seeds, 'seed')} agreed with Node, in ${count(scenarios.length, 'scenario')}.`;
+  if (reason === undefined) return `Chromium ${version}: ${tally}`;
+  return lines(
+    `${red('NOT CHECKED')} in Chromium ${version}. ${reason}`,
+    seeds > 0 && `Before that, ${tally}`,
+  );
+}
