@@ -62,6 +62,9 @@ test('each warning names the call that matters, its first tick and its field', a
         if (tick === 5) world.x = sin(tick); // here`,
         { prelude: 'const { sin } = Math;' },
       ),
+      selfTest: ticking('if (tick === 2) world.x = Math.exp(0.5); // here', {
+        prelude: `if (Math.exp(2) !== ${Math.exp(2)}) throw new Error('unsupported engine');`,
+      }),
       // Only a move towards zero crosses the whole number.
       floored: ticking(
         'if (tick === 1) world.level = Math.floor(Math.log(7.38905609893065)); // here',
@@ -86,6 +89,7 @@ test('each warning names the call that matters, its first tick and its field', a
     budget: { kind: 'ambient_clock', tick: 1, path: 'work' },
     timer: { kind: 'ambient_timer', call: 'setTimeout', tick: 4 },
     sine: { kind: 'engine_dependent', call: 'Math.sin', tick: 6, path: 'x' },
+    selfTest: { kind: 'engine_dependent', call: 'Math.exp', tick: 3, path: 'x' },
     floored: { kind: 'engine_dependent', call: 'Math.log', tick: 2, expected: 2, actual: 1 },
     shuffle: { kind: 'engine_dependent', call: 'sort', tick: 8 },
   };

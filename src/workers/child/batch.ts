@@ -68,7 +68,7 @@ export class BatchPlayer {
         spec.exam?.spy && new (await import('./spies.js')).Spies(realm, spec.exam, ticket.seed);
       if (spies || (!realm.fresh && (spec.isolate || this.spoiled))) {
         guard.watch();
-        await realm.refresh(spies?.install);
+        await (spies ? spies.load() : realm.refresh());
         pulse.enter(HOOK.idle, 0);
         guard.watch(spec);
       }

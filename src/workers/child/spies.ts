@@ -32,7 +32,8 @@ export class Spies {
   private readonly realm: Realm;
   private readonly exam: Exam;
   private readonly seed: number;
-  private readonly counts: Spied['counts'] = {};
+  private spareModules = false;
+  private counts: Spied['counts'] = {};
   private readonly timers: Sighting[] = [];
   private readonly unseeded: Sighting[] = [];
   private firstNudged: Sighting | undefined;
@@ -44,8 +45,20 @@ export class Spies {
     this.seed = seed;
   }
 
-  /** Must come before the game's modules, which may keep copies of these functions. */
-  readonly install = (): void => {
+  /** Evaluates the game's modules with the spies in place, since they may keep copies of functions. */
+  async load(): Promise<void> {
+    try {
+      await this.realm.refresh(this.install);
+    } catch (error) {
+      this.remove();
+      if (!this.firstNudged || this.spareModules) throw error;
+      // A module that tests its engine refused the nudge. The run itself can still be tried.
+      [this.spareModules, this.firstNudged, this.counts] = [true, undefined, {}];
+      await this.load();
+    }
+  }
+
+  private readonly install = (): void => {
     this.spyOnAmbient();
     for (const name of MATH_CALLS) this.spyOnMath(name);
     for (const owner of [Array.prototype, Object.getPrototypeOf(Int8Array.prototype)]) {
@@ -119,6 +132,7 @@ export class Spies {
     this.counts[call] = index + 1;
     const { nudge } = this.exam;
     if (nudge?.call !== call || index < nudge.from) return undefined;
+    if (this.spareModules && this.realm.pulse.hookIndex === HOOK.module) return undefined;
     this.firstNudged ??= this.sight(call);
     return nudge.way;
   }
