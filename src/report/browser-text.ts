@@ -1,4 +1,4 @@
-import type { BrowserResult } from '../postmortem/doctor/browser.js';
+import type { BrowserResult } from '../postmortem/doctor/browser-result.js';
 import { count } from './spell.js';
 import { lines, red } from './text.js';
 

@@ -3,23 +3,11 @@ import type { Browser } from 'playwright-core';
 import type { Job } from '../../plans/job.js';
 import { PagePlayer } from '../../workers/browser/page-player.js';
 import type { Player } from '../../workers/player.js';
+import type { BrowserResult } from './browser-result.js';
 import type { Patient } from './checks.js';
 import { type Diagnosis, diagnose } from './diagnose.js';
 import { Lab, type Result } from './lab.js';
 import { partingSpan } from './locate.js';
-
-export interface BrowserResult {
-  /** Chromium's. */
-  version: string;
-  /** `unchecked`: the build cannot be played in a page, or no seed had a run to replay. */
-  result: 'pass' | 'fail' | 'unchecked';
-  /** The seeds that were played in both, and how many of those agreed. */
-  seeds: number;
-  agreed: number;
-  scenarios: string[];
-  /** Why it is `unchecked`. */
-  reason?: string;
-}
 
 const KIND = 'browser_differs';
 /** Of the doctor's time. Each scenario's first seed is played whatever it costs. */

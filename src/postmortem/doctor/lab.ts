@@ -6,10 +6,9 @@ import type { Limits } from '../../game/limits.js';
 import type { Job } from '../../plans/job.js';
 import type { RunRecord } from '../../play/record.js';
 import type { InputLog } from '../../play/recording.js';
-import type { PagePlayer } from '../../workers/browser/page-player.js';
 import type { Exam, ExamNotes } from '../../workers/exam.js';
-import type { Player } from '../../workers/player.js';
-import type { PlaySpec } from '../../workers/protocol.js';
+import type { Played, Player } from '../../workers/player.js';
+import type { PlaySpec, RunTicket } from '../../workers/protocol.js';
 
 export interface Subject extends Setup {
   limits: Limits;
@@ -29,7 +28,9 @@ export interface Result extends ExamNotes {
 }
 
 /** A worker, or a page of Chromium. */
-type Bench = Pick<PagePlayer, 'build' | 'playOne'>;
+interface Bench {
+  playOne(spec: PlaySpec, ticket: RunTicket): Promise<Pick<Played, 'record' | 'notes'>>;
+}
 
 /** Two workers, so that the two sides of a check never share a process. */
 export class Lab {

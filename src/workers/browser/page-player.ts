@@ -25,10 +25,10 @@ const ANSWER_MS = 1000;
 const NOWHERE: Place = { hook: 'idle', tick: 0 };
 
 export class PagePlayer {
-  readonly build: Build;
   /** The modules, files and addresses that the last play asked for, and did not get. */
   readonly lacked = new Set<string>();
   private readonly browser: Browser;
+  private readonly build: Build;
   private readonly game: Player['game'];
   private readonly signal: AbortSignal | undefined;
   private tab: { page: Page; session: CDPSession } | undefined;
