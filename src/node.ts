@@ -35,6 +35,7 @@ export {
   type ReplayResult,
   replay,
 } from './postmortem/replay.js';
+export { type ShrinkOptions, type ShrinkResult, shrink } from './postmortem/shrink.js';
 export { type SnapshotOptions, type SnapshotResult, snapshot } from './postmortem/snapshot.js';
 export type { ReportFormat } from './report/formats.js';
 export { type ReportOptions, type ReportResult, report } from './report/report.js';

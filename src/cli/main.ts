@@ -20,6 +20,7 @@ import { addReplay } from './commands/replay.js';
 import { addReport } from './commands/report.js';
 import { addRetry } from './commands/retry.js';
 import { addShow } from './commands/show.js';
+import { addShrink } from './commands/shrink.js';
 import { addSnapshot } from './commands/snapshot.js';
 import { addStart } from './commands/start.js';
 import { addSweep } from './commands/sweep.js';
@@ -41,6 +42,7 @@ const COMMANDS = [
   addDiff,
   addSnapshot,
   addAnalyze,
+  addShrink,
   addDoctor,
   addImport,
   addClean,

@@ -48,7 +48,7 @@ export async function writeSnapshot(
 }
 
 /** Leaves nothing behind, and does not touch a file that is already there. */
-function checkWritable(out: string): void {
+export function checkWritable(out: string): void {
   try {
     const found = statSync(out, { throwIfNoEntry: false });
     if (found && !found.isFile()) {

@@ -12,6 +12,7 @@ import {
 import type { Cell } from '../store/sweep-record.js';
 import { formatPlanScan } from './scan-text.js';
 import { describeSeeds, seedName } from './seed-words.js';
+import { canShrink, shrinkCommand } from './shrink-text.js';
 import { count, decimal, duration, percent, shorten } from './spell.js';
 import {
   bar,
@@ -64,12 +65,23 @@ export function formatPlan(plan: PlanRecord, command: Commands): string {
           ]),
         ),
       ),
+    offerShrink(plan, command),
     plan.shortest.length > 0 &&
       !isForeign(plan) &&
       `After a change, play the failures again: ${command('retry', plan.id)}`,
     formatWarnings(plan),
     gates(plan),
   );
+}
+
+function offerShrink(plan: PlanRecord, command: Commands): string {
+  // A summary has no faults, only their reasons.
+  const refused = /\b(bot|create)\(\)|\(memoryMb\)/;
+  const run =
+    plan.reasons.find(({ verdict, reason }) => canShrink(verdict) && !refused.test(reason))
+      ?.shortest ?? plan.shortest.find(({ verdict }) => verdict === 'invariant_failed');
+  if (!run || isForeign(plan)) return '';
+  return `Find the fewest inputs that still fail: ${shrinkCommand(command, run.id)}`;
 }
 
 export function formatWarnings({ warnings }: Started): string {

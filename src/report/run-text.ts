@@ -1,6 +1,7 @@
 import { isFailure, type RunRecord } from '../play/record.js';
 import { isObject, type Json } from '../state/json.js';
 import { formatRunScan } from './scan-text.js';
+import { canShrink, shrinkCommand } from './shrink-text.js';
 import { clock, decimal, duration, shorten, ticksAndTime } from './spell.js';
 import {
   type Commands,
@@ -151,6 +152,7 @@ function nextSteps(run: RunRecord, command: Commands, offerShow: boolean): strin
         String(run.fault.hook === 'tick' ? run.ticks : Math.max(0, run.ticks - 1)),
       ),
     ]);
+  if (canShrink(run.verdict, run.fault)) rows.push(['Shrink it', shrinkCommand(command, run.id)]);
   if (isFailure(run.verdict)) rows.push(['Try a fix', command('retry', run.id)]);
   if (offerShow) rows.push(['See it all', command('show', run.id)]);
   return table(rows.filter(([step]) => step !== 'Debug it' || run.verdict !== 'setup_failed'));

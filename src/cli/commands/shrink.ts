@@ -1,0 +1,32 @@
+import type { Command } from 'commander';
+import { formatShrink } from '../../report/shrink-text.js';
+import { count } from '../../report/spell.js';
+import { numberFrom } from '../flags.js';
+import type { Session } from '../session.js';
+
+export function addShrink(program: Command, session: Session): void {
+  program
+    .command('shrink <run>')
+    .description("find the fewest inputs and ticks that still meet a run's fault")
+    .requiredOption('--out <file>', 'where to write the snapshot; a name ending in .gz is gzipped')
+    .option(
+      '--budget <seconds>',
+      'stop then, with the best so far; 0 for no limit (default: 60)',
+      numberFrom(0, 'number'),
+    )
+    .action(async (id: string, flags) => {
+      const { shrink } = await import('../../postmortem/shrink.js');
+      const result = await shrink({
+        ...session.job,
+        ...flags,
+        id,
+        onProgress: ({ inputs, ticks, replays, seconds, budget }) => {
+          const best = `best so far ${count(inputs, 'input')} in ${count(ticks, 'tick')}`;
+          const spent = Number(seconds.toFixed(1));
+          const detail = `${count(replays, 'replay')}, ${best}`;
+          session.progress.update(spent, budget || spent, 's', detail);
+        },
+      });
+      session.finish(result, formatShrink, result.confirmed);
+    });
+}
