@@ -146,6 +146,7 @@ export class Run {
     this.created = false;
     this.enter(HOOK.load);
     this.world = await game.load?.(saved, this.copySetup());
+    if (this.world === undefined) throw wrongResult('load()', this.world, 'the world');
     this.created = true;
   }
 

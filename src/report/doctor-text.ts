@@ -1,9 +1,23 @@
+import { styleText } from 'node:util';
 import type { Diagnosis } from '../postmortem/doctor/diagnose.js';
 import type { DoctorResult } from '../postmortem/doctor/doctor.js';
 import { formatBrowser } from './browser-text.js';
 import { formatDifferences } from './replay-text.js';
-import { count, duration } from './spell.js';
-import { bold, type Commands, green, indent, lines, paragraphs, red } from './text.js';
+import { count, decimal, duration } from './spell.js';
+import {
+  bold,
+  type Commands,
+  dim,
+  green,
+  indent,
+  lines,
+  paragraphs,
+  red,
+  section,
+  table,
+} from './text.js';
+
+const SHOWN_FIELDS = 4;
 
 /** The two plays that a kind sets side by side: the usual one, and the other. */
 const SIDES: Record<string, [string, string]> = {
@@ -19,35 +33,78 @@ const SIDES: Record<string, [string, string]> = {
 };
 
 export function formatDoctor(result: DoctorResult, command: Commands): string {
-  const { faults, warnings, coverage } = result;
+  const { faults, warnings, notes, missingHooks } = result;
+  const describe = (rank: string) => (found: Diagnosis) =>
+    formatDiagnosis(found, rank, command(...wordsToRepeat(found, result)));
+  const noted = (unchecked: boolean) =>
+    lines(
+      ...notes.filter(({ kind }) => (kind === 'not_checked') === unchecked).map((it) => it.message),
+    );
+  const tally = `${count(faults.length, 'fault')}, ${count(warnings.length, 'warning')}.`;
   return paragraphs(
-    ...faults.map((it) => formatDiagnosis(it, red('fault'), command)),
-    ...warnings.map((it) => formatDiagnosis(it, 'warning', command)),
-    `Checked ${count(coverage.seeds, 'seed')} in ${duration(coverage.durationMs)}.`,
-    faults.length + warnings.length === 0
-      ? green('No faults and no warnings.')
-      : `${count(faults.length, 'fault')}, ${count(warnings.length, 'warning')}.`,
+    ...faults.map(describe(red('fault'))),
+    ...warnings.map(describe(styleText('yellow', 'warning'))),
+    section('Checked', formatCoverage(result)),
     result.browser && formatBrowser(result.browser),
+    section('Not checked', noted(true)),
+    section('Notes', noted(false)),
+    missingHooks.length > 0 &&
+      section(
+        'Hooks you could add',
+        table(missingHooks.map(({ hook, unlocks }) => [hook, unlocks])),
+      ),
+    faults.length + warnings.length === 0 ? green('No faults and no warnings.') : tally,
   );
 }
 
-function formatDiagnosis(found: Diagnosis, rank: string, command: Commands): string {
-  const { kind, scenario, seed, tick, site, message, advice, differences = [] } = found;
+function formatDiagnosis(found: Diagnosis, rank: string, again: string): string {
+  const { kind, scenario, seed, tick, exact, site, message, advice, differences = [] } = found;
+  const { after, loadedAt } = found;
+  const place = [
+    scenario !== 'default' && scenario,
+    `seed ${seed}`,
+    after && `played after seed ${after.seed}`,
+    loadedAt !== undefined && `loaded at tick ${loadedAt}`,
+    tick !== undefined && `${exact === false ? 'by' : 'at'} tick ${tick}`,
+  ];
+  const shown = differences.slice(0, SHOWN_FIELDS);
   return lines(
-    `${rank} ${bold(kind)}: ${scenario}, seed ${seed}${tick === undefined ? '' : `, tick ${tick}`}`,
-    formatDifferences(differences, differences.length, SIDES[kind] ?? ['expected', 'actual']),
+    `${rank} ${bold(kind)}: ${place.filter(Boolean).join(', ')}`,
+    formatDifferences(shown, differences.length, SIDES[kind] ?? ['expected', 'actual']),
     indent(
       lines(
         message,
-        site && `at ${site}`,
+        site && !message?.includes(site) && `Call site: ${site}`,
         advice,
-        command(
-          'doctor',
-          scenario,
-          `seed=${seed}`,
-          ...(kind === 'browser_differs' ? ['--browser'] : []),
-        ),
+        `${dim('See it again:')} ${again}`,
       ),
     ),
+  );
+}
+
+function wordsToRepeat({ kind, scenario, seed, after }: Diagnosis, result: DoctorResult): string[] {
+  // A first seed follows the one below it anyway, but only in its own scenario.
+  const pair = after && after.scenario !== scenario;
+  const named = scenario === 'default' ? [] : [scenario];
+  return [
+    'doctor',
+    ...(pair ? [`${after.scenario},${scenario}`] : named),
+    ...(pair ? [`seed=${after.seed}`, 'total=2'] : [`seed=${seed}`, 'total=1']),
+    ...result.words,
+    ...(kind === 'browser_differs' ? ['--browser'] : []),
+    ...(result.coverage.heavy ? ['--heavy'] : []),
+    ...((result.budgetS ?? 0) > 60 ? ['--budget', String(result.budgetS)] : []),
+  ];
+}
+
+function formatCoverage({ game, coverage, checkpoint }: DoctorResult): string {
+  const { seed, seeds, scenarios, plays, ticks, durationMs, heavy } = coverage;
+  const where = scenarios.length > 1 ? ` in ${count(scenarios.length, 'scenario')}` : '';
+  return lines(
+    `${game}: ${count(seeds, 'seed')} from seed=${seed}${where}${heavy ? ', with --heavy' : ''}. ` +
+      `${count(plays, 'play')} and ${count(ticks, 'tick')} in ${duration(durationMs)}.`,
+    checkpoint !== null &&
+      `A checkpoint (${checkpoint.hook} and hash) takes ${decimal(checkpoint.ms)} ms, as long as ` +
+        `${decimal(checkpoint.ticks)} ticks. A save holds up to ${count(checkpoint.bytes, 'byte')}.`,
   );
 }

@@ -2,15 +2,11 @@
 import type { InputLog } from '../play/recording.js';
 import type { Json } from '../state/json.js';
 
-/** Hooks that should only look. `save` is one too, and is tried by leaving out `hashEvery`. */
-export const OBSERVERS = [
-  'fingerprint',
-  'agents',
-  'zones',
-  'terrain',
-  'metrics',
-  'diagnostics',
-] as const;
+/**
+ * Hooks that should only look. `save` is one too, and is tried by leaving out `hashEvery`.
+ * `diagnostics` is not: nothing comes after it.
+ */
+export const OBSERVERS = ['fingerprint', 'agents', 'zones', 'terrain', 'metrics'] as const;
 export type Observer = (typeof OBSERVERS)[number];
 
 export const MATH_CALLS = ['Math.sin', 'Math.cos', 'Math.exp', 'Math.log', 'Math.pow'] as const;
@@ -55,11 +51,23 @@ export interface Exam {
   keepStates?: [from: number, to: number];
   /** Keep the whole state, fit for `load`, at these ticks. */
   saveAt?: number[];
-  /** Go on from a loaded copy of the world after every tick. */
-  reload?: boolean;
+  /** Go on from a loaded copy of the world at every `every`th tick from `first` to `last`. */
+  reload?: { every: number; first: number; last: number };
+  /** Try `save` and these hooks as often as is cheap, and time them. */
+  inspect?: Observer[];
   /** End the play here, if it has not ended by itself. */
   stopAt?: number;
   stopAfterMs?: number;
+}
+
+export interface Inspection {
+  /** Each time, in ms: the `inspect` hooks, a save and its hash, and a checkpoint. */
+  costs: { observe: number; hash: number; checkpoint: number }[];
+  /** The largest encoded `save`. */
+  bytes: number;
+  /** The paths in `ignore` that matched nothing. */
+  unmatched: string[];
+  changed: { state: boolean; fingerprint: boolean };
 }
 
 export interface ExamNotes {
@@ -70,6 +78,7 @@ export interface ExamNotes {
   hashes: Record<number, string>;
   states: Record<number, Json>;
   saves: Record<number, Json>;
-  /** Spent on `hashEvery`. */
-  hashMs: number;
+  /** Spent in `create` or `load`. */
+  setupMs: number;
+  inspection?: Inspection;
 }

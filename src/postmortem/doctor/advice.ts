@@ -19,7 +19,7 @@ const ADVICE: Record<string, (facts: Facts) => string> = {
       : 'Draw from createRandom(seed, label), or break the tie by id.') +
     (facts.otherSites ? ` If it is not that call, see ${facts.otherSites.join(', ')}.` : ''),
   module_state: (facts) =>
-    `${field(facts)} depends on a variable that outlives its run, in a module or a global. ` +
+    `A variable that outlives its run decides ${field(facts)}. It may be in a module or on a built-in. ` +
     'Keep it in the world, or reset it in create().',
   bot_changes_world: (facts) =>
     `The bot changes ${field(facts)}, and a replay has no bot. ` +

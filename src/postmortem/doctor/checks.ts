@@ -1,8 +1,8 @@
 // Each check plays a seed in two ways that a sound game cannot tell apart.
-import { createRandom } from '../../game/random.js';
 import { OBSERVERS, type Observer } from '../../workers/exam.js';
 import type { Lab, Result, Trial } from './lab.js';
 import { partingSpan } from './locate.js';
+import type { Pace } from './pace.js';
 
 /** One seed under examination. */
 export interface Patient {
@@ -15,8 +15,14 @@ export interface Patient {
   results: { played: Result; replayed: Result };
   /** The seed before this one. */
   previous: Trial;
+  /** The game's hooks, less those that have failed. */
   hooks: string[];
+  pace: Pace;
+  /** No seed has been examined before. */
+  isFirst: boolean;
   heavy: boolean;
+  /** Notes that a check went no further than this tick. */
+  cutShort(tick: number): void;
   /** What is known already, by kind and hook. */
   known(kind: string, hook?: string): boolean;
 }
@@ -43,19 +49,19 @@ export async function suspect(
   return partingSpan(...results) && { kind, hook, trials: [patient[usual], other], results };
 }
 
-const unseeded: Check = (patient) => suspect(patient, 'unseeded', 'played', patient.played);
+export const unseeded: Check = (patient) => suspect(patient, 'unseeded', 'played', patient.played);
 
-const moduleState: Check = (patient) =>
+export const moduleState: Check = (patient) =>
   suspect(patient, 'module_state', 'played', { ...patient.played, after: [patient.previous] });
 
-const botChangesWorld: Check = async ({ played, replayed, results: own }) => {
+export const botChangesWorld: Check = async ({ played, replayed, results: own }) => {
   const results: Suspicion['results'] = [own.played, own.replayed];
   return (
     partingSpan(...results) && { kind: 'bot_changes_world', trials: [played, replayed], results }
   );
 };
 
-const observerChangesWorld: Check = async (patient) => {
+export const observerChangesWorld: Check = async (patient) => {
   const kind = 'observer_changes_world';
   const { replayed, hooks } = patient;
   const unsaved = await suspect(
@@ -72,54 +78,18 @@ const observerChangesWorld: Check = async (patient) => {
       patient,
       kind,
       'replayed',
-      { ...replayed, observe, observeEvery: replayed.hashEvery },
-      observe[0],
+      { ...replayed, observe, observeEvery: patient.pace.observeEvery },
+      observe.at(-1),
     );
   const observers = OBSERVERS.filter((hook) => hooks.includes(hook));
   const together = observers.length > 0 ? await watched(observers) : undefined;
   if (!together) return undefined;
-  for (const hook of observers) {
-    const alone = await watched([hook]);
-    if (alone) return alone;
+  // One more each time, since `terrain` is asked about the zones that those before it name.
+  for (const index of observers.keys()) {
+    const found = await watched(observers.slice(0, index + 1));
+    if (found) return found;
   }
-  return { ...together, hook: observers.join(' and ') };
+  return together;
 };
 
 const flip = <T>([a, b]: [T, T]): [T, T] => [b, a];
-
-const LOADS_PER_SEED = 4;
-
-const saveIncomplete: Check = async (patient) => {
-  const { lab, replayed, results, hooks, known } = patient;
-  if (!hooks.includes('load') || known('observer_changes_world', 'save')) return undefined;
-  const { seed, ticks } = results.replayed.record;
-  const random = createRandom(seed, 'runback:doctor');
-  // One tick from each part of the run.
-  const saveAt = Array.from({ length: LOADS_PER_SEED }, (_, part) =>
-    Math.floor(((part + random.next()) * ticks) / LOADS_PER_SEED),
-  );
-  const { saves } = await lab.play({ ...replayed, saveAt });
-  for (const [key, state] of Object.entries(saves)) {
-    const from = { tick: Number(key), state };
-    // State in a module is missing from a fresh process too, and has been reported as what it is.
-    const after = known('module_state') ? [{ ...replayed, stopAt: from.tick }] : undefined;
-    const found = await suspect(patient, 'save_incomplete', 'replayed', {
-      ...replayed,
-      from,
-      after,
-    });
-    if (found) return found;
-  }
-  return patient.heavy
-    ? suspect(patient, 'save_incomplete', 'replayed', { ...replayed, reload: true })
-    : undefined;
-};
-
-/** In order: each may take for granted that those before it passed, or were allowed for. */
-export const FAULT_CHECKS: Record<string, Check> = {
-  unseeded,
-  module_state: moduleState,
-  bot_changes_world: botChangesWorld,
-  observer_changes_world: observerChangesWorld,
-  save_incomplete: saveIncomplete,
-};

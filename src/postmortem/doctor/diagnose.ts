@@ -1,10 +1,13 @@
 // Turns two plays that part into a cause, a place and advice.
 import type { Difference } from '../../state/diff.js';
 import type { Json } from '../../state/json.js';
+import { OBSERVERS } from '../../workers/exam.js';
 import { adviceFor } from './advice.js';
+import { findBuiltInState, findChance } from './chance.js';
 import type { Suspicion } from './checks.js';
-import type { Lab, Trial } from './lab.js';
-import { locate, type Place, partingSpan } from './locate.js';
+import { failureOf } from './failure.js';
+import { type Lab, OutOfTime, type Trial } from './lab.js';
+import { locate, type Place, partingSpan, type Span } from './locate.js';
 
 export interface Diagnosis {
   kind: string;
@@ -32,25 +35,32 @@ export interface Diagnosis {
   otherSites?: string[];
   /** An error that the game met. */
   message?: string;
+  /** For `module_state`: the run that came first. */
+  after?: { scenario: string; seed: number };
   advice: string;
 }
 
-/** A tie that a coin breaks gets past this many repeats of both plays once in 65,000 times. */
-const REPEATS = 8;
 /** For a game left to chance, tries at making it part again, and sooner. */
 const TRIES = 16;
 
-export async function diagnose(lab: Lab, first: Suspicion): Promise<Diagnosis> {
-  const suspicion = first.kind === 'unseeded' ? first : ((await findChance(lab, first)) ?? first);
-  const { kind, hook, trials, results } = suspicion;
-  let span = partingSpan(...results) as [number, number];
-  let place: Place = { tick: span[1], exact: false, differences: [] };
-  for (let tries = kind === 'unseeded' ? TRIES : 1; tries > 0; tries--) {
-    const found = await locate(lab, ...trials, span);
-    if (!found || (place.exact && found.tick >= place.tick)) continue;
-    place = found;
-    span = [Math.min(span[0], found.tick), Math.min(span[1], found.tick + 1)];
+/** `previous` is the run before this seed's. */
+export async function diagnose(lab: Lab, first: Suspicion, previous?: Trial): Promise<Diagnosis> {
+  const failed = failedHook(first);
+  if (failed) return failed;
+  let suspicion = first;
+  let place: Place | undefined;
+  try {
+    if (first.kind !== 'unseeded' && !lab.stuck)
+      suspicion = (await findChance(lab, first)) ?? first;
+    if (suspicion.kind === 'unseeded' && previous && !lab.stuck)
+      suspicion = (await findBuiltInState(lab, suspicion, previous)) ?? suspicion;
+    for await (const sooner of places(lab, suspicion)) place = sooner;
+  } catch (error) {
+    if (!(error instanceof OutOfTime)) throw error;
   }
+  const { kind, hook, trials, results } = suspicion;
+  place ??= { tick: (partingSpan(...results) as Span)[1], exact: false, differences: [] };
+  const before = kind === 'module_state' ? trials[1].after?.[0]?.subject : undefined;
   const [difference] = place.differences;
   const fault = results[1].record.fault ?? results[0].record.fault;
   const { scenario, seed } = trials[0].subject;
@@ -65,30 +75,35 @@ export async function diagnose(lab: Lab, first: Suspicion): Promise<Diagnosis> {
       actual: difference.actual,
     }),
     ...(hook && { hook }),
+    ...(before && { after: { scenario: before.scenario, seed: before.seed } }),
     ...(trials[1].from && { loadedAt: trials[1].from.tick }),
     ...(!difference && fault && { message: fault.message, site: fault.site ?? undefined }),
   };
   return { ...found, advice: adviceFor(found) };
 }
 
-/** Two plays may have agreed by luck. A play that does not repeat itself is `unseeded`, whatever check met it. */
-async function findChance(
-  lab: Lab,
-  { trials, results }: Suspicion,
-): Promise<Suspicion | undefined> {
-  const stopAt = (partingSpan(...results) as [number, number])[1];
-  const cut = trials.map((trial) => ({ ...trial, stopAt })) as [Trial, Trial];
-  const firsts = await lab.playBoth(...cut);
-  for (let repeat = 0; repeat < REPEATS; repeat++) {
-    const again = await lab.playBoth(...cut);
-    const side = ([0, 1] as const).find((it) => partingSpan(firsts[it], again[it]));
-    if (side !== undefined) {
-      return {
-        kind: 'unseeded',
-        trials: [cut[side], cut[side]],
-        results: [firsts[side], again[side]],
-      };
-    }
+/** Each is sooner than the last. */
+async function* places(lab: Lab, { kind, trials, results }: Suspicion): AsyncGenerator<Place> {
+  let span = partingSpan(...results) as Span;
+  let soonest = Infinity;
+  for (let tries = kind === 'unseeded' ? TRIES : 1; tries > 0; tries--) {
+    const found = await locate(lab, ...trials, span);
+    if (!found || found.tick >= soonest) continue;
+    yield found;
+    if (lab.late) return;
+    soonest = found.tick;
+    span = [Math.min(span[0], soonest), Math.min(span[1], soonest + 1)];
   }
-  return undefined;
+}
+
+const CALLED_BY_CHECKS: string[] = [...OBSERVERS, 'save', 'load', 'dispose'];
+
+/** A hook that fails in a world which had not yet parted has a fault of its own, and changed nothing. */
+function failedHook({ results }: Suspicion): Diagnosis | undefined {
+  const [, partedBy] = partingSpan(...results) as Span;
+  const failed = results.find(
+    ({ record: { fault } }) =>
+      fault && CALLED_BY_CHECKS.includes(fault.hook) && fault.tick <= partedBy,
+  );
+  return failed && failureOf(failed);
 }

@@ -1,8 +1,8 @@
 import { matchName } from '../../game/nearest.js';
-import type { Request } from '../../game/request.js';
-import { splitWords, type Word } from '../../game/words.js';
+import type { Request, Resolved } from '../../game/request.js';
+import { MAX_SEED, splitWords, type Word } from '../../game/words.js';
 import { type Job, type JobOptions, runJob } from '../../plans/job.js';
-import { splitScenarios } from '../../plans/scenarios.js';
+import { spellWord, splitScenarios } from '../../plans/scenarios.js';
 import { firstSeed } from '../../plans/seeds.js';
 import { requestOf } from '../../plans/start.js';
 import { launchChromium } from '../../workers/browser/chromium.js';
@@ -11,6 +11,8 @@ import { BrowserCheck } from './browser.js';
 import type { BrowserResult } from './browser-result.js';
 import type { Diagnosis } from './diagnose.js';
 import { Examiner } from './examiner.js';
+import { checkMenus } from './failure.js';
+import type { CheckpointCost, Note } from './hook-notes.js';
 import { Lab } from './lab.js';
 
 export interface DoctorOptions extends JobOptions, Omit<Request, 'concurrent'> {
@@ -18,7 +20,7 @@ export interface DoctorOptions extends JobOptions, Omit<Request, 'concurrent'> {
   heavy?: boolean;
   /** Also play the build in Chromium, and compare it with Node. */
   browser?: boolean;
-  /** How long to look, where no `total` is given. Default: 30. */
+  /** How long to look. Default: 30, or as long as `total` takes. */
   budgetS?: number;
   onProgress?(progress: { seeds: number; total: number | undefined; share: number }): void;
 }
@@ -27,6 +29,15 @@ export interface DoctorResult {
   faults: Diagnosis[];
   warnings: Diagnosis[];
   browser?: BrowserResult;
+  /** What may be a slip, and what could not be checked. */
+  notes: Note[];
+  /** Each hook that the game lacks, and what it would give. */
+  missingHooks: { hook: string; unlocks: string }[];
+  /** Null if no run could be timed. */
+  checkpoint: CheckpointCost | null;
+  /** The options and limits among the words given. */
+  words: string[];
+  budgetS?: number;
   game: string;
   build: string;
   coverage: {
@@ -46,6 +57,10 @@ export interface DoctorResult {
 const DEFAULT_BUDGET_S = 30;
 /** Room for the seeds that the time allows. */
 const MOST_SEEDS = 100_000;
+/** A seed is played some 25 times, so one play gets a small share of the budget. */
+const PLAYS_PER_BUDGET = 50;
+const MIN_PLAY_MS = 200;
+const UNHURRIED_PLAY_MS = 1500;
 
 /** Looks for whatever would keep a game's runs from repeating, and names the cause. */
 export function doctor(options: DoctorOptions = {}): Promise<DoctorResult> {
@@ -54,28 +69,44 @@ export function doctor(options: DoctorOptions = {}): Promise<DoctorResult> {
     const startMs = performance.now();
     job.warmUp(2);
     const player = await job.playerOnCurrent();
-    const requests = await resolveAll(job, player, requestOf(options));
+    const { requests, words } = await resolveAll(job, player, requestOf(options));
     const { total, seed: given } = requests[0] as (typeof requests)[number];
     const seed = firstSeed(given, total ?? (given === undefined ? MOST_SEEDS : 1));
     const heavy = options.heavy ?? false;
     const lab = new Lab(job, [player, await job.playerOn(player.build)]);
-    const examiner = new Examiner(lab, player.game.hooks, heavy);
+    const budgetMs = (options.budgetS ?? (total ? Infinity : DEFAULT_BUDGET_S)) * 1000;
+    const longestPlayMs =
+      budgetMs === Infinity
+        ? UNHURRIED_PLAY_MS
+        : Math.max(MIN_PLAY_MS, budgetMs / PLAYS_PER_BUDGET);
+    lab.deadlineMs = startMs + budgetMs;
+    const examiner = new Examiner(lab, player.game.hooks, heavy, longestPlayMs);
     examiner.browser = chromium && new BrowserCheck(job, chromium, player, total !== undefined);
-    const budgetMs = (options.budgetS ?? DEFAULT_BUDGET_S) * 1000;
+    const most = total ?? Math.min(MOST_SEEDS, MAX_SEED - seed + 1);
     let seeds = 0;
-    for (let share = 0; share < 1 && seeds < (total ?? MOST_SEEDS); ) {
-      const {
-        scenario,
-        options: words,
-        limits,
-      } = requests[seeds % requests.length] as (typeof requests)[number];
-      await examiner.examine({ scenario, options: words, limits, seed: seed + seeds++ });
-      share = total ? seeds / total : (performance.now() - startMs) / budgetMs;
+    do {
+      const { scenario, options: chosen, limits } = requests[seeds % requests.length] as Resolved;
+      await examiner.examine({ scenario, options: chosen, limits, seed: seed + seeds++ });
+      const share = Math.max(seeds / most, (performance.now() - startMs) / budgetMs);
       options.onProgress?.({ seeds, total, share: Math.min(1, share) });
+    } while (seeds < most && !lab.late && !examiner.gaveUp);
+    if (player.game.hooks.includes('menus')) {
+      // In a worker of its own, since a run may have taken the others down.
+      const asked = await job.playerOn(player.build);
+      for (const { scenario } of requests) {
+        const fault = await checkMenus(asked, { scenario, words }, seed);
+        if (!fault) continue;
+        examiner.add(fault);
+        break;
+      }
     }
+    const unplayed = requests.slice(seeds).map(({ scenario }) => scenario);
+    if (unplayed.length > 0) examiner.skipped(`These scenarios: ${unplayed.join(', ')}.`);
     return {
       ...examiner.conclude(),
       ...(examiner.browser && { browser: examiner.browser.conclude() }),
+      words,
+      budgetS: options.budgetS,
       game: player.game.name,
       build: player.build.hash,
       coverage: {
@@ -107,5 +138,10 @@ async function resolveAll(job: Job, player: Player, request: Request) {
   )) ?? [request];
   const resolved = [];
   for (const one of requests) resolved.push(await player.call('resolve', one, context));
-  return resolved;
+  const isSetting = ({ name, value }: Word) =>
+    value === undefined ? matchName(name, options) : !matchName(name, context.accepts);
+  const words = splitWords(request.words ?? [])
+    .filter(isSetting)
+    .map(spellWord);
+  return { requests: resolved, words };
 }

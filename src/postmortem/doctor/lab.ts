@@ -21,6 +21,8 @@ export interface Trial extends Exam {
   log?: InputLog;
   from?: PlaySpec['from'];
   after?: Trial[];
+  /** Fresh modules still share the built-ins. This starts from fresh ones too. */
+  newProcess?: boolean;
 }
 
 export interface Result extends ExamNotes {
@@ -32,11 +34,23 @@ interface Bench {
   playOne(spec: PlaySpec, ticket: RunTicket): Promise<Pick<Played, 'record' | 'notes'>>;
 }
 
+/** No play starts once the budget is well past. */
+export class OutOfTime extends Error {}
+
+/** A check that is under way when the budget ends may go on for this long. */
+const GRACE_MS = 8000;
+
 /** Two workers, so that the two sides of a check never share a process. */
 export class Lab {
   readonly build: Build;
   plays = 0;
   ticks = 0;
+  /** Set for a game that keeps state on a built-in, which only a new process is free of. */
+  alwaysNewProcess = false;
+  /** A play that hung or ran out of memory, which is too slow to meet again. */
+  stuck: Result | undefined;
+  /** On the clock of `performance.now()`. */
+  deadlineMs = Infinity;
   private readonly job: Job;
   private readonly players: [Player, Bench];
 
@@ -46,18 +60,33 @@ export class Lab {
     this.build = players[0].build;
   }
 
+  get late(): boolean {
+    return performance.now() > this.deadlineMs;
+  }
+
   async play(trial: Trial, bench: 0 | 1 = 0): Promise<Result> {
-    const earlier = trial.after ?? [];
-    for (const [index, before] of earlier.entries()) await this.playOn(bench, before, index === 0);
-    return this.playOn(bench, trial, earlier.length === 0);
+    const isNew = trial.newProcess || this.alwaysNewProcess;
+    const own = isNew ? await this.job.playerOn(this.build) : undefined;
+    const player = own ?? this.players[bench];
+    try {
+      const earlier = trial.after ?? [];
+      for (const [index, before] of earlier.entries()) await this.playOn(player, before, index === 0);
+      return await this.playOn(player, trial, earlier.length === 0);
+    } finally {
+      await own?.close();
+    }
   }
 
-  playBoth(a: Trial, b: Trial): Promise<[Result, Result]> {
-    return Promise.all([this.play(a, 0), this.play(b, 1)]);
+  async playBoth(a: Trial, b: Trial): Promise<[Result, Result]> {
+    const plays = [this.play(a, 0), this.play(b, 1)] as const;
+    // If one fails, the other's worker must be free before anything else is asked of it.
+    await Promise.allSettled(plays);
+    return Promise.all(plays);
   }
 
-  private async playOn(bench: 0 | 1, trial: Trial, isolate: boolean): Promise<Result> {
-    const { subject, log, from, after, ...exam } = trial;
+  private async playOn(player: Bench, trial: Trial, isolate: boolean): Promise<Result> {
+    if (performance.now() > this.deadlineMs + GRACE_MS) throw new OutOfTime();
+    const { subject, log, from, after, newProcess, ...exam } = trial;
     const { seed, ...setup } = subject;
     const spec: PlaySpec = {
       ...setup,
@@ -71,12 +100,14 @@ export class Lab {
       until: log && exam.stopAt,
       exam,
     };
-    const { record, notes } = await this.players[bench].playOne(spec, { id: 'trial', seed });
+    const { record, notes } = await player.playOne(spec, { id: 'trial', seed });
     if (this.job.signal?.aborted) throw new Interrupted();
     this.plays++;
     this.ticks += record.ticks - (from?.tick ?? 0);
     // A run that took its process down leaves no notes.
-    const none = { log: { ticks: [], inputs: [] }, hashes: {}, states: {}, saves: {}, hashMs: 0 };
-    return { record, ...(notes.exam ?? none) };
+    const none = { log: { ticks: [], inputs: [] }, hashes: {}, states: {}, saves: {}, setupMs: 0 };
+    const result = { record, ...(notes.exam ?? none) };
+    if (record.fault?.kind === 'hang' || record.fault?.kind === 'memory') this.stuck ??= result;
+    return result;
   }
 }

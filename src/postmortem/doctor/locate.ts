@@ -6,7 +6,7 @@ import { hash } from '../../state/hash.js';
 import type { Lab, Result, Trial } from './lab.js';
 
 /** They agree at `from` - 1, as far as is known, and not at `to`. */
-type Span = [from: number, to: number];
+export type Span = [from: number, to: number];
 
 export interface Place {
   tick: number;

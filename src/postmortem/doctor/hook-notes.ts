@@ -1,0 +1,85 @@
+// What the doctor has to say of an adapter, short of a fault.
+import type { Result } from './lab.js';
+import { median } from './pace.js';
+
+export interface Note {
+  kind: 'ignore_unmatched' | 'fingerprint_constant' | 'not_checked';
+  message: string;
+}
+
+export interface CheckpointCost {
+  /** The hook that a checkpoint hashes. */
+  hook: 'save' | 'fingerprint';
+  ms: number;
+  /** As many ticks take as long. */
+  ticks: number;
+  /** The largest encoded `save`. */
+  bytes: number;
+}
+
+const UNLOCKS = {
+  bot: 'runs with inputs, and so plans that say whether the game can be won',
+  load: 'analyze --ahead, and a look at a snapshot without replaying it',
+  agents: 'findings of stuck agents in analyze and --motion',
+  terrain: 'agents inside walls, and a map around each finding',
+  metrics: 'figures in plans, gates, compare and sweep',
+  invariants: 'a run that stops on the tick at which a rule breaks',
+  diagnostics: "your own account of how a run ended, in the run's record",
+  fingerprint: 'cheaper checkpoints, which place a divergence more closely',
+};
+
+/** Below this many ticks a checkpoint, `fingerprint` would gain little. */
+const DEAR_CHECKPOINT = 20;
+/** A cost is the median of this many runs at most. */
+const MOST_TIMED = 100;
+
+export class HookNotes {
+  private readonly hooks: string[];
+  private readonly timed: { ms: number; tickMs: number }[] = [];
+  private bytes = 0;
+  private unmatched: string[] | undefined;
+  private readonly changed = { state: false, fingerprint: false };
+
+  constructor(hooks: string[]) {
+    this.hooks = hooks;
+  }
+
+  add(plain: Result, { inspection }: Result): void {
+    if (!inspection?.costs.length) return;
+    const { costs, bytes, unmatched, changed } = inspection;
+    const { ticks, durationMs } = plain.record;
+    const tickMs = Math.max(durationMs - plain.setupMs, 0.01) / Math.max(1, ticks);
+    if (this.timed.length < MOST_TIMED)
+      this.timed.push({ ms: median(costs.map((cost) => cost.checkpoint)), tickMs });
+    this.bytes = Math.max(this.bytes, bytes);
+    this.unmatched = unmatched.filter((path) => this.unmatched?.includes(path) ?? true);
+    this.changed.state ||= changed.state;
+    this.changed.fingerprint ||= changed.fingerprint;
+  }
+
+  conclude() {
+    const { hooks, timed, changed } = this;
+    const ms = median(timed.map((it) => it.ms));
+    const ticks = median(timed.map((it) => it.ms / it.tickMs));
+    const hook = hooks.includes('fingerprint') ? 'fingerprint' : 'save';
+    const checkpoint: CheckpointCost | null =
+      timed.length > 0 ? { hook, ms, ticks, bytes: this.bytes } : null;
+    const missingHooks = Object.entries(UNLOCKS)
+      .filter(([name]) => !hooks.includes(name))
+      .filter(([name]) => name !== 'fingerprint' || ticks >= DEAR_CHECKPOINT)
+      .map(([name, unlocks]) => ({ hook: name, unlocks }));
+    const notes: Note[] = (this.unmatched ?? []).map((path) => ({
+      kind: 'ignore_unmatched',
+      message: `The \`ignore\` path "${path}" matched nothing in any state seen. Check its spelling.`,
+    }));
+    if (changed.state && !changed.fingerprint) {
+      notes.push({
+        kind: 'fingerprint_constant',
+        message:
+          'fingerprint() never changed while the state did, so checkpoints cannot place a divergence. ' +
+          'Have it cover what moves.',
+      });
+    }
+    return { notes, missingHooks, checkpoint };
+  }
+}

@@ -1,0 +1,50 @@
+// Whether a scenario's seeds give more than one run.
+import { hash } from '../../state/hash.js';
+import type { Patient } from './checks.js';
+import type { Diagnosis } from './diagnose.js';
+import type { Result, Trial } from './lab.js';
+import { partingSpan } from './locate.js';
+
+/** A game that only tosses one coin gives the same run on this many more seeds once in 65,000 times. */
+const OTHER_SEEDS = 16;
+
+export class SeedUse {
+  /** By scenario: its first run, and the seeds that gave the same. Null once one has not. */
+  private readonly runs = new Map<string, { trial: Trial; result: Result; alike: number } | null>();
+
+  async add({ lab, played, results }: Patient): Promise<void> {
+    const { scenario, seed } = played.subject;
+    const isNew = !this.runs.has(scenario);
+    if (isNew) this.runs.set(scenario, { trial: played, result: results.played, alike: 1 });
+    const first = this.runs.get(scenario);
+    if (!first) return;
+    // Far from the seeds in a row that come next, so that none counts twice.
+    const others = Array.from(
+      { length: OTHER_SEEDS },
+      (_, at) => ((seed + 1_000_003 * (at + 1)) % 2 ** 31) + 1,
+    );
+    for (const other of isNew ? others : [seed]) {
+      if (lab.stuck || (lab.late && first.alike > 2)) return;
+      const result = await lab.play({
+        ...first.trial,
+        subject: { ...played.subject, seed: other },
+      });
+      if (
+        partingSpan(first.result, result) ||
+        hash({ ...first.result.log }) !== hash({ ...result.log })
+      ) {
+        this.runs.set(scenario, null);
+        return;
+      }
+      first.alike++;
+    }
+  }
+
+  conclude(): Diagnosis[] {
+    const ignoring = [...this.runs.values()].find((first) => first && first.alike > 1);
+    if (!ignoring) return [];
+    const { scenario, seed } = ignoring.trial.subject;
+    const advice = `All ${ignoring.alike} seeds tried gave one run. Use \`seed\` in create(), or \`random\` in the bot.`;
+    return [{ kind: 'seed_ignored', scenario, seed, advice }];
+  }
+}
