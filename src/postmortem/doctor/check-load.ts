@@ -27,7 +27,12 @@ export const saveIncomplete: Check = async (patient) => {
   let loadMs = Infinity;
   for (const [index, [tick, state]] of saves.entries()) {
     // What `create` left on a built-in is missing only from a new process.
-    const trial = loading(patient, Number(tick), state, patient.isFirst && index === 1);
+    const trial = loading(
+      patient,
+      Number(tick),
+      state,
+      patient.isFirst && index === saves.length - 1,
+    );
     const result = await lab.play(trial, 1);
     if (partingSpan(results.replayed, result)) {
       const found: Suspicion = {

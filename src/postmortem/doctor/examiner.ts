@@ -126,7 +126,8 @@ export class Examiner {
     await this.seedUse.add(patient);
     if (lab.stuck) return;
     for (const found of await findWarnings(patient, this.warnings)) {
-      if (found.kind === 'unseeded' || found.kind === 'hook_failed') await this.addFault(patient, found);
+      if (found.kind === 'unseeded' || found.kind === 'hook_failed')
+        await this.addFault(patient, found);
       else this.warnings.push(found);
     }
   }

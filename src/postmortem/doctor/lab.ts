@@ -70,7 +70,8 @@ export class Lab {
     const player = own ?? this.players[bench];
     try {
       const earlier = trial.after ?? [];
-      for (const [index, before] of earlier.entries()) await this.playOn(player, before, index === 0);
+      for (const [index, before] of earlier.entries())
+        await this.playOn(player, before, index === 0);
       return await this.playOn(player, trial, earlier.length === 0);
     } finally {
       await own?.close();

@@ -1,0 +1,289 @@
+// Each kind of fault in a small game, beside a healthy twin. Games go through the job, which costs
+// less than a command each.
+import { describe, expect, it } from 'vitest';
+import { doctor } from '../dist/node.js';
+import { game, project, REPO } from './support/project.js';
+
+const lasting = (ticks) => `status: (w) => (w.count >= ${ticks} ? { outcome: 'won' } : {}),`;
+const LOAD = 'load: (saved) => saved,';
+
+function examine(source, words = 'seed=5 total=1', options = {}) {
+  const p = project(source);
+  return doctor({
+    game: p.path('runback.game.ts'),
+    results: p.path('.runback'),
+    words: words.split(' '),
+    ...options,
+  });
+}
+
+/** The game has both ways in it, and `sick` picks one: `pick('bad', 'good')`. */
+const twins = (hooks, prelude = () => '') =>
+  [true, false].map((sick) => {
+    const pick = (bad, good = '') => (sick ? bad : good);
+    return game(hooks(pick), prelude(pick));
+  });
+
+const rareTie = (coin) =>
+  twins(
+    (pick) => `${LOAD}
+    tick(w) {
+      if (++w.count === 7 && w.seed % 20 === 0) w.winner = ${pick(coin, 'w.seed % 3')};
+    },`,
+  );
+
+const cacheFilledBy = (hook, result) =>
+  twins((pick) =>
+    `create: ({ seed }) => ({ seed, count: 0, goal: 0, cache: null }),
+    tick(w) { if (++w.count === 4) w.goal = w.cache ??= w.count; },
+    save: ({ seed, count, goal }) => ({ seed, count, goal }),
+    ${hook}(w) { ${pick('w.cache ??= w.count;')} return ${result}; },`.replace(
+      hook === 'save' ? /save: .*\n/ : /^$/,
+      '',
+    ),
+  );
+
+const CASES = {
+  'a rare tie broken by randomUUID': {
+    games: rareTie('crypto.randomUUID() < crypto.randomUUID() ? 1 : 2'),
+    words: 'seed=18 total=4',
+    found: { kind: 'unseeded', seed: 20, tick: 7, path: 'winner' },
+  },
+  'a rare tie broken by hrtime': {
+    games: rareTie('Number(process.hrtime.bigint() % 1009n) % 2'),
+    words: 'seed=18 total=4',
+    found: { kind: 'unseeded', seed: 20, tick: 7, path: 'winner' },
+  },
+  'a mode timer in a module': {
+    games: twins(
+      (
+        pick,
+      ) => `create({ seed }) { ${pick('', 'timer = 0;')} return { seed, count: 0, mode: 'chase' }; },
+      tick(w) { w.count++; if (++timer === 13) w.mode = 'scatter'; },`,
+      () => 'let timer = 0;',
+    ),
+    found: { kind: 'module_state', tick: 3, path: 'mode', expected: 'chase', actual: 'scatter' },
+  },
+  'an id counter in a module, in a game that has load': {
+    games: twins(
+      (pick) => `create: ({ seed }) => ({ seed, count: 0, made: 0, units: [] }),
+      tick(w) { if (++w.count % 2 === 0) w.units.push({ id: ${pick('nextId++', 'w.made++')} }); },
+      load(saved) { nextId += saved.units.length; return saved; },`,
+      () => 'let nextId = 0;',
+    ),
+    words: 'seed=5 total=2',
+    found: { kind: 'module_state', tick: 2, path: 'units.0.id', expected: 0, actual: 5 },
+  },
+  'a counter on a built-in': {
+    games: twins(
+      (pick) =>
+        `tick(w) { if (++w.count === 2) w.id = ${pick('Math.ids = (Math.ids ?? 0) + 1', '1')}; },`,
+    ),
+    found: { kind: 'module_state', tick: 2, path: 'id', expected: 1 },
+  },
+  "a bot that draws from the world's generator": {
+    games: twins(
+      (pick) => `create: ({ seed }) => ({ count: 0, dice: { at: seed } }),
+      bot: ({ random }) => (w, tick) => (tick === 3 ? [${pick('draw(w.dice)', 'random()')}] : []),
+      tick(w) { w.count++; draw(w.dice); }, ${LOAD}`,
+      () => 'const draw = (dice) => (dice.at = (dice.at * 48271) % 2147483647);',
+    ),
+    found: { kind: 'bot_changes_world', tick: 4, path: 'dice.at' },
+  },
+  'a bot that edits the world': {
+    games: twins(
+      (pick) => `create: ({ seed }) => ({ seed, count: 0, foes: [3, 1, 2] }),
+      bot: () => (w, tick) => (tick === 5 ? [w.foes.${pick('sort', 'toSorted')}()[0]] : []),`,
+    ),
+    found: { kind: 'bot_changes_world', tick: 6, path: 'foes.0', expected: 1, actual: 3 },
+  },
+  ...Object.fromEntries(
+    Object.entries({
+      save: '{ seed: w.seed, count: w.count, goal: w.goal }',
+      agents: '[{ id: 1, x: 0, y: 0 }]',
+      metrics: '{ goal: w.goal }',
+    }).map(([hook, result]) => [
+      `${hook}() filling a cache`,
+      {
+        games: cacheFilledBy(hook, result),
+        found: {
+          kind: 'observer_changes_world',
+          hook,
+          tick: 4,
+          path: 'goal',
+          expected: 4,
+          actual: 0,
+        },
+      },
+    ]),
+  ),
+  "a save without the generator's position": {
+    games: twins(
+      (pick) => `create: ({ seed }) => ({ count: 0, roll: 0, at: seed }),
+      tick(w) { w.count++; w.roll = w.at = (w.at * 48271) % 2147483647; },
+      save: ({ count, roll, at }) => ({ count, roll, ${pick('', 'at')} }),
+      load: (saved, { seed }) => ({ at: seed, ...saved }),`,
+    ),
+    found: { kind: 'save_incomplete', path: 'roll' },
+    ticksAfterLoad: 1,
+  },
+  'a contact cache that matters 50 ticks later': {
+    games: twins(
+      (
+        pick,
+      ) => `create: ({ seed }) => ({ seed, count: 0, bounces: 0, contact: null }), ${lasting(120)}
+      tick(w) { if (++w.count === 40) w.contact = 40; if (w.count === 90 && w.contact) w.bounces++; },
+      save: ({ contact, ...rest }) => ({ ...rest, ${pick('', 'contact')} }), ${LOAD}`,
+    ),
+    found: { kind: 'save_incomplete', tick: 90, path: 'bounces', expected: 1, actual: 0 },
+  },
+  'a cache that is live on one tick of 200': {
+    games: twins(
+      (pick) => `create: ({ seed }) => ({ seed, count: 0, hits: 0, due: false }), ${lasting(200)}
+      tick(w) { if (w.due) w.hits++; w.due = ++w.count === 77; },
+      save: ({ due, ...rest }) => ({ ...rest, ${pick('', 'due')} }), ${LOAD}`,
+    ),
+    found: { kind: 'save_incomplete', loadedAt: 77, tick: 78, path: 'hits' },
+  },
+  'a Map restored in another order': {
+    games: twins(
+      (
+        pick,
+      ) => `create: ({ seed }) => ({ seed, count: 0, first: '', units: new Map([['b', 1], ['a', 2]]) }),
+      tick(w) { if (++w.count === 10) [w.first] = w.units.keys(); },
+      save: (w) => ({ ...w, units: [...w.units]${pick('.sort()')} }),
+      load: (saved) => ({ ...saved, units: new Map(saved.units) }),`,
+    ),
+    found: { kind: 'save_incomplete', tick: 10, path: 'first', expected: 'b', actual: 'a' },
+  },
+  'a table in a module': {
+    games: twins(
+      (pick) => `create({ seed }) { prices = [seed]; return { seed, count: 0, gold: 0 }; },
+      tick(w) { if (++w.count === 10) w.gold = prices[0] ?? 0; },
+      load(saved) { ${pick('', 'prices = [saved.seed];')} return saved; },`,
+      () => 'let prices = [];',
+    ),
+    found: { kind: 'save_incomplete', tick: 10, path: 'gold', expected: 5, actual: 0 },
+  },
+  'a seed that is never used': {
+    games: twins((pick) => `create: ({ seed }) => ({ count: 0, side: ${pick('0', 'seed % 2')} }),`),
+    found: { kind: 'seed_ignored', seed: 5 },
+  },
+};
+
+describe('finds one cause, and none in the healthy twin', () => {
+  it.each(Object.entries(CASES))('%s', async (_, { games, words, found, ticksAfterLoad }) => {
+    const [sick, healthy] = await Promise.all(games.map((source) => examine(source, words)));
+    expect(sick.faults).toMatchObject([found]);
+    if (ticksAfterLoad) expect(sick.faults[0].tick).toBe(sick.faults[0].loadedAt + ticksAfterLoad);
+    expect([...sick.warnings, ...healthy.faults, ...healthy.warnings]).toEqual([]);
+  });
+});
+
+it('never counts a path in ignore, and notes what looks like a slip', async () => {
+  const { faults, notes, missingHooks, checkpoint } = await examine(
+    game(
+      `create: ({ seed }) => ({ seed, count: 0, units: new Map([['a', { sprite: crypto.randomUUID(), id: ids++ }]]) }),
+      ignore: ['units.*.sprite', 'units.a.id', 'unit.*.hp'], fingerprint: (w) => w.seed, ${LOAD}`,
+      'let ids = 0;',
+    ),
+    'total=1',
+    { heavy: true },
+  );
+  expect(faults).toEqual([]);
+  expect(notes.map(({ kind }) => kind)).toEqual([
+    'ignore_unmatched',
+    'fingerprint_constant',
+    'not_checked',
+  ]);
+  expect(notes[0].message).toContain('"unit.*.hp"');
+  expect(missingHooks.map(({ hook }) => hook)).toEqual([
+    'bot',
+    'agents',
+    'terrain',
+    'metrics',
+    'invariants',
+    'diagnostics',
+  ]);
+  expect(checkpoint.hook).toBe('fingerprint');
+  expect(checkpoint.bytes).toBeGreaterThan(80);
+});
+
+it('names each hook that fails, and blames none for changing the world', async () => {
+  const { faults } = await examine(
+    game(
+      `fingerprint() { throw new Error('no print'); },
+      agents: (w) => [{ id: 1, x: w.count < 10 ? 0 : NaN, y: 0 }],
+      zones: () => ['cave'],
+      terrain: () => ({ width: 40, height: 2, tileAt: (x) => (x < 39 ? 'floor' : undefined) }),
+      metrics: (w) => ({ gold: w.count === 0 ? 'none' : 1 }),
+      load() {},
+      options: z.object({ level: z.int().max(5).default(1) }),
+      menus: { gear: { option: 'level', title: 'Gear', choices: () => [{ value: 9, label: 'Gold' }] } },`,
+      `import { z } from ${JSON.stringify(`${REPO}/node_modules/zod/index.js`)};`,
+    ),
+  );
+  expect(new Set(faults.map(({ kind }) => kind))).toEqual(new Set(['hook_failed']));
+  expect(
+    Object.fromEntries(faults.map((it) => [it.hook, it.path ?? it.site ?? it.message])),
+  ).toEqual({
+    fingerprint: expect.stringContaining('runback.game.ts:'),
+    agents: '0.x',
+    terrain: expect.stringContaining('tileAt(39, 0)'),
+    metrics: 'gold',
+    load: expect.stringContaining('load() returned undefined'),
+    menus: 'menus.gear',
+  });
+});
+
+it.each([
+  ['crashed', "tick() { throw new Error('boom'); }", 8],
+  ['hung', 'tick() { for (;;); }, limits: { hangTimeoutS: 0.5 }', 1],
+  ['invariant_failed', 'invariants: { young: (w) => w.count < 3 }', 8],
+  ['hook_failed', 'diagnostics: () => ({ when: () => 1 })', 8],
+])('reports %s once, and gives up', async (kind, hooks, seeds) => {
+  const { faults, coverage } = await examine(game(hooks), 'seed=5 total=500');
+  expect(faults).toMatchObject([{ kind, seed: 5 }]);
+  expect(coverage.seeds).toBe(seeds);
+});
+
+it('cuts an endless game short, and says so', async () => {
+  const endless = game(`status: () => ({}), limits: { overallTimeoutS: 0 }, ${LOAD}
+    tick: (w) => new Promise((done) => setImmediate(done, w.count++)),`);
+  const { faults, coverage, notes } = await examine(endless, 'seed=5', { budgetS: 0 });
+  expect(faults).toEqual([]);
+  expect(coverage).toMatchObject({ seeds: 1, cutShort: 1 });
+  expect(notes.map(({ message }) => message).join()).toContain('The end of one long run');
+});
+
+it("names matter-js's id counter, with a command that shows it again", async () => {
+  const p = project();
+  const words = [
+    'seed=3',
+    'total=1',
+    'shots=1',
+    '--game',
+    `${REPO}/examples/matter-js/runback.game.ts`,
+    '--results',
+    'out',
+  ];
+  const { code, stdout } = await p.run(['doctor', ...words]);
+  expect(code).toBe(1);
+  expect(stdout).toContain('fault module_state: seed 3, played after seed 2, at tick 0');
+  expect(stdout).toMatch(/played alone +after another run\n +bodies\.0\.id +\d+ +\d+/);
+  expect(stdout).toContain(`See it again: runback doctor ${words.join(' ')}`);
+  expect(stdout).toContain('the game has no `load`');
+});
+
+it('exits 1 on a warning only with --strict', async () => {
+  const p = project(game('tick(w) { w.count++; w.luck = Math.random(); },'));
+  const [lax, strict] = await Promise.all([
+    p.json('doctor total=1'),
+    p.run('doctor total=1 --strict'),
+  ]);
+  expect(lax).toMatchObject({
+    code: 0,
+    json: { faults: [], warnings: [{ kind: 'ambient_random' }] },
+  });
+  expect(strict.code).toBe(1);
+});
