@@ -59,6 +59,18 @@ writeFileSync(
   ),
 );
 
+await build({
+  absWorkingDir: root,
+  entryPoints: ['app.tsx', 'index.html', 'icon.svg'].map((name) => `src/deck/web/${name}`),
+  outdir: 'dist/deck',
+  tsconfig: 'tsconfig.web.json',
+  loader: { '.html': 'copy', '.svg': 'copy' },
+  bundle: true,
+  format: 'esm',
+  minify: true,
+  logLevel: 'warning',
+});
+
 const typescript = dirname(createRequire(import.meta.url).resolve('typescript/package.json'));
 execFileSync(process.execPath, [join(typescript, 'bin/tsc'), '--noCheck'], {
   cwd: root,

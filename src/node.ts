@@ -1,4 +1,6 @@
 // Each command's job, as a function that returns the command's JSON result.
+
+export { type Deck, type DeckOptions, deck } from './deck/server.js';
 export { type ErrorKind, Interrupted, RunbackError, type Warning } from './errors.js';
 export type { Catalogue, MenuResult, ScenarioEntry } from './game/catalogue.js';
 export { type ListOptions, list, type MenuOptions, menu } from './plans/catalogue.js';
@@ -39,6 +41,7 @@ export { type ShrinkOptions, type ShrinkResult, shrink } from './postmortem/shri
 export { type SnapshotOptions, type SnapshotResult, snapshot } from './postmortem/snapshot.js';
 export type { ReportFormat } from './report/formats.js';
 export { type ReportOptions, type ReportResult, report } from './report/report.js';
+export { openViewer, type Viewer, type ViewerOptions } from './postmortem/viewer.js';
 export type { Difference } from './state/diff.js';
 export type { ComparisonRecord } from './store/comparison-record.js';
 export type { Gate, PlanRecord, PlanSet } from './store/plan-record.js';

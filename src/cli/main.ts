@@ -8,6 +8,7 @@ import { VERSION } from '../version.js';
 import { addAnalyze } from './commands/analyze.js';
 import { addClean } from './commands/clean.js';
 import { addCompare } from './commands/compare.js';
+import { addDeck } from './commands/deck.js';
 import { addDiff } from './commands/diff.js';
 import { addDoctor } from './commands/doctor.js';
 import { addHistory } from './commands/history.js';
@@ -45,6 +46,7 @@ const COMMANDS = [
   addShrink,
   addDoctor,
   addImport,
+  addDeck,
   addClean,
 ];
 

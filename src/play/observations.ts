@@ -26,7 +26,7 @@ export class Observations {
   private state: string | undefined;
   private pause: Pause | undefined;
 
-  emit(tick: number, type: unknown, data: unknown): void {
+  emit(tick: number, type: unknown, data: unknown): GameEvent {
     if (typeof type !== 'string') {
       throw new ContractError(
         `tick() called emit with ${describeValue(type)} for the event's type`,
@@ -36,6 +36,7 @@ export class Observations {
     if (data !== undefined) event.data = copyResult(data, `tick() emitted "${type}" with`, 'data');
     if (type === 'milestone') this.reach(tick, data);
     this.events.push(event);
+    return event;
   }
 
   private reach(tick: number, data: unknown): void {

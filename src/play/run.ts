@@ -10,7 +10,7 @@ import { checkStatus, copyInputs, copyResult, encodeResult, wrongResult } from '
 import { ABORTED, Judge } from './judge.js';
 import { Observations } from './observations.js';
 import { HOOK, type Pulse } from './pulse.js';
-import type { Ending, Outcome } from './record.js';
+import type { Ending, GameEvent, Outcome } from './record.js';
 import { appendInputs, type InputLog, readInputs } from './recording.js';
 import { captureState } from './snapshot.js';
 
@@ -41,6 +41,7 @@ export interface RunSpec {
   watchers?: Watcher[];
   /** Is shown the run once it is over, if it had a world, before that is disposed of. */
   atEnd?(run: Run): void;
+  onEvent?(event: GameEvent): void;
   /** Is asked between two ticks, and the run waits for a promise that it gives. */
   gate?(run: Run): Promise<void> | undefined;
   /** Is called last thing before each call of `tick`. */
@@ -56,6 +57,8 @@ export class Run {
   readonly game: Game;
   world: unknown;
   tick = 0;
+  /** At this tick. */
+  status: Status = {};
   private readonly spec: RunSpec;
   private readonly host: Host;
   private readonly pulse: Pulse;
@@ -161,9 +164,12 @@ export class Run {
 
   private async loop(): Promise<void> {
     const { game, observations } = this;
-    const { replay, record, gate, beforeTick } = this.spec;
+    const { replay, record, gate, beforeTick, onEvent } = this.spec;
     const logged = replay && readInputs(replay);
-    const emit = (type: string, data?: unknown) => observations.emit(this.tick, type, data);
+    const emit = (type: string, data?: unknown) => {
+      const event = observations.emit(this.tick, type, data);
+      onEvent?.(event);
+    };
     let bot: Bot | undefined;
     while (this.readTick()) {
       const waiting = gate?.(this);
@@ -191,6 +197,7 @@ export class Run {
     const { world, tick } = this;
     this.enter(HOOK.status);
     const status = checkStatus(this.game.status(world, tick));
+    this.status = status;
     this.observations.noteStatus(status, tick);
     this.ending = this.brokenInvariant() ?? this.verdictOn(status);
     if (tick >= this.due) this.visitWatchers();

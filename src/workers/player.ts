@@ -61,8 +61,10 @@ export class Player {
 
   /** For every call but `play`. */
   async call<Name extends keyof Calls>(name: Name, ...args: Parameters<Calls[Name]>) {
+    const worker = this.worker as Worker;
+    worker.onAnswer = (answer) => this.onAnswer(answer);
     try {
-      return await (this.worker as Worker).call(name, ...args);
+      return await worker.call(name, ...args);
     } catch (error) {
       if (!(error instanceof WorkerDied)) throw error;
       if (this.stopped) throw new Interrupted();
@@ -123,7 +125,7 @@ export class Player {
     this.worker ??= new Worker();
     const { worker } = this;
     let trail = new Trail(spec);
-    worker.onAnswer = (answer) => {
+    const hear = (answer: Answer) => {
       if (answer[0] === 'call') trail.place = JSON.parse(answer[1]);
       else if (answer[0] === 'log') trail.add(JSON.parse(answer[1]));
       else if (answer[0] !== 'run') this.onAnswer(answer);
@@ -137,6 +139,7 @@ export class Player {
     };
     try {
       if (isNew) await this.load(this.build);
+      worker.onAnswer = hear;
       await worker.call('play', spec, tickets);
       return { played, unexplained: false };
     } catch (error) {

@@ -18,6 +18,7 @@ import type { Sketch } from '../play/survey.js';
 import type { Json } from '../state/json.js';
 import type { Keep } from '../store/plan-record.js';
 import type { Exam, ExamNotes } from './exam.js';
+import type { FilmSpec, Overview, Reel, ReelRequest } from './film.js';
 
 export const ANSWER_FD = 4;
 /** Both ways. Its closing tells the supervisor that the parent is gone. */
@@ -79,6 +80,11 @@ export interface Calls {
   /** Gives a file's JSON text to the game's hook. */
   readSnapshot(text: string): Contents;
   outline(stored: { scenario?: string; options?: Options }, configLimits: Partial<Limits>): Outline;
+  /** Holds one run open, for the three calls below. */
+  openFilm(spec: FilmSpec): null;
+  overview(): Overview;
+  reel(request: ReelRequest): Reel;
+  stateAt(tick: number): Json;
   play(spec: PlaySpec, runs: RunTicket[]): null;
 }
 

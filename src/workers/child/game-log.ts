@@ -7,6 +7,7 @@ import { send } from './channel.js';
 
 /** Takes over `console` and the standard streams, and stamps what the game writes with its tick. */
 export class GameLog {
+  onLine: ((line: LogLine) => void) | undefined;
   private readonly pulse: Pulse;
   private lines = new LogTail();
   private live = false;
@@ -47,6 +48,7 @@ export class GameLog {
   private add(level: string, text: string): void {
     const line = { tick: this.pulse.tick, level, text };
     this.lines.add(line);
+    this.onLine?.(line);
     if (this.live) send('log', JSON.stringify(line));
   }
 }

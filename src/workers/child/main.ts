@@ -24,6 +24,7 @@ import {
 import { BatchPlayer } from './batch.js';
 import { die, send } from './channel.js';
 import { GameLog } from './game-log.js';
+import type { Projector } from './projector.js';
 import { Realm } from './realm.js';
 import { RESCUE, WatchLimits } from './watch-limits.js';
 
@@ -39,6 +40,7 @@ new Worker(new URL('./supervisor.js', import.meta.url), { workerData: shared }).
 );
 const gameLog = new GameLog(pulse);
 let realm: Realm;
+let projector: Projector;
 let batches: BatchPlayer | undefined;
 let loadLimits = DEFAULT_LIMITS;
 let betweenCalls = false;
@@ -85,6 +87,13 @@ const calls: {
     }
   },
   outline: (stored, configLimits) => askGame(() => outlineGame(realm.game, stored, configLimits)),
+  async openFilm(spec) {
+    projector = new (await import('./projector.js')).Projector(realm, gameLog, spec);
+    return null;
+  },
+  overview: () => projector.overview((tick) => send('progress', String(tick))),
+  reel: (request) => projector.reel(request),
+  stateAt: (tick) => projector.stateAt(tick),
   async play(spec, runs) {
     await batches?.play(spec, runs);
     return null;

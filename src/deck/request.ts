@@ -1,0 +1,32 @@
+// Reads a request's values. Unknown keys are refused, so none can name a game, a folder or a file.
+import type { Context } from 'hono';
+import { bodyLimit } from 'hono/body-limit';
+import { z } from 'zod';
+import { usageError } from '../errors.js';
+import { refuse } from './refuse.js';
+
+export function limitBody(megabytes: number) {
+  return bodyLimit({
+    maxSize: megabytes * 2 ** 20,
+    onError: (context) => refuse(context, 413, `The Deck takes at most ${megabytes} MB here.`),
+  });
+}
+
+function parse<Shape extends z.ZodRawShape>(shape: Shape, value: unknown) {
+  const parsed = z.strictObject(shape).safeParse(value);
+  if (parsed.success) return parsed.data;
+  throw usageError(`The request is refused.\n${z.prettifyError(parsed.error)}`);
+}
+
+export function readQuery<Shape extends z.ZodRawShape>(context: Context, shape: Shape) {
+  return parse(shape, context.req.query());
+}
+
+export async function readBody<Shape extends z.ZodRawShape>(context: Context, shape: Shape) {
+  const body: unknown = await context.req.json().catch((error) => {
+    throw error instanceof SyntaxError ? usageError("The request's body is not JSON.") : error;
+  });
+  return parse(shape, body);
+}
+
+export const wholeNumber = z.coerce.number().int().min(0);

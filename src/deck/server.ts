@@ -1,0 +1,118 @@
+import { randomBytes } from 'node:crypto';
+import { once } from 'node:events';
+import { readdirSync, readFileSync } from 'node:fs';
+import type { Server } from 'node:http';
+import { type AddressInfo, isIPv6 } from 'node:net';
+import { join } from 'node:path';
+import { createAdaptorServer } from '@hono/node-server';
+import { Hono } from 'hono';
+import { HTTPException } from 'hono/http-exception';
+import { getMimeType } from 'hono/utils/mime';
+import { PACKAGE_DIR } from '../build/paths.js';
+import { openProject } from '../build/project.js';
+import { Interrupted, messageOf, RunbackError, usageError } from '../errors.js';
+import type { JobOptions } from '../plans/job.js';
+import { checkSource, Owner, strictHeaders } from './guard.js';
+import { refuse } from './refuse.js';
+import type { Desk } from './routes/desk.js';
+import { ROUTES } from './routes/index.js';
+
+export interface DeckOptions extends JobOptions {
+  /** Default: loopback. */
+  host?: string;
+  /** 0 picks a free one. Default: 4747. */
+  port?: number;
+}
+
+export interface Deck {
+  /** It carries the token, so it is for the owner's eyes only. */
+  url: string;
+  host: string;
+  port: number;
+  /** Stops the server, and whatever it has launched. */
+  close(): Promise<void>;
+}
+
+const DEFAULT_PORT = 4747;
+const WEB_DIR = join(PACKAGE_DIR, 'dist/deck');
+
+/** Serves the dashboard until it is closed, or `signal` aborts. */
+export async function deck(options: DeckOptions = {}): Promise<Deck> {
+  const { host = '127.0.0.1', port = DEFAULT_PORT, game, results, cwd, onWarning } = options;
+  // A bad config or a missing game should fail here, and not on every page.
+  (await openProject(options)).findGame();
+  const closing = new AbortController();
+  const pending = new Set<Promise<unknown>>();
+  const desk: Desk = {
+    job: { game, results, cwd, onWarning, signal: closing.signal },
+    outlast(work) {
+      const settled = work.catch(() => {}).finally(() => pending.delete(settled));
+      pending.add(settled);
+    },
+  };
+  const token = randomBytes(24).toString('base64url');
+  const app = createApp(desk, host, new Owner(token));
+  const server = createAdaptorServer({ fetch: app.fetch, overrideGlobalObjects: false }) as Server;
+  await listen(server, host, port);
+
+  const close = async () => {
+    closing.abort();
+    server.close();
+    // Event streams never end by themselves.
+    server.closeAllConnections();
+    await Promise.all(pending);
+  };
+  options.signal?.addEventListener('abort', () => void close());
+  const bound = (server.address() as AddressInfo).port;
+  const reachable =
+    host === '0.0.0.0' || host === '::' ? 'localhost' : isIPv6(host) ? `[${host}]` : host;
+  return { url: `http://${reachable}:${bound}/?token=${token}`, host, port: bound, close };
+}
+
+async function listen(server: Server, host: string, port: number): Promise<void> {
+  try {
+    await once(server.listen(port, host), 'listening');
+  } catch (error) {
+    throw usageError(
+      (error as NodeJS.ErrnoException).code === 'EADDRINUSE'
+        ? `Port ${port} is taken, perhaps by another Deck. Choose one with --port N, or let --port 0 find one.`
+        : `The Deck cannot listen on ${host}, port ${port} (${messageOf(error)}). Check --host and --port.`,
+    );
+  }
+}
+
+function createApp(desk: Desk, host: string, owner: Owner): Hono {
+  const app = new Hono().use(strictHeaders, checkSource(host), async (context, next) => {
+    context.header('Cache-Control', 'no-store');
+    await next();
+  });
+  app.use('/api/*', owner.require);
+  for (const routes of ROUTES) app.route('/api', routes(desk));
+  app.get('/', owner.admit);
+  // A route for each file, so that no request's path ever reaches the disk.
+  for (const name of readdirSync(WEB_DIR)) {
+    const bytes = new Uint8Array(readFileSync(join(WEB_DIR, name)));
+    const headers = { 'Content-Type': getMimeType(name) ?? 'application/octet-stream' };
+    app.get(name === 'index.html' ? '/' : `/${name}`, (context) =>
+      context.body(bytes, 200, headers),
+    );
+  }
+  app.notFound((context) => refuse(context, 404, 'The Deck has nothing at this address.'));
+  app.onError((error, context) => {
+    if (error instanceof HTTPException) return error.getResponse();
+    if (error instanceof RunbackError)
+      return refuse(context, error.kind === 'usage' ? 400 : 422, error.message, error.kind);
+    if (error instanceof Interrupted) return refuse(context, 503, 'It was stopped.', 'interrupted');
+    desk.job.onWarning?.({
+      code: 'bug',
+      message: `This is a bug in Runback. Please report it.\n${error.stack}`,
+    });
+    return refuse(
+      context,
+      500,
+      "This is a bug in Runback. The Deck's terminal has the details.",
+      'bug',
+    );
+  });
+  return app;
+}

@@ -1,0 +1,51 @@
+import { useEffect, useState } from 'preact/hooks';
+
+export type Query = Record<string, string | number | boolean | null | undefined>;
+
+export function withQuery(path: string, query: Query = {}): string {
+  const given = Object.entries(query).filter(([, value]) => (value ?? '') !== '');
+  const text = new URLSearchParams(given.map(([name, value]) => [name, String(value)])).toString();
+  return text === '' ? path : `${path}?${text}`;
+}
+
+/** Calls a route under /api. What it throws has a message for the user. */
+export async function call<T>(path: string, init?: RequestInit): Promise<T> {
+  const response = await fetch(`/api${path}`, init).catch((error) => {
+    if (init?.signal?.aborted) throw error;
+    throw new Error(
+      'The Deck does not answer. Start `runback deck` again, and open its new address.',
+    );
+  });
+  const body = await response.json();
+  if (!response.ok) throw new Error(body.error.message);
+  return body;
+}
+
+export function post<T>(path: string, body: unknown, signal?: AbortSignal): Promise<T> {
+  const headers = { 'Content-Type': 'application/json' };
+  return call(path, { method: 'POST', headers, body: JSON.stringify(body), signal });
+}
+
+export interface Loaded<T> {
+  /** While the same path loads again, this is still the last answer. */
+  data: T | undefined;
+  error: string | undefined;
+  reload(): void;
+}
+
+/** Loads a route, and again whenever its path changes. With no path, nothing. */
+export function useApi<T>(path: string | undefined): Loaded<T> {
+  const [state, setState] = useState<{ path?: string; data?: T; error?: string }>({});
+  const [round, setRound] = useState(0);
+  useEffect(() => {
+    if (path === undefined) return;
+    const request = new AbortController();
+    call<T>(path, { signal: request.signal }).then(
+      (data) => setState({ path, data }),
+      (error) => request.signal.aborted || setState({ path, error: error.message }),
+    );
+    return () => request.abort();
+  }, [path, round]);
+  const { data, error } = state.path === path ? state : { data: undefined, error: undefined };
+  return { data, error, reload: () => setRound((count) => count + 1) };
+}

@@ -1,0 +1,70 @@
+import './styles/base.css';
+import './styles/parts.css';
+import { render } from 'preact';
+import { useEffect, useErrorBoundary, useState } from 'preact/hooks';
+import { type Address, link, useAddress } from './address.js';
+import { PAGES, TABS } from './pages/index.js';
+import { Empty, Problem } from './parts/states.js';
+
+const THEMES = ['system', 'light', 'dark'];
+
+function ThemeButton() {
+  const [theme, setTheme] = useState(localStorage.getItem('theme') ?? 'system');
+  useEffect(() => {
+    document.documentElement.dataset.theme = theme;
+    localStorage.setItem('theme', theme);
+  }, [theme]);
+  const next = THEMES[(THEMES.indexOf(theme) + 1) % THEMES.length] as string;
+  return (
+    <button type="button" class="quiet" onClick={() => setTheme(next)} title={`Switch to ${next}`}>
+      Theme: {theme}
+    </button>
+  );
+}
+
+function Page({ address }: { address: Address }) {
+  const [error, reset] = useErrorBoundary();
+  const page = PAGES.get(address.page || 'launch');
+  if (error) return <Problem message={`This page cannot be drawn: ${error}`} onRetry={reset} />;
+  if (page) return <page.view {...address} />;
+  return (
+    <Empty title="There is no such page">
+      <a href={link('history')}>Go to the history</a>
+    </Empty>
+  );
+}
+
+function App() {
+  const address = useAddress();
+  const tab = PAGES.get(address.page || 'launch')?.tab;
+  useEffect(() => {
+    document.title = [address.id || tab, 'Runback Deck'].filter(Boolean).join(' · ');
+    scrollTo(0, 0);
+  }, [address.page, address.id]);
+  return (
+    <>
+      <header class="top">
+        <a class="brand" href={link('launch')}>
+          <img src="/icon.svg" alt="" width="22" height="22" /> Runback
+        </a>
+        <nav aria-label="Pages">
+          {TABS.map((name) => (
+            <a
+              key={name}
+              href={link(name.toLowerCase())}
+              aria-current={name === tab ? 'page' : undefined}
+            >
+              {name}
+            </a>
+          ))}
+        </nav>
+        <ThemeButton />
+      </header>
+      <main>
+        <Page key={`${address.page}/${address.id}`} address={address} />
+      </main>
+    </>
+  );
+}
+
+render(<App />, document.body);

@@ -1,0 +1,12 @@
+import type { FunctionComponent } from 'preact';
+import type { Address } from '../address.js';
+
+export const TABS = ['Launch', 'Live', 'History', 'Analyze'] as const;
+
+interface Page {
+  view: FunctionComponent<Address>;
+  tab: (typeof TABS)[number];
+}
+
+/** By the first part of the address. */
+export const PAGES = new Map<string, Page>([]);

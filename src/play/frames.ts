@@ -1,0 +1,80 @@
+// A run as a viewer draws it.
+import type { Agent } from '../game/contract.js';
+import { zoneOf } from '../motion/sighting.js';
+import { hash } from '../state/hash.js';
+import { readAgents, readTerrain } from './agents.js';
+import { wrongResult } from './hook-results.js';
+import { HOOK } from './pulse.js';
+import type { Run } from './run.js';
+
+export interface Frame {
+  tick: number;
+  state: string | null;
+  progress: number | null;
+  /** Positions are in tiles, with their fractions. Each has its `zone`. */
+  agents: Agent[];
+  /** By zone, a key into the reel's `terrains`. */
+  terrain: Record<string, string>;
+}
+
+export interface TerrainImage {
+  width: number;
+  height: number;
+  kinds: string[];
+  blocked: string[];
+  colors: Record<string, string>;
+  /** Row by row, in pairs: an index into `kinds`, and how many tiles in a row have it. */
+  runs: number[];
+}
+
+/** A larger map is not drawn. */
+const MAX_TILES = 1 << 20;
+
+export function readFrame(run: Run): Omit<Frame, 'terrain'> {
+  const { tick, status, game } = run;
+  const inTiles = (value: number) => Math.round((value * 100) / (game.cellSize ?? 1)) / 100;
+  return {
+    tick,
+    state: status.state ?? null,
+    progress: status.progress ?? null,
+    agents: readAgents(run).map((agent) => ({
+      ...agent,
+      x: inTiles(agent.x),
+      y: inTiles(agent.y),
+      zone: zoneOf(agent),
+    })),
+  };
+}
+
+/** The game's own list, and any other zone that an agent is in. */
+export function readZones(run: Run, agents: Agent[]): string[] {
+  run.enter(HOOK.zones);
+  const listed: unknown = run.game.zones?.(run.world) ?? [];
+  if (!Array.isArray(listed) || listed.some((zone) => typeof zone !== 'string')) {
+    throw wrongResult('zones()', listed, 'a list of names');
+  }
+  const zones = [...new Set<string>([...listed, ...agents.map(zoneOf)])];
+  return zones.length === 0 && run.game.terrain ? ['main'] : zones;
+}
+
+export function drawTerrain(
+  run: Run,
+  zone: string,
+): { key: string; image: TerrainImage } | undefined {
+  const terrain = readTerrain(run, zone);
+  if (!terrain || terrain.width * terrain.height > MAX_TILES) return undefined;
+  const { width, height, blocked = [], colors = {} } = terrain;
+  const kinds: string[] = [];
+  const runs: number[] = [];
+  let last: string | undefined;
+  for (let tile = 0; tile < width * height; tile++) {
+    const kind = terrain.tileAt(tile % width, Math.floor(tile / width)) as string;
+    if (kind === last) (runs[runs.length - 1] as number)++;
+    else runs.push(kinds.includes(kind) ? kinds.indexOf(kind) : kinds.push(kind) - 1, 1);
+    last = kind;
+  }
+  return {
+    key: hash([width, kinds, runs]),
+    image: { width, height, kinds, blocked, colors, runs },
+  };
+}

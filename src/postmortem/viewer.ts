@@ -1,0 +1,94 @@
+// Holds a run open in a worker of its own, for `watch` and the Deck. It plays its own copy.
+import pLimit from 'p-limit';
+import { openProject } from '../build/project.js';
+import type { Options } from '../game/contract.js';
+import { Job, type JobOptions } from '../plans/job.js';
+import { needOwnBuild } from '../plans/stored-game.js';
+import type { RunRecord } from '../play/record.js';
+import type { Json } from '../state/json.js';
+import type { FilmSpec, Overview, Reel, ReelRequest } from '../workers/film.js';
+import type { Player } from '../workers/player.js';
+import type { Calls } from '../workers/protocol.js';
+import { openSubject } from './analyze-subject.js';
+
+/** A run that has no record yet. */
+type Unfinished = Pick<
+  RunRecord,
+  'id' | 'game' | 'build' | 'scenario' | 'seed' | 'options' | 'limits'
+>;
+
+export interface ViewerOptions extends JobOptions {
+  /** A run's id, a snapshot's path, or a live run. */
+  target: string | Unfinished;
+}
+
+export interface Viewed {
+  game: string;
+  scenario: string;
+  seed: number;
+  options: Options;
+  ticksPerSecond: number | null;
+  /** Null for a live run. */
+  lastTick: number | null;
+  hasAgents: boolean;
+}
+
+export interface Viewer {
+  viewed: Viewed;
+  /** Plays from end to end, once however often it is asked. Seeks are quick after it. */
+  overview(onTick?: (tick: number) => void): Promise<Overview>;
+  reel(request: ReelRequest): Promise<Reel>;
+  /** The encoded state, less `ignore`. */
+  stateAt(tick: number): Promise<Json>;
+  close(): Promise<void>;
+}
+
+export async function openViewer(options: ViewerOptions): Promise<Viewer> {
+  const job = new Job(await openProject(options), options);
+  try {
+    const [player, spec] = await findFilm(job, options);
+    await player.call('openFilm', spec);
+    return viewerOn(job, player, spec);
+  } catch (error) {
+    await job.close();
+    throw error;
+  }
+}
+
+async function findFilm(job: Job, options: ViewerOptions): Promise<[Player, FilmSpec]> {
+  const { target } = options;
+  if (typeof target !== 'string') {
+    const { scenario, seed, options: given, limits } = target;
+    const player = await job.playerOn(await needOwnBuild(job, target));
+    return [player, { setup: { scenario, seed, options: given }, limits }];
+  }
+  const { player, outline, seed, log, tick } = await openSubject(job, { ...options, target });
+  const setup = { scenario: outline.scenario, seed, options: outline.options };
+  // It stops short of a call that failed, which might hang or end the process.
+  return [player, { setup, limits: outline.limits, log, lastTick: tick }];
+}
+
+function viewerOn(job: Job, player: Player, { setup, lastTick }: FilmSpec): Viewer {
+  const inTurn = pLimit(1);
+  const ask = <Name extends keyof Calls>(name: Name, ...args: Parameters<Calls[Name]>) =>
+    inTurn(() => player.call(name, ...args));
+  const { name, ticksPerSecond, hooks } = player.game;
+  let overview: Promise<Overview> | undefined;
+  return {
+    viewed: {
+      game: name,
+      ...setup,
+      ticksPerSecond,
+      lastTick: lastTick ?? null,
+      hasAgents: hooks.includes('agents'),
+    },
+    overview(onTick) {
+      if (onTick) player.onAnswer = ([kind, tick]) => kind === 'progress' && onTick(Number(tick));
+      overview ??= ask('overview');
+      return overview;
+    },
+    reel: (request) => ask('reel', request),
+    stateAt: (tick) => ask('stateAt', tick),
+    close: () => job.close(),
+  };
+}

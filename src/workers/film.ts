@@ -1,0 +1,50 @@
+// What a viewer asks of a worker that holds a run open, and what it gets back.
+import type { Setup } from '../game/contract.js';
+import type { Limits } from '../game/limits.js';
+import type { Frame, TerrainImage } from '../play/frames.js';
+import type { Ending, GameEvent, LogLine } from '../play/record.js';
+import type { InputLog } from '../play/recording.js';
+
+export interface FilmSpec {
+  setup: Setup;
+  limits: Limits;
+  /** With none, the bot plays. */
+  log?: InputLog;
+  /** With none, as for a live run, it plays to its verdict. */
+  lastTick?: number;
+}
+
+/** What one play from end to end shows. */
+export interface Overview {
+  ticks: number;
+  stateHash: string | null;
+  zones: string[];
+  /** Up to about 1,000 samples of each metric, at `ticks`. */
+  metrics: { ticks: number[]; values: Record<string, (number | null)[]> };
+  /** By zone: how often an agent that is not `still` was seen on each tile. */
+  heat: Record<string, [x: number, y: number, count: number][]>;
+  events: GameEvent[];
+  log: LogLine[];
+  /** How many are missing from the middle of each list. */
+  dropped: { events: number; log: number };
+  /** How a hook that only the viewer calls has failed. */
+  problem?: string;
+}
+
+export interface ReelRequest {
+  from: number;
+  /** Frames, `stride` ticks apart. */
+  count: number;
+  stride?: number;
+}
+
+export interface Reel {
+  /** Fewer than were asked for, where the run ends first. Its last tick is then the last frame. */
+  frames: Frame[];
+  terrains: Record<string, TerrainImage>;
+  /** Those that were met on the way to these frames. */
+  events: GameEvent[];
+  /** If the run ended. */
+  ending?: Ending;
+  problem?: string;
+}
