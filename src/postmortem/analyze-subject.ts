@@ -31,6 +31,7 @@ export interface Subject {
 
 interface SubjectOptions extends JobOptions {
   target: string;
+  as?: 'run' | 'file';
   current?: boolean;
 }
 
@@ -40,7 +41,9 @@ export function openSubject(job: Job, options: SubjectOptions): Promise<Subject>
     throw usageError('analyze needs a snapshot file, or the id of a run.');
   const path = resolve(options.cwd ?? '.', target);
   // An id has only letters and digits.
-  const isFile = /[./\\]/.test(target) || (existsSync(path) && !statSync(path).isDirectory());
+  const looksLikeFile = () =>
+    /[./\\]/.test(target) || (existsSync(path) && !statSync(path).isDirectory());
+  const isFile = options.as ? options.as === 'file' : looksLikeFile();
   return isFile ? openFile(job, options.cwd ? path : target, options) : openRun(job, options);
 }
 

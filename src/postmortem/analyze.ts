@@ -18,6 +18,8 @@ import { invalidSnapshot } from './read-snapshot.js';
 export interface AnalyzeOptions extends JobOptions {
   /** A snapshot's path, or a run's id. */
   target: string;
+  /** Which of the two `target` is. Default: a file, if it looks like a path or one has its name. */
+  as?: 'run' | 'file';
   /** Look at the window that ends here, in place of the last. */
   tick?: number;
   /** False: look only at the captured state. */

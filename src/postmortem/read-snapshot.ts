@@ -9,8 +9,8 @@ import type { Player } from '../workers/player.js';
 
 export { type Capture, invalidSnapshot };
 
-const MAX_MB = 256;
-const MAX_BYTES = MAX_MB * 2 ** 20;
+export const MAX_SNAPSHOT_MB = 256;
+const MAX_BYTES = MAX_SNAPSHOT_MB * 2 ** 20;
 /** An encoded Map takes three levels of the file for one of the state. */
 const MAX_FILE_DEPTH = 4 * MAX_DEPTH;
 
@@ -43,7 +43,7 @@ function isOurs(file: unknown): file is Record<string, unknown> {
 }
 
 function tooLarge(subject: string): Error {
-  return invalidSnapshot(`${subject} over the size limit of ${MAX_MB} MB.`);
+  return invalidSnapshot(`${subject} over the size limit of ${MAX_SNAPSHOT_MB} MB.`);
 }
 
 async function readBytes(path: string): Promise<Buffer> {

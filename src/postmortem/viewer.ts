@@ -20,6 +20,7 @@ type Unfinished = Pick<
 export interface ViewerOptions extends JobOptions {
   /** A run's id, a snapshot's path, or a live run. */
   target: string | Unfinished;
+  as?: 'run' | 'file';
 }
 
 export interface Viewed {

@@ -1,5 +1,6 @@
 import type { Hono } from 'hono';
 import type { Desk } from './desk.js';
 import { historyRoutes } from './history.js';
+import { viewRoutes } from './view.js';
 
-export const ROUTES: ((desk: Desk) => Hono)[] = [historyRoutes];
+export const ROUTES: ((desk: Desk) => Hono)[] = [historyRoutes, viewRoutes];

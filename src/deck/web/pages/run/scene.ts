@@ -1,0 +1,70 @@
+// Where things are at one moment, between two frames.
+import type { Agent } from '../../../../game/contract.js';
+import type { Frame } from '../../../../play/frames.js';
+import { type Film, TRAIL_FRAMES } from './film.js';
+
+export interface Point {
+  x: number;
+  y: number;
+}
+
+export interface Scene {
+  frame: Frame | undefined;
+  /** At the middle of their tiles, and apart where they share one. */
+  agents: Agent[];
+  /** Earlier frames' agents, oldest first. */
+  past: Agent[][];
+}
+
+/** Further than this between two frames is a jump, and is not drawn as a way. */
+export const MAX_GLIDE = 12;
+
+const placed = new WeakMap<Frame, Agent[]>();
+
+function place(frame: Frame): Agent[] {
+  let agents = placed.get(frame);
+  if (!agents) {
+    const onTiles = frame.agents.every(({ x, y }) => Number.isInteger(x) && Number.isInteger(y));
+    agents = onTiles ? spreadOut(frame.agents) : frame.agents;
+    placed.set(frame, agents);
+  }
+  return agents;
+}
+
+function spreadOut(agents: Agent[]): Agent[] {
+  const tileOf = ({ zone, x, y }: Agent) => `${x},${y},${zone}`;
+  const sharing = new Map<string, Agent[]>();
+  for (const agent of agents)
+    sharing.set(tileOf(agent), [...(sharing.get(tileOf(agent)) ?? []), agent]);
+  return agents.map((agent) => {
+    const all = sharing.get(tileOf(agent)) as Agent[];
+    const angle = (2 * Math.PI * all.indexOf(agent)) / all.length;
+    const away = all.length > 1 ? 0.3 : 0;
+    return {
+      ...agent,
+      x: agent.x + 0.5 + away * Math.cos(angle),
+      y: agent.y + 0.5 + away * Math.sin(angle),
+    };
+  });
+}
+
+export function sceneAt(film: Film, tick: number): Scene {
+  const index = film.indexAt(tick);
+  const [frame, next] = [film.strip[index], film.strip[index + 1]];
+  if (!frame) return { frame, agents: [], past: [] };
+  const share = next && tick > frame.tick ? (tick - frame.tick) / (next.tick - frame.tick) : 0;
+  const later = new Map(next && share > 0 ? place(next).map((agent) => [agent.id, agent]) : []);
+  const agents = place(frame).map((agent) => {
+    const to = later.get(agent.id);
+    if (!to || to.zone !== agent.zone || Math.hypot(to.x - agent.x, to.y - agent.y) > MAX_GLIDE)
+      return agent;
+    return {
+      ...agent,
+      x: agent.x + (to.x - agent.x) * share,
+      y: agent.y + (to.y - agent.y) * share,
+    };
+  });
+  const earlier = film.strip.slice(Math.max(0, index - 4 * TRAIL_FRAMES), index + 1);
+  const every = Math.ceil(earlier.length / (TRAIL_FRAMES + 1));
+  return { frame, agents, past: earlier.filter((_, at) => at % every === 0).map(place) };
+}
