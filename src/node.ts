@@ -39,9 +39,9 @@ export {
 } from './postmortem/replay.js';
 export { type ShrinkOptions, type ShrinkResult, shrink } from './postmortem/shrink.js';
 export { type SnapshotOptions, type SnapshotResult, snapshot } from './postmortem/snapshot.js';
+export { openViewer, type Viewer, type ViewerOptions } from './postmortem/viewer.js';
 export type { ReportFormat } from './report/formats.js';
 export { type ReportOptions, type ReportResult, report } from './report/report.js';
-export { openViewer, type Viewer, type ViewerOptions } from './postmortem/viewer.js';
 export type { Difference } from './state/diff.js';
 export type { ComparisonRecord } from './store/comparison-record.js';
 export type { Gate, PlanRecord, PlanSet } from './store/plan-record.js';
