@@ -17,6 +17,7 @@ export {
 export { type ImportOptions, type ImportResult, importRecords } from './plans/import.js';
 export { type InitOptions, type InitResult, init } from './plans/init.js';
 export type { JobOptions } from './plans/job.js';
+export { planStop, type StopOptions, type StopResult, status, stop } from './plans/live.js';
 export { type PlanOptions, type Progress, planStart } from './plans/plan-start.js';
 export { type RetryOptions, type RetryResult, retry } from './plans/retry.js';
 export { type StartOptions, start } from './plans/start.js';
@@ -44,5 +45,6 @@ export type { ReportFormat } from './report/formats.js';
 export { type ReportOptions, type ReportResult, report } from './report/report.js';
 export type { Difference } from './state/diff.js';
 export type { ComparisonRecord } from './store/comparison-record.js';
+export type { Live, LivePlan, LiveRun } from './store/live-record.js';
 export type { Gate, PlanRecord, PlanSet } from './store/plan-record.js';
 export type { SweepRecord } from './store/sweep-record.js';

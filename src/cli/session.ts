@@ -35,7 +35,13 @@ export class Session {
 
   get job(): JobOptions {
     const { game, results } = this.flags();
-    return { game, results, signal: this.stopper.signal, onWarning: this.warn };
+    return {
+      game,
+      results,
+      signal: this.stopper.signal,
+      onWarning: this.warn,
+      onStop: () => this.stopper.abort(),
+    };
   }
 
   /** To stderr, clear of the progress bar. */

@@ -3,7 +3,6 @@ import { join } from 'node:path';
 import { type Build, readBuild } from '../build/build.js';
 import { usageError } from '../errors.js';
 import { readResults } from '../store/results.js';
-import { isLive } from './history.js';
 import { type JobOptions, runJob } from './job.js';
 
 export interface CleanOptions extends JobOptions {
@@ -41,7 +40,9 @@ export function clean(options: CleanOptions = {}): Promise<CleanResult> {
     const cutoff = all ? Infinity : Date.now() - olderThanDays * DAY_MS;
     const { uses, live } = readResults(store, (results) => ({
       uses: results.buildUses(),
-      live: results.page('plans', { verdict: 'running' }, 1000).filter(isLive),
+      live: results
+        .page('plans', { verdict: 'running' }, 1000)
+        .filter(({ id }) => results.isLive(id)),
     }));
 
     const builds = names(store.buildsDir).flatMap((hash) => readBuild(store.buildsDir, hash) ?? []);

@@ -7,7 +7,6 @@ import { isForeign, type PlanRecord } from '../store/plan-record.js';
 import { type Results, readResults } from '../store/results.js';
 import { checkThresholds } from './compare.js';
 import { Ledger } from './evidence.js';
-import { isLive } from './history.js';
 import { type JobOptions, runJob } from './job.js';
 
 export interface ComparePlansOptions extends JobOptions, Partial<Thresholds> {
@@ -35,7 +34,7 @@ function weigh(
   thresholds: Thresholds,
 ): ComparisonRecord {
   if (a.id === b.id) throw usageError(`Both plans are ${a.id}. Name two different ones.`);
-  const live = [a, b].find(isLive);
+  const live = [a, b].find(({ id }) => results.isLive(id));
   if (live) throw usageError(`${live.id} is still running. Compare it once it has finished.`);
   const slotsOf = (plan: PlanRecord) => countableBySlot(results, plan, [a, b]);
   const [slotsA, slotsB] = [a, b].map(

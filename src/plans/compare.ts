@@ -10,7 +10,7 @@ import { newComparisonId } from '../store/ids.js';
 import { checkKeep, type Keep } from '../store/plan-record.js';
 import { type BaseOptions, type Matchup, resolveMatchups } from './contenders.js';
 import { Ledger } from './evidence.js';
-import { type Job, type JobOptions, type LogOptions, runJob } from './job.js';
+import { type Job, type JobOptions, type LiveOptions, type LogOptions, runJob } from './job.js';
 import { type PairProgress, playPairs } from './play-pairs.js';
 import { checkTotal, chooseConcurrency } from './pool.js';
 import { firstSeed } from './seeds.js';
@@ -18,6 +18,7 @@ import { firstSeed } from './seeds.js';
 export interface CompareOptions
   extends JobOptions,
     LogOptions,
+    LiveOptions,
     Request,
     BaseOptions,
     Partial<Thresholds> {
@@ -54,9 +55,12 @@ export function compare(options: CompareOptions = {}): Promise<ComparisonRecord 
       draftComparison(job, matchup, matchups.length, { ...options, ...thresholds }),
     );
     const comparisons: ComparisonRecord[] = [];
+    const ids = drafts.map(({ id }) => id);
+    await job.goLive(ids, (drafts[0] as ComparisonRecord).concurrent, options);
     for (const [index, draft] of drafts.entries()) {
-      if (job.signal?.aborted && index > 0) break;
+      if (job.signal.aborted && index > 0) break;
       job.store.append('comparisons', draft);
+      if (index === 0) options.onLive?.(ids);
       options.onStart?.(draft);
       // Nothing in the store can be on seeds that were rolled just now.
       const reuse = matchups[index]?.seed !== undefined;

@@ -49,7 +49,7 @@ export function history(options: HistoryOptions = {}): Promise<History> {
       return {
         runs: runs.slice(0, limit),
         plans: page('plans').map((found) => upToDate(found, results)),
-        comparisons: page('comparisons').map(withTrueState),
+        comparisons: page('comparisons').map((found) => withTrueState(found, results)),
         sweeps: page('sweeps').map((found) => sweepUpToDate(found, results)),
         more: runs.length > limit,
       };
@@ -68,21 +68,16 @@ export function show(options: ShowOptions): Promise<Entries[Table]> {
       const { table, entry } = results.find(options.id, TABLES);
       if (table === 'runs') return entry;
       if (table === 'sweeps') return sweepUpToDate(entry, results);
-      return table === 'plans' ? upToDate(entry, results) : withTrueState(entry);
+      return table === 'plans' ? upToDate(entry, results) : withTrueState(entry, results);
     }),
   );
 }
 
-export function isLive(plan: Started): boolean {
-  try {
-    return plan.state === 'running' && process.kill(plan.pid, 0);
-  } catch (error) {
-    return (error as NodeJS.ErrnoException).code === 'EPERM';
-  }
-}
-
-export function withTrueState<T extends Started>(entry: T): T {
-  return entry.state === 'running' && !isLive(entry) ? { ...entry, state: 'interrupted' } : entry;
+/** A line that says `running` is all that a killed process leaves. */
+export function withTrueState<T extends Started>(entry: T, results: Results): T {
+  return entry.state === 'running' && !results.isLive(entry.id)
+    ? { ...entry, state: 'interrupted' }
+    : entry;
 }
 
 /** A plan that is running, or was killed, has no summary yet but its records. */
@@ -90,7 +85,7 @@ export function upToDate(plan: PlanRecord, results: Results): PlanRecord {
   if (plan.state !== 'running') return plan;
   const tally = new Tally(plan.milestones);
   for (const run of results.runsOf(plan.id)) tally.add(run);
-  return withTrueState({ ...plan, ...tally.summarize() });
+  return withTrueState({ ...plan, ...tally.summarize() }, results);
 }
 
 /** A sweep's cells are stored when it ends. Until then, its plans know more. */
@@ -101,7 +96,7 @@ function sweepUpToDate(sweep: SweepRecord, results: Results): SweepRecord {
     const plan = plans.find(({ id }) => id === cell.planId);
     return plan ? cellOf(cell.values, upToDate(plan, results)) : cell;
   });
-  return withTrueState({ ...sweep, cells });
+  return withTrueState({ ...sweep, cells }, results);
 }
 
 function needWhole(name: string, value: number, min: number): void {

@@ -49,7 +49,7 @@ export function importRecords(options: ImportOptions): Promise<ImportResult> {
     const importer = new Importer(job);
     const files: ImportedFile[] = [];
     for (const name of names) {
-      if (!job.signal?.aborted) files.push(await importer.readFile(resolve(cwd, name), name));
+      if (!job.signal.aborted) files.push(await importer.readFile(resolve(cwd, name), name));
     }
     const plans = importer.storePlans();
     const sum = (key: 'added' | 'known' | 'skipped') => files.reduce((n, it) => n + it[key], 0);
@@ -109,7 +109,7 @@ class Importer {
       [batch, batchStart] = [[], end];
       // Lets a Ctrl-C be heard.
       await setImmediate();
-      if (this.job.signal?.aborted) return report;
+      if (this.job.signal.aborted) return report;
     }
     this.storeRuns(batch, report);
     if (report.added + report.known === 0) this.refusals.push(refusal(report, advice));

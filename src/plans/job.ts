@@ -7,21 +7,33 @@ import {
   type Project,
   type ProjectOptions,
 } from '../build/project.js';
-import type { Warning } from '../errors.js';
+import { usageError, type Warning } from '../errors.js';
 import { Store } from '../store/store.js';
 import { type Played, Player } from '../workers/player.js';
+import type { PlaySpec } from '../workers/protocol.js';
+import { Presence } from './presence.js';
 
 /** What every job takes. */
 export interface JobOptions extends ProjectOptions {
   /** Stops the job, as Ctrl-C does. */
   signal?: AbortSignal;
   onWarning?(warning: Warning): void;
+  /** Hears that another process has stopped the whole job. */
+  onStop?(): void;
 }
 
 /** For jobs that play runs. */
 export interface LogOptions {
   /** Receives each run's whole log, between `TESTRUN START` and `TESTRUN END`. */
   onLog?(text: string): void;
+}
+
+/** For jobs whose runs other processes can see and stop. */
+export interface LiveOptions {
+  /** Play at this many times real time. */
+  pace?: number;
+  /** Receives the ids of what it is about to play, once they can be seen and stopped. */
+  onLive?(ids: string[]): void;
 }
 
 /** For jobs that play a single run. */
@@ -38,21 +50,41 @@ export interface DebugOptions {
 export class Job {
   readonly project: Project;
   readonly store: Store;
-  readonly signal: AbortSignal | undefined;
+  readonly signal: AbortSignal;
+  readonly presence: Presence;
+  /** For the spec of each run that others should see. */
+  live: PlaySpec['live'];
   readonly warn: (warning: Warning) => void;
   private readonly players: Player[] = [];
   private readonly spares: Player[] = [];
   private readonly closers: (() => Promise<void>)[] = [];
 
-  constructor(project: Project, options: JobOptions) {
+  constructor(project: Project, options: JobOptions, whole?: Job) {
+    const asked = new AbortController();
     const told = new Set<string>();
     this.project = project;
-    this.signal = options.signal;
+    this.signal = AbortSignal.any([options.signal ?? [], asked.signal].flat());
     this.warn = (warning) => {
       if (!told.has(warning.message)) options.onWarning?.(warning);
       told.add(warning.message);
     };
     this.store = new Store(project.resultsDir, this.warn);
+    this.live = whole?.live;
+    this.presence =
+      whole?.presence ??
+      new Presence(this.store.live, project.config, () => {
+        options.onStop?.();
+        asked.abort();
+      });
+  }
+
+  /** Lets other processes see and stop the job, and holds it to the ceilings that they share. */
+  async goLive(planIds: string[], workers: number, { pace }: LiveOptions): Promise<void> {
+    if (pace !== undefined && !(typeof pace === 'number' && pace > 0 && pace < Infinity)) {
+      throw usageError(`pace is ${pace}. It takes a number above 0, such as 1 for real time.`);
+    }
+    await this.presence.enter(planIds, workers);
+    this.live = { pace };
   }
 
   /** Starts workers now, so that they boot while the game is built and its words are read. */
@@ -79,8 +111,12 @@ export class Job {
   /** Does part of the job with workers of its own, which `signal` stops too, and which end with it. */
   async within<T>(signal: AbortSignal | undefined, work: (part: Job) => Promise<T>): Promise<T> {
     const ended = new AbortController();
-    const signals = [this.signal ?? [], signal ?? [], ended.signal].flat();
-    const part = new Job(this.project, { signal: AbortSignal.any(signals), onWarning: this.warn });
+    const signals = [this.signal, signal ?? [], ended.signal].flat();
+    const part = new Job(
+      this.project,
+      { signal: AbortSignal.any(signals), onWarning: this.warn },
+      this,
+    );
     try {
       return await work(part);
     } finally {
@@ -93,16 +129,17 @@ export class Job {
   own<T extends { close(): Promise<void> }>(thing: T): T {
     let closing: Promise<void> | undefined;
     const close = () => {
-      this.signal?.removeEventListener('abort', close);
+      this.signal.removeEventListener('abort', close);
       closing ??= thing.close();
       return closing;
     };
-    this.signal?.addEventListener('abort', close);
+    this.signal.addEventListener('abort', close);
     this.closers.push(close);
     return thing;
   }
 
   async close(): Promise<void> {
+    for (const player of this.players) this.presence.players.delete(player);
     await Promise.all([
       ...this.players.map((player) => player.close()),
       ...this.closers.map((close) => close()),
@@ -116,6 +153,7 @@ export class Job {
   private startPlayer(signal: AbortSignal | undefined): Player {
     const player = new Player(signal, this.project.config.limits);
     this.players.push(player);
+    this.presence.players.add(player);
     return player;
   }
 }
@@ -127,6 +165,7 @@ export async function runJob<T>(options: JobOptions, work: (job: Job) => Promise
     return await work(job);
   } finally {
     await job.close();
+    job.presence.leave();
   }
 }
 

@@ -7,7 +7,7 @@ import type { PlanRecord, PlanSet } from '../store/plan-record.js';
 import type { Player } from '../workers/player.js';
 import { draftPlan, type PlanRequest, type PlanSettings, resolvePlan } from './draft-plan.js';
 import { parseGate, refuseMetricNames, refuseUnreportedNames } from './gates.js';
-import { type Job, type JobOptions, runJob } from './job.js';
+import { type Job, type JobOptions, type LiveOptions, runJob } from './job.js';
 import { type PlayOptions, playPlans } from './play-plan.js';
 import { checkTotal, LIKELY_WORKERS } from './pool.js';
 import { splitScenarios } from './scenarios.js';
@@ -20,6 +20,7 @@ export interface PlanOptions
   extends JobOptions,
     Request,
     PlayOptions,
+    LiveOptions,
     Pick<PlanSettings, 'keep' | 'isolate'> {
   /** Look for findings in every window of every run. Thresholds here win over the config's. */
   motion?: boolean | Partial<MotionSettings>;
@@ -63,7 +64,10 @@ export async function planStart(options: PlanOptions): Promise<PlanRecord | Plan
       gates,
     };
     const drafts = requests.map((request) => draftPlan(job, player, request, settings));
+    const ids = drafts.map(({ id }) => id);
+    await job.goLive(ids, (drafts[0] as PlanRecord).concurrent, options);
     job.store.append('plans', ...drafts);
+    options.onLive?.(ids);
     const plans = await playPlans(job, player, drafts, options);
     refuseUnreportedNames(gates, plans);
     return several ? { plans } : (plans[0] as PlanRecord);

@@ -10,6 +10,7 @@ import { readResults } from '../store/results.js';
 import { Ledger } from './evidence.js';
 import { type Job, type LogOptions, passLog } from './job.js';
 import { type PoolWork, playSeeds } from './pool.js';
+import type { Standing } from './presence.js';
 import { GatedSeeds } from './seeds.js';
 import { needOwnBuild } from './stored-game.js';
 import { Turns } from './turns.js';
@@ -38,7 +39,8 @@ export async function playPairs(
 ): Promise<ComparisonRecord> {
   const startMs = performance.now();
   const match = new Match(job, draft, options);
-  await match.play();
+  const hide = job.presence.show('comparison', draft, () => match.standing());
+  await match.play().finally(hide);
   return {
     ...match.result(),
     durationMs: draft.durationMs + Math.round(performance.now() - startMs),
@@ -87,11 +89,23 @@ class Match {
     const playing = this.lanes.filter(({ seeds }) => seeds.size > 0).length;
     const shared = { turns: new Turns(concurrent), workers: Math.ceil(concurrent / playing) };
     await this.job.within(this.over.signal, async (job) => {
-      job.signal?.addEventListener('abort', () => {
+      job.signal.addEventListener('abort', () => {
         for (const { seeds } of this.lanes) seeds.close();
       });
       await Promise.all(this.lanes.map((lane) => this.playLane(job, lane, shared)));
     });
+  }
+
+  standing(): Standing {
+    const { wins, losses } = this.ledger.counts;
+    const { pairs, interval } = this.ledger.look();
+    return {
+      total: this.draft.total,
+      finished: pairs,
+      successes: wins,
+      rate: pairs > 0 ? (wins - losses) / pairs : null,
+      interval,
+    };
   }
 
   result(): ComparisonRecord {
@@ -144,6 +158,11 @@ class Match {
           contender.isolate = true;
           this.warnings.push(warning);
           job.warn(warning);
+        },
+        onAborted: (runs) => {
+          job.store.appendRuns(id, runs);
+          // No later pair can count until this one has been played.
+          seeds.putBack(runs.map(({ record }) => record.seed));
         },
         onRuns: (runs) => {
           job.store.appendRuns(id, runs);

@@ -2,12 +2,14 @@
 import type { Build } from '../build/build.js';
 import type { Warning } from '../errors.js';
 import { hash } from '../state/hash.js';
+import { wilson } from '../stats/wilson.js';
 import type { PlanRecord, ScanSummary } from '../store/plan-record.js';
 import type { Played, Player } from '../workers/player.js';
 import type { PlaySpec } from '../workers/protocol.js';
 import { GateTally } from './gates.js';
 import { type Job, type LogOptions, passLog } from './job.js';
 import { type PoolWork, playSeeds } from './pool.js';
+import type { Standing } from './presence.js';
 import { essenceOf } from './probe.js';
 import { SeedQueue } from './seeds.js';
 import { Tally } from './tally.js';
@@ -52,7 +54,7 @@ export async function playPlans(
   const crew: PoolWork['crew'] = [];
   if (!shareWorkers) job.dropSpares();
   for (const draft of drafts) {
-    if (job.signal?.aborted) break;
+    if (job.signal.aborted) break;
     onStart?.(draft);
     const plan = await (shareWorkers
       ? playPlan(job, player, draft, options, crew)
@@ -66,6 +68,17 @@ export async function playPlans(
     .map((it): PlanRecord => ({ ...it, state: 'interrupted' }));
   if (rest.length > 0) job.store.append('plans', ...rest);
   return [...played, ...rest];
+}
+
+function standingOf({ finished, successes, total }: Progress): Standing {
+  const known = finished > 0;
+  return {
+    total,
+    finished,
+    successes,
+    rate: known ? successes / finished : null,
+    interval: known ? wilson(successes, finished) : null,
+  };
 }
 
 function specOf(plan: PlanRecord, fullLog: boolean): PlaySpec {
@@ -93,6 +106,7 @@ async function playPlan(
     job.warn(warning);
   };
 
+  const hide = job.presence.show('plan', plan, () => standingOf({ ...tally, total: plan.total }));
   await playSeeds(job, on, {
     spec,
     crew,
@@ -103,6 +117,10 @@ async function playPlan(
       // Stored at once, so that the plan remembers it even if it is killed.
       plan.isolate = true;
       job.store.append('plans', plan);
+    },
+    onAborted(runs) {
+      job.store.appendRuns(plan.id, runs);
+      for (const { record } of runs) tally.add(record);
     },
     onRuns(runs) {
       job.store.appendRuns(plan.id, runs);
@@ -140,6 +158,7 @@ async function playPlan(
   if (plan.gates) plan.gates = gates.judge(plan);
   plan.durationMs = Math.round(performance.now() - startMs);
   job.store.append('plans', plan);
+  hide();
   return plan;
 }
 

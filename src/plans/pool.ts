@@ -33,6 +33,8 @@ export interface PoolWork {
   shared?: { turns: Turns; workers: number };
   /** Gets every run once, and none until the probe has passed or put things right. */
   onRuns(played: Played[]): void;
+  /** Gets the runs that another process stopped. Those that Ctrl-C cut short are dropped. */
+  onAborted(played: Played[]): void;
   onWarning(warning: Warning): void;
 }
 
@@ -51,7 +53,8 @@ export function chooseConcurrency(job: Job, asked: number | undefined, total: nu
       `concurrent=${asked} is over maxConcurrent, which the config sets to ${ceiling}.`,
     );
   }
-  return Math.max(1, Math.min(asked ?? availableParallelism(), ceiling, total));
+  const usual = Math.min(availableParallelism(), job.presence.freeWorkers());
+  return Math.max(1, Math.min(asked ?? usual, total));
 }
 
 /** Plays the seeds on a build, or on a worker that has one, with as many more as it takes. */
@@ -135,7 +138,7 @@ class Pool {
   }
 
   private get stopped(): boolean {
-    return this.failed || (this.job.signal?.aborted ?? false);
+    return this.failed || this.job.signal.aborted;
   }
 
   private async drain(player: Player): Promise<void> {
@@ -175,11 +178,13 @@ class Pool {
     const batch = seeds.take(Math.min(size, Math.ceil(seeds.size / (2 * concurrent))));
     const startMs = performance.now();
     const played = await player.play(
-      spec,
+      { ...spec, live: this.job.live },
       batch.map((seed) => ({ id: newRunId(), seed })),
     );
     const ms = performance.now() - startMs;
     if (!this.failed) this.accept(played);
+    const aborted = played.filter(({ record }) => record.verdict === 'aborted');
+    if (aborted.length > 0 && this.job.presence.wasAsked) this.work.onAborted(aborted);
     return { runs: batch.length, ms };
   }
 

@@ -60,6 +60,8 @@ export function retry(options: RetryOptions): Promise<RetryResult> {
     const player = await playerOnToday(job, source, options);
     result.build = player.build.hash;
     result.sameBuild = player.build.hash === source.build;
+    const concurrent = chooseConcurrency(job, asked.concurrent, before.size);
+    await job.goLive([], concurrent, {});
     await playSeeds(job, player, {
       spec: {
         scenario: source.scenario,
@@ -71,7 +73,10 @@ export function retry(options: RetryOptions): Promise<RetryResult> {
         fullLog: options.onLog !== undefined,
       },
       seeds: SeedQueue.of([...before.keys()]),
-      concurrent: chooseConcurrency(job, asked.concurrent, before.size),
+      concurrent,
+      onAborted(runs) {
+        for (const run of runs) job.store.appendRuns(run.record.id, [run]);
+      },
       onWarning: job.warn,
       onRuns(runs) {
         for (const run of runs) {

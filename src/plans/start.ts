@@ -6,6 +6,7 @@ import {
   type DebugOptions,
   debugSpec,
   type JobOptions,
+  type LiveOptions,
   type LogOptions,
   passLog,
   runJob,
@@ -16,6 +17,7 @@ import { firstSeed } from './seeds.js';
 export interface StartOptions
   extends JobOptions,
     LogOptions,
+    LiveOptions,
     DebugOptions,
     Omit<Request, 'total' | 'concurrent'> {
   /** Default: `all`. */
@@ -35,18 +37,23 @@ export function start(options: StartOptions = {}): Promise<RunRecord> {
     const seed = firstSeed(request.seed, 1);
     if (request.seed === undefined) options.onSeed?.(seed);
     const id = newRunId();
-    const played = await player.playOne(
+    await job.goLive([], 1, options);
+    const playing = player.playOne(
       {
         scenario: request.scenario,
         options: request.options,
         limits: request.limits,
         planId: null,
+        live: job.live,
         keep: options.keep ?? 'all',
         fullLog: options.onLog !== undefined,
         debug: debugSpec(player, options),
       },
       { id, seed },
     );
+    job.presence.beat();
+    options.onLive?.([id]);
+    const played = await playing;
     job.store.appendRuns(id, [played]);
     passLog(options, played);
     warnIfNeverPaused(job, options, played);

@@ -8,7 +8,7 @@ import type { PlanRecord } from '../store/plan-record.js';
 import { cellOf, type SweepRecord } from '../store/sweep-record.js';
 import type { Player } from '../workers/player.js';
 import { draftPlan, type PlanRequest, type PlanSettings, resolvePlan } from './draft-plan.js';
-import { type Job, type JobOptions, runJob } from './job.js';
+import { type Job, type JobOptions, type LiveOptions, runJob } from './job.js';
 import { type PlayOptions, playPlans } from './play-plan.js';
 import { checkTotal, LIKELY_WORKERS } from './pool.js';
 import { splitScenarios } from './scenarios.js';
@@ -19,6 +19,7 @@ import { type Axis, type Choice, parseVary, resolveAxes, type Vary } from './var
 export interface SweepOptions
   extends JobOptions,
     Request,
+    LiveOptions,
     Pick<PlanSettings, 'keep' | 'isolate'>,
     Pick<PlayOptions, 'onLog' | 'onProgress'> {
   /** `['level=18..24:2', 'ilvl=@gear']`, or `{ level: [18, 20] }`. */
@@ -45,12 +46,26 @@ export async function sweep(options: SweepOptions): Promise<SweepRecord> {
     const settings = { keep, isolate, seed: firstSeed(given, total), sweepId: newSweepId() };
     const plans = requests.map((cell) => draftPlan(job, player, cell, settings));
     const draft = draftSweep(settings.sweepId, axes, plans);
+    await job.goLive(
+      [draft, ...plans].map(({ id }) => id),
+      draft.concurrent,
+      options,
+    );
     job.store.append('plans', ...plans);
     job.store.append('sweeps', draft);
+    options.onLive?.([draft.id]);
     options.onStart?.(draft);
 
     const startMs = performance.now();
-    const played = await playPlans(job, player, plans, { onLog, onProgress });
+    let soFar = { finished: 0, successes: 0, total: total * plans.length };
+    job.presence.show('sweep', draft, () => ({ ...soFar, rate: null, interval: null }));
+    const played = await playPlans(job, player, plans, {
+      onLog,
+      onProgress(progress) {
+        soFar = progress;
+        onProgress?.(progress);
+      },
+    });
     const warnings = played.flatMap((plan) => plan.warnings);
     const result: SweepRecord = {
       ...draft,

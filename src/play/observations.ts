@@ -5,6 +5,13 @@ import { ContractError, copyResult, wrongResult } from './hook-results.js';
 import type { GameEvent, Observed, Pause } from './record.js';
 
 const MAX_MILESTONES = 1000;
+const RECENT_STATES = 24;
+
+/** The last changes of state, and milestones, of a run under way. */
+export interface Recent {
+  timeline: Observed['timeline'];
+  milestones: string[];
+}
 
 interface Samples {
   last: number;
@@ -91,6 +98,13 @@ export class Observations {
     if (value < samples.min) samples.min = value;
     if (value > samples.max) samples.max = value;
     if (value !== 0) samples.firstTick ??= tick;
+  }
+
+  recent(): Recent {
+    return {
+      timeline: this.timeline.toArray().slice(-RECENT_STATES),
+      milestones: [...this.milestones.keys()].slice(-RECENT_STATES),
+    };
   }
 
   summarize(): Observed {

@@ -35,9 +35,11 @@ const TICK = 1;
 const CURRENT = 2;
 const SEED = 3;
 const STOP = 4;
+const STOP_SEED = 5;
+const AGENTS = 6;
 
 export class Pulse {
-  static readonly BYTES = 5 * Int32Array.BYTES_PER_ELEMENT;
+  static readonly BYTES = 7 * Int32Array.BYTES_PER_ELEMENT;
   private readonly cells: Int32Array;
   /** Hears of every call before it is made. */
   onEnter: (() => void) | undefined;
@@ -79,11 +81,32 @@ export class Pulse {
     this.cells[SEED] = seed;
   }
 
+  /** For the run under way. */
   get stopRequested(): boolean {
+    const { cells } = this;
+    return cells[STOP] !== 0 || (cells[STOP_SEED] !== 0 && cells[STOP_SEED] === cells[SEED]);
+  }
+
+  /** For that run and all after it. */
+  get allStopped(): boolean {
     return this.cells[STOP] !== 0;
   }
 
-  set stopRequested(stop: boolean) {
-    Atomics.store(this.cells, STOP, stop ? 1 : 0);
+  stopAll(): void {
+    Atomics.store(this.cells, STOP, 1);
+  }
+
+  /** Stops the run of one seed. 0: none. */
+  stopSeed(seed: number): void {
+    Atomics.store(this.cells, STOP_SEED, seed);
+  }
+
+  /** Someone is looking at the live run's agents. */
+  get agentsWanted(): boolean {
+    return this.cells[AGENTS] !== 0;
+  }
+
+  set agentsWanted(wanted: boolean) {
+    Atomics.store(this.cells, AGENTS, wanted ? 1 : 0);
   }
 }

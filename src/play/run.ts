@@ -8,7 +8,7 @@ import { cloneJson, type Json } from '../state/json.js';
 import { describeError, type Explanation, faultEnding } from './faults.js';
 import { checkStatus, copyInputs, copyResult, encodeResult, wrongResult } from './hook-results.js';
 import { ABORTED, Judge } from './judge.js';
-import { Observations } from './observations.js';
+import { Observations, type Recent } from './observations.js';
 import { HOOK, type Pulse } from './pulse.js';
 import type { Ending, GameEvent, Outcome } from './record.js';
 import { appendInputs, type InputLog, readInputs } from './recording.js';
@@ -121,6 +121,10 @@ export class Run {
       diagnostics,
       fault,
     };
+  }
+
+  recent(): Recent {
+    return this.observations.recent();
   }
 
   /** Marks the start of a call into the game. */

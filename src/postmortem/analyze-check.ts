@@ -138,7 +138,7 @@ async function besideRecordedBuild(
     { player: await job.playerOn(player.build), spec, seed },
     options,
   );
-  if (job.signal?.aborted) throw new Interrupted();
+  if (job.signal.aborted) throw new Interrupted();
   if (!parting) {
     // A run's hashes cannot look past new fields, and this comparison can.
     const passes = !capture && options.allowNewFields;

@@ -41,7 +41,7 @@ export function specFromState(
 export async function playSubject(job: Job, subject: Subject, spec: PlaySpec): Promise<Played> {
   const ticket = { id: 'analyze', seed: subject.seed };
   const played = await subject.player.playOne({ ...spec, isolate: true }, ticket);
-  if (job.signal?.aborted) throw new Interrupted();
+  if (job.signal.aborted) throw new Interrupted();
   const { fault, reason } = played.record;
   if (!spec.survey || (fault?.hook !== 'agents' && fault?.hook !== 'terrain')) return played;
   const again = await playSubject(job, subject, { ...spec, survey: undefined });

@@ -55,7 +55,7 @@ export function diff(options: DiffOptions): Promise<DiffResult> {
       allowNewFields: options.allowNewFields,
       onTick: (tick) => options.onProgress?.({ tick, ticks }),
     });
-    if (job.signal?.aborted) throw new Interrupted();
+    if (job.signal.aborted) throw new Interrupted();
     const faithful = [older, newer].map((run, index) => warnIfUnfaithful(job, run, records[index]));
     if (parting?.kind === 'state' && setupOf(a) === setupOf(b)) {
       job.warn({

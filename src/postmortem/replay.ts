@@ -125,7 +125,7 @@ class Replayer {
       { player: today, spec: todaySpec, seed: run.seed },
       { ...options, onTick: (tick) => options.onProgress?.({ tick, ticks: run.ticks }) },
     );
-    if (job.signal?.aborted) throw new Interrupted();
+    if (job.signal.aborted) throw new Interrupted();
     return this.result(today.build, parting ? failure(parting, 'code_changed') : PASS, records[1]);
   }
 
@@ -137,7 +137,7 @@ class Replayer {
     const { id, seed } = this.run;
     const played = await player.playOne(spec, { id, seed });
     await player.close();
-    if (this.job.signal?.aborted) throw new Interrupted();
+    if (this.job.signal.aborted) throw new Interrupted();
     return played;
   }
 

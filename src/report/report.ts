@@ -86,7 +86,8 @@ function findSubject(results: Results, typed: string): Subject {
   const isLast = String(typed).trim().toLowerCase() === 'last';
   const found = results.find(typed, isLast ? TABLES.filter((it) => it !== 'runs') : TABLES);
   if (found.table === 'plans') return { ...found, entry: upToDate(found.entry, results) };
-  if (found.table !== 'runs') return { ...found, entry: withTrueState(found.entry) } as Subject;
+  if (found.table !== 'runs')
+    return { ...found, entry: withTrueState(found.entry, results) } as Subject;
   const { id, planId } = found.entry;
   const advice = planId
     ? `It is part of ${planId}: runback report ${planId}`

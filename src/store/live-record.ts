@@ -46,6 +46,7 @@ export interface LivePlan {
   /** For a comparison: B's rate minus A's, and that difference's interval. */
   rate: number | null;
   interval: Interval | null;
+  /** For a comparison, its wins. */
   successes: number;
   msLeft: number | null;
   startedAt: string;
@@ -58,4 +59,6 @@ export interface Live {
   updatedAt: string;
   plans: LivePlan[];
   runs: LiveRun[];
+  /** What was live when its process died, in the last hour. */
+  interrupted: { plans: LivePlan[]; runs: LiveRun[] };
 }

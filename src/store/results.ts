@@ -34,11 +34,13 @@ interface Row {
 /** Opens the index, brings it up to date, and closes it after `read`. A damaged one is made anew. */
 export function readResults<T>(store: Store, read: (results: Results) => T): T {
   const attempt = (index: string) => {
+    // Asked on both sides of the reading, since a plan may begin or end during it.
+    const liveBefore = store.live.liveIds();
     const sql = openSql(index);
     try {
       createTables(sql);
       for (const table of TABLES) catchUp(sql, table, store.files[table], store.warn);
-      return read(new Results(store, sql));
+      return read(new Results(store, sql, liveBefore));
     } finally {
       sql.close();
     }
@@ -72,9 +74,17 @@ export class Results {
   private readonly store: Store;
   private readonly sql: Sql;
 
-  constructor(store: Store, sql: Sql) {
+  private readonly liveIds: Set<string>;
+
+  constructor(store: Store, sql: Sql, liveBefore: Set<string>) {
+    this.liveIds = new Set([...liveBefore, ...store.live.liveIds()]);
     this.store = store;
     this.sql = sql;
+  }
+
+  /** Whether a process was playing this plan, comparison or sweep when the files were read. */
+  isLive(id: string): boolean {
+    return this.liveIds.has(id);
   }
 
   /** Newest first. */

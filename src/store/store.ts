@@ -3,13 +3,18 @@ import { dirname, join, resolve } from 'node:path';
 import type { Warning } from '../errors.js';
 import type { Recording } from '../play/recording.js';
 import { appendLines, cannotWrite, readLines, toText } from './files.js';
+import { LiveFiles } from './live-files.js';
 import { type Entries, TABLES, type Table } from './tables.js';
 
 const OUR_FILES =
-  /^(\.gitignore|builds|recordings|(runs|plans|comparisons|sweeps)\.jsonl|index-\d+\.sqlite.*)$/;
+  /^(\.gitignore|builds|live|(live|catalogue|presets)\.json|recordings|(runs|plans|comparisons|sweeps)\.jsonl|index-\d+\.sqlite.*)$/;
 const IGNORE_OURS = [
   '.gitignore',
   'builds',
+  'live',
+  'live.json',
+  'catalogue.json',
+  'presets.json',
   'recordings',
   'index-*.sqlite*',
   ...TABLES.map((table) => `${table}.jsonl`),
@@ -27,6 +32,7 @@ export interface StoredRun {
 export class Store {
   readonly dir: string;
   readonly files: Record<Table, string>;
+  readonly live: LiveFiles;
   readonly buildsDir: string;
   readonly recordingsDir: string;
   readonly warn: (warning: Warning) => void;
@@ -40,6 +46,7 @@ export class Store {
       comparisons: join(dir, 'comparisons.jsonl'),
       sweeps: join(dir, 'sweeps.jsonl'),
     };
+    this.live = new LiveFiles(dir);
     this.buildsDir = join(dir, 'builds');
     this.recordingsDir = join(dir, 'recordings');
     this.warn = warn;

@@ -6,7 +6,9 @@ import { faultEnding, type Place } from '../play/faults.js';
 import { ABORTED } from '../play/judge.js';
 import { Observations } from '../play/observations.js';
 import type { Ending, LogLine, RunRecord } from '../play/record.js';
+import type { LiveRun } from '../store/live-record.js';
 import type { StoredRun } from '../store/store.js';
+import { LiveBatch } from './live-batch.js';
 import { LogTail } from './log-tail.js';
 import {
   type Answer,
@@ -38,6 +40,8 @@ export class Player {
   private readonly signal: AbortSignal | undefined;
   private deadline: NodeJS.Timeout | undefined;
   private closed = false;
+  private batch: LiveBatch | undefined;
+  private reportsAgents = false;
   /** The worker has been given runs. */
   private used = false;
   private readonly configLimits: Partial<Limits>;
@@ -86,6 +90,7 @@ export class Player {
       left = left.filter(({ id }) => !done.has(id));
       careful ||= unexplained;
     }
+    this.batch = undefined;
     return results;
   }
 
@@ -93,6 +98,22 @@ export class Player {
     const [played] = await this.play(spec, [ticket]);
     if (!played) throw new Interrupted();
     return played;
+  }
+
+  /** The run under way, if its spec is `live`. */
+  get live(): LiveRun | undefined {
+    return this.batch?.run;
+  }
+
+  /** Ends one run of the batch as `aborted`, if it is this player's. */
+  stopRun(id: string): void {
+    const seed = this.batch?.seedOf(id);
+    if (seed !== undefined) this.worker?.order({ stop: seed });
+  }
+
+  reportAgents(agents: boolean): void {
+    if (this.batch && (agents || this.reportsAgents)) this.worker?.order({ agents });
+    if (this.batch) this.reportsAgents = agents;
   }
 
   hold(held: boolean): void {
@@ -111,7 +132,7 @@ export class Player {
   }
 
   private readonly stop = (): void => {
-    this.worker?.stop();
+    this.worker?.order({ stop: 'all' });
     this.deadline = setTimeout(() => void this.worker?.close(), STOP_DEADLINE_MS);
   };
 
@@ -125,15 +146,19 @@ export class Player {
     this.worker ??= new Worker();
     const { worker } = this;
     let trail = new Trail(spec);
+    const batch = spec.live && new LiveBatch(this.game, this.build.hash, spec, tickets);
+    this.batch = batch;
     const hear = (answer: Answer) => {
       if (answer[0] === 'call') trail.place = JSON.parse(answer[1]);
       else if (answer[0] === 'log') trail.add(JSON.parse(answer[1]));
+      else if (answer[0] === 'live') batch?.hear(JSON.parse(answer[1]));
       else if (answer[0] !== 'run') this.onAnswer(answer);
       else {
         const run = toPlayed(answer);
         run.notes.log = trail.text;
         trail = new Trail(spec);
         played.push(run);
+        batch?.moveTo(played.length);
         if (run.notes.fatal) void worker.close();
       }
     };

@@ -16,6 +16,7 @@ import type { Place } from '../play/faults.js';
 import type { Checkpoint, InputLog } from '../play/recording.js';
 import type { Sketch } from '../play/survey.js';
 import type { Json } from '../state/json.js';
+import type { LiveRun } from '../store/live-record.js';
 import type { Keep } from '../store/plan-record.js';
 import type { Exam, ExamNotes } from './exam.js';
 import type { FilmSpec, Overview, Reel, ReelRequest } from './film.js';
@@ -62,6 +63,8 @@ export interface PlaySpec {
   /** Sample the metrics only at the end. */
   skipMetrics?: boolean;
   exam?: Exam;
+  /** Show the run to other processes. `pace` holds it to that many times real time. */
+  live?: { pace?: number };
   /** Send the tick now and then. */
   progress?: boolean;
   /** Send the state and the inputs at every tick. */
@@ -135,9 +138,17 @@ export type Answer =
   | [kind: 'run', notes: string, record: string, recording?: string]
   | [kind: 'state' | 'inputs', tick: string, value: string]
   | [kind: 'progress', tick: string]
+  | [kind: 'live', beacon: string]
   | [kind: 'call', place: string]
   | [kind: 'log', line: string]
   | [kind: 'debugger', url: string];
+
+/** How far a live run is. The supervisor knows only the seed and the tick. */
+export type Beacon = Pick<LiveRun, 'seed' | 'tick'> &
+  Partial<Pick<LiveRun, 'state' | 'progress' | 'timeline' | 'milestones' | 'agents'>>;
+
+/** To the supervisor, one to a line. */
+export type Order = { stop: 'all' | number } | { agents: boolean };
 
 /** With no `kind`, it is a bug of ours. */
 export interface Failure {

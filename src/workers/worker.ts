@@ -11,8 +11,10 @@ import {
   type Call,
   type Calls,
   type Failure,
+  type Order,
   SUPERVISOR_FD,
 } from './protocol.js';
+import { readLines } from './read-lines.js';
 
 /** The process ended without answering. */
 export class WorkerDied extends Error {
@@ -84,9 +86,9 @@ export class Worker {
     });
   }
 
-  /** Ends the run under way as `aborted`. */
-  stop(): void {
-    this.supervisor.write('stop');
+  /** It is heard even while the game does not yield. */
+  order(order: Order): void {
+    this.supervisor.write(`${JSON.stringify(order)}\n`);
   }
 
   /** While held, the worker blocks as soon as the pipe is full. */
@@ -116,18 +118,6 @@ export class Worker {
     }
     this.pending = undefined;
   }
-}
-
-/** Not node:readline, which in newer Nodes also splits at the U+2028 that JSON leaves raw. */
-function readLines(stream: Readable, onLine: (line: string) => void): void {
-  let rest = '';
-  stream.setEncoding('utf8').on('error', () => {});
-  stream.on('data', (chunk: string) => {
-    const lines = chunk.split('\n');
-    lines[0] = rest + lines[0];
-    rest = lines.pop() as string;
-    for (const line of lines) onLine(line);
-  });
 }
 
 function keepTail(stream: Readable): () => string {

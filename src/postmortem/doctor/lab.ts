@@ -102,7 +102,7 @@ export class Lab {
       exam,
     };
     const { record, notes } = await player.playOne(spec, { id: 'trial', seed });
-    if (this.job.signal?.aborted) throw new Interrupted();
+    if (this.job.signal.aborted) throw new Interrupted();
     this.plays++;
     this.ticks += record.ticks - (from?.tick ?? 0);
     // A run that took its process down leaves no notes.

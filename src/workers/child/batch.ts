@@ -59,6 +59,7 @@ export class BatchPlayer {
     guard.watch(spec);
     const debug = spec.debug && (await import('./debugger.js'));
     await debug?.attachDebugger(realm);
+    pulse.stopSeed(0);
     pulse.onEnter = spec.careful ? () => this.announce() : undefined;
     // What one plan left in the modules would fool the next one's probe, which starts from fresh ones.
     if (this.planId !== null && spec.planId !== this.planId) this.spoiled = true;
@@ -85,7 +86,7 @@ export class BatchPlayer {
       this.report(playing);
       // The modules may hold copies of the spies.
       if (spies) this.spoiled = true;
-      if (pulse.stopRequested) break;
+      if (pulse.allStopped) break;
     }
   }
 

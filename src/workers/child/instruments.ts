@@ -7,6 +7,7 @@ import { HOOK, type Pulse } from '../../play/pulse.js';
 import type { RunSpec, Watcher } from '../../play/run.js';
 import { captureState } from '../../play/snapshot.js';
 import type { PlaySpec, RunNotes } from '../protocol.js';
+import { beacon } from './beacon.js';
 import { queue, send } from './channel.js';
 import { examine } from './examine.js';
 import { scan } from './scan.js';
@@ -88,7 +89,7 @@ const progress: Instrument = ({ spec }) => {
   };
 };
 
-const INSTRUMENTS = [checkpoints, scan, trace, capture, survey, examine, progress];
+const INSTRUMENTS = [checkpoints, scan, trace, capture, survey, examine, progress, beacon];
 
 export function fitInstruments(
   rig: Rig,

@@ -5,7 +5,15 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { workerData } from 'node:worker_threads';
 import { Pulse } from '../../play/pulse.js';
 import { killWorker } from '../process-group.js';
-import { type Alarm, type Emergency, SUPERVISOR_FD } from '../protocol.js';
+import {
+  type Alarm,
+  ANSWER_FD,
+  type Beacon,
+  type Emergency,
+  type Order,
+  SUPERVISOR_FD,
+} from '../protocol.js';
+import { readLines } from '../read-lines.js';
 import { RESCUE, WatchLimits } from './watch-limits.js';
 
 const POLL_MS = 50;
@@ -17,12 +25,13 @@ const pulse = new Pulse(workerData.pulse);
 const limits = new WatchLimits(workerData.limits);
 const die = () => killWorker(process.pid);
 
-new Socket({ fd: SUPERVISOR_FD })
-  .on('data', () => {
-    pulse.stopRequested = true;
-  })
-  .on('error', die)
-  .on('close', die);
+const orders = new Socket({ fd: SUPERVISOR_FD }).on('error', die).on('close', die);
+readLines(orders, (line) => {
+  const order: Order = JSON.parse(line);
+  if ('agents' in order) pulse.agentsWanted = order.agents;
+  else if (order.stop === 'all') pulse.stopAll();
+  else pulse.stopSeed(order.stop);
+});
 
 /** The inspector interrupts the game's thread where it stands, and runs the rescue on its stack. */
 async function raise(emergency: Emergency): Promise<void> {
@@ -41,6 +50,7 @@ async function raise(emergency: Emergency): Promise<void> {
 
 let lastBeat = -1;
 let stuckMs = 0;
+let toldBeat = -1;
 for (;;) {
   const before = performance.now();
   await sleep(POLL_MS);
@@ -49,6 +59,14 @@ for (;;) {
   stuckMs = beat === lastBeat ? stuckMs + Math.min(performance.now() - before, 10 * POLL_MS) : 0;
   lastBeat = beat;
   if (hook === 'idle') continue;
+  if (stuckMs >= STOP_GRACE_MS && toldBeat !== beat) {
+    // A stuck run cannot say which one it is, and someone may want to stop it.
+    toldBeat = beat;
+    writeSync(
+      ANSWER_FD,
+      `live\t${JSON.stringify({ seed: pulse.seed, tick: pulse.tick } satisfies Beacon)}\n`,
+    );
+  }
   if (limits.isOverMemory()) await raise('memory');
   else if (limits.hangTimeoutS > 0 && stuckMs >= limits.hangTimeoutS * 1000) await raise('hang');
   else if (pulse.stopRequested && stuckMs >= STOP_GRACE_MS) await raise('stop');

@@ -1,0 +1,13 @@
+import type { Readable } from 'node:stream';
+
+/** Not node:readline, which in newer Nodes also splits at the U+2028 that JSON leaves raw. */
+export function readLines(stream: Readable, onLine: (line: string) => void): void {
+  let rest = '';
+  stream.setEncoding('utf8').on('error', () => {});
+  stream.on('data', (chunk: string) => {
+    const lines = chunk.split('\n');
+    lines[0] = rest + lines[0];
+    rest = lines.pop() as string;
+    for (const line of lines) onLine(line);
+  });
+}
