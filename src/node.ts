@@ -16,8 +16,16 @@ export {
 } from './plans/history.js';
 export { type ImportOptions, type ImportResult, importRecords } from './plans/import.js';
 export { type InitOptions, type InitResult, init } from './plans/init.js';
-export type { JobOptions } from './plans/job.js';
-export { planStop, type StopOptions, type StopResult, status, stop } from './plans/live.js';
+export type { JobOptions, LiveOptions } from './plans/job.js';
+export {
+  type PlanStatus,
+  planStatus,
+  planStop,
+  type StopOptions,
+  type StopResult,
+  status,
+  stop,
+} from './plans/live.js';
 export { type PlanOptions, type Progress, planStart } from './plans/plan-start.js';
 export { type RetryOptions, type RetryResult, retry } from './plans/retry.js';
 export { type StartOptions, start } from './plans/start.js';

@@ -38,6 +38,17 @@ export const collect = (value: string, earlier: string[] = []) => [...earlier, v
 export const logFlag = () =>
   new Option('--log <file>', 'append all that the game logs to a file (- for stderr)');
 
+/** For the commands whose runs other processes can see. */
+export function addLiveFlags(command: Command): Command {
+  return command
+    .option('--detach', 'go on in the background, and print the id')
+    .option('--pace <n>', 'play at N times real time, to be watched', (text) => {
+      const value = parseNumber(text);
+      if (value !== undefined && value > 0) return value;
+      throw new InvalidArgumentError('It takes a number above 0, such as 1 for real time.');
+    });
+}
+
 export const inspectFlag = () =>
   new Option('--inspect', 'wait for a debugger, with no hang watchdog');
 

@@ -15,6 +15,7 @@ import { addHistory } from './commands/history.js';
 import { addImport } from './commands/import.js';
 import { addInit } from './commands/init.js';
 import { addList } from './commands/list.js';
+import { addLive } from './commands/live.js';
 import { addMenu } from './commands/menu.js';
 import { addPlan } from './commands/plan.js';
 import { addReplay } from './commands/replay.js';
@@ -35,6 +36,7 @@ const COMMANDS = [
   addPlan,
   addCompare,
   addSweep,
+  addLive,
   addHistory,
   addShow,
   addReport,

@@ -1,7 +1,8 @@
 import { openSync, writeFileSync } from 'node:fs';
 import { fileError, messageOf, type Warning } from '../errors.js';
-import type { JobOptions } from '../plans/job.js';
+import type { JobOptions, LiveOptions } from '../plans/job.js';
 import { type Commands, printable, shellQuote } from '../report/text.js';
+import { tellLauncher } from './detach.js';
 import { ProgressDisplay } from './progress.js';
 
 export const EXIT = { done: 0, failed: 1, usage: 2, file: 3, bug: 70, interrupted: 130 } as const;
@@ -13,7 +14,7 @@ export interface GlobalFlags {
 }
 
 /** Commands that find their game through the run they are given. */
-const NEEDS_NO_GAME = ['show', 'diff', 'history', 'clean', 'replay'];
+const NEEDS_NO_GAME = ['show', 'diff', 'history', 'clean', 'replay', 'status', 'stop'];
 
 /** One invocation's flags, streams and exit code. */
 export class Session {
@@ -33,7 +34,7 @@ export class Session {
     return this.stopper.signal.aborted;
   }
 
-  get job(): JobOptions {
+  get job(): JobOptions & Pick<LiveOptions, 'onLive'> {
     const { game, results } = this.flags();
     return {
       game,
@@ -41,11 +42,17 @@ export class Session {
       signal: this.stopper.signal,
       onWarning: this.warn,
       onStop: () => this.stopper.abort(),
+      onLive: (ids) => tellLauncher({ ids }),
     };
   }
 
   /** To stderr, clear of the progress bar. */
   note(text: string): void {
+    tellLauncher({ note: text });
+    this.print(text);
+  }
+
+  private print(text: string): void {
     this.progress.interrupt(() => process.stderr.write(`${printable(text)}\n`));
   }
 
@@ -66,7 +73,8 @@ export class Session {
 
   fail(kind: keyof typeof EXIT, message: string): void {
     this.progress.stop();
-    this.note(message);
+    tellLauncher({ failure: kind, message });
+    this.print(message);
     if (this.flags().json)
       process.stdout.write(`${JSON.stringify({ error: { kind, message } }, null, 2)}\n`);
     process.exitCode = EXIT[kind];

@@ -12,6 +12,7 @@ import { Store } from '../store/store.js';
 import { type Played, Player } from '../workers/player.js';
 import type { PlaySpec } from '../workers/protocol.js';
 import { Presence } from './presence.js';
+import { publishCatalogue } from './publish-catalogue.js';
 
 /** What every job takes. */
 export interface JobOptions extends ProjectOptions {
@@ -98,10 +99,13 @@ export class Job {
   }
 
   /** A worker on the game as it is today. */
-  async playerOnCurrent(source: GameSource = needGame(this.project)): Promise<Player> {
+  async playerOnCurrent(other?: GameSource): Promise<Player> {
+    const source = other ?? needGame(this.project);
     const player = this.newPlayer();
     this.store.create();
-    return player.load(await currentBuild(source, this.store.buildsDir));
+    await player.load(await currentBuild(source, this.store.buildsDir));
+    if (!other) await publishCatalogue(this.store.dir, player, this.project.config.limits ?? {});
+    return player;
   }
 
   playerOn(build: Build, signal = this.signal): Promise<Player> {

@@ -14,6 +14,16 @@ export function status(options: JobOptions = {}): Promise<Live> {
   );
 }
 
+export interface PlanStatus {
+  /** Those that are live, and then those whose process died in the last hour. */
+  plans: LivePlan[];
+}
+
+export async function planStatus(options: JobOptions = {}): Promise<PlanStatus> {
+  const { plans, interrupted } = await status(options);
+  return { plans: [...plans, ...interrupted.plans] };
+}
+
 export interface StopOptions extends JobOptions {
   /** An id, the start of one, `last`, a scenario or `all`. With none, the only one that is live. */
   target?: string;

@@ -7,15 +7,15 @@ import {
   formatComparison,
   formatComparisonSet,
 } from '../../report/comparison-text.js';
-import { keepFlag, logFlag, oneOf } from '../flags.js';
+import { detached } from '../detach.js';
+import { addLiveFlags, keepFlag, logFlag, oneOf } from '../flags.js';
 import type { Session } from '../session.js';
 
 /** The flags that say how to play, by the names that commander gives them. */
-const PLAYING = ['base', 'baseGame', 'fixed', 'keep', 'isolate', 'log'];
+const PLAYING = ['base', 'baseGame', 'fixed', 'keep', 'isolate', 'log', 'detach', 'pace'];
 
 export function addCompare(program: Command, session: Session): void {
-  program
-    .command('compare')
+  addLiveFlags(program.command('compare'))
     .description('did my change help? Plays the same seeds on A, the base, and B, the working tree')
     .argument(
       '[words...]',
@@ -34,6 +34,7 @@ export function addCompare(program: Command, session: Session): void {
     .addOption(keepFlag('failures'))
     .addOption(logFlag())
     .action(async (words: string[], { plans, require: required, log, ...flags }) => {
+      if (await detached(session, { ...flags, log }, ['plan', 'stop'])) return;
       const options = { ...session.job, ...flags };
       const result = plans
         ? await ofPlans(plans, words, options)

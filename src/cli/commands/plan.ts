@@ -2,14 +2,27 @@ import type { Command } from 'commander';
 import type { PlanOptions } from '../../plans/plan-start.js';
 import { isFault } from '../../play/record.js';
 import { describePlan, formatPlan, formatPlanSet } from '../../report/plan-text.js';
-import { addMotionFlags, collect, isolateFlag, keepFlag, logFlag, motionOf } from '../flags.js';
+import { detached } from '../detach.js';
+import {
+  addLiveFlags,
+  addMotionFlags,
+  collect,
+  isolateFlag,
+  keepFlag,
+  logFlag,
+  motionOf,
+} from '../flags.js';
 import type { Session } from '../session.js';
+import { addPlanLive } from './live.js';
 
 export function addPlan(program: Command, session: Session): void {
-  const start = program
-    .command('plan')
-    .description('play many seeds, and sum them up')
-    .command('start')
+  const plan = program.command('plan').description('play many seeds, and sum them up');
+  addPlanStart(plan, session);
+  addPlanLive(plan, session);
+}
+
+function addPlanStart(plan: Command, session: Session): void {
+  const start = addLiveFlags(plan.command('start'))
     .description('play total=N runs, on seeds in a row')
     .argument(
       '[words...]',
@@ -25,6 +38,7 @@ export function addPlan(program: Command, session: Session): void {
     .addOption(keepFlag('failures'))
     .addOption(logFlag());
   addMotionFlags(start).action(async (words: string[], { log, ...flags }) => {
+    if (await detached(session, { ...flags, log }, ['plan', 'stop'])) return;
     const { planStart } = await import('../../plans/plan-start.js');
     const thresholds = motionOf(flags);
     const scans = flags.motion || Object.values(thresholds).some((it) => it !== undefined);

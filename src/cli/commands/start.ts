@@ -1,18 +1,19 @@
 import type { Command } from 'commander';
 import { formatRun } from '../../report/run-text.js';
-import { breakAtFlag, inspectFlag, keepFlag, logFlag } from '../flags.js';
+import { detached } from '../detach.js';
+import { addLiveFlags, breakAtFlag, inspectFlag, keepFlag, logFlag } from '../flags.js';
 import type { Session } from '../session.js';
 
 export function addStart(program: Command, session: Session): void {
-  program
-    .command('start')
+  addLiveFlags(program.command('start'))
     .description('play one run')
     .argument('[words...]', 'a scenario, seed=N, options (level=20, heroic) and limits')
     .addOption(keepFlag('all'))
     .addOption(logFlag())
-    .addOption(inspectFlag())
-    .addOption(breakAtFlag())
+    .addOption(inspectFlag().conflicts('detach'))
+    .addOption(breakAtFlag().conflicts('detach'))
     .action(async (words: string[], { log, ...flags }) => {
+      if (await detached(session, { ...flags, log }, ['stop'])) return;
       const { start } = await import('../../plans/start.js');
       const run = await start({
         ...session.job,

@@ -1,12 +1,12 @@
 import type { Command } from 'commander';
 import { isFault } from '../../play/record.js';
 import { announceSweep, formatSweep } from '../../report/sweep-text.js';
-import { collect, isolateFlag, keepFlag, logFlag } from '../flags.js';
+import { detached } from '../detach.js';
+import { addLiveFlags, collect, isolateFlag, keepFlag, logFlag } from '../flags.js';
 import type { Session } from '../session.js';
 
 export function addSweep(program: Command, session: Session): void {
-  program
-    .command('sweep')
+  addLiveFlags(program.command('sweep'))
     .description('play a plan for each combination of values, all on the same seeds')
     .argument(
       '[words...]',
@@ -21,6 +21,7 @@ export function addSweep(program: Command, session: Session): void {
     .addOption(keepFlag('failures'))
     .addOption(logFlag())
     .action(async (words: string[], { log, ...flags }) => {
+      if (await detached(session, { ...flags, log }, ['plan', 'stop'])) return;
       const { sweep } = await import('../../plans/sweep.js');
       const result = await sweep({
         ...session.job,
