@@ -49,6 +49,7 @@ export {
 export { type ShrinkOptions, type ShrinkResult, shrink } from './postmortem/shrink.js';
 export { type SnapshotOptions, type SnapshotResult, snapshot } from './postmortem/snapshot.js';
 export { openViewer, type Viewer, type ViewerOptions } from './postmortem/viewer.js';
+export { type SteerResult, steerWatcher } from './postmortem/watch.js';
 export type { ReportFormat } from './report/formats.js';
 export { type ReportOptions, type ReportResult, report } from './report/report.js';
 export type { Difference } from './state/diff.js';

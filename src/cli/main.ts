@@ -26,6 +26,7 @@ import { addShrink } from './commands/shrink.js';
 import { addSnapshot } from './commands/snapshot.js';
 import { addStart } from './commands/start.js';
 import { addSweep } from './commands/sweep.js';
+import { addWatch } from './commands/watch.js';
 import { EXIT, Session } from './session.js';
 
 const COMMANDS = [
@@ -37,6 +38,7 @@ const COMMANDS = [
   addCompare,
   addSweep,
   addLive,
+  addWatch,
   addHistory,
   addShow,
   addReport,

@@ -52,7 +52,7 @@ export const thisProcess = (): Owner => ({
   born: bornOf(process.pid) ?? null,
 });
 
-function isAlive({ pid, host, born, beatAt }: LiveEntry): boolean {
+export function isAlive({ pid, host, born, beatAt }: Owner & { beatAt: number }): boolean {
   const beats = Date.now() - beatAt < SILENCE_MS;
   if (host !== hostname()) return beats;
   if (born !== null) return bornOf(pid) === born;

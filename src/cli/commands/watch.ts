@@ -1,0 +1,37 @@
+import type { Command } from 'commander';
+import { usageError } from '../../errors.js';
+import { matchName } from '../../game/nearest.js';
+import type { SteerResult } from '../../postmortem/watch.js';
+import { count } from '../../report/spell.js';
+import type { Session } from '../session.js';
+
+export function addWatch(program: Command, session: Session): void {
+  program
+    .command('watch')
+    .description('draw a live or finished run in the terminal')
+    .argument(
+      '[target]',
+      'an id or a scenario (default: the latest run); next or off steers the open watcher',
+    )
+    .action(async (target?: string) => {
+      const order = matchName(target ?? '', ['next', 'off']) as 'next' | 'off' | undefined;
+      if (order) {
+        const { steerWatcher } = await import('../../postmortem/watch.js');
+        const result = await steerWatcher({ ...session.job, order });
+        if (result.watchers > 0 || order === 'off') return session.finish(result, formatSteer);
+      }
+      if (!process.stdin.isTTY || !process.stdout.isTTY) {
+        throw usageError(
+          `watch draws in a terminal, and this is not one. See runs in the Deck: ${session.command('deck')}`,
+        );
+      }
+      const { watch } = await import('../watch/watcher.js');
+      const { id } = await watch(session.job, order ?? target);
+      session.finish({ id }, (_, command) => `Watched ${id}. Its record: ${command('show', id)}`);
+    });
+}
+
+function formatSteer({ order, watchers }: SteerResult): string {
+  if (order === 'next') return 'The open watcher moves to the next live run, if there is another.';
+  return watchers > 0 ? `Ended ${count(watchers, 'watcher')}.` : 'No watcher is open.';
+}

@@ -1,0 +1,120 @@
+// Runs the terminal watcher: keys and other processes' orders in, screens out.
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Interrupted, usageError } from '../../errors.js';
+import { type Job, type JobOptions, runJob } from '../../plans/job.js';
+import { findWatched, nextWatched, type Watched } from '../../postmortem/watch.js';
+import { Watchers } from '../../store/watchers.js';
+import { drawScreen } from './screen.js';
+import { Showing } from './showing.js';
+import { Terminal } from './terminal.js';
+
+const FRAME_MS = 66;
+const BEAT_MS = 250;
+const NOTICE_MS = 2500;
+const PAN_TILES = 3;
+
+const KEYS: Record<string, (showing: Showing) => unknown> = {
+  space: (showing) => Object.assign(showing, { paused: !showing.paused }),
+  '.': (showing) => showing.step(1),
+  ',': (showing) => showing.step(-1),
+  '+': (showing) => showing.changeSpeed(2),
+  '=': (showing) => showing.changeSpeed(2),
+  '-': (showing) => showing.changeSpeed(1 / 2),
+  tab: (showing) => showing.follow(1),
+  'shift-tab': (showing) => showing.follow(-1),
+  f: (showing) => showing.follow(),
+  left: (showing) => showing.pan(-PAN_TILES, 0),
+  right: (showing) => showing.pan(PAN_TILES, 0),
+  up: (showing) => showing.pan(0, -PAN_TILES),
+  down: (showing) => showing.pan(0, PAN_TILES),
+};
+
+/** Gives the run that it showed last. */
+export function watch(options: JobOptions, target: string | undefined): Promise<Watched> {
+  return runJob(options, (job) => {
+    const first = target === 'next' ? nextWatched(job) : findWatched(job, target);
+    if (first) return new Watcher(job, options, first).run();
+    throw usageError('No run is live. `runback watch last` shows the last that ended.');
+  });
+}
+
+class Watcher {
+  private readonly job: Job;
+  private readonly options: JobOptions;
+  private readonly watchers: Watchers;
+  private readonly quit = new AbortController();
+  private showing: Showing;
+  private isLive = false;
+  private notice = { text: '', until: 0 };
+
+  constructor(job: Job, options: JobOptions, first: Watched) {
+    const signal = AbortSignal.any([job.signal, this.quit.signal]);
+    this.job = job;
+    this.options = { ...options, signal, onWarning: ({ message }) => this.tell(message) };
+    this.watchers = new Watchers(job.store.dir);
+    this.showing = new Showing(first, this.options);
+  }
+
+  async run(): Promise<Watched> {
+    // A run that cannot be opened says so before the screen is taken.
+    await this.showing.opened();
+    const terminal = new Terminal((key) => this.press(key));
+    const draw = () => {
+      const notice = Date.now() < this.notice.until ? this.notice.text : '';
+      terminal.draw(drawScreen(this.showing, { ...terminal.size, isLive: this.isLive, notice }));
+    };
+    const timers = [setInterval(draw, FRAME_MS), setInterval(() => this.beat(), BEAT_MS)];
+    try {
+      this.beat();
+      await this.play();
+      return this.showing.run;
+    } finally {
+      for (const timer of timers) clearInterval(timer);
+      terminal.close();
+      this.watchers.leave();
+      await this.showing.close();
+    }
+  }
+
+  /** Apart from the drawing, so that keys are heard during a long seek. */
+  private async play(): Promise<void> {
+    const { signal } = this.options;
+    for (let before = performance.now(); !signal?.aborted; await sleep(FRAME_MS / 2)) {
+      const { showing } = this;
+      const ms = Math.min(performance.now() - before, 4 * FRAME_MS);
+      before = performance.now();
+      await showing.pass(ms).catch((error) => {
+        if (showing === this.showing && !(error instanceof Interrupted)) throw error;
+      });
+    }
+  }
+
+  private press(key: string): void {
+    if (['q', 'escape', 'ctrl-c'].includes(key)) this.quit.abort();
+    else if (key === 'n') this.next();
+    else if (Object.hasOwn(KEYS, key)) KEYS[key]?.(this.showing);
+  }
+
+  private next(): void {
+    const run = nextWatched(this.job, this.showing.run);
+    if (run) {
+      void this.showing.close();
+      this.showing = new Showing(run, this.options);
+      this.showing.opened().catch(() => {});
+    } else this.tell('There is no other live run.');
+  }
+
+  private beat(): void {
+    const { runs } = this.job.store.live.summarize();
+    this.isLive = runs.some(({ id }) => id === this.showing.run.id);
+    try {
+      for (const order of this.watchers.beat()) this.press(order === 'off' ? 'q' : 'n');
+    } catch {
+      // In a folder that cannot be written, only the keys steer it.
+    }
+  }
+
+  private tell(text: string): void {
+    this.notice = { text, until: Date.now() + NOTICE_MS };
+  }
+}
