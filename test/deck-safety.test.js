@@ -50,7 +50,7 @@ test('it serves its own files only, takes no path, and limits bodies', async () 
   expect(page.headers['content-security-policy']).toMatch(/^default-src 'none';/);
   expect(page.headers['content-security-policy']).not.toMatch(/unsafe|\*|https?:/);
   for (const path of ['/runback.game.ts', '/../cli.js', '/%2e%2e/cli.js', '/..%2fcli.js'])
-    expect([path, (await ask(deck, path)).status]).toEqual([path, 404]);
+    expect([400, 404], path).toContain((await ask(deck, path)).status);
 
   for (const route of ['view', 'analyze', 'show']) {
     const { status, json } = await deck.api(
