@@ -3,6 +3,7 @@
 export { type Deck, type DeckOptions, deck } from './deck/server.js';
 export { type ErrorKind, Interrupted, RunbackError, type Warning } from './errors.js';
 export type { Catalogue, MenuResult, ScenarioEntry } from './game/catalogue.js';
+export { type AgainOptions, again } from './plans/again.js';
 export { type ListOptions, list, type MenuOptions, menu } from './plans/catalogue.js';
 export { type CleanOptions, type CleanResult, clean } from './plans/clean.js';
 export { type CompareOptions, type ComparisonSet, compare } from './plans/compare.js';

@@ -2,9 +2,11 @@ import type { Request } from '../game/request.js';
 import type { RunRecord } from '../play/record.js';
 import { newRunId } from '../store/ids.js';
 import type { Keep } from '../store/plan-record.js';
+import type { Player } from '../workers/player.js';
 import {
   type DebugOptions,
   debugSpec,
+  type Job,
   type JobOptions,
   type LiveOptions,
   type LogOptions,
@@ -36,29 +38,39 @@ export function start(options: StartOptions = {}): Promise<RunRecord> {
     });
     const seed = firstSeed(request.seed, 1);
     if (request.seed === undefined) options.onSeed?.(seed);
-    const id = newRunId();
-    await job.goLive([], 1, options);
-    const playing = player.playOne(
-      {
-        scenario: request.scenario,
-        options: request.options,
-        limits: request.limits,
-        planId: null,
-        live: job.live,
-        keep: options.keep ?? 'all',
-        fullLog: options.onLog !== undefined,
-        debug: debugSpec(player, options),
-      },
-      { id, seed },
-    );
-    job.presence.beat();
-    options.onLive?.([id]);
-    const played = await playing;
-    job.store.appendRuns(id, [played]);
-    passLog(options, played);
-    warnIfNeverPaused(job, options, played);
-    return played.record;
+    return playRun(job, player, { ...request, seed }, options);
   });
+}
+
+/** Plays a setup where other processes can see it, and stores its record. */
+export async function playRun(
+  job: Job,
+  player: Player,
+  { seed, ...request }: Pick<RunRecord, 'scenario' | 'seed' | 'options' | 'limits'>,
+  options: StartOptions,
+): Promise<RunRecord> {
+  const id = newRunId();
+  await job.goLive([], 1, options);
+  const playing = player.playOne(
+    {
+      scenario: request.scenario,
+      options: request.options,
+      limits: request.limits,
+      planId: null,
+      live: job.live,
+      keep: options.keep ?? 'all',
+      fullLog: options.onLog !== undefined,
+      debug: debugSpec(player, options),
+    },
+    { id, seed },
+  );
+  job.presence.beat();
+  options.onLive?.([id]);
+  const played = await playing;
+  job.store.appendRuns(id, [played]);
+  passLog(options, played);
+  warnIfNeverPaused(job, options, played);
+  return played.record;
 }
 
 /** The part of a job's options that can be sent to a worker. */
