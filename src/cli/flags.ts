@@ -15,6 +15,12 @@ export function numberFrom(min: number, kind: 'whole number' | 'number' = 'whole
   };
 }
 
+export function anyNumber(text: string): number {
+  const value = parseNumber(text);
+  if (value === undefined) throw new InvalidArgumentError('It takes a number.');
+  return value;
+}
+
 export function oneOf(choices: readonly string[]) {
   return (text: string): string => {
     const choice = matchName(text, choices);

@@ -1,4 +1,5 @@
 import type { RunRecord } from '../play/record.js';
+import type { Extent, MetricValues } from '../store/trait-index.js';
 
 /** Bin `i` holds the values from `edges[i]` up to `edges[i + 1]`. Only the last may include its end. */
 export interface Distribution {
@@ -8,16 +9,12 @@ export interface Distribution {
   whole: boolean;
 }
 
-interface Extent {
-  min: number;
-  max: number;
-  whole: boolean;
-}
+const BINS = 24;
 
 type Runs = () => Iterable<Pick<RunRecord, 'verdict' | 'metrics'>>;
 
 /** Each metric's last values, in at most `bins` bins. It reads the runs twice, and keeps none. */
-export function metricDistributions(runs: Runs, bins = 24): Map<string, Distribution> {
+export function metricDistributions(runs: Runs, bins = BINS): Map<string, Distribution> {
   const extents = new Map<string, Extent>();
   for (const [name, value] of lastValues(runs)) {
     const { min = value, max = value, whole = true } = extents.get(name) ?? {};
@@ -38,6 +35,14 @@ export function metricDistributions(runs: Runs, bins = 24): Map<string, Distribu
     counts[bin] = (counts[bin] as number) + 1;
   }
   return found;
+}
+
+/** The same bins, counted by the index. */
+export function distributionOf(values: MetricValues): Distribution {
+  const edges = binEdges(values, BINS);
+  const starts = edges.slice(0, -1);
+  const counts = starts.map((start, bin) => values.count(start, starts[bin + 1]));
+  return { edges, counts, whole: values.whole };
 }
 
 function* lastValues(runs: Runs): Generator<[string, number]> {

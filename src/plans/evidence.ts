@@ -15,7 +15,7 @@ import { Tally } from './tally.js';
 
 const MAX_FLIPS = 500;
 /** The trace gains a point each time the pairs have grown by this share. */
-const TRACE_STEP = 0.02;
+export const TRACE_STEP = 0.02;
 
 type Method = ComparisonRecord['method'];
 type Values = [a: number[], b: number[]];

@@ -1,57 +1,57 @@
-import { RunbackError, usageError } from '../errors.js';
-import { didYouMean, matchName } from '../game/nearest.js';
-import { type RunRecord, VERDICTS } from '../play/record.js';
+import type { RunRecord } from '../play/record.js';
 import type { ComparisonRecord } from '../store/comparison-record.js';
 import type { PlanRecord, Started } from '../store/plan-record.js';
 import { type Results, readResults } from '../store/results.js';
 import { cellOf, type SweepRecord } from '../store/sweep-record.js';
 import { type Entries, TABLES, type Table } from '../store/tables.js';
-import { type Job, type JobOptions, runJob } from './job.js';
-import { Tally } from './tally.js';
+import { checkFilters, type HistoryFilters } from './history-filters.js';
+import { type JobOptions, runJob } from './job.js';
+import { countsOf, Tally } from './tally.js';
 
-export interface HistoryOptions extends JobOptions {
-  scenario?: string;
-  verdict?: string;
-  /** Only the runs of this plan. */
-  plan?: string;
-  /** Default: 20. */
-  limit?: number;
-  offset?: number;
-}
+export interface HistoryOptions extends JobOptions, HistoryFilters {}
 
-/** Each list is newest first. All but `runs` are empty under a `verdict` or `plan` filter. */
+/** Each list is newest first. All but `runs` are empty under a filter that only a run can fit. */
 export interface History {
   runs: RunRecord[];
-  /** Not those of a sweep, which lists its own. */
+  /** Not those of a sweep, which lists its own. Of one that has not ended, only counts are current. */
   plans: PlanRecord[];
   comparisons: ComparisonRecord[];
   sweeps: SweepRecord[];
-  /** There are older runs that fit the filters. */
+  /** There are older runs that fit the filters, or with `kind`, older entries of that kind. */
   more: boolean;
+  /** Every scenario in the store, whatever the filters. */
+  scenarios: string[];
 }
 
 export function history(options: HistoryOptions = {}): Promise<History> {
   return runJob(options, async (job) => {
-    const { limit = 20, offset = 0 } = options;
-    needWhole('limit', limit, 1);
-    needWhole('offset', offset, 0);
-    const verdict = options.verdict === undefined ? undefined : needVerdict(options.verdict);
-    const scenario =
-      options.scenario === undefined ? undefined : await needScenario(job, options.scenario);
+    const { kinds, limit, offset, filter } = await checkFilters(job, options);
     return readResults(job.store, (results) => {
-      const plan =
+      const whole =
         options.plan === undefined
           ? undefined
-          : results.find(options.plan, ['plans', 'comparisons']).entry.id;
-      const runs = results.page('runs', { scenario, verdict, plan }, limit + 1, offset);
-      const page = <T extends Table>(table: T) =>
-        verdict || plan ? [] : results.page(table, { scenario, plan: null }, limit, offset);
+          : results.find(options.plan, ['plans', 'comparisons']).entry;
+      const { scenario } = filter;
+      // Only an imported plan mixes scenarios. Searching another for one would read it all.
+      const cannotFit =
+        whole && !('imported' in whole) && scenario !== undefined && scenario !== whole.scenario;
+      let more = false;
+      const page = <T extends Table>(table: T): Entries[T][] => {
+        if (cannotFit || !kinds.includes(table)) return [];
+        const found =
+          table === 'runs'
+            ? (results.runs({ ...filter, plan: whole?.id }, limit + 1, offset) as Entries[T][])
+            : results.page(table, { scenario, plan: null }, limit + 1, offset);
+        if (table === kinds[0]) more = found.length > limit;
+        return found.slice(0, limit);
+      };
       return {
-        runs: runs.slice(0, limit),
-        plans: page('plans').map((found) => upToDate(found, results)),
+        runs: page('runs'),
+        plans: page('plans').map((found) => withTrueCounts(found, results)),
         comparisons: page('comparisons').map((found) => withTrueState(found, results)),
         sweeps: page('sweeps').map((found) => sweepUpToDate(found, results)),
-        more: runs.length > limit,
+        more,
+        scenarios: results.scenarios(),
       };
     });
   });
@@ -83,9 +83,15 @@ export function withTrueState<T extends Started>(entry: T, results: Results): T 
 /** A plan that is running, or was killed, has no summary yet but its records. */
 export function upToDate(plan: PlanRecord, results: Results): PlanRecord {
   if (plan.state !== 'running') return plan;
-  const tally = new Tally(plan.milestones);
+  const tally = new Tally(plan.milestones, plan.scan);
   for (const run of results.runsOf(plan.id)) tally.add(run);
   return withTrueState({ ...plan, ...tally.summarize() }, results);
+}
+
+/** As `upToDate` for what a list shows, from the index alone. */
+function withTrueCounts(plan: PlanRecord, results: Results): PlanRecord {
+  if (plan.state !== 'running') return plan;
+  return withTrueState({ ...plan, ...countsOf(results.verdictsOf(plan.id)) }, results);
 }
 
 /** A sweep's cells are stored when it ends. Until then, its plans know more. */
@@ -94,32 +100,7 @@ function sweepUpToDate(sweep: SweepRecord, results: Results): SweepRecord {
   const plans = results.page('plans', { plan: sweep.id }, sweep.cells.length);
   const cells = sweep.cells.map((cell) => {
     const plan = plans.find(({ id }) => id === cell.planId);
-    return plan ? cellOf(cell.values, upToDate(plan, results)) : cell;
+    return plan ? cellOf(cell.values, withTrueCounts(plan, results)) : cell;
   });
   return withTrueState({ ...sweep, cells }, results);
-}
-
-function needWhole(name: string, value: number, min: number): void {
-  if (Number.isSafeInteger(value) && value >= min) return;
-  throw usageError(`${name} is ${value}. It takes a whole number, ${min} or more.`);
-}
-
-function needVerdict(typed: string): string {
-  const verdict = matchName(typed, VERDICTS);
-  if (verdict) return verdict;
-  throw usageError(`"${typed}" is not a verdict. ${didYouMean(typed, VERDICTS)}`);
-}
-
-/** The game is asked only about a name that the store lacks: an alias, or one not played yet. */
-async function needScenario(job: Job, typed: string): Promise<string> {
-  const stored = readResults(job.store, (results) => results.scenarios());
-  const known = matchName(typed, stored);
-  if (known !== undefined) return known;
-  try {
-    const player = await job.playerOnCurrent();
-    return (await player.call('describe', typed, {})).scenarios[0]?.name as string;
-  } catch (error) {
-    if (!(error instanceof RunbackError) || error.kind === 'usage') throw error;
-    throw usageError(`No stored run has the scenario "${typed}". ${didYouMean(typed, stored)}`);
-  }
 }

@@ -34,11 +34,7 @@ class Survey {
   add(run: RunRecord): void {
     const { counts } = this;
     this.first ??= run;
-    // Bot names differ from run to run, and would split one cause into many.
-    const reason = run.imported
-      ? run.reason.replace(/ \(last standing: [^()]*\)$/, '')
-      : run.reason;
-    this.tally.add({ ...run, reason });
+    this.tally.add(run);
     counts.runs++;
     if (run.seed === 0) counts.seedless++;
     else if (run.seed !== counts.lastSeed) counts.seeds++;

@@ -3,16 +3,24 @@ import { isFailure, type RunRecord, VERDICTS, type Verdict } from '../play/recor
 import { ExactSum } from '../stats/exact-sum.js';
 import { wilson } from '../stats/wilson.js';
 import type { FailureGroup, MetricSummary, RunRef, Summary } from '../store/plan-record.js';
+import { OTHER_REASONS, reasonGroup } from '../store/traits.js';
 import { FindingTally } from './finding-tally.js';
 
 /** Past this many, a verdict's new reasons share one group. */
 const MAX_GROUPS = 2000;
 const MAX_REASONS = 50;
 
-/** The first line, with each number folded, so that one cause makes one group. */
-function foldReason(reason: string): string {
-  const [line = ''] = reason.split('\n', 1);
-  return line.replace(/(?:(?<![\w)])-)?\d+(?:\.\d+)?(?:e[+-]?\d+)?/g, 'N');
+/** The part of a summary that follows from its verdicts. */
+export function countsOf(verdicts: Summary['verdicts']) {
+  const { aborted = 0, success: successes = 0 } = verdicts;
+  const finished = Object.values(verdicts).reduce((sum, runs) => sum + runs, 0) - aborted;
+  return {
+    finished,
+    successes,
+    rate: finished > 0 ? successes / finished : null,
+    interval: finished > 0 ? wilson(successes, finished) : null,
+    verdicts,
+  };
 }
 
 /** Sums up runs in bounded memory. The order in which they arrive never shows. */
@@ -51,17 +59,12 @@ export class Tally {
   }
 
   summarize(): Summary {
-    const { finished, successes } = this;
     const inOrder = <T>(map: Map<Verdict, T>) =>
       VERDICTS.filter((verdict) => map.has(verdict)).map(
         (verdict) => [verdict, map.get(verdict) as T] as const,
       );
     return {
-      finished,
-      successes,
-      rate: finished > 0 ? successes / finished : null,
-      interval: finished > 0 ? wilson(successes, finished) : null,
-      verdicts: Object.fromEntries(inOrder(this.verdicts)),
+      ...countsOf(Object.fromEntries(inOrder(this.verdicts))),
       reasons: [...this.groups.values()]
         .sort((a, b) => b.count - a.count || a.shortest.seed - b.shortest.seed)
         .slice(0, MAX_REASONS),
@@ -76,11 +79,12 @@ export class Tally {
     };
   }
 
-  private addFailure({ id, seed, ticks, verdict, reason, fault }: RunRecord): void {
+  private addFailure(record: RunRecord): void {
+    const { id, seed, ticks, verdict, fault } = record;
     const run = { id, seed, ticks };
-    let kind = { verdict, reason: foldReason(reason), site: fault?.site ?? null };
+    let kind = { verdict, reason: reasonGroup(record), site: fault?.site ?? null };
     if (this.groups.size >= MAX_GROUPS && !this.groups.has(JSON.stringify(kind))) {
-      kind = { verdict, reason: '(other reasons)', site: null };
+      kind = { verdict, reason: OTHER_REASONS, site: null };
     }
     const key = JSON.stringify(kind);
     const group = this.groups.get(key);

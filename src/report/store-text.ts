@@ -12,12 +12,14 @@ export function formatHistory(
   { runs, plans, comparisons, sweeps, more }: History,
   command: Commands,
   filtered: boolean,
+  kind = 'runs',
 ): string {
   const entries = [...runs, ...plans, ...comparisons, ...sweeps];
   if (entries.length === 0) {
-    return filtered
-      ? 'No stored run fits these filters.'
-      : `No runs to list. Play one: ${command('start')}`;
+    if (filtered) return `No stored ${kind.slice(0, -1)} fits these filters.`;
+    return kind === 'runs'
+      ? `No runs to list. Play one: ${command('start')}`
+      : `No ${kind} to list.`;
   }
   const oneGame = new Set(entries.map(({ game }) => game)).size === 1;
   const played = ({ game, scenario }: { game: string; scenario: string }) =>
@@ -68,7 +70,7 @@ export function formatHistory(
         'Latest runs',
         table(runRows, ['id', 'started', 'scenario', 'seed', 'verdict', 'ticks', 'reason'], [3, 5]),
       ),
-    more && dim('There are older runs. Use --limit N or --offset N to see them.'),
+    more && dim(`There are older ${kind}. Use --limit N or --offset N to see them.`),
   );
 }
 

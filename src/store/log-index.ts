@@ -6,18 +6,20 @@ import { SCHEMA } from '../play/record.js';
 import { hash } from '../state/hash.js';
 import { isObject } from '../state/json.js';
 import { isGrowing, type Line, readLines, readRange, toText } from './files.js';
+import { filterIndexes } from './filter.js';
 import { badKey } from './shape.js';
-import type { Sql, SqlValue } from './sqlite.js';
+import { insertRows, type Sql, type SqlValue } from './sqlite.js';
 import { TABLES, type Table } from './tables.js';
+import { TRAIT_TABLES } from './trait-index.js';
 
 const LINES_PER_TRANSACTION = 50_000;
-const ROWS_PER_INSERT = 200;
 const MAX_WARNINGS = 5;
 
-export const INDEX_FILE = 'index-3.sqlite';
+export const INDEX_FILE = 'index-4.sqlite';
 
 export function createTables(sql: Sql): void {
-  sql.exec('pragma synchronous = off');
+  // Without the second, a replaced row fires no trigger.
+  sql.exec('pragma synchronous = off; pragma recursive_triggers = on');
   if (sql.all("select 1 from sqlite_master where name = 'logs'").length > 0) return;
   sql.transaction(() => {
     for (const table of TABLES) {
@@ -25,10 +27,9 @@ export function createTables(sql: Sql): void {
         create table if not exists ${table} (
           start integer primary key, end integer, id text unique, plan text, scenario text,
           verdict text, build text, seed integer, startedAt text);
-        create index if not exists ${table}_plan on ${table} (plan);
-        create index if not exists ${table}_scenario on ${table} (scenario);
-        create index if not exists ${table}_verdict on ${table} (verdict);`);
+        ${filterIndexes(table)}`);
     }
+    sql.exec(TRAIT_TABLES);
     sql.exec(
       `create index if not exists runs_seed on runs (seed);
       create table if not exists logs (name text primary key, end, lines, mark, size, modified)`,
@@ -82,12 +83,7 @@ function stillIndexed(sql: Sql, table: Table, file: string): Position | undefine
 function indexLines(sql: Sql, table: Table, file: string, from: Position, skip: Skip): boolean {
   const { size, modified } = statOf(file);
   let { end, lines } = from;
-  let rows: SqlValue[][] = [];
-  const flush = () => {
-    const marks = rows.map(() => '(?, ?, ?, ?, ?, ?, ?, ?, ?)');
-    if (rows.length > 0) sql.run(`insert or replace into ${table} values ${marks}`, ...rows.flat());
-    rows = [];
-  };
+  const rows: SqlValue[][] = [];
   let done = true;
   for (const line of readLines(file, end)) {
     const text = toText(line.bytes).trim();
@@ -97,13 +93,12 @@ function indexLines(sql: Sql, table: Table, file: string, from: Position, skip: 
     // An unfinished line may still be growing, so it is read again next time.
     if (!line.terminated) break;
     end = line.end;
-    if (rows.length >= ROWS_PER_INSERT) flush();
     if (++lines - from.lines >= LINES_PER_TRANSACTION) {
       done = false;
       break;
     }
   }
-  flush();
+  insertRows(sql, table, rows);
   const seen = [end, lines, markOf(file, end), size, modified];
   sql.run('insert or replace into logs values (?, ?, ?, ?, ?, ?)', table, ...seen);
   return done;

@@ -1,35 +1,26 @@
 import { accessSync, constants, existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { usageError } from '../errors.js';
-import { nearest } from '../game/nearest.js';
-import type { RunRecord } from '../play/record.js';
+import { type RunRecord, VERDICTS } from '../play/record.js';
 import { hash } from '../state/hash.js';
 import { readRange, toText } from './files.js';
+import { type Filter, type Row, selection } from './filter.js';
+import { IdFinder } from './id-finder.js';
 import { catchUp, createTables, INDEX_FILE } from './log-index.js';
-import type { PlanRecord } from './plan-record.js';
+import type { PlanRecord, Summary } from './plan-record.js';
 import { badKey } from './shape.js';
-import { isSqlError, openSql, type Sql, type SqlValue } from './sqlite.js';
+import { isSqlError, openSql, type Sql } from './sqlite.js';
 import type { Store } from './store.js';
-import { type Entries, type Found, singular, TABLES, type Table } from './tables.js';
-
-export interface Filter {
-  scenario?: string;
-  /** A run's verdict, or a plan's state. */
-  verdict?: string;
-  /** A run's plan, or a plan's sweep. Null: those that have none. */
-  plan?: string | null;
-}
+import { type Entries, type Found, TABLES, type Table } from './tables.js';
+import { TraitIndex } from './trait-index.js';
+import { type TraitFilter, traitsWanted } from './traits.js';
 
 const ROWS_PER_READ = 5000;
 
-type Playable = Pick<RunRecord, 'build' | 'scenario' | 'options' | 'limits'>;
+/** Resuming a plan plays its aborted runs again, and then they are no longer among its runs. */
+const NOT_REPLAYED = `(verdict <> 'aborted' or not exists (select 1 from runs as later indexed by runs_seed
+  where later.seed = runs.seed and later.start > runs.start and later.plan = runs.plan))`;
 
-interface Row {
-  start: number;
-  end: number;
-  id: string;
-  verdict: string;
-}
+type Playable = Pick<RunRecord, 'build' | 'scenario' | 'options' | 'limits'>;
 
 /** Opens the index, brings it up to date, and closes it after `read`. A damaged one is made anew. */
 export function readResults<T>(store: Store, read: (results: Results) => T): T {
@@ -71,6 +62,7 @@ function isWritable(dir: string): boolean {
 
 /** Lookups in the store. */
 export class Results {
+  readonly traits: TraitIndex;
   private readonly store: Store;
   private readonly sql: Sql;
 
@@ -80,6 +72,7 @@ export class Results {
     this.liveIds = new Set([...liveBefore, ...store.live.liveIds()]);
     this.store = store;
     this.sql = sql;
+    this.traits = new TraitIndex(sql, (row) => this.read('runs', row));
   }
 
   /** Whether a process was playing this plan, comparison or sweep when the files were read. */
@@ -88,10 +81,33 @@ export class Results {
   }
 
   /** Newest first. */
-  page<T extends Table>(table: T, filter: Filter, limit: number, offset = 0): Entries[T][] {
-    const [where, values] = conditions(filter);
-    const query = `select * from ${table} where ${where} order by start desc limit ? offset ?`;
+  page<T extends Table>(
+    table: T,
+    filter: Filter,
+    limit: number,
+    offset = 0,
+    also = '1',
+  ): Entries[T][] {
+    const { from, where, values } = selection(table, filter);
+    const query = `select * from ${from} where ${where} and ${also} order by start desc limit ? offset ?`;
     return this.sql.all<Row>(query, ...values, limit, offset).map((row) => this.read(table, row));
+  }
+
+  /** As `page`, by traits too. A plan's runs are those that its summary counts. */
+  runs(filter: Filter & TraitFilter, limit: number, offset: number): RunRecord[] {
+    if (traitsWanted(filter).length > 0) return this.traits.page(filter, limit, offset);
+    const plan = filter.plan ? this.get('plans', filter.plan) : undefined;
+    return this.page('runs', filter, limit, offset, plan && !plan.imported ? NOT_REPLAYED : '1');
+  }
+
+  /** Of a plan that was played here. */
+  verdictsOf(plan: string): Summary['verdicts'] {
+    const counts = VERDICTS.map((verdict) => {
+      const { from, where, values } = selection('runs', { plan, verdict });
+      const query = `select count(*) as runs from ${from} where ${where} and ${NOT_REPLAYED}`;
+      return [verdict, this.sql.all<{ runs: number }>(query, ...values)[0]?.runs];
+    });
+    return Object.fromEntries(counts.filter(([, runs]) => runs));
   }
 
   /** By its exact id. */
@@ -158,7 +174,11 @@ export class Results {
   }
 
   scenarios(): string[] {
-    const query = 'select distinct scenario from runs union select scenario from plans';
+    // It hops from one name to the next, where `distinct` would visit every run.
+    const query = `with recursive played (scenario) as (select min(scenario) from runs union all
+        select (select min(scenario) from runs where scenario > played.scenario)
+        from played where scenario is not null)
+      select scenario from played where scenario is not null union select scenario from plans order by 1`;
     return this.sql.all<{ scenario: string }>(query).map((row) => String(row.scenario));
   }
 
@@ -181,76 +201,10 @@ export class Results {
 
   /** `typed` is an id, a prefix of just one, or `last`. */
   find<T extends Table>(typed: string, tables: readonly T[]): Found<T> {
-    if (typeof typed !== 'string' || typed.trim() === '') {
-      throw usageError('An id is needed: all of one, its start, or "last".');
-    }
-    // Our ids have no capitals, but imported ones may.
-    const given = typed.trim();
-    const lower = given.toLowerCase();
-    const capitals = given !== lower && lower !== 'last';
-    const prefix =
-      capitals && TABLES.some((table) => this.matching(table, given).length > 0) ? given : lower;
-    const matches =
-      prefix === 'last'
-        ? this.last(tables)
-        : tables.flatMap((table) => this.matching(table, prefix));
-    const exact = matches.find((found) => found.entry.id === prefix);
-    if (exact || matches.length === 1) return exact ?? (matches[0] as Found<T>);
-    if (matches.length > 1) {
-      const ids = matches
-        .slice(0, 5)
-        .map(({ entry }) => entry.id)
-        .join(', ');
-      throw usageError(`"${typed}" starts more than one id: ${ids}. Type more of it.`);
-    }
-    throw usageError(this.describeMiss(typed, prefix, tables));
-  }
-
-  private matching<T extends Table>(table: T, prefix: string): Found<T>[] {
-    const query = `select * from ${table} where id >= ? and id < ? order by id limit 5`;
-    return this.sql
-      .all<Row>(query, prefix, `${prefix}\u{10ffff}`)
-      .map((row) => ({ table, entry: this.read(table, row) }));
-  }
-
-  /** What the last command made: a plan and not its last run, and a sweep and not its last plan. */
-  private last<T extends Table>(tables: readonly T[]): Found<T>[] {
-    const latest = tables.flatMap((table) =>
-      this.page(table, {}, 1).map((entry) => ({ table, entry })),
+    return new IdFinder(this.sql, this.store.dir, (table, row) => this.read(table, row)).find(
+      typed,
+      tables,
     );
-    const isPart = ({ entry }: (typeof latest)[number]) => {
-      const { planId, sweepId } = entry as { planId?: string; sweepId?: string };
-      // The plan that was playing when a sweep stopped is not the last one stored.
-      const hasPlan = planId && latest.some(({ table }) => table === 'plans');
-      if (hasPlan && this.matching('plans', planId).length > 0) return true;
-      return latest.some((other) => other.entry.id === planId || other.entry.id === sweepId);
-    };
-    return latest
-      .filter((found) => !isPart(found))
-      .sort((a, b) => (a.entry.startedAt < b.entry.startedAt ? 1 : -1))
-      .slice(0, 1);
-  }
-
-  private describeMiss(typed: string, prefix: string, tables: readonly Table[]): string {
-    const what = new Intl.ListFormat('en-GB', { type: 'disjunction' }).format(tables.map(singular));
-    const other = TABLES.find((table) => this.matching(table, prefix).length > 0);
-    if (other) {
-      const listable = tables.includes('runs') && other !== 'sweeps';
-      const advice = listable ? ` List its runs: runback history --plan ${typed}` : '';
-      return `${typed} is a ${singular(other)}, and this needs a ${what}.${advice}`;
-    }
-    const ids = tables
-      .flatMap((table) =>
-        this.sql.all<{ id: string }>(`select id from ${table} order by start desc limit 20000`),
-      )
-      .map(({ id }) => id);
-    if (ids.length === 0) {
-      const command = tables.includes('runs') ? 'start' : 'plan start';
-      return `There is no ${what} in ${this.store.dir} yet. Play one with \`runback ${command}\`, or pass --results DIR.`;
-    }
-    const start = nearest(prefix, ['last', ...ids.map((id) => id.slice(0, prefix.length))]);
-    const meant = start === 'last' ? start : ids.find((id) => id.startsWith(start as string));
-    return `No ${what} has the id "${typed}". Did you mean "${meant}"? \`runback history\` lists them.`;
   }
 
   private read<T extends Table>(table: T, { start, end, id, verdict }: Row): Entries[T] {
@@ -265,14 +219,4 @@ export class Results {
     // The file was edited in a way that the index did not notice.
     throw Object.assign(new Error(`The index does not fit ${file}`), { code: 'SQLITE_CORRUPT' });
   }
-}
-
-function conditions({ scenario, verdict, plan }: Filter): [string, SqlValue[]] {
-  const given = Object.entries({ scenario, verdict, plan }).filter(
-    ([, value]) => value !== undefined,
-  );
-  return [
-    ['1', ...given.map(([column]) => `${column} is ?`)].join(' and '),
-    given.map(([, value]) => value as string),
-  ];
 }

@@ -30,6 +30,17 @@ export function openSql(file: string): Sql {
   };
 }
 
+const ROWS_PER_INSERT = 200;
+
+/** A row replaces any that has its key. */
+export function insertRows(sql: Sql, table: string, rows: SqlValue[][]): void {
+  for (let at = 0; at < rows.length; at += ROWS_PER_INSERT) {
+    const batch = rows.slice(at, at + ROWS_PER_INSERT);
+    const marks = batch.map((row) => `(${row.map(() => '?')})`);
+    sql.run(`insert or replace into ${table} values ${marks}`, ...batch.flat());
+  }
+}
+
 /** The driver gives no code to a file that it cannot open. */
 export function isSqlError(error: unknown): boolean {
   const { code, message } = error as { code?: unknown; message?: unknown };

@@ -1,16 +1,39 @@
 import type { Command } from 'commander';
 import { usageError } from '../../errors.js';
 import { formatHistory } from '../../report/store-text.js';
-import { numberFrom } from '../flags.js';
+import { TABLES } from '../../store/tables.js';
+import { anyNumber, numberFrom } from '../flags.js';
 import type { Session } from '../session.js';
+
+const FILTERS = [
+  'scenario',
+  'verdict',
+  'plan',
+  'reason',
+  'site',
+  'milestone',
+  'finding',
+  'metric',
+  'offset',
+];
 
 export function addHistory(program: Command, session: Session): void {
   program
     .command('history [scenario]')
-    .description('stored runs and plans, newest first')
+    .description('stored runs, plans, comparisons and sweeps, newest first')
+    .option('--kind <kind>', `only one of: ${TABLES.join(', ')}`)
     .option('--scenario <name>', 'only this scenario')
     .option('--verdict <verdict>', 'only runs with this verdict')
     .option('--plan <id>', 'only the runs of this plan')
+    .option('--reason <text>', 'only failures with this reason, whatever its numbers')
+    .option('--site <file:line:column>', 'only faults at this site')
+    .option('--milestone <name>', 'only runs that reached this milestone')
+    .option('--finding <kind>', 'only runs with such a finding, from a plan with --motion')
+    .option('--task <task>', "that finding's task")
+    .option('--metric <name>', 'only runs that reported this metric')
+    .option('--min <n>', "the metric's last value is this or more", anyNumber)
+    .option('--max <n>', 'it is this or less', anyNumber)
+    .option('--below <n>', 'it is less than this', anyNumber)
     .option('--limit <n>', 'how many to list (default: 20)', numberFrom(1))
     .option('--offset <n>', 'how many of the newest to skip', numberFrom(0))
     .action(async (scenario: string | undefined, flags) => {
@@ -21,11 +44,9 @@ export function addHistory(program: Command, session: Session): void {
       }
       if (scenario && flags.scenario) throw usageError('The scenario is given twice. Keep one.');
       const { history } = await import('../../plans/history.js');
-      const filtered = Boolean(
-        scenario || flags.scenario || flags.verdict || flags.plan || flags.offset,
-      );
+      const filtered = Boolean(scenario) || FILTERS.some((name) => flags[name] !== undefined);
       session.finish(await history({ ...session.job, scenario, ...flags }), (found, command) =>
-        formatHistory(found, command, filtered),
+        formatHistory(found, command, filtered, flags.kind?.toLowerCase()),
       );
     });
 }

@@ -1,23 +1,46 @@
-import { Hono } from 'hono';
+import { type Context, Hono } from 'hono';
 import { z } from 'zod';
-import { history, show } from '../../plans/history.js';
+import { parseNumber } from '../../game/words.js';
+import { histograms, intervalTrace } from '../../plans/charts.js';
+import { history, type ShowOptions, show } from '../../plans/history.js';
 import { readQuery, wholeNumber } from '../request.js';
 import type { Desk } from './desk.js';
 
+const text = z.string().optional();
+const bound = z
+  .string()
+  .transform((typed) => parseNumber(typed) ?? typed)
+  .pipe(z.number())
+  .optional();
+
 const FILTERS = {
-  scenario: z.string().optional(),
-  verdict: z.string().optional(),
-  plan: z.string().optional(),
+  kind: text,
+  scenario: text,
+  verdict: text,
+  plan: text,
+  reason: text,
+  site: text,
+  milestone: text,
+  finding: text,
+  task: text,
+  metric: text,
+  min: bound,
+  max: bound,
+  below: bound,
   limit: wholeNumber.max(200).optional(),
   offset: wholeNumber.optional(),
 };
 
 export function historyRoutes({ job }: Desk): Hono {
+  const byId = (work: (options: ShowOptions) => Promise<object>) => async (context: Context) => {
+    readQuery(context, {});
+    return context.json(await work({ ...job, id: context.req.param('id') as string }));
+  };
   return new Hono()
     .get('/history', async (context) =>
       context.json(await history({ ...readQuery(context, FILTERS), ...job })),
     )
-    .get('/show/:id', async (context) =>
-      context.json(await show({ ...job, id: context.req.param('id') })),
-    );
+    .get('/show/:id', byId(show))
+    .get('/histograms/:id', byId(histograms))
+    .get('/trace/:id', byId(intervalTrace));
 }

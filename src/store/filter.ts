@@ -1,0 +1,48 @@
+import type { SqlValue } from './sqlite.js';
+import type { Table } from './tables.js';
+
+export interface Filter {
+  scenario?: string;
+  /** A run's verdict, or a plan's state. */
+  verdict?: string;
+  /** A run's plan, or a plan's sweep. Null: those that have none. */
+  plan?: string | null;
+}
+
+/** Where an entry lies in its file, and enough to tell that it still does. */
+export interface Row {
+  start: number;
+  end: number;
+  id: string;
+  verdict: string;
+}
+
+/** The columns of each index that a filter may use, the best first. Each lists its rows in order. */
+const INDEXES = [
+  ['plan', 'verdict'],
+  ['plan'],
+  ['scenario', 'verdict'],
+  ['scenario'],
+  ['verdict'],
+] as const;
+
+const indexName = (table: Table, columns: readonly string[]) => [table, ...columns].join('_');
+
+export function filterIndexes(table: Table): string {
+  return INDEXES.map(
+    (columns) =>
+      `create index if not exists ${indexName(table, columns)} on ${table} (${columns});`,
+  ).join('\n');
+}
+
+/** The parts of a query. It names its index: with no statistics, SQLite's choice is a guess. */
+export function selection(table: Table, filter: Filter) {
+  const isGiven = (column: keyof Filter) => filter[column] !== undefined;
+  const given = (['plan', 'scenario', 'verdict'] as const).filter(isGiven);
+  const best = INDEXES.find((columns) => columns.every(isGiven));
+  return {
+    from: best ? `${table} indexed by ${indexName(table, best)}` : table,
+    where: ['1', ...given.map((column) => `${column} is ?`)].join(' and '),
+    values: given.map((column) => filter[column] as SqlValue),
+  };
+}
