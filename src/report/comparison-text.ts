@@ -7,6 +7,7 @@ import {
   points,
   pointsRange,
   pValue,
+  signed,
 } from './comparison-words.js';
 import { count, decimal, duration, percent } from './spell.js';
 import {
@@ -189,7 +190,6 @@ function metrics({ metrics: byName, length, method, state, alpha }: ComparisonRe
   if (length) changes.push([lengthName, length]);
   if (changes.length === 0) return '';
   const tested = method !== 'sequential' && state === 'completed';
-  const signed = (value: number) => (value > 0 ? '+' : '') + decimal(value);
   const rows = changes.map(([name, { a, b, difference, interval, p }]) => [
     name,
     decimal(a),

@@ -1,6 +1,6 @@
 // A comparison's result in plain words. It has no Node built-ins, so pages can use it too.
-import type { ComparisonRecord } from '../store/comparison-record.js';
-import { count, decimal } from './spell.js';
+import type { ComparisonRecord, Side } from '../store/comparison-record.js';
+import { count, decimal, optionWords } from './spell.js';
 
 /** A difference of two rates in percentage points, with its sign, which rounding never hides. */
 export function points(difference: number): string {
@@ -52,4 +52,13 @@ export const pValue = (p: number) => (p < 0.0001 ? '<0.0001' : String(Number(p.t
 
 function pClause(p: number | undefined): string {
   return p === undefined ? '' : `, p ${p < 0.0001 ? '< 0.0001' : `= ${pValue(p)}`}`;
+}
+
+export const signed = (value: number) => (value > 0 ? '+' : '') + decimal(value);
+
+/** The options of `side` that the other shares, or those that it does not. */
+export function optionsOf(side: Side, other: Side, shared: boolean): string {
+  const fits = ([name, value]: [string, unknown]) =>
+    (JSON.stringify(value) === JSON.stringify(other.options[name])) === shared;
+  return optionWords(Object.fromEntries(Object.entries(side.options).filter(fits)));
 }

@@ -4,7 +4,7 @@ import type { ComparisonRecord } from '../store/comparison-record.js';
 import type { PlanRecord, Started } from '../store/plan-record.js';
 import type { SweepRecord } from '../store/sweep-record.js';
 import { leadSentence } from './comparison-words.js';
-import { faultsIn } from './outline/plan.js';
+import { faultsIn } from './outline/outline.js';
 import { count, shorten } from './spell.js';
 import { type Commands, lines, optionWords, printable } from './text.js';
 

@@ -1,4 +1,5 @@
 // Figures and text as people read them. It has no Node built-ins, so pages can use it too.
+import type { Options } from '../game/contract.js';
 
 export function count(amount: number, noun: string): string {
   return `${amount} ${noun}${amount === 1 ? '' : 's'}`;
@@ -40,4 +41,17 @@ export function ticksAndTime(ticks: number, ticksPerSecond: number | null): stri
 export function shorten(text: string, width: number): string {
   const [line = ''] = text.split('\n', 1);
   return line.length > width ? `${line.slice(0, width - 1)}…` : line;
+}
+
+/** A value as it is typed after `name=`. */
+export function wordValue(value: unknown): string {
+  const isList = Array.isArray(value) && !value.some((item) => typeof item === 'object');
+  return typeof value === 'object' && !isList ? JSON.stringify(value) : String(value);
+}
+
+export function optionWords(options: Options): string {
+  return Object.entries(options)
+    .filter(([, value]) => value !== undefined)
+    .map(([name, value]) => `${name}=${wordValue(value)}`)
+    .join(' ');
 }

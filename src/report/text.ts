@@ -1,9 +1,10 @@
 // The pieces that every text report is made of.
 import { styleText } from 'node:util';
 import Table from 'cli-table3';
-import type { Options } from '../game/contract.js';
 import { isFault } from '../play/record.js';
 import { isObject } from '../state/json.js';
+
+export { optionWords, wordValue } from './spell.js';
 
 /** Spells a command for the user to paste, with the flags that lead to the same game and results. */
 export type Commands = (...words: string[]) => string;
@@ -71,19 +72,6 @@ export function lines(...parts: (string | false | undefined)[]): string {
 export function bar(share: number, width = 20): string {
   const filled = Math.round(share * width);
   return '█'.repeat(filled) + dim('░'.repeat(width - filled));
-}
-
-/** A value as it is typed after `name=`. */
-export function wordValue(value: unknown): string {
-  const isList = Array.isArray(value) && !value.some((item) => typeof item === 'object');
-  return typeof value === 'object' && !isList ? JSON.stringify(value) : String(value);
-}
-
-export function optionWords(options: Options): string {
-  return Object.entries(options)
-    .filter(([, value]) => value !== undefined)
-    .map(([name, value]) => `${name}=${wordValue(value)}`)
-    .join(' ');
 }
 
 /** Makes control characters visible, so that a game's text cannot steer the terminal. */

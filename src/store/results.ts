@@ -16,7 +16,7 @@ import { type TraitFilter, traitsWanted } from './traits.js';
 
 const ROWS_PER_READ = 5000;
 
-/** Resuming a plan plays its aborted runs again, and then they are no longer among its runs. */
+/** As in `runsOf`, an aborted run is no longer one of its plan's once its seed is played again. */
 const NOT_REPLAYED = `(verdict <> 'aborted' or not exists (select 1 from runs as later indexed by runs_seed
   where later.seed = runs.seed and later.start > runs.start and later.plan = runs.plan))`;
 

@@ -58,7 +58,7 @@ export function traitsOf(run: RunRecord): Map<string, number> {
   for (const { name } of run.milestones) add('milestone', name);
   for (const finding of run.scan?.findings ?? []) {
     add('finding', finding.kind);
-    add('finding', finding.kind, taskOf(finding) ?? NONE);
+    add('finding', finding.kind, taskOf(finding) || NONE);
   }
   for (const [name, { last }] of Object.entries(run.metrics)) {
     if (Number.isFinite(last)) traits.set(nameOf('metric', name), last);

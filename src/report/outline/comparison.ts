@@ -1,8 +1,16 @@
 import { VERDICTS } from '../../play/record.js';
 import type { ComparisonRecord, Flip, MetricChange, Side } from '../../store/comparison-record.js';
-import { confidence, leadSentence, methodSentence, points, pValue } from '../comparison-words.js';
+import {
+  confidence,
+  leadSentence,
+  methodSentence,
+  optionsOf,
+  points,
+  pValue,
+  signed,
+} from '../comparison-words.js';
 import { count, decimal, percent } from '../spell.js';
-import { type Commands, optionWords } from '../text.js';
+import type { Commands } from '../text.js';
 import {
   cautionsOf,
   code,
@@ -19,8 +27,6 @@ import {
 
 const TONES = { better: 'good', worse: 'bad', equivalent: 'plain', inconclusive: 'warn' } as const;
 const SHOWN_FLIPS = 20;
-
-const signed = (value: number) => (value > 0 ? '+' : '') + decimal(value);
 
 export function outlineComparison(comparison: ComparisonRecord, command: Commands): Outline {
   const { a, b, verdict, difference, interval, margin, pairs, method, trace } = comparison;
@@ -74,13 +80,6 @@ export function outlineComparison(comparison: ComparisonRecord, command: Command
       'Shared options': optionsOf(b, a, true),
     }),
   };
-}
-
-/** The options of `side` that the other shares, or those that it does not. */
-function optionsOf(side: Side, other: Side, shared: boolean): string {
-  const fits = ([name, value]: [string, unknown]) =>
-    (JSON.stringify(value) === JSON.stringify(other.options[name])) === shared;
-  return optionWords(Object.fromEntries(Object.entries(side.options).filter(fits)));
 }
 
 function sides({ a, b }: ComparisonRecord): Section {

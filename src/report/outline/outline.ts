@@ -4,7 +4,7 @@ import type { Distribution } from '../../plans/distribution.js';
 import { isFault } from '../../play/record.js';
 import type { Interval } from '../../stats/wilson.js';
 import type { Evidence } from '../../store/comparison-record.js';
-import type { Started } from '../../store/plan-record.js';
+import type { PlanRecord, Started } from '../../store/plan-record.js';
 import { duration, percent } from '../spell.js';
 
 export type Tone = 'good' | 'bad' | 'warn' | 'plain';
@@ -105,4 +105,11 @@ export function factsOf(
 
 export function withContent(sections: Section[]): Section[] {
   return sections.filter(({ table, trace }) => trace || (table && table.rows.length > 0));
+}
+
+export function faultsIn({ verdicts }: Pick<PlanRecord, 'verdicts'>): number {
+  return Object.entries(verdicts).reduce(
+    (sum, [name, runs]) => sum + (isFault(name) ? runs : 0),
+    0,
+  );
 }

@@ -1,5 +1,4 @@
 import type { Distribution } from '../../plans/distribution.js';
-import { isFault } from '../../play/record.js';
 import type { PlanRecord } from '../../store/plan-record.js';
 import { opener } from '../scan-text.js';
 import { describeSeeds } from '../seed-words.js';
@@ -10,6 +9,7 @@ import {
   code,
   type Entry,
   factsOf,
+  faultsIn,
   type Outline,
   type Section,
   seedRange,
@@ -56,13 +56,6 @@ export function outlinePlan(
       Findings: plan.scan?.findings.length === 0 && `none in ${count(finished, 'run')}`,
     }),
   };
-}
-
-export function faultsIn({ verdicts }: Pick<PlanRecord, 'verdicts'>): number {
-  return Object.entries(verdicts).reduce(
-    (sum, [name, runs]) => sum + (isFault(name) ? runs : 0),
-    0,
-  );
 }
 
 function status(plan: PlanRecord): Outline['status'] {

@@ -1,18 +1,19 @@
-import type { Cell, SweepRecord } from '../../store/sweep-record.js';
+import type { SweepRecord } from '../../store/sweep-record.js';
 import { count, percent } from '../spell.js';
-import { type Commands, optionWords, wordValue } from '../text.js';
+import { sweepLead, sweepProgress } from '../sweep-words.js';
+import { type Commands, wordValue } from '../text.js';
 import {
   cautionsOf,
   code,
   type Entry,
   factsOf,
+  faultsIn,
   type Outline,
   rateEntries,
   type Section,
   seedRange,
   withContent,
 } from './outline.js';
-import { faultsIn } from './plan.js';
 
 /** A grid with more columns than this is too wide to read. */
 const MAX_COLUMNS = 14;
@@ -20,8 +21,6 @@ const MAX_COLUMNS = 14;
 export function outlineSweep(sweep: SweepRecord, command: Commands): Outline {
   const { cells, vary, state } = sweep;
   const faults = cells.reduce((sum, cell) => sum + faultsIn(cell), 0);
-  const done = cells.filter(({ finished }) => finished === sweep.total).length;
-  const all = vary.reduce((product, { values }) => product * values.length, 1);
   const rows = cells.map((cell) => [
     ...vary.map(({ option }) => wordValue(cell.values[option])),
     `${cell.successes} of ${cell.finished}`,
@@ -36,8 +35,8 @@ export function outlineSweep(sweep: SweepRecord, command: Commands): Outline {
       faults > 0
         ? { text: count(faults, 'fault'), tone: 'bad' }
         : { text: state, tone: state === 'completed' ? 'plain' : 'warn' },
-    lead: lead(cells),
-    cautions: cautionsOf(sweep, `${done} of ${count(all, 'cell')} finished`),
+    lead: sweepLead(cells),
+    cautions: cautionsOf(sweep, sweepProgress(sweep)),
     sections: withContent([
       ...grids,
       {
@@ -56,17 +55,6 @@ export function outlineSweep(sweep: SweepRecord, command: Commands): Outline {
       Build: sweep.build,
     }),
   };
-}
-
-function lead(cells: Cell[]): string {
-  const rated = cells.filter((cell): cell is Cell & { rate: number } => cell.rate !== null);
-  const [low, ...higher] = rated.sort((a, b) => a.rate - b.rate);
-  if (!low) return 'No run has finished.';
-  const high = higher.at(-1) ?? low;
-  const over = `Over ${count(rated.length, 'cell')}, the success rate`;
-  if (low.rate === high.rate) return `${over} is ${percent(low.rate)}.`;
-  const at = ({ rate, values }: typeof low) => `${percent(rate)} at ${optionWords(values)}`;
-  return `${over} runs from ${at(low)} to ${at(high)}.`;
 }
 
 /** The last option goes across, and the others down. */

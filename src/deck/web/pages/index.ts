@@ -1,5 +1,7 @@
 import type { FunctionComponent } from 'preact';
 import type { Address } from '../address.js';
+import { HistoryPage } from './history/page.js';
+import { ResultPage } from './history/result.js';
 import { RunPage, SnapshotPage } from './run/page.js';
 
 export const TABS = ['Launch', 'Live', 'History', 'Analyze'] as const;
@@ -11,6 +13,10 @@ interface Page {
 
 /** By the first part of the address. */
 export const PAGES = new Map<string, Page>([
+  ['history', { view: HistoryPage, tab: 'History' }],
+  ['plan', { view: ResultPage, tab: 'History' }],
+  ['comparison', { view: ResultPage, tab: 'History' }],
+  ['sweep', { view: ResultPage, tab: 'History' }],
   ['run', { view: RunPage, tab: 'History' }],
   ['snapshot', { view: SnapshotPage, tab: 'Analyze' }],
 ]);

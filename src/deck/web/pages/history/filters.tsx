@@ -1,0 +1,139 @@
+// The History's filters. The address holds them, under the names that `runback history` takes.
+import { FINDING_KINDS } from '../../../../motion/finding.js';
+import type { History } from '../../../../plans/history.js';
+import { VERDICTS } from '../../../../play/record.js';
+import { NONE, reasonGroup } from '../../../../store/traits.js';
+import { type Address, go, link } from '../../address.js';
+import type { Query } from '../../api.js';
+
+/** Those that only a run can fit, each with the words before its value. */
+export const RUN_FILTERS = {
+  plan: 'in',
+  verdict: 'verdict',
+  reason: 'reason',
+  site: 'at',
+  milestone: 'reached',
+  finding: 'finding',
+  task: 'task',
+  metric: 'metric',
+  min: 'at least',
+  max: 'at most',
+  below: 'below',
+};
+
+/** What means nothing without the filter that it narrows. */
+const NARROWING: Record<string, string[]> = { finding: ['task'], metric: ['min', 'max', 'below'] };
+
+type Asked = Address['query'];
+
+/** From the first page, since the offset counted other runs. */
+function changed(query: Asked, changes: Query): string {
+  const next: Query = { ...query, ...changes, offset: undefined };
+  for (const [name, narrowing] of Object.entries(NARROWING)) {
+    if (!next[name]) for (const other of narrowing) next[other] = undefined;
+  }
+  return link('history', '', next);
+}
+
+interface FiltersProps {
+  query: Asked;
+  /** Suggests values. */
+  seen: History | undefined;
+  ofRuns: boolean;
+}
+
+export function Filters({ query, seen, ofRuns }: FiltersProps) {
+  const choice = (label: string, name: string, values: readonly string[], also: Query = {}) => (
+    <label class="field">
+      {label}
+      <select
+        value={query[name] ?? ''}
+        onChange={({ currentTarget }) =>
+          go(changed(query, { [name]: currentTarget.value, ...also }))
+        }
+      >
+        <option value="">Any</option>
+        {[...new Set([...values, query[name] || []].flat())].map((value) => (
+          <option key={value} value={value}>
+            {value}
+          </option>
+        ))}
+      </select>
+    </label>
+  );
+  const typed = (label: string, name: string, suggested?: string[]) => (
+    <label class={`field ${name}`}>
+      {label}
+      <input
+        aria-label={label}
+        {...(suggested ? { list: `known-${name}` } : { inputMode: 'decimal' })}
+        disabled={!suggested && !query.metric}
+        defaultValue={query[name] ?? ''}
+        ref={(input) => {
+          // What is being typed outlives an answer that arrives meanwhile.
+          if (input && input.dataset.asked !== (query[name] ?? ''))
+            input.value = input.dataset.asked = query[name] ?? '';
+        }}
+        onChange={({ currentTarget }) => go(changed(query, { [name]: currentTarget.value }))}
+      />
+      {suggested && (
+        <datalist id={`known-${name}`}>
+          {[...new Set(suggested)].map((value) => (
+            <option key={value} value={value} />
+          ))}
+        </datalist>
+      )}
+    </label>
+  );
+  const runs = seen?.runs ?? [];
+  const failures = runs.filter(({ verdict }) => verdict !== 'success' && verdict !== 'aborted');
+  const active = Object.entries({ scenario: 'scenario', ...RUN_FILTERS }).filter(
+    ([name]) => query[name],
+  );
+  return (
+    <search class="card stack">
+      <div class="filters">
+        {choice('Scenario', 'scenario', seen?.scenarios ?? [])}
+        {ofRuns && (
+          <>
+            {choice('Verdict', 'verdict', VERDICTS)}
+            {typed(
+              'Reason',
+              'reason',
+              failures.map((run) => reasonGroup(run) || NONE),
+            )}
+            {typed(
+              'Reached',
+              'milestone',
+              runs.flatMap((run) => run.milestones.map(({ name }) => name)),
+            )}
+            {choice('Finding', 'finding', FINDING_KINDS, { task: undefined })}
+            {typed(
+              'Metric',
+              'metric',
+              runs.flatMap((run) => Object.keys(run.metrics)),
+            )}
+            {typed('At least', 'min')}
+            {typed('At most', 'max')}
+          </>
+        )}
+      </div>
+      {active.length > 0 && (
+        <div class="row">
+          {active.map(([name, words]) => (
+            <a
+              key={name}
+              class="filter-chip"
+              href={changed(query, { [name]: undefined })}
+              aria-label={`Remove the filter: ${words} ${query[name]}`}
+              title={query[name]}
+            >
+              <span class="muted">{words}</span> <b>{query[name]}</b> ×
+            </a>
+          ))}
+          <a href={link('history', '', { kind: query.kind })}>Clear all</a>
+        </div>
+      )}
+    </search>
+  );
+}

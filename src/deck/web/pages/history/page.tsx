@@ -1,0 +1,126 @@
+import './history.css';
+import { useRef } from 'preact/hooks';
+import type { History } from '../../../../plans/history.js';
+import { TABLES, type Table } from '../../../../store/tables.js';
+import { type Address, link } from '../../address.js';
+import { useApi, withQuery } from '../../api.js';
+import { Card, PageHead } from '../../parts/layout.js';
+import { Empty, When } from '../../parts/states.js';
+import { Filters, RUN_FILTERS } from './filters.js';
+import { List } from './lists.js';
+
+const PAGE_SIZE = 50;
+/** Of each kind, where all are shown together. */
+const LATEST = 6;
+
+const TITLES = { plans: 'Plans', comparisons: 'Comparisons', sweeps: 'Sweeps', runs: 'Runs' };
+const KINDS = Object.keys(TITLES) as Table[];
+
+export function HistoryPage({ query }: Address) {
+  const onlyRuns = Object.keys(RUN_FILTERS).some((name) => query[name]);
+  const kind = TABLES.find((name) => name === query.kind) ?? (onlyRuns ? 'runs' : undefined);
+  const limit = Number(query.limit) || (kind ? PAGE_SIZE : LATEST);
+  const loaded = useApi<History>(withQuery('/history', { limit, ...query }));
+  // The filters keep their choices while the next answer loads.
+  const seen = useRef<History | undefined>(undefined);
+  seen.current = loaded.data ?? seen.current;
+  const { scenario, plan } = query;
+  const toKind = (name?: Table) =>
+    link(
+      'history',
+      '',
+      name === 'runs' && onlyRuns ? { ...query, offset: undefined } : { kind: name, scenario },
+    );
+  const isFiltered = onlyRuns || Boolean(scenario) || Number(query.offset) > 0;
+  return (
+    <>
+      <PageHead
+        title="History"
+        actions={
+          <nav class="kinds" aria-label="Kinds">
+            {[undefined, ...KINDS].map((name) => (
+              <a key={name} href={toKind(name)} aria-current={name === kind ? 'page' : undefined}>
+                {name ? TITLES[name] : 'Latest'}
+              </a>
+            ))}
+          </nav>
+        }
+      >
+        {plan ? (
+          <>
+            The runs of <a href={link('plan', plan)}>{plan}</a>, newest first.
+          </>
+        ) : (
+          'All that was played or imported, newest first.'
+        )}
+      </PageHead>
+      <Filters query={query} seen={seen.current} ofRuns={!kind || kind === 'runs'} />
+      <When loaded={loaded} what="Reading the history">
+        {(found) => {
+          const listed = KINDS.filter((name) => found[name].length > 0);
+          if (listed.length === 0) return <Nothing kind={kind} isFiltered={isFiltered} />;
+          return listed.map((name) => (
+            <Card
+              key={name}
+              title={TITLES[name]}
+              actions={
+                kind ? (
+                  <Pager query={query} limit={limit} shown={found[name].length} more={found.more} />
+                ) : (
+                  <a href={toKind(name)}>All {name} →</a>
+                )
+              }
+            >
+              <List kind={name} found={found} metric={query.metric} />
+            </Card>
+          ));
+        }}
+      </When>
+    </>
+  );
+}
+
+function Nothing({ kind, isFiltered }: { kind: Table | undefined; isFiltered: boolean }) {
+  return isFiltered ? (
+    <Empty title="Nothing fits these filters">
+      Remove one above, or <a href={link('history', '', { kind })}>clear them all</a>.
+    </Empty>
+  ) : (
+    <Empty title={`No ${kind ?? 'results'} yet`}>
+      <a href={link('launch')}>Launch one</a>, or bring in records with{' '}
+      <code>runback import FILE</code>.
+    </Empty>
+  );
+}
+
+interface PagerProps {
+  query: Address['query'];
+  limit: number;
+  shown: number;
+  more: boolean;
+}
+
+/** It gives no total, which would cost a count of every match. */
+function Pager({ query, limit, shown, more }: PagerProps) {
+  const offset = Number(query.offset) || 0;
+  const step = (label: string, to: number, possible: boolean) =>
+    possible ? (
+      <a class="button" href={link('history', '', { ...query, offset: to || undefined })}>
+        {label}
+      </a>
+    ) : (
+      <button type="button" disabled>
+        {label}
+      </button>
+    );
+  return (
+    <>
+      <span class="muted" role="status">
+        {offset + 1} to {offset + shown}
+        {!more && ` of ${offset + shown}`}
+      </span>
+      {step('← Newer', Math.max(0, offset - limit), offset > 0)}
+      {step('Older →', offset + limit, more)}
+    </>
+  );
+}

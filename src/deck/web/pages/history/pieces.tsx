@@ -1,0 +1,122 @@
+// What the History's pages share.
+import type { ComponentChildren } from 'preact';
+import { factsOf } from '../../../../report/outline/outline.js';
+import type { Started } from '../../../../store/plan-record.js';
+import { link } from '../../address.js';
+import { RunAgain } from '../../parts/again.js';
+import { Card, PageHead } from '../../parts/layout.js';
+import { Badge } from '../../parts/marks.js';
+import { Message } from '../../parts/states.js';
+
+export type Column<Row> = [head: string, cell: (row: Row) => ComponentChildren, classes?: string];
+
+export function Columns<Row>(props: { rows: Row[]; columns: (Column<Row> | false)[] }) {
+  const columns = props.columns.filter((column) => column !== false);
+  return (
+    <div class="listing">
+      <table>
+        <thead>
+          <tr>
+            {columns.map(([head, , classes], index) => (
+              <th key={index} class={classes}>
+                {head}
+              </th>
+            ))}
+          </tr>
+        </thead>
+        <tbody>
+          {props.rows.map((row, at) => (
+            <tr key={at}>
+              {columns.map(([, cell, classes], index) => (
+                <td key={index} class={classes}>
+                  {cell(row)}
+                </td>
+              ))}
+            </tr>
+          ))}
+        </tbody>
+      </table>
+    </div>
+  );
+}
+
+/** One line, however long the text. */
+export function Clipped({ text }: { text: string }) {
+  return (
+    <span class="clipped" title={text}>
+      {text}
+    </span>
+  );
+}
+
+const TIME = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' });
+
+export function localTime(timestamp: string): string {
+  const time = Date.parse(timestamp);
+  return Number.isNaN(time) ? '' : TIME.format(time);
+}
+
+interface HeadProps {
+  of: Started;
+  kind: string;
+  /** Its badge, once it has completed. */
+  word?: string;
+  /** Such as "3 of 10 runs finished". */
+  progress: string;
+  /** A plan that was played here, and so can be launched again. */
+  playable?: boolean;
+  children?: ComponentChildren;
+}
+
+/** The title, and what a reader must know to trust the figures under it. */
+export function Head({ of, kind, word, progress, playable, children }: HeadProps) {
+  const { id, state, game, scenario, warnings } = of;
+  return (
+    <>
+      <PageHead
+        title={
+          <>
+            {scenario} <span class="muted">{kind}</span>{' '}
+            <Badge word={state === 'completed' ? (word ?? state) : state} />
+          </>
+        }
+        actions={playable && <RunAgain id={id} />}
+      >
+        {game} · <code>{id}</code> · {localTime(of.startedAt)}
+        {children}
+      </PageHead>
+      {state === 'running' && (
+        <div class="notice accent">
+          <p>Still running: {progress}.</p>
+          <a class="button primary" href={link('live')}>
+            See it live
+          </a>
+        </div>
+      )}
+      {state === 'interrupted' && <p class="notice warn">Interrupted: {progress}.</p>}
+      {warnings.map(({ code, message }) => (
+        <div key={code + message} class="notice warn">
+          <p>
+            <Message text={String(message)} />
+          </p>
+          <code class="muted">{code}</code>
+        </div>
+      ))}
+    </>
+  );
+}
+
+export function Facts({ of, own }: { of: Started; own: Parameters<typeof factsOf>[2] }) {
+  return (
+    <Card title="What was played">
+      <dl class="played">
+        {factsOf('Id', of, { ...own, Node: of.node }).map(([name, value]) => (
+          <div key={name}>
+            <dt>{name}</dt>
+            <dd>{value}</dd>
+          </div>
+        ))}
+      </dl>
+    </Card>
+  );
+}

@@ -1,0 +1,255 @@
+import type { Distribution } from '../../../../plans/distribution.js';
+import { span } from '../../../../report/outline/outline.js';
+import { describeSeeds } from '../../../../report/seed-words.js';
+import { count, decimal, optionWords, percent, shorten } from '../../../../report/spell.js';
+import type { Gate, PlanRecord } from '../../../../store/plan-record.js';
+import { NONE, OTHER_REASONS } from '../../../../store/traits.js';
+import { link } from '../../address.js';
+import { useApi } from '../../api.js';
+import { Card, Stat } from '../../parts/layout.js';
+import { Badge, IntervalBar, toneOf } from '../../parts/marks.js';
+import { When } from '../../parts/states.js';
+import { Bar, Histogram, runsOf } from './bars.js';
+import { Columns, Facts, Head } from './pieces.js';
+
+type Props = { plan: PlanRecord };
+
+export function Plan({ plan }: Props) {
+  const { finished, imported, sweepId, gates = [] } = plan;
+  return (
+    <>
+      <Head
+        of={plan}
+        kind="plan"
+        progress={`${finished} of ${count(plan.total, 'run')} finished`}
+        playable={!imported}
+      >
+        {imported && ` · imported from ${imported.from}`}
+        {sweepId && (
+          <>
+            {' '}
+            · a cell of <a href={link('sweep', sweepId)}>{sweepId}</a>
+          </>
+        )}
+      </Head>
+      <div class="columns">
+        <Rate plan={plan} />
+        <Verdicts plan={plan} />
+      </div>
+      {gates.length > 0 && <Gates gates={gates} />}
+      {plan.funnel.length > 0 && <Funnel plan={plan} />}
+      {plan.reasons.length > 0 && <Reasons plan={plan} />}
+      <Findings plan={plan} />
+      {Object.keys(plan.metrics).length > 0 && <Metrics plan={plan} />}
+      <Facts
+        of={plan}
+        own={{
+          Seeds: describeSeeds(plan),
+          Build: plan.build,
+          Options: optionWords(plan.options),
+          Limits: optionWords({ ...plan.limits }),
+        }}
+      />
+    </>
+  );
+}
+
+function Rate({ plan: { id, rate, interval, successes, finished } }: Props) {
+  return (
+    <Card title="Success rate" actions={<a href={runsOf(id)}>All its runs →</a>}>
+      {rate === null ? (
+        <p class="muted">No run has finished.</p>
+      ) : (
+        <div class="stack">
+          <div class="stats headline">
+            <p>{percent(rate)}</p>
+            <Stat label="95% interval">{interval ? span(interval) : 'none'}</Stat>
+            <Stat label="Succeeded">
+              {successes} of {finished}
+            </Stat>
+          </div>
+          <div>
+            <IntervalBar interval={interval ?? [rate, rate]} estimate={rate} />
+            <div class="histogram-axis">
+              <span>0%</span>
+              <span>100%</span>
+            </div>
+          </div>
+        </div>
+      )}
+    </Card>
+  );
+}
+
+function Verdicts({ plan }: Props) {
+  const counts = Object.entries(plan.verdicts).sort(([, a], [, b]) => b - a);
+  const all = counts.reduce((sum, [, runs]) => sum + runs, 0);
+  if (all === 0) return null;
+  return (
+    <Card title="Verdicts" actions={<span class="muted">Every bar opens its runs</span>}>
+      <ul class="shares">
+        {counts.map(([verdict, runs]) => (
+          <Bar
+            key={verdict}
+            href={runsOf(plan.id, { verdict })}
+            runs={runs}
+            of={all}
+            tone={toneOf(verdict)}
+          >
+            <Badge word={verdict} />
+          </Bar>
+        ))}
+      </ul>
+    </Card>
+  );
+}
+
+function Gates({ gates }: { gates: Gate[] }) {
+  return (
+    <Card title="Gates">
+      <Columns
+        rows={gates}
+        columns={[
+          ['Gate', ({ expression }) => <code>{expression}</code>],
+          // More digits than elsewhere, or a narrow miss would read as its own threshold.
+          [
+            'Actual',
+            ({ actual }) => (actual === null ? 'no value' : Number(actual.toPrecision(8))),
+            'number',
+          ],
+          [
+            'Result',
+            ({ passed }) => (
+              <span class={passed ? 'badge good' : 'badge bad'}>
+                {passed ? 'passed' : 'missed'}
+              </span>
+            ),
+            'number',
+          ],
+        ]}
+      />
+    </Card>
+  );
+}
+
+function Funnel({ plan: { id, funnel, finished } }: Props) {
+  return (
+    <Card title="Milestones reached">
+      <ol class="shares">
+        {funnel.map(({ name, reached }) => (
+          <Bar key={name} href={runsOf(id, { milestone: name })} runs={reached} of={finished}>
+            {name}
+          </Bar>
+        ))}
+      </ol>
+    </Card>
+  );
+}
+
+function Reasons({ plan: { id, finished, successes, ...plan } }: Props) {
+  const reasons = plan.reasons.filter(({ reason }) => reason !== OTHER_REASONS);
+  const others = reasons.reduce((rest, group) => rest - group.count, finished - successes);
+  const note = [
+    reasons.some(({ reason }) => /\bN\b/.test(reason)) && 'N stands for any number.',
+    others > 0 && `${count(others, 'more run')} failed for other reasons.`,
+  ];
+  return (
+    <Card
+      title="Failure reasons"
+      actions={<span class="muted">{note.filter(Boolean).join(' ')}</span>}
+    >
+      <ul class="shares wordy">
+        {reasons.map(({ verdict, reason, site, count: runs, shortest }) => {
+          // Without a site, the runs that have one must be kept out only if there are any.
+          const split = others > 0 || reasons.some((it) => it.reason === reason && it.site);
+          const filter = {
+            verdict,
+            reason: reason || NONE,
+            site: site ?? (split ? NONE : undefined),
+          };
+          return (
+            <Bar
+              key={shortest.id}
+              href={runsOf(id, filter)}
+              runs={runs}
+              of={finished}
+              tone={toneOf(verdict)}
+              aside={<a href={link('run', shortest.id)}>Shortest</a>}
+            >
+              <Badge word={verdict} /> {shorten(reason, 300) || '(no reason given)'}{' '}
+              {site && <code class="muted">{site}</code>}
+            </Bar>
+          );
+        })}
+      </ul>
+    </Card>
+  );
+}
+
+function Findings({ plan: { id, scan, finished } }: Props) {
+  if (!scan) return null;
+  const { findings, withFindings, cutShort } = scan;
+  return (
+    <Card
+      title="Findings"
+      actions={
+        <span class="muted">
+          In {withFindings} of {count(finished, 'run')}
+        </span>
+      }
+    >
+      {cutShort && (
+        <p class="notice warn">
+          The scan stopped early in {count(cutShort.runs, 'run')}. Seed {cutShort.seed}:{' '}
+          {cutShort.error}
+        </p>
+      )}
+      {findings.length === 0 && <p class="muted">No agent was seen to be stuck.</p>}
+      <ul class="shares wordy">
+        {findings.map(({ kind, task, runs, example }) => (
+          <Bar
+            key={`${kind} ${task}`}
+            href={runsOf(id, { finding: kind, task: task || NONE })}
+            runs={runs}
+            of={finished}
+            tone="warn"
+            aside={<a href={link('run', example.id, { tick: example.tick })}>Example</a>}
+          >
+            <Badge word={kind} /> {task ?? '(no task)'}
+          </Bar>
+        ))}
+      </ul>
+    </Card>
+  );
+}
+
+function Metrics({ plan: { id, metrics } }: Props) {
+  const loaded = useApi<Record<string, Distribution>>(`/histograms/${encodeURIComponent(id)}`);
+  return (
+    <Card title="Metrics at the end of a run">
+      <When loaded={loaded} what="Counting the runs">
+        {(found) => (
+          <div class="histograms">
+            {Object.entries(metrics).map(([metric, { mean }]) => (
+              <figure key={metric}>
+                <figcaption>
+                  <h3>{metric}</h3>
+                  <span class="muted">mean {decimal(mean)}</span>
+                </figcaption>
+                {Object.hasOwn(found, metric) ? (
+                  <Histogram
+                    plan={id}
+                    metric={metric}
+                    distribution={found[metric] as Distribution}
+                  />
+                ) : (
+                  <p class="muted">Its runs are no longer stored.</p>
+                )}
+              </figure>
+            ))}
+          </div>
+        )}
+      </When>
+    </Card>
+  );
+}

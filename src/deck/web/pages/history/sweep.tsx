@@ -1,0 +1,106 @@
+import { faultsIn, seedRange, span } from '../../../../report/outline/outline.js';
+import { count, optionWords, percent, wordValue } from '../../../../report/spell.js';
+import { sweepLead, sweepProgress } from '../../../../report/sweep-words.js';
+import type { Cell, SweepRecord } from '../../../../store/sweep-record.js';
+import { link } from '../../address.js';
+import { Card } from '../../parts/layout.js';
+import { Facts, Head } from './pieces.js';
+
+export function Sweep({ sweep }: { sweep: SweepRecord }) {
+  return (
+    <>
+      <Head of={sweep} kind="sweep" progress={sweepProgress(sweep)} />
+      <div class="notice conclusion">
+        <h2>{sweepLead(sweep.cells)}</h2>
+        <p>
+          The best of many cells is partly luck. To test one against another:{' '}
+          <code>runback compare --plans A B</code>
+        </p>
+      </div>
+      <Card
+        title="Success rate"
+        actions={<span class="muted">With its 95% interval. Every cell opens its plan</span>}
+      >
+        {sweep.vary.length > 1 ? (
+          <Grid sweep={sweep} />
+        ) : (
+          <div class="sweep-row">
+            {sweep.cells.map((cell) => (
+              <div key={cell.planId}>
+                <h3>{optionWords(cell.values)}</h3>
+                <Square cell={cell} />
+              </div>
+            ))}
+          </div>
+        )}
+      </Card>
+      <Facts
+        of={sweep}
+        own={{
+          Seeds: seedRange(sweep.seed, sweep.total),
+          Build: sweep.build,
+          'Shared options': optionWords(sweep.options ?? {}),
+        }}
+      />
+    </>
+  );
+}
+
+/** The last option goes across, and the others down. */
+function Grid({ sweep: { vary, cells } }: { sweep: SweepRecord }) {
+  const across = vary.at(-1) as SweepRecord['vary'][number];
+  const rows = new Map<string, Map<string, Cell>>();
+  for (const cell of cells) {
+    const { [across.option]: value, ...down } = cell.values;
+    const words = optionWords(down);
+    rows.set(words, (rows.get(words) ?? new Map()).set(wordValue(value), cell));
+  }
+  const columns = across.values.map(wordValue);
+  return (
+    <div class="listing">
+      <table class="sweep-grid">
+        <thead>
+          <tr>
+            <td />
+            {columns.map((value) => (
+              <th key={value} scope="col">
+                {across.option}={value}
+              </th>
+            ))}
+          </tr>
+        </thead>
+        <tbody>
+          {[...rows].map(([words, row]) => (
+            <tr key={words}>
+              <th scope="row">{words}</th>
+              {columns.map((value) => (
+                <td key={value}>
+                  <Square cell={row.get(value)} />
+                </td>
+              ))}
+            </tr>
+          ))}
+        </tbody>
+      </table>
+    </div>
+  );
+}
+
+function Square({ cell }: { cell: Cell | undefined }) {
+  if (!cell || Object.keys(cell.verdicts).length === 0)
+    return <span class="sweep-cell muted">not played</span>;
+  const { rate, interval, successes, finished } = cell;
+  const faults = faultsIn(cell);
+  return (
+    <a
+      class="sweep-cell"
+      href={link('plan', cell.planId)}
+      title={`${optionWords(cell.values)}: ${successes} of ${count(finished, 'run')} succeeded`}
+      style={{ '--rate': rate ?? 0 }}
+    >
+      <strong>{rate === null ? 'stopped' : percent(rate)}</strong>
+      <small>{interval ? span(interval) : `${successes} of ${finished}`}</small>
+      {faults > 0 && <span class="badge bad">{count(faults, 'fault')}</span>}
+    </a>
+  );
+}

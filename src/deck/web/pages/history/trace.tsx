@@ -1,0 +1,68 @@
+import { areaY, lineY, rect, ruleY } from '@observablehq/plot';
+import { confidence, pointsRange } from '../../../../report/comparison-words.js';
+import { count, decimal } from '../../../../report/spell.js';
+import type { ComparisonRecord, Evidence } from '../../../../store/comparison-record.js';
+import { useApi } from '../../api.js';
+import { Chart } from '../../parts/chart.js';
+import { Card } from '../../parts/layout.js';
+import { When } from '../../parts/states.js';
+
+type Points = Evidence['trace'];
+
+export function Trace({ comparison }: { comparison: ComparisonRecord }) {
+  const { id, method, margin, alpha, pairs, interval } = comparison;
+  const loaded = useApi<Points>(`/trace/${encodeURIComponent(id)}`);
+  const note =
+    method === 'sequential'
+      ? 'It holds at every look, so the test may stop as soon as it knows.'
+      : 'This one holds at every look, so it is wider than that of the test, which looked once.';
+  const label = `B's success rate minus A's: ${pointsRange(interval)} points after ${count(pairs, 'pair')}`;
+  return (
+    <Card title="The interval as the pairs came in">
+      <When loaded={loaded} what="Reading the pairs">
+        {(trace) =>
+          trace.length < 2 ? (
+            <p class="muted">There are too few stored pairs to draw it.</p>
+          ) : (
+            <>
+              <Chart label={label} inputs={[trace]} draw={() => drawing(trace, margin)} />
+              <p class="muted">
+                The {confidence(alpha)} interval of B's success rate minus A's. {note} The grey band
+                is the margin: within {decimal(margin * 100)} points is equivalent.
+              </p>
+            </>
+          )
+        }
+      </When>
+    </Card>
+  );
+}
+
+function drawing(trace: Points, margin: number) {
+  const points = trace.map(({ pairs, interval: [low, high] }) => ({
+    pairs,
+    low: low * 100,
+    high: high * 100,
+  }));
+  const edge = (y: string) => lineY(points, { x: 'pairs', y, stroke: 'var(--accent)' });
+  const whole = (value: number) => (Number.isInteger(value) ? value.toLocaleString('en') : '');
+  return {
+    height: 280,
+    marginBottom: 36,
+    x: { label: 'pairs', tickFormat: whole, tickSize: 0 },
+    y: { label: 'points, B better', grid: true, tickFormat: '+' },
+    marks: [
+      rect([0], { y1: -margin * 100, y2: margin * 100, fill: 'var(--muted)', fillOpacity: 0.2 }),
+      areaY(points, {
+        x: 'pairs',
+        y1: 'low',
+        y2: 'high',
+        fill: 'var(--accent)',
+        fillOpacity: 0.18,
+      }),
+      ruleY([0], { stroke: 'var(--text)' }),
+      edge('low'),
+      edge('high'),
+    ],
+  };
+}
