@@ -30,7 +30,7 @@ type Asked = Address['query'];
 function changed(query: Asked, changes: Query): string {
   const next: Query = { ...query, ...changes, offset: undefined };
   for (const [name, narrowing] of Object.entries(NARROWING)) {
-    if (!next[name]) for (const other of narrowing) next[other] = undefined;
+    if (name in changes && !changes[name]) for (const other of narrowing) next[other] = undefined;
   }
   return link('history', '', next);
 }
@@ -67,7 +67,6 @@ export function Filters({ query, seen, ofRuns }: FiltersProps) {
       <input
         aria-label={label}
         {...(suggested ? { list: `known-${name}` } : { inputMode: 'decimal' })}
-        disabled={!suggested && !query.metric}
         defaultValue={query[name] ?? ''}
         ref={(input) => {
           // What is being typed outlives an answer that arrives meanwhile.

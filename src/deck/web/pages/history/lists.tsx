@@ -1,30 +1,41 @@
 // A table for each kind of result.
 import type { ComponentChildren } from 'preact';
 import type { History } from '../../../../plans/history.js';
-import { pointsRange } from '../../../../report/comparison-words.js';
-import { count, decimal, optionWords, percent } from '../../../../report/spell.js';
-import type { Started } from '../../../../store/plan-record.js';
+import { optionsOf, pointsRange } from '../../../../report/comparison-words.js';
+import { count, decimal, optionWords, percent, wordValue } from '../../../../report/spell.js';
+import type { ComparisonRecord, Side } from '../../../../store/comparison-record.js';
+import type { PlanRecord, Started } from '../../../../store/plan-record.js';
+import type { SweepRecord } from '../../../../store/sweep-record.js';
 import { singular, type Table } from '../../../../store/tables.js';
-import { link } from '../../address.js';
+import { type Address, link } from '../../address.js';
 import { Badge, IntervalBar } from '../../parts/marks.js';
-import { Clipped, type Column, Columns, localTime } from './pieces.js';
+import { type Column, Columns, localTime } from './pieces.js';
 
 type Listed = Pick<Started, 'id' | 'game' | 'scenario' | 'startedAt'> & { imported?: object };
 
 interface ListProps {
   kind: Table;
   found: History;
-  /** Gets a column among the runs'. */
-  metric: string | undefined;
+  query: Address['query'];
 }
 
-export function List({ kind, found, metric }: ListProps) {
+export function List({ kind, found, query: { metric, plan } }: ListProps) {
   const oneGame = new Set(found[kind].map(({ game }) => game)).size === 1;
-  const table = <T extends Listed>(rows: T[], own: (Column<T> | false)[]) => {
-    const name = ({ game, scenario, imported }: T): ComponentChildren => (
+  /** `detail` goes under the scenario. */
+  const table = <T extends Listed>(
+    rows: T[],
+    detail: (row: T) => string,
+    own: (Column<T> | false)[],
+  ) => {
+    const name = (row: T): ComponentChildren => (
       <>
-        {!oneGame && <span class="muted">{game} </span>}
-        {scenario} {imported && <span class="badge">imported</span>}
+        <span class="clipped">
+          {row.scenario} {row.imported && <span class="badge">imported</span>}{' '}
+          {!oneGame && <span class="muted">{row.game}</span>}
+        </span>
+        <small class="clipped muted" title={detail(row)}>
+          {detail(row)}
+        </small>
       </>
     );
     const open = ({ id }: T) => (
@@ -37,7 +48,7 @@ export function List({ kind, found, metric }: ListProps) {
         rows={rows}
         columns={[
           ['Id', open, 'tight'],
-          ['Scenario', name, 'name'],
+          ['Scenario', name, 'wide'],
           ...own,
           ['Started', ({ startedAt }) => localTime(startedAt), 'tight muted number'],
         ]}
@@ -46,8 +57,7 @@ export function List({ kind, found, metric }: ListProps) {
   };
   const state: Column<Started> = ['State', (it) => <State of={it} />, 'tight'];
   if (kind === 'plans') {
-    return table(found.plans, [
-      ['Options', ({ options }) => <Clipped text={optionWords(options)} />, 'wide muted'],
+    return table(found.plans, (it) => tellingOptions(it, found.plans), [
       ['Succeeded', (plan) => `${plan.successes} of ${plan.finished}`, 'tight number'],
       ['Rate', ({ rate }) => rate !== null && percent(rate), 'number'],
       [
@@ -59,8 +69,7 @@ export function List({ kind, found, metric }: ListProps) {
     ]);
   }
   if (kind === 'comparisons') {
-    return table(found.comparisons, [
-      ['A and B', ({ a, b }) => <Clipped text={`${a.label} → ${b.label}`} />, 'wide muted'],
+    return table(found.comparisons, sides, [
       ['Pairs', ({ method, pairs }) => (method === 'unpaired' ? method : pairs), 'number'],
       ['Points', (it) => it.difference !== null && pointsRange(it.interval), 'tight number'],
       [
@@ -77,12 +86,8 @@ export function List({ kind, found, metric }: ListProps) {
     ]);
   }
   if (kind === 'sweeps') {
-    return table(found.sweeps, [
-      [
-        'Varied',
-        ({ vary }) => <Clipped text={vary.map(({ option }) => option).join(' × ')} />,
-        'wide',
-      ],
+    const varied = ({ vary }: SweepRecord) => vary.map(({ option }) => option).join(' × ');
+    return table(found.sweeps, varied, [
       [
         'Size',
         ({ cells, total }) => `${count(cells.length, 'cell')} of ${count(total, 'run')}`,
@@ -91,17 +96,16 @@ export function List({ kind, found, metric }: ListProps) {
       state,
     ]);
   }
-  return table(found.runs, [
+  return table(found.runs, ({ reason }) => reason, [
     ['Seed', ({ seed }) => seed || 'none', 'number'],
     ['Verdict', ({ verdict }) => <Badge word={verdict} />],
-    ['Reason', ({ reason }) => <Clipped text={reason} />, 'wide muted'],
     Boolean(metric) && [
       metric as string,
       ({ metrics }) => decimal(metrics[metric as string]?.last as number),
       'number',
     ],
     ['Ticks', ({ ticks }) => ticks.toLocaleString('en'), 'number'],
-    [
+    !plan && [
       'Part of',
       ({ planId }) =>
         planId && (
@@ -112,6 +116,23 @@ export function List({ kind, found, metric }: ListProps) {
       'tight',
     ],
   ]);
+}
+
+/** Those that set it apart from the other plans of its scenario come first: the line is clipped. */
+function tellingOptions(plan: PlanRecord, plans: PlanRecord[]): string {
+  const peers = plans.filter(({ scenario }) => scenario === plan.scenario);
+  const sharers = ([name, value]: [string, unknown]) =>
+    peers.filter(({ options }) => wordValue(options[name]) === wordValue(value)).length;
+  const options = Object.entries(plan.options).sort((a, b) => sharers(a) - sharers(b));
+  return optionWords(Object.fromEntries(options));
+}
+
+function sides({ a, b }: ComparisonRecord): string {
+  const words = (side: Side, other: Side) =>
+    [side.label !== other.label && side.label, optionsOf(side, other, false)]
+      .filter(Boolean)
+      .join(' ') || side.label;
+  return `${words(a, b)} → ${words(b, a)}`;
 }
 
 function State({ of: { state } }: { of: Started }) {

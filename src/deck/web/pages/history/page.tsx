@@ -1,4 +1,5 @@
 import './history.css';
+import type { ComponentChildren } from 'preact';
 import { useRef } from 'preact/hooks';
 import type { History } from '../../../../plans/history.js';
 import { TABLES, type Table } from '../../../../store/tables.js';
@@ -12,6 +13,8 @@ import { List } from './lists.js';
 const PAGE_SIZE = 50;
 /** Of each kind, where all are shown together. */
 const LATEST = 6;
+/** Past this many rows, the pager is repeated under them. */
+const LONG_LIST = 12;
 
 const TITLES = { plans: 'Plans', comparisons: 'Comparisons', sweeps: 'Sweeps', runs: 'Runs' };
 const KINDS = Object.keys(TITLES) as Table[];
@@ -21,7 +24,7 @@ export function HistoryPage({ query }: Address) {
   const kind = TABLES.find((name) => name === query.kind) ?? (onlyRuns ? 'runs' : undefined);
   const limit = Number(query.limit) || (kind ? PAGE_SIZE : LATEST);
   const loaded = useApi<History>(withQuery('/history', { limit, ...query }));
-  // The filters keep their choices while the next answer loads.
+  // The filters and the pager stay, and keep the focus, while the next answer loads.
   const seen = useRef<History | undefined>(undefined);
   seen.current = loaded.data ?? seen.current;
   const { scenario, plan } = query;
@@ -32,6 +35,23 @@ export function HistoryPage({ query }: Address) {
       name === 'runs' && onlyRuns ? { ...query, offset: undefined } : { kind: name, scenario },
     );
   const isFiltered = onlyRuns || Boolean(scenario) || Number(query.offset) > 0;
+  const pager = kind && (
+    <Pager
+      query={query}
+      limit={limit}
+      shown={loaded.data?.[kind].length ?? 0}
+      more={seen.current?.more ?? false}
+    />
+  );
+  const lists = (draw: (name: Table, found: History) => ComponentChildren) => (
+    <When loaded={loaded} what="Reading the history">
+      {(found) => {
+        const listed = KINDS.filter((name) => found[name].length > 0);
+        if (listed.length === 0) return <Nothing kind={kind} isFiltered={isFiltered} />;
+        return listed.map((name) => draw(name, found));
+      }}
+    </When>
+  );
   return (
     <>
       <PageHead
@@ -55,27 +75,22 @@ export function HistoryPage({ query }: Address) {
         )}
       </PageHead>
       <Filters query={query} seen={seen.current} ofRuns={!kind || kind === 'runs'} />
-      <When loaded={loaded} what="Reading the history">
-        {(found) => {
-          const listed = KINDS.filter((name) => found[name].length > 0);
-          if (listed.length === 0) return <Nothing kind={kind} isFiltered={isFiltered} />;
-          return listed.map((name) => (
-            <Card
-              key={name}
-              title={TITLES[name]}
-              actions={
-                kind ? (
-                  <Pager query={query} limit={limit} shown={found[name].length} more={found.more} />
-                ) : (
-                  <a href={toKind(name)}>All {name} →</a>
-                )
-              }
-            >
-              <List kind={name} found={found} metric={query.metric} />
-            </Card>
-          ));
-        }}
-      </When>
+      {kind ? (
+        <Card title={TITLES[kind]} actions={pager}>
+          {lists((name, found) => (
+            <>
+              <List kind={name} found={found} query={query} />
+              {found[name].length > LONG_LIST && <div class="row list-end">{pager}</div>}
+            </>
+          ))}
+        </Card>
+      ) : (
+        lists((name, found) => (
+          <Card key={name} title={TITLES[name]} actions={<a href={toKind(name)}>All {name} →</a>}>
+            <List kind={name} found={found} query={query} />
+          </Card>
+        ))
+      )}
     </>
   );
 }
@@ -105,19 +120,18 @@ function Pager({ query, limit, shown, more }: PagerProps) {
   const offset = Number(query.offset) || 0;
   const step = (label: string, to: number, possible: boolean) =>
     possible ? (
-      <a class="button" href={link('history', '', { ...query, offset: to || undefined })}>
+      <a key={label} class="button" href={link('history', '', { ...query, offset: to || undefined })}>
         {label}
       </a>
     ) : (
-      <button type="button" disabled>
+      <button key={label} type="button" disabled>
         {label}
       </button>
     );
   return (
     <>
       <span class="muted" role="status">
-        {offset + 1} to {offset + shown}
-        {!more && ` of ${offset + shown}`}
+        {shown > 0 && `${offset + 1} to ${offset + shown}${more ? '' : ` of ${offset + shown}`}`}
       </span>
       {step('← Newer', Math.max(0, offset - limit), offset > 0)}
       {step('Older →', offset + limit, more)}

@@ -40,20 +40,14 @@ export function Columns<Row>(props: { rows: Row[]; columns: (Column<Row> | false
   );
 }
 
-/** One line, however long the text. */
-export function Clipped({ text }: { text: string }) {
-  return (
-    <span class="clipped" title={text}>
-      {text}
-    </span>
-  );
-}
-
-const TIME = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' });
-
 export function localTime(timestamp: string): string {
-  const time = Date.parse(timestamp);
-  return Number.isNaN(time) ? '' : TIME.format(time);
+  const date = new Date(timestamp);
+  if (Number.isNaN(date.getTime())) return '';
+  const rest: Intl.DateTimeFormatOptions =
+    date.getFullYear() === new Date().getFullYear()
+      ? { hour: '2-digit', minute: '2-digit', hourCycle: 'h23' }
+      : { year: 'numeric' };
+  return date.toLocaleString(undefined, { month: 'short', day: 'numeric', ...rest });
 }
 
 interface HeadProps {

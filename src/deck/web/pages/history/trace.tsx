@@ -1,5 +1,5 @@
 import { areaY, lineY, rect, ruleY } from '@observablehq/plot';
-import { confidence, pointsRange } from '../../../../report/comparison-words.js';
+import { confidence, pointsRange, signed } from '../../../../report/comparison-words.js';
 import { count, decimal } from '../../../../report/spell.js';
 import type { ComparisonRecord, Evidence } from '../../../../store/comparison-record.js';
 import { useApi } from '../../api.js';
@@ -48,9 +48,9 @@ function drawing(trace: Points, margin: number) {
   const whole = (value: number) => (Number.isInteger(value) ? value.toLocaleString('en') : '');
   return {
     height: 280,
-    marginBottom: 36,
+    marginBottom: 42,
     x: { label: 'pairs', tickFormat: whole, tickSize: 0 },
-    y: { label: 'points, B better', grid: true, tickFormat: '+' },
+    y: { label: 'points, B better', grid: true, tickFormat: signed },
     marks: [
       rect([0], { y1: -margin * 100, y2: margin * 100, fill: 'var(--muted)', fillOpacity: 0.2 }),
       areaY(points, {

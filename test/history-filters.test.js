@@ -1,0 +1,146 @@
+import { appendFileSync } from 'node:fs';
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { history } from '../dist/node.js';
+import { histograms } from '../src/plans/charts.ts';
+import { metricDistributions } from '../src/plans/distribution.ts';
+import { game, project } from './support/project.js';
+
+const CAVES = game(`
+  tick(world, _, { emit }) {
+    if (++world.count === 1 && world.seed > 2) emit('milestone', { name: 'door' });
+  },
+  metrics: ({ seed }) => ({ gold: seed - 3 }),
+  status: ({ count, seed }) =>
+    count < 2 ? {} : seed % 2 ? { outcome: 'won' } : { outcome: 'lost', reason: seed < 6 ? 'eaten by ' + seed : '' },`);
+
+const jsonl = (entries) => entries.map((entry) => `${JSON.stringify(entry)}\n`).join('');
+const ids = (runs) => runs.map(({ id }) => id);
+
+test('the command filters by kind, reason, milestone and metric, and refuses what cannot fit', async () => {
+  const p = project(CAVES);
+  const { json: plan } = await p.json('plan start total=6 seed=1 concurrent=1');
+  const seeds = async (words) => (await p.json(words)).json.runs.map(({ seed }) => seed);
+  expect(await seeds(['history', '--reason', 'eaten by 99', '--site', '(none)'])).toEqual([4, 2]);
+  expect(await seeds('history --milestone door --verdict lost --reason (none)')).toEqual([6]);
+  expect(await seeds('history --metric gold --min -1 --below 2 --max 9')).toEqual([4, 3, 2]);
+  expect((await p.json('history --kind Plans')).json).toMatchObject({
+    runs: [],
+    plans: [plan],
+    more: false,
+  });
+  expect((await p.run('history --kind sweeps')).stdout).toBe('No sweeps to list.\n');
+  const refusals = {
+    'Did you mean "plans"': { kind: 'plan' },
+    'Only the scenario filters plans': { kind: 'plans', milestone: 'door' },
+    'Name the metric': { min: 1 },
+    'It takes a number': { metric: 'gold', max: Number.NaN },
+    'Did you mean "jam"': { finding: 'jamm' },
+    'Name the finding': { task: 'dig' },
+    'It takes a text': { reason: true },
+  };
+  for (const [text, filters] of Object.entries(refusals))
+    await expect(history({ cwd: p.dir, ...filters })).rejects.toThrow(text);
+});
+
+test('the index agrees with a search of every run, as the file grows, repeats a run and is cut', async () => {
+  const p = project(CAVES);
+  const { json: plan } = await p.json('plan start total=1 seed=1');
+  const [template] = p.records();
+  const job = { cwd: p.dir };
+  const names = fc.constantFrom('a', 'a\0b', '"\ud800');
+  const value = fc.oneof(
+    fc.integer({ min: -2, max: 2 }),
+    fc.double({ noNaN: true, noDefaultInfinity: true }),
+  );
+  const verdict = fc.constantFrom('success', 'lost', 'aborted');
+  const run = fc.record({
+    planId: fc.constantFrom(plan.id, plan.id, null),
+    verdict,
+    reason: names,
+    milestones: fc.uniqueArray(names).map((all) => all.map((name) => ({ name, tick: 1 }))),
+    metrics: fc.record(
+      { a: fc.record({ last: fc.integer() }), b: fc.record({ last: value }) },
+      { requiredKeys: [] },
+    ),
+  });
+  const filter = fc.record(
+    {
+      plan: fc.constant(plan.id),
+      verdict,
+      reason: names,
+      milestone: names,
+      min: value,
+      below: value,
+      offset: fc.nat(4),
+    },
+    { requiredKeys: [] },
+  );
+  const fits =
+    ({ plan, verdict, reason, milestone, metric, min = -Infinity, below = Infinity }) =>
+    (run) =>
+      (!plan || run.planId === plan) &&
+      (!verdict || run.verdict === verdict) &&
+      (!(reason || milestone || metric) || run.verdict !== 'aborted') &&
+      (!reason || (run.verdict === 'lost' && run.reason === reason)) &&
+      (!milestone || run.milestones.some(({ name }) => name === milestone)) &&
+      (!metric || (run.metrics.b?.last >= min && run.metrics.b.last < below));
+
+  const round = fc.tuple(
+    fc.array(run, { minLength: 25, maxLength: 25 }),
+    fc.array(filter, { minLength: 20, maxLength: 20 }),
+  );
+  const drawn = fc.sample(round, { seed: 20_250_101, numRuns: 4 });
+  let stored = [template];
+  for (const [at, [runs, filters]] of drawn.entries()) {
+    // The third round gives its runs the ids of the first.
+    const fresh = runs.map((it, index) => ({
+      ...template,
+      ...it,
+      id: `r${at % 2}-${index}`,
+      seed: 2 + at * 25 + index,
+    }));
+    // Enough to begin a new block of the index in every other round.
+    fresh[9].diagnostics = 'x'.repeat(4.3e6);
+    if (at === 3) {
+      stored = stored.slice(-30);
+      p.write({ '.runback/runs.jsonl': jsonl(stored) });
+    }
+    appendFileSync(p.path('.runback/runs.jsonl'), jsonl(fresh));
+    stored = [
+      ...stored.filter(({ id }) => !ids(fresh).includes(id)),
+      ...JSON.parse(JSON.stringify(fresh)),
+    ];
+    for (const given of filters) {
+      const asked = { ...given, ...(('min' in given || 'below' in given) && { metric: 'b' }) };
+      const expected = stored.filter(fits(asked)).reverse().slice(asked.offset);
+      const found = await history({ ...job, ...asked, kind: 'runs', limit: 7 });
+      expect([asked, ids(found.runs), found.more]).toEqual([
+        asked,
+        ids(expected.slice(0, 7)),
+        expected.length > 7,
+      ]);
+    }
+    const ofPlan = () => stored.filter(({ planId }) => planId === plan.id);
+    expect(await histograms({ ...job, id: plan.id })).toEqual(
+      Object.fromEntries(metricDistributions(ofPlan)),
+    );
+  }
+});
+
+test("a killed plan is listed with its runs' counts, less an aborted run whose seed was played again", async () => {
+  const p = project(CAVES);
+  const { json: plan } = await p.json('plan start total=3 seed=1 concurrent=1');
+  const [first, second, third] = p.records();
+  const aborted = (run) => ({ ...run, id: `r-cut-${run.seed}`, verdict: 'aborted' });
+  p.write({
+    '.runback/plans.jsonl': jsonl(p.plans().slice(0, 1)),
+    '.runback/runs.jsonl': jsonl([first, aborted(second), second, aborted(third)]),
+  });
+  expect((await history({ cwd: p.dir })).plans).toMatchObject([
+    { state: 'interrupted', finished: 2, rate: 0.5, verdicts: { success: 1, lost: 1, aborted: 1 } },
+  ]);
+  expect(ids((await history({ cwd: p.dir, plan: plan.id, verdict: 'aborted' })).runs)).toEqual([
+    'r-cut-3',
+  ]);
+});
