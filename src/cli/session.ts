@@ -1,7 +1,7 @@
 import { openSync, writeFileSync } from 'node:fs';
 import { fileError, messageOf, type Warning } from '../errors.js';
 import type { JobOptions, LiveOptions } from '../plans/job.js';
-import { type Commands, printable, shellQuote } from '../report/text.js';
+import { type Commands, printable, programName, shellQuote } from '../report/text.js';
 import { tellLauncher } from './detach.js';
 import { ProgressDisplay } from './progress.js';
 
@@ -110,8 +110,6 @@ export class Session {
         : []),
       ...(results === undefined ? [] : ['--results', results]),
     ];
-    // Under npx or an npm script, `runback` is not on the user's own PATH.
-    const program = process.env.npm_command ? 'npx runback' : 'runback';
-    return [program, ...[...words, ...flags].map(shellQuote)].join(' ');
+    return [programName(), ...[...words, ...flags].map(shellQuote)].join(' ');
   };
 }

@@ -1,4 +1,47 @@
 // What the server and the pages both know of a launch.
+import type { Catalogue } from '../game/catalogue.js';
+import type { LiveView } from '../plans/follow-live.js';
+import { shellQuote } from '../report/spell.js';
+
+const OF_ALL = ['pace', 'keep'] as const;
+
+/** Each kind's command, and those of its flags that the Deck offers. None names a file. */
+export const KINDS = {
+  run: { command: ['start'], flags: OF_ALL },
+  plan: { command: ['plan', 'start'], flags: ['require', 'motion', 'isolate', ...OF_ALL] },
+  comparison: {
+    command: ['compare'],
+    flags: ['base', 'alpha', 'margin', 'fixed', 'isolate', ...OF_ALL],
+  },
+  sweep: { command: ['sweep'], flags: ['vary', 'isolate', ...OF_ALL] },
+} as const;
+
+export type Kind = keyof typeof KINDS;
+
+export interface Flags
+  extends Partial<Record<'pace' | 'keep' | 'base' | 'alpha' | 'margin', string>>,
+    Partial<Record<'motion' | 'isolate' | 'fixed', boolean>>,
+    Partial<Record<'vary' | 'require', string[]>> {}
+
+/** A command, as it would be typed. The job reads its words, so both mean the same. */
+export interface Launch {
+  kind: Kind;
+  words: string[];
+  flags: Flags;
+}
+
+export interface Preset {
+  /** Games may share a results folder. */
+  game: string;
+  name: string;
+  launch: Launch;
+}
+
+/** What the form is made from. */
+export interface Offer extends Catalogue {
+  /** How a command starts and ends, to reach the Deck's own game and results. */
+  shell: { program: string; flags: string[] };
+}
 
 /** What the Deck has started. */
 export interface Launched {
@@ -7,4 +50,21 @@ export interface Launched {
   warnings: string[];
   /** Why it broke off after it had begun. */
   error?: string;
+}
+
+/** One event of the stream. */
+export interface LiveEvent extends LiveView {
+  launched: Launched[];
+}
+
+export function takesFlag(kind: Kind, name: string): boolean {
+  return (KINDS[kind].flags as readonly string[]).includes(name);
+}
+
+export function commandLine({ kind, words, flags }: Launch, shell: Offer['shell']): string {
+  const flagWords = Object.entries(flags).flatMap(([name, given]) =>
+    [given || []].flat().flatMap((value) => (value === true ? `--${name}` : [`--${name}`, value])),
+  );
+  const all = [...KINDS[kind].command, ...words, ...flagWords, ...shell.flags];
+  return [shell.program, ...all.map(shellQuote)].join(' ');
 }

@@ -5,7 +5,7 @@ import type { Config } from '../game/config.js';
 import { SCHEMA } from '../play/record.js';
 import { newRunId } from '../store/ids.js';
 import { type LiveEntry, type LiveFiles, thisProcess } from '../store/live-files.js';
-import type { LivePlan } from '../store/live-record.js';
+import type { Estimate, LivePlan } from '../store/live-record.js';
 import type { Started } from '../store/plan-record.js';
 import type { Player } from '../workers/player.js';
 
@@ -16,6 +16,13 @@ const CLAIM_TRIES = 4;
 /** How far a plan is. */
 export type Standing = Pick<LivePlan, 'total' | 'finished' | 'successes' | 'rate' | 'interval'>;
 
+/** Ever further apart, as an interval narrows ever more slowly: a day gives under 200. */
+function noteEstimate(estimates: Estimate[], ms: number, { finished, rate, interval }: Standing) {
+  const last = estimates.at(-1);
+  if (rate === null || !interval || finished === last?.finished) return;
+  if (!last || ms >= last.ms * 1.07) estimates.push({ ms, finished, rate, interval });
+}
+
 export class Presence {
   /** Whether a stop has come from outside. Runs that it cuts short are recorded as `aborted`. */
   wasAsked = false;
@@ -24,6 +31,7 @@ export class Presence {
   private readonly config: Config;
   private readonly stopAll: () => void;
   private readonly plans = new Map<string, () => LivePlan>();
+  private readonly estimates = new Map<string, Estimate[]>();
   private entry: LiveEntry | undefined;
   private timer: NodeJS.Timeout | undefined;
   private stopping = false;
@@ -71,21 +79,38 @@ export class Presence {
   /** Shows a plan until the returned function is called. */
   show(
     kind: LivePlan['kind'],
-    { id, game, scenario, startedAt }: Started,
+    { id, game, scenario, startedAt, sweepId }: Started & Pick<LivePlan, 'sweepId'>,
     standing: () => Standing,
   ): () => void {
     const from = { ms: performance.now(), finished: standing().finished };
+    const estimates: Estimate[] = [];
+    this.estimates.set(id, estimates);
     this.plans.set(id, () => {
       const now = standing();
+      noteEstimate(estimates, Math.round(performance.now() - from.ms), now);
       const msEach = (performance.now() - from.ms) / (now.finished - from.finished);
       const msLeft = Number.isFinite(msEach)
         ? Math.round(msEach * (now.total - now.finished))
         : null;
       const state = this.stopping ? 'stopping' : 'running';
-      return { id, kind, state, game, scenario, ...now, msLeft, startedAt, pid: process.pid };
+      return {
+        id,
+        kind,
+        state,
+        game,
+        scenario,
+        ...now,
+        msLeft,
+        sweepId,
+        startedAt,
+        pid: process.pid,
+      };
     });
     this.beat();
-    return () => void this.plans.delete(id);
+    return () => {
+      this.plans.delete(id);
+      this.estimates.delete(id);
+    };
   }
 
   beat(): void {
@@ -97,6 +122,7 @@ export class Presence {
       for (const player of this.players) player.reportAgents(agentsWanted);
       entry.beatAt = Date.now();
       entry.plans = Array.from(this.plans.values(), (view) => view());
+      entry.estimates = Object.fromEntries(this.estimates);
       entry.runs = [...this.players].flatMap(({ live }) => live ?? []);
       files.write(entry);
       files.publish();

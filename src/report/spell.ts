@@ -1,5 +1,6 @@
 // Figures and text as people read them. It has no Node built-ins, so pages can use it too.
 import type { Options } from '../game/contract.js';
+import { splitList } from '../game/words.js';
 
 export function count(amount: number, noun: string): string {
   return `${amount} ${noun}${amount === 1 ? '' : 's'}`;
@@ -43,9 +44,15 @@ export function shorten(text: string, width: number): string {
   return line.length > width ? `${line.slice(0, width - 1)}…` : line;
 }
 
-/** A value as it is typed after `name=`. */
+export function shellQuote(word: string): string {
+  return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+}
+
+/** A value as it is typed after `name=`. A list is JSON where commas would not give it back. */
 export function wordValue(value: unknown): string {
-  const isList = Array.isArray(value) && !value.some((item) => typeof item === 'object');
+  const isPlain = (item: unknown) =>
+    typeof item === 'number' || (typeof item === 'string' && splitList(item)[0] === item);
+  const isList = Array.isArray(value) && value.every(isPlain);
   return typeof value === 'object' && !isList ? JSON.stringify(value) : String(value);
 }
 

@@ -4,14 +4,13 @@ import Table from 'cli-table3';
 import { isFault } from '../play/record.js';
 import { isObject } from '../state/json.js';
 
-export { optionWords, wordValue } from './spell.js';
+export { optionWords, shellQuote, wordValue } from './spell.js';
 
 /** Spells a command for the user to paste, with the flags that lead to the same game and results. */
 export type Commands = (...words: string[]) => string;
 
-export function shellQuote(word: string): string {
-  return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
-}
+/** Under npx or an npm script, `runback` is not on the user's own PATH. */
+export const programName = () => (process.env.npm_command ? 'npx runback' : 'runback');
 
 export const bold = (text: string) => styleText('bold', text);
 export const dim = (text: string) => styleText('dim', text);

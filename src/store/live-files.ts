@@ -6,7 +6,7 @@ import { join } from 'node:path';
 import { SCHEMA } from '../play/record.js';
 import { isObject } from '../state/json.js';
 import { replaceFile } from './files.js';
-import type { Live, LivePlan, LiveRun } from './live-record.js';
+import type { Estimate, Live, LivePlan, LiveRun } from './live-record.js';
 
 export interface Owner {
   pid: number;
@@ -25,6 +25,8 @@ export interface LiveEntry extends Owner {
   ids: string[];
   plans: LivePlan[];
   runs: LiveRun[];
+  /** How each plan's estimate has moved, by its id, for whoever looks in late. */
+  estimates?: Record<string, Estimate[]>;
 }
 
 /** A run's id, or `all` for the whole command. */

@@ -49,8 +49,18 @@ export interface LivePlan {
   /** For a comparison, its wins. */
   successes: number;
   msLeft: number | null;
+  /** The sweep of which this plan is a cell. */
+  sweepId?: string;
   startedAt: string;
   pid: number;
+}
+
+/** A plan's estimate at one moment, in milliseconds since it began to play. */
+export interface Estimate {
+  ms: number;
+  finished: number;
+  rate: number;
+  interval: Interval;
 }
 
 /** What `status` gives, and what `live.json` holds. */

@@ -1,14 +1,49 @@
 import { Hono } from 'hono';
 import { z } from 'zod';
 import { again } from '../../plans/again.js';
+import { list, menu } from '../../plans/catalogue.js';
+import { programName } from '../../report/text.js';
+import type { Offer } from '../launch.js';
 import { Launchpad } from '../launchpad.js';
+import { LAUNCH, playLaunch, WORDS } from '../play-launch.js';
+import { listPresets, PRESET, PRESET_KEY, setPreset } from '../presets.js';
 import { limitBody, readBody } from '../request.js';
 import type { Desk } from './desk.js';
+import { liveRoutes } from './live.js';
 
 export function launchRoutes(desk: Desk): Hono {
+  const { job } = desk;
   const pad = new Launchpad(desk);
-  return new Hono().post('/again', limitBody(1), async (context) => {
-    const asked = await readBody(context, { id: z.string(), current: z.boolean().optional() });
-    return context.json(await pad.launch((options) => again({ ...options, ...asked })));
-  });
+  const small = limitBody(1);
+  const shell = {
+    program: programName(),
+    flags: (['game', 'results'] as const).flatMap((name) =>
+      job[name] === undefined ? [] : [`--${name}`, job[name]],
+    ),
+  };
+  return new Hono()
+    .get('/catalogue', async (context) =>
+      context.json<object>({ ...(await list(job)), shell } satisfies Offer),
+    )
+    .post('/menu', small, async (context) => {
+      const asked = await readBody(context, { name: z.string(), words: WORDS });
+      const signal = AbortSignal.any([job.signal, context.req.raw.signal]);
+      return context.json<object>(await menu({ ...job, ...asked, signal }));
+    })
+    .post('/launch', small, async (context) => {
+      const launch = await readBody(context, LAUNCH);
+      return context.json(await pad.launch((options) => playLaunch(launch, options)));
+    })
+    .post('/again', small, async (context) => {
+      const asked = await readBody(context, { id: z.string(), current: z.boolean().optional() });
+      return context.json(await pad.launch((options) => again({ ...options, ...asked })));
+    })
+    .get('/presets', async (context) => context.json(await listPresets(job)))
+    .post('/presets', small, async (context) =>
+      context.json(await setPreset(job, await readBody(context, PRESET))),
+    )
+    .post('/presets/delete', small, async (context) =>
+      context.json(await setPreset(job, await readBody(context, PRESET_KEY))),
+    )
+    .route('/', liveRoutes(desk, pad));
 }

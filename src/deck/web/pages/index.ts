@@ -2,6 +2,8 @@ import type { FunctionComponent } from 'preact';
 import type { Address } from '../address.js';
 import { HistoryPage } from './history/page.js';
 import { ResultPage } from './history/result.js';
+import { LaunchPage } from './launch/page.js';
+import { LivePage } from './live/page.js';
 import { RunPage, SnapshotPage } from './run/page.js';
 
 export const TABS = ['Launch', 'Live', 'History', 'Analyze'] as const;
@@ -17,6 +19,8 @@ export const PAGES = new Map<string, Page>([
   ['plan', { view: ResultPage, tab: 'History' }],
   ['comparison', { view: ResultPage, tab: 'History' }],
   ['sweep', { view: ResultPage, tab: 'History' }],
+  ['launch', { view: LaunchPage, tab: 'Launch' }],
+  ['live', { view: LivePage, tab: 'Live' }],
   ['run', { view: RunPage, tab: 'History' }],
   ['snapshot', { view: SnapshotPage, tab: 'Analyze' }],
 ]);

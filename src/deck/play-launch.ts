@@ -1,0 +1,54 @@
+// From a launch to the job that its command calls.
+import { z } from 'zod';
+import { usageError } from '../errors.js';
+import { parseNumber } from '../game/words.js';
+import { compare } from '../plans/compare.js';
+import type { JobOptions, LiveOptions } from '../plans/job.js';
+import { planStart } from '../plans/plan-start.js';
+import { start } from '../plans/start.js';
+import { sweep } from '../plans/sweep.js';
+import { checkKeep, type Keep } from '../store/plan-record.js';
+import { KINDS, type Kind, type Launch, takesFlag } from './launch.js';
+
+export const WORDS = z.array(z.string()).max(1000);
+
+export const LAUNCH = {
+  kind: z.enum(Object.keys(KINDS) as Kind[]),
+  words: WORDS.default([]),
+  flags: z
+    .strictObject({
+      ...{ pace: z.string(), keep: z.string() },
+      ...{ base: z.string(), alpha: z.string(), margin: z.string() },
+      ...{ motion: z.boolean(), isolate: z.boolean(), fixed: z.boolean() },
+      ...{ vary: WORDS, require: WORDS },
+    })
+    .partial()
+    .default({}),
+};
+
+/** A branch, tag or commit, and steps back from it. With no colon, it cannot name a file. */
+const REVISION = /^[\p{L}\d_@][\p{L}\d_@./+#~^{}-]*$/u;
+
+export async function playLaunch({ kind, words, flags }: Launch, job: JobOptions & LiveOptions) {
+  const stray = Object.keys(flags).find((name) => !takesFlag(kind, name));
+  if (stray) throw usageError(`${stray} has no use in a ${kind}. Leave it out.`);
+  if (flags.base !== undefined && !REVISION.test(flags.base)) {
+    throw usageError(
+      `The revision "${flags.base}" is refused. Name a branch, a tag or a commit, such as main or HEAD~1.`,
+    );
+  }
+  const number = (name: 'pace' | 'alpha' | 'margin') => {
+    const text = flags[name];
+    const value = parseNumber(text ?? '');
+    if (text === undefined || value !== undefined) return value;
+    throw usageError(`${name} is "${text}". It takes a number, such as 0.5.`);
+  };
+  return { run: start, plan: planStart, comparison: compare, sweep }[kind]({
+    ...job,
+    ...flags,
+    words,
+    vary: flags.vary ?? [],
+    keep: flags.keep === undefined ? undefined : checkKeep(flags.keep as Keep),
+    ...{ pace: number('pace'), alpha: number('alpha'), margin: number('margin') },
+  });
+}

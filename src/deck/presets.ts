@@ -1,0 +1,55 @@
+// Named launches, kept in the results folder.
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { z } from 'zod';
+import { fileError, messageOf } from '../errors.js';
+import { type JobOptions, runJob } from '../plans/job.js';
+import { SCHEMA } from '../play/record.js';
+import { cannotWrite, replaceFile, toText } from '../store/files.js';
+import type { Preset } from './launch.js';
+import { LAUNCH } from './play-launch.js';
+
+export const PRESET_KEY = {
+  game: z.string(),
+  name: z.string().trim().min(1, 'A preset needs a name.').max(80),
+};
+export const PRESET = { ...PRESET_KEY, launch: z.strictObject(LAUNCH) };
+const STORED = z.object({ schema: z.literal(SCHEMA), presets: z.array(z.object(PRESET)) });
+
+const fileIn = (dir: string) => join(dir, 'presets.json');
+
+/** A file that cannot be read is refused, so that saving never writes over it. */
+function read(file: string): Preset[] {
+  try {
+    const text = existsSync(file) ? toText(readFileSync(file)) : '';
+    return text.trim() === '' ? [] : STORED.parse(JSON.parse(text)).presets;
+  } catch (error) {
+    const why = error instanceof z.ZodError ? z.prettifyError(error) : messageOf(error);
+    throw fileError(`The presets in ${file} cannot be read. Mend the file, or delete it.\n${why}`);
+  }
+}
+
+export function listPresets(options: JobOptions): Promise<Preset[]> {
+  return runJob(options, async ({ store }) => read(fileIn(store.dir)));
+}
+
+/** With no `launch`, it deletes the preset. Gives all that there now are. */
+export function setPreset(
+  options: JobOptions,
+  { game, name, launch }: Omit<Preset, 'launch'> & Partial<Preset>,
+): Promise<Preset[]> {
+  return runJob(options, async ({ store }) => {
+    const file = fileIn(store.dir);
+    const presets = read(file)
+      .filter((other) => other.game !== game || other.name !== name)
+      .concat(launch ? { game, name, launch } : [])
+      .sort((a, b) => a.name.localeCompare(b.name));
+    store.create();
+    try {
+      replaceFile(file, JSON.stringify({ schema: SCHEMA, presets }, null, 2));
+    } catch (error) {
+      throw cannotWrite(file, error);
+    }
+    return presets;
+  });
+}

@@ -1,0 +1,33 @@
+import { Hono } from 'hono';
+import { streamSSE } from 'hono/streaming';
+import { z } from 'zod';
+import { messageOf } from '../../errors.js';
+import { followLive, type LiveView } from '../../plans/follow-live.js';
+import { stop } from '../../plans/live.js';
+import type { LiveEvent } from '../launch.js';
+import type { Launchpad } from '../launchpad.js';
+import { limitBody, readBody } from '../request.js';
+import type { Desk } from './desk.js';
+
+export function liveRoutes({ job }: Desk, pad: Launchpad): Hono {
+  return new Hono()
+    .get('/live', (context) =>
+      streamSSE(context, async (stream) => {
+        const left = new AbortController();
+        stream.onAbort(() => left.abort());
+        const signal = AbortSignal.any([job.signal, left.signal]);
+        // Sent even when nothing has changed, so that a page can tell quiet from a dead line.
+        const onView = (view: LiveView) =>
+          stream.writeSSE({
+            data: JSON.stringify({ ...view, launched: pad.launched } satisfies LiveEvent),
+          });
+        await followLive({ ...job, signal, onView }).catch((error) =>
+          stream.writeSSE({ event: 'problem', data: messageOf(error) }),
+        );
+      }),
+    )
+    .post('/stop', limitBody(1), async (context) => {
+      const asked = await readBody(context, { target: z.string() });
+      return context.json<object>(await stop({ ...job, ...asked }));
+    });
+}

@@ -1,0 +1,155 @@
+// The controls of the form. An empty one means the default, which it shows.
+import type { ComponentChildren } from 'preact';
+import { useId } from 'preact/hooks';
+import { splitList } from '../../../../game/words.js';
+import { describeSchema } from '../../../../report/schema-words.js';
+import { wordValue } from '../../../../report/spell.js';
+import { isObject, type Json, type JsonObject } from '../../../../state/json.js';
+
+interface FieldProps {
+  label: string;
+  hint?: string;
+  text: string | undefined;
+  onText(text: string | undefined): void;
+  /** What an empty field stands for. */
+  usual?: string;
+  disabled?: boolean;
+  /** Makes it a select. */
+  choices?: string[];
+  suggestions?: string[];
+  lines?: boolean;
+  children?: ComponentChildren;
+}
+
+export function Field(props: FieldProps) {
+  const { label, hint, text, onText, usual, disabled, choices, suggestions = [] } = props;
+  const id = useId();
+  const control = {
+    id,
+    disabled,
+    value: text ?? '',
+    'aria-describedby': `${id}-hint`,
+    onInput: ({ currentTarget }: { currentTarget: { value: string } }) =>
+      onText(currentTarget.value || undefined),
+  };
+  const typed = { ...control, placeholder: usual, spellcheck: false, autocomplete: 'off' };
+  return (
+    <div class={text === undefined ? 'field' : 'field given'}>
+      <label for={id}>{label}</label>
+      {choices ? (
+        <select {...control}>
+          <option value="">{usual ? `default (${usual})` : 'default'}</option>
+          {[...new Set([...choices, text ?? ''])].filter(Boolean).map((choice) => (
+            <option key={choice} value={choice}>
+              {choice}
+            </option>
+          ))}
+        </select>
+      ) : props.lines ? (
+        <textarea {...typed} rows={3} />
+      ) : (
+        <input {...typed} list={suggestions.length > 0 ? `${id}-list` : undefined} />
+      )}
+      <datalist id={`${id}-list`}>
+        {suggestions.map((value) => (
+          <option key={value} value={value} />
+        ))}
+      </datalist>
+      <small id={`${id}-hint`}>{hint}</small>
+      {props.children}
+    </div>
+  );
+}
+
+interface SwitchProps extends Pick<FieldProps, 'label' | 'hint' | 'disabled' | 'children'> {
+  on: boolean;
+  onSwitch(on: boolean): void;
+}
+
+export function Switch({ label, hint, on, onSwitch, disabled, children }: SwitchProps) {
+  return (
+    <div class="field">
+      <label class="switch">
+        <input type="checkbox" checked={on} disabled={disabled} onChange={() => onSwitch(!on)} />
+        {label}
+      </label>
+      <small>{hint}</small>
+      {children}
+    </div>
+  );
+}
+
+const membersOf = (schema: Json | undefined): JsonObject[] => {
+  if (!isObject(schema)) return [{}];
+  const members = schema.anyOf ?? schema.oneOf;
+  return Array.isArray(members) ? members.flatMap(membersOf) : [schema];
+};
+
+function namedValues(member: JsonObject): Json[] | undefined {
+  if (Array.isArray(member.enum)) return member.enum;
+  if ('const' in member) return [member.const as Json];
+  return member.type === 'boolean' ? [false, true] : member.type === 'null' ? [null] : undefined;
+}
+
+/** The values that a schema names, and whether it takes no others. */
+export function valuesOf(schema: Json | undefined) {
+  const named = membersOf(schema).map(namedValues);
+  return { values: named.flatMap((it) => it ?? []).map(wordValue), closed: named.every(Boolean) };
+}
+
+const needsJson = (schema: Json | undefined): boolean =>
+  membersOf(schema).some(
+    ({ type, items }) => type === 'object' || (type === 'array' && needsJson(items)),
+  );
+
+interface OptionProps
+  extends Pick<FieldProps, 'label' | 'text' | 'onText' | 'disabled' | 'children'> {
+  schema: JsonObject;
+  usual: unknown;
+}
+
+/** The control that fits an option's JSON Schema. */
+export function OptionField({ schema, usual, children, ...field }: OptionProps) {
+  const { text, onText } = field;
+  const about = typeof schema.description === 'string' ? schema.description : '';
+  const { values, closed } = valuesOf(schema);
+  if (schema.type === 'boolean' && typeof usual === 'boolean' && values.includes(text ?? 'true')) {
+    return (
+      <Switch
+        {...field}
+        hint={about}
+        on={text === undefined ? usual : text === 'true'}
+        onSwitch={(on) => onText(on === usual ? undefined : String(on))}
+      >
+        {children}
+      </Switch>
+    );
+  }
+  const items = schema.type === 'array' ? valuesOf(schema.items).values : [];
+  const commas = schema.type === 'array' && !needsJson(schema) ? ', with commas between' : '';
+  const takes = closed ? '' : `Takes ${describeSchema(schema)}${commas}`;
+  return (
+    <Field
+      {...field}
+      hint={[about, takes].filter(Boolean).join('\n')}
+      usual={usual === undefined ? undefined : wordValue(usual)}
+      choices={closed ? values : undefined}
+      suggestions={values}
+      lines={needsJson(schema)}
+    >
+      <div class="chips">
+        {items.map((item) => (
+          <button
+            type="button"
+            key={item}
+            disabled={field.disabled}
+            onClick={() => onText([...splitList(text ?? ''), item].join(','))}
+          >
+            + {item}
+          </button>
+        ))}
+      </div>
+      {children}
+    </Field>
+  );
+}

@@ -1,0 +1,76 @@
+// The form holds what was typed, and only the job reads it.
+import { splitWords } from '../../../../game/words.js';
+import { type Flags, type Kind, type Launch, takesFlag } from '../../../launch.js';
+
+/** Text by name. A name that is absent takes its default. */
+export type Typed = ReadonlyMap<string, string>;
+
+export interface Form {
+  kind: Kind;
+  scenario: string;
+  /** Options, limits, `seed`, `total` and `concurrent`. */
+  words: Typed;
+  /** For A alone, in a comparison. */
+  base: Typed;
+  vary: Typed;
+  /** Those of other kinds too, which come back with their kind. */
+  flags: Flags;
+}
+
+/** What each part of the form works from. */
+export interface Editing {
+  form: Form;
+  change(changes: Partial<Form>): void;
+}
+
+export const FIRST_LAUNCH: Launch = { kind: 'plan', words: ['total=100'], flags: {} };
+const BASE = 'base.';
+
+export function withText(typed: Typed, name: string, text: string | undefined): Typed {
+  const next = new Map(typed);
+  if (text === undefined) next.delete(name);
+  else next.set(name, text);
+  return next;
+}
+
+export function spell(typed: Iterable<[string, string]>, prefix = ''): string[] {
+  return Array.from(typed, ([name, text]) => `${prefix}${name}=${text}`);
+}
+
+export const isVaried = ({ kind, vary }: Form, name: string) => kind === 'sweep' && vary.has(name);
+
+export function launchOf(form: Form): Launch {
+  const { kind, scenario } = form;
+  const applies = ([name]: [string, string]) =>
+    !isVaried(form, name) && (kind !== 'run' || (name !== 'total' && name !== 'concurrent'));
+  const require = form.flags.require?.map((gate) => gate.trim()).filter(Boolean);
+  const flags = Object.entries({ ...form.flags, require, vary: spell(form.vary) }).filter(
+    ([name, value]) => takesFlag(kind, name) && (Array.isArray(value) ? value.length > 0 : value),
+  );
+  return {
+    kind,
+    words: [
+      scenario,
+      ...spell([...form.words].filter(applies)),
+      ...(kind === 'comparison' ? spell(form.base, BASE) : []),
+    ],
+    flags: Object.fromEntries(flags),
+  };
+}
+
+export function formOf({ kind, words, flags: { vary = [], ...flags } }: Launch): Form {
+  const all = splitWords(words);
+  const scenario = all.find(({ value }) => value === undefined);
+  const pairs = all
+    .filter((word) => word !== scenario)
+    .map(({ name, value = 'true' }) => [name, value] as const);
+  const forBase = pairs.filter(([name]) => name.startsWith(BASE));
+  return {
+    kind,
+    scenario: scenario?.name ?? '',
+    words: new Map(pairs.filter((pair) => !forBase.includes(pair))),
+    base: new Map(forBase.map(([name, text]) => [name.slice(BASE.length), text])),
+    vary: new Map(splitWords(vary).map(({ name, value = 'false,true' }) => [name, value])),
+    flags,
+  };
+}

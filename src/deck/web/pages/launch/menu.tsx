@@ -1,0 +1,67 @@
+import { useEffect, useState } from 'preact/hooks';
+import type { MenuResult } from '../../../../game/catalogue.js';
+import { wordValue } from '../../../../report/spell.js';
+import type { Offer } from '../../../launch.js';
+import { post } from '../../api.js';
+import { Message } from '../../parts/states.js';
+import { type Editing, spell, withText } from './form.js';
+
+/** Each look at a menu starts a worker, so it waits for a pause in the typing. */
+const PAUSE_MS = 300;
+
+/** A menu's values, for the scenario and options as they now stand. */
+export function Menu({
+  menu: { name, option, title },
+  offer,
+  form,
+  change,
+}: Editing & { menu: Offer['menus'][number]; offer: Offer }) {
+  const [found, setFound] = useState<{ choices?: MenuResult['choices']; error?: string }>({});
+  const options = [...form.words].filter(([given]) => Object.hasOwn(offer.options, given));
+  const words = [form.scenario, ...spell(options)];
+  useEffect(() => {
+    const request = new AbortController();
+    const look = () =>
+      post<MenuResult>('/menu', { name, words }, request.signal).then(
+        setFound,
+        (error) =>
+          request.signal.aborted || setFound(({ choices }) => ({ choices, error: error.message })),
+      );
+    const timer = setTimeout(look, PAUSE_MS);
+    return () => {
+      clearTimeout(timer);
+      request.abort();
+    };
+  }, [offer, JSON.stringify(words)]);
+
+  return (
+    <fieldset class="menu">
+      <legend>{title}</legend>
+      <div class="chips">
+        {found.choices?.map(({ value, label }) => {
+          const text = wordValue(value);
+          const chosen = form.words.get(option) === text;
+          const words = withText(form.words, option, chosen ? undefined : text);
+          return (
+            <button
+              type="button"
+              key={label}
+              aria-pressed={chosen}
+              disabled={!chosen && found.error !== undefined}
+              onClick={() => change({ words })}
+            >
+              {label} {label !== text && text.length <= 12 && <code>{text}</code>}
+            </button>
+          );
+        })}
+      </div>
+      <small>
+        {found.error ? (
+          <Message text={found.error} />
+        ) : (
+          !found.choices?.length && (found.choices ? 'Nothing to choose from.' : 'Loading…')
+        )}
+      </small>
+    </fieldset>
+  );
+}

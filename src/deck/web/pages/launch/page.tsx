@@ -1,0 +1,92 @@
+import './launch.css';
+import { useEffect, useState } from 'preact/hooks';
+import { commandLine, type Launch, type Offer } from '../../../launch.js';
+import { go, link } from '../../address.js';
+import { post, useApi } from '../../api.js';
+import { CommandLine, PageHead } from '../../parts/layout.js';
+import { Problem, When } from '../../parts/states.js';
+import { useAction } from '../../use-action.js';
+import { FIRST_LAUNCH, type Form, formOf, launchOf } from './form.js';
+import { BaseFields, KindFields, MoreFlags, VaryFields } from './manner.js';
+import { Presets } from './presets.js';
+import { GameOptions, LimitFields, Scenarios } from './setup.js';
+
+export function LaunchPage() {
+  const loaded = useApi<Offer>('/catalogue');
+  // Whoever comes back from an editor may have changed the game's scenarios or options.
+  useEffect(() => {
+    addEventListener('focus', loaded.reload);
+    return () => removeEventListener('focus', loaded.reload);
+  }, []);
+  return (
+    <When loaded={loaded} what="Building the game">
+      {(offer) => <Launcher key={offer.game} offer={offer} />}
+    </When>
+  );
+}
+
+/** The form outlasts a launch, a reload and a game that does not build for a while. */
+function useForm({ game, scenarios }: Offer) {
+  const key = `launch ${game}`;
+  const [typed, setForm] = useState(() =>
+    formOf(JSON.parse(sessionStorage.getItem(key) ?? 'null') ?? FIRST_LAUNCH),
+  );
+  const named = (form: Form) => ({ ...form, scenario: form.scenario || scenarios[0]?.name || '' });
+  const form = named(typed);
+  const launch = launchOf(form);
+  sessionStorage.setItem(key, JSON.stringify(launch));
+  return { form, launch, setForm };
+}
+
+function Launcher({ offer }: { offer: Offer }) {
+  const { form, launch, setForm } = useForm(offer);
+  const { busy, error, act, dismiss } = useAction();
+  const change = (changes: Partial<Form>) => {
+    dismiss();
+    setForm((old) => ({ ...old, ...changes }));
+  };
+  const load = (preset: Launch) => change(formOf(preset));
+  const scenario = offer.scenarios.find(({ name }) => name === form.scenario);
+  const props = { offer, scenario, form, change };
+  const submit = (event: Event) => {
+    event.preventDefault();
+    act(() => post('/launch', launch).then(() => go(link('live'))));
+  };
+  return (
+    <>
+      <PageHead
+        title={`Launch ${offer.game}`}
+        actions={
+          <button type="button" class="quiet" onClick={() => load(FIRST_LAUNCH)}>
+            Reset the form
+          </button>
+        }
+      >
+        Each launch builds the game as it is on disk at that moment.
+      </PageHead>
+      <div class="launch">
+        <form class="stack" onSubmit={submit}>
+          <Scenarios {...props} />
+          {form.kind === 'comparison' && <BaseFields {...props} />}
+          {form.kind === 'sweep' && <VaryFields {...props} />}
+          <GameOptions {...props} />
+          <LimitFields {...props} />
+          <MoreFlags {...props} />
+          {/* Lets Enter in a field launch. */}
+          <input type="submit" hidden />
+        </form>
+        <aside class="stack">
+          <form class="card stack order" aria-label="Launch" onSubmit={submit}>
+            <KindFields {...props} />
+            <button type="submit" class="primary" aria-busy={busy}>
+              {busy ? 'Starting…' : `Launch the ${form.kind}`}
+            </button>
+            {error && <Problem message={error} />}
+            <CommandLine command={commandLine(launch, offer.shell)} />
+          </form>
+          <Presets game={offer.game} launch={launch} onLoad={load} />
+        </aside>
+      </div>
+    </>
+  );
+}

@@ -1,0 +1,115 @@
+import { leadSentence } from '../../../../report/comparison-words.js';
+import { count, percent, ticksAndTime } from '../../../../report/spell.js';
+import type { Live } from '../../../../store/live-record.js';
+import type { Entries, Table } from '../../../../store/tables.js';
+import type { Launched } from '../../../launch.js';
+import { link } from '../../address.js';
+import { useApi } from '../../api.js';
+import { Card } from '../../parts/layout.js';
+import { Badge } from '../../parts/marks.js';
+import { Message, Problem } from '../../parts/states.js';
+
+function sumUp(entry: Entries[Table]): { kind: string; word: string; result: string } {
+  if ('cells' in entry)
+    return { kind: 'sweep', word: entry.state, result: count(entry.cells.length, 'cell') };
+  if ('pairs' in entry) {
+    const word = entry.state === 'completed' ? entry.verdict : entry.state;
+    return { kind: 'comparison', word, result: leadSentence(entry) };
+  }
+  if ('ticks' in entry) {
+    const result = `seed ${entry.seed}, ${ticksAndTime(entry.ticks, entry.ticksPerSecond)}`;
+    return { kind: 'run', word: entry.verdict, result };
+  }
+  const { state, successes, finished, rate } = entry;
+  const result =
+    rate === null
+      ? 'No run finished.'
+      : `${successes} of ${count(finished, 'run')} succeeded (${percent(rate)})`;
+  return { kind: 'plan', word: state, result };
+}
+
+export function Ended({ ids, launched }: { ids: string[]; launched: Launched[] }) {
+  return (
+    <Card title="Just ended" actions={<a href={link('history')}>All the history</a>}>
+      <ul class="ended">
+        {ids.map((id) => (
+          <EndedRow key={id} id={id} launched={launched.find((it) => it.ids.includes(id))} />
+        ))}
+      </ul>
+    </Card>
+  );
+}
+
+function EndedRow({ id, launched }: { id: string; launched: Launched | undefined }) {
+  const { data, error } = useApi<Entries[Table]>(`/show/${encodeURIComponent(id)}`);
+  const summary = data && sumUp(data);
+  return (
+    <li>
+      {summary ? (
+        <a href={link(summary.kind, id)}>
+          <span>
+            <Badge word={summary.word} />
+          </span>
+          <strong>{data.scenario}</strong>
+          <span>{summary.result}</span>
+          <span>
+            Open {summary.kind} <code>{id}</code>
+          </span>
+        </a>
+      ) : (
+        <p class="muted">
+          <code>{id}</code> <Message text={error ?? '…'} />
+        </p>
+      )}
+      {launched && <Notes launched={launched} />}
+    </li>
+  );
+}
+
+/** What the command would have printed beside its result. */
+export function Notes({ launched: { warnings, error } }: { launched: Launched }) {
+  return (
+    <>
+      {warnings.map((warning) => (
+        <div key={warning} class="notice warn">
+          <p>
+            <Message text={warning} />
+          </p>
+        </div>
+      ))}
+      {error && <Problem message={error} />}
+    </>
+  );
+}
+
+export function Died({ plans, runs }: Live['interrupted']) {
+  return (
+    <Card title="Interrupted, because their process died">
+      <ul class="ended">
+        {plans.map(({ id, kind, scenario, finished, total }) => (
+          <li key={id}>
+            <a href={link(kind, id)}>
+              <span>
+                <Badge word="interrupted" />
+              </span>
+              <strong>{scenario}</strong>
+              <span>
+                {finished} of {total} finished
+              </span>
+              <span>
+                Open {kind} <code>{id}</code>
+              </span>
+            </a>
+          </li>
+        ))}
+        {runs.map(({ id, scenario, seed }) => (
+          <li key={id}>
+            <p class="muted">
+              The run of {scenario} on seed {seed} left no record.
+            </p>
+          </li>
+        ))}
+      </ul>
+    </Card>
+  );
+}

@@ -1,0 +1,88 @@
+import './live.css';
+import { useState } from 'preact/hooks';
+import type { StopResult } from '../../../../plans/live.js';
+import { count } from '../../../../report/spell.js';
+import { link } from '../../address.js';
+import { post } from '../../api.js';
+import { PageHead } from '../../parts/layout.js';
+import { Empty, Loading, Problem } from '../../parts/states.js';
+import { Died, Ended, Notes } from './ended.js';
+import { PlanCard } from './plan-card.js';
+import { RunCard } from './run-card.js';
+import { useLive } from './use-live.js';
+
+/** Several stops may be under way at once, and a card may go before its answer comes. */
+function useStops() {
+  const [asked, setAsked] = useState<string[]>([]);
+  const [error, setError] = useState<string>();
+  const stop = async (target: string) => {
+    setAsked((old) => [...old, target]);
+    setError(undefined);
+    try {
+      const { pending } = await post<StopResult>('/stop', { target });
+      if (pending.length > 0)
+        setError(
+          `${pending.join(', ')} did not answer. A suspended process stops once it runs again.`,
+        );
+    } catch (refusal) {
+      setError((refusal as Error).message);
+    }
+    setAsked((old) => old.filter((it) => it !== target));
+  };
+  const button = (target: string, label: string) => (
+    <button
+      type="button"
+      class="danger"
+      disabled={asked.includes(target)}
+      onClick={() => stop(target)}
+    >
+      {asked.includes(target) ? 'Stopping…' : label}
+    </button>
+  );
+  return { button, error };
+}
+
+export function LivePage() {
+  const { live, problem } = useLive();
+  const { button, error } = useStops();
+  if (!live) return problem ? <Problem message={problem} /> : <Loading what="Connecting" />;
+  const { runs, estimates, ended, launched, interrupted } = live;
+  const plans = live.plans.filter(({ sweepId }) => !sweepId);
+  const isQuiet = plans.length + runs.length === 0;
+  return (
+    <>
+      <PageHead title="Live" actions={!isQuiet && button('all', 'Stop all')}>
+        {isQuiet ? 'What' : `${count(runs.length, 'run')} under way. This is all that`} any process
+        is playing into this results folder.
+      </PageHead>
+      {problem && <Problem message={problem} />}
+      {error && <Problem message={error} />}
+      {launched.map((it) => !it.ended && <Notes key={it.ids[0]} launched={it} />)}
+      {isQuiet ? (
+        <Empty title="Nothing is live">
+          <a href={link('launch')}>Launch something</a>, or start it in a terminal: it appears here.
+          Give a run a pace, such as 1, to follow it in real time.
+        </Empty>
+      ) : (
+        <div class={problem ? 'stack live stale' : 'stack live'}>
+          {plans.map((plan) => (
+            <PlanCard
+              key={plan.id}
+              plan={plan}
+              cell={live.plans.find(({ sweepId }) => sweepId === plan.id)}
+              estimates={estimates}
+              stop={button(plan.id, `Stop ${plan.kind}`)}
+            />
+          ))}
+          <div class="live-runs">
+            {runs.map((run) => (
+              <RunCard key={run.id} run={run} stop={button(run.id, 'Stop run')} />
+            ))}
+          </div>
+        </div>
+      )}
+      {ended.length > 0 && <Ended ids={ended} launched={launched} />}
+      {interrupted.plans.length + interrupted.runs.length > 0 && <Died {...interrupted} />}
+    </>
+  );
+}

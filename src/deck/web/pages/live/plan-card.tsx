@@ -1,0 +1,95 @@
+import { areaY, lineY, ruleY } from '@observablehq/plot';
+import type { ComponentChildren } from 'preact';
+import { rateSoFar, timeLeft } from '../../../../report/live-words.js';
+import { clock, decimal } from '../../../../report/spell.js';
+import type { Estimate, LivePlan } from '../../../../store/live-record.js';
+import { link } from '../../address.js';
+import { Chart } from '../../parts/chart.js';
+import { Card, Stat } from '../../parts/layout.js';
+import { Badge, Meter } from '../../parts/marks.js';
+
+interface PlanCardProps {
+  plan: LivePlan;
+  /** The plan that a sweep is playing. */
+  cell: LivePlan | undefined;
+  estimates: Record<string, Estimate[]>;
+  stop: ComponentChildren;
+}
+
+export function PlanCard({ plan, cell, estimates, stop }: PlanCardProps) {
+  const { id, kind, scenario, finished, total } = plan;
+  const rated = cell ?? plan;
+  const [rate, interval] = rateSoFar(rated);
+  const compared = kind === 'comparison';
+  const rateLabel = compared ? 'B less A' : cell ? 'Rate of this cell' : 'Success rate';
+  return (
+    <Card
+      title={
+        <>
+          {scenario} <Badge word={plan.state} />{' '}
+          <a href={link(kind, id)}>
+            {kind} <code>{id}</code>
+          </a>
+        </>
+      }
+      actions={stop}
+    >
+      <div class="live-plan">
+        <div class="stack">
+          <div class="stats">
+            <Stat label={compared ? 'Pairs' : 'Runs'}>
+              {finished} <small>of {compared ? `${total} at most` : total}</small>
+            </Stat>
+            <Stat label="Time left">{timeLeft(plan) || '–'}</Stat>
+          </div>
+          <Meter label="Finished" share={finished / total} />
+          <div class="stats">
+            <Stat label={rateLabel}>{rate || '–'}</Stat>
+            <Stat label={compared ? 'Interval' : '95% interval'}>{interval || '–'}</Stat>
+          </div>
+        </div>
+        <Narrowing id={rated.id} estimates={estimates[rated.id] ?? []} signed={compared} />
+      </div>
+    </Card>
+  );
+}
+
+/** It is drawn again only for a new estimate, and those come ever more rarely. */
+function Narrowing(props: { id: string; estimates: Estimate[]; signed: boolean }) {
+  const { id, estimates, signed } = props;
+  if (estimates.length < 2) {
+    return <p class="waiting muted">The interval is drawn here as runs finish.</p>;
+  }
+  const x = ({ ms }: Estimate) => ms / 1000;
+  const seconds = x(estimates.at(-1) as Estimate);
+  return (
+    <Chart
+      label="The interval over time"
+      inputs={[id, estimates.length]}
+      draw={() => ({
+        height: 160,
+        marginTop: 10,
+        marginBottom: 22,
+        x: { label: null, ticks: 6, tickFormat: (at) => (seconds < 60 ? `${at} s` : clock(at)) },
+        y: {
+          label: null,
+          domain: [signed ? -1 : 0, 1],
+          ticks: signed ? [-1, -0.5, 0, 0.5, 1] : [0, 0.25, 0.5, 0.75, 1],
+          grid: true,
+          tickFormat: (share) => `${decimal(100 * share)}${signed ? '' : '%'}`,
+        },
+        marks: [
+          areaY(estimates, {
+            x,
+            y1: ({ interval }) => interval[0],
+            y2: ({ interval }) => interval[1],
+            fill: 'var(--accent)',
+            fillOpacity: 0.2,
+          }),
+          ruleY([0]),
+          lineY(estimates, { x, y: 'rate', stroke: 'var(--accent)', strokeWidth: 2 }),
+        ],
+      })}
+    />
+  );
+}

@@ -1,0 +1,91 @@
+import type { ComponentChildren } from 'preact';
+import { gameTime } from '../../../../report/live-words.js';
+import { decimal } from '../../../../report/spell.js';
+import type { LiveRun } from '../../../../store/live-record.js';
+import { Card } from '../../parts/layout.js';
+import { Meter } from '../../parts/marks.js';
+
+/** A state keeps its colour from card to card. */
+const hues = new Map<string, number>();
+
+function colorOf(state: string): string {
+  // Steps of the golden angle keep any number of hues apart.
+  if (!hues.has(state)) hues.set(state, (265 + hues.size * 137.5) % 360);
+  return `oklch(0.68 0.12 ${hues.get(state)})`;
+}
+
+export function RunCard({ run, stop }: { run: LiveRun; stop: ComponentChildren }) {
+  const { scenario, seed, state, progress, pace, agents, milestones } = run;
+  const facts = [
+    progress !== null && `progress ${decimal(progress)}`,
+    pace !== null && `${decimal(pace)}× real time`,
+    run.planId && `in ${run.planId}`,
+  ];
+  return (
+    <Card
+      title={
+        <>
+          {scenario} <span class="muted">seed {seed}</span>
+        </>
+      }
+      actions={stop}
+    >
+      <p class="now">
+        <strong>{gameTime(run)}</strong> {state}
+      </p>
+      <p class="facts muted">{facts.filter(Boolean).join(' · ')}</p>
+      <Timeline run={run} />
+      <ul class="agents" aria-label="Agents">
+        {agents.map(({ id, name, task, bars = {} }) => (
+          <li key={id}>
+            <span>
+              {name ?? `#${id}`} <small class="muted">{task}</small>
+            </span>
+            {Object.entries(bars).map(([bar, share]) => (
+              <Meter
+                key={bar}
+                label={bar}
+                share={share}
+                tone={/^[a-z]+$/.test(bar) ? bar : 'accent'}
+              />
+            ))}
+          </li>
+        ))}
+      </ul>
+      {milestones.length > 0 && <p class="facts muted">Reached {milestones.join(', ')}</p>}
+    </Card>
+  );
+}
+
+/** The latest states, each as wide as it lasted. */
+function Timeline({ run }: { run: LiveRun }) {
+  const { timeline, ticksPerSecond } = run;
+  if (timeline.length === 0) return null;
+  const states = [...new Set(timeline.map(({ state }) => state))].sort();
+  return (
+    <div class="states">
+      <ol aria-label="Status timeline">
+        {timeline.map(({ tick, state }, index) => {
+          const label = `${gameTime({ tick, ticksPerSecond })} ${state}`;
+          const flexGrow = (timeline[index + 1]?.tick ?? run.tick + 1) - tick;
+          return (
+            <li
+              key={tick}
+              title={label}
+              aria-label={label}
+              style={{ flexGrow, background: colorOf(state) }}
+            />
+          );
+        })}
+      </ol>
+      <p class="facts muted">
+        {states.map((state) => (
+          <span key={state}>
+            <i style={{ background: colorOf(state) }} />
+            {state}
+          </span>
+        ))}
+      </p>
+    </div>
+  );
+}

@@ -1,0 +1,83 @@
+// The stream of what is live, and from it what has just ended.
+import { useEffect, useState } from 'preact/hooks';
+import type { LiveEvent } from '../../../launch.js';
+
+const RETRY_MS = 1500;
+/** The Deck sends an event each second at the least. */
+const SILENCE_MS = 10_000;
+const ENDED_SHOWN = 6;
+const LOST =
+  'The connection to the Deck is lost, so this is out of date. Trying again… ' +
+  'If you have started `runback deck` anew, open the address that it printed.';
+
+/** Kept while other pages are open: whether each id has ended, in the order that it did. */
+const known = new Map<string, boolean>();
+
+/** Newest first. A sweep stands for its cells, and a plan for its runs. */
+function noteEnded({ plans, runs, launched, interrupted }: LiveEvent): string[] {
+  const live = [
+    ...plans.filter(({ sweepId }) => !sweepId).map(({ id }) => id),
+    ...runs.filter(({ planId }) => planId === null).map(({ id }) => id),
+    ...launched.flatMap(({ ids, ended }) => (ended ? [] : ids)),
+  ];
+  for (const id of live) known.set(id, false);
+  for (const id of [...known.keys(), ...launched.flatMap(({ ids }) => ids)]) {
+    if (live.includes(id) || known.get(id)) continue;
+    known.delete(id);
+    known.set(id, true);
+  }
+  const died = [...interrupted.plans, ...interrupted.runs].map(({ id }) => id);
+  const ended = [...known.keys()].filter((id) => known.get(id) && !died.includes(id));
+  return ended.slice(-ENDED_SHOWN).reverse();
+}
+
+interface Feed {
+  live?: LiveEvent & { ended: string[] };
+  problem?: string;
+}
+
+export function useLive(): Feed {
+  const [feed, setFeed] = useState<Feed>({});
+  useEffect(() => {
+    let source: EventSource | undefined;
+    let timer: number | undefined;
+    const after = (ms: number, next: () => void) => {
+      clearTimeout(timer);
+      timer = window.setTimeout(next, ms);
+    };
+    const close = () => {
+      source?.close();
+      clearTimeout(timer);
+    };
+    // EventSource would try again by itself, but not after a 401, nor on a line gone silent.
+    const lose = (problem = LOST) => {
+      close();
+      setFeed(({ live }) => ({ live, problem }));
+      after(RETRY_MS, connect);
+    };
+    const connect = () => {
+      close();
+      // Nobody is looking, so the runs need not report their agents.
+      if (document.hidden) return;
+      let last = '';
+      source = new EventSource('/api/live');
+      source.onerror = () => lose();
+      source.addEventListener('problem', ({ data }) => lose(data));
+      source.onmessage = ({ data }) => {
+        after(SILENCE_MS, lose);
+        if (data === last) return;
+        last = data;
+        const event: LiveEvent = JSON.parse(data);
+        setFeed({ live: { ...event, ended: noteEnded(event) } });
+      };
+      after(SILENCE_MS, lose);
+    };
+    connect();
+    document.addEventListener('visibilitychange', connect);
+    return () => {
+      close();
+      document.removeEventListener('visibilitychange', connect);
+    };
+  }, []);
+  return feed;
+}
