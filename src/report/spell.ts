@@ -51,7 +51,8 @@ export function shellQuote(word: string): string {
 /** A value as it is typed after `name=`. A list is JSON where commas would not give it back. */
 export function wordValue(value: unknown): string {
   const isPlain = (item: unknown) =>
-    typeof item === 'number' || (typeof item === 'string' && splitList(item)[0] === item);
+    typeof item === 'number' ||
+    (typeof item === 'string' && splitList(item)[0] === item && !item.startsWith('['));
   const isList = Array.isArray(value) && value.every(isPlain);
   return typeof value === 'object' && !isList ? JSON.stringify(value) : String(value);
 }

@@ -120,7 +120,11 @@ function Pager({ query, limit, shown, more }: PagerProps) {
   const offset = Number(query.offset) || 0;
   const step = (label: string, to: number, possible: boolean) =>
     possible ? (
-      <a key={label} class="button" href={link('history', '', { ...query, offset: to || undefined })}>
+      <a
+        key={label}
+        class="button"
+        href={link('history', '', { ...query, offset: to || undefined })}
+      >
         {label}
       </a>
     ) : (

@@ -50,7 +50,7 @@ export function Menu({
               disabled={!chosen && found.error !== undefined}
               onClick={() => change({ words })}
             >
-              {label} {label !== text && text.length <= 12 && <code>{text}</code>}
+              {label !== text && text.length <= 12 && <b>{text}</b>} {label}
             </button>
           );
         })}

@@ -54,14 +54,14 @@ export function Presets({ game, launch, onLoad }: PresetsProps) {
                 value={name}
                 onInput={({ currentTarget }) => setName(currentTarget.value)}
               />
-              <button type="submit" disabled={name.trim() === ''}>
-                {exists ? 'Replace' : 'Save'}
-              </button>
               {exists && (
                 <button type="button" class="danger" onClick={() => send('/presets/delete', {})}>
                   Delete
                 </button>
               )}
+              <button type="submit" disabled={name.trim() === ''}>
+                {exists ? 'Replace' : 'Save'}
+              </button>
             </div>
             {error && <Problem message={error} />}
           </form>

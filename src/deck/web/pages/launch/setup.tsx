@@ -53,7 +53,7 @@ export function Scenarios({ offer, form, change }: SetupProps) {
           {title && <code>{name}</code>}
           <small class="muted">
             {Object.entries(info)
-              .map((pair) => pair.join(' '))
+              .map((pair) => pair.join('\u00a0'))
               .join(' · ')}
           </small>
         </label>

@@ -46,7 +46,7 @@ export function LivePage() {
   const { live, problem } = useLive();
   const { button, error } = useStops();
   if (!live) return problem ? <Problem message={problem} /> : <Loading what="Connecting" />;
-  const { runs, estimates, ended, launched, interrupted } = live;
+  const { runs, cards, estimates, ended, launched, interrupted } = live;
   const plans = live.plans.filter(({ sweepId }) => !sweepId);
   const isQuiet = plans.length + runs.length === 0;
   return (
@@ -75,8 +75,18 @@ export function LivePage() {
             />
           ))}
           <div class="live-runs">
-            {runs.map((run) => (
-              <RunCard key={run.id} run={run} stop={button(run.id, 'Stop run')} />
+            {cards.map((run) => (
+              <RunCard
+                key={run.id}
+                run={run}
+                stop={
+                  runs.includes(run) ? (
+                    button(run.id, 'Stop run')
+                  ) : (
+                    <span class="muted">has ended</span>
+                  )
+                }
+              />
             ))}
           </div>
         </div>

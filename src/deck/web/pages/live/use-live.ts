@@ -1,5 +1,6 @@
 // The stream of what is live, and from it what has just ended.
 import { useEffect, useState } from 'preact/hooks';
+import type { LiveRun } from '../../../../store/live-record.js';
 import type { LiveEvent } from '../../../launch.js';
 
 const RETRY_MS = 1500;
@@ -31,8 +32,22 @@ function noteEnded({ plans, runs, launched, interrupted }: LiveEvent): string[] 
   return ended.slice(-ENDED_SHOWN).reverse();
 }
 
+/**
+ * A short run is often over before it has reported, and its card would blink between full and
+ * empty. So until a new run reports or is seen twice, the last one of its plan keeps the place.
+ */
+function chooseCards(runs: LiveRun[], before: Feed['live']): LiveRun[] {
+  const among = (list: LiveRun[], { id }: LiveRun) => list.some((other) => other.id === id);
+  const over = before?.cards.filter((run) => run.tick > 0 && !among(runs, run)) ?? [];
+  return runs.map((run) => {
+    if (run.tick > 0 || run.planId === null || among(before?.runs ?? [], run)) return run;
+    const at = over.findIndex(({ planId }) => planId === run.planId);
+    return at < 0 ? run : (over.splice(at, 1)[0] as LiveRun);
+  });
+}
+
 interface Feed {
-  live?: LiveEvent & { ended: string[] };
+  live?: LiveEvent & { ended: string[]; cards: LiveRun[] };
   problem?: string;
 }
 
@@ -68,7 +83,10 @@ export function useLive(): Feed {
         if (data === last) return;
         last = data;
         const event: LiveEvent = JSON.parse(data);
-        setFeed({ live: { ...event, ended: noteEnded(event) } });
+        const ended = noteEnded(event);
+        setFeed(({ live }) => ({
+          live: { ...event, ended, cards: chooseCards(event.runs, live) },
+        }));
       };
       after(SILENCE_MS, lose);
     };
