@@ -1,0 +1,58 @@
+// `deck-live:quick` only shows that the suite works: it is too short to meet the goal.
+import assert from 'node:assert/strict';
+import { chromium } from 'playwright-core';
+import { deck } from '../../dist/node.js';
+import { median, runback, scratch, timed } from '../support/measure.js';
+
+/** Starting and closing the Deck and its browser is not timed. */
+async function withOpenDeck(cwd, work) {
+  const server = await deck({ cwd, game: 'dungeon', port: 0 });
+  let browser;
+  try {
+    browser = await chromium.launch({
+      executablePath: process.env.CHROMIUM_PATH ?? '/usr/bin/chromium',
+      args: ['--disable-gpu'],
+    });
+    const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
+    await page.goto(`${server.url}#/live`);
+    await page.getByText('Nothing is live').waitFor();
+    // A browser is busy with its own start for a while.
+    await page.waitForTimeout(2000);
+    const played = await work();
+    // Only a page that saw the plan live lists it as ended.
+    await page.getByRole('link', { name: `Open plan ${played.result.id}` }).waitFor();
+    return played;
+  } finally {
+    await browser?.close();
+    await server.close();
+  }
+}
+
+export default async function* deckLive(only) {
+  const [rounds, aimS] = only === 'quick' ? [1, 4] : [5, 15];
+  const dir = scratch();
+  const plan = (total) =>
+    timed(() =>
+      runback(['plan', 'start', 'crypt', `total=${total}`, 'seed=1', '--game', 'dungeon'], dir),
+    );
+  let total = 30;
+  for (const seconds of [aimS / 3, aimS])
+    total = Math.ceil((total * seconds * 1000) / (await plan(total)).result.durationMs);
+
+  const [open, none] = [[], []];
+  const turns = [
+    async () => open.push(await withOpenDeck(dir, () => plan(total))),
+    async () => none.push(await plan(total)),
+  ];
+  for (let round = 0; round < rounds; round++) for (const turn of turns.reverse()) await turn();
+  assert.deepEqual(open[0].result.verdicts, none[0].result.verdicts, 'The Deck changed the runs.');
+  const [watched, alone] = [open, none].map((all) => median(all.map(({ seconds }) => seconds)));
+  const slowdown = 100 * (watched / alone - 1);
+  yield {
+    work: `a plan of ${total} dungeon runs, with Live open in Chromium: ${watched.toFixed(1)} s`,
+    beside: `with no Deck: ${alone.toFixed(1)} s`,
+    measured: `${Math.abs(slowdown).toFixed(1)}% ${slowdown < 0 ? 'faster' : 'slower'}`,
+    goal: 'under 5% slower',
+    met: slowdown < 5 && only !== 'quick',
+  };
+}
