@@ -144,3 +144,22 @@ test("a killed plan is listed with its runs' counts, less an aborted run whose s
     'r-cut-3',
   ]);
 });
+
+test("each of a plan's groups of findings is a filter that gives as many runs", async () => {
+  const p = project(
+    game(`ticksPerSecond: 10,
+    agents: ({ seed, count }) => seed > 3 ? [] : [{ id: 1, x: count % 2, y: 0, task: seed > 1 ? 'dig' : undefined }],
+    status: ({ count }) => (count >= 900 ? { outcome: 'won' } : {}),`),
+  );
+  const { json: plan } = await p.json('plan start total=4 seed=1 concurrent=1 --motion');
+  const seeds = async (filters) =>
+    (await history({ cwd: p.dir, ...filters })).runs.map(({ seed }) => seed);
+  expect(plan.scan.findings).toMatchObject([
+    { kind: 'oscillating', task: 'dig', runs: 2 },
+    { kind: 'oscillating', task: null, runs: 1 },
+  ]);
+  expect(await seeds({ finding: 'oscillating' })).toEqual([3, 2, 1]);
+  expect(await seeds({ finding: 'oscillating', task: 'dig' })).toEqual([3, 2]);
+  expect(await seeds({ finding: 'oscillating', task: '(none)' })).toEqual([1]);
+  expect(await seeds({ finding: 'jam' })).toEqual([]);
+});

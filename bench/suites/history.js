@@ -8,7 +8,7 @@ import { inTurns, REPO, runback, scratch, timed } from '../support/measure.js';
 
 const SIZES = { few: 100, deck: 100_000, many: 1_000_000 };
 
-// Seed 7 is the oldest failure, and the only one of its kind: finding it searches the whole store.
+// Seed 7 is the only draw, and among the oldest runs: finding it searches the whole store.
 const GAME = `import { createRandom, defineGame } from 'runback';
 export default defineGame({
   name: 'walk',

@@ -2,7 +2,7 @@
 import { taskOf } from '../motion/scan.js';
 import { isFailure, type RunRecord } from '../play/record.js';
 
-/** In a filter, the reason, site or task of a run that has none. */
+/** In a filter, a missing or empty text, such as a reason or a site: an address cannot hold one. */
 export const NONE = '(none)';
 
 /** The group of the reasons for which a summary had no room. No filter finds it. */
@@ -39,7 +39,8 @@ export function reasonGroup({ reason, imported }: RunRecord): string {
 }
 
 /** As JSON, since SQLite ends a text at a NUL and cannot hold half a surrogate pair. */
-const nameOf = (...parts: string[]) => JSON.stringify(parts);
+const nameOf = (...parts: string[]) =>
+  JSON.stringify(parts.map((part) => (part === NONE ? '' : part)));
 
 /** Every metric's trait has a name between these two. */
 export const METRIC_NAMES = ['["metric",', '["metric"-'] as const;
@@ -52,13 +53,13 @@ export function traitsOf(run: RunRecord): Map<string, number> {
   const add = (...parts: string[]) => traits.set(nameOf(...parts), 0);
   if (run.verdict === 'aborted') return traits;
   if (isFailure(run.verdict)) {
-    add('reason', reasonGroup(run) || NONE);
-    add('site', run.fault?.site || NONE);
+    add('reason', reasonGroup(run));
+    add('site', run.fault?.site ?? '');
   }
   for (const { name } of run.milestones) add('milestone', name);
   for (const finding of run.scan?.findings ?? []) {
     add('finding', finding.kind);
-    add('finding', finding.kind, taskOf(finding) || NONE);
+    add('finding', finding.kind, taskOf(finding) ?? '');
   }
   for (const [name, { last }] of Object.entries(run.metrics)) {
     if (Number.isFinite(last)) traits.set(nameOf('metric', name), last);
@@ -71,7 +72,7 @@ export function traitsWanted({ metric, finding, task, reason, site, milestone }:
   return [
     metric !== undefined && nameOf('metric', metric),
     finding !== undefined && nameOf('finding', finding, ...(task === undefined ? [] : [task])),
-    reason !== undefined && nameOf('reason', foldReason(reason) || NONE),
+    reason !== undefined && nameOf('reason', foldReason(reason)),
     site !== undefined && nameOf('site', site),
     milestone !== undefined && nameOf('milestone', milestone),
   ].filter((name) => name !== false);

@@ -3,7 +3,7 @@ import './bars.css';
 import type { ComponentChildren } from 'preact';
 import type { Distribution } from '../../../../plans/distribution.js';
 import { count, decimal, percent } from '../../../../report/spell.js';
-import type { TraitFilter } from '../../../../store/traits.js';
+import { NONE, type TraitFilter } from '../../../../store/traits.js';
 import { link } from '../../address.js';
 import { Meter } from '../../parts/marks.js';
 
@@ -65,7 +65,7 @@ export function Histogram({ plan, metric, distribution }: HistogramProps) {
           return (
             <a
               key={index}
-              href={runsOf(plan, { metric, ...bounds })}
+              href={runsOf(plan, { metric: metric || NONE, ...bounds })}
               aria-label={`${metric} ${label}`}
               data-tip={label}
             >

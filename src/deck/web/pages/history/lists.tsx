@@ -101,7 +101,7 @@ export function List({ kind, found, query: { metric, plan } }: ListProps) {
     ['Verdict', ({ verdict }) => <Badge word={verdict} />],
     Boolean(metric) && [
       metric as string,
-      ({ metrics }) => decimal(metrics[metric as string]?.last as number),
+      ({ metrics }) => decimal((metrics[metric as string] ?? metrics[''])?.last as number),
       'number',
     ],
     ['Ticks', ({ ticks }) => ticks.toLocaleString('en'), 'number'],

@@ -57,7 +57,7 @@ interface HeadProps {
   word?: string;
   /** Such as "3 of 10 runs finished". */
   progress: string;
-  /** A plan that was played here, and so can be launched again. */
+  /** A plan of a game that Runback plays, which can be launched again. */
   playable?: boolean;
   children?: ComponentChildren;
 }

@@ -1,8 +1,8 @@
 import type { Distribution } from '../../../../plans/distribution.js';
-import { span } from '../../../../report/outline/outline.js';
+import { seedRange, span } from '../../../../report/outline/outline.js';
 import { describeSeeds } from '../../../../report/seed-words.js';
 import { count, decimal, optionWords, percent, shorten } from '../../../../report/spell.js';
-import type { Gate, PlanRecord } from '../../../../store/plan-record.js';
+import { type Gate, isForeign, type PlanRecord } from '../../../../store/plan-record.js';
 import { NONE, OTHER_REASONS } from '../../../../store/traits.js';
 import { link } from '../../address.js';
 import { useApi } from '../../api.js';
@@ -22,9 +22,9 @@ export function Plan({ plan }: Props) {
         of={plan}
         kind="plan"
         progress={`${finished} of ${count(plan.total, 'run')} finished`}
-        playable={!imported}
+        playable={!isForeign(plan)}
       >
-        {imported && ` · imported from ${imported.from}`}
+        {imported && ' · imported'}
         {sweepId && (
           <>
             {' '}
@@ -44,7 +44,7 @@ export function Plan({ plan }: Props) {
       <Facts
         of={plan}
         own={{
-          Seeds: describeSeeds(plan),
+          Seeds: imported ? describeSeeds(plan) : seedRange(plan.seed, plan.total),
           Build: plan.build,
           Options: optionWords(plan.options),
           Limits: optionWords({ ...plan.limits }),
@@ -137,7 +137,12 @@ function Funnel({ plan: { id, funnel, finished } }: Props) {
     <Card title="Milestones reached">
       <ol class="shares">
         {funnel.map(({ name, reached }) => (
-          <Bar key={name} href={runsOf(id, { milestone: name })} runs={reached} of={finished}>
+          <Bar
+            key={name}
+            href={runsOf(id, { milestone: name || NONE })}
+            runs={reached}
+            of={finished}
+          >
             {name}
           </Bar>
         ))}

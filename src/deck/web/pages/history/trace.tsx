@@ -24,13 +24,13 @@ export function Trace({ comparison }: { comparison: ComparisonRecord }) {
           trace.length < 2 ? (
             <p class="muted">There are too few stored pairs to draw it.</p>
           ) : (
-            <>
+            <div class="stack">
               <Chart label={label} inputs={[trace]} draw={() => drawing(trace, margin)} />
               <p class="muted">
                 The {confidence(alpha)} interval of B's success rate minus A's. {note} The grey band
                 is the margin: within {decimal(margin * 100)} points is equivalent.
               </p>
-            </>
+            </div>
           )
         }
       </When>
@@ -48,7 +48,7 @@ function drawing(trace: Points, margin: number) {
   const whole = (value: number) => (Number.isInteger(value) ? value.toLocaleString('en') : '');
   return {
     height: 280,
-    marginBottom: 42,
+    marginBottom: 34,
     x: { label: 'pairs', tickFormat: whole, tickSize: 0 },
     y: { label: 'points, B better', grid: true, tickFormat: signed },
     marks: [
