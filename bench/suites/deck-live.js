@@ -36,7 +36,7 @@ export default async function* deckLive(only) {
       runback(['plan', 'start', 'crypt', `total=${total}`, 'seed=1', '--game', 'dungeon'], dir),
     );
   let total = 30;
-  for (const seconds of [aimS / 3, aimS])
+  for (const seconds of [aimS / 3, aimS / 2, aimS])
     total = Math.ceil((total * seconds * 1000) / (await plan(total)).result.durationMs);
 
   const [open, none] = [[], []];

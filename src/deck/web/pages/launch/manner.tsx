@@ -183,7 +183,8 @@ export function BaseFields(props: SetupProps) {
   return (
     <Card title="Side A">
       <p class="muted lead">
-        B is the working tree with the options below. A is the same, but for what you set here.
+        B is the working tree. A is the code of <code>base</code>, with B's options but for those
+        set here.
       </p>
       <Picked
         {...props}

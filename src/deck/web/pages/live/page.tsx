@@ -14,10 +14,11 @@ import { useLive } from './use-live.js';
 /** Several stops may be under way at once, and a card may go before its answer comes. */
 function useStops() {
   const [asked, setAsked] = useState<string[]>([]);
-  const [error, setError] = useState<string>();
+  const [failed, setFailed] = useState<{ target: string; message: string }>();
   const stop = async (target: string) => {
     setAsked((old) => [...old, target]);
-    setError(undefined);
+    setFailed(undefined);
+    const setError = (message: string) => setFailed({ target, message });
     try {
       const { pending } = await post<StopResult>('/stop', { target });
       if (pending.length > 0)
@@ -39,16 +40,20 @@ function useStops() {
       {asked.includes(target) ? 'Stopping…' : label}
     </button>
   );
-  return { button, error };
+  return { button, failed };
 }
 
 export function LivePage() {
   const { live, problem } = useLive();
-  const { button, error } = useStops();
+  const { button, failed } = useStops();
   if (!live) return problem ? <Problem message={problem} /> : <Loading what="Connecting" />;
   const { runs, cards, estimates, ended, launched, interrupted } = live;
   const plans = live.plans.filter(({ sweepId }) => !sweepId);
   const isQuiet = plans.length + runs.length === 0;
+  // What has ended by itself in the meantime needs no stop, and no complaint.
+  const stillLive = [...plans, ...runs].some(({ id }) =>
+    [id, 'all'].includes(failed?.target ?? ''),
+  );
   return (
     <>
       <PageHead title="Live" actions={!isQuiet && button('all', 'Stop all')}>
@@ -56,7 +61,7 @@ export function LivePage() {
         is playing into this results folder.
       </PageHead>
       {problem && <Problem message={problem} />}
-      {error && <Problem message={error} />}
+      {failed && stillLive && <Problem message={failed.message} />}
       {launched.map((it) => !it.ended && <Notes key={it.ids[0]} launched={it} />)}
       {isQuiet ? (
         <Empty title="Nothing is live">

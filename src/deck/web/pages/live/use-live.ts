@@ -38,9 +38,10 @@ function noteEnded({ plans, runs, launched, interrupted }: LiveEvent): string[] 
  */
 function chooseCards(runs: LiveRun[], before: Feed['live']): LiveRun[] {
   const among = (list: LiveRun[], { id }: LiveRun) => list.some((other) => other.id === id);
-  const over = before?.cards.filter((run) => run.tick > 0 && !among(runs, run)) ?? [];
+  const hasReported = ({ tick, state }: LiveRun) => tick > 0 || state !== null;
+  const over = before?.cards.filter((run) => hasReported(run) && !among(runs, run)) ?? [];
   return runs.map((run) => {
-    if (run.tick > 0 || run.planId === null || among(before?.runs ?? [], run)) return run;
+    if (hasReported(run) || run.planId === null || among(before?.runs ?? [], run)) return run;
     const at = over.findIndex(({ planId }) => planId === run.planId);
     return at < 0 ? run : (over.splice(at, 1)[0] as LiveRun);
   });
