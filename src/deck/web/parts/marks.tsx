@@ -75,3 +75,19 @@ export function IntervalBar({
     </span>
   );
 }
+
+/** An agent's bars. One that is named like a colour of ours, such as `health`, has that colour. */
+export function AgentBars({ bars = {} }: { bars?: Record<string, number> }) {
+  return (
+    <>
+      {Object.entries(bars).map(([name, share]) => (
+        <Meter
+          key={name}
+          label={name}
+          share={share}
+          tone={/^[a-z]+$/.test(name) ? name : 'accent'}
+        />
+      ))}
+    </>
+  );
+}

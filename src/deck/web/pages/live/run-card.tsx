@@ -3,7 +3,7 @@ import { gameTime } from '../../../../report/live-words.js';
 import { decimal } from '../../../../report/spell.js';
 import type { LiveRun } from '../../../../store/live-record.js';
 import { Card } from '../../parts/layout.js';
-import { Meter } from '../../parts/marks.js';
+import { AgentBars } from '../../parts/marks.js';
 
 /** A state keeps its colour from card to card. */
 const hues = new Map<string, number>();
@@ -36,19 +36,12 @@ export function RunCard({ run, stop }: { run: LiveRun; stop: ComponentChildren }
       <p class="facts muted">{facts.filter(Boolean).join(' · ')}</p>
       <Timeline run={run} />
       <ul class="agents" aria-label="Agents">
-        {agents.map(({ id, name, task, bars = {} }) => (
+        {agents.map(({ id, name, task, bars }) => (
           <li key={id}>
             <span>
               {name ?? `#${id}`} <small class="muted">{task}</small>
             </span>
-            {Object.entries(bars).map(([bar, share]) => (
-              <Meter
-                key={bar}
-                label={bar}
-                share={share}
-                tone={/^[a-z]+$/.test(bar) ? bar : 'accent'}
-              />
-            ))}
+            <AgentBars bars={bars} />
           </li>
         ))}
       </ul>

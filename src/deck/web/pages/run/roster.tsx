@@ -1,5 +1,5 @@
 import type { Agent } from '../../../../game/contract.js';
-import { Meter } from '../../parts/marks.js';
+import { AgentBars } from '../../parts/marks.js';
 
 interface RosterProps {
   agents: Agent[];
@@ -54,14 +54,7 @@ export function Roster({ agents, selected, colorOf, onSelect }: RosterProps) {
                 {agent.name ?? `#${agent.id}`} <small>{agent.task}</small>
               </span>
               <span class="bars">
-                {Object.entries(agent.bars ?? {}).map(([name, share]) => (
-                  <Meter
-                    key={name}
-                    label={name}
-                    share={share}
-                    tone={/^[a-z]+$/.test(name) ? name : 'accent'}
-                  />
-                ))}
+                <AgentBars bars={agent.bars} />
               </span>
             </button>
           </li>
