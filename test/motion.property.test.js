@@ -5,7 +5,8 @@ import { keepNews } from '../src/motion/scan.ts';
 import { mergeMotion } from '../src/motion/settings.ts';
 import { FindingTally } from '../src/plans/finding-tally.ts';
 import { surveyState, watchMotion, windowTicks } from '../src/play/survey.ts';
-import { describeTask, formatFindings } from '../src/report/findings-text.ts';
+import { describeTask } from '../src/report/finding-words.ts';
+import { formatFindings } from '../src/report/findings-text.ts';
 import { playInProcess } from './support/run-in-process.js';
 import { check } from './support/seeded.js';
 

@@ -15,6 +15,8 @@ export interface Frame {
   agents: Agent[];
   /** By zone, a key into the reel's `terrains`. */
   terrain: Record<string, string>;
+  /** Its terrain is that of a slightly earlier tick, since drawing it is slow. */
+  rough?: boolean;
 }
 
 export interface TerrainImage {
@@ -33,16 +35,19 @@ const MAX_TILES = 1 << 20;
 export function readFrame(run: Run): Omit<Frame, 'terrain'> {
   const { tick, status, game } = run;
   const inTiles = (value: number) => Math.round((value * 100) / (game.cellSize ?? 1)) / 100;
+  const agents = readAgents(run);
+  for (const agent of agents) {
+    agent.x = inTiles(agent.x);
+    agent.y = inTiles(agent.y);
+    agent.zone = zoneOf(agent);
+    // The game may hand out an object that it goes on to change.
+    agent.bars &&= { ...agent.bars };
+  }
   return {
     tick,
     state: status.state ?? null,
     progress: status.progress ?? null,
-    agents: readAgents(run).map((agent) => ({
-      ...agent,
-      x: inTiles(agent.x),
-      y: inTiles(agent.y),
-      zone: zoneOf(agent),
-    })),
+    agents,
   };
 }
 
@@ -57,10 +62,22 @@ export function readZones(run: Run, agents: Agent[]): string[] {
   return zones.length === 0 && run.game.terrain ? ['main'] : zones;
 }
 
-export function drawTerrain(
+/** Gives each zone's key, and puts its image in `terrains`. */
+export function drawZones(
   run: Run,
-  zone: string,
-): { key: string; image: TerrainImage } | undefined {
+  agents: Agent[],
+  terrains: Record<string, TerrainImage>,
+): Frame['terrain'] {
+  return Object.fromEntries(
+    readZones(run, agents).flatMap((zone) => {
+      const drawn = drawTerrain(run, zone);
+      if (drawn) terrains[drawn.key] = drawn.image;
+      return drawn ? [[zone, drawn.key]] : [];
+    }),
+  );
+}
+
+function drawTerrain(run: Run, zone: string): { key: string; image: TerrainImage } | undefined {
   const terrain = readTerrain(run, zone);
   if (!terrain || terrain.width * terrain.height > MAX_TILES) return undefined;
   const { width, height, blocked = [], colors = {} } = terrain;

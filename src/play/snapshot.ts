@@ -6,6 +6,8 @@ import { encodeResult } from './hook-results.js';
 import { type Fault, SCHEMA } from './record.js';
 import type { Checkpoint, InputLog } from './recording.js';
 
+export const MAX_SNAPSHOT_MB = 256;
+
 /** One portable file: the seed, the input log and the state at one tick. */
 export interface Snapshot {
   schema: number;

@@ -3,13 +3,13 @@ import { buffer } from 'node:stream/consumers';
 import { gunzipSync } from 'node:zlib';
 import { messageOf } from '../errors.js';
 import { type Capture, fromParsedFile, invalidSnapshot } from '../play/capture.js';
+import { MAX_SNAPSHOT_MB } from '../play/snapshot.js';
 import { isObject, MAX_DEPTH } from '../state/json.js';
 import { toText } from '../store/files.js';
 import type { Player } from '../workers/player.js';
 
 export { type Capture, invalidSnapshot };
 
-export const MAX_SNAPSHOT_MB = 256;
 const MAX_BYTES = MAX_SNAPSHOT_MB * 2 ** 20;
 /** An encoded Map takes three levels of the file for one of the state. */
 const MAX_FILE_DEPTH = 4 * MAX_DEPTH;

@@ -1,14 +1,16 @@
 // Holds a run open in a worker of its own, for `watch` and the Deck. It plays its own copy.
 import pLimit from 'p-limit';
 import { openProject } from '../build/project.js';
+import { RunbackError } from '../errors.js';
 import type { Options } from '../game/contract.js';
 import { Job, type JobOptions } from '../plans/job.js';
 import { needOwnBuild } from '../plans/stored-game.js';
-import type { RunRecord } from '../play/record.js';
+import type { Fault, RunRecord } from '../play/record.js';
 import type { Json } from '../state/json.js';
-import type { FilmSpec, Overview, Reel, ReelRequest } from '../workers/film.js';
+import type { FilmSpec, Footage, Overview, Reel, ReelRequest } from '../workers/film.js';
 import type { Player } from '../workers/player.js';
 import type { Calls } from '../workers/protocol.js';
+import { readTape } from '../workers/tape.js';
 import { openSubject } from './analyze-subject.js';
 
 /** A run that has no record yet. */
@@ -32,6 +34,7 @@ export interface Viewed {
   /** Null for a live run. */
   lastTick: number | null;
   hasAgents: boolean;
+  hasTerrain: boolean;
 }
 
 export interface Viewer {
@@ -39,10 +42,15 @@ export interface Viewer {
   /** Plays from end to end, once however often it is asked. Seeks are quick after it. */
   overview(onTick?: (tick: number) => void): Promise<Overview>;
   reel(request: ReelRequest): Promise<Reel>;
+  /** The same frames, quickly even for a game whose `load` is missing or wrong. Any may be `rough`. */
+  skim(request: ReelRequest): Promise<Footage>;
   /** The encoded state, less `ignore`. */
   stateAt(tick: number): Promise<Json>;
   close(): Promise<void>;
 }
+
+/** The run is sound, and ended before there was anything to see. */
+export class NoWorld extends RunbackError {}
 
 export async function openViewer(options: ViewerOptions): Promise<Viewer> {
   const job = new Job(await openProject(options), options);
@@ -63,10 +71,28 @@ async function findFilm(job: Job, options: ViewerOptions): Promise<[Player, Film
     const player = await job.playerOn(await needOwnBuild(job, target));
     return [player, { setup: { scenario, seed, options: given }, limits }];
   }
-  const { player, outline, seed, log, tick } = await openSubject(job, { ...options, target });
+  const { player, outline, seed, log, tick, recorded } = await openSubject(job, {
+    ...options,
+    target,
+  });
   const setup = { scenario: outline.scenario, seed, options: outline.options };
-  // It stops short of a call that failed, which might hang or end the process.
-  return [player, { setup, limits: outline.limits, log, lastTick: tick }];
+  return [
+    player,
+    { setup, limits: outline.limits, log, lastTick: lastSafeTick(tick, recorded.fault) },
+  ];
+}
+
+/** A replay stops short of a call that hung or ended the process, since it would do so again. */
+function lastSafeTick(tick: number, fault: Fault | undefined): number {
+  if (!fault) return tick;
+  const { hook, kind } = fault;
+  const comesAfterTick = hook === 'tick' || hook === 'bot';
+  const last = comesAfterTick || kind === 'error' || kind === 'invariant' ? tick : tick - 1;
+  if (last >= 0 && hook !== 'create') return last;
+  throw new NoWorld(
+    'usage',
+    `It failed in ${hook}() before its first tick, so there is no world to show.`,
+  );
 }
 
 function viewerOn(job: Job, player: Player, { setup, lastTick }: FilmSpec): Viewer {
@@ -75,6 +101,14 @@ function viewerOn(job: Job, player: Player, { setup, lastTick }: FilmSpec): View
     inTurn(() => player.call(name, ...args));
   const { name, ticksPerSecond, hooks } = player.game;
   let overview: Promise<Overview> | undefined;
+  let askedForTape = false;
+  let fromTape: ((request: ReelRequest) => Footage) | undefined;
+  const playThrough = async (taped: boolean) => {
+    askedForTape = taped;
+    const { tape, ...found } = await ask('overview', taped);
+    if (tape?.length) fromTape = (request) => readTape(tape, found.ticks, request);
+    return found;
+  };
   return {
     viewed: {
       game: name,
@@ -82,13 +116,20 @@ function viewerOn(job: Job, player: Player, { setup, lastTick }: FilmSpec): View
       ticksPerSecond,
       lastTick: lastTick ?? null,
       hasAgents: hooks.includes('agents'),
+      hasTerrain: hooks.includes('terrain'),
     },
     overview(onTick) {
       if (onTick) player.onAnswer = ([kind, tick]) => kind === 'progress' && onTick(Number(tick));
-      overview ??= ask('overview');
+      overview ??= playThrough(!hooks.includes('load'));
       return overview;
     },
     reel: (request) => ask('reel', request),
+    async skim(request) {
+      if (fromTape) return fromTape(request);
+      const { frames, terrains, problem, loadIsWrong } = await ask('reel', request);
+      if (loadIsWrong && !askedForTape) await playThrough(true);
+      return { frames, terrains, problem };
+    },
     stateAt: (tick) => ask('stateAt', tick),
     close: () => job.close(),
   };

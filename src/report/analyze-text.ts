@@ -2,8 +2,9 @@
 // `cluster` is the last kind, so the first part only sums the clusters up, and the second lists them.
 import type { AnalyzeFinding, AnalyzeResult } from '../postmortem/analyze.js';
 import type { Ignored } from '../postmortem/analyze-compare.js';
+import { describePlace } from './difference-words.js';
 import { formatFindings, formatSketch } from './findings-text.js';
-import { describePlace, formatDifferences } from './replay-text.js';
+import { formatDifferences } from './replay-text.js';
 import { clock, count, shorten } from './spell.js';
 import {
   bold,

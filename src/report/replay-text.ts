@@ -1,9 +1,8 @@
 import type { Fault } from '../play/record.js';
 import type { DiffResult } from '../postmortem/diff-runs.js';
-import type { ReplayCheck, ReplayResult } from '../postmortem/replay.js';
+import type { ReplayResult } from '../postmortem/replay.js';
 import type { Difference } from '../state/diff.js';
-import { tagOf } from '../state/encode.js';
-import { isObject, type Json } from '../state/json.js';
+import { describeParting, describePlace, differenceCells } from './difference-words.js';
 import { count, shorten } from './spell.js';
 import {
   bold,
@@ -20,7 +19,6 @@ import {
 } from './text.js';
 
 const SHOWN_DIFFERENCES = 20;
-const VALUE_WIDTH = 60;
 const NEW_FIELDS =
   'The only differences are fields that the newer side added. --allow-new-fields looks past them.';
 
@@ -65,13 +63,6 @@ function apart(allowNewFields: boolean): string {
   return allowNewFields ? ', apart from any new fields' : '';
 }
 
-export function describePlace({ tick, exact, lastGoodTick }: ReplayCheck): string {
-  if (exact) return `first differs at tick ${tick}`;
-  return typeof lastGoodTick === 'number'
-    ? `matches at tick ${lastGoodTick} and differs by tick ${tick}`
-    : `differs by tick ${tick}`;
-}
-
 function describeFaults(recorded: Fault | undefined, { replay, reason }: ReplayResult): string {
   if (reason) return `The replay met a fault:\n${indent(reason)}`;
   if (!recorded || replay.differences.length > 0) return '';
@@ -91,7 +82,7 @@ function describeCause({ replay, run }: ReplayResult): string {
 }
 
 export function formatDiff(result: DiffResult): string {
-  const { a, b, tick } = result;
+  const { a, b } = result;
   const runs = table(
     [a, b].map((run, index) => [
       bold(index === 0 ? 'A' : 'B'),
@@ -109,13 +100,8 @@ export function formatDiff(result: DiffResult): string {
       runs,
       result.nodeNote,
     );
-  const headline = {
-    state: `The two runs first part at tick ${tick}, in their state.`,
-    inputs: `The two runs first part at tick ${tick}, in their inputs.`,
-    ending: `The two runs agree up to tick ${tick}, and then end differently.`,
-  }[result.kind ?? 'ending'];
   return paragraphs(
-    bold(headline),
+    bold(describeParting(result)),
     formatDifferences(result.differences, result.differenceCount, ['A', 'B']),
     result.onlyNewFields && NEW_FIELDS,
     runs,
@@ -130,33 +116,11 @@ export function formatDifferences(
 ): string {
   const shown = differences.slice(0, SHOWN_DIFFERENCES);
   if (shown.length === 0) return '';
-  const rows = shown.map(({ path, kind, expected, actual }) => [
-    (path || '(the whole state)') + (kind === 'order' ? ' (order of keys)' : ''),
-    ...whereTheyPart(formatValue(expected), formatValue(actual)),
-  ]);
+  const rows = shown.map(differenceCells);
   return indent(
     lines(
       table(rows, ['path', ...sides]),
       total > shown.length && dim(`and ${total - shown.length} more`),
     ),
   );
-}
-
-/** Two long values that start alike would look equal if only their starts were shown. */
-function whereTheyPart(left: string, right: string): string[] {
-  let common = 0;
-  while (common < left.length && left[common] === right[common]) common++;
-  const from = common < VALUE_WIDTH - 10 ? 0 : common - 20;
-  return [left, right].map((text) =>
-    shorten(from > 0 ? `…${text.slice(from)}` : text, VALUE_WIDTH),
-  );
-}
-
-function formatValue(value: Json | undefined): string {
-  if (value === undefined) return dim('(absent)');
-  const tag = isObject(value) ? tagOf(value) : undefined;
-  if (!tag || !isObject(value)) return JSON.stringify(value);
-  if (tag === '$undefined') return 'undefined';
-  if (tag === '$number' || tag === '$bigint') return `${value[tag]}${tag === '$bigint' ? 'n' : ''}`;
-  return `${tag.slice(1)} ${JSON.stringify(value[tag])}`;
 }

@@ -2,8 +2,9 @@
 import type { Setup } from '../game/contract.js';
 import type { Limits } from '../game/limits.js';
 import type { Frame, TerrainImage } from '../play/frames.js';
-import type { Ending, GameEvent, LogLine } from '../play/record.js';
+import type { Ending, GameEvent, LogLine, Observed } from '../play/record.js';
 import type { InputLog } from '../play/recording.js';
+import type { Json } from '../state/json.js';
 
 export interface FilmSpec {
   setup: Setup;
@@ -19,14 +20,20 @@ export interface Overview {
   ticks: number;
   stateHash: string | null;
   zones: string[];
+  /** In the order in which they are met. Agents with none count as the team "". */
+  teams: string[];
   /** Up to about 1,000 samples of each metric, at `ticks`. */
   metrics: { ticks: number[]; values: Record<string, (number | null)[]> };
   /** By zone: how often an agent that is not `still` was seen on each tile. */
   heat: Record<string, [x: number, y: number, count: number][]>;
   events: GameEvent[];
+  /** Milestones and deaths, which a flood of other events does not crowd out. */
+  marks: GameEvent[];
+  timeline: Observed['timeline'];
+  inputs: { tick: number; input: Json }[];
   log: LogLine[];
   /** How many are missing from the middle of each list. */
-  dropped: { events: number; log: number };
+  dropped: { events: number; inputs: number; log: number };
   /** How a hook that only the viewer calls has failed. */
   problem?: string;
 }
@@ -38,13 +45,19 @@ export interface ReelRequest {
   stride?: number;
 }
 
-export interface Reel {
+export interface Footage {
   /** Fewer than were asked for, where the run ends first. Its last tick is then the last frame. */
   frames: Frame[];
   terrains: Record<string, TerrainImage>;
+  /** How a hook that only the viewer calls has failed. */
+  problem?: string;
+}
+
+export interface Reel extends Footage {
   /** Those that were met on the way to these frames. */
   events: GameEvent[];
   /** If the run ended. */
   ending?: Ending;
-  problem?: string;
+  /** The game's `load` was seen to go astray, so seeks start from the seed. */
+  loadIsWrong?: boolean;
 }

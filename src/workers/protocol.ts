@@ -20,6 +20,7 @@ import type { LiveRun } from '../store/live-record.js';
 import type { Keep } from '../store/plan-record.js';
 import type { Exam, ExamNotes } from './exam.js';
 import type { FilmSpec, Overview, Reel, ReelRequest } from './film.js';
+import type { Stretch } from './tape.js';
 
 export const ANSWER_FD = 4;
 /** Both ways. Its closing tells the supervisor that the parent is gone. */
@@ -85,7 +86,8 @@ export interface Calls {
   outline(stored: { scenario?: string; options?: Options }, configLimits: Partial<Limits>): Outline;
   /** Holds one run open, for the three calls below. */
   openFilm(spec: FilmSpec): null;
-  overview(): Overview;
+  /** A run that is too large for a tape gives none. */
+  overview(taped: boolean): Overview & { tape?: Stretch[] };
   reel(request: ReelRequest): Reel;
   stateAt(tick: number): Json;
   play(spec: PlaySpec, runs: RunTicket[]): null;

@@ -1,9 +1,11 @@
 import { once } from 'node:events';
-import { Hono } from 'hono';
+import { type Context, Hono } from 'hono';
 import { z } from 'zod';
+import type { Warning } from '../../errors.js';
+import type { JobOptions } from '../../plans/job.js';
+import { MAX_SNAPSHOT_MB } from '../../play/snapshot.js';
 import { analyze } from '../../postmortem/analyze.js';
 import { diff } from '../../postmortem/diff-runs.js';
-import { MAX_SNAPSHOT_MB } from '../../postmortem/read-snapshot.js';
 import { limitBody, readQuery, wholeNumber } from '../request.js';
 import { ScreeningRoom } from '../screening-room.js';
 import type { Desk } from './desk.js';
@@ -12,49 +14,58 @@ const REEL = {
   from: wholeNumber,
   count: wholeNumber.min(1).max(240),
   stride: wholeNumber.min(1).optional(),
+  /** Never rough in its last frame, even if that takes a replay from the seed. */
+  exact: z.stringbool().optional(),
 };
 
 export function viewRoutes({ job, outlast }: Desk): Hono {
   const room = new ScreeningRoom(job);
   outlast(once(job.signal, 'abort').then(() => room.close()));
-  // A page that is left takes its replay with it.
-  const whileWanted = (request: Request) => AbortSignal.any([job.signal, request.signal]);
+
+  const route =
+    <Shape extends z.ZodRawShape>(
+      shape: Shape,
+      work: (id: string, query: z.output<z.ZodObject<Shape>>, context: Context) => Promise<object>,
+    ) =>
+    async (context: Context) =>
+      context.json(await work(context.req.param('id') ?? '', readQuery(context, shape), context));
+
+  /** A page gets its job's warnings, and takes the job with it when it is left. */
+  const forPage = async (context: Context, work: (options: JobOptions) => Promise<object>) => {
+    const warnings: Warning[] = [];
+    const signal = AbortSignal.any([job.signal, context.req.raw.signal]);
+    return { ...(await work({ signal, onWarning: (found) => warnings.push(found) })), warnings };
+  };
+
+  const viewed = route({}, (id) => room.view(id, (viewer) => viewer.viewed));
+  const progress = route({}, async (id) => ({ tick: await room.progress(id) }));
+  const overview = route({}, (id) => room.seek(id, (_, found) => found));
+  const reel = route(REEL, (id, { exact, ...request }) =>
+    room.seek(id, (viewer) => (exact ? viewer.reel(request) : viewer.skim(request))),
+  );
+  const state = route({ tick: wholeNumber }, (id, { tick }) =>
+    room.seek(id, async (viewer, { ticks }) => ({
+      tick: Math.min(tick, ticks),
+      state: await viewer.stateAt(tick),
+    })),
+  );
+  const analysis = route({}, (id, _, context) =>
+    room.withSubject(id, (subject) => forPage(context, (page) => analyze({ ...subject, ...page }))),
+  );
+  const parting = route({ a: z.string(), b: z.string() }, (_, runs, context) =>
+    forPage(context, (page) => diff({ ...job, ...runs, ...page })),
+  );
+  const upload = route({}, async (_, __, { req }) => ({
+    id: await room.upload(new Uint8Array(await req.arrayBuffer())),
+  }));
+
   return new Hono()
-    .get('/view/:id', async (context) =>
-      context.json(await room.view(context.req.param('id'), ({ viewed }) => viewed)),
-    )
-    .get('/view/:id/overview', async (context) =>
-      context.json(await room.view(context.req.param('id'), (viewer) => viewer.overview())),
-    )
-    .get('/view/:id/reel', async (context) => {
-      const request = readQuery(context, REEL);
-      return context.json(
-        await room.view(context.req.param('id'), (viewer) => viewer.reel(request)),
-      );
-    })
-    .get('/view/:id/state', async (context) => {
-      const { tick } = readQuery(context, { tick: wholeNumber });
-      const state: unknown = await room.view(context.req.param('id'), (viewer) =>
-        viewer.stateAt(tick),
-      );
-      return context.json({ tick, state });
-    })
-    .get('/analyze/:id', async (context) => {
-      const subject = room.subject(context.req.param('id'));
-      return context.json<object>(
-        await analyze({ ...subject, signal: whileWanted(context.req.raw) }),
-      );
-    })
-    .get('/diff', async (context) => {
-      const runs = readQuery(context, { a: z.string(), b: z.string() });
-      return context.json<object>(
-        await diff({ ...job, ...runs, signal: whileWanted(context.req.raw) }),
-      );
-    })
-    .post('/snapshots', limitBody(MAX_SNAPSHOT_MB), async (context) => {
-      const { gzipped = false } = readQuery(context, { gzipped: z.stringbool().optional() });
-      return context.json({
-        id: room.upload(new Uint8Array(await context.req.arrayBuffer()), gzipped),
-      });
-    });
+    .get('/view/:id', viewed)
+    .get('/view/:id/progress', progress)
+    .get('/view/:id/overview', overview)
+    .get('/view/:id/reel', reel)
+    .get('/view/:id/state', state)
+    .get('/analyze/:id', analysis)
+    .get('/diff', parting)
+    .post('/snapshots', limitBody(MAX_SNAPSHOT_MB), upload);
 }

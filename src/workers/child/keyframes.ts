@@ -21,6 +21,7 @@ const MAX_CHARS = 1 << 28;
 export class Keyframes {
   /** The next is wanted no sooner than this. */
   nextTick = 0;
+  distrusted = false;
   private list: Keyframe[] = [];
   private apartMs = APART_MS;
   private chars = 0;
@@ -58,6 +59,7 @@ export class Keyframes {
 
   distrust(): void {
     this.list = [];
+    this.distrusted = true;
   }
 
   private thin(): void {

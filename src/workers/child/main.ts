@@ -91,7 +91,7 @@ const calls: {
     projector = new (await import('./projector.js')).Projector(realm, gameLog, spec);
     return null;
   },
-  overview: () => projector.overview((tick) => send('progress', String(tick))),
+  overview: (taped) => projector.overview(taped, (tick) => send('progress', String(tick))),
   reel: (request) => projector.reel(request),
   stateAt: (tick) => projector.stateAt(tick),
   async play(spec, runs) {

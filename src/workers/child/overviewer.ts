@@ -14,6 +14,10 @@ const NEWS_EVERY_MS = 100;
 
 export class Overviewer {
   readonly log = new BoundedList<LogLine>(2500, 2500);
+  private readonly events = new BoundedList<GameEvent>(2500, 2500);
+  private readonly marks = new BoundedList<GameEvent>(2500, 2500);
+  readonly inputs = new BoundedList<Overview['inputs'][number]>(2500, 2500);
+  private readonly teams = new Set<string>();
   private readonly zones = new Set<string>();
   private readonly heat = new Map<string, Map<string, [number, number, number]>>();
   private readonly samples: { tick: number; metrics: Record<string, unknown> }[] = [];
@@ -34,6 +38,7 @@ export class Overviewer {
     this.samples.push({ tick, metrics: { ...game.metrics?.(world) } });
     const agents = readAgents(run);
     for (const zone of readZones(run, agents)) this.zones.add(zone);
+    for (const { team = '' } of agents) this.teams.add(team);
     for (const agent of agents.filter(({ still }) => !still)) {
       const tiles = this.heat.get(zoneOf(agent)) ?? new Map();
       const tile = tileOf(agent, game.cellSize ?? 1);
@@ -43,6 +48,11 @@ export class Overviewer {
     return this.nextTick;
   }
 
+  hear(event: GameEvent): void {
+    this.events.push(event);
+    if (event.type === 'milestone' || event.type === 'death') this.marks.push(event);
+  }
+
   /** Whether it is time to tell of progress again. */
   isNews(): boolean {
     const due = realNow() - this.toldAt >= NEWS_EVERY_MS;
@@ -50,8 +60,8 @@ export class Overviewer {
     return due;
   }
 
-  summarize(events: BoundedList<GameEvent>): Omit<Overview, 'ticks' | 'stateHash'> {
-    const { samples, log } = this;
+  summarize(): Omit<Overview, 'ticks' | 'stateHash' | 'timeline'> {
+    const { samples, events, inputs, log } = this;
     const names = new Set(samples.flatMap(({ metrics }) => Object.keys(metrics)));
     const series = (name: string) =>
       samples.map(({ metrics }) => {
@@ -60,6 +70,7 @@ export class Overviewer {
       });
     return {
       zones: [...this.zones],
+      teams: [...this.teams],
       metrics: {
         ticks: samples.map(({ tick }) => tick),
         values: Object.fromEntries(Array.from(names, (name) => [name, series(name)])),
@@ -68,8 +79,10 @@ export class Overviewer {
         Array.from(this.heat, ([zone, tiles]) => [zone, [...tiles.values()]]),
       ),
       events: events.toArray(),
+      marks: this.marks.toArray(),
+      inputs: inputs.toArray(),
       log: log.toArray(),
-      dropped: { events: events.dropped, log: log.dropped },
+      dropped: { events: events.dropped, inputs: inputs.dropped, log: log.dropped },
     };
   }
 }

@@ -1,19 +1,21 @@
 // Holds one run open for a viewer, and finds any of its ticks as quickly as it safely can.
 import { realNow } from '../../play/ambient.js';
 import { BoundedList } from '../../play/bounded-list.js';
-import { drawTerrain, readFrame, readZones } from '../../play/frames.js';
-import type { GameEvent } from '../../play/record.js';
+import { drawZones, type Frame, readFrame } from '../../play/frames.js';
+import type { GameEvent, Outcome } from '../../play/record.js';
 import type { InputLog } from '../../play/recording.js';
-import type { Run, RunSpec } from '../../play/run.js';
+import type { RunSpec } from '../../play/run.js';
 import { decode } from '../../state/encode.js';
 import { hash } from '../../state/hash.js';
-import type { Json } from '../../state/json.js';
+import { cloneJson, type Json } from '../../state/json.js';
 import type { FilmSpec, Overview, Reel, ReelRequest } from '../film.js';
+import type { Stretch } from '../tape.js';
 import { Cursor, type Visitor } from './cursor.js';
 import type { GameLog } from './game-log.js';
 import { type Keyframe, Keyframes } from './keyframes.js';
 import { Overviewer } from './overviewer.js';
 import type { Realm } from './realm.js';
+import { Taper } from './taper.js';
 
 /** Terrain is read again for a frame once the frames since have taken this many times as long. */
 const TERRAIN_PATIENCE = 1;
@@ -22,9 +24,11 @@ export class Projector {
   private readonly realm: Realm;
   private readonly gameLog: GameLog;
   private readonly spec: FilmSpec;
-  private readonly keyframes = new Keyframes();
+  private keyframes = new Keyframes();
   private cursor: Cursor | undefined;
   private events = new BoundedList<GameEvent>(0, 200);
+  /** A failed run is opened at its end. */
+  private lastState: Json | undefined;
   private problem: string | undefined;
 
   constructor(realm: Realm, gameLog: GameLog, spec: FilmSpec) {
@@ -33,32 +37,53 @@ export class Projector {
     this.spec = { ...spec };
   }
 
-  /** Plays from end to end once, which also makes later seeks quick. */
-  async overview(onTick: (tick: number) => void): Promise<Overview> {
-    const { realm, spec, keyframes } = this;
+  /** Plays from end to end, and makes later seeks quick: with a tape, or else with keyframes. */
+  async overview(
+    taped: boolean,
+    onTick: (tick: number) => void,
+  ): Promise<Overview & { tape?: Stretch[] }> {
+    const { spec } = this;
     const overviewer = new Overviewer(spec.lastTick);
     const log: InputLog = { ticks: [], inputs: [] };
-    this.events = new BoundedList(2500, 2500);
-    const cursor = await this.restart(undefined, { record: log });
+    const cursor = await this.restart(undefined, {
+      record: log,
+      onEvent: (event) => overviewer.hear(event),
+      beforeTick(tick, inputs) {
+        for (const input of inputs) overviewer.inputs.push({ tick, input: cloneJson(input) });
+      },
+    });
+    let taper = taped ? new Taper(spec.lastTick) : undefined;
+    const keyframes = taped ? undefined : new Keyframes();
     this.gameLog.onLine = (line) => overviewer.log.push(line);
     await cursor.advance(0, (run) => {
       const next = this.guarded(() => overviewer.sample(run)) ?? run.tick + 100;
-      if (realm.game.load) keyframes.takeIfDue(run);
+      if (!this.guarded(() => taper?.take(run))) taper = undefined;
+      this.guarded(() => keyframes?.takeIfDue(run));
+      if (run.tick === spec.lastTick) this.lastState = this.guarded(() => run.state());
       if (overviewer.isNews()) onTick(run.tick);
-      return Math.min(next, realm.game.load ? keyframes.nextTick : Infinity);
+      return taper ? run.tick + 1 : Math.min(next, keyframes?.nextTick ?? Infinity);
     });
     this.gameLog.onLine = undefined;
-    const { ticks, stateHash } = cursor.outcome as NonNullable<Cursor['outcome']>;
+    const { ticks, stateHash, timeline } = cursor.outcome as Outcome;
     spec.log ??= log;
     spec.lastTick = ticks;
-    keyframes.end(ticks, stateHash);
-    const { events, problem } = this;
-    return { ticks, stateHash, ...overviewer.summarize(events), ...(problem && { problem }) };
+    keyframes?.end(ticks, stateHash);
+    this.keyframes = keyframes ?? this.keyframes;
+    const { problem } = this;
+    return {
+      ticks,
+      stateHash,
+      timeline,
+      ...overviewer.summarize(),
+      problem,
+      tape: taper?.finish(),
+    };
   }
 
   async reel({ from, count, stride = 1 }: ReelRequest): Promise<Reel> {
-    const reel: Reel = { frames: [], terrains: {}, events: [] };
-    let terrain: Record<string, string> = {};
+    const frames: Frame[] = [];
+    const terrains: Reel['terrains'] = {};
+    let terrain: Frame['terrain'] = {};
     let terrainDueMs = 0;
     const cursor = await this.seek(from, (run) => {
       const frame = this.guarded(() => readFrame(run)) ?? {
@@ -67,21 +92,27 @@ export class Projector {
         progress: null,
         agents: [],
       };
+      const isLast = frames.length + 1 >= count || run.tick === this.spec.lastTick;
       const startMs = realNow();
-      if (startMs >= terrainDueMs) {
-        terrain = this.guarded(() => drawZones(run, readZones(run, frame.agents), reel)) ?? {};
+      const rough = !isLast && startMs < terrainDueMs;
+      if (!rough) {
+        terrain = this.guarded(() => drawZones(run, frame.agents, terrains)) ?? {};
         terrainDueMs = realNow() + (realNow() - startMs) * TERRAIN_PATIENCE;
       }
-      return reel.frames.push({ ...frame, terrain }) < count ? run.tick + stride : undefined;
+      frames.push({ ...frame, terrain, ...(rough && { rough }) });
+      return isLast ? undefined : run.tick + stride;
     });
     const { verdict, reason, fault } = cursor.outcome ?? {};
     const { problem } = this;
     const ending = verdict && reason !== undefined ? { verdict, reason, fault } : undefined;
-    return { ...reel, events: this.events.toArray(), ending, problem };
+    const loadIsWrong = this.keyframes.distrusted;
+    return { frames, terrains, events: this.events.toArray(), ending, problem, loadIsWrong };
   }
 
   /** The state, less `ignore`. */
   async stateAt(tick: number): Promise<Json> {
+    if (this.lastState !== undefined && tick >= (this.spec.lastTick as number))
+      return this.lastState;
     let state: Json = null;
     await this.seek(tick, (run) => {
       state = this.guarded(() => run.state()) ?? null;
@@ -150,14 +181,4 @@ export class Projector {
       return undefined;
     }
   }
-}
-
-function drawZones(run: Run, zones: string[], { terrains }: Reel): Record<string, string> {
-  return Object.fromEntries(
-    zones.flatMap((zone) => {
-      const drawn = drawTerrain(run, zone);
-      if (drawn) terrains[drawn.key] = drawn.image;
-      return drawn ? [[zone, drawn.key]] : [];
-    }),
-  );
 }

@@ -4,6 +4,8 @@ import { HistoryPage } from './history/page.js';
 import { ResultPage } from './history/result.js';
 import { LaunchPage } from './launch/page.js';
 import { LivePage } from './live/page.js';
+import { AnalyzePage } from './run/analyze.js';
+import { DiffPage } from './run/diff.js';
 import { RunPage, SnapshotPage } from './run/page.js';
 
 export const TABS = ['Launch', 'Live', 'History', 'Analyze'] as const;
@@ -22,5 +24,7 @@ export const PAGES = new Map<string, Page>([
   ['launch', { view: LaunchPage, tab: 'Launch' }],
   ['live', { view: LivePage, tab: 'Live' }],
   ['run', { view: RunPage, tab: 'History' }],
+  ['diff', { view: DiffPage, tab: 'History' }],
+  ['analyze', { view: AnalyzePage, tab: 'Analyze' }],
   ['snapshot', { view: SnapshotPage, tab: 'Analyze' }],
 ]);

@@ -1,12 +1,17 @@
 // The frames round the tick that is shown, fetched as they are needed.
 import type { Frame, TerrainImage } from '../../../../play/frames.js';
-import type { Reel, ReelRequest } from '../../../../workers/film.js';
+import type { Footage, ReelRequest } from '../../../../workers/film.js';
 import { call, withQuery } from '../../api.js';
 
 /** Frames behind the tick, which make the trails. */
 export const TRAIL_FRAMES = 16;
 const TRAIL_SECONDS = 4;
 const FRAMES_AHEAD = 48;
+
+/** Of standing still, before a rough frame is asked for exactly, which may take a whole replay. */
+const SETTLE_MS = 400;
+
+export const viewPath = (id: string, rest = '') => `/view/${encodeURIComponent(id)}${rest}`;
 
 export class Film {
   /** In tick order, with no gap wider than the stride that they were fetched at. */
@@ -19,6 +24,8 @@ export class Film {
   readonly lastTick: number;
   private readonly trailStride: number;
   private busy = false;
+  private sharpening = false;
+  private timer: ReturnType<typeof setTimeout> | undefined;
 
   constructor(id: string, lastTick: number, ticksPerSecond: number) {
     this.id = id;
@@ -45,6 +52,7 @@ export class Film {
 
   /** Fetches what is missing for this tick: with a `stride`, for playing on from it. */
   want(asked: number, stride?: number): void {
+    this.rest();
     if (this.busy || this.error) return;
     const tick = Math.min(Math.floor(asked), this.lastTick);
     const end = this.strip.at(-1)?.tick ?? -Infinity;
@@ -61,27 +69,57 @@ export class Film {
         { from: tick - behind * this.trailStride, count: behind + 1, stride: this.trailStride },
         [],
       );
-    }
+    } else if (this.strip[this.indexAt(tick)]?.rough && !this.sharpening)
+      this.timer = setTimeout(() => void this.sharpen(tick), SETTLE_MS);
+  }
+
+  /** Drops what it meant to fetch later. */
+  rest(): void {
+    clearTimeout(this.timer);
+  }
+
+  retry(): void {
+    this.error = undefined;
+    this.onChange();
   }
 
   private async fetch(request: ReelRequest, kept: Frame[]): Promise<void> {
     this.busy = true;
+    await this.load(request, (frames) => {
+      if (frames.length < request.count && (frames.at(-1)?.tick ?? -1) < this.lastTick)
+        this.error =
+          'This replay ended sooner than the first, so the game is nondeterministic. `runback doctor` looks for the cause.';
+      return [...kept, ...frames];
+    });
+    this.busy = false;
+    this.onChange();
+  }
+
+  /** It does not hold up other frames. */
+  private async sharpen(tick: number): Promise<void> {
+    this.sharpening = true;
+    await this.load({ from: tick, count: 1, exact: true }, ([exact]) =>
+      this.strip.map((frame) =>
+        frame.tick === tick ? { ...frame, ...exact, rough: false } : frame,
+      ),
+    );
+    this.sharpening = false;
+    this.onChange();
+  }
+
+  private async load(
+    request: ReelRequest & { exact?: boolean },
+    toStrip: (frames: Frame[]) => Frame[],
+  ): Promise<void> {
     try {
-      const reel = await call<Reel>(
-        withQuery(`/view/${encodeURIComponent(this.id)}/reel`, { ...request }),
-      );
-      const ended =
-        reel.frames.length < request.count && (reel.frames.at(-1)?.tick ?? -1) < this.lastTick;
-      if (ended) this.error = `The replay ends early: ${reel.ending?.reason ?? 'it was stopped'}`;
-      this.strip = [...kept, ...reel.frames];
+      const footage = await call<Footage>(withQuery(viewPath(this.id, '/reel'), { ...request }));
+      this.strip = toStrip(footage.frames);
       const used = new Set(this.strip.flatMap(({ terrain }) => Object.values(terrain)));
-      const known = Object.entries({ ...reel.terrains, ...this.terrains });
+      const known = Object.entries({ ...footage.terrains, ...this.terrains });
       this.terrains = Object.fromEntries(known.filter(([key]) => used.has(key)));
-      this.problem = reel.problem;
+      this.problem = footage.problem;
     } catch (error) {
       this.error = (error as Error).message;
     }
-    this.busy = false;
-    this.onChange();
   }
 }

@@ -1,21 +1,32 @@
-import type { RunRecord } from '../../../../play/record.js';
+import type { Fault, RunRecord } from '../../../../play/record.js';
 import { ticksAndTime } from '../../../../report/spell.js';
 import { link } from '../../address.js';
+import { RunAgain } from '../../parts/again.js';
 import { PageHead } from '../../parts/layout.js';
 import { Badge, toneOf } from '../../parts/marks.js';
 
 export function RunHead({ run }: { run: RunRecord }) {
-  const { id, planId, verdict, reason } = run;
+  const { id, planId, verdict, reason, fault, imported } = run;
+  const actions = !imported && (
+    <>
+      <a class="button" href={link('diff', '', { a: id })}>
+        Side by side…
+      </a>
+      <RunAgain id={id} />
+    </>
+  );
   return (
     <>
       <PageHead
+        actions={actions}
         title={
           <>
-            {run.scenario} <span class="muted">seed {run.seed}</span> <Badge word={verdict} />
+            {run.scenario} {run.seed > 0 && <span class="muted">seed {run.seed}</span>}{' '}
+            <Badge word={verdict} />
           </>
         }
       >
-        {run.game} · {ticksAndTime(run.ticks, run.ticksPerSecond)} · run <code>{id}</code>
+        {run.game} · {ticksAndTime(run.ticks, run.ticksPerSecond)} · <code>{id}</code>
         {planId && (
           <>
             {' '}
@@ -23,8 +34,29 @@ export function RunHead({ run }: { run: RunRecord }) {
           </>
         )}
       </PageHead>
-      {reason && <p class={`notice ${toneOf(verdict)}`}>{reason}</p>}
+      {reason && <Reason tone={toneOf(verdict)} reason={reason} fault={fault} />}
     </>
+  );
+}
+
+/** A reason's first line, and under it a fault's site and stack. */
+export function Reason({ tone, reason, fault }: { tone: string; reason: string; fault?: Fault }) {
+  const [first, ...stack] = reason.split('\n');
+  return (
+    <div class={`notice reason ${tone}`}>
+      <p>{first}</p>
+      {fault?.site && (
+        <p class="muted">
+          In <code>{fault.hook}</code>, at <code>{fault.site}</code>
+        </p>
+      )}
+      {stack.length > 0 && (
+        <details>
+          <summary>{fault ? 'Stack' : 'More'}</summary>
+          <pre>{stack.join('\n')}</pre>
+        </details>
+      )}
+    </div>
   );
 }
 

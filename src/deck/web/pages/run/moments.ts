@@ -1,54 +1,66 @@
+// The ticks worth going to.
 import type { Finding } from '../../../../motion/finding.js';
 import type { GameEvent, RunRecord } from '../../../../play/record.js';
 import type { AnalyzeResult } from '../../../../postmortem/analyze.js';
+import { describePlace } from '../../../../report/finding-words.js';
+import { clock, count, shorten } from '../../../../report/spell.js';
 import { isObject } from '../../../../state/json.js';
-import type { Overview } from '../../../../workers/film.js';
-import type { Moment } from './transport.js';
 
-/** The findings of the post-mortem and of a plan's scan, each with the tick that shows it. */
-export function findingsOf(run: RunRecord | undefined, analysis: AnalyzeResult | undefined) {
-  const atEnd =
-    analysis?.findings.map((finding) => ({
-      finding,
-      tick: analysis.tick,
-      trusted: finding.trusted,
-    })) ?? [];
-  const earlier = run?.scan?.findings.filter(({ tick }) => tick !== analysis?.tick) ?? [];
-  return [...atEnd, ...earlier.map((finding) => ({ finding, tick: finding.tick, trusted: true }))];
+export const SYMBOLS = { milestone: '◆', death: '✕', finding: '▲', fault: '■', parting: '●' };
+
+export interface Moment {
+  kind: keyof typeof SYMBOLS;
+  tick: number;
+  label: string;
+  finding?: Finding & { trusted?: boolean };
+  /** Of the one who died. */
+  agentName?: string;
 }
 
 /** An event of a tick's call shows in the state after it. */
 export const shownAt = ({ tick }: Pick<GameEvent, 'tick'>) => tick + 1;
 
-function describeEvent({ type, data }: GameEvent): string {
-  const { name, killer } = isObject(data) ? data : { name: undefined, killer: undefined };
-  if (type === 'milestone') return `Milestone: ${name}`;
-  return `Death${name === undefined ? '' : `: ${name}`}${killer === undefined ? '' : `, killed by ${killer}`}`;
+export const timeOf = (tick: number, ticksPerSecond: number | null) =>
+  ticksPerSecond ? clock(tick / ticksPerSecond) : `turn ${tick}`;
+
+function fromEvent(event: GameEvent): Moment[] {
+  const text = (key: string) => {
+    const value = isObject(event.data) ? event.data[key] : undefined;
+    return ['string', 'number'].includes(typeof value) ? shorten(String(value), 80) : undefined;
+  };
+  const [name, killer, tick] = [text('name'), text('killer'), shownAt(event)];
+  if (event.type === 'milestone') return [{ kind: 'milestone', tick, label: `Milestone: ${name}` }];
+  if (event.type !== 'death') return [];
+  const label = `Death${name ? `: ${name}` : ''}${killer ? `, killed by ${killer}` : ''}`;
+  return [{ kind: 'death', tick, label, agentName: name }];
 }
 
+function fromFinding(finding: Finding, tick: number): Moment {
+  const { kind, agents } = finding;
+  const label = `Finding: ${kind}, ${count(agents.length, 'agent')} in ${describePlace(finding)}`;
+  return { kind: 'finding', tick, label, finding };
+}
+
+/** The post-mortem's findings come first, and then those of a plan's scan. */
 export function momentsOf(
-  run: RunRecord | undefined,
-  overview: Overview | undefined,
-  analysis: AnalyzeResult | undefined,
-  look: (finding: Finding) => void,
+  events: GameEvent[],
+  run?: RunRecord,
+  analysis?: AnalyzeResult,
 ): Moment[] {
   const fault = run?.fault ?? analysis?.fault;
+  const scanned = run?.scan?.findings.filter(({ tick }) => tick !== analysis?.tick) ?? [];
   return [
-    ...(overview?.events ?? []).flatMap((event): Moment[] =>
-      event.type === 'milestone' || event.type === 'death'
-        ? [{ kind: event.type, tick: shownAt(event), label: describeEvent(event) }]
-        : [],
-    ),
-    ...findingsOf(run, analysis).map(
-      ({ finding, tick }): Moment => ({
-        kind: 'finding',
-        tick: finding.sinceTick ?? tick,
-        label: `Finding: ${finding.kind}, ${finding.agents.length} in ${finding.zone}`,
-        onChoose: () => look(finding),
-      }),
-    ),
+    ...events.flatMap(fromEvent),
+    ...(analysis?.findings.map((finding) => fromFinding(finding, analysis.tick)) ?? []),
+    ...scanned.map((finding) => fromFinding(finding, finding.tick)),
     ...(fault
-      ? [{ kind: 'fault' as const, tick: fault.tick, label: `Fault: ${fault.message}` }]
+      ? [
+          {
+            kind: 'fault' as const,
+            tick: fault.tick,
+            label: `Fault: ${shorten(fault.message, 120)}`,
+          },
+        ]
       : []),
   ];
 }

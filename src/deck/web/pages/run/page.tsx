@@ -1,31 +1,35 @@
 // A run or a dropped snapshot: its world at any tick, and its post-mortem.
 import './run.css';
+import './transport.css';
 import './panels.css';
 import { useMemo, useState } from 'preact/hooks';
-import type { Finding } from '../../../../motion/finding.js';
 import type { RunRecord } from '../../../../play/record.js';
-import type { AnalyzeResult } from '../../../../postmortem/analyze.js';
-import type { Viewed } from '../../../../postmortem/viewer.js';
-import type { Overview } from '../../../../workers/film.js';
-import type { Address } from '../../address.js';
+import { type Address, link } from '../../address.js';
 import { useApi } from '../../api.js';
-import { Loading, When } from '../../parts/states.js';
-import { Film } from './film.js';
+import { Empty, When } from '../../parts/states.js';
 import { RunHead, SnapshotHead } from './head.js';
-import { momentsOf } from './moments.js';
+import { Metrics, MetricsTable } from './metrics.js';
+import { type Moment, momentsOf } from './moments.js';
 import { Panels } from './panels.js';
-import { Postmortem } from './postmortem.js';
-import { type Focus, Theatre } from './theatre.js';
+import { type Analysis, Postmortem } from './postmortem.js';
+import { drawsWorld, type Focus, Theatre } from './theatre.js';
 import { usePlayer } from './use-player.js';
+import { NotOpen, useScreen } from './use-screen.js';
 
 export function RunPage({ id, query }: Address) {
-  const record = useApi<RunRecord>(`/show/${encodeURIComponent(id)}`);
+  const record = useApi<RunRecord>(id ? `/show/${encodeURIComponent(id)}` : undefined);
+  const noRun = (
+    <Empty title="This address names no run">
+      <a href={link('history')}>Choose one in the history</a>
+    </Empty>
+  );
+  if (!id || (record.data && !('ticks' in record.data))) return noRun;
   return (
     <When loaded={record} what="Reading the run">
       {(run) => (
         <>
           <RunHead run={run} />
-          <Showing id={run.id} run={run} tick={query.tick} />
+          <Showing id={run.id} run={run} query={query} />
         </>
       )}
     </When>
@@ -36,73 +40,64 @@ export function SnapshotPage({ id, query }: Address) {
   return (
     <>
       <SnapshotHead name={query.name ?? 'Snapshot'} />
-      <Showing id={id} tick={query.tick} />
+      <Showing id={id} query={query} />
     </>
   );
 }
 
-interface ShowingProps {
-  id: string;
-  run?: RunRecord;
-  tick: string | undefined;
-}
-
-function Showing(props: ShowingProps) {
-  const viewed = useApi<Viewed>(`/view/${encodeURIComponent(props.id)}`);
-  return (
-    <When loaded={viewed} what="Loading its build">
-      {(found) => <Opened {...props} viewed={found} />}
-    </When>
-  );
-}
-
-function Opened({ id, run, tick, viewed }: ShowingProps & { viewed: Viewed }) {
-  const ticksPerSecond = viewed.ticksPerSecond ?? 1;
-  const lastTick = viewed.lastTick ?? 0;
-  const films = useMemo(() => [new Film(id, lastTick, ticksPerSecond)], [id]);
+function Showing({ id, run, query }: Pick<Address, 'id' | 'query'> & { run?: RunRecord }) {
+  const opening = useScreen(id);
+  const screen = opening.data;
+  const screens = useMemo(() => (screen ? [screen] : []), [screen]);
   // What went wrong is at the end.
-  const usualTick = run?.verdict === 'success' ? 0 : lastTick;
-  const player = usePlayer(
-    films,
-    ticksPerSecond,
-    /^\d+$/.test(tick ?? '') ? Number(tick) : usualTick,
-  );
-  const overview = useApi<Overview>(`/view/${encodeURIComponent(id)}/overview`);
-  const analysis = useApi<AnalyzeResult>(`/analyze/${encodeURIComponent(id)}`);
+  const player = usePlayer(screens, query, run?.verdict === 'success' ? 0 : Infinity);
+  // Meeting these again costs a whole timeout, or all the memory.
+  const [checking, setChecking] = useState(!['hang', 'memory'].includes(run?.fault?.kind ?? ''));
+  const analysis = useApi<Analysis>(checking ? `/analyze/${encodeURIComponent(id)}` : undefined);
   const [focus, setFocus] = useState<Focus>({ mode: 'whole' });
-  const look = (finding: Finding) =>
-    setFocus({ finding, selected: finding.agents[0], mode: 'follow' });
   const moments = useMemo(
-    () => momentsOf(run, overview.data, analysis.data, look),
-    [overview.data, analysis.data],
+    () => momentsOf(screen?.overview.marks ?? run?.events ?? [], run, analysis.data),
+    [screen, analysis.data],
   );
-  const goTo = (to: number) => {
-    player.step(to - Math.floor(player.tick));
+  const choose = ({ tick, finding, agentName }: Pick<Moment, 'tick' | 'finding' | 'agentName'>) => {
+    player.goTo(tick);
+    // A copy, so that choosing it again aims the camera again.
+    if (finding) setFocus({ mode: 'free', finding: { ...finding }, selected: finding.agents[0] });
+    else if (agentName) setFocus({ mode: 'follow', agentName });
     document.querySelector('.theatre')?.scrollIntoView({ block: 'nearest' });
   };
+  const { replay } = analysis.data ?? {};
+  const sameError = analysis.error !== undefined && analysis.error === opening.error;
+  if (!run && sameError) return <NotOpen opening={opening} />;
   return (
     <>
-      {!overview.data && !overview.error ? (
-        <Loading what={`Replaying ${lastTick.toLocaleString('en')} ticks, once`} />
-      ) : (
-        <Theatre
-          screens={[{ film: films[0] as Film, overview: overview.data }]}
-          player={player}
-          moments={moments}
-          timed={viewed.ticksPerSecond !== null}
-          focus={focus}
-          onFocus={setFocus}
-        />
+      {replay?.result === 'fail' && (
+        <p class="notice bad">
+          The replay differs from what was recorded, so the world below may not be what happened.
+          The post-mortem says where.
+        </p>
       )}
-      <Postmortem
-        analysis={analysis}
-        run={run}
-        onChoose={(finding, at) => {
-          look(finding);
-          goTo(at);
-        }}
-      />
-      <Panels id={id} run={run} overview={overview} player={player} goTo={goTo} />
+      {screen ? (
+        <Theatre {...{ screens, player, moments, focus }} onFocus={setFocus} onChoose={choose} />
+      ) : (
+        <NotOpen opening={opening} />
+      )}
+      <div class="columns details">
+        <Postmortem
+          run={run}
+          analysis={sameError ? undefined : analysis}
+          moments={moments}
+          onCheck={checking ? undefined : () => setChecking(true)}
+          onChoose={screen && choose}
+        />
+        <Panels
+          run={run}
+          screen={screen}
+          player={player}
+          withState={screen !== undefined && drawsWorld(screen)}
+        />
+      </div>
+      {screen ? <Metrics screens={screens} player={player} /> : run && <MetricsTable run={run} />}
     </>
   );
 }

@@ -18,10 +18,13 @@ export interface Picture {
   selected: Agent['id'] | undefined;
   /** The tiles of the finding that was chosen. */
   marked: Tile[];
+  /** Its agents. */
+  ringed: Agent['id'][];
   colorOf(agent: Agent): string;
 }
 
 const STAGE = '#14161c';
+const MARK = '#ffd400';
 const OPEN_COLORS = ['#9aa0ab', '#7d9c78', '#b9a577', '#6f93b3', '#b08686', '#9887b0'];
 const BLOCKED_COLORS = ['#2b2f3a', '#40372f', '#2d3d45'];
 const BAR_COLORS: Record<string, string> = {
@@ -32,10 +35,10 @@ const BAR_COLORS: Record<string, string> = {
 };
 const TEAM_COLORS = ['#2f7bff', '#f0503c', '#b14cf0', '#00b3a4', '#ff9f1c', '#f15bb5', '#8ac926'];
 
-/** Teams get their colours in the order in which they are met. */
-export function teamColors(): (agent: Pick<Agent, 'team'>) => string {
-  const teams: (string | undefined)[] = [];
-  return ({ team }) => {
+/** Teams get their colours in the order in which the run meets them, wherever it is opened. */
+export function teamColors(known: string[]): (agent: Pick<Agent, 'team'>) => string {
+  const teams = [...new Set(known)];
+  return ({ team = '' }) => {
     if (!teams.includes(team)) teams.push(team);
     return TEAM_COLORS[teams.indexOf(team) % TEAM_COLORS.length] as string;
   };
@@ -83,17 +86,31 @@ export function paint(canvas: HTMLCanvasElement, camera: Camera, picture: Pictur
   pen.translate(-camera.x, -camera.y);
   const pixel = 1 / camera.scale;
   pen.imageSmoothingEnabled = false;
-  if (picture.terrain?.runs.length) pen.drawImage(bitmapOf(picture.terrain), 0, 0);
+  if (picture.terrain?.runs.length) paintTerrain(pen, picture.terrain, pixel);
   if (picture.heat) paintHeat(pen, picture.heat);
   pen.lineWidth = 2 * pixel;
-  pen.strokeStyle = '#ffd400';
-  for (const [x, y] of picture.marked) pen.strokeRect(x, y, 1, 1);
+  pen.strokeStyle = MARK;
+  pen.fillStyle = `${MARK}44`;
+  for (const [x, y] of picture.marked) {
+    pen.fillRect(x, y, 1, 1);
+    pen.strokeRect(x, y, 1, 1);
+  }
   const here = picture.scene.agents.filter(({ zone }) => zone === picture.zone);
   if (picture.trails) paintTrails(pen, picture, here, pixel);
   // A game lists its leading agents first, so they go on top.
   for (const agent of here.toReversed()) paintAgent(pen, agent, picture, pixel);
+  if (camera.scale >= 16) paintPiles(pen, here, pixel);
   const selected = here.find(({ id }) => id === picture.selected);
   if (selected) paintLabel(pen, selected, pixel);
+}
+
+function paintTerrain(pen: CanvasRenderingContext2D, terrain: TerrainImage, pixel: number): void {
+  const { width, height } = terrain;
+  pen.drawImage(bitmapOf(terrain), 0, 0);
+  if (pixel > 1 / 9) return;
+  pen.fillStyle = '#00000014';
+  for (let x = 1; x < width; x++) pen.fillRect(x, 0, pixel, height);
+  for (let y = 1; y < height; y++) pen.fillRect(0, y, width, pixel);
 }
 
 function paintHeat(pen: CanvasRenderingContext2D, heat: NonNullable<Picture['heat']>): void {
@@ -135,7 +152,7 @@ function paintTrails(
   pen.globalAlpha = 1;
 }
 
-export const radiusOf = (pixel: number) => Math.max(0.36, 3 * pixel);
+export const radiusOf = (pixel: number) => Math.max(0.4, 3 * pixel);
 
 function paintAgent(
   pen: CanvasRenderingContext2D,
@@ -145,24 +162,54 @@ function paintAgent(
 ): void {
   const { x, y, bars = {} } = agent;
   const radius = radiusOf(pixel);
-  pen.globalAlpha = bars.health === 0 ? 0.35 : 1;
+  const dead = bars.health === 0;
+  const ring = agent.id === picture.selected ? '#fff' : picture.ringed.includes(agent.id) && MARK;
   pen.beginPath();
   pen.arc(x, y, radius, 0, 2 * Math.PI);
-  pen.fillStyle = picture.colorOf(agent);
+  pen.fillStyle = dead ? STAGE : picture.colorOf(agent);
   pen.fill();
-  pen.lineWidth = (agent.id === picture.selected ? 2.5 : 1) * pixel;
-  pen.strokeStyle = agent.id === picture.selected ? '#fff' : '#0009';
+  pen.lineWidth = (ring ? 2.5 : 1) * pixel;
+  pen.strokeStyle = ring || '#000b';
   pen.stroke();
-  pen.globalAlpha = 1;
+  if (dead) {
+    const arm = radius / 2;
+    pen.beginPath();
+    for (const lean of [arm, -arm]) {
+      pen.moveTo(x - arm, y - lean);
+      pen.lineTo(x + arm, y + lean);
+    }
+    pen.lineWidth = radius / 3;
+    pen.strokeStyle = picture.colorOf(agent);
+    pen.stroke();
+  }
   // Full bars on a crowd would be noise.
-  if (pixel > 1 / 12 || Object.values(bars).every((share) => share >= 1) || bars.health === 0)
-    return;
+  if (pixel > 1 / 12 || Object.values(bars).every((share) => share >= 1) || dead) return;
   for (const [row, [name, share]] of Object.entries(bars).slice(0, 3).toReversed().entries()) {
     const top = y - radius - (row + 1) * 3.5 * pixel - pixel;
     pen.fillStyle = '#000a';
     pen.fillRect(x - 0.45, top, 0.9, 3 * pixel);
     pen.fillStyle = Object.hasOwn(BAR_COLORS, name) ? (BAR_COLORS[name] as string) : '#d9d4ff';
     pen.fillRect(x - 0.45, top, 0.9 * Math.max(0, Math.min(1, share)), 3 * pixel);
+  }
+}
+
+/** Agents on one spot would look like one. */
+function paintPiles(pen: CanvasRenderingContext2D, here: Agent[], pixel: number): void {
+  const piles = new Map<string, Point & { size: number }>();
+  for (const { x, y } of here) {
+    const spot = `${Math.round(2 * x)},${Math.round(2 * y)}`;
+    piles.set(spot, { x, y, size: (piles.get(spot)?.size ?? 0) + 1 });
+  }
+  for (const { x, y, size } of piles.values()) {
+    if (size < 3) continue;
+    pen.save();
+    pen.translate(x, y);
+    pen.scale(pixel, pixel);
+    pen.font = '700 11px system-ui, sans-serif';
+    pen.textAlign = 'center';
+    pen.fillStyle = '#fff';
+    pen.fillText(String(size), 0, 4);
+    pen.restore();
   }
 }
 

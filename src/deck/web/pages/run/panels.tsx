@@ -1,46 +1,146 @@
-import { lineY, ruleX } from '@observablehq/plot';
+// Events, state, log and record, one at a time.
+import { useMemo, useState } from 'preact/hooks';
 import type { RunRecord } from '../../../../play/record.js';
-import type { Overview } from '../../../../workers/film.js';
-import type { Loaded } from '../../api.js';
-import { Chart } from '../../parts/chart.js';
-import { Card } from '../../parts/layout.js';
-import { When } from '../../parts/states.js';
+import { duration, shorten } from '../../../../report/spell.js';
+import { isObject, type Json } from '../../../../state/json.js';
+import { Feed } from './feed.js';
+import type { Film } from './film.js';
+import { shownAt } from './moments.js';
+import { StateView, Tree, useStateAt } from './tree.js';
 import type { Player } from './use-player.js';
+import type { Screen } from './use-screen.js';
 
 interface PanelsProps {
-  id: string;
   run: RunRecord | undefined;
-  overview: Loaded<Overview>;
+  /** With none, the record is all that there is. */
+  screen: Screen | undefined;
   player: Player;
-  goTo(tick: number): void;
+  /** False where the theatre shows it, or nothing can. */
+  withState: boolean;
 }
 
-export function Panels({ overview }: PanelsProps) {
-  return (
-    <Card title="Metrics">
-      <When loaded={overview} what="Sampling the metrics">
-        {({ metrics }) => (
-          <div class="metrics">
-            {Object.entries(metrics.values).map(([name, values]) => (
-              <div key={name}>
-                <h3>{name}</h3>
-                <Chart
-                  label={name}
-                  inputs={[values]}
-                  draw={() => ({
-                    height: 90,
-                    y: { grid: true, ticks: 3 },
-                    marks: [
-                      ruleX([0]),
-                      lineY(values, { x: metrics.ticks, stroke: 'var(--accent)' }),
-                    ],
-                  })}
-                />
-              </div>
-            ))}
-          </div>
-        )}
-      </When>
-    </Card>
+function inline(data: Json | undefined): string {
+  const spell = (value: unknown) => (typeof value === 'string' ? value : JSON.stringify(value));
+  const parts =
+    isObject(data) && Object.entries(data).map(([key, item]) => `${key}: ${spell(item)}`);
+  return shorten(parts ? parts.join(' · ') : (spell(data) ?? ''), 400);
+}
+
+export function Panels({ run, screen, player, withState }: PanelsProps) {
+  const [chosen, setTab] = useState<string>();
+  const overview = screen?.overview;
+  const source = overview ?? run;
+  const events = useMemo(
+    () =>
+      (source?.events ?? []).map((event) => ({
+        tick: shownAt(event),
+        kind: event.type,
+        text: inline(event.data),
+      })),
+    [source],
   );
+  const inputs = useMemo(
+    () =>
+      (overview?.inputs ?? []).map(({ tick, input }) => ({ tick, kind: '', text: inline(input) })),
+    [overview],
+  );
+  // A replay has neither the bot's lines nor those of a call that failed. The record has both.
+  const log = useMemo(() => {
+    const kept = run?.log ?? [];
+    const replayed = overview?.log ?? [];
+    const from = kept[0]?.tick ?? Infinity;
+    const atFrom = (lines: typeof kept) => lines.filter(({ tick }) => tick === from);
+    const [ours, theirs] = [atFrom(replayed), atFrom(kept)];
+    return [
+      ...replayed.filter(({ tick }) => tick < from),
+      ...(ours.length > theirs.length ? ours : theirs),
+      ...kept.slice(theirs.length),
+    ].map(({ tick, level, text }) => ({ tick, kind: level, text }));
+  }, [overview, run]);
+  const tab = chosen ?? (events.length === 0 && inputs.length > 0 ? 'Inputs' : 'Events');
+  const follow = {
+    tick: screen ? player.tick : Infinity,
+    onChoose: screen && player.goTo,
+  };
+  const panels = {
+    Events: () => (
+      <Feed
+        key="events"
+        name="Events"
+        lines={events}
+        dropped={source?.dropped.events ?? 0}
+        empty="No events. A game sends them with `emit(type, data)` in its `tick` hook."
+        {...follow}
+      />
+    ),
+    ...(withState && screen && { State: () => <StatePanel film={screen.film} player={player} /> }),
+    ...(overview && {
+      Inputs: () => (
+        <Feed
+          key="inputs"
+          name="Inputs"
+          lines={inputs}
+          dropped={overview.dropped.inputs}
+          empty="No inputs were given."
+          {...follow}
+        />
+      ),
+    }),
+    Log: () => (
+      <Feed
+        key="log"
+        name="The game's log"
+        lines={log}
+        dropped={overview?.dropped.log ?? 0}
+        empty="No lines. What a game writes to `console` shows here, with its tick."
+        {...follow}
+      />
+    ),
+    ...(run && { Record: () => <RecordPanel run={run} /> }),
+  };
+  return (
+    <section class="card panels">
+      <header>
+        <fieldset class="switch" aria-label="Panel">
+          {Object.keys(panels).map((name) => (
+            <button
+              key={name}
+              type="button"
+              aria-pressed={name === tab}
+              onClick={() => setTab(name)}
+            >
+              {name}
+            </button>
+          ))}
+        </fieldset>
+      </header>
+      {panels[tab as keyof typeof panels]?.()}
+    </section>
+  );
+}
+
+function StatePanel({ film, player }: { film: Film; player: Player }) {
+  return <StateView seen={useStateAt(film, player)} />;
+}
+
+function RecordPanel({ run }: { run: RunRecord }) {
+  return useMemo(() => {
+    const { options, limits, diagnostics, milestones, pauses, timeline, original } = run;
+    const { build, node, stateHash, startedAt, imported } = run;
+    const origin = imported ? { importedFrom: imported.from } : { build, node, stateHash };
+    const facts = { startedAt, took: duration(run.durationMs), ...origin, options, limits };
+    const record = {
+      ...facts,
+      diagnostics,
+      milestones,
+      pauses,
+      timeline,
+      ...(original && { original }),
+    };
+    return (
+      <div class="scrolls">
+        <Tree value={record as unknown as Json} />
+      </div>
+    );
+  }, [run]);
 }

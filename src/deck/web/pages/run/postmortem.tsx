@@ -1,44 +1,175 @@
-import type { Finding } from '../../../../motion/finding.js';
+// Whether it replays, who is stuck, and how it came to its end.
+import { useMemo } from 'preact/hooks';
+import type { Warning } from '../../../../errors.js';
 import type { RunRecord } from '../../../../play/record.js';
 import type { AnalyzeResult } from '../../../../postmortem/analyze.js';
+import { describePlace as describeParting } from '../../../../report/difference-words.js';
+import { describePlace, describeTask } from '../../../../report/finding-words.js';
+import { count } from '../../../../report/spell.js';
 import type { Loaded } from '../../api.js';
 import { Card } from '../../parts/layout.js';
 import { Badge } from '../../parts/marks.js';
-import { When } from '../../parts/states.js';
-import { findingsOf } from './moments.js';
+import { Message, When } from '../../parts/states.js';
+import { Differences, Warnings } from './differences.js';
+import { Reason } from './head.js';
+import { type Moment, SYMBOLS, timeOf } from './moments.js';
+
+export type Analysis = AnalyzeResult & { warnings: Warning[] };
 
 interface PostmortemProps {
-  analysis: Loaded<AnalyzeResult>;
   run: RunRecord | undefined;
-  onChoose(finding: Finding, tick: number): void;
+  /** None for what cannot be replayed. */
+  analysis: Loaded<Analysis> | undefined;
+  moments: Moment[];
+  /** While the replay waits to be asked for. */
+  onCheck: (() => void) | undefined;
+  /** None while there is no world to go to. */
+  onChoose: ((moment: Moment) => void) | undefined;
 }
 
-export function Postmortem({ analysis, run, onChoose }: PostmortemProps) {
+const LISTED = 200;
+
+const CAUSES = {
+  code_changed: 'The code has changed since it was recorded.',
+  nondeterministic:
+    'The code is the same, so the game is nondeterministic, or a file was edited. `runback doctor` looks for the cause.',
+  node_changed: '',
+  unknown:
+    'The code has changed, an input is missing from the log, or the game is nondeterministic. `runback doctor` checks the last.',
+};
+
+export function Postmortem({ run, analysis, moments, onCheck, onChoose }: PostmortemProps) {
+  const result = analysis?.data;
+  const ticksPerSecond = run?.ticksPerSecond ?? result?.ticksPerSecond ?? null;
+  // The page is drawn for every frame, and these lists are the same for all of them.
+  const lists = useMemo(() => {
+    const findings = moments.filter(({ finding }) => finding);
+    const story = moments.filter(({ finding }) => !finding);
+    const list = (items: Moment[]) => (
+      <ul class="moment-list">
+        {items.map((moment, index) => (
+          <li key={index}>
+            <button type="button" disabled={!onChoose} onClick={() => onChoose?.(moment)}>
+              <i class={`mark ${moment.kind}`} aria-hidden="true">
+                {SYMBOLS[moment.kind]}
+              </i>
+              <MomentText moment={moment} />
+              <time>{timeOf(moment.tick, ticksPerSecond)}</time>
+            </button>
+          </li>
+        ))}
+      </ul>
+    );
+    const heading = (title: string, { length }: Moment[], which: string) => (
+      <h3>
+        {title}{' '}
+        <span class="muted">
+          {length > LISTED ? `${which} ${LISTED} of ${length}` : length || ''}
+        </span>
+      </h3>
+    );
+    return (
+      <>
+        {(result || findings.length > 0) && (
+          <section aria-label="Findings">
+            {heading('Findings', findings, 'first')}
+            {findings.length > 0 ? list(findings.slice(0, LISTED)) : <NoFindings result={result} />}
+          </section>
+        )}
+        {story.length > 0 && (
+          <section aria-label="What happened">
+            {heading('What happened', story, 'last')}
+            {list(story.slice(-LISTED))}
+          </section>
+        )}
+      </>
+    );
+  }, [moments, !onChoose]);
   return (
     <Card title="Post-mortem">
-      <When loaded={analysis} what="Checking the replay, and looking for stuck agents">
-        {(result) => (
-          <div class="stack">
-            <p>
-              <Badge word={result.replay.result} />
-            </p>
-            <table>
-              <tbody>
-                {findingsOf(run, result).map(({ finding, tick }) => (
-                  <tr key={JSON.stringify(finding)}>
-                    <td>
-                      <button type="button" onClick={() => onChoose(finding, tick)}>
-                        {finding.kind}
-                      </button>
-                    </td>
-                    <td>{finding.task}</td>
-                  </tr>
-                ))}
-              </tbody>
-            </table>
-          </div>
+      <div class="stack postmortem">
+        {!analysis ? (
+          <p class="muted">It cannot be replayed, so this is what its record holds.</p>
+        ) : onCheck ? (
+          <p class="row">
+            <button type="button" onClick={onCheck}>
+              Check the replay
+            </button>
+            <span class="muted">It meets the fault again, which takes a while.</span>
+          </p>
+        ) : (
+          <When loaded={analysis} what="Checking the replay, and looking for stuck agents">
+            {(found) => <Check result={found} run={run} />}
+          </When>
         )}
-      </When>
+        {lists}
+      </div>
     </Card>
+  );
+}
+
+function MomentText({ moment: { finding, label } }: { moment: Moment }) {
+  if (!finding) return <span>{label}</span>;
+  const { kind, agents, team, sinceTick, trusted } = finding;
+  const facts = [describePlace(finding), team, sinceTick !== null && `since tick ${sinceTick}`];
+  return (
+    <span>
+      <strong>{kind}</strong> {count(agents.length, 'agent')}, {describeTask(finding)}{' '}
+      {trusted === false && <Badge word="untrusted" />}
+      <small>{facts.filter(Boolean).join(' · ')}</small>
+    </span>
+  );
+}
+
+function NoFindings({ result }: { result: Analysis | undefined }) {
+  const window = result?.window;
+  const text = !result?.hooks.agents
+    ? 'Nothing was looked for. With an `agents` hook, this says who is stuck, where, and doing what.'
+    : window
+      ? `No agent is stuck or piled up in ticks ${window.from} to ${window.to}.`
+      : 'Motion was not judged, since a fault came first.';
+  return (
+    <p class="muted">
+      <Message text={text} />
+    </p>
+  );
+}
+
+function Check({ result, run }: { result: Analysis; run: RunRecord | undefined }) {
+  const { replay, reason, fault, recorded } = result;
+  const passed = reason
+    ? 'meets the same fault again'
+    : `reaches the recorded state at tick ${recorded.tick}`;
+  const notes = [
+    CAUSES[replay.cause ?? 'unknown'],
+    recorded.fault && !fault && 'The recorded fault did not happen again.',
+    replay.nodeNote,
+  ];
+  const { differences, count: total } = replay.first ?? {
+    ...replay,
+    count: replay.differenceCount,
+  };
+  const missing = result.problems.map((problem) => ({
+    message: `Findings are missing. The game's ${problem}`,
+  }));
+  return (
+    <>
+      {!run && (
+        <p class="muted">
+          {result.game} · {result.scenario} · seed {result.seed}
+          {result.inputs !== null && ` · ${count(result.inputs, 'input')}`}
+        </p>
+      )}
+      <p>
+        <Badge word={replay.result} /> The replay{' '}
+        {replay.result === 'pass' ? passed : describeParting(replay)}.{' '}
+        {replay.result === 'fail' && <Message text={notes.filter(Boolean).join(' ')} />}
+      </p>
+      <Differences differences={differences} total={total} sides={['recorded', 'replayed']} />
+      {reason && !(run && replay.result === 'pass') && (
+        <Reason tone="bad" reason={reason} fault={fault} />
+      )}
+      <Warnings warnings={[...result.warnings, ...missing]} />
+    </>
   );
 }

@@ -1,17 +1,26 @@
+import { useState } from 'preact/hooks';
 import type { Agent } from '../../../../game/contract.js';
+import { count } from '../../../../report/spell.js';
 import { AgentBars } from '../../parts/marks.js';
 
 interface RosterProps {
   agents: Agent[];
   selected: Agent['id'] | undefined;
   colorOf(agent: Agent): string;
-  onSelect(id: Agent['id']): void;
+  /** Those of a finding, which head the list. */
+  first: Agent['id'][] | undefined;
+  onSelect(id: Agent['id'] | undefined): void;
 }
 
-const LISTED = 60;
+const PAGE = 60;
+
+const nameOf = ({ name, id }: Agent) => name ?? `#${id}`;
 
 /** The agents at this tick, with their tasks and bars. */
-export function Roster({ agents, selected, colorOf, onSelect }: RosterProps) {
+export function Roster({ agents, selected, colorOf, first = [], onSelect }: RosterProps) {
+  const [listed, setListed] = useState(PAGE);
+  const leading = new Set(first);
+  const inOrder = agents.toSorted((a, b) => Number(leading.has(b.id)) - Number(leading.has(a.id)));
   const chosen = agents.find(({ id }) => id === selected);
   return (
     <aside class="roster" aria-label="Agents">
@@ -24,7 +33,7 @@ export function Roster({ agents, selected, colorOf, onSelect }: RosterProps) {
               {[
                 chosen.team,
                 `${chosen.zone} (${Math.floor(chosen.x)},${Math.floor(chosen.y)})`,
-                `id ${chosen.id}`,
+                chosen.name !== undefined && `id ${chosen.id}`,
               ]
                 .filter(Boolean)
                 .join(' · ')}
@@ -32,7 +41,7 @@ export function Roster({ agents, selected, colorOf, onSelect }: RosterProps) {
           </>
         ) : (
           <>
-            <h2>{agents.length} agents</h2>
+            <h2>{count(agents.length, 'agent')}</h2>
             <p class="muted">
               {selected === undefined
                 ? 'Click one for its task.'
@@ -42,7 +51,7 @@ export function Roster({ agents, selected, colorOf, onSelect }: RosterProps) {
         )}
       </div>
       <ul>
-        {agents.slice(0, LISTED).map((agent) => (
+        {inOrder.slice(0, listed).map((agent) => (
           <li key={agent.id}>
             <button
               type="button"
@@ -51,7 +60,7 @@ export function Roster({ agents, selected, colorOf, onSelect }: RosterProps) {
             >
               <i style={{ background: colorOf(agent) }} />
               <span>
-                {agent.name ?? `#${agent.id}`} <small>{agent.task}</small>
+                {nameOf(agent)} <small>{agent.task}</small>
               </span>
               <span class="bars">
                 <AgentBars bars={agent.bars} />
@@ -59,10 +68,36 @@ export function Roster({ agents, selected, colorOf, onSelect }: RosterProps) {
             </button>
           </li>
         ))}
-        {agents.length > LISTED && (
-          <li class="muted">and {agents.length - LISTED} more, on the map</li>
+        {agents.length > listed && (
+          <li>
+            <button type="button" class="quiet more" onClick={() => setListed(2 * listed)}>
+              Show more of {agents.length}
+            </button>
+          </li>
         )}
       </ul>
     </aside>
+  );
+}
+
+/** The roster's stand-in, where two worlds take its room. */
+export function AgentChoice({
+  agents,
+  selected,
+  onSelect,
+}: Omit<RosterProps, 'colorOf' | 'first'>) {
+  return (
+    <select
+      aria-label="Agent"
+      value={agents.findIndex(({ id }) => id === selected)}
+      onChange={(event) => onSelect(agents[Number(event.currentTarget.value)]?.id)}
+    >
+      <option value={-1}>No agent</option>
+      {agents.map((agent, index) => (
+        <option key={agent.id} value={index}>
+          {nameOf(agent)}
+        </option>
+      ))}
+    </select>
   );
 }

@@ -1,7 +1,8 @@
 import type { TargetedMouseEvent } from 'preact';
 import { useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks';
 import type { Agent } from '../../../../game/contract.js';
-import { type Camera, type Picture, paint, radiusOf } from './paint.js';
+import { closeUp, FOLLOW_SCALE, overTerrain, wholeView } from './camera.js';
+import { type Picture, paint, radiusOf } from './paint.js';
 import type { Point } from './scene.js';
 
 export type CameraMode = 'whole' | 'follow' | 'free';
@@ -9,13 +10,15 @@ export type CameraMode = 'whole' | 'follow' | 'free';
 interface StageProps {
   picture: Picture;
   mode: CameraMode;
-  /** Whether to write the zone's name on it. */
-  named: boolean;
+  large: boolean;
+  /** Whenever this changes, the camera goes to the picture's marked tiles. */
+  aim: object | undefined;
+  /** Where there are other zones. */
+  onEnlarge: (() => void) | undefined;
   onMode(mode: CameraMode): void;
   onSelect(id: Agent['id'] | undefined): void;
 }
 
-const FOLLOW_SCALE = 26;
 const PAN_KEYS: Record<string, Point> = {
   a: { x: -1, y: 0 },
   d: { x: 1, y: 0 },
@@ -24,41 +27,16 @@ const PAN_KEYS: Record<string, Point> = {
 };
 const ZOOM_KEYS: Record<string, number> = { '+': 1.25, '=': 1.25, '-': 0.8 };
 
-/** The terrain, or else every place where an agent has been seen. */
-function wholeView(
-  canvas: HTMLCanvasElement,
-  { terrain, scene, zone }: Picture,
-  seen: DOMRect[],
-): Camera {
-  const corners = terrain
-    ? [
-        { x: 0, y: 0 },
-        { x: terrain.width, y: terrain.height },
-      ]
-    : [
-        ...scene.agents.filter((agent) => agent.zone === zone),
-        ...seen.flatMap((box) => [box, { x: box.right, y: box.bottom }]),
-      ];
-  const [xs, ys] = [corners.map(({ x }) => x), corners.map(({ y }) => y)];
-  const [left, top] = [Math.min(...xs), Math.min(...ys)];
-  const box = new DOMRect(left, top, Math.max(...xs) - left, Math.max(...ys) - top);
-  if (corners.length === 0) return { x: 0, y: 0, scale: FOLLOW_SCALE };
-  seen[0] = box;
-  const margin = terrain ? 0 : 4;
-  const scale = Math.min(
-    canvas.clientWidth / (box.width + margin),
-    canvas.clientHeight / (box.height + margin),
-  );
-  return { x: left + box.width / 2, y: top + box.height / 2, scale };
-}
-
 /** One zone, which can be dragged, zoomed and clicked. */
-export function Stage({ picture, mode, named, onMode, onSelect }: StageProps) {
+export function Stage({ picture, mode, large, aim, onEnlarge, onMode, onSelect }: StageProps) {
   const canvas = useRef<HTMLCanvasElement>(null);
   const view = useRef({
     camera: { x: 0, y: 0, scale: 0 },
     zoom: 0,
     dragged: 0,
+    /** A free camera that has not been moved still shows the whole zone. */
+    moved: false,
+    aim: undefined as object | undefined,
     seen: [] as DOMRect[],
   }).current;
   const [, redraw] = useState(0);
@@ -69,13 +47,19 @@ export function Stage({ picture, mode, named, onMode, onSelect }: StageProps) {
     const element = canvas.current as HTMLCanvasElement;
     const whole = wholeView(element, picture, view.seen);
     const followed = mode === 'follow' && here.find(({ id }) => id === picture.selected);
+    const isAimed = aim !== undefined && aim !== view.aim;
+    view.aim = aim;
+    if (isAimed || mode !== 'free')
+      view.moved = isAimed ? picture.marked.length > 0 : Boolean(followed);
     if (followed)
       view.camera = {
         x: followed.x,
         y: followed.y,
         scale: view.zoom || Math.max(FOLLOW_SCALE, whole.scale),
       };
-    else if (mode !== 'free' || view.camera.scale === 0) view.camera = whole;
+    else if (!view.moved) view.camera = whole;
+    else if (isAimed) view.camera = closeUp(element, picture.marked, whole);
+    if (followed || isAimed) view.camera = overTerrain(element, view.camera, picture);
     paint(element, view.camera, picture);
   });
   useEffect(() => {
@@ -87,12 +71,14 @@ export function Stage({ picture, mode, named, onMode, onSelect }: StageProps) {
   const pan = (by: Point) => {
     const { x, y, scale } = view.camera;
     view.camera = { x: x + by.x / scale, y: y + by.y / scale, scale };
+    view.moved = true;
     onMode('free');
     refresh();
   };
   const zoom = (factor: number) => {
     view.zoom = Math.max(0.05, Math.min(160, view.camera.scale * factor));
     view.camera = { ...view.camera, scale: view.zoom };
+    view.moved = true;
     if (mode === 'whole') onMode('free');
     refresh();
   };
@@ -110,7 +96,7 @@ export function Stage({ picture, mode, named, onMode, onSelect }: StageProps) {
   const { terrain } = picture;
   return (
     <figure
-      class="stage"
+      class={large ? 'stage large' : 'stage'}
       style={{ aspectRatio: terrain ? `${terrain.width} / ${terrain.height}` : '16 / 9' }}
     >
       <canvas
@@ -139,7 +125,18 @@ export function Stage({ picture, mode, named, onMode, onSelect }: StageProps) {
           else if (factor) zoom(factor);
         }}
       />
-      {named && <figcaption>{picture.zone}</figcaption>}
+      {onEnlarge && (
+        <figcaption>
+          <button
+            type="button"
+            aria-pressed={large}
+            title="Make this zone the large one"
+            onClick={onEnlarge}
+          >
+            {picture.zone}
+          </button>
+        </figcaption>
+      )}
     </figure>
   );
 }

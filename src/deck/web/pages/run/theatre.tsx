@@ -1,31 +1,30 @@
 // The world of one run, or of two side by side, with its controls.
+import type { ComponentChildren } from 'preact';
 import { useMemo, useState } from 'preact/hooks';
-import type { Agent } from '../../../../game/contract.js';
-import type { Finding } from '../../../../motion/finding.js';
-import type { Overview } from '../../../../workers/film.js';
-import { Empty, Loading, Problem } from '../../parts/states.js';
-import type { Film } from './film.js';
+import { Problem } from '../../parts/states.js';
+import { type Moment, SYMBOLS } from './moments.js';
 import { teamColors } from './paint.js';
-import { Roster } from './roster.js';
-import { sceneAt } from './scene.js';
-import { type CameraMode, Stage } from './stage.js';
-import { type Moment, Transport, useKeys } from './transport.js';
+import { AgentChoice, Roster } from './roster.js';
+import { type Scene, sceneAt } from './scene.js';
+import { stateColors } from './scrubber.js';
+import type { CameraMode } from './stage.js';
+import { Transport, useKeys } from './transport.js';
+import { StateView, useStateAt } from './tree.js';
 import type { Player } from './use-player.js';
+import type { Screen } from './use-screen.js';
+import { type Focus, World } from './world.js';
 
-/** What the viewer has chosen to look at. */
-export interface Focus {
-  selected?: Agent['id'];
-  finding?: Finding;
-  mode: CameraMode;
-}
+export type { Focus };
 
 interface TheatreProps {
-  screens: { film: Film; overview: Overview | undefined; title?: preact.ComponentChildren }[];
+  screens: Screen[];
+  /** One for each screen, where there are two. */
+  titles?: ComponentChildren[];
   player: Player;
   moments: Moment[];
-  timed: boolean;
   focus: Focus;
   onFocus(focus: Focus): void;
+  onChoose(moment: Moment): void;
 }
 
 const MODES: [CameraMode, string][] = [
@@ -33,19 +32,37 @@ const MODES: [CameraMode, string][] = [
   ['follow', 'Follow'],
   ['free', 'Free'],
 ];
+/** How long a milestone or a death stays written over the world, as it plays. */
+const CAPTION_SECONDS = 2;
 
-export function Theatre({ screens, player, moments, timed, focus, onFocus }: TheatreProps) {
+/** Otherwise its state takes the world's place. */
+export const drawsWorld = ({ viewed }: Screen) => viewed.hasAgents || viewed.hasTerrain;
+
+export function Theatre(props: TheatreProps) {
+  const { screens, titles, player, onChoose } = props;
   const [layers, setLayers] = useState({ trails: true, heat: false });
-  const colorOf = useMemo(teamColors, []);
+  const colorOf = useMemo(
+    () => teamColors(screens.flatMap(({ overview }) => overview.teams)),
+    [screens],
+  );
+  const colorOfState = useMemo(() => stateColors(screens), [screens]);
+  const moments = useMemo(() => props.moments.toSorted((a, b) => a.tick - b.tick), [props.moments]);
   const scenes = screens.map(({ film }) => sceneAt(film, player.tick));
+  const drawn = screens.every(drawsWorld);
+  const [first, second] = drawn ? [] : screens;
+  const states = [useStateAt(first?.film, player), useStateAt(second?.film, player)] as const;
   const agents = scenes[0]?.agents ?? [];
+  const { agentName } = props.focus;
+  const named = agentName === undefined ? undefined : agents.find(({ name }) => name === agentName);
+  const focus = { ...props.focus, selected: props.focus.selected ?? named?.id };
+  const onFocus = (change: Partial<Focus>) =>
+    props.onFocus({ ...focus, agentName: undefined, ...change });
   const setMode = (mode: CameraMode) =>
     onFocus({
-      ...focus,
       mode,
       selected: focus.selected ?? (mode === 'follow' ? agents[0]?.id : undefined),
+      ...(mode === 'whole' && { finding: undefined }),
     });
-  const onSelect = (selected: Agent['id'] | undefined) => onFocus({ ...focus, selected });
   const flip = (layer: keyof typeof layers) => setLayers({ ...layers, [layer]: !layers[layer] });
   useKeys({
     f: () => setMode(focus.mode === 'follow' ? 'whole' : 'follow'),
@@ -53,95 +70,115 @@ export function Theatre({ screens, player, moments, timed, focus, onFocus }: The
     h: () => flip('heat'),
   });
 
-  const worlds = screens.map(({ film, overview, title }, index) => {
-    const scene = scenes[index] as (typeof scenes)[number];
-    const { frame } = scene;
-    const zones = [
-      ...new Set([
-        ...Object.keys(frame?.terrain ?? {}),
-        ...scene.agents.map(({ zone }) => zone as string),
-      ]),
-    ];
-    const { finding } = focus;
-    return (
-      <div class="world" key={film.id} data-tick={frame?.tick}>
-        {title && (
-          <div class="row">
-            {title}
-            <span class="muted">{frame?.state}</span>
-          </div>
-        )}
-        {(film.error ?? film.problem) && (
-          <Problem message={(film.error ?? film.problem) as string} />
-        )}
-        {!frame && !film.error && <Loading what="Replaying to this tick" />}
-        {frame && zones.length === 0 && (
-          <Empty title="This game draws no world">
-            Add an <code>agents</code> hook, and a <code>terrain</code> hook for the map. Its state,
-            metrics and events are below.
-          </Empty>
-        )}
-        <div class={zones.length > 1 ? 'zones several' : 'zones'}>
-          {zones.map((zone) => (
-            <Stage
-              key={zone}
-              named={zones.length > 1}
-              mode={focus.mode}
-              onMode={setMode}
-              onSelect={onSelect}
-              picture={{
-                zone,
-                scene,
-                colorOf,
-                terrain: film.terrains[frame?.terrain[zone] ?? ''],
-                heat: layers.heat ? overview?.heat[zone] : undefined,
-                trails: layers.trails,
-                selected: focus.selected,
-                marked: finding?.zone === zone ? finding.tiles : [],
-              }}
-            />
-          ))}
-        </div>
-      </div>
+  const lately = player.playing ? CAPTION_SECONDS * player.speed * (player.ticksPerSecond ?? 1) : 1;
+  const caption = moments.findLast(
+    ({ tick, finding }) => !finding && tick <= player.tick && player.tick < tick + lately,
+  );
+  const status = ({ frame }: Scene) =>
+    frame?.state && (
+      <span class="status">
+        <i style={{ background: colorOfState(frame.state) }} /> {frame.state}
+      </span>
     );
-  });
-  const state = screens.length === 1 && scenes[0]?.frame?.state;
+  const roster = {
+    agents,
+    selected: focus.selected,
+    onSelect: (selected: Focus['selected']) => onFocus({ selected }),
+  };
+  const hasAgents = screens.some(({ viewed }) => viewed.hasAgents);
   return (
-    <section class="card theatre">
-      <header>
-        <div class="row">
-          <fieldset class="switch" aria-label="Camera">
-            {MODES.map(([mode, name]) => (
-              <button
-                key={mode}
-                type="button"
-                aria-pressed={focus.mode === mode}
-                onClick={() => setMode(mode)}
-              >
-                {name}
-              </button>
-            ))}
-          </fieldset>
-          <button type="button" aria-pressed={layers.trails} onClick={() => flip('trails')}>
-            Trails
-          </button>
-          <button type="button" aria-pressed={layers.heat} onClick={() => flip('heat')}>
-            Heat map
-          </button>
-          {state && <span class="badge accent">{state}</span>}
+    <>
+      <section class="card theatre">
+        <header>
+          <div class="row">
+            {drawn && (
+              <fieldset class="switch" aria-label="Camera">
+                {MODES.filter(([mode]) => hasAgents || mode !== 'follow').map(([mode, name]) => (
+                  <button
+                    key={mode}
+                    type="button"
+                    aria-pressed={focus.mode === mode}
+                    onClick={() => setMode(mode)}
+                  >
+                    {name}
+                  </button>
+                ))}
+              </fieldset>
+            )}
+            {hasAgents && (
+              <>
+                <button
+                  type="button"
+                  title="Where agents have just been (t)"
+                  aria-pressed={layers.trails}
+                  onClick={() => flip('trails')}
+                >
+                  Trails
+                </button>
+                <button
+                  type="button"
+                  title="Where agents spent the whole run: red is longest (h)"
+                  aria-pressed={layers.heat}
+                  onClick={() => flip('heat')}
+                >
+                  Heat map
+                </button>
+                {titles && <AgentChoice {...roster} />}
+              </>
+            )}
+            {!drawn && (
+              <span class="muted">
+                With an <code>agents</code> or <code>terrain</code> hook, the world is drawn here.
+              </span>
+            )}
+            {!titles && status(scenes[0] as Scene)}
+          </div>
+          <small class="muted keys">
+            <kbd>space</kbd> play <kbd>←</kbd> <kbd>→</kbd> step <kbd>p</kbd> <kbd>n</kbd> marks
+          </small>
+        </header>
+        <div class={titles ? 'worlds pair' : 'worlds'}>
+          {screens.map((screen, side) => {
+            const scene = scenes[side] as Scene;
+            const { film, overview } = screen;
+            const problem = film.problem ?? overview.problem;
+            return (
+              <div class="world" key={side} data-tick={scene.frame?.tick}>
+                {titles && (
+                  <div class="row title">
+                    {titles[side]}
+                    {player.tick > film.lastTick ? (
+                      <span class="status">ended</span>
+                    ) : (
+                      status(scene)
+                    )}
+                  </div>
+                )}
+                {film.error && <Problem message={film.error} onRetry={() => film.retry()} />}
+                {problem && <Problem message={`Some of this cannot be drawn. ${problem}`} />}
+                {drawn ? (
+                  <World {...{ screen, scene, layers, colorOf, focus, onFocus }} />
+                ) : (
+                  <StateView
+                    seen={states[side as 0 | 1]}
+                    beside={states[1 - side]?.now}
+                    depth={3}
+                  />
+                )}
+                {caption && drawn && !titles && (
+                  <p class="caption">
+                    <i class={`mark ${caption.kind}`}>{SYMBOLS[caption.kind]}</i> {caption.label}
+                  </p>
+                )}
+              </div>
+            );
+          })}
+          {!titles && hasAgents && (
+            <Roster {...roster} colorOf={colorOf} first={focus.finding?.agents} />
+          )}
         </div>
-        <small class="muted keys">
-          <kbd>space</kbd> play <kbd>←</kbd> <kbd>→</kbd> step <kbd>p</kbd> <kbd>n</kbd> marks{' '}
-          <kbd>f</kbd> follow
-        </small>
-      </header>
-      <div class={screens.length > 1 ? 'worlds pair' : 'worlds'}>
-        {worlds}
-        {screens.length === 1 && agents.length > 0 && (
-          <Roster agents={agents} selected={focus.selected} colorOf={colorOf} onSelect={onSelect} />
-        )}
-      </div>
-      <Transport player={player} moments={moments} timed={timed} />
-    </section>
+      </section>
+      <Transport screens={screens} player={player} moments={moments} onChoose={onChoose} />
+    </>
   );
 }

@@ -1,23 +1,8 @@
 import { useEffect } from 'preact/hooks';
-import { clock } from '../../../../report/spell.js';
+import { type Moment, timeOf } from './moments.js';
+import { Scrubber } from './scrubber.js';
 import { type Player, SPEEDS } from './use-player.js';
-
-export interface Moment {
-  kind: 'milestone' | 'death' | 'finding' | 'fault' | 'parting';
-  tick: number;
-  label: string;
-  /** Does more than go to the tick. */
-  onChoose?(): void;
-}
-
-const SYMBOLS: Record<Moment['kind'], string> = {
-  milestone: '◆',
-  death: '✕',
-  finding: '▲',
-  fault: '■',
-  parting: '●',
-};
-const MAX_MARKS = 300;
+import type { Screen } from './use-screen.js';
 
 const PATHS = {
   play: 'M4 2l10 6-10 6z',
@@ -59,36 +44,33 @@ export function useKeys(actions: Record<string, (event: KeyboardEvent) => void>)
   });
 }
 
-export function Transport({
-  player,
-  moments,
-  timed,
-}: {
+interface TransportProps {
+  screens: Screen[];
   player: Player;
+  /** In tick order. */
   moments: Moment[];
-  timed: boolean;
-}) {
+  onChoose(moment: Moment): void;
+}
+
+export function Transport(props: TransportProps) {
+  const { player, moments, onChoose } = props;
   const { lastTick, ticksPerSecond, playing, speed } = player;
   const tick = Math.floor(player.tick);
-  const stride = ({ shiftKey }: KeyboardEvent) => (shiftKey ? Math.ceil(5 * ticksPerSecond) : 1);
+  const stride = ({ shiftKey }: KeyboardEvent) =>
+    shiftKey ? Math.ceil(5 * (ticksPerSecond ?? 1)) : 1;
   const shift = (by: number) => player.setSpeed(SPEEDS[SPEEDS.indexOf(speed) + by] ?? speed);
-  const choose = (moment: Moment | undefined) => {
-    if (!moment) return;
-    player.step(moment.tick - tick);
-    moment.onChoose?.();
-  };
-  const inOrder = moments.toSorted((a, b) => a.tick - b.tick);
+  const choose = (moment: Moment | undefined) => moment && onChoose(moment);
   useKeys({
     ' ': player.toggle,
     ArrowLeft: (event) => player.step(-stride(event)),
     ArrowRight: (event) => player.step(stride(event)),
     '[': () => shift(-1),
     ']': () => shift(1),
-    p: () => choose(inOrder.findLast((moment) => moment.tick < tick)),
-    n: () => choose(inOrder.find((moment) => moment.tick > tick)),
+    p: () => choose(moments.findLast((moment) => moment.tick < tick)),
+    n: () => choose(moments.find((moment) => moment.tick > tick)),
   });
   return (
-    <div class="transport">
+    <div class="card transport">
       <button
         type="button"
         aria-label="Step back"
@@ -114,34 +96,9 @@ export function Transport({
       >
         <Icon name="forward" />
       </button>
-      <div class="scrubber">
-        <div class="moments">
-          {moments.slice(0, MAX_MARKS).map((moment) => (
-            <button
-              key={`${moment.kind} ${moment.tick} ${moment.label}`}
-              type="button"
-              class={moment.kind}
-              tabIndex={-1}
-              title={`${moment.label}, at tick ${moment.tick}`}
-              aria-label={`${moment.label}, at tick ${moment.tick}`}
-              style={{ left: `${(100 * moment.tick) / Math.max(1, lastTick)}%` }}
-              onClick={() => choose(moment)}
-            >
-              {SYMBOLS[moment.kind]}
-            </button>
-          ))}
-        </div>
-        <input
-          type="range"
-          aria-label="Tick"
-          min={0}
-          max={lastTick}
-          value={tick}
-          onInput={(event) => player.seek(event.currentTarget.valueAsNumber)}
-        />
-      </div>
+      <Scrubber {...props} />
       <div class="position">
-        <strong>{timed ? clock(tick / ticksPerSecond) : `turn ${tick}`}</strong>
+        <strong>{timeOf(tick, ticksPerSecond)}</strong>
         <small>
           tick {tick} of {lastTick}
         </small>

@@ -1,31 +1,38 @@
 // The clock that one or two films are shown by.
-import { useEffect, useRef, useState } from 'preact/hooks';
-import { noteInAddress } from '../../address.js';
-import type { Film } from './film.js';
+import { useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks';
+import { type Address, noteInAddress } from '../../address.js';
+import type { Screen } from './use-screen.js';
 
-export const SPEEDS = [0.25, 0.5, 1, 2, 4, 8, 16, 32, 64];
+export const SPEEDS = [0.25, 0.5, 1, 2, 4, 8, 16, 32, 64, 128, 256];
 const FRAMES_PER_SECOND = 24;
 
 export interface Player {
   /** It has a fraction while playing, so that agents glide. */
   tick: number;
   lastTick: number;
-  ticksPerSecond: number;
+  /** Null for a turn-based game. */
+  ticksPerSecond: number | null;
   playing: boolean;
   speed: number;
   seek(tick: number): void;
-  /** Pauses, too. */
+  /** Pauses, too. So does `step`. */
+  goTo(tick: number): void;
   step(ticks: number): void;
   toggle(): void;
   setSpeed(speed: number): void;
 }
 
-export function usePlayer(films: Film[], ticksPerSecond: number, firstTick: number): Player {
-  const lastTick = Math.max(...films.map((film) => film.lastTick));
+/** It starts at the address's tick, or else at `usualTick`. With no screens, it waits. */
+export function usePlayer(screens: Screen[], query: Address['query'], usualTick: number): Player {
+  const films = screens.map(({ film }) => film);
+  const rate = screens[0]?.viewed.ticksPerSecond ?? null;
+  const ticksPerSecond = rate ?? 1;
+  const lastTick = Math.max(0, ...films.map((film) => film.lastTick));
   const bounded = (tick: number) => Math.max(0, Math.min(lastTick, tick));
-  const [tick, setTick] = useState(bounded(firstTick));
+  const [tick, setTick] = useState(0);
   const [playing, setPlaying] = useState(false);
-  const [speed, setSpeed] = useState(ticksPerSecond < 10 ? 4 : 1);
+  const [chosenSpeed, setSpeed] = useState<number>();
+  const speed = chosenSpeed ?? (rate === null ? 2 : rate < 10 ? 4 : 1);
   const [, redraw] = useState(0);
   const now = useRef(tick);
   const moveTo = (to: number) => {
@@ -33,12 +40,24 @@ export function usePlayer(films: Film[], ticksPerSecond: number, firstTick: numb
     setTick(now.current);
   };
 
-  useEffect(() => moveTo(firstTick), [firstTick]);
+  useLayoutEffect(
+    () => moveTo(/^\d+$/.test(query.tick ?? '') ? Number(query.tick) : usualTick),
+    [screens, query],
+  );
+  useEffect(
+    () => () => {
+      for (const film of films) {
+        film.onChange = () => {};
+        film.rest();
+      }
+    },
+    [screens],
+  );
   useEffect(() => {
     for (const film of films) {
       film.onChange = () => redraw((count) => count + 1);
       film.want(
-        tick,
+        now.current,
         playing ? Math.max(1, Math.round((ticksPerSecond * speed) / FRAMES_PER_SECOND)) : undefined,
       );
     }
@@ -56,21 +75,34 @@ export function usePlayer(films: Film[], ticksPerSecond: number, firstTick: numb
       request = requestAnimationFrame(advance);
     });
     return () => cancelAnimationFrame(request);
-  }, [playing, speed, films]);
+  }, [playing, speed, screens]);
   // Browsers refuse an address that changes many times a second.
   useEffect(() => {
+    if (screens.length === 0) return;
     const timer = setTimeout(() => noteInAddress({ tick: Math.floor(tick) }), 150);
     return () => clearTimeout(timer);
-  }, [tick]);
+  }, [tick, screens]);
 
-  const step = (ticks: number) => {
+  const goTo = (to: number) => {
     setPlaying(false);
-    moveTo(Math.floor(now.current) + ticks);
+    moveTo(to);
   };
+  const step = (ticks: number) => goTo(Math.floor(now.current) + ticks);
   const toggle = () => {
     if (playing) return step(0);
     if (tick >= lastTick) moveTo(0);
     setPlaying(true);
   };
-  return { tick, lastTick, ticksPerSecond, playing, speed, seek: moveTo, step, toggle, setSpeed };
+  return {
+    tick,
+    lastTick,
+    ticksPerSecond: rate,
+    playing,
+    speed,
+    seek: moveTo,
+    goTo,
+    step,
+    toggle,
+    setSpeed,
+  };
 }

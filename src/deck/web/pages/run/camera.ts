@@ -1,0 +1,67 @@
+// Where a stage looks.
+import type { Tile } from '../../../../motion/finding.js';
+import type { Camera, Picture } from './paint.js';
+import type { Point } from './scene.js';
+
+export const FOLLOW_SCALE = 26;
+
+function boxRound(points: Point[]): DOMRect {
+  const [xs, ys] = [points.map(({ x }) => x), points.map(({ y }) => y)];
+  const [left, top] = [Math.min(...xs), Math.min(...ys)];
+  return new DOMRect(left, top, Math.max(...xs) - left, Math.max(...ys) - top);
+}
+
+function fit(canvas: HTMLCanvasElement, box: DOMRect, margin: number): Camera {
+  const scale = Math.min(
+    canvas.clientWidth / (box.width + margin),
+    canvas.clientHeight / (box.height + margin),
+  );
+  return { x: box.x + box.width / 2, y: box.y + box.height / 2, scale };
+}
+
+/** The terrain, or else every place where an agent has been seen. */
+export function wholeView(
+  canvas: HTMLCanvasElement,
+  { terrain, scene, zone }: Picture,
+  seen: DOMRect[],
+): Camera {
+  const corners = terrain
+    ? [
+        { x: 0, y: 0 },
+        { x: terrain.width, y: terrain.height },
+      ]
+    : [
+        ...scene.agents.filter((agent) => agent.zone === zone),
+        ...seen.flatMap((box) => [box, { x: box.right, y: box.bottom }]),
+      ];
+  if (corners.length === 0) return { x: 0, y: 0, scale: FOLLOW_SCALE };
+  seen[0] = boxRound(corners);
+  return fit(canvas, seen[0], terrain ? 0 : 4);
+}
+
+export function closeUp(canvas: HTMLCanvasElement, tiles: Tile[], whole: Camera): Camera {
+  const box = boxRound(tiles.map(([x, y]) => ({ x: x + 0.5, y: y + 0.5 })));
+  const camera = fit(canvas, box, 6);
+  return { ...camera, scale: Math.min(camera.scale, Math.max(FOLLOW_SCALE, whole.scale)) };
+}
+
+/** Moves a camera as little as it takes to show no void beyond the map's edge. */
+export function overTerrain(
+  canvas: HTMLCanvasElement,
+  camera: Camera,
+  { terrain }: Picture,
+): Camera {
+  if (!terrain) return camera;
+  const { x, y, scale } = camera;
+  const within = (at: number, tiles: number, pixels: number) => {
+    // An agent that has left the map is still followed.
+    if (at < 0 || at > tiles) return at;
+    const half = Math.min(tiles, pixels / scale) / 2;
+    return Math.max(half, Math.min(tiles - half, at));
+  };
+  return {
+    x: within(x, terrain.width, canvas.clientWidth),
+    y: within(y, terrain.height, canvas.clientHeight),
+    scale,
+  };
+}

@@ -1,0 +1,124 @@
+import { areaY, lineY } from '@observablehq/plot';
+import type { RunRecord } from '../../../../play/record.js';
+import { clock, decimal } from '../../../../report/spell.js';
+import { Chart } from '../../parts/chart.js';
+import { Card } from '../../parts/layout.js';
+import type { Player } from './use-player.js';
+import type { Screen } from './use-screen.js';
+
+/** The cursor lies over the chart, so that it moves with no redraw. panels.css has these too. */
+const MARGINS = { marginLeft: 40, marginRight: 12, marginTop: 8, marginBottom: 20 };
+const COLORS = ['var(--accent)', 'var(--warn)'];
+
+/** Each metric over time, of one run or two, with its value at the player's tick. */
+export function Metrics({ screens, player }: { screens: Screen[]; player: Player }) {
+  const { tick, lastTick, ticksPerSecond } = player;
+  const all = screens.map(({ overview }) => overview.metrics);
+  const names = [...new Set(all.flatMap(({ values }) => Object.keys(values)))];
+  const samples = all.map(({ ticks }) => ticks.findLastIndex((at) => at <= tick));
+  const apart = Math.max(...all.map(({ ticks }) => ticks[1] ?? 1));
+  const draw = (name: string) => ({
+    ...MARGINS,
+    height: 92,
+    x: {
+      domain: [0, Math.max(1, lastTick) / (ticksPerSecond ?? 1)],
+      ticks: Math.min(4, lastTick),
+      tickSize: 0,
+      tickFormat: (time: number) =>
+        Number.isInteger(time) ? (ticksPerSecond ? clock(time) : `${time}`) : '',
+    },
+    y: { grid: true, ticks: 2, tickSize: 0, nice: true, zero: true, tickFormat: compact.format },
+    marks: all.flatMap(({ ticks, values }, side) => {
+      const [series, color] = [values[name] ?? [], COLORS[side]];
+      const x = ticks.map((at) => at / (ticksPerSecond ?? 1));
+      const shape = { x, curve: 'step-after' as const };
+      return [
+        areaY(series, { ...shape, fill: color, fillOpacity: all.length > 1 ? 0 : 0.1 }),
+        lineY(series, { ...shape, stroke: color, strokeWidth: 1.4 }),
+      ];
+    }),
+  });
+  return (
+    <Card
+      title="Metrics"
+      actions={
+        names.length > 0 && apart > 1 && <small class="muted">Sampled every {apart} ticks</small>
+      }
+    >
+      {names.length === 0 && (
+        <p class="muted">
+          None. What a game's <code>metrics</code> hook gives is drawn here over time.
+        </p>
+      )}
+      <div class="metrics">
+        {names.map((name) => (
+          <figure key={name} aria-label={name}>
+            <figcaption>
+              <h3>{name}</h3>
+              {all.map(({ values, ticks }, side) => {
+                const sample = samples[side] as number;
+                const value = values[name]?.[sample];
+                return (
+                  <strong
+                    key={side}
+                    style={{ color: COLORS[side] }}
+                    title={`Sampled at tick ${ticks[sample]}`}
+                  >
+                    {typeof value === 'number' ? decimal(value) : '–'}
+                  </strong>
+                );
+              })}
+            </figcaption>
+            <Chart label={`${name} over time`} inputs={[screens]} draw={() => draw(name)} />
+            <div
+              class="over"
+              onPointerDown={({ offsetX, currentTarget }) =>
+                player.goTo(Math.round((lastTick * offsetX) / currentTarget.clientWidth))
+              }
+            >
+              <i style={{ left: `${(100 * tick) / Math.max(1, lastTick)}%` }} />
+            </div>
+          </figure>
+        ))}
+      </div>
+    </Card>
+  );
+}
+
+const compact = new Intl.NumberFormat('en', { notation: 'compact', maximumSignificantDigits: 3 });
+
+const SUMMARY = ['last', 'min', 'mean', 'max'] as const;
+
+/** For a run that is not being played. */
+export function MetricsTable({ run }: { run: RunRecord }) {
+  const metrics = Object.entries(run.metrics);
+  if (metrics.length === 0) return null;
+  return (
+    <Card title="Metrics">
+      <table>
+        <thead>
+          <tr>
+            <th>metric</th>
+            {SUMMARY.map((key) => (
+              <th key={key} class="number">
+                {key}
+              </th>
+            ))}
+          </tr>
+        </thead>
+        <tbody>
+          {metrics.map(([name, series]) => (
+            <tr key={name}>
+              <td>{name}</td>
+              {SUMMARY.map((key) => (
+                <td key={key} class="number">
+                  {decimal(series[key])}
+                </td>
+              ))}
+            </tr>
+          ))}
+        </tbody>
+      </table>
+    </Card>
+  );
+}

@@ -1,0 +1,172 @@
+// An encoded value as a tree, of which only the open branches are drawn.
+import { useEffect, useMemo, useRef, useState } from 'preact/hooks';
+import { messageOf } from '../../../../errors.js';
+import { formatValue } from '../../../../report/difference-words.js';
+import { count, shorten } from '../../../../report/spell.js';
+import { tagOf } from '../../../../state/encode.js';
+import { isObject, type Json } from '../../../../state/json.js';
+import { call } from '../../api.js';
+import { Loading, Problem } from '../../parts/states.js';
+import { type Film, viewPath } from './film.js';
+import type { Player } from './use-player.js';
+
+const PAGE = 100;
+const INLINE_WIDTH = 56;
+const PLAYING_PAUSE_MS = 200;
+
+type Branch = { kind: string; entries: [string, Json][] };
+
+/** Nothing for a value that has no parts. */
+function open(value: Json | undefined): Branch | undefined {
+  if (Array.isArray(value)) return { kind: 'item', entries: Object.entries(value) };
+  if (!isObject(value)) return undefined;
+  const tag = tagOf(value);
+  const body = (tag ? value[tag] : value) as Json;
+  if (typeof body !== 'object' || body === null) return undefined;
+  if (tag !== '$map')
+    return {
+      kind: Array.isArray(body) ? `${tag?.slice(1)} item` : 'key',
+      entries: Object.entries(body),
+    };
+  const pairs = body as [Json, Json][];
+  const nameOf = (key: Json) => (typeof key === 'string' ? key : shorten(formatValue(key), 40));
+  return { kind: 'map key', entries: pairs.map(([key, item]) => [nameOf(key), item]) };
+}
+
+interface TreeProps {
+  value: Json;
+  /** What differs from this is marked. With none, nothing is. */
+  other?: Json;
+  /** How many levels start open, where they are small. */
+  depth?: number;
+}
+
+export function Tree(props: TreeProps) {
+  const { value, other, depth = 0 } = props;
+  const [shown, setShown] = useState(PAGE);
+  const branch = useMemo(() => open(value), [value]);
+  const others = useMemo(() => new Map(open(other)?.entries), [other]);
+  if (!branch?.entries.length) return <p class="tree">{formatValue(value)}</p>;
+  const { entries } = branch;
+  return (
+    <ul class="tree">
+      {entries.slice(0, shown).map(([name, item], index) => (
+        <Twig
+          key={`${index} ${name}`}
+          name={name}
+          value={item}
+          other={others.get(name)}
+          compared={other !== undefined}
+          depth={depth}
+        />
+      ))}
+      {entries.length > shown && (
+        <li>
+          <button type="button" class="quiet" onClick={() => setShown(2 * shown)}>
+            Show more of {entries.length}
+          </button>
+        </li>
+      )}
+    </ul>
+  );
+}
+
+function Twig(
+  props: Required<Omit<TreeProps, 'other'>> & TreeProps & { name: string; compared: boolean },
+) {
+  const { name, value, other, compared, depth } = props;
+  const branch = open(value);
+  const [isOpen, setOpen] = useState(depth > 0 && (branch?.entries.length ?? 0) <= 12);
+  const text = formatValue(value);
+  const differs = compared && text !== formatValue(other) ? 'differs' : undefined;
+  if (!branch || text.length <= INLINE_WIDTH) {
+    return (
+      <li>
+        <b>{name}</b> <span class={differs}>{shorten(text, 2000)}</span>
+      </li>
+    );
+  }
+  return (
+    <li>
+      <details open={isOpen} onToggle={(event) => setOpen(event.currentTarget.open)}>
+        <summary>
+          <b>{name}</b>{' '}
+          <small class={isOpen ? undefined : differs}>
+            {count(branch.entries.length, branch.kind)}
+          </small>{' '}
+          {!isOpen && <small>{shorten(text, 120)}</small>}
+        </summary>
+        {isOpen && (
+          <Tree value={value} other={compared ? (other ?? null) : undefined} depth={depth - 1} />
+        )}
+      </details>
+    </li>
+  );
+}
+
+interface Seen {
+  tick: number;
+  state: Json;
+}
+
+/** The state at the player's tick, and the one that was shown before it. One request at a time. */
+export function useStateAt(film: Film | undefined, player: Player) {
+  const tick = Math.min(Math.floor(player.tick), film?.lastTick ?? 0);
+  const [found, setFound] = useState<{ now?: Seen; before?: Seen; error?: string }>({});
+  const [round, setRound] = useState(0);
+  const busy = useRef(false);
+  useEffect(() => {
+    if (!film || busy.current || found.error || found.now?.tick === tick) return;
+    busy.current = true;
+    const rest = () => {
+      busy.current = false;
+      setRound((last) => last + 1);
+    };
+    void call<Seen>(viewPath(film.id, `/state?tick=${tick}`))
+      .then(
+        (now) => setFound({ now, before: found.now }),
+        (error) => setFound({ error: messageOf(error) }),
+      )
+      .then(() => setTimeout(rest, player.playing ? PLAYING_PAUSE_MS : 0));
+  }, [film, tick, round, found.error]);
+  return {
+    ...found,
+    behind: found.now?.tick !== tick && !player.playing,
+    retry: () => setFound({}),
+  };
+}
+
+interface StateViewProps {
+  seen: ReturnType<typeof useStateAt>;
+  /** The other run's state. Default: the one that was shown before. */
+  beside?: Seen;
+  depth?: number;
+}
+
+export function StateView({ seen, beside, depth }: StateViewProps) {
+  const { now, before, error, behind, retry } = seen;
+  const other = beside ?? before;
+  const tree = useMemo(
+    () => now && <Tree value={now.state} other={other?.state} depth={depth} />,
+    [now, other],
+  );
+  if (error) return <Problem message={error} onRetry={retry} />;
+  if (!now) return <Loading what="Replaying to this tick" />;
+  return (
+    <section class="state-view" aria-label="State" aria-busy={behind}>
+      <p class="muted">
+        State at tick {now.tick}
+        {other && (
+          <>
+            {' · '}
+            <span class="differs">
+              {beside ? 'differs from the other run' : `changed from tick ${other.tick}`}
+            </span>
+          </>
+        )}{' '}
+        {behind && <span class="spinner" />}
+      </p>
+      <div class="scrolls">{tree}</div>
+    </section>
+  );
+}

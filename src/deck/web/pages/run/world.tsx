@@ -1,0 +1,77 @@
+// One run's zones at one moment. The zone that is looked at is the large one.
+import type { Agent } from '../../../../game/contract.js';
+import type { Finding } from '../../../../motion/finding.js';
+import { Empty, Loading } from '../../parts/states.js';
+import type { Picture } from './paint.js';
+import type { Scene } from './scene.js';
+import { type CameraMode, Stage } from './stage.js';
+import type { Screen } from './use-screen.js';
+
+/** What the viewer has chosen to look at. */
+export interface Focus {
+  mode: CameraMode;
+  selected?: Agent['id'];
+  /** Stands for `selected`, where an event gives only a name. */
+  agentName?: string;
+  finding?: Finding;
+  zone?: string;
+}
+
+interface WorldProps extends Pick<Picture, 'colorOf'> {
+  screen: Screen;
+  scene: Scene;
+  layers: { trails: boolean; heat: boolean };
+  focus: Focus;
+  onFocus(change: Partial<Focus>): void;
+}
+
+export function World({ screen, scene, layers, colorOf, focus, onFocus }: WorldProps) {
+  const { film, overview } = screen;
+  const { frame, agents } = scene;
+  if (!frame) return film.error ? null : <Loading what="Replaying to this tick" />;
+  const { finding, selected, mode } = focus;
+  const now = [...Object.keys(frame.terrain), ...agents.map(({ zone }) => zone as string)];
+  // A few zones keep their places while they are empty. Many would crowd the others out.
+  const zones = [...new Set([...(overview.zones.length <= 5 ? overview.zones : []), ...now])];
+  if (zones.length === 0)
+    return <Empty title="Nothing to draw">There is no agent and no terrain at this tick.</Empty>;
+  const followed = mode === 'follow' ? agents.find(({ id }) => id === selected) : undefined;
+  const large = [followed?.zone, focus.zone, finding?.zone, zones[0]].find(
+    (zone) => zone !== undefined && zones.includes(zone),
+  );
+  const places = finding ? [finding, ...(finding.elsewhere ?? [])] : [];
+  return (
+    <div
+      class={zones.length > 1 ? 'zones several' : 'zones'}
+      style={{ '--others': zones.length - 1 }}
+    >
+      {zones.map((zone) => (
+        <Stage
+          key={zone}
+          large={zone === large}
+          mode={mode}
+          aim={finding}
+          onMode={(to) => onFocus({ mode: to, zone: large })}
+          onSelect={(id) => onFocus({ selected: id })}
+          onEnlarge={
+            zones.length > 1
+              ? () => onFocus({ zone, mode: followed && followed.zone !== zone ? 'whole' : mode })
+              : undefined
+          }
+          picture={{
+            zone,
+            scene,
+            colorOf,
+            selected,
+            terrain: film.terrains[frame.terrain[zone] ?? ''],
+            heat:
+              layers.heat && Object.hasOwn(overview.heat, zone) ? overview.heat[zone] : undefined,
+            trails: layers.trails,
+            marked: places.find((place) => place.zone === zone)?.tiles ?? [],
+            ringed: finding?.agents ?? [],
+          }}
+        />
+      ))}
+    </div>
+  );
+}
