@@ -1,10 +1,9 @@
 // `history:N` stores N runs in place of both sizes, as a trial. Its rows then meet no goal.
 import assert from 'node:assert/strict';
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { inTurns, REPO, runback, scratch, timed } from '../support/measure.js';
+import { startDeck } from '../support/deck.js';
+import { inTurns, runback, scratch, timed } from '../support/measure.js';
 
 const SIZES = { few: 100, deck: 100_000, many: 1_000_000 };
 
@@ -55,21 +54,8 @@ const filtersOf = ({ plan }) => ({
 });
 
 async function* deckAnswers(store) {
-  const words = [join(REPO, 'bin/runback.js'), 'deck', '--port', '0', '--json'];
-  const deck = spawn(process.execPath, words, {
-    cwd: store.dir,
-    stdio: ['ignore', 'pipe', 'ignore'],
-  });
+  const { ask, stop } = await startDeck(store.dir);
   try {
-    const { url } = JSON.parse(String(await once(deck.stdout, 'data')));
-    const [cookie] = (await fetch(url, { redirect: 'manual' })).headers
-      .get('set-cookie')
-      .split(';');
-    const ask = async (path) => {
-      const response = await fetch(new URL(`/api${path}`, url), { headers: { cookie } });
-      assert.equal(response.status, 200);
-      return response.json();
-    };
     const planPage = async () => {
       const plan = await ask(`/show/${store.plan.id}`);
       const { luck } = await ask(`/histograms/${plan.id}`);
@@ -97,7 +83,7 @@ async function* deckAnswers(store) {
       };
     }
   } finally {
-    deck.kill();
+    stop();
   }
 }
 

@@ -1,0 +1,59 @@
+// `seek:9000` tries the suite on a shorter game. No goal is met on one.
+import assert from 'node:assert/strict';
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { createRandom } from '../../dist/index.js';
+import { startDeck } from '../support/deck.js';
+import { median, REPO, runback, scratch, timed } from '../support/measure.js';
+
+const TICKS = 91_342;
+const SEEKS = 200;
+const GOAL_MS = 300;
+/** The page asks for the frames of a trail along with the tick's own. */
+const TRAIL = { frames: 16, stride: 5 };
+
+async function measure(ticks, hasLoad) {
+  const dir = scratch();
+  writeFileSync(
+    join(dir, 'runback.game.ts'),
+    `import ants from ${JSON.stringify(join(REPO, 'games/ants/runback.game.ts'))};
+export default { ...ants, ${hasLoad ? '' : 'load: undefined'} };`,
+  );
+  // With no fighters, both queens live to the last tick.
+  const words = ['seed=1', 'workers=90', `ticks=${ticks}`, 'fighters=0', 'rivalFighters=0'];
+  const run = await runback(['start', ...words], dir);
+  assert.equal(run.ticks, ticks, 'The game ended early.');
+  const { ask, stop } = await startDeck(dir);
+  try {
+    const get = (path) => ask(`/view/${run.id}/${path}`);
+    const opening = await timed(() => get('overview'));
+    assert.equal(opening.result.stateHash, run.stateHash, 'The replay diverged.');
+    const state = async (tick) => assert.equal((await get(`state?tick=${tick}`)).state.tick, tick);
+    const seek = async (tick) => {
+      const behind = Math.min(TRAIL.frames, Math.floor(tick / TRAIL.stride));
+      const from = tick - behind * TRAIL.stride;
+      const { frames } = await get(`reel?from=${from}&count=${behind + 1}&stride=${TRAIL.stride}`);
+      assert.equal(frames.at(-1).tick, tick);
+      if (hasLoad) await state(tick);
+    };
+    const random = createRandom(1, 'seeks');
+    const times = [];
+    for (const tick of [ticks, 0, ...Array.from({ length: SEEKS - 2 }, () => random.int(0, ticks))])
+      times.push(1000 * (await timed(() => seek(tick))).seconds);
+    const worst = Math.max(...times);
+    const late = hasLoad ? undefined : await timed(() => state(ticks - 1));
+    return {
+      work: `${SEEKS} seeks in ${ticks.toLocaleString('en')} ticks of ants, ${hasLoad ? 'with load: world and state' : 'without load: world only'}`,
+      beside: `playing it: ${(run.durationMs / 1000).toFixed(1)} s; opening it: ${opening.seconds.toFixed(1)} s${late ? `; a late tick's state: ${late.seconds.toFixed(1)} s` : ''}`,
+      measured: `worst ${worst.toFixed(0)} ms, median ${median(times).toFixed(0)} ms`,
+      goal: `under ${GOAL_MS} ms`,
+      met: worst < GOAL_MS && ticks >= TICKS,
+    };
+  } finally {
+    stop();
+  }
+}
+
+export default async function* seekSuite(ticks = TICKS) {
+  for (const hasLoad of [true, false]) yield await measure(Number(ticks), hasLoad);
+}

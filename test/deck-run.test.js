@@ -1,0 +1,208 @@
+import { readFileSync, rmSync, truncateSync } from 'node:fs';
+import { gzipSync } from 'node:zlib';
+import { expect } from 'vitest';
+import { browserTest } from './support/browser.js';
+import { startDeck } from './support/deck.js';
+import { game, project } from './support/project.js';
+
+const HOSTILE = '<img src=x onerror=alert(1)>';
+
+const button = (within, name) =>
+  within.getByRole('button', { name, exact: typeof name === 'string' });
+const region = (page, name) => page.getByRole('region', { name, exact: true });
+const shows = (page, tick, side = 0) =>
+  page
+    .locator('.world')
+    .nth(side)
+    .and(page.locator(`[data-tick="${tick}"]`))
+    .waitFor();
+const visit = (page, address) => page.evaluate((hash) => location.assign(hash), address);
+const picture = (page) => page.locator('.large canvas').evaluate((canvas) => canvas.toDataURL());
+
+browserTest(
+  'a failed dungeon run is scrubbed to a death, and an ant snapshot to its finding',
+  async () => {
+    const folder = project();
+    const { json: run } = await folder.json('start crypt seed=50 --game dungeon');
+    expect(run.verdict).toBe('party_wiped');
+    const deck = await startDeck(folder, '--game ants');
+    const page = await deck.open(`#/run/${run.id}`);
+    await shows(page, run.ticks);
+    await page.getByText(run.reason).waitFor();
+    await page.getByText(`The replay reaches the recorded state at tick ${run.ticks}`).waitFor();
+
+    const { tick, data } = run.events.find(({ type }) => type === 'death');
+    await button(
+      page.locator('.scrubber'),
+      new RegExp(`^Death: ${data.name}.*, at tick ${tick + 1}`),
+    ).click();
+    await shows(page, tick + 1);
+    await page.waitForURL(new RegExp(`#/run/${run.id}\\?tick=${tick + 1}$`));
+    const chosen = page.locator('.chosen');
+    expect(await chosen.innerText()).toMatch(new RegExp(`${data.name}\\s+dead`));
+    expect(await region(page, 'Events').locator('[aria-current="true"]').innerText()).toContain(
+      data.killer,
+    );
+    await page.keyboard.press('ArrowLeft');
+    await shows(page, tick);
+    expect(await chosen.innerText()).not.toContain('dead');
+
+    const deaths = page.getByRole('figure', { name: 'deaths' }).locator('strong');
+    expect(await deaths.innerText()).toBe('0');
+    await page.getByRole('slider').fill(String(run.ticks));
+    await shows(page, run.ticks);
+    expect(await deaths.innerText()).toBe(String(run.metrics.deaths.last));
+    for (const control of ['Whole map', 'Heat map']) {
+      const before = await picture(page);
+      await button(page, control).click();
+      expect(await picture(page), control).not.toBe(before);
+    }
+    await visit(page, `#/run/${run.id}?tick=${run.ticks - 100}`);
+    await shows(page, run.ticks - 100);
+    await page.getByLabel('Speed').selectOption('32');
+    await button(page, 'Play').click();
+    await shows(page, run.ticks);
+    await button(page, 'Play').waitFor();
+
+    const { json: ants } = await folder.json('start seed=7 bug=wedge ticks=2000 --game ants');
+    await folder.run(`snapshot ${ants.id} --out ants.json --game ants`);
+    const { json: analysis } = await folder.json('analyze ants.json --game ants');
+    const finding = analysis.findings.find(({ kind }) => kind === 'stationary');
+    await page.getByRole('link', { name: 'Analyze' }).click();
+    await page.getByText('Drop a snapshot here').waitFor();
+
+    folder.write({ 'cut.json': folder.read('ants.json').slice(0, 200), 'huge.json': '' });
+    truncateSync(folder.path('huge.json'), 257 * 2 ** 20);
+    for (const [name, why] of [
+      ['cut.json', 'the file is malformed JSON'],
+      ['huge.json', 'over the size limit of 256 MB'],
+    ]) {
+      const choosing = page.waitForEvent('filechooser');
+      await button(page, 'Choose a file').press('Enter');
+      await (await choosing).setFiles(folder.path(name));
+      expect(await page.getByRole('alert').filter({ hasText: name }).innerText()).toContain(why);
+    }
+
+    const dataTransfer = await page.evaluateHandle(
+      ([bytes, name]) => {
+        const transfer = new DataTransfer();
+        transfer.items.add(new File([new Uint8Array(bytes)], name));
+        return transfer;
+      },
+      [[...gzipSync(readFileSync(folder.path('ants.json')))], HOSTILE],
+    );
+    await page.dispatchEvent('main', 'drop', { dataTransfer });
+    await page.getByRole('heading', { name: HOSTILE }).waitFor();
+    await page.getByRole('slider').fill('5');
+    await shows(page, 5);
+    expect(await page.locator('canvas').count()).toBe(3);
+    await button(region(page, 'Findings'), /stationary/)
+      .first()
+      .click();
+    await shows(page, analysis.tick);
+    expect(await page.locator('.large figcaption').innerText()).toBe(finding.zone);
+    expect(await chosen.innerText()).toContain(`${finding.zone} (${finding.tiles[0]})`);
+    expect(await chosen.innerText()).toContain(finding.task);
+  },
+);
+
+const WALKER = `
+  options: z.object({ turn: z.int().default(99), trouble: z.string().default('') }),
+  create: ({ options }) => {
+    if (options.trouble === 'create') throw new Error('no map');
+    return { count: 0, x: 0, notes: new Map([[${JSON.stringify(HOSTILE)}, 'a long note '.repeat(9)]]) };
+  },
+  bot: ({ options }) => (world, tick) => {
+    return [{ step: tick < options.turn ? 1 : -1 }];
+  },
+  tick(world, [{ step }], { tick, emit }) {
+    world.count++;
+    world.x += step;
+    if (tick === 2) emit('death', { name: ${JSON.stringify(HOSTILE)} });
+    console.log('walked to ' + world.x);
+  },
+  status(world) {
+    while (world.x === -3);
+    return world.count >= 10 ? { outcome: 'won' } : {};
+  },
+  metrics: ({ x }) => ({ x }),`;
+const walker = (more = '') => game(WALKER + more, "import { z } from 'zod';");
+const AGENTS = `agents: ({ x }) => [{ id: 1, x, y: 0, name: ${JSON.stringify(HOSTILE)}, task: 'at ' + x }],`;
+
+browserTest(
+  'runs go side by side, and one with no world or no replay still has a page',
+  async () => {
+    const folder = project(walker(AGENTS));
+    const start = async (words) => (await folder.json(`start seed=1 ${words}`)).json;
+    const [a, b] = [await start(''), await start('turn=6')];
+    const deck = await startDeck(folder);
+    const page = await deck.open(`#/run/${a.id}`);
+    await shows(page, 0);
+    await page.locator('canvas').click();
+    await page.locator('.chosen').getByText('at 0').waitFor();
+    await page.keyboard.press('n');
+    await page.locator('.caption').getByText(`Death: ${HOSTILE}`).waitFor();
+    await button(page, 'State').click();
+    await region(page, 'State').getByText('State at tick 3').waitFor();
+    await region(page, 'State').locator('summary').click();
+    await region(page, 'State').getByText(HOSTILE, { exact: true }).waitFor();
+    await button(page, 'Log').click();
+    await page.getByRole('searchbox').fill('to 8');
+    await button(region(page, "The game's log"), /walked/).click();
+    await shows(page, 7);
+    expect(await page.locator('main img').count()).toBe(0);
+
+    await page.getByRole('link', { name: 'Side by side' }).click();
+    await page.getByRole('link', { name: b.id }).click();
+    await page.getByText('The two runs first part at tick 6, in their inputs.').waitFor();
+    for (const side of [0, 1]) await shows(page, 6, side);
+    await page.getByRole('row', { name: 'inputs.0.step 1 -1' }).waitFor();
+    await button(page, 'Step forward').click();
+    for (const side of [0, 1]) await shows(page, 7, side);
+    expect(await page.getByRole('figure', { name: 'x' }).locator('strong').allInnerTexts()).toEqual(
+      ['7', '5'],
+    );
+
+    // It is played up to the call that hung, and that call is not made unasked.
+    const hung = await start('turn=0 hangTimeoutS=0.5');
+    await visit(page, `#/run/${hung.id}`);
+    await shows(page, 2);
+    await page.locator('.reason').getByText(hung.fault.site, { exact: true }).waitFor();
+    await button(page, 'Check the replay').waitFor();
+
+    await visit(page, `#/run/${(await start('trouble=create')).id}`);
+    await page
+      .getByRole('alert')
+      .getByText('It failed in create() before its first tick')
+      .waitFor();
+    await page.getByText('The replay meets the same fault again').waitFor();
+
+    const cleaned = await start('turn=8');
+    folder.write(walker());
+    await visit(page, `#/run/${(await start('')).id}?tick=4`);
+    await region(page, 'State').getByText('State at tick 4').waitFor();
+    await page.keyboard.press('ArrowRight');
+    await region(page, 'State').getByText('changed from tick 4').waitFor();
+    expect(await page.locator('.tree .differs').allInnerTexts()).toEqual(['5', '5']);
+
+    rmSync(folder.path(`.runback/builds/${cleaned.build}`), { recursive: true });
+    await visit(page, `#/run/${cleaned.id}`);
+    await page.getByRole('alert').getByText('it was cleaned away').waitFor();
+    await region(page, 'Events').getByText(HOSTILE).waitFor();
+    await page.getByRole('row', { name: /^x 6 0 / }).waitFor();
+
+    const foreign = {
+      schema: 10,
+      runId: 'tr-1',
+      dungeon: 'sfk',
+      durationS: 100,
+      result: 'wipe',
+      startedAtMs: 1e12,
+    };
+    folder.write({ 'foreign.jsonl': JSON.stringify(foreign) });
+    await folder.run('import foreign.jsonl');
+    await visit(page, `#/run/${folder.records().at(-1).id}`);
+    await page.getByRole('alert').getByText('was imported from').waitFor();
+    await page.getByRole('heading', { name: 'sfk' }).waitFor();
+  },
+);
