@@ -14,8 +14,8 @@ export interface Keyframe {
   agrees?: boolean;
 }
 
-/** Of playing, between two keyframes. A first seek plays a stretch twice. */
-const APART_MS = 40;
+/** Of playing, between two keyframes: more where they are dear. A first seek plays a stretch twice. */
+const APART = { leastMs: 12, mostMs: 60, timesCost: 3 };
 const MAX_CHARS = 1 << 28;
 
 export class Keyframes {
@@ -23,7 +23,8 @@ export class Keyframes {
   nextTick = 0;
   distrusted = false;
   private list: Keyframe[] = [];
-  private apartMs = APART_MS;
+  private apartMs = APART.leastMs;
+  private thinned = 1;
   private chars = 0;
   private last = { tick: 0, ms: realNow() };
 
@@ -42,6 +43,9 @@ export class Keyframes {
     this.list.push({ tick, text, leadsTo: { tick, hash: null } });
     this.chars += text.length;
     if (this.chars > MAX_CHARS) this.thin();
+    const costMs = realNow() - this.last.ms - elapsed;
+    this.apartMs =
+      this.thinned * Math.min(APART.mostMs, Math.max(APART.leastMs, APART.timesCost * costMs));
     this.last = { tick, ms: realNow() };
   }
 
@@ -68,6 +72,6 @@ export class Keyframes {
       index % 2 === 0 ? { ...keyframe, leadsTo: (list[index + 1] ?? keyframe).leadsTo } : [],
     );
     this.chars = this.list.reduce((sum, { text }) => sum + text.length, 0);
-    this.apartMs *= 2;
+    this.thinned *= 2;
   }
 }
