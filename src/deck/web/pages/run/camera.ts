@@ -5,10 +5,14 @@ import type { Point } from './scene.js';
 
 export const FOLLOW_SCALE = 26;
 
+// A crowd's trails have more points than a call takes arguments.
+const least = (values: number[]) => values.reduce((a, b) => Math.min(a, b));
+const most = (values: number[]) => values.reduce((a, b) => Math.max(a, b));
+
 function boxRound(points: Point[]): DOMRect {
   const [xs, ys] = [points.map(({ x }) => x), points.map(({ y }) => y)];
-  const [left, top] = [Math.min(...xs), Math.min(...ys)];
-  return new DOMRect(left, top, Math.max(...xs) - left, Math.max(...ys) - top);
+  const [left, top] = [least(xs), least(ys)];
+  return new DOMRect(left, top, most(xs) - left, most(ys) - top);
 }
 
 function fit(canvas: HTMLCanvasElement, box: DOMRect, margin: number): Camera {
@@ -31,7 +35,7 @@ export function wholeView(
         { x: terrain.width, y: terrain.height },
       ]
     : [
-        ...scene.agents.filter((agent) => agent.zone === zone),
+        ...[scene.agents, ...scene.past].flat().filter((agent) => agent.zone === zone),
         ...seen.flatMap((box) => [box, { x: box.right, y: box.bottom }]),
       ];
   if (corners.length === 0) return { x: 0, y: 0, scale: FOLLOW_SCALE };

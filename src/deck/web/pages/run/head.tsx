@@ -21,8 +21,8 @@ export function RunHead({ run }: { run: RunRecord }) {
         actions={actions}
         title={
           <>
-            {run.scenario} {run.seed > 0 && <span class="muted">seed {run.seed}</span>}{' '}
-            <Badge word={verdict} />
+            {run.scenario === 'default' ? run.game : run.scenario}{' '}
+            {run.seed > 0 && <span class="muted">seed {run.seed}</span>} <Badge word={verdict} />
           </>
         }
       >
