@@ -70,6 +70,10 @@ test('after any seeks, frames and state are those of straight play, whatever loa
       const ticks = [0, 7, 14].map((ahead) => Math.min(TICKS, from + ahead));
       expect(frames.map(({ tick }) => tick)).toEqual([...new Set(ticks)]);
       for (const frame of frames) expectFrame(frame, terrains);
+      const trailed = await get(`reel?from=${from}&count=3&stride=7&trail=true`);
+      const places = ({ agents }) => agents.map(({ id, x, y }) => [id, x, y]);
+      expect(trailed.frames.map(places)).toEqual(frames.map(places));
+      expectFrame(trailed.frames.at(-1), trailed.terrains);
       const exact = await get(`reel?from=${from}&count=1&exact=true`);
       expectFrame({ ...exact.frames[0], rough: false }, exact.terrains);
       expect(await get(`state?tick=${from}`)).toEqual({ tick: from, state: STRAIGHT[from] });

@@ -32,7 +32,9 @@ export default { ...ants, ${hasLoad ? '' : 'load: undefined'} };`,
     const seek = async (tick) => {
       const behind = Math.min(TRAIL.frames, Math.floor(tick / TRAIL.stride));
       const from = tick - behind * TRAIL.stride;
-      const { frames } = await get(`reel?from=${from}&count=${behind + 1}&stride=${TRAIL.stride}`);
+      const { frames } = await get(
+        `reel?from=${from}&count=${behind + 1}&stride=${TRAIL.stride}&trail=true`,
+      );
       assert.equal(frames.at(-1).tick, tick);
       if (hasLoad) await state(tick);
     };

@@ -17,6 +17,7 @@ export interface Frame {
   terrain: Record<string, string>;
   /** Its terrain is that of a slightly earlier tick, since drawing it is slow. */
   rough?: boolean;
+  trailOnly?: boolean;
 }
 
 export interface TerrainImage {
@@ -49,6 +50,12 @@ export function readFrame(run: Run): Omit<Frame, 'terrain'> {
     progress: status.progress ?? null,
     agents,
   };
+}
+
+/** All that a trail needs of a frame. */
+export function toTrail(frame: Omit<Frame, 'terrain'>): Frame {
+  const agents = frame.agents.map(({ id, x, y, zone }) => ({ id, x, y, zone }));
+  return { ...frame, agents, terrain: {}, trailOnly: true };
 }
 
 /** The game's own list, and any other zone that an agent is in. */

@@ -109,6 +109,19 @@ function viewerOn(job: Job, player: Player, { setup, lastTick }: FilmSpec): View
     if (tape?.length) fromTape = (request) => readTape(tape, found.ticks, request);
     return found;
   };
+  const skim = async (request: ReelRequest): Promise<Footage> => {
+    if (fromTape) return fromTape(request);
+    const { frames, terrains, problem, loadIsWrong } = await ask('reel', request);
+    if (loadIsWrong && !askedForTape) await playThrough(true);
+    return { frames, terrains, problem };
+  };
+  const open = async () => {
+    const found = await playThrough(!hooks.includes('load'));
+    // The first seeks are slow while the code is cold, and may show that a tape is needed after all.
+    for (const share of askedForTape ? [] : [1, 0.5])
+      await skim({ from: Math.floor(share * found.ticks), count: 1 });
+    return found;
+  };
   return {
     viewed: {
       game: name,
@@ -120,16 +133,11 @@ function viewerOn(job: Job, player: Player, { setup, lastTick }: FilmSpec): View
     },
     overview(onTick) {
       if (onTick) player.onAnswer = ([kind, tick]) => kind === 'progress' && onTick(Number(tick));
-      overview ??= playThrough(!hooks.includes('load'));
+      overview ??= open();
       return overview;
     },
     reel: (request) => ask('reel', request),
-    async skim(request) {
-      if (fromTape) return fromTape(request);
-      const { frames, terrains, problem, loadIsWrong } = await ask('reel', request);
-      if (loadIsWrong && !askedForTape) await playThrough(true);
-      return { frames, terrains, problem };
-    },
+    skim,
     stateAt: (tick) => ask('stateAt', tick),
     close: () => job.close(),
   };

@@ -43,6 +43,8 @@ export interface ReelRequest {
   /** Frames, `stride` ticks apart. */
   count: number;
   stride?: number;
+  /** Frames before the last are only for trails, so they may hold no more than who is where. */
+  trail?: boolean;
 }
 
 export interface Footage {

@@ -1,7 +1,7 @@
 // Every frame of a run, packed small. Without a `load` that works, it is the only quick way back.
 import { deflateRawSync, inflateRawSync } from 'node:zlib';
 import type { Agent } from '../game/contract.js';
-import type { Frame, TerrainImage } from '../play/frames.js';
+import { type Frame, type TerrainImage, toTrail } from '../play/frames.js';
 import type { Footage, ReelRequest } from './film.js';
 
 /** Ticks in a row, which can be read without any others. Both texts are deflated, in base 64. */
@@ -111,7 +111,9 @@ export function readTape(tape: Stretch[], lastTick: number, request: ReelRequest
   );
   const footage: Footage = { frames: [], terrains: {} };
   for (const stretch of stretches) readStretch(stretch, wanted, footage);
-  return footage;
+  if (!request.trail) return footage;
+  const { frames } = footage;
+  return { ...footage, frames: [...frames.slice(0, -1).map(toTrail), ...frames.slice(-1)] };
 }
 
 function readStretch(stretch: Stretch, wanted: Set<number>, footage: Footage): void {

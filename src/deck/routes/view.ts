@@ -14,6 +14,7 @@ const REEL = {
   from: wholeNumber,
   count: wholeNumber.min(1).max(240),
   stride: wholeNumber.min(1).optional(),
+  trail: z.stringbool().optional(),
   /** Never rough in its last frame, even if that takes a replay from the seed. */
   exact: z.stringbool().optional(),
 };

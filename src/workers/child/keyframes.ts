@@ -15,7 +15,7 @@ export interface Keyframe {
 }
 
 /** Of playing, between two keyframes: more where they are dear. A first seek plays a stretch twice. */
-const APART = { leastMs: 12, mostMs: 60, timesCost: 3 };
+const APART = { leastMs: 12, mostMs: 60, timesCost: 2 };
 const MAX_CHARS = 1 << 28;
 
 export class Keyframes {

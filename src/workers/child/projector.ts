@@ -1,7 +1,7 @@
 // Holds one run open for a viewer, and finds any of its ticks as quickly as it safely can.
 import { realNow } from '../../play/ambient.js';
 import { BoundedList } from '../../play/bounded-list.js';
-import { drawZones, type Frame, readFrame } from '../../play/frames.js';
+import { drawZones, type Frame, readFrame, toTrail } from '../../play/frames.js';
 import type { GameEvent, Outcome } from '../../play/record.js';
 import type { InputLog } from '../../play/recording.js';
 import type { RunSpec } from '../../play/run.js';
@@ -80,7 +80,7 @@ export class Projector {
     };
   }
 
-  async reel({ from, count, stride = 1 }: ReelRequest): Promise<Reel> {
+  async reel({ from, count, stride = 1, trail }: ReelRequest): Promise<Reel> {
     const frames: Frame[] = [];
     const terrains: Reel['terrains'] = {};
     let terrain: Frame['terrain'] = {};
@@ -93,6 +93,10 @@ export class Projector {
         agents: [],
       };
       const isLast = frames.length + 1 >= count || run.tick === this.spec.lastTick;
+      if (trail && !isLast) {
+        frames.push(toTrail(frame));
+        return run.tick + stride;
+      }
       const startMs = realNow();
       const rough = !isLast && startMs < terrainDueMs;
       if (!rough) {

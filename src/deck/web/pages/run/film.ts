@@ -33,17 +33,20 @@ export class Film {
     this.trailStride = Math.max(1, Math.round((ticksPerSecond * TRAIL_SECONDS) / TRAIL_FRAMES));
   }
 
-  /** The index of the last frame at or before a tick, or else of the first. */
+  /** The index of the last frame at or before a tick, or else of the first that can be shown. */
   indexAt(tick: number): number {
     return Math.max(
       0,
+      this.strip.findIndex(({ trailOnly }) => !trailOnly),
       this.strip.findLastIndex((frame) => frame.tick <= tick),
     );
   }
 
   covers(tick: number): boolean {
     const at = Math.min(tick, this.lastTick);
-    return (this.strip[0]?.tick ?? Infinity) <= at && at <= (this.strip.at(-1)?.tick ?? -1);
+    return (
+      (this.strip[this.indexAt(0)]?.tick ?? Infinity) <= at && at <= (this.strip.at(-1)?.tick ?? -1)
+    );
   }
 
   shows(tick: number): boolean {
@@ -66,7 +69,12 @@ export class Film {
     else if (!this.shows(tick)) {
       const behind = Math.min(TRAIL_FRAMES, Math.floor(tick / this.trailStride));
       void this.fetch(
-        { from: tick - behind * this.trailStride, count: behind + 1, stride: this.trailStride },
+        {
+          from: tick - behind * this.trailStride,
+          count: behind + 1,
+          stride: this.trailStride,
+          trail: true,
+        },
         [],
       );
     } else if (this.strip[this.indexAt(tick)]?.rough && !this.sharpening)

@@ -141,12 +141,12 @@ function paintTrails(
           : Infinity;
       if (away > MAX_GLIDE) heads.delete(agent.id);
       if (!head || away === 0 || away > MAX_GLIDE) continue;
-      pen.strokeStyle = colorOf(agent);
+      pen.strokeStyle = colorOf(head);
       pen.beginPath();
       pen.moveTo(head.x, head.y);
       pen.lineTo(agent.x, agent.y);
       pen.stroke();
-      heads.set(agent.id, agent);
+      heads.set(agent.id, { ...agent, team: head.team });
     }
   }
   pen.globalAlpha = 1;
