@@ -86,3 +86,6 @@ export function motionOf(flags: Record<string, number | undefined>): Partial<Mot
   const given = (name: string) => flags[new Option(motionFlag(name)).attributeName()];
   return Object.fromEntries(MOTION_NAMES.map((name) => [name, given(name)]));
 }
+
+export const queueFlag = (what = "have this Redis's workers play the runs") =>
+  new Option('--queue <url>', `${what}: redis://… or rediss://…`);

@@ -27,6 +27,7 @@ import { addSnapshot } from './commands/snapshot.js';
 import { addStart } from './commands/start.js';
 import { addSweep } from './commands/sweep.js';
 import { addWatch } from './commands/watch.js';
+import { addWorker } from './commands/worker.js';
 import { EXIT, Session } from './session.js';
 
 const COMMANDS = [
@@ -51,6 +52,7 @@ const COMMANDS = [
   addDoctor,
   addImport,
   addDeck,
+  addWorker,
   addClean,
 ];
 

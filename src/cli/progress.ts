@@ -11,20 +11,22 @@ const LINE_EVERY_MS = 1000;
 export class ProgressDisplay {
   private bar: SingleBar | undefined;
   private startMs: number | undefined;
+  /** Done before the clock started, as in a resumed plan. */
+  private before = 0;
   private nextLineMs = LINE_EVERY_MS;
   private state: [done: number, total: number, text: string] = [0, 0, ''];
 
   /** Starts the clock that the time left is worked out from. */
   start(): void {
-    this.startMs = performance.now();
+    [this.startMs, this.before] = [performance.now(), 0];
   }
 
   update(done: number, total: number, unit: string, detail = ''): void {
-    this.startMs ??= performance.now();
+    if (this.startMs === undefined) [this.startMs, this.before] = [performance.now(), done];
     const elapsed = performance.now() - this.startMs;
     const left =
-      done > 0 && done < total
-        ? `${clock(Math.ceil((elapsed * (total - done)) / done / 1000))} left`
+      done > this.before && done < total
+        ? `${clock(Math.ceil((elapsed * (total - done)) / (done - this.before) / 1000))} left`
         : '';
     const text = [`${done}/${total} ${unit}`, detail, left].filter(Boolean).join(', ');
     const isNew = done !== this.state[0];

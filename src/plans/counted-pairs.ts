@@ -1,7 +1,6 @@
 // Finds again the runs that a stored comparison counted.
 import type { RunRecord } from '../play/record.js';
-import { hash } from '../state/hash.js';
-import type { ComparisonRecord, Contender } from '../store/comparison-record.js';
+import type { ComparisonRecord } from '../store/comparison-record.js';
 import type { Results } from '../store/results.js';
 import { countableBySlot } from './compare-plans.js';
 
@@ -47,36 +46,15 @@ export function countedPairs(
 }
 
 function* played(results: Results, comparison: ComparisonRecord): Generator<CountedPair> {
-  const { scenario, node, seed: first, pairs } = comparison;
-  const own = ownRuns(results, comparison.id);
+  const { id: owner, scenario, node, seed: first, pairs } = comparison;
   for (let start = first; start < first + pairs; start += RUNS_PER_READ) {
     const size = Math.min(RUNS_PER_READ, first + pairs - start);
-    const [a, b] = [comparison.a, comparison.b].map((side) => {
-      const ours = own.get(playKey(side));
-      const reused = results.reusable({ ...side, scenario }, start, size, node);
-      return (seed: number) => ours?.get(seed) ?? reused.get(seed);
-    });
-    for (let seed = start; seed < start + size; seed++) yield { seed, a: a?.(seed), b: b?.(seed) };
+    const [a, b] = [comparison.a, comparison.b].map((side) =>
+      results.reusable({ ...side, scenario, owner }, start, size, node),
+    );
+    for (let seed = start; seed < start + size; seed++)
+      yield { seed, a: a?.get(seed), b: b?.get(seed) };
   }
-}
-
-/** By side, then seed. They include the hung runs, which are never among the reusable. */
-function ownRuns(results: Results, plan: string): Map<string, Map<number, CountedRun>> {
-  const sides = new Map<string, Map<number, CountedRun>>();
-  for (let offset = 0; ; offset += RUNS_PER_READ) {
-    const runs = results.page('runs', { plan }, RUNS_PER_READ, offset);
-    if (runs.length === 0) return sides;
-    for (const run of runs) {
-      const key = playKey(run);
-      const side = sides.get(key) ?? new Map<number, CountedRun>();
-      if (run.verdict !== 'aborted' && !side.has(run.seed)) side.set(run.seed, slim(run));
-      sides.set(key, side);
-    }
-  }
-}
-
-function playKey({ build, options, limits }: Pick<Contender, 'build' | 'options' | 'limits'>) {
-  return hash([build, options, { ...limits }]);
 }
 
 function slim({ id, verdict, reason, ticks, metrics }: RunRecord): CountedRun {

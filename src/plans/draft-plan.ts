@@ -6,6 +6,7 @@ import { SCHEMA } from '../play/record.js';
 import { newPlanId } from '../store/ids.js';
 import { checkKeep, type Keep, type PlanRecord } from '../store/plan-record.js';
 import type { Player } from '../workers/player.js';
+import { unjudged } from './gates.js';
 import type { Job } from './job.js';
 import { chooseConcurrency } from './pool.js';
 import { Tally } from './tally.js';
@@ -58,9 +59,7 @@ export function draftPlan(
     milestones,
     ticksPerSecond: game.ticksPerSecond,
     ...new Tally(milestones, scan).summarize(),
-    ...(gates.length > 0 && {
-      gates: gates.map(({ expression }) => ({ expression, actual: null, passed: false })),
-    }),
+    ...(gates.length > 0 && { gates: unjudged(gates) }),
     ...(sweepId !== undefined && { sweepId }),
     warnings: [],
     pid: process.pid,

@@ -52,6 +52,12 @@ export function parseGate(typed: string): Condition {
   return { expression, name, holds: (actual) => compare(actual, limit) };
 }
 
+/** For a plan's first line. */
+export function unjudged(conditions: Pick<Condition, 'expression'>[]): Gate[] | undefined {
+  const gates = conditions.map(({ expression }) => ({ expression, actual: null, passed: false }));
+  return gates.length > 0 ? gates : undefined;
+}
+
 /** The metric and field that a name may stand for. A metric's whole name comes first. */
 function readingsOf(name: string): [metric: string, field: Field][] {
   const field = FIELDS.find((it) => name.endsWith(`.${it}`));

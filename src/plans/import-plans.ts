@@ -5,13 +5,20 @@ import { type RunRecord, SCHEMA } from '../play/record.js';
 import { isComparisonId } from '../store/ids.js';
 import type { PlanRecord } from '../store/plan-record.js';
 import type { Results } from '../store/results.js';
+import { joinShards } from './shards.js';
 import { Tally } from './tally.js';
 
 const NAMED_SCENARIOS = 4;
 
 /** Nothing if the id is a comparison's, or its plan was played here or is up to date. */
-export function planToStore(results: Results, id: string): PlanRecord | undefined {
+export function planToStore(
+  results: Results,
+  id: string,
+  gates?: PlanRecord['gates'],
+): PlanRecord | undefined {
   if (isComparisonId(id)) return undefined;
+  const joined = joinShards(results, id, gates);
+  if (joined) return joined;
   const stored = results.get('plans', id);
   if (stored && !stored.imported) return undefined;
   if (stored?.imported?.runs === results.countRunsOf(id)) return undefined;

@@ -5,6 +5,7 @@ import { fileError, messageOf, usageError } from '../errors.js';
 import { readLines, toText } from '../store/files.js';
 import type { PlanRecord } from '../store/plan-record.js';
 import { type Results, readResults } from '../store/results.js';
+import { type Condition, parseGate, refuseUnreportedNames, unjudged } from './gates.js';
 import { isKnownResult, NEWEST_SCHEMA } from './import-dungeon-clear.js';
 import { type BadLine, type Incoming, readLine } from './import-line.js';
 import { planToStore } from './import-plans.js';
@@ -17,6 +18,8 @@ const NAMED_LINES = 10;
 export interface ImportOptions extends JobOptions {
   /** Runback's `runs.jsonl`, or mod-dungeon-clear's `dc_testruns.jsonl`. */
   files: string[];
+  /** Gates for the plans that are joined from shards. */
+  require?: string[];
 }
 
 export interface ImportedFile {
@@ -36,6 +39,8 @@ export interface ImportResult {
   files: ImportedFile[];
   /** Plans that were made or brought up to date, oldest first. */
   plans: Pick<PlanRecord, 'id' | 'scenario' | 'successes' | 'finished' | 'rate' | 'startedAt'>[];
+  /** Those of them that were joined from shards, in full. */
+  joined: PlanRecord[];
 }
 
 /** Adds runs from elsewhere to the store. A file with no good line fails it, after the others are kept. */
@@ -45,20 +50,32 @@ export function importRecords(options: ImportOptions): Promise<ImportResult> {
     if (!Array.isArray(names) || !names.length || names.some((it) => typeof it !== 'string')) {
       throw usageError('Name the files to import, such as dc_testruns.jsonl.');
     }
+    const gates = [options.require ?? []].flat().map(parseGate);
     for (const name of names) needReadable(resolve(cwd, name), name);
     const importer = new Importer(job);
     const files: ImportedFile[] = [];
     for (const name of names) {
       if (!job.signal.aborted) files.push(await importer.readFile(resolve(cwd, name), name));
     }
-    const plans = importer.storePlans();
+    const stored = importer.storePlans(gates);
+    const joined = stored.filter(({ shards }) => shards);
+    const plans = stored.map(({ id, scenario, successes, finished, rate, startedAt }) => ({
+      ...{ id, scenario, successes, finished, rate, startedAt },
+    }));
+    for (const warning of joined.flatMap(({ warnings }) => warnings)) job.warn(warning);
     const sum = (key: 'added' | 'known' | 'skipped') => files.reduce((n, it) => n + it[key], 0);
     const [added, known, skipped] = [sum('added'), sum('known'), sum('skipped')];
     if (importer.refusals.length > 0) {
       const kept = added + known > 0 ? [`The other files were imported (new runs: ${added}).`] : [];
       throw fileError([...importer.refusals, ...kept].join('\n'));
     }
-    return { added, known, skipped, files, plans };
+    if (gates.length > 0 && joined.length === 0 && !job.signal.aborted) {
+      throw usageError(
+        `--require judges a plan that is joined from shards, and these files have no run played with --shard. They are imported (new runs: ${added}).`,
+      );
+    }
+    refuseUnreportedNames(gates, joined);
+    return { added, known, skipped, files, plans, joined };
   });
 }
 
@@ -118,18 +135,16 @@ class Importer {
   }
 
   /** For known runs too, so that an import that was killed before this step is mended by the next. */
-  storePlans(): ImportResult['plans'] {
+  storePlans(conditions: Condition[]): PlanRecord[] {
     if (this.planIds.size === 0) return [];
     const { store } = this.job;
+    const gates = unjudged(conditions);
     const plans = readResults(store, (results) =>
-      [...this.planIds].flatMap((id) => planToStore(results, id) ?? []),
+      [...this.planIds].flatMap((id) => planToStore(results, id, gates) ?? []),
     ).sort((a, b) => Date.parse(a.startedAt) - Date.parse(b.startedAt));
     if (plans.length > 0) store.create();
-    return plans.map((plan) => {
-      store.append('plans', plan);
-      const { id, scenario, successes, finished, rate, startedAt } = plan;
-      return { id, scenario, successes, finished, rate, startedAt };
-    });
+    for (const plan of plans) store.append('plans', plan);
+    return plans;
   }
 
   private storeRuns(batch: Incoming[], report: ImportedFile): void {

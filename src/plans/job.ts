@@ -7,10 +7,12 @@ import {
   type Project,
   type ProjectOptions,
 } from '../build/project.js';
-import { usageError, type Warning } from '../errors.js';
+import { RunbackError, usageError, type Warning } from '../errors.js';
+import type { Shard } from '../play/record.js';
 import { Store } from '../store/store.js';
 import { type Played, Player } from '../workers/player.js';
 import type { PlaySpec } from '../workers/protocol.js';
+import type { QueueCaller } from '../workers/queue/caller.js';
 import { Presence } from './presence.js';
 import { publishCatalogue } from './publish-catalogue.js';
 
@@ -33,6 +35,8 @@ export interface LogOptions {
 export interface LiveOptions {
   /** Play at this many times real time. */
   pace?: number;
+  /** `redis://…`: workers of this queue play the runs. Not for a single run. */
+  queue?: string;
   /** Receives the ids of what it is about to play, once they can be seen and stopped. */
   onLive?(ids: string[]): void;
 }
@@ -55,6 +59,9 @@ export class Job {
   readonly presence: Presence;
   /** For the spec of each run that others should see. */
   live: PlaySpec['live'];
+  queue: QueueCaller | undefined;
+  /** What it is playing, once that has a stored line. */
+  resumable: string | undefined;
   readonly warn: (warning: Warning) => void;
   private readonly players: Player[] = [];
   private readonly spares: Player[] = [];
@@ -71,6 +78,7 @@ export class Job {
     };
     this.store = new Store(project.resultsDir, this.warn);
     this.live = whole?.live;
+    this.queue = whole?.queue;
     this.presence =
       whole?.presence ??
       new Presence(this.store.live, project.config, () => {
@@ -79,12 +87,19 @@ export class Job {
       });
   }
 
+  /** From now on, pools send their seeds to a queue's workers. It fails if there are none. */
+  async useQueue(url: string): Promise<void> {
+    const { QueueCaller } = await import('../workers/queue/caller.js');
+    this.queue = await QueueCaller.open(url, this.warn, this.signal);
+    this.presence.players.add(this.queue);
+  }
+
   /** Lets other processes see and stop the job, and holds it to the ceilings that they share. */
-  async goLive(planIds: string[], workers: number, { pace }: LiveOptions): Promise<void> {
+  async goLive(planIds: string[], workers: number, { pace }: LiveOptions, shard?: Shard): Promise<void> {
     if (pace !== undefined && !(typeof pace === 'number' && pace > 0 && pace < Infinity)) {
       throw usageError(`pace is ${pace}. It takes a number above 0, such as 1 for real time.`);
     }
-    await this.presence.enter(planIds, workers);
+    await this.presence.enter(planIds, this.queue ? 1 : workers, shard && `${shard.index}/${shard.count}`);
     this.live = { pace };
   }
 
@@ -163,12 +178,21 @@ export class Job {
 }
 
 /** However `work` ends, no worker outlives it. */
-export async function runJob<T>(options: JobOptions, work: (job: Job) => Promise<T>): Promise<T> {
+export async function runJob<T>(
+  options: JobOptions & Pick<LiveOptions, 'queue'>,
+  work: (job: Job) => Promise<T>,
+): Promise<T> {
   const job = new Job(await openProject(options), options);
   try {
+    if (options.queue !== undefined) await job.useQueue(options.queue);
     return await work(job);
+  } catch (error) {
+    if (error instanceof RunbackError && error.kind === 'file' && job.resumable) {
+      error.message += `\nFinished runs are kept. Go on with: runback plan resume ${job.resumable}`;
+    }
+    throw error;
   } finally {
-    await job.close();
+    await Promise.all([job.close(), job.queue?.close()]);
     job.presence.leave();
   }
 }

@@ -12,6 +12,7 @@ import { type PlayOptions, playPlans } from './play-plan.js';
 import { checkTotal, LIKELY_WORKERS } from './pool.js';
 import { splitScenarios } from './scenarios.js';
 import { firstSeed } from './seeds.js';
+import { joinIfAmongOthers, parseShard, shareOf } from './shards.js';
 import { requestOf } from './start.js';
 
 export type { Progress } from './play-plan.js';
@@ -26,6 +27,8 @@ export interface PlanOptions
   motion?: boolean | Partial<MotionSettings>;
   /** Gates, such as `rate>=0.8`. */
   require?: string[];
+  /** `K/N`: play only this share of the seeds. */
+  shard?: string;
 }
 
 /** Plays a plan for each scenario named, and stores its records. A stopped plan gives its summary so far. */
@@ -38,6 +41,7 @@ export function planStart(
 export function planStart(options: PlanOptions): Promise<PlanRecord>;
 export async function planStart(options: PlanOptions): Promise<PlanRecord | PlanSet> {
   const gates = [options.require ?? []].flat().map(parseGate);
+  const share = options.shard === undefined ? undefined : parseShard(options.shard);
   return runJob(options, async (job) => {
     job.warmUp(LIKELY_WORKERS);
     const player = await job.playerOnCurrent();
@@ -53,6 +57,9 @@ export async function planStart(options: PlanOptions): Promise<PlanRecord | Plan
       requests.push(await resolving);
     }
     const { total, seed } = requests[0] as PlanRequest;
+    if (share && seed === undefined) {
+      throw usageError('--shard needs a seed, such as seed=1, so that all shards split one plan.');
+    }
     const { length } = requests;
     checkTotal(job, total * length, length > 1 ? `Playing ${length} scenarios` : undefined);
     if (!player.game.hooks.includes('metrics')) refuseMetricNames(gates, player.game.name);
@@ -63,12 +70,17 @@ export async function planStart(options: PlanOptions): Promise<PlanRecord | Plan
       scan: chooseScan(job, player, options),
       gates,
     };
-    const drafts = requests.map((request) => draftPlan(job, player, request, settings));
+    const drafts = requests
+.map((request) => draftPlan(job, player, request, settings))
+.map((plan) => (share ? shareOf(plan, share) : plan));
     const ids = drafts.map(({ id }) => id);
-    await job.goLive(ids, (drafts[0] as PlanRecord).concurrent, options);
+    const { concurrent, shard } = drafts[0] as PlanRecord;
+await job.goLive(ids, concurrent, options, shard);
     job.store.append('plans', ...drafts);
     options.onLive?.(ids);
-    const plans = await playPlans(job, player, drafts, options);
+    // A shard's id comes up again when its command is repeated.
+    const plans = await playPlans(job, player, drafts, { ...options, resumed: Boolean(share) });
+    if (share) await joinIfAmongOthers(job, plans);
     refuseUnreportedNames(gates, plans);
     return several ? { plans } : (plans[0] as PlanRecord);
   });

@@ -9,7 +9,8 @@ import type { ComparisonRecord, Contender } from '../store/comparison-record.js'
 import { readResults } from '../store/results.js';
 import { Ledger } from './evidence.js';
 import { type Job, type LogOptions, passLog } from './job.js';
-import { type PoolWork, playSeeds } from './pool.js';
+import { playSeeds } from './pool.js';
+import type { PoolWork } from './pool-work.js';
 import type { Standing } from './presence.js';
 import { GatedSeeds } from './seeds.js';
 import { needOwnBuild } from './stored-game.js';
@@ -121,10 +122,10 @@ class Match {
   }
 
   private openLane(name: string, side: Contender): Lane {
-    const { scenario, seed, total } = this.draft;
+    const { id, scenario, seed, total } = this.draft;
     const stored = this.options.reuse
       ? readResults(this.job.store, (results) =>
-          results.reusable({ ...side, scenario }, seed, total),
+          results.reusable({ ...side, scenario, owner: id }, seed, total),
         )
       : new Map<number, RunRecord>();
     const seeds = new GatedSeeds(seed, total, new Set(stored.keys()));
@@ -156,7 +157,8 @@ class Match {
         onWarning: ({ code, message }) => {
           const warning = { code, message: `${lane.name}: ${message}` };
           contender.isolate = true;
-          this.warnings.push(warning);
+          if (!this.warnings.some(({ message }) => message === warning.message))
+            this.warnings.push(warning);
           job.warn(warning);
         },
         onAborted: (runs) => {

@@ -1,18 +1,15 @@
 // Plays plans whose first lines are stored. Nothing but that line says what a plan plays.
 import type { Build } from '../build/build.js';
-import type { Warning } from '../errors.js';
-import { hash } from '../state/hash.js';
 import { wilson } from '../stats/wilson.js';
-import type { PlanRecord, ScanSummary } from '../store/plan-record.js';
-import type { Played, Player } from '../workers/player.js';
+import type { PlanRecord } from '../store/plan-record.js';
+import type { Player } from '../workers/player.js';
 import type { PlaySpec } from '../workers/protocol.js';
-import { GateTally } from './gates.js';
 import { type Job, type LogOptions, passLog } from './job.js';
-import { type PoolWork, playSeeds } from './pool.js';
+import { playSeeds } from './pool.js';
+import type { PoolWork } from './pool-work.js';
 import type { Standing } from './presence.js';
-import { essenceOf } from './probe.js';
+import { PlanSum } from './plan-sum.js';
 import { SeedQueue } from './seeds.js';
-import { Tally } from './tally.js';
 
 /** A gate's metric that this many runs have not reported is probably mistyped. */
 const DOUBT_AFTER_RUNS = 10;
@@ -30,18 +27,24 @@ export interface PlayOptions extends LogOptions {
   onProgress?(progress: Progress): void;
 }
 
+interface Resuming {
+  /** The store may have some of their runs already. */
+  resumed?: boolean;
+}
+
 /** One after another. After a stop, those not begun are stored as interrupted. */
 export async function playPlans(
   job: Job,
   player: Player,
   drafts: PlanRecord[],
-  { onStart, onProgress, onLog }: PlayOptions,
+  { onStart, onProgress, onLog, resumed }: PlayOptions & Resuming,
 ): Promise<PlanRecord[]> {
   const played: PlanRecord[] = [];
   const total = drafts.reduce((sum, plan) => sum + plan.total, 0);
   const before = { finished: 0, successes: 0 };
-  const options: PlayOptions = {
+  const options: PlayOptions & Resuming = {
     onLog,
+    resumed,
     onProgress: ({ finished, successes }) =>
       onProgress?.({
         finished: before.finished + finished,
@@ -55,6 +58,7 @@ export async function playPlans(
   if (!shareWorkers) job.dropSpares();
   for (const draft of drafts) {
     if (job.signal.aborted) break;
+    job.resumable = draft.sweepId ?? draft.id;
     onStart?.(draft);
     const plan = await (shareWorkers
       ? playPlan(job, player, draft, options, crew)
@@ -63,9 +67,9 @@ export async function playPlans(
     before.finished += plan.finished;
     before.successes += plan.successes;
   }
-  const rest = drafts
-    .slice(played.length)
-    .map((it): PlanRecord => ({ ...it, state: 'interrupted' }));
+  const rest: PlanRecord[] = [];
+  for (const draft of drafts.slice(played.length))
+    rest.push((await standing(job, draft, resumed)).sum.finish(draft));
   if (rest.length > 0) job.store.append('plans', ...rest);
   return [...played, ...rest];
 }
@@ -82,8 +86,30 @@ function standingOf({ finished, successes, total }: Progress): Standing {
 }
 
 function specOf(plan: PlanRecord, fullLog: boolean): PlaySpec {
-  const { scenario, options, limits, id: planId, keep, isolate, scan } = plan;
-  return { scenario, options, limits, planId, keep, isolate, fullLog, hashInputs: true, scan };
+  const { scenario, options, limits, id: planId, keep, isolate, shard } = plan;
+  const scan = plan.scan && { settings: plan.scan.settings, changed: plan.scan.changed };
+  return { scenario, options, limits, planId, keep, isolate, fullLog, scan, shard };
+}
+
+/** The sum of the plan's finished runs in the store, and the seeds that have none. */
+async function standing(job: Job, plan: PlanRecord, resumed = false) {
+  const end = plan.seed + plan.total;
+  if (!resumed) return { sum: new PlanSum(plan), seeds: SeedQueue.range(plan.seed, plan.total) };
+  const { readResults } = await import('../store/results.js');
+  return readResults(job.store, (results) => {
+    const sum = new PlanSum(plan);
+    const gaps: number[] = [];
+    let next = plan.seed;
+    for (const run of results.runsOf(plan.id)) {
+      if (run.verdict === 'aborted' || run.seed < next || run.seed >= end) continue;
+      sum.add(run);
+      while (next < run.seed) gaps.push(next++);
+      next++;
+    }
+    const seeds = SeedQueue.range(next, end - next);
+    seeds.putBack(gaps);
+    return { sum, seeds };
+  });
 }
 
 /** `on` is the plan's build, or a worker that has it. */
@@ -91,94 +117,56 @@ async function playPlan(
   job: Job,
   on: Player | Build,
   draft: PlanRecord,
-  options: PlayOptions,
+  options: PlayOptions & Resuming,
   crew?: PoolWork['crew'],
 ): Promise<PlanRecord> {
   const plan: PlanRecord = { ...draft, warnings: [...draft.warnings] };
   const startMs = performance.now();
-  const tally = new Tally(plan.milestones, plan.scan);
-  const sameness = new Sameness();
-  const gates = new GateTally(plan.gates ?? []);
-  const spec = specOf(plan, options.onLog !== undefined);
+  const { sum, seeds } = await standing(job, plan, options.resumed);
+  const { tally } = sum;
+  const spec = { ...specOf(plan, options.onLog !== undefined), hashInputs: sum.allSame };
+  const soFar = () => ({ finished: tally.finished, successes: tally.successes, total: plan.total });
   let doubted = !plan.gates;
-  const warn = (warning: Warning) => {
-    plan.warnings.push(warning);
-    job.warn(warning);
-  };
 
-  const hide = job.presence.show('plan', plan, () => standingOf({ ...tally, total: plan.total }));
-  await playSeeds(job, on, {
-    spec,
-    crew,
-    seeds: SeedQueue.range(plan.seed, plan.total),
-    concurrent: plan.concurrent,
-    onWarning(warning) {
-      warn(warning);
-      // Stored at once, so that the plan remembers it even if it is killed.
-      plan.isolate = true;
-      job.store.append('plans', plan);
-    },
-    onAborted(runs) {
-      job.store.appendRuns(plan.id, runs);
-      for (const { record } of runs) tally.add(record);
-    },
-    onRuns(runs) {
-      job.store.appendRuns(plan.id, runs);
-      for (const run of runs) {
-        tally.add(run.record);
-        gates.add(run.record);
-        sameness.add(run);
-        if (spec.fullLog) passLog(options, run);
-      }
-      spec.hashInputs = sameness.holds;
-      if (!doubted && tally.finished >= DOUBT_AFTER_RUNS && tally.finished < plan.total) {
-        doubted = true;
-        for (const doubt of gates.doubts(Object.keys(tally.summarize().metrics))) job.warn(doubt);
-      }
-      options.onProgress?.({
-        finished: tally.finished,
-        successes: tally.successes,
-        total: plan.total,
-      });
-    },
-  });
-
-  Object.assign(plan, tally.summarize());
-  if (sameness.holds && plan.finished > 1) {
-    plan.interval = null;
-    warn({
-      code: 'seed_ignored',
-      message:
-        `All ${plan.finished} seeds gave the same run, so this is one result and not a rate. ` +
-        'Use `seed` in create(), or `random` in the bot.',
+  const hide = job.presence.show('plan', plan, () => standingOf(soFar()));
+  if (tally.finished > 0) options.onProgress?.(soFar());
+  if (seeds.size > 0) {
+    await playSeeds(job, on, {
+      spec,
+      crew,
+      seeds,
+      concurrent: Math.min(plan.concurrent, seeds.size),
+      onWarning(warning) {
+        if (!plan.warnings.some(({ code }) => code === warning.code)) plan.warnings.push(warning);
+        job.warn(warning);
+        // Stored at once, so that the plan remembers it even if it is killed.
+        plan.isolate = true;
+        job.store.append('plans', plan);
+      },
+      onAborted(runs) {
+        job.store.appendRuns(plan.id, runs);
+        for (const { record } of runs) sum.add(record);
+      },
+      onRuns(runs) {
+        job.store.appendRuns(plan.id, runs);
+        for (const run of runs) {
+          sum.add(run.record, run.notes.inputsHash);
+          if (spec.fullLog) passLog(options, run);
+        }
+        spec.hashInputs = sum.allSame;
+        if (!doubted && tally.finished >= DOUBT_AFTER_RUNS && tally.finished < plan.total) {
+          doubted = true;
+          const metrics = Object.keys(tally.summarize().metrics);
+          for (const doubt of sum.gates.doubts(metrics)) job.warn(doubt);
+        }
+        options.onProgress?.(soFar());
+      },
     });
   }
-  if (plan.scan?.cutShort) warn(scanCutShort(plan.scan.cutShort));
-  plan.state = plan.finished === plan.total ? 'completed' : 'interrupted';
-  if (plan.gates) plan.gates = gates.judge(plan);
-  plan.durationMs = Math.round(performance.now() - startMs);
-  job.store.append('plans', plan);
+
+  const done = sum.finish(plan, job.warn);
+  done.durationMs += Math.round(performance.now() - startMs);
+  job.store.append('plans', done);
   hide();
-  return plan;
-}
-
-function scanCutShort({ runs, seed, error }: NonNullable<ScanSummary['cutShort']>): Warning {
-  return {
-    code: 'scan_failed',
-    message: `The scan of ${runs} of the runs stopped early, and their verdicts stand. Seed ${seed}, ${error}`,
-  };
-}
-
-/** Whether every run so far was the same one. */
-class Sameness {
-  holds = true;
-  private first: string | undefined;
-
-  add({ record, notes }: Played): void {
-    if (!this.holds) return;
-    const signature = hash([essenceOf(record), notes.inputsHash ?? null]);
-    this.first ??= signature;
-    // A run that left no state says nothing about what its seed did.
-    this.holds = signature === this.first && record.stateHash !== null;
-  }
+  return done;
 }

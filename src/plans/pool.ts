@@ -1,19 +1,12 @@
 import { availableParallelism } from 'node:os';
 import type { Build } from '../build/build.js';
-import { Interrupted, usageError, type Warning } from '../errors.js';
+import { Interrupted, usageError } from '../errors.js';
 import { newRunId } from '../store/ids.js';
 import { type Played, Player } from '../workers/player.js';
-import type { PlaySpec } from '../workers/protocol.js';
 import type { Job } from './job.js';
-import { chooseSample, probe } from './probe.js';
-import type { SeedSource } from './seeds.js';
-import type { Turns } from './turns.js';
+import { handOver, nextBatchSize, type PoolWork, wasAborted } from './pool-work.js';
+import { chooseSample, isUsedEnough, playAgainOn, probe } from './probe.js';
 
-/** Long enough to hide the trip to the parent, short enough for smooth progress. */
-const BATCH_MS = 250;
-const MAX_BATCH = 1000;
-/** The probe waits for a worker with this much use, so that a leak has had chances to happen. */
-const PROBE_AFTER = { runs: 30, ms: 150 };
 /** How long a stopped plan may go on probing, to keep the runs that wait for it. */
 const LAST_PROBE_MS = 2000;
 /** How often a pool that shares the cores asks whether it needs another worker. */
@@ -21,22 +14,6 @@ const GROW_EVERY_MS = 100;
 
 /** Started before the words are read, which may ask for fewer. */
 export const LIKELY_WORKERS = Math.min(availableParallelism(), 4);
-
-export interface PoolWork {
-  /** Is read for each batch. The pool sets `isolate` on it if the probe fails. */
-  spec: PlaySpec;
-  seeds: SeedSource;
-  concurrent: number;
-  /** Workers that pools of one build use in turn. Each pool adds those that it has to start. */
-  crew?: Promise<Player | undefined>[];
-  /** Where pools share the cores. It starts with `workers`, and adds more while turns lie idle. */
-  shared?: { turns: Turns; workers: number };
-  /** Gets every run once, and none until the probe has passed or put things right. */
-  onRuns(played: Played[]): void;
-  /** Gets the runs that another process stopped. Those that Ctrl-C cut short are dropped. */
-  onAborted(played: Played[]): void;
-  onWarning(warning: Warning): void;
-}
 
 export function checkTotal(job: Job, runs: number, what?: string): void {
   const { maxTotal } = job.project.config;
@@ -47,6 +24,10 @@ export function checkTotal(job: Job, runs: number, what?: string): void {
 
 /** One worker for each core, unless asked otherwise. */
 export function chooseConcurrency(job: Job, asked: number | undefined, total: number): number {
+  if (job.queue && asked !== undefined) {
+    throw usageError('concurrent= has no use with --queue. Each worker takes its own.');
+  }
+  if (job.queue) return job.queue.workers.reduce((sum, { cores }) => sum + cores, 0);
   const ceiling = job.project.config.maxConcurrent || Infinity;
   if (asked !== undefined && asked > ceiling) {
     throw usageError(
@@ -58,8 +39,13 @@ export function chooseConcurrency(job: Job, asked: number | undefined, total: nu
 }
 
 /** Plays the seeds on a build, or on a worker that has one, with as many more as it takes. */
-export function playSeeds(job: Job, first: Player | Build, work: PoolWork): Promise<void> {
-  return new Pool(job, work).play(first);
+export async function playSeeds(job: Job, first: Player | Build, work: PoolWork): Promise<void> {
+  if (!job.queue) return new Pool(job, work).play(first);
+  const { RemotePool } = await import('./remote-pool.js');
+  const [build, local] =
+    first instanceof Player ? [first.build, Promise.resolve(first)] : [first, job.playerOn(first)];
+  job.dropSpares();
+  return new RemotePool(job, job.queue, work).play(build, local);
 }
 
 class Pool {
@@ -147,12 +133,11 @@ class Pool {
     let size = 1;
     while (!this.stopped && (seeds.size > 0 || (await this.awaitSeeds(player, use.runs > 0)))) {
       const { runs, ms } = await this.inTurn(() => this.playBatch(player, size));
-      if (runs > 0)
-        size = Math.max(1, Math.min(Math.floor((BATCH_MS * runs) / ms), size * 4, MAX_BATCH));
+      if (runs > 0) size = nextBatchSize(size, runs, ms);
       use.runs += runs;
       use.ms += ms;
-      const used = use.runs >= PROBE_AFTER.runs || (use.runs >= 2 && use.ms >= PROBE_AFTER.ms);
-      if (used && this.held && !this.probing && !this.stopped) await this.probeEarly(player);
+      if (isUsedEnough(use) && this.held && !this.probing && !this.stopped)
+        await this.probeEarly(player);
       if (seeds.size === 0) await this.probing;
     }
   }
@@ -183,22 +168,12 @@ class Pool {
     );
     const ms = performance.now() - startMs;
     if (!this.failed) this.accept(played);
-    const aborted = played.filter(({ record }) => record.verdict === 'aborted');
-    if (aborted.length > 0 && this.job.presence.wasAsked) this.work.onAborted(aborted);
     return { runs: batch.length, ms };
   }
 
   private accept(played: Played[]): void {
-    const finished = played.filter(({ record }) => record.verdict !== 'aborted');
-    if (this.held) {
-      this.held.push(...finished);
-      return;
-    }
-    const isSound = ({ notes }: Played) => notes.fresh || !this.work.spec.isolate;
-    this.work.seeds.putBack(
-      finished.filter((run) => !isSound(run)).map(({ record }) => record.seed),
-    );
-    this.work.onRuns(finished.filter(isSound));
+    this.held?.push(...played.filter((run) => !wasAborted(run)));
+    handOver(this.job, this.work, this.held ? played.filter(wasAborted) : played);
   }
 
   private async probeEarly(player: Player): Promise<void> {
@@ -218,13 +193,9 @@ class Pool {
     if (!this.held) return;
     const { spec } = this.work;
     const sample = chooseSample(this.held);
-    const finding = await probe(sample, spec.isolate ?? false, async (seed, isolate) => {
-      const ticket = { id: newRunId(), seed };
-      const [played] = await this.inTurn(() =>
-        player.play({ ...spec, isolate, fullLog: false }, [ticket]),
-      );
-      return played?.record.verdict === 'aborted' ? undefined : played;
-    });
+    const finding = await probe(sample, spec.isolate ?? false, (seed, isolate) =>
+      this.inTurn(() => playAgainOn(player, spec)(seed, isolate)),
+    );
     if (finding === 'stopped' || this.failed) return;
     if (finding !== 'sound') {
       spec.isolate = true;

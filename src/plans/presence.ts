@@ -26,7 +26,7 @@ function noteEstimate(estimates: Estimate[], ms: number, { finished, rate, inter
 export class Presence {
   /** Whether a stop has come from outside. Runs that it cuts short are recorded as `aborted`. */
   wasAsked = false;
-  readonly players = new Set<Player>();
+  readonly players = new Set<Pick<Player, 'live' | 'stopRun' | 'reportAgents'>>();
   private readonly files: LiveFiles;
   private readonly config: Config;
   private readonly stopAll: () => void;
@@ -51,7 +51,7 @@ export class Presence {
   }
 
   /** Claims its share, or throws the refusal. */
-  async enter(ids: string[], workers: number): Promise<void> {
+  async enter(ids: string[], workers: number, shard?: string): Promise<void> {
     const owner = thisProcess();
     const name = `${owner.pid}-${newRunId()}`;
     this.entry = {
@@ -61,6 +61,7 @@ export class Presence {
       beatAt: Date.now(),
       workers,
       ids,
+      shard,
       plans: [],
       runs: [],
     };
@@ -123,7 +124,7 @@ export class Presence {
       entry.beatAt = Date.now();
       entry.plans = Array.from(this.plans.values(), (view) => view());
       entry.estimates = Object.fromEntries(this.estimates);
-      entry.runs = [...this.players].flatMap(({ live }) => live ?? []);
+      entry.runs = [...this.players].flatMap(({ live }) => live);
       files.write(entry);
       files.publish();
     } catch {
@@ -155,10 +156,11 @@ export class Presence {
     return this.files.entries().alive.filter(({ name }) => name !== this.entry?.name);
   }
 
-  private refusal({ ids, workers }: LiveEntry): string | undefined {
+  private refusal({ ids, workers, shard }: LiveEntry): string | undefined {
     const { maxPlans, maxConcurrent } = this.config;
     const others = this.others();
-    const taken = others.flatMap((other) => other.ids).find((id) => ids.includes(id));
+    const rivals = others.filter((other) => !shard || !other.shard || other.shard === shard);
+const taken = rivals.flatMap((other) => other.ids).find((id) => ids.includes(id));
     const plans = others.filter((other) => other.ids.length > 0).length;
     const wait = 'Wait, stop one (`runback status` lists them), or raise it in the config.';
     if (taken) return `${taken} is being played already. \`runback plan status\` shows it.`;

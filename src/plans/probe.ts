@@ -1,12 +1,49 @@
 // A plan's check on itself: is a run in a used worker the same as one in a fresh worker?
 import type { Warning } from '../errors.js';
+import { MAX_SEED } from '../game/words.js';
 import type { RunRecord } from '../play/record.js';
 import { diff } from '../state/diff.js';
 import type { Json } from '../state/json.js';
-import type { Played } from '../workers/player.js';
+import { newRunId } from '../store/ids.js';
+import type { Played, Player } from '../workers/player.js';
+import type { PlaySpec } from '../workers/protocol.js';
 
 /** Plays a seed once more, in the worker under test. Nothing if the plan was stopped. */
 export type PlayAgain = (seed: number, isolate: boolean) => Promise<Played | undefined>;
+
+export function playAgainOn(player: Player, spec: PlaySpec): PlayAgain {
+  return async (seed, isolate) => {
+    const [played] = await player.play({ ...spec, isolate, fullLog: false }, [
+      { id: newRunId(), seed },
+    ]);
+    return played?.record.verdict === 'aborted' ? undefined : played;
+  };
+}
+
+/** The probe waits for a worker with some use, so that a leak has had chances to happen. */
+export const isUsedEnough = ({ runs, ms }: { runs: number; ms: number }) =>
+  runs >= 30 || (runs >= 2 && ms >= 150);
+
+/** For a plan whose runs are played elsewhere: uses a worker on a few seeds, and then probes it. */
+export async function probeAlone(
+  player: Player,
+  spec: PlaySpec,
+  firstSeed: number,
+): Promise<Finding> {
+  const playAgain = playAgainOn(player, spec);
+  const isolate = spec.isolate ?? false;
+  const played: Played[] = [];
+  const startMs = performance.now();
+  while (!isUsedEnough({ runs: played.length, ms: performance.now() - startMs })) {
+    const run = await playAgain(
+      ((firstSeed + played.length - 1) % MAX_SEED) + 1,
+      isolate || played.length === 0,
+    );
+    if (!run) return 'stopped';
+    played.push(run);
+  }
+  return probe(chooseSample(played), isolate, playAgain);
+}
 
 /** All in a record that follows from build, setup and limits. */
 export function essenceOf(record: RunRecord): Json {

@@ -19,7 +19,7 @@ import { firstSeed } from './seeds.js';
 export interface StartOptions
   extends JobOptions,
     LogOptions,
-    LiveOptions,
+    Omit<LiveOptions, 'queue'>,
     DebugOptions,
     Omit<Request, 'total' | 'concurrent'> {
   /** Default: `all`. */

@@ -8,8 +8,8 @@ import type { PlanRecord } from '../store/plan-record.js';
 import { cellOf, type SweepRecord } from '../store/sweep-record.js';
 import type { Player } from '../workers/player.js';
 import { draftPlan, type PlanRequest, type PlanSettings, resolvePlan } from './draft-plan.js';
-import { type Job, type JobOptions, type LiveOptions, runJob } from './job.js';
-import { type PlayOptions, playPlans } from './play-plan.js';
+import { type Job, type JobOptions, runJob } from './job.js';
+import { playSweep, type SweepPlayOptions } from './play-sweep.js';
 import { checkTotal, LIKELY_WORKERS } from './pool.js';
 import { splitScenarios } from './scenarios.js';
 import { firstSeed } from './seeds.js';
@@ -19,13 +19,10 @@ import { type Axis, type Choice, parseVary, resolveAxes, type Vary } from './var
 export interface SweepOptions
   extends JobOptions,
     Request,
-    LiveOptions,
-    Pick<PlanSettings, 'keep' | 'isolate'>,
-    Pick<PlayOptions, 'onLog' | 'onProgress'> {
+    SweepPlayOptions,
+    Pick<PlanSettings, 'keep' | 'isolate'> {
   /** `['level=18..24:2', 'ilvl=@gear']`, or `{ level: [18, 20] }`. */
   vary: Vary;
-  /** Receives the sweep's first line, before any run. */
-  onStart?(sweep: SweepRecord): void;
 }
 
 /** Plays a plan for each combination of values, all on the same seeds. */
@@ -42,40 +39,10 @@ export async function sweep(options: SweepOptions): Promise<SweepRecord> {
     const requests = await resolveCells(job, player, axes, request);
     const { total, seed: given } = requests[0] as PlanRequest;
     checkTotal(job, total * requests.length, `A sweep of ${requests.length} cells`);
-    const { keep, isolate, onLog, onProgress } = options;
+    const { keep, isolate } = options;
     const settings = { keep, isolate, seed: firstSeed(given, total), sweepId: newSweepId() };
     const plans = requests.map((cell) => draftPlan(job, player, cell, settings));
-    const draft = draftSweep(settings.sweepId, axes, plans);
-    await job.goLive(
-      [draft, ...plans].map(({ id }) => id),
-      draft.concurrent,
-      options,
-    );
-    job.store.append('plans', ...plans);
-    job.store.append('sweeps', draft);
-    options.onLive?.([draft.id]);
-    options.onStart?.(draft);
-
-    const startMs = performance.now();
-    let soFar = { finished: 0, successes: 0, total: total * plans.length };
-    job.presence.show('sweep', draft, () => ({ ...soFar, rate: null, interval: null }));
-    const played = await playPlans(job, player, plans, {
-      onLog,
-      onProgress(progress) {
-        soFar = progress;
-        onProgress?.(progress);
-      },
-    });
-    const warnings = played.flatMap((plan) => plan.warnings);
-    const result: SweepRecord = {
-      ...draft,
-      state: played.every(({ state }) => state === 'completed') ? 'completed' : 'interrupted',
-      cells: draft.cells.map(({ values }, index) => cellOf(values, played[index] as PlanRecord)),
-      warnings: [...new Map(warnings.map((warning) => [warning.message, warning])).values()],
-      durationMs: Math.round(performance.now() - startMs),
-    };
-    job.store.append('sweeps', result);
-    return result;
+    return playSweep(job, player, draftSweep(settings.sweepId, axes, plans), plans, options);
   });
 }
 

@@ -1,6 +1,6 @@
 import type { Options } from '../game/contract.js';
 import type { Limits } from '../game/limits.js';
-import type { Scan } from '../motion/scan.js';
+import type { Scan, ScanSettings } from '../motion/scan.js';
 import type { Json } from '../state/json.js';
 import type { Hook } from './pulse.js';
 
@@ -99,6 +99,18 @@ export interface Outcome extends Ending, Observed {
   diagnostics: Json;
 }
 
+/** One share of a plan, with what it takes to sum up the whole from records alone. */
+export interface Shard {
+  /** From 1 to `count`. */
+  index: number;
+  count: number;
+  /** The whole plan's first seed, and its runs. */
+  seed: number;
+  total: number;
+  milestones: string[];
+  scan?: ScanSettings;
+}
+
 /** One line of `runs.jsonl`. */
 export interface RunRecord extends Outcome {
   schema: number;
@@ -117,6 +129,8 @@ export interface RunRecord extends Outcome {
   log?: LogLine[];
   /** In a plan with `--motion`. */
   scan?: Scan;
+  /** In a plan with `--shard`. */
+  shard?: Shard & { inputsHash?: string };
   /** For a run of another harness, which cannot be replayed. Its seed is 0 if it had none. */
   imported?: {
     from: string;

@@ -212,12 +212,10 @@ function metrics({ metrics: byName, length, method, state, alpha }: ComparisonRe
 }
 
 function nextStep(comparison: ComparisonRecord, command: Commands): string {
-  const { verdict, state, method, morePairs, pairs, total, seed, asked } = comparison;
+  const { id, verdict, state, method, morePairs, pairs, asked } = comparison;
   if (verdict !== 'inconclusive' || state === 'running') return '';
   const again = (...words: string[]) => command('compare', ...commandWords(comparison, words));
-  if (state === 'interrupted') {
-    return `Go on, reusing the stored runs: ${again(`seed=${seed}`, `total=${total}`)}`;
-  }
+  if (state === 'interrupted') return `Go on: ${command('plan', 'resume', id)}`;
   const caution = 'This does not mean that there is no difference.';
   if (method === 'unpaired') {
     return `${caution} Plans with more runs, best on the same seeds, can tell more.`;
@@ -231,7 +229,7 @@ function nextStep(comparison: ComparisonRecord, command: Commands): string {
   return lines(
     estimate,
     method === 'sequential'
-      ? `Go on, reusing the stored runs: ${again(`seed=${seed}`, `total=${pairs + 2 * morePairs}`)}`
+      ? `Go on: ${command('plan', 'resume', id, `total=${pairs + 2 * morePairs}`)}`
       : `A fixed-size test allows one look, so use fresh seeds: ${again(`total=${pairs + 2 * morePairs}`)}`,
   );
 }

@@ -1,12 +1,14 @@
 import type { ImportResult } from '../plans/import.js';
+import { formatPlan } from './plan-text.js';
 import { count, percent } from './spell.js';
 import { bold, type Commands, dim, lines, paragraphs, section, table } from './text.js';
 
 const SHOWN_PLANS = 20;
 
 export function formatImport(result: ImportResult, command: Commands): string {
-  const { added, known, skipped, files, plans } = result;
+  const { added, known, skipped, files, plans, joined } = result;
   const rows = plans
+.filter(({ id }) => !joined.some((it) => it.id === id))
     .slice(-SHOWN_PLANS)
     .map(({ id, scenario, successes, finished, rate }) => [
       id,
@@ -14,6 +16,7 @@ export function formatImport(result: ImportResult, command: Commands): string {
       `${successes}/${finished}`,
       rate === null ? '' : percent(rate),
     ]);
+  const older = plans.length - joined.length - rows.length;
   const last = plans.at(-1);
   const before = plans.findLast((plan) => plan !== last && plan.scenario === last?.scenario);
   const steps = [['List the runs', command('history')]];
@@ -38,9 +41,10 @@ export function formatImport(result: ImportResult, command: Commands): string {
         'Plans',
         lines(
           table(rows, ['id', 'scenario', 'succeeded', 'rate'], [2, 3]),
-          plans.length > rows.length && dim(`and ${plans.length - rows.length} older ones`),
+          older > 0 && dim(`and ${older} older ones`),
         ),
       ),
+    ...joined.map((plan) => formatPlan(plan, command)),
     table(steps),
   );
 }

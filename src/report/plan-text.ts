@@ -43,9 +43,9 @@ export function formatPlan(plan: PlanRecord, command: Commands): string {
       rateSentence(plan),
       plan.state === 'running' && `Still running: ${plan.finished} of ${plan.total} have finished.`,
       plan.state === 'interrupted' &&
-        (plan.imported
+        (plan.imported || plan.shards
           ? `Incomplete: ${plan.finished} of ${plan.total} are among the imported runs, and finished.`
-          : `Interrupted: ${plan.finished} of ${plan.total} finished, and are kept.`),
+          : `Interrupted: ${plan.finished} of ${plan.total} finished, and are kept. Go on: ${command('plan', 'resume', plan.sweepId ?? plan.id)}`),
       dim(describePlan(plan) + played),
     ),
     verdicts(plan),
@@ -106,7 +106,7 @@ export function formatPlanSet({ plans }: PlanSet, command: Commands): string {
       lines(
         table(rows, head, [1, 2]),
         plans.some(({ state }) => state === 'interrupted') &&
-          'Interrupted. The finished runs are kept.',
+          `Interrupted. The finished runs are kept. Go on with each: ${command('plan', 'resume', 'ID')}`,
       ),
     ),
   );

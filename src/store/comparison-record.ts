@@ -83,6 +83,8 @@ export interface ComparisonRecord extends Started, Evidence, Thresholds {
   method: 'sequential' | 'paired' | 'unpaired' | 'identical';
   /** Scenarios compared in one command. A sequential test's `alpha` is already divided by it. */
   tests: number;
+  /** With several scenarios, the ids of all their comparisons. */
+  set?: string[];
   /** Missing under `--plans`. */
   asked?: Asked;
   keep: Keep;

@@ -13,4 +13,7 @@ export const newPlanId = () => randomId('p', 9);
 export const newComparisonId = () => randomId('c', 9);
 export const newSweepId = () => randomId('s', 9);
 
+/** The same for everyone who has this hex hash. */
+export const derivedPlanId = (hash: string) => `p${hash.slice(0, 12)}`;
+
 export const isComparisonId = (id: string) => new RegExp(`^c[${DIGITS}]{9}$`).test(id);

@@ -23,6 +23,8 @@ export interface LiveEntry extends Owner {
   workers: number;
   /** The plans, comparisons and sweeps that it plays or has yet to. Together they count as one plan. */
   ids: string[];
+  /** `K/N`. Other shards of its plans may play beside it. */
+  shard?: string;
   plans: LivePlan[];
   runs: LiveRun[];
   /** How each plan's estimate has moved, by its id, for whoever looks in late. */

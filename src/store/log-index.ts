@@ -2,11 +2,11 @@
 // indexes whatever was appended since, and starts over if the file is no longer the one it knew.
 import { statSync } from 'node:fs';
 import { fileError, type Warning } from '../errors.js';
-import { SCHEMA } from '../play/record.js';
 import { hash } from '../state/hash.js';
 import { isObject } from '../state/json.js';
 import { isGrowing, type Line, readLines, readRange, toText } from './files.js';
 import { filterIndexes } from './filter.js';
+import { refuseNewer } from './schema.js';
 import { badKey } from './shape.js';
 import { insertRows, type Sql, type SqlValue } from './sqlite.js';
 import { TABLES, type Table } from './tables.js';
@@ -113,11 +113,7 @@ function toRow(table: Table, text: string, line: Line, file: string): SqlValue[]
     return line.terminated ? 'is torn or is not JSON' : 'is torn';
   }
   if (!isObject(entry) || typeof entry.schema !== 'number') return 'is not a record';
-  if (entry.schema > SCHEMA) {
-    throw fileError(
-      `${file} holds schema ${entry.schema}, and this Runback reads up to ${SCHEMA}. Upgrade Runback.`,
-    );
-  }
+  refuseNewer(file, entry.schema);
   const bad = badKey(table, entry);
   if (bad) return `has no valid "${bad}"`;
   const { id, scenario, build = null, seed, startedAt } = entry;

@@ -4,7 +4,7 @@ import type { Limits } from '../game/limits.js';
 import { didYouMean } from '../game/nearest.js';
 import type { FindingKind } from '../motion/finding.js';
 import type { ScanSettings } from '../motion/scan.js';
-import { VERDICTS, type Verdict } from '../play/record.js';
+import { type Shard, VERDICTS, type Verdict } from '../play/record.js';
 import type { Interval } from '../stats/wilson.js';
 
 /** Which runs keep their recording. */
@@ -146,6 +146,10 @@ export interface PlanRecord extends Started, Summary {
   gates?: Gate[];
   /** The sweep of which this plan is a cell. */
   sweepId?: string;
+  /** For one share of a plan. `seed`, `total` and the summary are the share's. */
+  shard?: Shard;
+  /** For a plan that was joined from its shards. `missing` has those that are not whole. */
+  shards?: Omit<Shard, 'index'> & { missing: number[] };
 }
 
 /** What `plan start` gives for a list of scenarios, or `all`. */

@@ -19,8 +19,8 @@ const ROWS_PER_READ = 5000;
 /** As in `runsOf`, an aborted run is no longer one of its plan's once its seed is played again. */
 const NOT_REPLAYED = `(verdict <> 'aborted' or not exists (select 1 from runs as later indexed by runs_seed
   where later.seed = runs.seed and later.start > runs.start and later.plan = runs.plan))`;
+type Playable = Pick<RunRecord, 'build' | 'scenario' | 'options' | 'limits'> & { owner: string };
 
-type Playable = Pick<RunRecord, 'build' | 'scenario' | 'options' | 'limits'>;
 
 /** Opens the index, brings it up to date, and closes it after `read`. A damaged one is made anew. */
 export function readResults<T>(store: Store, read: (results: Results) => T): T {
@@ -122,11 +122,25 @@ export class Results {
   }
 
   /** In seed order, with every run of a repeated seed. */
-  *everyRunOf(planId: string): Generator<RunRecord> {
+  everyRunOf(planId: string): Generator<RunRecord> {
+    const query = 'select start from runs where plan = ? order by seed, scenario, startedAt, id';
+    return this.runsAt(query, planId);
+  }
+
+  /** A plan's records in seed order: a seed's last finished one, or all of an imported plan. */
+  runsOf(planId: string): Generator<RunRecord> {
+    if (this.get('plans', planId)?.imported) return this.everyRunOf(planId);
+    const query = `select start, max((verdict <> 'aborted') * 1e15 + start) from runs
+      where plan = ? group by seed order by seed`;
+    return this.runsAt(query, planId);
+  }
+
+  private *runsAt(query: string, planId: string): Generator<RunRecord> {
     // One row of offsets, since a million rows as objects would fill the heap.
-    const query = `select json_group_array(start) as starts from
-      (select start from runs where plan = ? order by seed, scenario, startedAt, id)`;
-    const [found] = this.sql.all<{ starts: string }>(query, planId);
+    const [found] = this.sql.all<{ starts: string }>(
+      `select json_group_array(start) as starts from (${query})`,
+      planId,
+    );
     const starts: number[] = JSON.parse(found?.starts ?? '[]');
     const page = `select runs.* from json_each(?) as wanted
       join runs on runs.start = wanted.value order by wanted.key`;
@@ -136,15 +150,7 @@ export class Results {
     }
   }
 
-  /** A plan's records in seed order: the last one for each seed, or all of an imported plan. */
-  *runsOf(planId: string): Generator<RunRecord> {
-    if (this.get('plans', planId)?.imported) return yield* this.everyRunOf(planId);
-    const query =
-      'select max(start) as start, end, id, verdict from runs where plan = ? group by seed order by seed';
-    for (const row of this.sql.all<Row>(query, planId)) yield this.read('runs', row);
-  }
-
-  /** By seed, the stored runs that playing this setup again would only repeat. */
+  /** By seed, the stored runs that playing this setup again would only repeat, and all that `owner` finished. */
   reusable(
     like: Playable,
     firstSeed: number,
@@ -163,10 +169,11 @@ export class Results {
       like.scenario,
     )) {
       const run = this.read('runs', row);
+      if (run.verdict === 'aborted' || hash([run.options, { ...run.limits }]) !== wanted) continue;
       const machineBound =
-        run.verdict === 'hung' || run.verdict === 'aborted' || run.fault?.kind === 'memory';
-      if (machineBound || run.node !== node || hash([run.options, { ...run.limits }]) !== wanted)
-        continue;
+        run.verdict === 'hung' || run.fault?.kind === 'memory' || run.node !== node;
+      const ownedAlready = found.get(run.seed)?.planId === like.owner;
+      if (run.planId !== like.owner && (machineBound || ownedAlready)) continue;
       // The long lists are of no use in a count.
       found.set(run.seed, { ...run, events: [], timeline: [], diagnostics: null, log: undefined });
     }

@@ -31,6 +31,18 @@ const SUMMED = {
   scan: scanOf({ task: orNone(text), example: having({ id: text }) }),
 };
 
+const whole = (min: number, max: number) => (value: unknown) =>
+  Number.isInteger(value) && (value as number) >= min && (value as number) <= max;
+const shard = orNone(
+  having({
+    count: whole(1, 10_000),
+    seed: whole(1, 2 ** 32),
+    total: whole(1, 1e8),
+    milestones: listOf(text),
+    scan: orNone(having({ settings: mapOf(number), changed: isObject })),
+  }),
+);
+
 const SHAPES = {
   runs: Object.entries<Check>({
     ...ENTRY,
@@ -46,6 +58,7 @@ const SHAPES = {
     dropped: isObject,
     log: orNone(listOf(isObject)),
     fault: orNone(isObject),
+    shard,
     imported: orNone(having({ from: text, key: text, milestones: listOf(text) })),
     scan: scanOf({ agents: Array.isArray, tiles: Array.isArray, tasks: listOf(isObject) }),
   }),
@@ -53,6 +66,8 @@ const SHAPES = {
     ...STARTED,
     ...SUMMED,
     imported: orNone(having({ from: text, runs: number, scenarios: listOf(text) })),
+    shard,
+    shards: shard,
     gates: orNone(listOf(having({ expression: text, actual: orNone(number) }))),
   }),
   comparisons: Object.entries<Check>({

@@ -4,6 +4,7 @@ import type { Warning } from '../errors.js';
 import type { Recording } from '../play/recording.js';
 import { appendLines, cannotWrite, readLines, toText } from './files.js';
 import { LiveFiles } from './live-files.js';
+import { refuseNewerEnds } from './schema.js';
 import { type Entries, TABLES, type Table } from './tables.js';
 
 const OUR_FILES =
@@ -54,6 +55,7 @@ export class Store {
 
   /** Call this before any write. */
   create(): void {
+    for (const file of Object.values(this.files)) refuseNewerEnds(file);
     try {
       mkdirSync(this.dir, { recursive: true });
       const ignoreFile = join(this.dir, '.gitignore');

@@ -101,8 +101,8 @@ export class Player {
   }
 
   /** The run under way, if its spec is `live`. */
-  get live(): LiveRun | undefined {
-    return this.batch?.run;
+  get live(): LiveRun[] {
+    return [this.batch?.run ?? []].flat();
   }
 
   /** Ends one run of the batch as `aborted`, if it is this player's. */
@@ -127,11 +127,13 @@ export class Player {
     await this.worker?.close();
   }
 
-  private get stopped(): boolean {
-    return this.closed || (this.signal?.aborted ?? false);
+  get stopped(): boolean {
+    return this.closed || this.deadline !== undefined || (this.signal?.aborted ?? false);
   }
 
-  private readonly stop = (): void => {
+  /** Ends the run under way as `aborted`, and plays no more. */
+  readonly stop = (): void => {
+    if (this.deadline) return;
     this.worker?.order({ stop: 'all' });
     this.deadline = setTimeout(() => void this.worker?.close(), STOP_DEADLINE_MS);
   };

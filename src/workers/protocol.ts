@@ -13,6 +13,7 @@ import type { Scan, ScanSettings } from '../motion/scan.js';
 import type { Contents } from '../play/capture.js';
 import type { CheckpointReport } from '../play/checkpoints.js';
 import type { Place } from '../play/faults.js';
+import type { Shard } from '../play/record.js';
 import type { Checkpoint, InputLog } from '../play/recording.js';
 import type { Sketch } from '../play/survey.js';
 import type { Json } from '../state/json.js';
@@ -44,6 +45,7 @@ export interface PlaySpec {
   options: Options;
   limits: Limits;
   planId: string | null;
+  shard?: Shard;
   keep: Keep;
   isolate?: boolean;
   /** Send each line of the game's log as it is written. */

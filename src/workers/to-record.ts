@@ -26,6 +26,7 @@ export function toRecord(
     ...outcome,
     limits: spec.limits,
     ticksPerSecond: game.ticksPerSecond,
+    shard: spec.shard,
     log,
     startedAt,
     durationMs,

@@ -1,18 +1,19 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { usageError } from '../../errors.js';
 import { parseNumber } from '../../game/words.js';
-import type { CompareOptions } from '../../plans/compare.js';
+import type { CompareOptions, ComparisonSet } from '../../plans/compare.js';
 import {
   describeComparison,
   formatComparison,
   formatComparisonSet,
 } from '../../report/comparison-text.js';
+import type { ComparisonRecord } from '../../store/comparison-record.js';
 import { detached } from '../detach.js';
-import { addLiveFlags, keepFlag, logFlag, oneOf } from '../flags.js';
+import { addLiveFlags, queueFlag, keepFlag, logFlag, oneOf } from '../flags.js';
 import type { Session } from '../session.js';
 
 /** The flags that say how to play, by the names that commander gives them. */
-const PLAYING = ['base', 'baseGame', 'fixed', 'keep', 'isolate', 'log', 'detach', 'pace'];
+const PLAYING = ['base', 'baseGame', 'fixed', 'keep', 'isolate', 'log', 'detach', 'pace', 'queue'];
 
 export function addCompare(program: Command, session: Session): void {
   addLiveFlags(program.command('compare'))
@@ -31,6 +32,7 @@ export function addCompare(program: Command, session: Session): void {
       new Option('--plans <ids...>', 'compare two finished plans, A and then B').conflicts(PLAYING),
     )
     .option('--isolate', "evaluate the game's modules afresh for every run")
+    .addOption(queueFlag())
     .addOption(keepFlag('failures'))
     .addOption(logFlag())
     .action(async (words: string[], { plans, require: required, log, ...flags }) => {
@@ -39,6 +41,11 @@ export function addCompare(program: Command, session: Session): void {
       const result = plans
         ? await ofPlans(plans, words, options)
         : await play(session, { ...options, words, onLog: session.logTo(log) });
+      finishComparisons(session, result, required);
+    });
+}
+
+export function finishComparisons(session: Session, result: ComparisonRecord | ComparisonSet, required?: string): void {
       session.finish(
         result,
         (found, command) =>
@@ -47,7 +54,6 @@ export function addCompare(program: Command, session: Session): void {
             : formatComparison(found, command),
         required ? result.verdict === required : result.verdict !== 'worse',
       );
-    });
 }
 
 function share(text: string): number {

@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import { formatImport } from '../../report/import-text.js';
+import { collect } from '../flags.js';
 import type { Session } from '../session.js';
 
 export function addImport(program: Command, session: Session): void {
@@ -7,8 +8,11 @@ export function addImport(program: Command, session: Session): void {
     .command('import')
     .description("add runs from Runback's runs.jsonl or mod-dungeon-clear's dc_testruns.jsonl")
     .argument('<files...>', 'files with one JSON record a line')
-    .action(async (files: string[]) => {
+    .option('--require <gate>', 'exit 1 unless it holds for the plan that the shards make (repeatable)', collect)
+    .action(async (files: string[], flags) => {
       const { importRecords } = await import('../../plans/import.js');
-      session.finish(await importRecords({ ...session.job, files }), formatImport);
+      const result = await importRecords({ ...session.job, ...flags, files });
+      const passed = result.joined.every(({ gates = [] }) => gates.every((gate) => gate.passed));
+      session.finish(result, formatImport, passed);
     });
 }

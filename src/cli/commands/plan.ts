@@ -1,67 +1,10 @@
 import type { Command } from 'commander';
-import type { PlanOptions } from '../../plans/plan-start.js';
-import { isFault } from '../../play/record.js';
-import { describePlan, formatPlan, formatPlanSet } from '../../report/plan-text.js';
-import { detached } from '../detach.js';
-import {
-  addLiveFlags,
-  addMotionFlags,
-  collect,
-  isolateFlag,
-  keepFlag,
-  logFlag,
-  motionOf,
-} from '../flags.js';
 import type { Session } from '../session.js';
 import { addPlanLive } from './live.js';
+import { addPlanResume } from './plan-resume.js';
+import { addPlanStart } from './plan-start.js';
 
 export function addPlan(program: Command, session: Session): void {
   const plan = program.command('plan').description('play many seeds, and sum them up');
-  addPlanStart(plan, session);
-  addPlanLive(plan, session);
-}
-
-function addPlanStart(plan: Command, session: Session): void {
-  const start = addLiveFlags(plan.command('start'))
-    .description('play total=N runs, on seeds in a row')
-    .argument(
-      '[words...]',
-      'a scenario (or a,b or all), total=N, seed=N, concurrent=N, options and limits',
-    )
-    .option(
-      '--require <gate>',
-      'exit 1 unless it holds: "rate>=0.8", "crashed<=0", "workers.max>=20" (repeatable)',
-      collect,
-    )
-    .addOption(isolateFlag())
-    .option('--motion', 'look for stuck agents all through every run (a threshold implies it)')
-    .addOption(keepFlag('failures'))
-    .addOption(logFlag());
-  addMotionFlags(start).action(async (words: string[], { log, ...flags }) => {
-    if (await detached(session, { ...flags, log }, ['plan', 'stop'])) return;
-    const { planStart } = await import('../../plans/plan-start.js');
-    const thresholds = motionOf(flags);
-    const scans = flags.motion || Object.values(thresholds).some((it) => it !== undefined);
-    let begun = false;
-    const result = await planStart({
-      ...session.job,
-      ...(flags as PlanOptions),
-      words,
-      motion: scans && thresholds,
-      onLog: session.logTo(log),
-      onStart(started) {
-        session.note(`${describePlan(started)}, ${started.concurrent} at a time`);
-        if (!begun) session.progress.update(0, started.total, 'runs');
-        begun = true;
-      },
-      onProgress: ({ finished, total, successes }) =>
-        session.progress.update(finished, total, 'runs', `${successes} succeeded`),
-    });
-    const passed = ('plans' in result ? result.plans : [result]).every(
-      ({ verdicts, gates = [] }) =>
-        !Object.keys(verdicts).some(isFault) && gates.every((gate) => gate.passed),
-    );
-    if ('plans' in result) session.finish(result, formatPlanSet, passed);
-    else session.finish(result, formatPlan, passed);
-  });
+  for (const add of [addPlanStart, addPlanLive, addPlanResume]) add(plan, session);
 }

@@ -1,8 +1,9 @@
 import type { Command } from 'commander';
 import { isFault } from '../../play/record.js';
 import { announceSweep, formatSweep } from '../../report/sweep-text.js';
+import type { SweepRecord } from '../../store/sweep-record.js';
 import { detached } from '../detach.js';
-import { addLiveFlags, collect, isolateFlag, keepFlag, logFlag } from '../flags.js';
+import { addLiveFlags, queueFlag, collect, isolateFlag, keepFlag, logFlag } from '../flags.js';
 import type { Session } from '../session.js';
 
 export function addSweep(program: Command, session: Session): void {
@@ -18,6 +19,7 @@ export function addSweep(program: Command, session: Session): void {
       collect,
     )
     .addOption(isolateFlag())
+    .addOption(queueFlag())
     .addOption(keepFlag('failures'))
     .addOption(logFlag())
     .action(async (words: string[], { log, ...flags }) => {
@@ -34,7 +36,11 @@ export function addSweep(program: Command, session: Session): void {
         },
         onProgress: ({ finished, total }) => session.progress.update(finished, total, 'runs'),
       });
+      finishSweep(session, result);
+    });
+}
+
+export function finishSweep(session: Session, result: SweepRecord): void {
       const faulted = result.cells.some(({ verdicts }) => Object.keys(verdicts).some(isFault));
       session.finish(result, formatSweep, !faulted);
-    });
 }

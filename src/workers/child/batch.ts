@@ -110,7 +110,7 @@ export class BatchPlayer {
     const { game } = realm;
     const notes: RunNotes = { fresh: realm.fresh, earlierRuns: this.played++ };
     const recorded = !spec.replay && spec.keep !== 'none';
-    const log = recorded || spec.hashInputs ? { ticks: [], inputs: [] } : undefined;
+    const log = recorded || spec.hashInputs || spec.shard ? { ticks: [], inputs: [] } : undefined;
     const checkpoints = new CheckpointList();
     const runSpec: RunSpec = {
       setup: { scenario: spec.scenario, seed: ticket.seed, options: spec.options },
@@ -167,7 +167,8 @@ export class BatchPlayer {
     const { scan } = notes;
     if (scan?.error) scan.error = realm.tidy(scan.error);
     if (scan) [record.scan, notes.scan] = [scan, undefined];
-    if (spec.hashInputs && log) notes.inputsHash = hash([log.ticks, log.inputs]);
+    if ((spec.hashInputs || spec.shard) && log) notes.inputsHash = hash([log.ticks, log.inputs]);
+    if (spec.shard) record.shard = { ...spec.shard, inputsHash: notes.inputsHash };
     const wanted = spec.keep === 'all' || (spec.keep === 'failures' && isFailure(verdict));
     // Only the bot can meet its own fault again, and an error that nothing caught may be the bot's.
     const botsFault = fault?.hook === 'bot' || (notes.fatal && fault?.kind === 'error');

@@ -1,0 +1,44 @@
+import type { Command } from 'commander';
+import { describeComparison } from '../../report/comparison-text.js';
+import { describePlan } from '../../report/plan-text.js';
+import { announceSweep } from '../../report/sweep-text.js';
+import { detached } from '../detach.js';
+import { addLiveFlags, logFlag, queueFlag } from '../flags.js';
+import type { Session } from '../session.js';
+import { finishComparisons } from './compare.js';
+import { finishPlans } from './plan-start.js';
+import { finishSweep } from './sweep.js';
+
+export function addPlanResume(plan: Command, session: Session): void {
+  addLiveFlags(plan.command('resume'))
+    .description('play the seeds that a plan, comparison or sweep still lacks, on its own build')
+    .argument('<id>', 'its id, or last')
+    .argument('[words...]', 'total=N for a higher budget, and concurrent=N')
+    .addOption(queueFlag())
+    .addOption(logFlag())
+    .action(async (id: string, words: string[], { log, ...flags }) => {
+      if (await detached(session, { ...flags, log }, ['plan', 'stop'])) return;
+      const { planResume } = await import('../../plans/resume.js');
+      const result = await planResume({
+        ...session.job,
+        ...flags,
+        id,
+        words,
+        onLog: session.logTo(log),
+        onStart(started) {
+          if ('cells' in started) session.note(announceSweep(started));
+          else {
+            const what = 'pairs' in started ? describeComparison(started) : describePlan(started);
+            session.note(`${what}, ${started.concurrent} at a time`);
+          }
+        },
+        onProgress: (progress) =>
+          'pairs' in progress
+            ? session.progress.update(progress.pairs, progress.total, 'pairs at most')
+            : session.progress.update(progress.finished, progress.total, 'runs'),
+      });
+      if ('cells' in result) finishSweep(session, result);
+      else if ('verdict' in result) finishComparisons(session, result);
+      else finishPlans(session, result);
+    });
+}

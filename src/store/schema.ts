@@ -1,0 +1,27 @@
+// Keeps this Runback from reading, or adding to, what a newer one wrote.
+import { statSync } from 'node:fs';
+import { fileError } from '../errors.js';
+import { SCHEMA } from '../play/record.js';
+import { readRange, toText } from './files.js';
+
+/** Far longer than a usual record. Whatever lies between the ends is checked when it is indexed. */
+const END_BYTES = 1 << 18;
+
+export function refuseNewer(file: string, schema: number): void {
+  if (schema <= SCHEMA) return;
+  throw fileError(
+    `${file} holds schema ${schema}, and this Runback reads up to ${SCHEMA}. Upgrade Runback, or use another folder with --results DIR.`,
+  );
+}
+
+/** For a writer, which must not wait for the whole file to be read. Every line starts with its schema. */
+export function refuseNewerEnds(file: string): void {
+  const stats = statSync(file, { throwIfNoEntry: false });
+  if (!stats?.isFile()) return;
+  for (const start of new Set([0, Math.max(0, stats.size - END_BYTES)])) {
+    const text = toText(readRange(file, start, Math.min(stats.size, start + END_BYTES)));
+    const lines = start === 0 ? `\n${text}` : text;
+    for (const [, schema] of lines.matchAll(/\n\{\s*"schema"\s*:\s*(\d+)/g))
+      refuseNewer(file, Number(schema));
+  }
+}

@@ -1,0 +1,65 @@
+// What a caller and its workers leave for each other in Redis. The caller alone knows what is still
+// to be played, so all of it may be lost at any time.
+import type { LiveRun } from '../../store/live-record.js';
+import type { PlaySpec, RunNotes, RunTicket } from '../protocol.js';
+
+/** The number rises whenever these shapes change, so that unlike versions never meet. */
+export const QUEUE = 'runback-1';
+
+export const KEYS = {
+  /** A sorted set of `Member`s as JSON, by the time of Redis's clock at which each lapses. */
+  workers: `${QUEUE}:workers`,
+  parcel: (digest: string) => `${QUEUE}:parcel:${digest}`,
+  orders: (caller: string) => `${QUEUE}:orders:${caller}`,
+  inbox: (caller: string) => `${QUEUE}:inbox:${caller}`,
+};
+
+/** Whatever a dead caller left goes after this long. */
+export const KEEP_S = 60;
+/** How often orders are written, and read during a batch. */
+export const ORDERS_EVERY_MS = 200;
+
+export interface Member {
+  name: string;
+  cores: number;
+}
+
+/** A BullMQ job's data. */
+export interface Batch {
+  id: string;
+  caller: string;
+  /** One setup on one build. A worker's modules, and its test run, serve one lane. */
+  lane: string;
+  parcel: string;
+  spec: PlaySpec;
+  tickets: RunTicket[];
+  /** The seed that the caller plays too. */
+  testSeed: number;
+}
+
+/** A caller that has none is gone. */
+export interface Orders {
+  /** Workers whose test run differed, with the lane. */
+  turnedAway: string[];
+  stoppedLanes: string[];
+  stoppedRuns: string[];
+  agents: boolean;
+}
+
+export const refusalKey = (worker: string, lane: string) => `${lane} ${worker}`;
+
+export type Letter = { batch: string; worker: string } & (
+  | { kind: 'live'; run: LiveRun | undefined }
+  | { kind: 'failed'; message: string }
+  | { kind: 'played'; node: string; testHash: string; ms: number; notes: RunNotes[] }
+);
+
+/** Records and recordings follow as lines of their own, so that nobody parses or escapes them twice. */
+export function sealLetter(letter: Letter, lines: string[] = []): string {
+  return [JSON.stringify(letter), ...lines].join('\n');
+}
+
+export function openLetter(text: string): { letter: Letter; lines: string[] } {
+  const [head = '', ...lines] = text.split('\n');
+  return { letter: JSON.parse(head), lines };
+}

@@ -1,0 +1,202 @@
+// A worker's end of a queue: it plays whatever batches it is given, and posts back the records.
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Job, Worker } from 'bullmq';
+import { messageOf } from '../../errors.js';
+import type { Played, Player } from '../player.js';
+import type { Connection } from './connection.js';
+import {
+  type Batch,
+  KEEP_S,
+  KEYS,
+  type Letter,
+  type Member,
+  ORDERS_EVERY_MS,
+  type Orders,
+  QUEUE,
+  refusalKey,
+  sealLetter,
+} from './messages.js';
+import { Stable } from './stable.js';
+import { playTestRun } from './test-run.js';
+
+export interface Served {
+  batches: number;
+  runs: number;
+}
+
+const BEAT_MS = 1000;
+const LAPSES_AFTER_S = 4;
+/** Every worker must have the same, or a killed one's batches wait for the slowest. */
+const RECOVERY = { lockDuration: 4000, stalledInterval: 1000, maxStalledCount: 1000 };
+/** A batch that is not for this worker waits this long for another. */
+const PASS_MS = 300;
+const MAX_LANES = 1000;
+
+export class QueueServer {
+  readonly served: Served = { batches: 0, runs: 0 };
+  private readonly connection: Connection;
+  private readonly member: Member;
+  private readonly tell: (news: string) => void;
+  private readonly stable: Stable;
+  private readonly worker: Worker<Batch>;
+  private readonly timer: NodeJS.Timeout;
+  private readonly testRuns = new Map<string, Promise<string>>();
+  private readonly refusals = new Set<string>();
+  private closing = false;
+
+  constructor(connection: Connection, member: Member, tell: (news: string) => void) {
+    const { bullmq, redis, address } = connection;
+    this.connection = connection;
+    this.member = member;
+    this.tell = tell;
+    // A comparison has two lanes.
+    this.stable = new Stable(2 * member.cores);
+    this.worker = new bullmq.Worker<Batch>(QUEUE, (job, token) => this.take(job, token), {
+      connection: redis,
+      concurrency: member.cores,
+      runRetryDelay: 250,
+      ...RECOVERY,
+    });
+    this.worker.on('error', () => {});
+    const lost = () => {
+      if (this.closing) return;
+      tell(`Redis at ${address} is gone. Waiting for it.`);
+      redis.once('ready', () => {
+        tell('Redis is back.');
+        redis.once('close', lost);
+      });
+    };
+    redis.once('close', lost);
+    this.timer = setInterval(() => void this.beat(), BEAT_MS);
+  }
+
+  /** By Redis's clock, since the machines' own may differ. */
+  async beat(): Promise<void> {
+    const { redis } = this.connection;
+    if (redis.status !== 'ready') return;
+    try {
+      const now = Number((await redis.time())[0]);
+      if (this.closing) return;
+      await redis
+        .multi()
+        .zadd(KEYS.workers, now + LAPSES_AFTER_S, JSON.stringify(this.member))
+        .zremrangebyscore(KEYS.workers, 0, now - 1)
+        .exec();
+    } catch {
+      // The next beat tries again.
+    }
+  }
+
+  /** Batches under way go back to the queue. */
+  async close(): Promise<void> {
+    const { redis } = this.connection;
+    this.closing = true;
+    clearInterval(this.timer);
+    const leaving = Promise.all([
+      redis.zrem(KEYS.workers, JSON.stringify(this.member)),
+      this.worker.close(),
+    ]);
+    await this.stable.close();
+    await Promise.race([leaving.catch(() => {}), sleep(2000, undefined, { ref: false })]);
+    redis.disconnect();
+  }
+
+  private async take(job: Job<Batch>, token: string | undefined): Promise<void> {
+    const { bullmq, redis } = this.connection;
+    const batch = job.data;
+    const pass = async () => {
+      await job.moveToDelayed(Date.now() + PASS_MS, token);
+      throw new bullmq.DelayedError();
+    };
+    const orders = await this.readOrders(batch);
+    // Its caller is gone, or sends it again once Redis has its orders back.
+    if (!orders) return;
+    const from = { batch: batch.id, worker: this.member.name };
+    if (orders.stoppedLanes.includes(batch.lane))
+      return this.post(batch, { ...from, kind: 'failed', message: 'stopped' });
+    if (orders.turnedAway.includes(refusalKey(this.member.name, batch.lane))) {
+      if (!this.refusals.has(batch.lane))
+        this.tell(`Turned away from ${batch.spec.planId}. Its caller says why.`);
+      this.refusals.add(batch.lane);
+      return pass();
+    }
+    let letter: [Letter, string[]?] | undefined;
+    try {
+      const build = await this.stable.build(batch.parcel, () =>
+        redis.getBuffer(KEYS.parcel(batch.parcel)),
+      );
+      letter =
+        build && (await this.stable.lend(batch.lane, build, (player) => this.play(player, batch)));
+    } catch (error) {
+      letter = [{ ...from, kind: 'failed', message: messageOf(error) }];
+    }
+    return letter && !this.closing ? this.post(batch, ...letter) : pass();
+  }
+
+  private async play(player: Player, batch: Batch): Promise<[Letter, string[]]> {
+    const { lane, spec, tickets } = batch;
+    const from = { batch: batch.id, worker: this.member.name };
+    const timer = setInterval(
+      () => this.keepInTouch(player, batch).catch(() => {}),
+      ORDERS_EVERY_MS,
+    );
+    let played: Played[];
+    let [testHash, ms] = ['', 0];
+    try {
+      if (!this.testRuns.has(lane)) await this.beginLane(player, batch);
+      const startMs = performance.now();
+      played = await player.play(spec, tickets);
+      ms = performance.now() - startMs;
+      testHash = (await this.testRuns.get(lane)) ?? (await this.beginLane(player, batch));
+    } finally {
+      clearInterval(timer);
+    }
+    this.served.batches++;
+    this.served.runs += played.length;
+    const notes = played.map((run) => run.notes);
+    const lines = played.flatMap(({ recordText, recordingText = '' }) => [
+      recordText,
+      recordingText,
+    ]);
+    return [{ ...from, kind: 'played', node: process.version, testHash, ms, notes }, lines];
+  }
+
+  private beginLane(player: Player, { lane, spec, testSeed }: Batch): Promise<string> {
+    this.tell(
+      `Playing ${spec.scenario} of ${player.game.name} for ${spec.planId}, on build ${player.build.hash}.`,
+    );
+    const testing = playTestRun(player, spec, testSeed);
+    this.testRuns.set(lane, testing);
+    testing.catch(() => this.testRuns.delete(lane));
+    for (const old of [...this.testRuns.keys()].slice(0, -MAX_LANES)) this.testRuns.delete(old);
+    return testing;
+  }
+
+  private async keepInTouch(player: Player, batch: Batch): Promise<void> {
+    if (this.connection.redis.status !== 'ready') return;
+    const orders = await this.readOrders(batch);
+    if (!orders) return;
+    if (orders.stoppedLanes.includes(batch.lane)) player.stop();
+    for (const id of orders.stoppedRuns) player.stopRun(id);
+    player.reportAgents(orders.agents);
+    await this.post(batch, {
+      batch: batch.id,
+      worker: this.member.name,
+      kind: 'live',
+      run: player.live[0],
+    });
+  }
+
+  private async readOrders({ caller }: Batch): Promise<Orders | null> {
+    return JSON.parse((await this.connection.redis.get(KEYS.orders(caller))) ?? 'null');
+  }
+
+  private async post({ caller }: Batch, letter: Letter, lines?: string[]): Promise<void> {
+    const key = KEYS.inbox(caller);
+    await this.connection.redis
+      .pipeline()
+      .rpush(key, sealLetter(letter, lines))
+      .expire(key, KEEP_S)
+      .exec();
+  }
+}
