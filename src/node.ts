@@ -28,10 +28,10 @@ export {
   stop,
 } from './plans/live.js';
 export { type PlanOptions, type Progress, planStart } from './plans/plan-start.js';
+export { planResume, type Resumed, type ResumeOptions } from './plans/resume.js';
 export { type RetryOptions, type RetryResult, retry } from './plans/retry.js';
 export { type StartOptions, start } from './plans/start.js';
 export { type SweepOptions, sweep } from './plans/sweep.js';
-export { planResume, type Resumed, type ResumeOptions } from './plans/resume.js';
 export { type WorkerOptions, type WorkerResult, worker } from './plans/worker.js';
 export type { Fault, RunRecord, Verdict } from './play/record.js';
 export {

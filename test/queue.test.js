@@ -122,7 +122,13 @@ redisTest('comparisons and sweeps come out as local ones do, over TLS', async ()
     Promise.all([remote.json(`${words} --queue ${url}`, { env }), local.json(words)]);
 
   const compared = (await both('compare cave seed=1 skill=8 base.skill=4')).map(
-    ({ json: { verdict, pairs, wins, losses, interval } }) => [verdict, pairs, wins, losses, interval],
+    ({ json: { verdict, pairs, wins, losses, interval } }) => [
+      verdict,
+      pairs,
+      wins,
+      losses,
+      interval,
+    ],
   );
   expect(compared[0]).toEqual(compared[1]);
   expect(compared[0][0]).toBe('better');
@@ -136,7 +142,13 @@ redisTest('comparisons and sweeps come out as local ones do, over TLS', async ()
 redisTest('with no worker, the caller says so and stores nothing', async () => {
   const folder = project(mixed());
   const { url } = await startRedis();
-  await expectRefused(folder, `plan start ${PLAN} --queue ${url}`, 3, 'No worker', 'runback worker');
+  await expectRefused(
+    folder,
+    `plan start ${PLAN} --queue ${url}`,
+    3,
+    'No worker',
+    'runback worker',
+  );
   expect(folder.plans()).toEqual([]);
 });
 

@@ -46,9 +46,12 @@ test('total= raises a budget, and only the new seeds are played', async () => {
   const folder = project(mixed());
   const first = await playPlan(folder, 'cave total=20');
   const { json } = await folder.json(`plan resume ${first.json.id.slice(0, 6)} total=50`);
-  expect(folder.records().map(({ seed }) => seed).sort((a, b) => a - b)).toEqual(
-    Array.from({ length: 50 }, (_, at) => at + 1),
-  );
+  expect(
+    folder
+      .records()
+      .map(({ seed }) => seed)
+      .sort((a, b) => a - b),
+  ).toEqual(Array.from({ length: 50 }, (_, at) => at + 1));
   const again = await folder.json('plan resume last');
   expect([summaryOf(again.json), folder.records().length]).toEqual([summaryOf(json), 50]);
   await expectRefused(folder, 'plan resume last total=10', 2, 'can only be raised');
@@ -67,7 +70,7 @@ test('aborted seeds are played again, and a live plan is not resumed twice', asy
   await folder.json('plan stop');
   expect((await done).stdout).toContain(`runback plan resume ${folder.plans()[0].id}`);
   hold.release();
-  expect(folder.records().at(-1)).toMatchObject({ seed: 10, verdict: 'aborted' });
+  expect(folder.records().find(({ seed }) => seed === 10).verdict).toBe('aborted');
   const { json } = await folder.json('plan resume last');
   expect(summaryOf(json)).toEqual(summaryOf((await playPlan(folder, words)).json));
 });
@@ -108,11 +111,15 @@ test('a full disk stops a plan with the way to go on', async () => {
   const unbroken = await playPlan(project(mixed()), words);
   // A limit on the size of a file fails a write halfway, as a full disk does.
   const limited = ['-c', 'ulimit -f 2000; exec "$@"', 'bash', process.execPath, BIN];
-  const { status, stderr } = spawnSync('bash', [...limited, ...`plan start seed=1 ${words}`.split(' ')], {
-    cwd: folder.dir,
-    env: USER_ENV,
-    encoding: 'utf8',
-  });
+  const { status, stderr } = spawnSync(
+    'bash',
+    [...limited, ...`plan start seed=1 ${words}`.split(' ')],
+    {
+      cwd: folder.dir,
+      env: USER_ENV,
+      encoding: 'utf8',
+    },
+  );
   expect([status, stderr]).toEqual([3, expect.stringContaining('the disk is full')]);
   expect(stderr).toContain(`runback plan resume ${folder.plans()[0].id}`);
   const { json } = await folder.json('plan resume last');

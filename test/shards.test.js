@@ -9,7 +9,10 @@ function playShards(source, words, shards) {
   return Promise.all(
     shards.map(async (shard) => {
       const folder = project(source);
-      return { ...(await playPlan(folder, `${words} --shard ${shard}`)), file: folder.path('.runback/runs.jsonl') };
+      return {
+        ...(await playPlan(folder, `${words} --shard ${shard}`)),
+        file: folder.path('.runback/runs.jsonl'),
+      };
     }),
   );
 }
@@ -19,7 +22,9 @@ test('imported shards make the plan of one machine, and a missing one is named',
   const single = await playPlan(project(mixed()), 'cave total=50 --require rate>=0.1');
   const [first, second, third, repeated] = shards.map(({ file }) => file);
   const { id } = shards[0].json;
-  expect(shards.map(({ json }) => [json.id, json.finished])).toEqual([16, 17, 17, 17].map((runs) => [id, runs]));
+  expect(shards.map(({ json }) => [json.id, json.finished])).toEqual(
+    [16, 17, 17, 17].map((runs) => [id, runs]),
+  );
   expect(shards[1].records[0].shard).toMatchObject({ index: 2, count: 3, total: 50 });
   const records = shards.slice(0, 3).flatMap((shard) => shard.records);
   expect(comparable(records.map(({ shard, ...run }) => run))).toEqual(comparable(single.records));
@@ -28,7 +33,12 @@ test('imported shards make the plan of one machine, and a missing one is named',
   const partial = await folder.json(['import', third, first, '--require', 'rate>=0.1']);
   expect(partial.code).toBe(1);
   expect(partial.stderr).toContain('is missing shard 2/3');
-  expect((await folder.json(`show ${id}`)).json).toMatchObject({ state: 'interrupted', total: 50, finished: 33, shards: { missing: [2] } });
+  expect((await folder.json(`show ${id}`)).json).toMatchObject({
+    state: 'interrupted',
+    total: 50,
+    finished: 33,
+    shards: { missing: [2] },
+  });
 
   const whole = await folder.json(['import', second, repeated, '--require', 'rate>=0.1']);
   expect([whole.code, whole.stderr]).toEqual([0, '']);
@@ -59,7 +69,10 @@ test.each([
   ['bot: ({ random }) => () => [random()],', []],
   ['', ['seed_ignored']],
 ])('joined shards see whether the seed was ignored: %s', async (bot, codes) => {
-  const shards = await playShards(game(`create: () => ({ count: 0 }), ${bot}`), 'total=2', ['1/2', '2/2']);
+  const shards = await playShards(game(`create: () => ({ count: 0 }), ${bot}`), 'total=2', [
+    '1/2',
+    '2/2',
+  ]);
   const { json } = await project().json(['import', ...shards.map(({ file }) => file)]);
   expect(json.joined[0].warnings.map(({ code }) => code)).toEqual(codes);
 });

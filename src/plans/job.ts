@@ -95,11 +95,20 @@ export class Job {
   }
 
   /** Lets other processes see and stop the job, and holds it to the ceilings that they share. */
-  async goLive(planIds: string[], workers: number, { pace }: LiveOptions, shard?: Shard): Promise<void> {
+  async goLive(
+    planIds: string[],
+    workers: number,
+    { pace }: LiveOptions,
+    shard?: Shard,
+  ): Promise<void> {
     if (pace !== undefined && !(typeof pace === 'number' && pace > 0 && pace < Infinity)) {
       throw usageError(`pace is ${pace}. It takes a number above 0, such as 1 for real time.`);
     }
-    await this.presence.enter(planIds, this.queue ? 1 : workers, shard && `${shard.index}/${shard.count}`);
+    await this.presence.enter(
+      planIds,
+      this.queue ? 1 : workers,
+      shard && `${shard.index}/${shard.count}`,
+    );
     this.live = { pace };
   }
 

@@ -71,11 +71,11 @@ export async function planStart(options: PlanOptions): Promise<PlanRecord | Plan
       gates,
     };
     const drafts = requests
-.map((request) => draftPlan(job, player, request, settings))
-.map((plan) => (share ? shareOf(plan, share) : plan));
+      .map((request) => draftPlan(job, player, request, settings))
+      .map((plan) => (share ? shareOf(plan, share) : plan));
     const ids = drafts.map(({ id }) => id);
     const { concurrent, shard } = drafts[0] as PlanRecord;
-await job.goLive(ids, concurrent, options, shard);
+    await job.goLive(ids, concurrent, options, shard);
     job.store.append('plans', ...drafts);
     options.onLive?.(ids);
     // A shard's id comes up again when its command is repeated.

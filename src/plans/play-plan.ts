@@ -5,10 +5,10 @@ import type { PlanRecord } from '../store/plan-record.js';
 import type { Player } from '../workers/player.js';
 import type { PlaySpec } from '../workers/protocol.js';
 import { type Job, type LogOptions, passLog } from './job.js';
+import { PlanSum } from './plan-sum.js';
 import { playSeeds } from './pool.js';
 import type { PoolWork } from './pool-work.js';
 import type { Standing } from './presence.js';
-import { PlanSum } from './plan-sum.js';
 import { SeedQueue } from './seeds.js';
 
 /** A gate's metric that this many runs have not reported is probably mistyped. */

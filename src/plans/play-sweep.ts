@@ -18,35 +18,35 @@ export async function playSweep(
   options: SweepPlayOptions,
   resumed = false,
 ): Promise<SweepRecord> {
-    await job.goLive(
-      [draft, ...plans].map(({ id }) => id),
-      draft.concurrent,
-      options,
-    );
-    job.store.append('plans', ...plans);
-    job.store.append('sweeps', draft);
-    options.onLive?.([draft.id]);
-    options.onStart?.(draft);
+  await job.goLive(
+    [draft, ...plans].map(({ id }) => id),
+    draft.concurrent,
+    options,
+  );
+  job.store.append('plans', ...plans);
+  job.store.append('sweeps', draft);
+  options.onLive?.([draft.id]);
+  options.onStart?.(draft);
 
-    const startMs = performance.now();
-    let soFar = { finished: 0, successes: 0, total: draft.total * plans.length };
-    job.presence.show('sweep', draft, () => ({ ...soFar, rate: null, interval: null }));
-    const played = await playPlans(job, player, plans, {
-      onLog: options.onLog,
-      resumed,
-      onProgress(progress) {
-        soFar = progress;
-        options.onProgress?.(progress);
-      },
-    });
-    const warnings = played.flatMap((plan) => plan.warnings);
-    const result: SweepRecord = {
-      ...draft,
-      state: played.every(({ state }) => state === 'completed') ? 'completed' : 'interrupted',
-      cells: draft.cells.map(({ values }, index) => cellOf(values, played[index] as PlanRecord)),
-      warnings: [...new Map(warnings.map((warning) => [warning.message, warning])).values()],
-      durationMs: draft.durationMs + Math.round(performance.now() - startMs),
-    };
-    job.store.append('sweeps', result);
-    return result;
+  const startMs = performance.now();
+  let soFar = { finished: 0, successes: 0, total: draft.total * plans.length };
+  job.presence.show('sweep', draft, () => ({ ...soFar, rate: null, interval: null }));
+  const played = await playPlans(job, player, plans, {
+    onLog: options.onLog,
+    resumed,
+    onProgress(progress) {
+      soFar = progress;
+      options.onProgress?.(progress);
+    },
+  });
+  const warnings = played.flatMap((plan) => plan.warnings);
+  const result: SweepRecord = {
+    ...draft,
+    state: played.every(({ state }) => state === 'completed') ? 'completed' : 'interrupted',
+    cells: draft.cells.map(({ values }, index) => cellOf(values, played[index] as PlanRecord)),
+    warnings: [...new Map(warnings.map((warning) => [warning.message, warning])).values()],
+    durationMs: draft.durationMs + Math.round(performance.now() - startMs),
+  };
+  job.store.append('sweeps', result);
+  return result;
 }

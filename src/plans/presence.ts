@@ -160,7 +160,7 @@ export class Presence {
     const { maxPlans, maxConcurrent } = this.config;
     const others = this.others();
     const rivals = others.filter((other) => !shard || !other.shard || other.shard === shard);
-const taken = rivals.flatMap((other) => other.ids).find((id) => ids.includes(id));
+    const taken = rivals.flatMap((other) => other.ids).find((id) => ids.includes(id));
     const plans = others.filter((other) => other.ids.length > 0).length;
     const wait = 'Wait, stop one (`runback status` lists them), or raise it in the config.';
     if (taken) return `${taken} is being played already. \`runback plan status\` shows it.`;

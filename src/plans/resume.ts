@@ -91,15 +91,17 @@ async function resumePlan(job: Job, stored: PlanRecord, options: ResumeOptions) 
   const { id, sweepId, imported, shard, shards, gates = [] } = stored;
   needReplayable(stored);
   if (sweepId && readResults(job.store, (results) => results.get('sweeps', sweepId))) {
- throw usageError(`${id} is a cell of a sweep. Resume that: runback plan resume ${sweepId}`);
-}
+    throw usageError(`${id} is a cell of a sweep. Resume that: runback plan resume ${sweepId}`);
+  }
   if (imported) {
     throw usageError(
       `${id} was imported without its first line, so its seeds are not known. Resume it where it was played.`,
     );
   }
   if ((shard || shards) && (options.total ?? stored.total) !== stored.total) {
-    throw usageError(`${id} is split into shards by its total, so that cannot change. Drop total=.`);
+    throw usageError(
+      `${id} is split into shards by its total, so that cannot change. Drop total=.`,
+    );
   }
   const draft = reopen(job, stored, options);
   const player = await job.playerOn(await needOwnBuild(job, stored));
@@ -166,5 +168,7 @@ function needPart<T extends 'plans' | 'comparisons'>(
 ) {
   const part = results.get(table, id);
   if (part) return part;
-  throw usageError(`${whole} cannot be resumed: ${table}.jsonl has no line for its part ${id}. Start it again with the same seed.`);
+  throw usageError(
+    `${whole} cannot be resumed: ${table}.jsonl has no line for its part ${id}. Start it again with the same seed.`,
+  );
 }

@@ -53,7 +53,11 @@ export function joinShards(
   const stored = results.get('plans', id);
   const shard = earliest?.shard ?? stored?.shards;
   if (!earliest || !shard) return undefined;
-  const first = { ...wholeOf(earliest, shard), keep: stored?.keep ?? 'none', ...(gates && { gates }) };
+  const first = {
+    ...wholeOf(earliest, shard),
+    keep: stored?.keep ?? 'none',
+    ...(gates && { gates }),
+  };
   const sum = new PlanSum(first);
   const shares = Array.from({ length: shard.count }, (_, at) => ({
     index: at + 1,

@@ -8,7 +8,7 @@ const SHOWN_PLANS = 20;
 export function formatImport(result: ImportResult, command: Commands): string {
   const { added, known, skipped, files, plans, joined } = result;
   const rows = plans
-.filter(({ id }) => !joined.some((it) => it.id === id))
+    .filter(({ id }) => !joined.some((it) => it.id === id))
     .slice(-SHOWN_PLANS)
     .map(({ id, scenario, successes, finished, rate }) => [
       id,

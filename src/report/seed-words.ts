@@ -13,7 +13,8 @@ export function describeSeeds({
   shards,
 }: Pick<PlanRecord, 'seed' | 'total' | 'imported' | 'shard' | 'shards'>): string {
   const range = (last: number) => (last === seed ? `seed ${seed}` : `seeds ${seed} to ${last}`);
-  if (shard) return `${range(seed + total - 1)}, shard ${shard.index}/${shard.count} of ${shard.total} runs`;
+  if (shard)
+    return `${range(seed + total - 1)}, shard ${shard.index}/${shard.count} of ${shard.total} runs`;
   if (shards) return `${range(seed + total - 1)} in ${count(shards.count, 'shard')}`;
   if (!imported) return range(seed + total - 1);
   const { runs, seeds, lastSeed, seedless } = imported;

@@ -45,7 +45,8 @@ export function formatSweep(sweep: SweepRecord, command: Commands): string {
     lines(
       `${bold(`Success rate by ${names}`)}: ${size(sweep)}`,
       state === 'running' && `Still running: ${soFar} have finished.`,
-      state === 'interrupted' && `Interrupted: ${soFar} finished, and are kept. Go on: ${command('plan', 'resume', sweep.id)}`,
+      state === 'interrupted' &&
+        `Interrupted: ${soFar} finished, and are kept. Go on: ${command('plan', 'resume', sweep.id)}`,
       dim(describeSweep(sweep) + played),
     ),
     grid(sweep) ?? list(sweep),

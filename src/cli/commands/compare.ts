@@ -9,7 +9,7 @@ import {
 } from '../../report/comparison-text.js';
 import type { ComparisonRecord } from '../../store/comparison-record.js';
 import { detached } from '../detach.js';
-import { addLiveFlags, queueFlag, keepFlag, logFlag, oneOf } from '../flags.js';
+import { addLiveFlags, keepFlag, logFlag, oneOf, queueFlag } from '../flags.js';
 import type { Session } from '../session.js';
 
 /** The flags that say how to play, by the names that commander gives them. */
@@ -45,15 +45,19 @@ export function addCompare(program: Command, session: Session): void {
     });
 }
 
-export function finishComparisons(session: Session, result: ComparisonRecord | ComparisonSet, required?: string): void {
-      session.finish(
-        result,
-        (found, command) =>
-          'comparisons' in found
-            ? formatComparisonSet(found, command)
-            : formatComparison(found, command),
-        required ? result.verdict === required : result.verdict !== 'worse',
-      );
+export function finishComparisons(
+  session: Session,
+  result: ComparisonRecord | ComparisonSet,
+  required?: string,
+): void {
+  session.finish(
+    result,
+    (found, command) =>
+      'comparisons' in found
+        ? formatComparisonSet(found, command)
+        : formatComparison(found, command),
+    required ? result.verdict === required : result.verdict !== 'worse',
+  );
 }
 
 function share(text: string): number {

@@ -8,7 +8,11 @@ export function addImport(program: Command, session: Session): void {
     .command('import')
     .description("add runs from Runback's runs.jsonl or mod-dungeon-clear's dc_testruns.jsonl")
     .argument('<files...>', 'files with one JSON record a line')
-    .option('--require <gate>', 'exit 1 unless it holds for the plan that the shards make (repeatable)', collect)
+    .option(
+      '--require <gate>',
+      'exit 1 unless it holds for the plan that the shards make (repeatable)',
+      collect,
+    )
     .action(async (files: string[], flags) => {
       const { importRecords } = await import('../../plans/import.js');
       const result = await importRecords({ ...session.job, ...flags, files });

@@ -5,13 +5,14 @@ import { describePlan, formatPlan, formatPlanSet } from '../../report/plan-text.
 import type { PlanRecord, PlanSet } from '../../store/plan-record.js';
 import { detached } from '../detach.js';
 import {
-  addLiveFlags, queueFlag,
+  addLiveFlags,
   addMotionFlags,
   collect,
   isolateFlag,
   keepFlag,
   logFlag,
   motionOf,
+  queueFlag,
 } from '../flags.js';
 import type { Session } from '../session.js';
 
@@ -58,10 +59,10 @@ export function addPlanStart(plan: Command, session: Session): void {
 }
 
 export function finishPlans(session: Session, result: PlanRecord | PlanSet): void {
-    const passed = ('plans' in result ? result.plans : [result]).every(
-      ({ verdicts, gates = [] }) =>
-        !Object.keys(verdicts).some(isFault) && gates.every((gate) => gate.passed),
-    );
-    if ('plans' in result) session.finish(result, formatPlanSet, passed);
-    else session.finish(result, formatPlan, passed);
+  const passed = ('plans' in result ? result.plans : [result]).every(
+    ({ verdicts, gates = [] }) =>
+      !Object.keys(verdicts).some(isFault) && gates.every((gate) => gate.passed),
+  );
+  if ('plans' in result) session.finish(result, formatPlanSet, passed);
+  else session.finish(result, formatPlan, passed);
 }

@@ -3,7 +3,7 @@ import { isFault } from '../../play/record.js';
 import { announceSweep, formatSweep } from '../../report/sweep-text.js';
 import type { SweepRecord } from '../../store/sweep-record.js';
 import { detached } from '../detach.js';
-import { addLiveFlags, queueFlag, collect, isolateFlag, keepFlag, logFlag } from '../flags.js';
+import { addLiveFlags, collect, isolateFlag, keepFlag, logFlag, queueFlag } from '../flags.js';
 import type { Session } from '../session.js';
 
 export function addSweep(program: Command, session: Session): void {
@@ -41,6 +41,6 @@ export function addSweep(program: Command, session: Session): void {
 }
 
 export function finishSweep(session: Session, result: SweepRecord): void {
-      const faulted = result.cells.some(({ verdicts }) => Object.keys(verdicts).some(isFault));
-      session.finish(result, formatSweep, !faulted);
+  const faulted = result.cells.some(({ verdicts }) => Object.keys(verdicts).some(isFault));
+  session.finish(result, formatSweep, !faulted);
 }

@@ -207,9 +207,7 @@ export class QueueCaller {
         : 'Redis does not answer';
     if (silentMs > PATIENCE_MS) {
       this.break(
-        fileError(
-          `${trouble} at ${this.address}, and has not for ${PATIENCE_MS / 1000} s.`,
-        ),
+        fileError(`${trouble} at ${this.address}, and has not for ${PATIENCE_MS / 1000} s.`),
       );
     } else if (silentMs > TELL_AFTER_MS) {
       this.warn({
