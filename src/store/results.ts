@@ -21,7 +21,6 @@ const NOT_REPLAYED = `(verdict <> 'aborted' or not exists (select 1 from runs as
   where later.seed = runs.seed and later.start > runs.start and later.plan = runs.plan))`;
 type Playable = Pick<RunRecord, 'build' | 'scenario' | 'options' | 'limits'> & { owner: string };
 
-
 /** Opens the index, brings it up to date, and closes it after `read`. A damaged one is made anew. */
 export function readResults<T>(store: Store, read: (results: Results) => T): T {
   const attempt = (index: string) => {
