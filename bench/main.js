@@ -19,6 +19,8 @@ console.log('| work | beside | measured | goal | |\n| --- | --- | --- | --- | --
 for (const [name, only] of asked.length > 0 ? asked : suites.map((suite) => [suite])) {
   const { default: suite } = await import(`./suites/${name}.js`);
   for await (const { work, beside, measured, goal, met } of suite(only)) {
-    console.log(`| ${work} | ${beside} | ${measured} | ${goal} | ${met ? 'met' : 'MISSED'} |`);
+    console.log(
+      `| ${work} | ${beside} | ${measured} | ${goal} | ${{ true: 'met', false: 'MISSED' }[met] ?? ''} |`,
+    );
   }
 }

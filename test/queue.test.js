@@ -2,9 +2,10 @@ import { execFileSync } from 'node:child_process';
 import { readdirSync, statSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { expectRefused } from './support/expect.js';
+import { freePort } from './support/free-port.js';
 import { holdFrom, mixed, storedRuns, summaryOf } from './support/held.js';
 import { project } from './support/project.js';
-import { freePort, redisTest, startRedis, startWorker } from './support/redis.js';
+import { redisTest, startRedis, startWorker } from './support/redis.js';
 import { comparable, eventually, expectReplays, playPlan } from './support/runs.js';
 
 const PLAN = 'cave total=300 hangTimeoutS=0';

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { mkdtempSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { inTurns, REPO, runback, scratch } from '../support/measure.js';
+import { inTurns, REPO, runback, scratch, sizedTo } from '../support/measure.js';
 
 /** Each game's adapter, and its words. */
 const GAMES = {
@@ -29,11 +29,7 @@ export default async function* compare(only) {
     const play = (...args) =>
       runback([...args, ...words, 'seed=1', '--game', file], mkdtempSync(join(dir, 'run-')));
     const planOf = (total) => play('plan', 'start', `total=${total}`);
-    const sized = ({ total, durationMs }, seconds) =>
-      Math.ceil((total * seconds * 1000) / durationMs);
-    let trial = await planOf(20);
-    for (const share of [0.2, 0.4]) trial = await planOf(sized(trial, AIM_S * share));
-    const pairs = sized(trial, AIM_S / 2);
+    const pairs = Math.ceil((await sizedTo(AIM_S, planOf)).total / 2);
     const [plan, ...comparisons] = await inTurns(
       3,
       () => planOf(2 * pairs),

@@ -2,30 +2,13 @@
 import assert from 'node:assert/strict';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+
 import { startDeck } from '../support/deck.js';
 import { inTurns, runback, scratch, timed } from '../support/measure.js';
 
-const SIZES = { few: 100, deck: 100_000, many: 1_000_000 };
+import { WALK } from '../support/walk.js';
 
-// Seed 7 is the only draw, and among the oldest runs: finding it searches the whole store.
-const GAME = `import { createRandom, defineGame } from 'runback';
-export default defineGame({
-  name: 'walk',
-  scenarios: { walk: { milestones: ['halfway'] } },
-  create: ({ seed }) => ({ seed, count: 0, at: 0, luck: createRandom(seed, 'luck').next() }),
-  tick(world, _, { emit }) {
-    world.count++;
-    if (Math.random() < 0.5 && ++world.at === 8) emit('milestone', { name: 'halfway' });
-  },
-  status({ seed, count, at }) {
-    if (count < 20) return {};
-    if (seed === 7) return { outcome: 'draw', reason: 'fell asleep' };
-    return at >= 10 ? { outcome: 'won' } : { outcome: 'lost', reason: 'stopped at ' + at };
-  },
-  save: (world) => world,
-  metrics: ({ at, luck }) => ({ at, luck }),
-});
-`;
+const SIZES = { few: 100, deck: 100_000, many: 1_000_000 };
 
 const ms = (seconds) => `${Math.round(seconds * 1000)} ms`;
 const figure = (number) => number.toLocaleString('en');
@@ -33,7 +16,7 @@ const figure = (number) => number.toLocaleString('en');
 /** Plays a plan that brings a store up to `size` runs. The oldest plan stays the one that is asked about. */
 async function grow(store, size) {
   const { dir = scratch(), stored = 0 } = store;
-  writeFileSync(join(dir, 'runback.game.ts'), GAME);
+  writeFileSync(join(dir, 'runback.game.ts'), WALK);
   if (size === stored) return store;
   const plan = await runback(
     ['plan', 'start', `total=${size - stored}`, `seed=${stored + 1}`],

@@ -1,61 +1,87 @@
 import assert from 'node:assert/strict';
 import { join } from 'node:path';
-import { inTurns, node, REPO, runback, scratch } from '../support/measure.js';
+import { inTurns, node, REPO, runback, scratch, sizedTo, timed } from '../support/measure.js';
 
-const example = (name) => ['--game', join(REPO, 'examples', name, 'runback.game.ts')];
-/** The words that choose each game. */
+/** Each game's adapter, and its words. */
 const GAMES = {
-  'boardgame-io': example('boardgame-io'),
-  'rot-js': example('rot-js'),
-  'matter-js': example('matter-js'),
-  dungeon: ['crypt', '--game', 'dungeon'],
-  ants: ['--game', 'ants'],
+  dungeon: ['games/dungeon', 'crypt'],
+  ants: ['games/ants'],
+  'boardgame-io': ['examples/boardgame-io'],
+  'rot-js': ['examples/rot-js'],
+  'matter-js': ['examples/matter-js'],
+  'recast-navigation': ['examples/recast-navigation'],
 };
-/** The bare loop has no watchdog, so it would play on where one of these ended a run. */
-const WATCHDOGS = ['paused_timeout', 'stalled_timeout', 'no_progress'];
 /** Enough that every plan lasts 10 s or more. */
 const AIM_S = 13;
 
-async function bareLoop(dir, plan) {
-  const script = join(dir, '.runback/builds', plan.build, 'game.js');
-  const { scenario, options, seed, total, isolate, concurrent: shares } = plan;
+const support = (name) => join(REPO, 'bench/support', name);
+
+function workOf({ scenario, options, seed, total, isolate, limits, ticksPerSecond }) {
   // A limit of 0 is none.
   const ticksOf = (limit) =>
-    Math.ceil(plan.limits[limit] * plan.ticksPerSecond) || Number.MAX_SAFE_INTEGER;
-  const ends = { wipeTicks: ticksOf('wipeGraceS'), lastTick: ticksOf('overallTimeoutS') };
+    Math.ceil(limits[limit] * (ticksPerSecond ?? 1)) || Number.MAX_SAFE_INTEGER;
+  return {
+    plan: { scenario, options, seed, total, isolate },
+    wipeTicks: ticksOf('wipeGraceS'),
+    lastTick: ticksOf('overallTimeoutS'),
+    progressTicks: ticksOf('noProgressS'),
+  };
+}
+
+async function bareLoop(dir, plan) {
+  const script = join(dir, '.runback/builds', plan.build, 'game.js');
+  const shares = plan.concurrent;
   const counts = await Promise.all(
-    Array.from({ length: shares }, (_, share) => {
-      const work = { script, plan: { scenario, options, seed, total, isolate }, share, shares };
-      return node([join(REPO, 'bench/support/bare-loop.js'), JSON.stringify({ ...work, ...ends })]);
-    }),
+    Array.from({ length: shares }, (_, share) =>
+      node([support('bare-loop.js'), JSON.stringify({ ...workOf(plan), script, share, shares })]),
+    ),
   );
   return counts.reduce((sum, count) => sum + Number(count), 0);
+}
+
+/** Once only, since it is the longest by far. */
+async function serialRow(script, beside, source, plan, work) {
+  const given = JSON.stringify({ ...workOf(plan.result), source });
+  const serial = await timed(() => node(['--import', 'tsx', support(script), given], REPO));
+  // A script by hand has no fresh modules, so a game that needs them plays other runs.
+  if (!plan.result.isolate) assert.equal(Number(serial.result), plan.result.successes);
+  const ratio = serial.seconds / plan.seconds;
+  return {
+    work,
+    beside: `${beside}: ${serial.seconds.toFixed(1)} s`,
+    measured: `${ratio.toFixed(2)} times its speed`,
+    goal: '1.7 or more',
+    met: ratio >= 1.7,
+  };
 }
 
 export default async function* plans(only) {
   for (const name of only ? [only] : Object.keys(GAMES)) {
     const dir = scratch();
+    const [folder, ...words] = GAMES[name];
+    const source = join(REPO, folder, 'runback.game.ts');
     const planOf = (total) =>
-      runback(['plan', 'start', `total=${total}`, 'seed=1', ...GAMES[name]], dir);
-    let trial = await planOf(100);
-    for (const seconds of [3, 5])
-      trial = await planOf(Math.ceil((trial.total * seconds * 1000) / trial.durationMs));
-    const total = Math.ceil((trial.total * AIM_S * 1000) / trial.durationMs);
+      runback(['plan', 'start', `total=${total}`, 'seed=1', ...words, '--game', source], dir);
+    const { trial, total } = await sizedTo(AIM_S, planOf);
     const [plan, bare] = await inTurns(
       3,
       () => planOf(total),
       () => bareLoop(dir, { ...trial, total }),
     );
     assert.equal(bare.result, plan.result.successes, 'The two did not play the same runs.');
-    const cutShort = WATCHDOGS.filter((verdict) => plan.result.verdicts[verdict]);
-    assert.deepEqual(cutShort, [], 'The bare loop played some runs for longer.');
+    const { paused_timeout, stalled_timeout } = plan.result.verdicts;
+    assert.ok(!paused_timeout && !stalled_timeout, 'The bare loop played some runs for longer.');
     const ratio = bare.seconds / plan.seconds;
+    const work = `a plan of ${name}: ${total} runs in ${plan.seconds.toFixed(1)} s`;
     yield {
-      work: `a plan of ${name}: ${total} runs in ${plan.seconds.toFixed(1)} s`,
+      work,
       beside: `a bare loop: ${bare.seconds.toFixed(1)} s`,
       measured: `${ratio.toFixed(2)} of its speed`,
       goal: '0.90 or more',
       met: ratio >= 0.9 && plan.seconds >= 10,
     };
+    yield serialRow('by-hand.js', 'a serial tsx script', source, plan, work);
+    if (name === 'boardgame-io')
+      yield serialRow('simulate.js', 'its own `Simulate` in a loop', source, plan, work);
   }
 }

@@ -51,3 +51,11 @@ export async function inTurns(rounds, ...works) {
     result: all.at(-1).result,
   }));
 }
+
+/** Finds, by shorter trials, the `total` at which `planOf(total)` lasts about `seconds`. */
+export async function sizedTo(seconds, planOf) {
+  const sized = ({ total, durationMs }, aim) => Math.ceil((total * aim * 1000) / durationMs);
+  let trial = await planOf(20);
+  for (const share of [0.1, 0.2, 0.4]) trial = await planOf(sized(trial, seconds * share));
+  return { trial, total: sized(trial, seconds) };
+}

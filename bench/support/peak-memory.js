@@ -1,7 +1,5 @@
 import { readdirSync, readFileSync } from 'node:fs';
 
-const POLL_MS = 20;
-
 function statusOf(pid) {
   try {
     const text = readFileSync(`/proc/${pid}/status`, 'utf8');
@@ -14,7 +12,7 @@ function statusOf(pid) {
 }
 
 /** The peak resident MB of each process that `work` starts, at any depth, summed. Linux only. */
-export async function peakMemory(work) {
+export async function peakMemory(work, pollMs = 20) {
   const peaks = new Map();
   const timer = setInterval(() => {
     const all = readdirSync('/proc').filter(Number).flatMap(statusOf);
@@ -22,7 +20,7 @@ export async function peakMemory(work) {
       const isOurs = parent === process.pid || peaks.has(parent);
       if (isOurs && peakKb > 0) peaks.set(pid, peakKb);
     }
-  }, POLL_MS);
+  }, pollMs);
   await work().finally(() => clearInterval(timer));
   return [...peaks.values()].reduce((sum, kb) => sum + kb, 0) / 1024;
 }

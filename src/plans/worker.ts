@@ -3,7 +3,8 @@ import { availableParallelism, hostname } from 'node:os';
 import { usageError } from '../errors.js';
 import { checkCount, splitWords } from '../game/words.js';
 import { connect } from '../workers/queue/connection.js';
-import { QueueServer, type Served } from '../workers/queue/server.js';
+import type { Served } from '../workers/queue/messages.js';
+import { QueueServer } from '../workers/queue/server.js';
 
 export interface WorkerOptions {
   /** `redis://…` or `rediss://…`. */

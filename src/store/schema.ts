@@ -1,5 +1,5 @@
 // Keeps this Runback from reading, or adding to, what a newer one wrote.
-import { statSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { fileError } from '../errors.js';
 import { SCHEMA } from '../play/record.js';
 import { readRange, toText } from './files.js';
@@ -16,7 +16,7 @@ export function refuseNewer(file: string, schema: number): void {
 
 /** For a writer, which must not wait for the whole file to be read. Every line starts with its schema. */
 export function refuseNewerEnds(file: string): void {
-  const stats = statSync(file, { throwIfNoEntry: false });
+  const stats = existsSync(file) ? statSync(file) : undefined;
   if (!stats?.isFile()) return;
   for (const start of new Set([0, Math.max(0, stats.size - END_BYTES)])) {
     const text = toText(readRange(file, start, Math.min(stats.size, start + END_BYTES)));

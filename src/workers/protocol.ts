@@ -156,6 +156,8 @@ export type Order = { stop: 'all' | number } | { agents: boolean };
 
 /** With no `kind`, it is a bug of ours. */
 export interface Failure {
+  /** The worker ends with it, so every later call fails the same way. */
+  last?: boolean;
   kind?: ErrorKind;
   message: string;
 }

@@ -107,11 +107,10 @@ export class Worker {
   private hear(answer: Answer): void {
     if (answer[0] === 'done') this.pending?.resolve(JSON.parse(answer[1]));
     else if (answer[0] === 'error') {
-      const { kind, message }: Failure = JSON.parse(answer[1]);
+      const { kind, message, last }: Failure = JSON.parse(answer[1]);
       const error = kind ? new RunbackError(kind, message) : new Error(`In a worker: ${message}`);
-      // Between calls, it is the worker's last word.
-      if (this.pending) this.pending.reject(error);
-      else this.death = error;
+      if (last) this.death = error;
+      this.pending?.reject(error);
     } else {
       this.onAnswer(answer);
       return;

@@ -1,8 +1,8 @@
 // A real Redis on a loopback port, and workers that serve it.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { createServer } from 'node:net';
 import { expect, onTestFinished } from 'vitest';
+import { freePort } from './free-port.js';
 import { needs } from './needs.js';
 import { project } from './project.js';
 import { eventually } from './runs.js';
@@ -10,14 +10,6 @@ import { eventually } from './runs.js';
 const { path, test } = needs('redis-server', 'valkey-server');
 
 export { test as redisTest };
-
-export async function freePort() {
-  const server = createServer().listen(0, '127.0.0.1');
-  await once(server, 'listening');
-  const { port } = server.address();
-  await once(server.close(), 'close');
-  return port;
-}
 
 /** It keeps nothing on disk, so a restart loses all. `flags` gives more of its own, from the port. */
 export async function startRedis(flags = () => []) {

@@ -145,7 +145,7 @@ async function answer({ name, args }: Call): Promise<void> {
 }
 
 function fail(failure: Failure): void {
-  send('error', JSON.stringify(failure));
+  send('error', JSON.stringify({ ...failure, last: true } satisfies Failure));
   die();
 }
 

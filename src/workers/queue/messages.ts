@@ -24,6 +24,11 @@ export interface Member {
   cores: number;
 }
 
+export interface Served {
+  batches: number;
+  runs: number;
+}
+
 /** A BullMQ job's data. */
 export interface Batch {
   id: string;

@@ -14,15 +14,11 @@ import {
   type Orders,
   QUEUE,
   refusalKey,
+  type Served,
   sealLetter,
 } from './messages.js';
 import { Stable } from './stable.js';
 import { playTestRun } from './test-run.js';
-
-export interface Served {
-  batches: number;
-  runs: number;
-}
 
 const BEAT_MS = 1000;
 const LAPSES_AFTER_S = 4;

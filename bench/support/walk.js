@@ -1,0 +1,21 @@
+// A 20-tick game, for stores of many runs.
+// Seed 7 is the oldest failure, and the only one of its kind: finding it searches the whole store.
+export const WALK = `import { createRandom, defineGame } from 'runback';
+export default defineGame({
+  name: 'walk',
+  scenarios: { walk: { milestones: ['halfway'] } },
+  create: ({ seed }) => ({ seed, count: 0, at: 0, luck: createRandom(seed, 'luck').next() }),
+  bot: ({ random }) => () => [random() < 0.5],
+  tick(world, [steps], { emit }) {
+    world.count++;
+    if (steps && ++world.at === 8) emit('milestone', { name: 'halfway' });
+  },
+  status({ seed, count, at }) {
+    if (count < 20) return {};
+    if (seed === 7) return { outcome: 'draw', reason: 'fell asleep' };
+    return at >= 10 ? { outcome: 'won' } : { outcome: 'lost', reason: 'stopped at ' + at };
+  },
+  save: (world) => world,
+  metrics: ({ at, luck }) => ({ at, luck }),
+});
+`;
