@@ -92,7 +92,5 @@ test('Ctrl-C keeps the complete prefix, and not the pairs that ended beyond it',
   expect(rest).toMatchObject({ code: 130, state: 'interrupted', wins: 0 });
   // The seeds that shared a batch with 45 may be cut off with it.
   expect([41, 42, 43, 44, 45].find((seed) => stored(seed) < 2)).toBe(pairs + 1);
-  expect((await folder.run('show last')).stdout).toMatch(
-    /Go on.* seed=1 total=500 --base-game a\.ts/,
-  );
+  expect((await folder.run('show last')).stdout).toMatch(`Go on: runback plan resume ${rest.id}`);
 });

@@ -52,8 +52,10 @@ test('inconclusive gives the command that goes on, and only --require makes it f
   expect(first.stdout).toMatch(/^Inconclusive: .*it takes about 9 more/s);
   const { json, code } = await folder.json(commandAfter('Go on', first.stdout));
   expect(code).toBe(0);
-  expect(json).toMatchObject({ verdict: 'better', pairs: 18, reused: 20, a: { label: 'old.ts' } });
+  expect(json).toMatchObject({ verdict: 'better', pairs: 18, reused: 0, a: { label: 'old.ts' } });
   expect(json.a.build).not.toBe(json.b.build);
+  const repeated = await folder.json('compare easy seed=1 --base-game old.ts');
+  expect(repeated.json).toMatchObject({ verdict: 'better', played: 0, reused: 36 });
 
   const otherLimits = await folder.json('compare easy seed=1 total=2 base.skill=5 wipeGraceS=3');
   expect(otherLimits).toMatchObject({ code: 0, json: { verdict: 'inconclusive', reused: 0 } });
