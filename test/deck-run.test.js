@@ -167,7 +167,7 @@ browserTest(
     const hung = await start('turn=0 hangTimeoutS=0.5');
     await visit(page, `#/run/${hung.id}`);
     await shows(page, 2);
-    await page.locator('.reason').getByText(hung.fault.site, { exact: true }).waitFor();
+    await page.locator('.run-reason').getByText(hung.fault.site, { exact: true }).waitFor();
     await button(page, 'Check the replay').waitFor();
 
     await visit(page, `#/run/${(await start('trouble=create')).id}`);

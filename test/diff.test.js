@@ -71,3 +71,23 @@ it('warns when one setup gives two states', async () => {
   expect(json).toMatchObject({ same: false, tick: 2, differences: [{ path: 'noise' }] });
   expect(stderr).toContain('warning (nondeterministic)');
 });
+
+it('looks beyond a field that only holds an option', async () => {
+  const source = game(
+    `options: z.object({ turnAt: z.number() }),
+     create: ({ options }) => ({ count: 0, x: 0, rules: { ...options } }),
+     tick(world) { world.x += ++world.count > world.rules.turnAt ? -1 : 1; },`,
+    `import { z } from 'zod';`,
+  );
+  const { p, ids } = await played(...[4, 20, 30].map((at) => [source, `seed=1 turnAt=${at}`]));
+  const { json } = await p.json(`diff ${ids[1]} ${ids[0]}`);
+  expect(json).toMatchObject({ tick: 0, differences: [{ path: 'rules.turnAt' }] });
+  expect(json.beyond).toEqual({
+    kind: 'state',
+    tick: 5,
+    differences: [{ path: 'x', expected: 5, actual: 3, kind: 'changed' }],
+    differenceCount: 1,
+  });
+  const harmless = await p.json(`diff ${ids[1]} ${ids[2]}`);
+  expect([harmless.code, harmless.json.tick, harmless.json.beyond]).toEqual([1, 0, undefined]);
+});

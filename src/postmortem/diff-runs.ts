@@ -2,8 +2,9 @@ import { Interrupted } from '../errors.js';
 import { type Job, type JobOptions, runJob } from '../plans/job.js';
 import { needOwnBuild } from '../plans/stored-game.js';
 import type { RunRecord } from '../play/record.js';
-import type { Difference } from '../state/diff.js';
+import { type Difference, diff as diffValues } from '../state/diff.js';
 import { hash } from '../state/hash.js';
+import type { Json } from '../state/json.js';
 import { readResults } from '../store/results.js';
 import { noteNode } from './node-note.js';
 import { findParting, type Parting, type Side } from './parting.js';
@@ -30,6 +31,8 @@ export interface DiffResult {
   /** `expected` is run `a`'s value, and `actual` is run `b`'s. */
   differences: Difference[];
   differenceCount: number;
+  /** Where the runs first differ only in fields that hold their options: where they part next. */
+  beyond?: Required<Pick<DiffResult, 'kind' | 'tick' | 'differences' | 'differenceCount'>>;
   onlyNewFields: boolean;
   allowNewFields: boolean;
   /** Says so where the runs differ or did not replay, and one was recorded on another Node version. */
@@ -51,8 +54,13 @@ export function diff(options: DiffOptions): Promise<DiffResult> {
     const [older, newer] = swapped ? [b, a] : [a, b];
     const ticks = Math.min(a.ticks, b.ticks);
     const sides = await Promise.all([sideOf(job, older), sideOf(job, newer)]);
-    const { parting, records } = await findParting(...sides, {
+    const valuesOf = ({ expected, actual }: Difference) => hash([expected ?? null, actual ?? null]);
+    const changed = diffValues(older.options as Json, newer.options as Json).differences.map(
+      valuesOf,
+    );
+    const { parting, beyond, records } = await findParting(...sides, {
       allowNewFields: options.allowNewFields,
+      holdsOption: (difference) => changed.includes(valuesOf(difference)),
       onTick: (tick) => options.onProgress?.({ tick, ticks }),
     });
     if (job.signal.aborted) throw new Interrupted();
@@ -70,11 +78,20 @@ export function diff(options: DiffOptions): Promise<DiffResult> {
       .filter((_, index) => where || !faithful[index])
       .flatMap(({ id, node }) => Object.values(noteNode(node)).map((note) => `${id}: ${note}`))
       .join('\n');
+    const inOrder = ({ differences }: Parting) => (swapped ? differences.map(swap) : differences);
     return {
       same: where === undefined,
       ...(where && { kind: where.kind, tick: where.tick }),
-      differences: parting?.differences.map((found) => (swapped ? swap(found) : found)) ?? [],
+      differences: parting ? inOrder(parting) : [],
       differenceCount: parting?.count ?? 0,
+      ...(beyond && {
+        beyond: {
+          kind: beyond.kind,
+          tick: beyond.tick,
+          differences: inOrder(beyond),
+          differenceCount: beyond.count,
+        },
+      }),
       onlyNewFields: parting?.onlyNewFields ?? false,
       allowNewFields: options.allowNewFields ?? false,
       ...(nodeNote && { nodeNote }),

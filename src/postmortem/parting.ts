@@ -1,7 +1,7 @@
 // Plays two runs side by side, each in a process of its own, and finds where they first part.
 import { sameFault } from '../play/faults.js';
 import type { RunRecord } from '../play/record.js';
-import { type Diff, diff } from '../state/diff.js';
+import { type Diff, type Difference, diff } from '../state/diff.js';
 import type { Player } from '../workers/player.js';
 import type { PlaySpec } from '../workers/protocol.js';
 
@@ -19,12 +19,16 @@ export interface Parting extends Diff {
 
 export interface Comparison {
   parting: Parting | undefined;
+  /** Where `parting` is only of fields that hold the options: the next one, without those. */
+  beyond?: Parting;
   /** For each side that was played to its end. */
   records: [RunRecord | undefined, RunRecord | undefined];
 }
 
 interface CompareOptions {
   allowNewFields?: boolean;
+  /** Whether a field differs at tick 0 only because it holds an option that does. */
+  holdsOption?(difference: Difference): boolean;
   onTick?(tick: number): void;
 }
 
@@ -35,17 +39,36 @@ type Step =
 /** Closes both players. */
 export async function findParting(a: Side, b: Side, options: CompareOptions): Promise<Comparison> {
   const traces = [new Trace(a), new Trace(b)] as const;
+  let ofOptions: Parting | undefined;
   try {
     for (;;) {
       const [left, right] = [await traces[0].next(), await traces[1].next()];
-      const parting = compareSteps(left, right, options.allowNewFields);
-      if (parting || left.kind === 'end')
-        return { parting, records: [recordOf(left), recordOf(right)] };
+      const found = compareSteps(left, right, options.allowNewFields);
+      if (found && isOfOptions(found, options)) ofOptions = found;
+      const parting = without(found, ofOptions);
+      if (parting || left.kind === 'end') {
+        const records: Comparison['records'] = [recordOf(left), recordOf(right)];
+        return ofOptions ? { parting: ofOptions, beyond: parting, records } : { parting, records };
+      }
       if (left.kind === 'state') options.onTick?.(left.tick);
     }
   } finally {
     await Promise.all([a.player.close(), b.player.close()]);
   }
+}
+
+function isOfOptions({ kind, tick, differences, count }: Parting, { holdsOption }: CompareOptions) {
+  const whole = kind === 'state' && tick === 0 && count === differences.length;
+  return whole && holdsOption !== undefined && differences.every(holdsOption);
+}
+
+function without(found: Parting | undefined, known: Parting | undefined): Parting | undefined {
+  if (found?.kind !== 'state' || !known) return found;
+  const differences = found.differences.filter(
+    ({ path }) => !known.differences.some((other) => other.path === path),
+  );
+  const count = found.count - (found.differences.length - differences.length);
+  return count > 0 ? { ...found, differences, count } : undefined;
 }
 
 function recordOf(step: Step): RunRecord | undefined {

@@ -23,6 +23,11 @@ export function describeParting({ kind, tick }: DiffResult): string {
   }[kind ?? 'ending'];
 }
 
+export function describeBeyond({ kind, tick }: NonNullable<DiffResult['beyond']>): string {
+  const how = kind === 'ending' ? 'where they end differently' : `in their ${kind}`;
+  return `That is only their options. Beyond those they part at tick ${tick}, ${how}.`;
+}
+
 /** Its path, and the value on each side. */
 export function differenceCells({ path, kind, expected, actual }: Difference): string[] {
   return [

@@ -2,7 +2,12 @@ import type { Fault } from '../play/record.js';
 import type { DiffResult } from '../postmortem/diff-runs.js';
 import type { ReplayResult } from '../postmortem/replay.js';
 import type { Difference } from '../state/diff.js';
-import { describeParting, describePlace, differenceCells } from './difference-words.js';
+import {
+  describeBeyond,
+  describeParting,
+  describePlace,
+  differenceCells,
+} from './difference-words.js';
 import { count, shorten } from './spell.js';
 import {
   bold,
@@ -82,7 +87,7 @@ function describeCause({ replay, run }: ReplayResult): string {
 }
 
 export function formatDiff(result: DiffResult): string {
-  const { a, b } = result;
+  const { a, b, beyond } = result;
   const runs = table(
     [a, b].map((run, index) => [
       bold(index === 0 ? 'A' : 'B'),
@@ -104,6 +109,8 @@ export function formatDiff(result: DiffResult): string {
     bold(describeParting(result)),
     formatDifferences(result.differences, result.differenceCount, ['A', 'B']),
     result.onlyNewFields && NEW_FIELDS,
+    beyond && bold(describeBeyond(beyond)),
+    beyond && formatDifferences(beyond.differences, beyond.differenceCount, ['A', 'B']),
     runs,
     result.nodeNote,
   );

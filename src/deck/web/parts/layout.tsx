@@ -47,7 +47,11 @@ export function CommandLine({ command }: { command: string }) {
   const [copied, setCopied] = useState<string>();
   return (
     <div class="command">
-      <code>{command}</code>
+      <code>
+        {command
+          .split(/( )/)
+          .map((word, at) => (word === ' ' ? word : <span key={at}>{word}</span>))}
+      </code>
       {navigator.clipboard && (
         <button
           type="button"

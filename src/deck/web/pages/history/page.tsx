@@ -57,7 +57,7 @@ export function HistoryPage({ query }: Address) {
       <PageHead
         title="History"
         actions={
-          <nav class="kinds" aria-label="Kinds">
+          <nav class="history-kinds" aria-label="Kinds">
             {[undefined, ...KINDS].map((name) => (
               <a key={name} href={toKind(name)} aria-current={name === kind ? 'page' : undefined}>
                 {name ? TITLES[name] : 'Latest'}

@@ -2,7 +2,7 @@
 import { useMemo, useState } from 'preact/hooks';
 import type { Warning } from '../../../../errors.js';
 import type { DiffResult } from '../../../../postmortem/diff-runs.js';
-import { describeParting } from '../../../../report/difference-words.js';
+import { describeBeyond, describeParting } from '../../../../report/difference-words.js';
 import { count, shorten } from '../../../../report/spell.js';
 import { type Address, link } from '../../address.js';
 import { useApi, withQuery } from '../../api.js';
@@ -43,6 +43,7 @@ export function DiffPage({ query }: Address) {
           (data.same
             ? 'The two runs are the same: every input, and the state at every tick.'
             : describeParting(data))}
+        {data?.beyond && ` ${describeBeyond(data.beyond)}`}
       </PageHead>
       <When loaded={result} what="Playing both, to find where they part">
         {(found) => <Pair key={`${a} ${b}`} result={found} query={query} />}
@@ -52,7 +53,8 @@ export function DiffPage({ query }: Address) {
 }
 
 function Pair({ result, query }: { result: Result; query: Address['query'] }) {
-  const { a, b, tick, kind, nodeNote } = result;
+  const { a, b, nodeNote } = result;
+  const { tick, kind, differences, differenceCount } = result.beyond ?? result;
   const [left, right] = [useScreen(a.id), useScreen(b.id)];
   const screens = useMemo(
     () => (left.data && right.data ? [left.data, right.data] : []),
@@ -97,16 +99,12 @@ function Pair({ result, query }: { result: Result; query: Address['query'] }) {
         <NotOpen opening={left.data || right.error ? right : left} />
       )}
       <div class="columns">
-        {result.differences.length > 0 && (
+        {differences.length > 0 && (
           <Card
-            title={`${count(result.differenceCount, 'difference')} in the ${kind} at tick ${tick}`}
+            title={`${count(differenceCount, 'difference')} in the ${kind} at tick ${tick}`}
             actions={goThere}
           >
-            <Differences
-              differences={result.differences}
-              total={result.differenceCount}
-              sides={SIDES}
-            />
+            <Differences differences={differences} total={differenceCount} sides={SIDES} />
           </Card>
         )}
         <Card title="Setups and endings">

@@ -43,7 +43,7 @@ export function RunHead({ run }: { run: RunRecord }) {
 export function Reason({ tone, reason, fault }: { tone: string; reason: string; fault?: Fault }) {
   const [first, ...stack] = reason.split('\n');
   return (
-    <div class={`notice reason ${tone}`}>
+    <div class={`notice run-reason ${tone}`}>
       <p>{first}</p>
       {fault?.site && (
         <p class="muted">
