@@ -57,7 +57,7 @@ test('every link in the manual leads to a file, and to its heading', () => {
       );
   const broken = [];
   for (const file of ['README.md', 'examples/README.md', ...pages.map((name) => `docs/${name}`)]) {
-    marked.walkTokens(tokensOf(file), ({ href }) => {
+    void marked.walkTokens(tokensOf(file), ({ href }) => {
       if (href === undefined || /^\w+:/.test(href)) return;
       const [path, anchor] = href.split('#');
       const target = path === '' ? file : join(dirname(file), path);

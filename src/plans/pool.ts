@@ -9,6 +9,11 @@ import { chooseSample, isUsedEnough, playAgainOn, probe } from './probe.js';
 
 /** How long a stopped plan may go on probing, to keep the runs that wait for it. */
 const LAST_PROBE_MS = 2000;
+/**
+ * Fresh modules leave a worker's code slower for good. With this much play ahead, a process for the
+ * probe's one fresh run costs less.
+ */
+const SPARE_WORKER_MS = 3000;
 /** How often a pool that shares the cores asks whether it needs another worker. */
 const GROW_EVERY_MS = 100;
 
@@ -191,10 +196,17 @@ class Pool {
 
   private async probe(player: Player): Promise<void> {
     if (!this.held) return;
-    const { spec } = this.work;
+    const { spec, seeds } = this.work;
     const sample = chooseSample(this.held);
+    const msEach =
+      this.held.reduce((sum, run) => sum + run.record.durationMs, 0) / this.held.length;
+    const spareIt = !spec.isolate && !this.stopped && msEach * seeds.left > SPARE_WORKER_MS;
     const finding = await probe(sample, spec.isolate ?? false, (seed, isolate) =>
-      this.inTurn(() => playAgainOn(player, spec)(seed, isolate)),
+      this.inTurn(() =>
+        isolate && spareIt
+          ? this.playElsewhere(player.build, seed)
+          : playAgainOn(player, spec)(seed, isolate),
+      ),
     );
     if (finding === 'stopped' || this.failed) return;
     if (finding !== 'sound') {
@@ -204,6 +216,11 @@ class Pool {
     const { held } = this;
     this.held = undefined;
     this.accept(held);
+  }
+
+  private async playElsewhere(build: Build, seed: number): Promise<Played | undefined> {
+    const player = await unlessInterrupted(this.job.playerOn(build));
+    return player && playAgainOn(player, this.work.spec)(seed, true).finally(() => player.close());
   }
 }
 

@@ -15,6 +15,8 @@ export function firstSeed(given: number | undefined, total: number): number {
 export interface SeedSource {
   /** How many may be taken now. */
   readonly size: number;
+  /** At most, with those that may come later. */
+  readonly left: number;
   /** One or more, if there are any, and at most `count`. */
   take(count: number): number[];
   putBack(seeds: number[]): void;
@@ -44,6 +46,10 @@ export class SeedQueue implements SeedSource {
 
   get size(): number {
     return this.listed.length + this.end - this.next;
+  }
+
+  get left(): number {
+    return this.size;
   }
 
   take(count: number): number[] {
@@ -76,6 +82,10 @@ export class GatedSeeds implements SeedSource {
 
   get size(): number {
     return this.ready.size;
+  }
+
+  get left(): number {
+    return this.size + this.count - this.opened;
   }
 
   /** Lets out the first `singly` seeds, of which the first `inBatches` may share a batch. */
