@@ -65,6 +65,9 @@ test('the packed tarball installs in an empty folder, and plays a plan', {
   await run(user, 'npm', ...INSTALL, join(source, tarball));
   await expectWorking(user);
 
+  // The manual links to these.
+  expect(existsSync(join(user, 'node_modules/runback/examples/README.md'))).toBe(true);
+
   // The shipped game, and then a copy of it, as its manual says to make.
   cpSync(join(user, 'node_modules/runback/games/dungeon'), join(user, 'my-dungeon'), {
     recursive: true,
