@@ -37,7 +37,10 @@ async function examine(sources, files = {}) {
   return { results, here };
 }
 
-const DICE = { 'node_modules/dice/index.js': 'exports.roll = () => Math.random();' };
+const DICE = {
+  'node_modules/dice/index.js': `exports.roll = () => Math.random();
+    exports.heading = (angle) => [Math.sin(angle), Math.cos(angle)];`,
+};
 
 test('each warning names the call that matters, its first tick and its field', async () => {
   const { results, here } = await examine(
@@ -62,6 +65,9 @@ test('each warning names the call that matters, its first tick and its field', a
         if (tick === 5) world.x = sin(tick); // here`,
         { prelude: 'const { sin } = Math;' },
       ),
+      heading: ticking('if (tick === 1) world.way = heading(0.3); // here', {
+        prelude: `import { heading } from 'dice';`,
+      }),
       selfTest: ticking('if (tick === 2) world.x = Math.exp(0.5); // here', {
         prelude: `if (Math.exp(2) !== ${Math.exp(2)}) throw new Error('unsupported engine');`,
       }),
@@ -82,6 +88,7 @@ test('each warning names the call that matters, its first tick and its field', a
       kind: 'ambient_random',
       tick: 7,
       path: 'loot',
+      advice: expect.stringContaining('point Math.random at it'),
       librarySite: expect.stringMatching(/^node_modules\/dice\/index\.js:1:/),
     },
     atLoad: { kind: 'ambient_random', tick: 3, path: 'luck' },
@@ -89,6 +96,7 @@ test('each warning names the call that matters, its first tick and its field', a
     budget: { kind: 'ambient_clock', tick: 1, path: 'work' },
     timer: { kind: 'ambient_timer', call: 'setTimeout', tick: 4 },
     sine: { kind: 'engine_dependent', call: 'Math.sin', tick: 6, path: 'x' },
+    heading: { call: 'Math.sin', advice: expect.stringContaining('same goes for Math.cos()') },
     selfTest: { kind: 'engine_dependent', call: 'Math.exp', tick: 3, path: 'x' },
     floored: { kind: 'engine_dependent', call: 'Math.log', tick: 2, expected: 2, actual: 1 },
     shuffle: { kind: 'engine_dependent', call: 'sort', tick: 8 },
@@ -109,6 +117,15 @@ test('calls that change nothing are not reported, and a game with none pays for 
       {
         hooks: 'bot: () => () => [Math.random(), Date.now(), Math.sin(1)],',
       },
+    ),
+    // The manual's way with a library that draws from Math.random.
+    lent: ticking(
+      `const usual = Math.random;
+      const random = createRandom(world.seed, 'dice' + tick);
+      Math.random = () => random.next();
+      world.loot = roll();
+      Math.random = usual;`,
+      { prelude: 'const roll = () => Math.random();' },
     ),
     harmless: ticking(
       `Math.random();

@@ -247,6 +247,16 @@ it.each([
   expect(coverage.seeds).toBe(seeds);
 });
 
+it('notes a bar that is no share', async () => {
+  const agents = 'agents: () => [{ id: 1, x: 0, y: 0, bars: { mana: 1, rage: 0, health: 75 } }],';
+  const { faults, notes } = await examine(game(agents), 'total=1');
+  expect(faults).toEqual([]);
+  expect(notes[0]).toEqual({
+    kind: 'bar_out_of_range',
+    message: expect.stringContaining('"health" as 75'),
+  });
+});
+
 it('cuts an endless game short, and says so', async () => {
   const endless = game(`status: () => ({}), limits: { overallTimeoutS: 0 }, ${LOAD}
     tick: (w) => new Promise((done) => setImmediate(done, w.count++)),`);

@@ -28,7 +28,8 @@ export class ProgressDisplay {
       done > this.before && done < total
         ? `${clock(Math.ceil((elapsed * (total - done)) / (done - this.before) / 1000))} left`
         : '';
-    const text = [`${done}/${total} ${unit}`, detail, left].filter(Boolean).join(', ');
+    const amount = unit.startsWith('%') ? `${done}${unit}` : `${done}/${total} ${unit}`;
+    const text = [amount, detail, left].filter(Boolean).join(', ');
     const isNew = done !== this.state[0];
     this.state = [done, total, text];
     if (process.stderr.isTTY) {

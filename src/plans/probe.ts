@@ -144,7 +144,7 @@ function nondeterministic(seed: number, path: string): Warning {
     code: 'nondeterministic',
     message:
       `Seed ${seed} played differently (${path}) twice from fresh modules, so these runs will ` +
-      'not replay. Look for randomness or time that Runback cannot replace, such as crypto, ' +
-      'process.hrtime or a real timer.',
+      'not replay. `runback doctor` finds the cause, such as crypto, process.hrtime, a real ' +
+      'timer, or a save() that changes the world.',
   };
 }

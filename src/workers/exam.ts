@@ -67,6 +67,8 @@ export interface Inspection {
   bytes: number;
   /** The paths in `ignore` that matched nothing. */
   unmatched: string[];
+  /** The first of the agents' bars that was no number from 0 to 1. */
+  oddBar?: { name: string; value: string };
   changed: { state: boolean; fingerprint: boolean };
 }
 

@@ -26,7 +26,7 @@ export function addDoctor(program: Command, session: Session): void {
         words,
         budgetS: budget,
         onProgress: ({ seeds, share }) =>
-          session.progress.update(Math.floor(share * 100), 100, 'checked', count(seeds, 'seed')),
+          session.progress.update(Math.floor(share * 100), 100, '% checked', count(seeds, 'seed')),
       });
       const passed = result.faults.length === 0 && !(strict && result.warnings.length > 0);
       session.finish(result, formatDoctor, passed && result.browser?.result !== 'unchecked');

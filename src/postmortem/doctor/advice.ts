@@ -8,6 +8,8 @@ const inLibrary = ({ librarySite }: Facts) => (librarySite ? ` (in ${librarySite
 const called = (facts: Facts) => `${facts.call}()${inLibrary(facts)}`;
 
 const COUNT_TICKS = 'Keep the tick at which the work is due in the world, and do it in tick().';
+const SAVE_PLAIN_DATA =
+  "If it returns an engine's objects, their toJSON() and getters run too: return plain fields instead.";
 
 const ADVICE: Record<string, (facts: Facts) => string> = {
   unseeded: (facts) =>
@@ -26,13 +28,16 @@ const ADVICE: Record<string, (facts: Facts) => string> = {
     'Have it only read the world, draw from its own `random`, and act through inputs.',
   observer_changes_world: (facts) =>
     `Calling ${facts.hook}() changes ${field(facts)} from then on, so a watched run is another run. ` +
-    'Have it only read, and let the game fill its own caches in tick().',
+    'Have it only read, and let the game fill its own caches in tick().' +
+    (facts.hook === 'save' ? ` ${SAVE_PLAIN_DATA}` : ''),
   save_incomplete: (facts) =>
     `A loaded world plays on differently, first in ${field(facts)}. Save what decides it: a ` +
     "generator's position, a cache, a Map's order, a table in a module. Or rebuild it in load().",
   ambient_random: (facts) =>
     `${called(facts)} decides ${field(facts)}. Runback seeds it, and a player's browser does not. ` +
-    'Draw from createRandom(seed, label), and keep that generator in the world.',
+    (facts.librarySite
+      ? 'Keep a createRandom(seed, label) in the world, and give it to the library, or point Math.random at it while the library runs.'
+      : 'Draw from createRandom(seed, label), and keep that generator in the world.'),
   ambient_clock: (facts) =>
     `The clock${inLibrary(facts)} decides ${field(facts)}. Under Runback it follows the ticks, and ` +
     'for a player it does not. Count ticks, or list the field in `ignore` if the game never reads it.',

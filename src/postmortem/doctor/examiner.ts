@@ -16,7 +16,7 @@ import { HookNotes } from './hook-notes.js';
 import { type Lab, OutOfTime, type Result, type Subject, type Trial } from './lab.js';
 import { setPace } from './pace.js';
 import { SeedUse } from './seed-use.js';
-import { findWarnings, traceChance, withoutFaults } from './warnings.js';
+import { findWarnings, onceForEachSite, traceChance, withoutFaults } from './warnings.js';
 
 /** In order: each may take for granted that those before it passed, or were allowed for. */
 const FAULT_CHECKS: Record<string, Check> = {
@@ -105,7 +105,8 @@ export class Examiner {
     }
     for (const message of this.unchecked) notes.push({ kind: 'not_checked', message });
     const faults = [...this.faults, ...this.seedUse.conclude()];
-    return { faults, warnings: withoutFaults(this.warnings, this.faults), notes, ...rest };
+    const warnings = onceForEachSite(withoutFaults(this.warnings, this.faults));
+    return { faults, warnings, notes, ...rest };
   }
 
   private async checkInNode(patient: Patient): Promise<void> {

@@ -1,9 +1,10 @@
 // What the doctor has to say of an adapter, short of a fault.
+import type { Inspection } from '../../workers/exam.js';
 import type { Result } from './lab.js';
 import { median } from './pace.js';
 
 export interface Note {
-  kind: 'ignore_unmatched' | 'fingerprint_constant' | 'not_checked';
+  kind: 'ignore_unmatched' | 'fingerprint_constant' | 'bar_out_of_range' | 'not_checked';
   message: string;
 }
 
@@ -38,6 +39,7 @@ export class HookNotes {
   private readonly timed: { ms: number; tickMs: number }[] = [];
   private bytes = 0;
   private unmatched: string[] | undefined;
+  private oddBar: Inspection['oddBar'];
   private readonly changed = { state: false, fingerprint: false };
 
   constructor(hooks: string[]) {
@@ -53,6 +55,7 @@ export class HookNotes {
       this.timed.push({ ms: median(costs.map((cost) => cost.checkpoint)), tickMs });
     this.bytes = Math.max(this.bytes, bytes);
     this.unmatched = unmatched.filter((path) => this.unmatched?.includes(path) ?? true);
+    this.oddBar ??= inspection.oddBar;
     this.changed.state ||= changed.state;
     this.changed.fingerprint ||= changed.fingerprint;
   }
@@ -78,6 +81,13 @@ export class HookNotes {
         message:
           'fingerprint() never changed while the state did, so checkpoints cannot place a divergence. ' +
           'Have it cover what moves.',
+      });
+    }
+    if (this.oddBar) {
+      const { name, value } = this.oddBar;
+      notes.push({
+        kind: 'bar_out_of_range',
+        message: `agents() gave the bar "${name}" as ${value}. A bar is drawn from 0 to 1, so give a share, such as hp / maxHp.`,
       });
     }
     return { notes, missingHooks, checkpoint };

@@ -102,6 +102,23 @@ export function withoutFaults(warnings: Diagnosis[], faults: Diagnosis[]): Diagn
   return warnings.filter(({ kind, site }) => kind !== 'ambient_timer' || !blamed.includes(site));
 }
 
+/** A line that turns an angle into a heading calls both `sin` and `cos`, and has one fix. */
+export function onceForEachSite(warnings: Diagnosis[]): Diagnosis[] {
+  return warnings.flatMap((warning) => {
+    const { kind, site, call, advice } = warning;
+    if (!site || !isMath(call)) return warning;
+    const [first, ...others] = warnings.filter(
+      (it) => it.kind === kind && it.site === site && isMath(it.call),
+    );
+    if (first !== warning) return [];
+    if (others.length === 0) return warning;
+    const calls = others.map((it) => `${it.call}()`).join(' and ');
+    return { ...warning, advice: `${advice} The same goes for ${calls} there.` };
+  });
+}
+
+const isMath = (call: string | undefined) => MATH_CALLS.some((it) => it === call);
+
 const advise = (facts: Omit<Diagnosis, 'advice'>): Diagnosis => ({
   ...facts,
   advice: adviceFor(facts),

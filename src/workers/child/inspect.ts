@@ -9,6 +9,7 @@ import type { Run } from '../../play/run.js';
 import { captureState } from '../../play/snapshot.js';
 import { entryName } from '../../state/encode.js';
 import { hash } from '../../state/hash.js';
+import { describeValue } from '../../state/json.js';
 import type { ExamNotes, Inspection, Observer } from '../exam.js';
 
 /** Of a map's width, and of its height, this many tiles are read. */
@@ -79,6 +80,7 @@ export function inspector(hooks: Observer[], notes: ExamNotes) {
       for (const hook of hooks) OBSERVE[hook](run, hooks);
     });
     if (seen.costs.length < MOST_COSTS) seen.costs.push({ observe, hash: hashMs, checkpoint });
+    if (hooks.includes('agents')) seen.oddBar ??= findOddBar(run);
     if (!first) seen.unmatched = run.game.ignore ?? [];
     first ??= { state, fingerprint };
     changed.state ||= state !== first.state;
@@ -97,6 +99,13 @@ export function inspector(hooks: Observer[], notes: ExamNotes) {
     if (isLast || spentMs < FREE_MS + (realNow() - startMs) / 2)
       spentMs += timed(() => inspect(run))[1];
   };
+}
+
+function findOddBar(run: Run): Inspection['oddBar'] {
+  const odd = readAgents(run)
+    .flatMap(({ bars = {} }) => Object.entries(bars))
+    .find(([, share]) => !(typeof share === 'number' && share >= 0 && share <= 1));
+  return odd && { name: odd[0], value: describeValue(odd[1]) };
 }
 
 function has(value: unknown, [head, ...rest]: string[]): boolean {
