@@ -192,3 +192,11 @@ test('the planted ant bug is the first finding of its run', async () => {
   const { json } = await p.json('analyze last');
   expect(json.findings[0]).toMatchObject({ kind: 'stationary', task: 'Foraging/CarryingFood' });
 });
+
+test('a lost run points to its analysis, which says how it ended', async () => {
+  const p = project(
+    game(`status: ({ count }) => (count < 5 ? {} : { outcome: 'lost', reason: 'dusk fell' }),`),
+  );
+  const [, words] = (await p.run('start seed=1')).stdout.match(/Analyze it .*(analyze r\w+)/);
+  expect((await p.run(words)).stdout).toContain('verdict lost: dusk fell');
+});

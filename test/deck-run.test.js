@@ -128,6 +128,7 @@ const WALKER = `
   metrics: ({ x }) => ({ x }),`;
 const walker = (more = '') => game(WALKER + more, "import { z } from 'zod';");
 const AGENTS = `agents: ({ x }) => [{ id: 1, x, y: 0, name: ${JSON.stringify(HOSTILE)}, task: 'at ' + x }],`;
+const TERRAIN = `terrain: () => ({ width: 12, height: 1, tileAt: (x) => (x < 11 ? 'grass' : 'pond'), colors: { grass: 'green', pond: 'wet' } }),`;
 
 browserTest(
   'runs go side by side, and one with no world or no replay still has a page',
@@ -176,6 +177,20 @@ browserTest(
       .getByText('It failed in create() before its first tick')
       .waitFor();
     await page.getByText('The replay meets the same fault again').waitFor();
+
+    folder.write(walker(AGENTS + TERRAIN));
+    await visit(page, `#/run/${(await start('')).id}`);
+    await page.getByRole('list', { name: 'Tiles' }).waitFor();
+    const key = await page
+      .getByRole('list', { name: 'Tiles' })
+      .getByRole('listitem')
+      .evaluateAll((items) =>
+        items.map((it) => [it.textContent.trim(), it.firstChild.style.backgroundColor]),
+      );
+    expect(key).toEqual([
+      ['grass', 'green'],
+      ['pond', expect.stringMatching(/^rgb/)],
+    ]);
 
     const cleaned = await start('turn=8');
     folder.write(walker());

@@ -6,7 +6,7 @@ import type { Options } from '../game/contract.js';
 import type { Outline } from '../game/outline.js';
 import type { Job, JobOptions } from '../plans/job.js';
 import { needOwnBuild, playerOnToday } from '../plans/stored-game.js';
-import type { Fault } from '../play/record.js';
+import type { Fault, RunRecord } from '../play/record.js';
 import type { Checkpoint, InputLog } from '../play/recording.js';
 import type { Json } from '../state/json.js';
 import { readResults } from '../store/results.js';
@@ -27,6 +27,8 @@ export interface Subject {
   capture?: Pick<Capture, 'state' | 'writer'>;
   stateHash?: string | null;
   recorded: { options?: Options; build?: string; node?: string; fault?: Fault };
+  /** Only a run has one. */
+  ending?: Pick<RunRecord, 'verdict' | 'reason'>;
 }
 
 interface SubjectOptions extends JobOptions {
@@ -109,6 +111,7 @@ async function openRun(job: Job, options: SubjectOptions): Promise<Subject> {
     checkpoints: recording?.checkpoints ?? [],
     stateHash,
     recorded: { options: run.options, build, node, fault },
+    ending: { verdict: run.verdict, reason: run.reason },
   };
 }
 

@@ -72,6 +72,8 @@ export interface AnalyzeResult {
   /** The ticks whose motion was watched. */
   window?: { from: number; to: number; full: boolean; bot?: boolean };
   recorded: { tick: number; build?: string; node?: string; fault?: Fault };
+  /** How a stored run ended. */
+  ending?: Subject['ending'];
   /** How `agents` or `terrain` failed. */
   problems: string[];
 }
@@ -151,6 +153,7 @@ class Analysis {
       liveAgents: null,
       stateFrom: null,
       recorded: { tick: subject.tick, build, node, fault },
+      ending: subject.ending,
       problems: [],
     };
   }

@@ -14,6 +14,7 @@ import {
   indent,
   lines,
   optionWords,
+  paintVerdict,
   paragraphs,
   red,
   section,
@@ -61,7 +62,7 @@ export function formatRest(result: AnalyzeResult, command: Commands): string {
 }
 
 function formatHeader(result: AnalyzeResult): string {
-  const { tick, ticksPerSecond, inputs, liveAgents, recorded } = result;
+  const { tick, ticksPerSecond, inputs, liveAgents, recorded, ending } = result;
   const name = result.file === undefined ? `Run ${result.run}` : `Snapshot ${result.file}`;
   const setup = `${result.game} ${result.scenario} seed=${result.seed} ${optionWords(result.options)}`;
   const time = ticksPerSecond ? ` (${clock(tick / ticksPerSecond)} of game time)` : '';
@@ -74,6 +75,11 @@ function formatHeader(result: AnalyzeResult): string {
   return lines(
     `${bold(name)}: ${shorten(setup.trim(), 200)}`,
     indent(facts.filter(Boolean).join(', ')),
+    ending &&
+      !fault &&
+      indent(
+        `verdict ${paintVerdict(ending.verdict)}${ending.reason ? `: ${shorten(ending.reason, 200)}` : ''}`,
+      ),
     fault &&
       indent(
         `recorded fault at tick ${fault.tick} in ${fault.hook}: ${shorten(fault.message, 200)}`,

@@ -14,6 +14,12 @@ export function describeTask({ tasks, agents, between }: Finding): string {
   return `${first.task} (${first.agents}/${agents.length}${rest})`;
 }
 
+/** What began at `windowStart` may be older, since nothing before it was watched. */
+export function describeSince({ sinceTick }: Finding, windowStart?: number): string {
+  if (sinceTick === null) return '';
+  return `since tick ${sinceTick}${sinceTick === windowStart && sinceTick > 0 ? ' or before' : ''}`;
+}
+
 export function describePlace({ kind, zone, tiles, elsewhere = [], tileKind }: Finding): string {
   const [next, ...more] = elsewhere;
   const zones = [

@@ -1,6 +1,6 @@
 import type { Finding } from '../motion/finding.js';
 import type { Sketch } from '../play/survey.js';
-import { describePlace, describeTask } from './finding-words.js';
+import { describePlace, describeSince, describeTask } from './finding-words.js';
 import { count, shorten } from './spell.js';
 import { bold, dim, indent, lines, red, table } from './text.js';
 
@@ -12,17 +12,14 @@ function sampleIds({ agents }: Finding): string {
   return `${agents.length === 1 ? 'id' : 'ids'} ${agents.slice(0, SHOWN_IDS).join(', ')}${more}`;
 }
 
-/** What began at `windowStart` may be older, since nothing before it was watched. */
 export function findingCells(finding: Finding, windowStart?: number): string[] {
-  const { sinceTick } = finding;
-  const orBefore = sinceTick === windowStart && sinceTick > 0 ? ' or before' : '';
   return [
     bold(finding.kind),
     count(finding.agents.length, 'agent'),
     shorten(describeTask(finding), 60),
     shorten(describePlace(finding), 80),
     finding.team === null ? '' : shorten(finding.team, 24),
-    sinceTick === null ? '' : `since tick ${sinceTick}${orBefore}`,
+    describeSince(finding, windowStart),
     dim(shorten(sampleIds(finding), 60)),
   ];
 }

@@ -153,6 +153,7 @@ function nextSteps(run: RunRecord, command: Commands, offerShow: boolean): strin
       ),
     ]);
   if (canShrink(run.verdict, run.fault)) rows.push(['Shrink it', shrinkCommand(command, run.id)]);
+  if (isFailure(run.verdict) && !run.fault) rows.push(['Analyze it', command('analyze', run.id)]);
   if (isFailure(run.verdict)) rows.push(['Try a fix', command('retry', run.id)]);
   if (offerShow) rows.push(['See it all', command('show', run.id)]);
   return table(rows.filter(([step]) => step !== 'Debug it' || run.verdict !== 'setup_failed'));

@@ -26,7 +26,8 @@ export function RunHead({ run }: { run: RunRecord }) {
           </>
         }
       >
-        {run.game} · {ticksAndTime(run.ticks, run.ticksPerSecond)} · <code>{id}</code>
+        {run.scenario !== 'default' && `${run.game} · `}
+        {ticksAndTime(run.ticks, run.ticksPerSecond)} · <code>{id}</code>
         {planId && (
           <>
             {' '}

@@ -44,25 +44,30 @@ export function teamColors(known: string[]): (agent: Pick<Agent, 'team'>) => str
   };
 }
 
+/** In the order of `kinds`: the game's own where that is a colour, and otherwise one of ours. */
+export function tileColors({ kinds, blocked, colors }: TerrainImage): string[] {
+  const open = kinds.filter((kind) => !blocked.includes(kind)).sort();
+  return kinds.map((kind) => {
+    if (Object.hasOwn(colors, kind) && CSS.supports('color', colors[kind] as string))
+      return colors[kind];
+    return blocked.includes(kind)
+      ? BLOCKED_COLORS[blocked.indexOf(kind) % BLOCKED_COLORS.length]
+      : OPEN_COLORS[open.indexOf(kind) % OPEN_COLORS.length];
+  }) as string[];
+}
+
 const bitmaps = new WeakMap<TerrainImage, OffscreenCanvas>();
 
 /** One pixel to a tile. */
 function bitmapOf(terrain: TerrainImage): OffscreenCanvas {
   const known = bitmaps.get(terrain);
   if (known) return known;
-  const { width, height, kinds, blocked, colors, runs } = terrain;
+  const { width, height, runs } = terrain;
   const bitmap = new OffscreenCanvas(width, height);
   const pen = bitmap.getContext('2d') as OffscreenCanvasRenderingContext2D;
-  const open = kinds.filter((kind) => !blocked.includes(kind)).sort();
+  const colors = tileColors(terrain);
   for (let index = 0, tile = 0; index < runs.length; index += 2) {
-    const kind = kinds[runs[index] as number] as string;
-    pen.fillStyle = (
-      blocked.includes(kind)
-        ? BLOCKED_COLORS[blocked.indexOf(kind) % BLOCKED_COLORS.length]
-        : OPEN_COLORS[open.indexOf(kind) % OPEN_COLORS.length]
-    ) as string;
-    // A canvas ignores what is no colour, and keeps the one above.
-    if (Object.hasOwn(colors, kind)) pen.fillStyle = colors[kind] as string;
+    pen.fillStyle = colors[runs[index] as number] as string;
     for (let left = runs[index + 1] as number; left > 0; ) {
       const length = Math.min(left, width - (tile % width));
       pen.fillRect(tile % width, Math.floor(tile / width), length, 1);

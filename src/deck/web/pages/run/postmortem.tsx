@@ -4,7 +4,7 @@ import type { Warning } from '../../../../errors.js';
 import type { RunRecord } from '../../../../play/record.js';
 import type { AnalyzeResult } from '../../../../postmortem/analyze.js';
 import { describePlace as describeParting } from '../../../../report/difference-words.js';
-import { describePlace, describeTask } from '../../../../report/finding-words.js';
+import { describePlace, describeSince, describeTask } from '../../../../report/finding-words.js';
 import { count } from '../../../../report/spell.js';
 import type { Loaded } from '../../api.js';
 import { Card } from '../../parts/layout.js';
@@ -53,7 +53,7 @@ export function Postmortem({ run, analysis, moments, onCheck, onChoose }: Postmo
               <i class={`mark ${moment.kind}`} aria-hidden="true">
                 {SYMBOLS[moment.kind]}
               </i>
-              <MomentText moment={moment} />
+              <MomentText moment={moment} windowStart={result?.window?.from} />
               <time>{timeOf(moment.tick, ticksPerSecond)}</time>
             </button>
           </li>
@@ -108,10 +108,11 @@ export function Postmortem({ run, analysis, moments, onCheck, onChoose }: Postmo
   );
 }
 
-function MomentText({ moment: { finding, label } }: { moment: Moment }) {
+function MomentText({ moment, windowStart }: { moment: Moment; windowStart?: number }) {
+  const { finding, label } = moment;
   if (!finding) return <span>{label}</span>;
-  const { kind, agents, team, sinceTick, trusted } = finding;
-  const facts = [describePlace(finding), team, sinceTick !== null && `since tick ${sinceTick}`];
+  const { kind, agents, team, trusted } = finding;
+  const facts = [describePlace(finding), team, describeSince(finding, windowStart)];
   return (
     <span>
       <strong>{kind}</strong> {count(agents.length, 'agent')}, {describeTask(finding)}{' '}

@@ -14,7 +14,7 @@ interface RosterProps {
 
 const PAGE = 60;
 
-const nameOf = ({ name, id }: Agent) => name ?? `#${id}`;
+const nameOf = ({ name, id }: Agent) => name ?? (typeof id === 'number' ? `#${id}` : id);
 
 /** The agents at this tick, with their tasks and bars. */
 export function Roster({ agents, selected, colorOf, first = [], onSelect }: RosterProps) {
@@ -44,7 +44,7 @@ export function Roster({ agents, selected, colorOf, first = [], onSelect }: Rost
             <h2>{count(agents.length, 'agent')}</h2>
             <p class="muted">
               {selected === undefined
-                ? 'Click one for its task.'
+                ? 'Click one to find it on the map.'
                 : `Agent ${selected} is not here at this tick.`}
             </p>
           </>

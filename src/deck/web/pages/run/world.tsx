@@ -1,8 +1,10 @@
 // One run's zones at one moment. The zone that is looked at is the large one.
 import type { Agent } from '../../../../game/contract.js';
 import type { Finding } from '../../../../motion/finding.js';
+import type { TerrainImage } from '../../../../play/frames.js';
+import { shorten } from '../../../../report/spell.js';
 import { Empty, Loading } from '../../parts/states.js';
-import type { Picture } from './paint.js';
+import { type Picture, tileColors } from './paint.js';
 import type { Scene } from './scene.js';
 import { type CameraMode, Stage } from './stage.js';
 import type { Screen } from './use-screen.js';
@@ -40,38 +42,62 @@ export function World({ screen, scene, layers, colorOf, focus, onFocus }: WorldP
     (zone) => zone !== undefined && zones.includes(zone),
   );
   const places = finding ? [finding, ...(finding.elsewhere ?? [])] : [];
+  const terrainOf = (zone = '') => film.terrains[frame.terrain[zone] ?? ''];
   return (
-    <div
-      class={zones.length > 1 ? 'zones several' : 'zones'}
-      style={{ '--others': zones.length - 1 }}
-    >
-      {zones.map((zone) => (
-        <Stage
-          key={zone}
-          large={zone === large}
-          mode={mode}
-          aim={finding}
-          onMode={(to) => onFocus({ mode: to, zone: large })}
-          onSelect={(id) => onFocus({ selected: id })}
-          onEnlarge={
-            zones.length > 1
-              ? () => onFocus({ zone, mode: followed && followed.zone !== zone ? 'whole' : mode })
-              : undefined
-          }
-          picture={{
-            zone,
-            scene,
-            colorOf,
-            selected,
-            terrain: film.terrains[frame.terrain[zone] ?? ''],
-            heat:
-              layers.heat && Object.hasOwn(overview.heat, zone) ? overview.heat[zone] : undefined,
-            trails: layers.trails,
-            marked: places.find((place) => place.zone === zone)?.tiles ?? [],
-            ringed: finding?.agents ?? [],
-          }}
-        />
+    <>
+      {' '}
+      <div
+        class={zones.length > 1 ? 'zones several' : 'zones'}
+        style={{ '--others': zones.length - 1 }}
+      >
+        {zones.map((zone) => (
+          <Stage
+            key={zone}
+            large={zone === large}
+            mode={mode}
+            aim={finding}
+            onMode={(to) => onFocus({ mode: to, zone: large })}
+            onSelect={(id) => onFocus({ selected: id })}
+            onEnlarge={
+              zones.length > 1
+                ? () => onFocus({ zone, mode: followed && followed.zone !== zone ? 'whole' : mode })
+                : undefined
+            }
+            picture={{
+              zone,
+              scene,
+              colorOf,
+              selected,
+              terrain: terrainOf(zone),
+              heat:
+                layers.heat && Object.hasOwn(overview.heat, zone) ? overview.heat[zone] : undefined,
+              trails: layers.trails,
+              marked: places.find((place) => place.zone === zone)?.tiles ?? [],
+              ringed: finding?.agents ?? [],
+            }}
+          />
+        ))}
+      </div>
+      <TileKey terrain={terrainOf(large)} />
+    </>
+  );
+}
+
+const KEYED_KINDS = 12;
+
+/** Which colour is which kind of tile, in the large zone. */
+function TileKey({ terrain }: { terrain: TerrainImage | undefined }) {
+  if (!terrain) return null;
+  const colors = tileColors(terrain);
+  const more = terrain.kinds.length - KEYED_KINDS;
+  return (
+    <ul class="tile-key muted" aria-label="Tiles">
+      {terrain.kinds.slice(0, KEYED_KINDS).map((kind, index) => (
+        <li key={kind}>
+          <i style={{ backgroundColor: colors[index] }} /> {shorten(kind, 20)}
+        </li>
       ))}
-    </div>
+      {more > 0 && <li>and {more} more</li>}
+    </ul>
   );
 }
