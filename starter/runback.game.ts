@@ -49,4 +49,7 @@ export default defineGame({
 
   metrics: (world) => ({ health: world.health, potions: world.potions }),
   invariants: { 'potions are never negative': (world) => world.potions >= 0 },
+
+  // If things move in your game, add this. The Deck then draws them, and analyze says who is stuck.
+  // agents: (world) => world.units.map(({ id, x, y, task }) => ({ id, x, y, task })),
 });
