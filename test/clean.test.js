@@ -1,5 +1,6 @@
 import { readdirSync, utimesSync } from 'node:fs';
 import { expect, it } from 'vitest';
+import { holdFrom, mixed } from './support/held.js';
 import { game, project } from './support/project.js';
 
 const stored = (p, folder) =>
@@ -63,4 +64,19 @@ it('spares the build of a running plan', async () => {
   expect((await p.json('clean --all')).json).toMatchObject({ builds: [], kept: { builds: 1 } });
   plan.child.kill('SIGINT');
   expect((await plan.done).code).toBe(130);
+});
+
+it("spares a live comparison's build and recordings, and takes them once it has ended", async () => {
+  const p = project(mixed());
+  const hold = holdFrom(p, 200);
+  const words = 'cave seed=1 total=200 concurrent=1 base.skill=4 --fixed --keep all';
+  const live = p.launch(`compare ${words} --json`, hold);
+  await hold.reached();
+  expect((await p.json('clean --all')).json).toMatchObject({
+    bytes: 0,
+    kept: { builds: 1, recordings: 1 },
+  });
+  hold.release();
+  const { id } = JSON.parse((await live.done).stdout);
+  expect((await p.json('clean --all')).json.recordings).toMatchObject([{ id }]);
 });

@@ -2,13 +2,14 @@ import { existsSync, readdirSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { type Build, readBuild } from '../build/build.js';
 import { usageError } from '../errors.js';
-import { readResults } from '../store/results.js';
+import { type Results, readResults } from '../store/results.js';
+import type { Store } from '../store/store.js';
 import { type JobOptions, runJob } from './job.js';
 
 export interface CleanOptions extends JobOptions {
   /** What has not been played for this many days is old. Default: 14. */
   olderThanDays?: number;
-  /** Remove every build and recording, except those of a running plan. */
+  /** Remove every build and recording, except those of what is being played. */
   all?: boolean;
   /** Only say what would go. */
   dryRun?: boolean;
@@ -18,14 +19,14 @@ export interface CleanResult {
   dryRun: boolean;
   /** What was removed. */
   builds: { hash: string; bytes: number }[];
-  /** By the plan, or single run, that they belong to. */
+  /** By the plan, comparison or single run that they belong to. */
   recordings: { id: string; bytes: number }[];
   bytes: number;
   kept: { builds: number; recordings: number };
 }
 
 const DAY_MS = 86_400_000;
-const RECORDINGS_FILE = /^([rp][0-9a-z]{9,12})\.jsonl$/;
+const RECORDINGS_FILE = /^([rpc][0-9a-z]{9,12})\.jsonl$/;
 
 /** Frees old builds and recordings. Records stay, and so does each game's latest build. */
 export function clean(options: CleanOptions = {}): Promise<CleanResult> {
@@ -40,9 +41,7 @@ export function clean(options: CleanOptions = {}): Promise<CleanResult> {
     const cutoff = all ? Infinity : Date.now() - olderThanDays * DAY_MS;
     const { uses, live } = readResults(store, (results) => ({
       uses: results.buildUses(),
-      live: results
-        .page('plans', { verdict: 'running' }, 1000)
-        .filter(({ id }) => results.isLive(id)),
+      live: inUse(store, results),
     }));
 
     const builds = names(store.buildsDir).flatMap((hash) => readBuild(store.buildsDir, hash) ?? []);
@@ -54,18 +53,14 @@ export function clean(options: CleanOptions = {}): Promise<CleanResult> {
           other.revision || other.gameFile !== build.gameFile || usedAt(other) <= usedAt(build),
       );
     const oldBuilds = builds.filter(
-      (build) =>
-        usedAt(build) < cutoff &&
-        (all || !isLatest(build)) &&
-        !live.some((plan) => plan.build === build.hash),
+      (build) => usedAt(build) < cutoff && (all || !isLatest(build)) && !live.has(build.hash),
     );
 
     const groups = names(store.recordingsDir).flatMap(
       (name) => RECORDINGS_FILE.exec(name)?.[1] ?? [],
     );
     const oldGroups = groups.filter(
-      (id) =>
-        statSync(store.recordingsFile(id)).mtimeMs < cutoff && !live.some((plan) => plan.id === id),
+      (id) => statSync(store.recordingsFile(id)).mtimeMs < cutoff && !live.has(id),
     );
 
     const free = (path: string) => {
@@ -87,6 +82,17 @@ export function clean(options: CleanOptions = {}): Promise<CleanResult> {
       },
     };
   });
+}
+
+/** The ids of all that is being played, and the hashes of its builds. */
+function inUse(store: Store, results: Results): Set<string | undefined> {
+  const { alive } = store.live.entries();
+  const runs = alive.flatMap((entry) => entry.runs).flatMap(({ id, build }) => [id, build]);
+  const plans = [...store.live.liveIds()].flatMap((id) => {
+    const { a, b } = results.get('comparisons', id) ?? {};
+    return [id, results.get('plans', id)?.build, a?.build, b?.build];
+  });
+  return new Set([...runs, ...plans]);
 }
 
 function names(dir: string): string[] {
