@@ -170,4 +170,5 @@ browserTest('a comparison, a sweep, an imported plan and a live one each lead on
   await live.done;
   await page.reload();
   await page.getByText('Interrupted: 0 of 5 runs finished').waitFor();
+  await page.getByText(`runback plan resume ${running.id}`).waitFor();
 });

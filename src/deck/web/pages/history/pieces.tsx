@@ -59,11 +59,13 @@ interface HeadProps {
   progress: string;
   /** A plan of a game that Runback plays, which can be launched again. */
   playable?: boolean;
+  /** The id that `plan resume` takes, if not its own. Null where it cannot be resumed. */
+  resume?: string | null;
   children?: ComponentChildren;
 }
 
 /** The title, and what a reader must know to trust the figures under it. */
-export function Head({ of, kind, word, progress, playable, children }: HeadProps) {
+export function Head({ of, kind, word, progress, playable, resume = of.id, children }: HeadProps) {
   const { id, state, game, scenario, warnings } = of;
   return (
     <>
@@ -87,7 +89,19 @@ export function Head({ of, kind, word, progress, playable, children }: HeadProps
           </a>
         </div>
       )}
-      {state === 'interrupted' && <p class="notice warn">Interrupted: {progress}.</p>}
+      {state === 'interrupted' && (
+        <div class="notice warn">
+          <p>
+            Interrupted: {progress}.
+            {resume && (
+              <>
+                {' '}
+                Play the rest with <code>runback plan resume {resume}</code>
+              </>
+            )}
+          </p>
+        </div>
+      )}
       {warnings.map(({ code, message }) => (
         <div key={code + message} class="notice warn">
           <p>

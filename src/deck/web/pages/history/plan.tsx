@@ -23,6 +23,7 @@ export function Plan({ plan }: Props) {
         kind="plan"
         progress={`${finished} of ${count(plan.total, 'run')} finished`}
         playable={!isForeign(plan)}
+        resume={imported ? null : sweepId}
       >
         {imported && ' · imported'}
         {sweepId && (
