@@ -1,6 +1,8 @@
+import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import { indexOf, seedsOf } from '../src/plans/share.js';
 import { expectRefused } from './support/expect.js';
-import { mixed, summaryOf } from './support/held.js';
+import { holdFrom, mixed, summaryOf } from './support/held.js';
 import { game, project } from './support/project.js';
 import { comparable, playPlan } from './support/runs.js';
 
@@ -52,17 +54,20 @@ test('a shard that never came can be played where the rest were imported', async
   await expectRefused(folder, 'plan resume last total=30', 2, 'split into shards');
   const { json } = await folder.json('plan resume last');
   expect(json.shards.missing).toEqual([]);
+  const elsewhere = await project().json(['import', folder.path('.runback/runs.jsonl')]);
+  expect(summaryOf(elsewhere.json.joined[0])).toEqual(summaryOf(json));
   expect(summaryOf(json)).toEqual(summaryOf((await playPlan(folder, 'cave total=20')).json));
 });
 
 test('shards that share a results folder join by themselves, and play no seed twice', async () => {
   const folder = project(mixed());
-  const play = (shard) => playPlan(folder, `cave total=20 --shard ${shard}`);
+  const play = (shard) => playPlan(folder, `cave total=20 --require rate>=0.1 --shard ${shard}`);
   await Promise.all([play('1/2'), play('2/2')]);
   await play('1/2');
   expect(folder.records()).toHaveLength(20);
   const { json } = await folder.json('show last');
-  expect(summaryOf(json)).toEqual(summaryOf((await playPlan(folder, 'cave total=20')).json));
+  const single = await playPlan(folder, 'cave total=20 --require rate>=0.1');
+  expect(summaryOf(json)).toEqual(summaryOf(single.json));
 });
 
 test.each([
@@ -86,4 +91,47 @@ test('the id follows from the setup, and a bad share is refused', async () => {
   await expectRefused(folder, 'plan start cave total=4 --shard 1/2', 2, 'needs a seed');
   await expectRefused(folder, 'plan start cave total=4 seed=1 --shard 0/2', 2, 'K from 1 to N');
   await expectRefused(folder, 'plan start cave total=4 seed=1 --shard 5/5', 2, 'cannot fill 5');
+});
+
+test('a shard that is under way among others counts only its own runs', async () => {
+  const folder = project(mixed());
+  await playPlan(folder, 'cave total=4 --shard 1/2');
+  const hold = holdFrom(folder, 3);
+  folder.launch('plan start cave seed=1 total=4 --shard 2/2', hold);
+  await hold.reached();
+  expect((await folder.json('history')).json.plans).toMatchObject([{ total: 2, finished: 0 }]);
+});
+
+test('a leak that a shard found is in the joined plan, and shards that do not fit are explained', async () => {
+  const leaky = (start) =>
+    game('create: ({ seed }) => ({ seed, count: 0, id: ids++ }),', `let ids = ${start};`);
+  const [first, last] = await playShards(leaky(0), 'total=12', ['1/2', '3/3']);
+  const [other] = await playShards(leaky(1), 'total=12', ['2/2']);
+  const folder = project({
+    'edited.jsonl': readFileSync(first.file, 'utf8').replaceAll('"total":12', '"total":6'),
+  });
+  await expectRefused(folder, 'import edited.jsonl', 3, '"shard" that does not fit');
+  const unlike = await folder.json(['import', first.file, other.file]);
+  expect(unlike.stderr).toContain(`${first.json.id} and ${other.json.id} differ in build,`);
+  const { json, stderr } = await folder.json(['import', last.file]);
+  expect(stderr).toContain('split in more than one way (N of 2, 3)');
+  expect(json.joined[0]).toMatchObject({
+    finished: 10,
+    isolate: true,
+    warnings: [{ code: 'missing_shard' }, { code: 'module_state' }],
+  });
+});
+
+test('every seed belongs to the share that lists it', () => {
+  for (let total = 1; total <= 40; total++) {
+    for (let count = 1; count <= total; count++) {
+      const whole = { seed: 7, total, count };
+      const listed = Array.from({ length: count }, (_, at) =>
+        Array(seedsOf({ ...whole, index: at + 1 }).total).fill(at + 1),
+      );
+      expect(Array.from({ length: total }, (_, at) => indexOf(7 + at, whole))).toEqual(
+        listed.flat(),
+      );
+    }
+  }
 });

@@ -84,13 +84,16 @@ export function withTrueState<T extends Started>(entry: T, results: Results): T 
 export function upToDate(plan: PlanRecord, results: Results): PlanRecord {
   if (plan.state !== 'running') return plan;
   const tally = new Tally(plan.milestones, plan.scan);
-  for (const run of results.runsOf(plan.id)) tally.add(run);
+  // Other shards of its plan may have played into this folder.
+  const isOwn = ({ seed }: RunRecord) => seed >= plan.seed && seed < plan.seed + plan.total;
+  for (const run of results.runsOf(plan.id)) if (isOwn(run)) tally.add(run);
   return withTrueState({ ...plan, ...tally.summarize() }, results);
 }
 
 /** As `upToDate` for what a list shows, from the index alone. */
 function withTrueCounts(plan: PlanRecord, results: Results): PlanRecord {
   if (plan.state !== 'running') return plan;
+  if (plan.shard) return upToDate(plan, results);
   return withTrueState({ ...plan, ...countsOf(results.verdictsOf(plan.id)) }, results);
 }
 

@@ -3,6 +3,7 @@ import { type RunRecord, SCHEMA, VERDICTS } from '../play/record.js';
 import { isObject, type Json } from '../state/json.js';
 import { badKey } from '../store/shape.js';
 import { fromDungeonClear } from './import-dungeon-clear.js';
+import { fitsItsShard } from './share.js';
 
 const MAX_DEPTH = 200;
 /** Printable, and never taken for a flag or for `last` when it is typed. */
@@ -65,7 +66,12 @@ function readRecord(entry: Record<string, Json>, text: string): Incoming | BadLi
   }
   const run = entry as unknown as RunRecord;
   const bad = badKey('runs', entry) ?? uncountableKey(run);
-  return bad ? { problem: `has no valid "${bad}"` } : { run, text };
+  if (bad) return { problem: `has no valid "${bad}"` };
+  if (fitsItsShard(run)) return { run, text };
+  return {
+    problem: 'has a "shard" that does not fit its seed, setup and plan id',
+    advice: "Import a shard's runs.jsonl as it was written.",
+  };
 }
 
 /** Beyond a stored line's shape: what a plan's summary adds up. */

@@ -10,6 +10,7 @@ import { isKnownResult, NEWEST_SCHEMA } from './import-dungeon-clear.js';
 import { type BadLine, type Incoming, readLine } from './import-line.js';
 import { planToStore } from './import-plans.js';
 import { type Job, type JobOptions, runJob } from './job.js';
+import { unlikeShards } from './shards.js';
 
 const MAX_LINE_MB = 16;
 const BATCH_BYTES = 1 << 22;
@@ -62,7 +63,8 @@ export function importRecords(options: ImportOptions): Promise<ImportResult> {
     const plans = stored.map(({ id, scenario, successes, finished, rate, startedAt }) => ({
       ...{ id, scenario, successes, finished, rate, startedAt },
     }));
-    for (const warning of joined.flatMap(({ warnings }) => warnings)) job.warn(warning);
+    for (const warning of [...unlikeShards(joined), ...joined.flatMap(({ warnings }) => warnings)])
+      job.warn(warning);
     const sum = (key: 'added' | 'known' | 'skipped') => files.reduce((n, it) => n + it[key], 0);
     const [added, known, skipped] = [sum('added'), sum('known'), sum('skipped')];
     if (importer.refusals.length > 0) {

@@ -12,7 +12,8 @@ import { type PlayOptions, playPlans } from './play-plan.js';
 import { checkTotal, LIKELY_WORKERS } from './pool.js';
 import { splitScenarios } from './scenarios.js';
 import { firstSeed } from './seeds.js';
-import { joinIfAmongOthers, parseShard, shareOf } from './shards.js';
+import { joinIfAmongOthers } from './shards.js';
+import { parseShard, shareOf } from './share.js';
 import { requestOf } from './start.js';
 
 export type { Progress } from './play-plan.js';

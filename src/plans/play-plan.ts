@@ -10,6 +10,7 @@ import { playSeeds } from './pool.js';
 import type { PoolWork } from './pool-work.js';
 import type { Standing } from './presence.js';
 import { SeedQueue } from './seeds.js';
+import { markShard } from './share.js';
 
 /** A gate's metric that this many runs have not reported is probably mistyped. */
 const DOUBT_AFTER_RUNS = 10;
@@ -144,11 +145,11 @@ async function playPlan(
         job.store.append('plans', plan);
       },
       onAborted(runs) {
-        job.store.appendRuns(plan.id, runs);
+        job.store.appendRuns(plan.id, markShard(plan, runs));
         for (const { record } of runs) sum.add(record);
       },
       onRuns(runs) {
-        job.store.appendRuns(plan.id, runs);
+        job.store.appendRuns(plan.id, markShard(plan, runs));
         for (const run of runs) {
           sum.add(run.record, run.notes.inputsHash);
           if (spec.fullLog) passLog(options, run);

@@ -14,7 +14,7 @@ import { type Progress, playPlans } from './play-plan.js';
 import { playSweep } from './play-sweep.js';
 import { checkTotal, chooseConcurrency } from './pool.js';
 import { firstSeed } from './seeds.js';
-import { joinIfAmongOthers } from './shards.js';
+import { joinIfAmongOthers, joinShards } from './shards.js';
 import { needOwnBuild, needReplayable } from './stored-game.js';
 
 interface Counts {
@@ -110,8 +110,10 @@ async function resumePlan(job: Job, stored: PlanRecord, options: ResumeOptions) 
   options.onLive?.([id]);
   const plans = await playPlans(job, player, [draft], { ...options, resumed: true });
   const [plan] = plans as [PlanRecord];
-  if (shards && plan.state === 'completed') {
-    plan.shards = { ...shards, missing: [] };
+  const joined = shards && readResults(job.store, (results) => joinShards(results, id));
+  if (joined) {
+    plan.shards = joined.shards;
+    plan.warnings.unshift(...joined.warnings.filter(({ code }) => code === 'missing_shard'));
     job.store.append('plans', plan);
   }
   await joinIfAmongOthers(job, plans);

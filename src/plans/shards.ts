@@ -1,47 +1,16 @@
-// A plan split among machines that share no server: each one's share, and the plan that they make.
-import { usageError, type Warning } from '../errors.js';
+// The plan that shards make together, and what is amiss with them.
+import { isDeepStrictEqual } from 'node:util';
+import type { Warning } from '../errors.js';
 import { type RunRecord, SCHEMA, type Shard } from '../play/record.js';
-import { hash } from '../state/hash.js';
-import { derivedPlanId } from '../store/ids.js';
 import type { PlanRecord } from '../store/plan-record.js';
 import type { Results } from '../store/results.js';
+import { unjudged } from './gates.js';
 import type { Job } from './job.js';
 import { PlanSum } from './plan-sum.js';
+import { indexOf, seedsOf } from './share.js';
 import { Tally } from './tally.js';
 
-type Share = Pick<Shard, 'index' | 'count'>;
-
-const MAX_SHARDS = 10_000;
 const NAMED_SHARDS = 10;
-
-export function parseShard(typed: string): Share {
-  const [, index = 0, count = 0] = /^(\d+)\/(\d+)$/.exec(String(typed).trim())?.map(Number) ?? [];
-  if (index >= 1 && index <= count && count <= MAX_SHARDS) return { index, count };
-  throw usageError(
-    `--shard ${typed} is refused. It takes K/N, such as 2/4, with K from 1 to N, and N up to ${MAX_SHARDS}.`,
-  );
-}
-
-/** Seeds in a row. Two shares differ by one run at most. */
-function seedsOf({ index, count, seed, total }: Shard): { seed: number; total: number } {
-  const before = (shard: number) => Math.floor(((shard - 1) * total) / count);
-  return { seed: seed + before(index), total: before(index + 1) - before(index) };
-}
-
-/** The first line of one share of a plan. Every machine works out the same id. */
-export function shareOf(whole: PlanRecord, share: Share): PlanRecord {
-  const { build, scenario, seed, options, limits, total, milestones } = whole;
-  if (share.count > total) {
-    throw usageError(`total=${total} cannot fill ${share.count} shards. Use ${total} or fewer.`);
-  }
-  const scan = whole.scan && { settings: whole.scan.settings, changed: whole.scan.changed };
-  const shard: Shard = { ...share, seed, total, milestones, ...(scan && { scan }) };
-  const id = derivedPlanId(
-    hash([build, scenario, seed, options, { ...limits }, total, { ...scan?.settings }]),
-  );
-  const seeds = seedsOf(shard);
-  return { ...whole, id, ...seeds, concurrent: Math.min(whole.concurrent, seeds.total), shard };
-}
 
 /** The whole plan, from as many of its shards' runs as the store has. Nothing for any other plan. */
 export function joinShards(
@@ -55,7 +24,7 @@ export function joinShards(
   if (!earliest || !shard) return undefined;
   const first = {
     ...wholeOf(earliest, shard),
-    keep: stored?.keep ?? 'none',
+    keep: stored?.keep ?? 'failures',
     ...(gates && { gates }),
   };
   const sum = new PlanSum(first);
@@ -65,13 +34,18 @@ export function joinShards(
     finished: 0,
   }));
   const nodes = new Set<string>();
-  const span = { startMs: Infinity, endMs: -Infinity, share: 0 };
+  const counts = new Set<number>();
+  const probed = new Map<string, Warning>();
+  const span = { startMs: Infinity, endMs: -Infinity };
   for (const run of results.runsOf(id)) {
     if (run.seed < shard.seed || run.seed >= shard.seed + shard.total) continue;
     sum.add(run);
     nodes.add(run.node);
-    while ((shares[span.share + 1]?.seed ?? Infinity) <= run.seed) span.share++;
-    if (run.verdict !== 'aborted') (shares[span.share] as { finished: number }).finished++;
+    counts.add(run.shard?.count ?? shard.count);
+    for (const warning of run.shard?.warnings ?? [])
+      if (!probed.has(warning.code)) probed.set(warning.code, warning);
+    const share = shares[indexOf(run.seed, shard) - 1];
+    if (share && run.verdict !== 'aborted') share.finished++;
     span.startMs = Math.min(span.startMs, Date.parse(run.startedAt));
     span.endMs = Math.max(span.endMs, Date.parse(run.startedAt) + run.durationMs);
   }
@@ -79,8 +53,14 @@ export function joinShards(
   const missing = shares.filter(({ finished, total }) => finished < total);
   return {
     ...plan,
+    isolate: probed.size > 0,
     shards: { ...first.shards, missing: missing.map(({ index }) => index) },
-    warnings: [...missingShards(id, missing, shard.count), ...mixedNodes(nodes), ...plan.warnings],
+    warnings: [
+      ...missingShards(id, missing, [...counts]),
+      ...mixedNodes(nodes),
+      ...probed.values(),
+      ...plan.warnings,
+    ],
     startedAt: new Date(span.startMs).toISOString(),
     durationMs: Math.round(span.endMs - span.startMs),
   };
@@ -89,8 +69,9 @@ export function joinShards(
 /** Shards that were played into one results folder need no import. */
 export async function joinIfAmongOthers({ store }: Job, shares: PlanRecord[]): Promise<void> {
   const { readResults } = await import('../store/results.js');
-  for (const { id, shard, finished } of shares) {
-    const whole = shard && readResults(store, (results) => joinShards(results, id));
+  for (const { id, shard, finished, gates = [] } of shares) {
+    const whole =
+      shard && readResults(store, (results) => joinShards(results, id, unjudged(gates)));
     if (whole && whole.finished > finished) store.append('plans', whole);
   }
 }
@@ -109,8 +90,9 @@ function wholeOf(run: RunRecord, { count, seed, total, milestones, scan }: Omit<
 function missingShards(
   id: string,
   missing: { index: number; finished: number; total: number }[],
-  count: number,
+  counts: number[],
 ): Warning[] {
+  const [count] = counts;
   if (missing.length === 0) return [];
   const named = missing
     .slice(0, NAMED_SHARDS)
@@ -125,6 +107,9 @@ function missingShards(
       code: 'missing_shard',
       message:
         `Plan ${id} is missing ${missing.length > 1 ? 'shards' : 'shard'} ${list}. ` +
+        (counts.length > 1
+          ? `It was split in more than one way (N of ${counts.join(', ')}), so give every --shard one N. `
+          : '') +
         `Import the rest, or play it here with \`runback plan resume ${id}\`.`,
     },
   ];
@@ -134,4 +119,27 @@ function mixedNodes(nodes: Set<string>): Warning[] {
   if (nodes.size < 2) return [];
   const message = `The shards ran on Node ${[...nodes].sort().join(', ')}, which may play a seed differently. Give them one version.`;
   return [{ code: 'other_node', message }];
+}
+
+/** Two unfinished plans of one scenario, whose shards fill each other's gaps, were meant as one. */
+export function unlikeShards(joined: PlanRecord[]): Warning[] {
+  const lacks = (plan: PlanRecord) => plan.shards?.missing ?? [];
+  return joined.flatMap((plan, at) => {
+    const other = joined
+      .slice(0, at)
+      .find(
+        (it) =>
+          it.scenario === plan.scenario &&
+          lacks(it).some((index) => !lacks(plan).includes(index)) &&
+          lacks(plan).some((index) => !lacks(it).includes(index)),
+      );
+    if (!other) return [];
+    const keys = (['build', 'seed', 'total', 'options', 'limits'] as const).filter(
+      (key) => !isDeepStrictEqual(plan[key], other[key]),
+    );
+    const message =
+      `The shards of ${other.id} and ${plan.id} differ in ${keys.join(', ') || '--motion'}, so they make two plans. ` +
+      'To make one, play all on the same code and words.';
+    return { code: 'unlike_shards', message };
+  });
 }

@@ -130,7 +130,7 @@ export interface RunRecord extends Outcome {
   /** In a plan with `--motion`. */
   scan?: Scan;
   /** In a plan with `--shard`. */
-  shard?: Shard & { inputsHash?: string };
+  shard?: Shard & { inputsHash?: string; warnings?: { code: string; message: string }[] };
   /** For a run of another harness, which cannot be replayed. Its seed is 0 if it had none. */
   imported?: {
     from: string;

@@ -39,6 +39,7 @@ const shard = orNone(
     seed: whole(1, 2 ** 32),
     total: whole(1, 1e8),
     milestones: listOf(text),
+    warnings: orNone(listOf(having({ code: text, message: text }))),
     scan: orNone(having({ settings: mapOf(number), changed: isObject })),
   }),
 );
