@@ -5,6 +5,8 @@ export type ErrorKind = 'usage' | 'file';
 export class RunbackError extends Error {
   override readonly name = 'RunbackError';
   readonly kind: ErrorKind;
+  /** The id of what it cut short, which `plan resume` goes on with. */
+  resumable?: string;
 
   constructor(kind: ErrorKind, message: string) {
     super(message);

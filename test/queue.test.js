@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { expectRefused } from './support/expect.js';
 import { freePort } from './support/free-port.js';
 import { holdFrom, mixed, storedRuns, summaryOf } from './support/held.js';
-import { project } from './support/project.js';
+import { game, project } from './support/project.js';
 import { redisTest, startRedis, startWorker } from './support/redis.js';
 import { comparable, eventually, expectReplays, playPlan } from './support/runs.js';
 
@@ -163,3 +163,43 @@ test('a missing Redis or a bad address is named, without its password', async ()
   expect(bad.stderr).toContain('--queue takes redis://');
   expect(gone.stderr + bad.stderr).not.toContain('hunter2');
 });
+
+test.each([
+  'plan start total=1 --qeue=URL',
+  'plan start total=1 URL',
+  'plan start total=1 queue=URL',
+  'start --queue=URL',
+  'plan start total=1 --results --queue URL',
+  'worker --queue redis://:hunter2%@127.0.0.1:PORT',
+])('a misplaced or malformed address is refused without its password: %s', async (words) => {
+  const typed = words.replace('URL', 'redis://:hunter2@127.0.0.1:PORT');
+  const { code, stdout, stderr } = await project(game()).json(
+    typed.replace('PORT', await freePort()),
+  );
+  expect(code, stderr).toBe(2);
+  expect(stdout + stderr).not.toContain('hunter2');
+});
+
+redisTest(
+  "a killed caller's run frees its worker, and a test run may run out of memory",
+  async () => {
+    const folder = project(
+      game(
+        `tick(world) { world.count++; if (world.seed === 2) hoard.push(new Uint8Array(1e5).fill(1)); },
+       status: () => ({}),
+       limits: { overallTimeoutS: 30000, memoryMb: 200 },`,
+        'const hoard = [];',
+      ),
+    );
+    const { url } = await startRedis();
+    await startWorker(url, 'only');
+    await expectRefused(folder, `worker --queue ${url}/99`, 3, 'out of range');
+    const paced = folder.launch(`plan start seed=100 total=1 --pace 1 --queue ${url}`);
+    await eventually(() =>
+      expect(JSON.parse(folder.read('.runback/live.json')).runs).toHaveLength(1),
+    );
+    paced.child.kill('SIGKILL');
+    const { json, stderr } = await folder.json(`plan start seed=2 total=1 --queue ${url}`);
+    expect(json.verdicts, stderr).toEqual({ crashed: 1 });
+  },
+);

@@ -28,6 +28,7 @@ import { addStart } from './commands/start.js';
 import { addSweep } from './commands/sweep.js';
 import { addWatch } from './commands/watch.js';
 import { addWorker } from './commands/worker.js';
+import { guardPassword } from './password.js';
 import { EXIT, Session } from './session.js';
 
 const COMMANDS = [
@@ -75,8 +76,10 @@ for (const add of COMMANDS) add(program, session);
 // A reader that has seen enough, such as `head`, is no error.
 for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
 
+// The guard may refuse before any flag is parsed.
+if (process.argv.includes('--json')) program.setOptionValue('json', true);
 try {
-  await program.parseAsync();
+  await program.parseAsync(guardPassword(process.argv));
 } catch (error) {
   report(error);
 }
@@ -89,7 +92,8 @@ function report(error: unknown): void {
   } else if (error instanceof Interrupted || session.interrupted) {
     session.fail('interrupted', 'Interrupted.');
   } else if (error instanceof RunbackError) {
-    session.fail(error.kind, error.message);
+    const next = error.resumable && session.command('plan', 'resume', error.resumable);
+    session.fail(error.kind, next ? `${error.message} Go on with: ${next}` : error.message);
   } else if (error instanceof Error && 'syscall' in error) {
     session.fail('file', `${error.message}. Check the path, its permissions and the free space.`);
   } else {

@@ -3,6 +3,7 @@ import { fileError, messageOf, type Warning } from '../errors.js';
 import type { JobOptions, LiveOptions } from '../plans/job.js';
 import { type Commands, printable, programName, shellQuote } from '../report/text.js';
 import { tellLauncher } from './detach.js';
+import { hidePassword } from './password.js';
 import { ProgressDisplay } from './progress.js';
 
 export const EXIT = { done: 0, failed: 1, usage: 2, file: 3, bug: 70, interrupted: 130 } as const;
@@ -71,7 +72,8 @@ export class Session {
     process.exitCode = this.interrupted ? EXIT.interrupted : passed ? EXIT.done : EXIT.failed;
   }
 
-  fail(kind: keyof typeof EXIT, message: string): void {
+  fail(kind: keyof typeof EXIT, text: string): void {
+    const message = hidePassword(text);
     this.progress.stop();
     tellLauncher({ failure: kind, message });
     this.print(message);

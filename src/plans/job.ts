@@ -9,6 +9,7 @@ import {
 } from '../build/project.js';
 import { RunbackError, usageError, type Warning } from '../errors.js';
 import type { Shard } from '../play/record.js';
+import { cannotWrite, isDiskFull } from '../store/files.js';
 import { Store } from '../store/store.js';
 import { type Played, Player } from '../workers/player.js';
 import type { PlaySpec } from '../workers/protocol.js';
@@ -195,9 +196,11 @@ export async function runJob<T>(
   try {
     if (options.queue !== undefined) await job.useQueue(options.queue);
     return await work(job);
-  } catch (error) {
+  } catch (thrown) {
+    const error = isDiskFull(thrown) ? cannotWrite('a file', thrown) : thrown;
     if (error instanceof RunbackError && error.kind === 'file' && job.resumable) {
-      error.message += `\nFinished runs are kept. Go on with: runback plan resume ${job.resumable}`;
+      error.message += '\nFinished runs are kept.';
+      error.resumable = job.resumable;
     }
     throw error;
   } finally {

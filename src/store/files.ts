@@ -5,6 +5,7 @@ import {
   openSync,
   readSync,
   renameSync,
+  rmSync,
   statSync,
   writeFileSync,
   writeSync,
@@ -21,14 +22,22 @@ export function draftOf(file: string): string {
 /** A reader sees the old text or the new, never a part. */
 export function replaceFile(file: string, text: string | Uint8Array): void {
   const draft = draftOf(file);
-  writeFileSync(draft, text);
-  renameSync(draft, file);
+  try {
+    writeFileSync(draft, text);
+    renameSync(draft, file);
+  } catch (error) {
+    rmSync(draft, { force: true });
+    throw error;
+  }
+}
+
+export function isDiskFull(error: unknown): boolean {
+  return ['ENOSPC', 'EDQUOT', 'EFBIG'].includes((error as NodeJS.ErrnoException)?.code ?? '');
 }
 
 export function cannotWrite(path: string, error: unknown): Error {
-  const full = ['ENOSPC', 'EDQUOT', 'EFBIG'].includes((error as NodeJS.ErrnoException).code ?? '');
   return fileError(
-    full
+    isDiskFull(error)
       ? `Cannot write ${path}: the disk is full. Free some space, such as with \`runback clean\`.`
       : `Cannot write ${path} (${messageOf(error)}). Choose another place with --results DIR.`,
   );

@@ -16,6 +16,7 @@ import {
   type Letter,
   type Member,
   ORDERS_EVERY_MS,
+  ORDERS_LAPSE_S,
   type Orders,
   openLetter,
   QUEUE,
@@ -178,7 +179,9 @@ export class QueueCaller {
 
   private writeOrders(): void {
     if (this.redis.status !== 'ready') return;
-    this.redis.set(KEYS.orders(this.id), JSON.stringify(this.orders), 'EX', KEEP_S).catch(() => {});
+    this.redis
+      .set(KEYS.orders(this.id), JSON.stringify(this.orders), 'EX', ORDERS_LAPSE_S)
+      .catch(() => {});
   }
 
   private async awaitWorkers(signal: AbortSignal): Promise<void> {

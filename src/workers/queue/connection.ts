@@ -19,12 +19,13 @@ function parseUrl(text: string): URL {
     /^rediss?:$/.test(url.protocol) &&
     url.hostname !== '' &&
     !url.hash &&
+    !/%(?![\da-f]{2})/i.test(text) &&
     /^(\/\d*)?$/.test(url.pathname)
   )
     return url;
   // What was typed may hold a password, so it is not repeated.
   throw usageError(
-    '--queue takes redis://[user:password@]host[:port][/db], or rediss:// for TLS. In a password, write characters such as / # ? @ as %2F %23 %3F %40.',
+    '--queue takes redis://[user:password@]host[:port][/db], or rediss:// for TLS. In a password, write characters such as / # ? @ % as %2F %23 %3F %40 %25.',
   );
 }
 
@@ -61,6 +62,8 @@ export async function connect(text: string): Promise<Connection> {
   }, CONNECT_MS);
   try {
     await redis.connect();
+    // A database that Redis lacks is only an event, after which the client would use database 0.
+    if (failure) throw failure;
   } catch (error) {
     redis.disconnect();
     throw fileError(

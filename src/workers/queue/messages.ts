@@ -16,6 +16,8 @@ export const KEYS = {
 
 /** Whatever a dead caller left goes after this long. */
 export const KEEP_S = 60;
+/** A caller that has written no orders for this long is taken for dead, and its batches are dropped. */
+export const ORDERS_LAPSE_S = 4;
 /** How often orders are written, and read during a batch. */
 export const ORDERS_EVERY_MS = 200;
 

@@ -1,7 +1,7 @@
 // A worker's end of a queue: it plays whatever batches it is given, and posts back the records.
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Job, Worker } from 'bullmq';
-import { messageOf } from '../../errors.js';
+import { Interrupted, messageOf } from '../../errors.js';
 import type { Played, Player } from '../player.js';
 import type { Connection } from './connection.js';
 import {
@@ -124,7 +124,8 @@ export class QueueServer {
       letter =
         build && (await this.stable.lend(batch.lane, build, (player) => this.play(player, batch)));
     } catch (error) {
-      letter = [{ ...from, kind: 'failed', message: messageOf(error) }];
+      if (!(error instanceof Interrupted))
+        letter = [{ ...from, kind: 'failed', message: messageOf(error) }];
     }
     return letter && !this.closing ? this.post(batch, ...letter) : pass();
   }
@@ -132,8 +133,15 @@ export class QueueServer {
   private async play(player: Player, batch: Batch): Promise<[Letter, string[]]> {
     const { lane, spec, tickets } = batch;
     const from = { batch: batch.id, worker: this.member.name };
+    let [orphaned, over] = [false, false];
+    const drop = () => {
+      // An answer from Redis may come when the player has gone on to another batch.
+      if (over) return;
+      orphaned = true;
+      player.stop();
+    };
     const timer = setInterval(
-      () => this.keepInTouch(player, batch).catch(() => {}),
+      () => this.keepInTouch(player, batch, drop).catch(() => {}),
       ORDERS_EVERY_MS,
     );
     let played: Played[];
@@ -145,8 +153,11 @@ export class QueueServer {
       ms = performance.now() - startMs;
       testHash = (await this.testRuns.get(lane)) ?? (await this.beginLane(player, batch));
     } finally {
+      over = true;
       clearInterval(timer);
     }
+    // A caller that was only suspended would take part of a batch for all of it.
+    if (orphaned) throw new Interrupted();
     this.served.batches++;
     this.served.runs += played.length;
     const notes = played.map((run) => run.notes);
@@ -168,10 +179,10 @@ export class QueueServer {
     return testing;
   }
 
-  private async keepInTouch(player: Player, batch: Batch): Promise<void> {
+  private async keepInTouch(player: Player, batch: Batch, drop: () => void): Promise<void> {
     if (this.connection.redis.status !== 'ready') return;
     const orders = await this.readOrders(batch);
-    if (!orders) return;
+    if (!orders) return drop();
     if (orders.stoppedLanes.includes(batch.lane)) player.stop();
     for (const id of orders.stoppedRuns) player.stopRun(id);
     player.reportAgents(orders.agents);
