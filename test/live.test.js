@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { existsSync, readdirSync } from 'node:fs';
 import { expect, onTestFinished, test } from 'vitest';
 import { expectRefused } from './support/expect.js';
 import { game, project } from './support/project.js';
@@ -7,7 +7,7 @@ import { comparable, eventually } from './support/runs.js';
 /** From seed 100 on, a run never ends. */
 const ENDLESS = game(`
   ticksPerSecond: 100,
-  scenarios: { cave: {}, mine: {} },
+  scenarios: { cave: { aliases: ['grotto'] }, mine: {} },
   limits: { overallTimeoutS: 0, noProgressS: 0 },
   tick: async (world) => { world.count++; },
   status: ({ seed, count }) =>
@@ -49,7 +49,7 @@ test('a second process sees a plan, and stops it with its summary written', asyn
   );
   expect((await show(folder, id)).state).toBe('running');
 
-  expect((await folder.run('plan stop')).stdout).toContain(`Stopped plan ${id}`);
+  expect((await folder.run('plan stop grotto')).stdout).toContain(`Stopped plan ${id}`);
   expect(folder.plans().at(-1)).toMatchObject({
     state: 'interrupted',
     finished: 4,
@@ -70,7 +70,7 @@ test('stop takes the only run, an id or a scenario, and lists several', async ()
   await expectRefused(folder, 'stop cavee', 2, 'Did you mean "cave"');
   const stopped = async (words) =>
     (await folder.json(`stop ${words}`)).json.runs.map(({ seed }) => seed).sort();
-  expect(await stopped('cave')).toEqual([100, 101]);
+  expect(await stopped('grotto')).toEqual([100, 101]);
   expect(await stopped(ids[2].slice(0, 8))).toEqual([102]);
   expect(await stopped('')).toEqual([103]);
   expect(folder.records().map(({ verdict }) => verdict)).toEqual(Array(4).fill('aborted'));
@@ -159,4 +159,10 @@ test('catalogue.json follows the game', async () => {
   folder.write(game());
   await folder.json('start');
   expect(published().scenarios).toMatchObject([{ name: 'default' }]);
+});
+
+test('status answers where live.json cannot be written, and leaves no draft', async () => {
+  const folder = project({ '.runback/builds/.keep': '', '.runback/live.json/in-the-way': '' });
+  expect(await folder.json('status')).toMatchObject({ code: 0, json: { plans: [], runs: [] } });
+  expect(readdirSync(folder.path('.runback')).sort()).toEqual(['builds', 'live.json']);
 });

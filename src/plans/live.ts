@@ -6,6 +6,7 @@ import { didYouMean, matchName } from '../game/nearest.js';
 import type { LiveEntry } from '../store/live-files.js';
 import type { Live, LivePlan, LiveRun } from '../store/live-record.js';
 import { type Job, type JobOptions, runJob } from './job.js';
+import { unalias } from './publish-catalogue.js';
 
 export function status(options: JobOptions = {}): Promise<Live> {
   return runJob(options, async ({ store }) =>
@@ -44,7 +45,12 @@ export function stop({ target, ...options }: StopOptions = {}): Promise<StopResu
     const runs = alive.flatMap((entry) => entry.runs);
     const owning = (id: string) => alive.filter(({ ids }) => ids.includes(id));
     const plans = alive.flatMap((entry) => entry.plans);
-    const chosen = choose(target, runs, target === undefined ? [] : plans, 'run');
+    const chosen = choose(
+      target && unalias(job.store.dir, target),
+      runs,
+      target === undefined ? [] : plans,
+      'run',
+    );
     const plan = chosen.find((it) => 'kind' in it);
     return plan ? stopCommands(job, owning(plan.id)) : stopRuns(job, alive, chosen as LiveRun[]);
   });
@@ -59,7 +65,9 @@ export function planStop({ target, ...options }: StopOptions = {}): Promise<Stop
     const plans = planning.flatMap((entry) =>
       target === undefined ? entry.plans.slice(0, 1) : entry.plans,
     );
-    const ids = choose(target, plans, [], 'plan').map(({ id }) => id);
+    const ids = choose(target && unalias(job.store.dir, target), plans, [], 'plan').map(
+      ({ id }) => id,
+    );
     return stopCommands(
       job,
       planning.filter((entry) => entry.ids.some((id) => ids.includes(id))),
@@ -68,7 +76,7 @@ export function planStop({ target, ...options }: StopOptions = {}): Promise<Stop
 }
 
 /** A scenario's name wins over an id. `also` can be chosen by id only. */
-export function choose<T extends LiveRun | LivePlan, U extends LivePlan>(
+function choose<T extends LiveRun | LivePlan, U extends LivePlan>(
   target: string | undefined,
   live: T[],
   also: U[],

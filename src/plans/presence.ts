@@ -137,11 +137,7 @@ export class Presence {
     if (!this.entry) return;
     this.files.remove(this.entry.name);
     this.entry = undefined;
-    try {
-      this.files.publish();
-    } catch {
-      // As in `beat`.
-    }
+    this.files.publish();
   }
 
   private obey(target: string): void {

@@ -1,6 +1,7 @@
 // Which run a watcher shows, and the orders that other processes give it.
 import { matchName } from '../game/nearest.js';
 import { type Job, type JobOptions, runJob } from '../plans/job.js';
+import { unalias } from '../plans/publish-catalogue.js';
 import type { RunRecord } from '../play/record.js';
 import type { LiveRun } from '../store/live-record.js';
 import { readResults } from '../store/results.js';
@@ -9,7 +10,8 @@ import { Watchers, type WatchOrder } from '../store/watchers.js';
 export type Watched = LiveRun | RunRecord;
 
 /** A live run wins over a stored one, and a scenario's name over an id. A live plan stands for its run. */
-export function findWatched({ store }: Job, target = 'last'): Watched {
+export function findWatched({ store }: Job, given = 'last'): Watched {
+  const target = unalias(store.dir, given);
   const { runs } = store.live.summarize();
   const typed = target.trim().toLowerCase();
   const ofScenario = runs.find(({ scenario }) => matchName(target, [scenario]));

@@ -119,10 +119,14 @@ export class LiveFiles {
     };
   }
 
-  /** Replaces `live.json`. */
+  /** Replaces `live.json` if it can: a full disk or a read-only folder must not hide what is live. */
   publish(): Live {
     const live = this.summarize();
-    replaceFile(this.summaryFile, JSON.stringify(live, null, 2));
+    try {
+      replaceFile(this.summaryFile, JSON.stringify(live, null, 2));
+    } catch {
+      // Its `updatedAt` tells a reader that it is stale.
+    }
     return live;
   }
 

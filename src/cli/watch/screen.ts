@@ -2,15 +2,15 @@
 import { styleText } from 'node:util';
 import type { Agent } from '../../game/contract.js';
 import { gameTime } from '../../report/live-words.js';
-import { decimal } from '../../report/spell.js';
+import { count, decimal } from '../../report/spell.js';
 import { bold, dim, paintVerdict, printable, red } from '../../report/text.js';
 import { drawMap, glyph } from './map.js';
 import type { Showing } from './showing.js';
 
 const SIDE_COLUMNS = 46;
 const BAR_CELLS = 6;
-const KEYS =
-  'space pause  . , step  + - speed  tab agent  arrows free camera  f follow  n next run  q quit';
+/** It fits 80 columns. */
+const KEYS = 'q quit  space pause  ., step  +- speed  tab agent  arrows pan  f follow  n next';
 
 export interface Screen {
   columns: number;
@@ -91,7 +91,9 @@ function drawBody(showing: Showing, columns: number, rows: number): string[] {
     Math.max(0, ...listed.map(({ bars = {} }) => Object.keys(bars).length)),
   );
   const side = [
-    dim(`${agents.length} agents${camera?.zone === 'main' ? '' : `, ${text(camera?.zone ?? '')}`}`),
+    dim(
+      `${count(agents.length, 'agent')}${camera?.zone === 'main' ? '' : `, ${text(camera?.zone ?? '')}`}`,
+    ),
     ...listed.map((agent) => drawAgent(agent, followed, barCount)),
   ];
   return map.map((row, index) => `${row} ${side[index] ?? ''}`);
