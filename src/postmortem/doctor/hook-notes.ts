@@ -63,7 +63,8 @@ export class HookNotes {
   conclude() {
     const { hooks, timed, changed } = this;
     const ms = median(timed.map((it) => it.ms));
-    const ticks = median(timed.map((it) => it.ms / it.tickMs));
+    // The first runs' ticks are cold, and would make a checkpoint look cheap.
+    const ticks = ms / Math.min(...timed.map((it) => it.tickMs));
     const hook = hooks.includes('fingerprint') ? 'fingerprint' : 'save';
     const checkpoint: CheckpointCost | null =
       timed.length > 0 ? { hook, ms, ticks, bytes: this.bytes } : null;

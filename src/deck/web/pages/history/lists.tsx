@@ -1,4 +1,5 @@
 // A table for each kind of result.
+
 import type { ComponentChildren } from 'preact';
 import type { History } from '../../../../plans/history.js';
 import { optionsOf, pointsRange } from '../../../../report/comparison-words.js';
@@ -9,6 +10,7 @@ import type { SweepRecord } from '../../../../store/sweep-record.js';
 import { singular, type Table } from '../../../../store/tables.js';
 import { type Address, link } from '../../address.js';
 import { Badge, IntervalBar } from '../../parts/marks.js';
+import { playedName } from '../../parts/names.js';
 import { type Column, Columns, localTime } from './pieces.js';
 
 type Listed = Pick<Started, 'id' | 'game' | 'scenario' | 'startedAt'> & { imported?: object };
@@ -30,8 +32,8 @@ export function List({ kind, found, query: { metric, plan } }: ListProps) {
     const name = (row: T): ComponentChildren => (
       <>
         <span class="clipped">
-          {row.scenario} {row.imported && <span class="badge">imported</span>}{' '}
-          {!oneGame && <span class="muted">{row.game}</span>}
+          {playedName(row)} {row.imported && <span class="badge">imported</span>}{' '}
+          {!oneGame && playedName(row) !== row.game && <span class="muted">{row.game}</span>}
         </span>
         <small class="clipped muted" title={detail(row)}>
           {detail(row)}

@@ -1,4 +1,5 @@
 // What the History's pages share.
+
 import type { ComponentChildren } from 'preact';
 import { factsOf } from '../../../../report/outline/outline.js';
 import type { Started } from '../../../../store/plan-record.js';
@@ -6,6 +7,7 @@ import { link } from '../../address.js';
 import { RunAgain } from '../../parts/again.js';
 import { Card, PageHead } from '../../parts/layout.js';
 import { Badge } from '../../parts/marks.js';
+import { playedName } from '../../parts/names.js';
 import { Message } from '../../parts/states.js';
 
 export type Column<Row> = [head: string, cell: (row: Row) => ComponentChildren, classes?: string];
@@ -66,19 +68,20 @@ interface HeadProps {
 
 /** The title, and what a reader must know to trust the figures under it. */
 export function Head({ of, kind, word, progress, playable, resume = of.id, children }: HeadProps) {
-  const { id, state, game, scenario, warnings } = of;
+  const { id, state, game, warnings } = of;
   return (
     <>
       <PageHead
         title={
           <>
-            {scenario} <span class="muted">{kind}</span>{' '}
+            {playedName(of)} <span class="muted">{kind}</span>{' '}
             <Badge word={state === 'completed' ? (word ?? state) : state} />
           </>
         }
         actions={playable && <RunAgain id={id} />}
       >
-        {game} · <code>{id}</code> · {localTime(of.startedAt)}
+        {playedName(of) !== game && `${game} · `}
+        <code>{id}</code> · {localTime(of.startedAt)}
         {children}
       </PageHead>
       {state === 'running' && (

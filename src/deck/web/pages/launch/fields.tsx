@@ -127,7 +127,7 @@ export function OptionField({ schema, usual, children, ...field }: OptionProps) 
   }
   const items = schema.type === 'array' ? valuesOf(schema.items).values : [];
   const commas = schema.type === 'array' && !needsJson(schema) ? ', with commas between' : '';
-  const takes = closed ? '' : `Takes ${describeSchema(schema)}${commas}`;
+  const takes = closed ? '' : `Takes: ${describeSchema(schema)}${commas}`;
   return (
     <Field
       {...field}

@@ -39,6 +39,7 @@ export function usualOf(scenario: ScenarioEntry | undefined, name: string): unkn
 }
 
 export function Scenarios({ offer, form, change }: SetupProps) {
+  if (offer.scenarios.every(({ name }) => name === 'default')) return null;
   return (
     <div class="scenarios" role="radiogroup" aria-label="Scenario">
       {offer.scenarios.map(({ name, title, info }) => (

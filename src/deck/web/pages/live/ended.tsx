@@ -7,6 +7,7 @@ import { link } from '../../address.js';
 import { useApi } from '../../api.js';
 import { Card } from '../../parts/layout.js';
 import { Badge } from '../../parts/marks.js';
+import { playedName } from '../../parts/names.js';
 import { Message, Problem } from '../../parts/states.js';
 
 function sumUp(entry: Entries[Table]): { kind: string; word: string; result: string } {
@@ -50,7 +51,7 @@ function EndedRow({ id, launched }: { id: string; launched: Launched | undefined
           <span>
             <Badge word={summary.word} />
           </span>
-          <strong>{data.scenario}</strong>
+          <strong>{playedName(data)}</strong>
           <span>{summary.result}</span>
           <span>
             Open {summary.kind} <code>{id}</code>

@@ -7,6 +7,7 @@ import { link } from '../../address.js';
 import { Chart } from '../../parts/chart.js';
 import { Card, Stat } from '../../parts/layout.js';
 import { Badge, Meter } from '../../parts/marks.js';
+import { playedName } from '../../parts/names.js';
 
 interface PlanCardProps {
   plan: LivePlan;
@@ -17,7 +18,7 @@ interface PlanCardProps {
 }
 
 export function PlanCard({ plan, cell, estimates, stop }: PlanCardProps) {
-  const { id, kind, scenario, finished, total } = plan;
+  const { id, kind, finished, total } = plan;
   const rated = cell ?? plan;
   const [rate, interval] = rateSoFar(rated);
   const compared = kind === 'comparison';
@@ -26,7 +27,7 @@ export function PlanCard({ plan, cell, estimates, stop }: PlanCardProps) {
     <Card
       title={
         <>
-          {scenario} <Badge word={plan.state} />{' '}
+          {playedName(plan)} <Badge word={plan.state} />{' '}
           <a href={link(kind, id)}>
             {kind} <code>{id}</code>
           </a>

@@ -4,18 +4,10 @@ import { decimal } from '../../../../report/spell.js';
 import type { LiveRun } from '../../../../store/live-record.js';
 import { Card } from '../../parts/layout.js';
 import { AgentBars } from '../../parts/marks.js';
-
-/** A state keeps its colour from card to card. */
-const hues = new Map<string, number>();
-
-function colorOf(state: string): string {
-  // Steps of the golden angle keep any number of hues apart.
-  if (!hues.has(state)) hues.set(state, (265 + hues.size * 137.5) % 360);
-  return `oklch(0.68 0.12 ${hues.get(state)})`;
-}
+import { playedName, stateColor } from '../../parts/names.js';
 
 export function RunCard({ run, stop }: { run: LiveRun; stop: ComponentChildren }) {
-  const { scenario, seed, state, progress, pace, agents, milestones } = run;
+  const { seed, state, progress, pace, agents, milestones } = run;
   const facts = [
     progress !== null && `progress ${decimal(progress)}`,
     pace !== null && `${decimal(pace)}× real time`,
@@ -25,7 +17,7 @@ export function RunCard({ run, stop }: { run: LiveRun; stop: ComponentChildren }
     <Card
       title={
         <>
-          {scenario} <span class="muted">seed {seed}</span>
+          {playedName(run)} <span class="muted">seed {seed}</span>
         </>
       }
       actions={stop}
@@ -66,7 +58,7 @@ function Timeline({ run }: { run: LiveRun }) {
               key={tick}
               title={label}
               aria-label={label}
-              style={{ flexGrow, background: colorOf(state) }}
+              style={{ flexGrow, background: stateColor(state) }}
             />
           );
         })}
@@ -74,7 +66,7 @@ function Timeline({ run }: { run: LiveRun }) {
       <p class="facts muted">
         {states.map((state) => (
           <span key={state}>
-            <i style={{ background: colorOf(state) }} />
+            <i style={{ background: stateColor(state) }} />
             {state}
           </span>
         ))}

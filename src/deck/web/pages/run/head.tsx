@@ -4,6 +4,7 @@ import { link } from '../../address.js';
 import { RunAgain } from '../../parts/again.js';
 import { PageHead } from '../../parts/layout.js';
 import { Badge, toneOf } from '../../parts/marks.js';
+import { playedName } from '../../parts/names.js';
 
 export function RunHead({ run }: { run: RunRecord }) {
   const { id, planId, verdict, reason, fault, imported } = run;
@@ -21,12 +22,12 @@ export function RunHead({ run }: { run: RunRecord }) {
         actions={actions}
         title={
           <>
-            {run.scenario === 'default' ? run.game : run.scenario}{' '}
-            {run.seed > 0 && <span class="muted">seed {run.seed}</span>} <Badge word={verdict} />
+            {playedName(run)} {run.seed > 0 && <span class="muted">seed {run.seed}</span>}{' '}
+            <Badge word={verdict} />
           </>
         }
       >
-        {run.scenario !== 'default' && `${run.game} · `}
+        {playedName(run) !== run.game && `${run.game} · `}
         {ticksAndTime(run.ticks, run.ticksPerSecond)} · <code>{id}</code>
         {planId && (
           <>

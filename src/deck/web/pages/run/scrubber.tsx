@@ -1,5 +1,7 @@
 // The run from end to end: its moments, its status as a band of colours, and the thumb.
+
 import { useMemo } from 'preact/hooks';
+import { stateColor } from '../../parts/names.js';
 import { type Moment, SYMBOLS, timeOf } from './moments.js';
 import type { Player } from './use-player.js';
 import type { Screen } from './use-screen.js';
@@ -15,24 +17,6 @@ interface ScrubberProps {
 /** Marks of one kind that are closer than this share of the run become one. */
 const APART = 0.025;
 const LISTED = 6;
-const STATE_COLORS = [
-  '#8b93a7',
-  '#e2a03f',
-  '#e2604f',
-  '#4aa3df',
-  '#3fb783',
-  '#a07be5',
-  '#d66fae',
-  '#8d6e4f',
-];
-
-/** States get their colours in the order in which they are met. */
-export function stateColors(screens: Screen[]): (state: string) => string {
-  const met = screens.flatMap(({ overview }) => overview.timeline.map(({ state }) => state));
-  const states = [...new Set(met)];
-  return (state) =>
-    STATE_COLORS[Math.max(0, states.indexOf(state)) % STATE_COLORS.length] as string;
-}
 
 function gather(moments: Moment[], lastTick: number): [Moment, ...Moment[]][] {
   const groups: [Moment, ...Moment[]][] = [];
@@ -50,7 +34,6 @@ export function Scrubber({ screens, player, moments, onChoose }: ScrubberProps) 
   const share = (ticks: number) => `${Math.min(100, (100 * ticks) / Math.max(1, lastTick))}%`;
   const groups = useMemo(() => gather(moments, lastTick), [moments, lastTick]);
   const bands = useMemo(() => {
-    const colorOf = stateColors(screens);
     return screens.map(({ overview: { timeline, ticks } }, side) => (
       <div key={side} style={{ width: share(ticks) }}>
         {timeline.map(({ tick: from, state }, index) => (
@@ -59,7 +42,7 @@ export function Scrubber({ screens, player, moments, onChoose }: ScrubberProps) 
             style={{
               flexGrow: (timeline[index + 1]?.tick ?? ticks) - from,
               marginLeft: index === 0 ? `${(100 * from) / Math.max(1, ticks)}%` : 0,
-              background: colorOf(state),
+              background: stateColor(state),
             }}
           />
         ))}

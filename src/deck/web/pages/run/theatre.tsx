@@ -1,12 +1,13 @@
 // The world of one run, or of two side by side, with its controls.
+
 import type { ComponentChildren } from 'preact';
 import { useMemo, useState } from 'preact/hooks';
+import { stateColor } from '../../parts/names.js';
 import { Problem } from '../../parts/states.js';
 import { type Moment, SYMBOLS } from './moments.js';
 import { teamColors } from './paint.js';
 import { AgentChoice, Roster } from './roster.js';
 import { type Scene, sceneAt } from './scene.js';
-import { stateColors } from './scrubber.js';
 import type { CameraMode } from './stage.js';
 import { Transport, useKeys } from './transport.js';
 import { StateView, useStateAt } from './tree.js';
@@ -45,7 +46,6 @@ export function Theatre(props: TheatreProps) {
     () => teamColors(screens.flatMap(({ overview }) => overview.teams)),
     [screens],
   );
-  const colorOfState = useMemo(() => stateColors(screens), [screens]);
   const moments = useMemo(() => props.moments.toSorted((a, b) => a.tick - b.tick), [props.moments]);
   const scenes = screens.map(({ film }) => sceneAt(film, player.tick));
   const drawn = screens.every(drawsWorld);
@@ -77,7 +77,7 @@ export function Theatre(props: TheatreProps) {
   const status = ({ frame }: Scene) =>
     frame?.state && (
       <span class="status">
-        <i style={{ background: colorOfState(frame.state) }} /> {frame.state}
+        <i style={{ background: stateColor(frame.state) }} /> {frame.state}
       </span>
     );
   const roster = {
