@@ -6,16 +6,16 @@ export type { Catalogue, MenuResult, ScenarioEntry } from './game/catalogue.js';
 export { type AgainOptions, again } from './plans/again.js';
 export { type ListOptions, list, type MenuOptions, menu } from './plans/catalogue.js';
 export { type CleanOptions, type CleanResult, clean } from './plans/clean.js';
-export { type CompareOptions, type ComparisonSet, compare } from './plans/compare.js';
-export { type ComparePlansOptions, comparePlans } from './plans/compare-plans.js';
+export { type CompareOptions, type ComparisonSet, compare } from './plans/compare/compare.js';
+export { type ComparePlansOptions, comparePlans } from './plans/compare/compare-plans.js';
 export {
   type History,
   type HistoryOptions,
   history,
   type ShowOptions,
   show,
-} from './plans/history.js';
-export { type ImportOptions, type ImportResult, importRecords } from './plans/import.js';
+} from './plans/history/history.js';
+export { type ImportOptions, type ImportResult, importRecords } from './plans/import/import.js';
 export { type InitOptions, type InitResult, init } from './plans/init.js';
 export type { JobOptions, LiveOptions } from './plans/job.js';
 export {
@@ -26,12 +26,12 @@ export {
   type StopResult,
   status,
   stop,
-} from './plans/live.js';
-export { type PlanOptions, type Progress, planStart } from './plans/plan-start.js';
+} from './plans/live/live.js';
+export { type PlanOptions, type Progress, planStart } from './plans/plan/plan-start.js';
 export { planResume, type Resumed, type ResumeOptions } from './plans/resume.js';
 export { type RetryOptions, type RetryResult, retry } from './plans/retry.js';
 export { type StartOptions, start } from './plans/start.js';
-export { type SweepOptions, sweep } from './plans/sweep.js';
+export { type SweepOptions, sweep } from './plans/sweep/sweep.js';
 export { type WorkerOptions, type WorkerResult, worker } from './plans/worker.js';
 export type { Fault, RunRecord, Verdict } from './play/record.js';
 export {

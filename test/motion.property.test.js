@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { sortFindings } from '../src/motion/finding.ts';
 import { keepNews } from '../src/motion/scan.ts';
 import { mergeMotion } from '../src/motion/settings.ts';
-import { FindingTally } from '../src/plans/finding-tally.ts';
+import { FindingTally } from '../src/plans/summary/finding-tally.ts';
 import { surveyState, watchMotion, windowTicks } from '../src/play/survey.ts';
 import { describeTask } from '../src/report/finding-words.ts';
 import { formatFindings } from '../src/report/findings-text.ts';

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { indexOf, seedsOf } from '../src/plans/share.js';
+import { indexOf, seedsOf } from '../src/plans/plan/share.js';
 import { expectRefused } from './support/expect.js';
 import { holdFrom, mixed, summaryOf } from './support/held.js';
 import { game, project } from './support/project.js';

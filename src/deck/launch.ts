@@ -1,6 +1,6 @@
 // What the server and the pages both know of a launch.
 import type { Catalogue } from '../game/catalogue.js';
-import type { LiveView } from '../plans/follow-live.js';
+import type { LiveView } from '../plans/live/follow-live.js';
 import { shellQuote } from '../report/spell.js';
 
 const OF_ALL = ['pace', 'keep'] as const;

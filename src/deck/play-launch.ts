@@ -2,11 +2,11 @@
 import { z } from 'zod';
 import { usageError } from '../errors.js';
 import { parseNumber } from '../game/words.js';
-import { compare } from '../plans/compare.js';
+import { compare } from '../plans/compare/compare.js';
 import type { JobOptions, LiveOptions } from '../plans/job.js';
-import { planStart } from '../plans/plan-start.js';
+import { planStart } from '../plans/plan/plan-start.js';
 import { start } from '../plans/start.js';
-import { sweep } from '../plans/sweep.js';
+import { sweep } from '../plans/sweep/sweep.js';
 import { checkKeep, type Keep } from '../store/plan-record.js';
 import { KINDS, type Kind, type Launch, takesFlag } from './launch.js';
 

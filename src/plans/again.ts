@@ -3,10 +3,10 @@ import type { RunRecord } from '../play/record.js';
 import type { PlanRecord } from '../store/plan-record.js';
 import { readResults } from '../store/results.js';
 import type { Player } from '../workers/player.js';
-import { draftPlan } from './draft-plan.js';
 import { type Job, type JobOptions, type LiveOptions, runJob } from './job.js';
-import { playPlans } from './play-plan.js';
-import { checkTotal } from './pool.js';
+import { draftPlan } from './plan/draft-plan.js';
+import { playPlans } from './plan/play-plan.js';
+import { checkTotal } from './pool/pool.js';
 import { playRun } from './start.js';
 import { needOwnBuild, playerOnToday } from './stored-game.js';
 

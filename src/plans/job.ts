@@ -14,8 +14,8 @@ import { Store } from '../store/store.js';
 import { type Played, Player } from '../workers/player.js';
 import type { PlaySpec } from '../workers/protocol.js';
 import type { QueueCaller } from '../workers/queue/caller.js';
-import { Presence } from './presence.js';
-import { publishCatalogue } from './publish-catalogue.js';
+import { Presence } from './live/presence.js';
+import { publishCatalogue } from './live/publish-catalogue.js';
 
 /** What every job takes. */
 export interface JobOptions extends ProjectOptions {

@@ -6,16 +6,16 @@ import type { ComparisonRecord } from '../store/comparison-record.js';
 import type { PlanRecord, Started } from '../store/plan-record.js';
 import { type Results, readResults } from '../store/results.js';
 import type { SweepRecord } from '../store/sweep-record.js';
-import { parseGate, refuseUnreportedNames } from './gates.js';
+import { type ComparisonSet, playComparisons } from './compare/play-comparisons.js';
+import type { PairProgress } from './compare/play-pairs.js';
 import { type Job, type JobOptions, type LiveOptions, type LogOptions, runJob } from './job.js';
-import { type ComparisonSet, playComparisons } from './play-comparisons.js';
-import type { PairProgress } from './play-pairs.js';
-import { type Progress, playPlans } from './play-plan.js';
-import { playSweep } from './play-sweep.js';
-import { checkTotal, chooseConcurrency } from './pool.js';
-import { firstSeed } from './seeds.js';
-import { joinIfAmongOthers, joinShards } from './shards.js';
+import { type Progress, playPlans } from './plan/play-plan.js';
+import { joinIfAmongOthers, joinShards } from './plan/shards.js';
+import { checkTotal, chooseConcurrency } from './pool/pool.js';
+import { firstSeed } from './pool/seeds.js';
 import { needOwnBuild, needReplayable } from './stored-game.js';
+import { parseGate, refuseUnreportedNames } from './summary/gates.js';
+import { playSweep } from './sweep/play-sweep.js';
 
 interface Counts {
   /** A higher budget: runs of a plan or of each cell, or pairs. */

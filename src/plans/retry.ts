@@ -7,9 +7,9 @@ import { isFailure, type RunRecord } from '../play/record.js';
 import { checkKeep, type Keep } from '../store/plan-record.js';
 import { readResults } from '../store/results.js';
 import { type Job, type JobOptions, type LogOptions, passLog, runJob } from './job.js';
-import type { Progress } from './plan-start.js';
-import { chooseConcurrency, playSeeds } from './pool.js';
-import { SeedQueue } from './seeds.js';
+import type { Progress } from './plan/plan-start.js';
+import { chooseConcurrency, playSeeds } from './pool/pool.js';
+import { SeedQueue } from './pool/seeds.js';
 import { needReplayable, playerOnToday } from './stored-game.js';
 
 export interface RetryOptions extends JobOptions, LogOptions {

@@ -14,7 +14,7 @@ import {
   runJob,
   warnIfNeverPaused,
 } from './job.js';
-import { firstSeed } from './seeds.js';
+import { firstSeed } from './pool/seeds.js';
 
 export interface StartOptions
   extends JobOptions,

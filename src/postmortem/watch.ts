@@ -1,7 +1,7 @@
 // Which run a watcher shows, and the orders that other processes give it.
 import { matchName } from '../game/nearest.js';
 import { type Job, type JobOptions, runJob } from '../plans/job.js';
-import { unalias } from '../plans/publish-catalogue.js';
+import { unalias } from '../plans/live/publish-catalogue.js';
 import type { RunRecord } from '../play/record.js';
 import type { LiveRun } from '../store/live-record.js';
 import { readResults } from '../store/results.js';

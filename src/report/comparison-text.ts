@@ -1,4 +1,4 @@
-import type { ComparisonSet } from '../plans/compare.js';
+import type { ComparisonSet } from '../plans/compare/compare.js';
 import type { ComparisonRecord, Flip, MetricChange, Side } from '../store/comparison-record.js';
 import {
   confidence,

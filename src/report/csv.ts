@@ -1,5 +1,5 @@
 import { stringify } from 'csv-stringify/sync';
-import type { CountedPair, CountedRun } from '../plans/counted-pairs.js';
+import type { CountedPair, CountedRun } from '../plans/compare/counted-pairs.js';
 import { type RunRecord, VERDICTS } from '../play/record.js';
 import type { ComparisonRecord } from '../store/comparison-record.js';
 import type { PlanRecord } from '../store/plan-record.js';

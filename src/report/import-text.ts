@@ -1,4 +1,4 @@
-import type { ImportResult } from '../plans/import.js';
+import type { ImportResult } from '../plans/import/import.js';
 import { formatPlan } from './plan-text.js';
 import { count, percent } from './spell.js';
 import { bold, type Commands, dim, lines, paragraphs, section, table } from './text.js';

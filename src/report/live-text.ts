@@ -1,4 +1,4 @@
-import type { PlanStatus, StopResult } from '../plans/live.js';
+import type { PlanStatus, StopResult } from '../plans/live/live.js';
 import type { Live, LivePlan, LiveRun } from '../store/live-record.js';
 import { gameTime, rateSoFar, timeLeft } from './live-words.js';
 import { count, decimal, shorten } from './spell.js';

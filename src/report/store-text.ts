@@ -1,5 +1,5 @@
 import type { CleanResult } from '../plans/clean.js';
-import type { History } from '../plans/history.js';
+import type { History } from '../plans/history/history.js';
 import type { SweepRecord } from '../store/sweep-record.js';
 import { paintDecision } from './comparison-text.js';
 import { pointsRange } from './comparison-words.js';

@@ -1,7 +1,7 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { usageError } from '../../errors.js';
 import { parseNumber } from '../../game/words.js';
-import type { CompareOptions, ComparisonSet } from '../../plans/compare.js';
+import type { CompareOptions, ComparisonSet } from '../../plans/compare/compare.js';
 import {
   describeComparison,
   formatComparison,
@@ -74,12 +74,12 @@ async function ofPlans([a, b, ...extra]: string[], words: string[], options: Com
   if (stray !== undefined) {
     throw usageError(`--plans takes two finished plans and plays nothing. Drop "${stray}".`);
   }
-  const { comparePlans } = await import('../../plans/compare-plans.js');
+  const { comparePlans } = await import('../../plans/compare/compare-plans.js');
   return comparePlans({ ...options, a, b });
 }
 
 async function play(session: Session, options: CompareOptions) {
-  const { compare } = await import('../../plans/compare.js');
+  const { compare } = await import('../../plans/compare/compare.js');
   return compare({
     ...options,
     onStart(started) {

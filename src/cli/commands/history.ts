@@ -43,7 +43,7 @@ export function addHistory(program: Command, session: Session): void {
         );
       }
       if (scenario && flags.scenario) throw usageError('The scenario is given twice. Keep one.');
-      const { history } = await import('../../plans/history.js');
+      const { history } = await import('../../plans/history/history.js');
       const filtered = Boolean(scenario) || FILTERS.some((name) => flags[name] !== undefined);
       session.finish(await history({ ...session.job, scenario, ...flags }), (found, command) =>
         formatHistory(found, command, filtered, flags.kind?.toLowerCase()),

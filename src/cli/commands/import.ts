@@ -14,7 +14,7 @@ export function addImport(program: Command, session: Session): void {
       collect,
     )
     .action(async (files: string[], flags) => {
-      const { importRecords } = await import('../../plans/import.js');
+      const { importRecords } = await import('../../plans/import/import.js');
       const result = await importRecords({ ...session.job, ...flags, files });
       const passed = result.joined.every(({ gates = [] }) => gates.every((gate) => gate.passed));
       session.finish(result, formatImport, passed);

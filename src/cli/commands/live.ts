@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import { formatPlanStatus, formatStatus, formatStop } from '../../report/live-text.js';
 import type { Session } from '../session.js';
 
-const jobs = () => import('../../plans/live.js');
+const jobs = () => import('../../plans/live/live.js');
 
 export function addLive(program: Command, session: Session): void {
   program

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import type { PlanOptions } from '../../plans/plan-start.js';
+import type { PlanOptions } from '../../plans/plan/plan-start.js';
 import { isFault } from '../../play/record.js';
 import { describePlan, formatPlan, formatPlanSet } from '../../report/plan-text.js';
 import type { PlanRecord, PlanSet } from '../../store/plan-record.js';
@@ -36,7 +36,7 @@ export function addPlanStart(plan: Command, session: Session): void {
     .addOption(logFlag());
   addMotionFlags(start).action(async (words: string[], { log, ...flags }) => {
     if (await detached(session, { ...flags, log }, ['plan', 'stop'])) return;
-    const { planStart } = await import('../../plans/plan-start.js');
+    const { planStart } = await import('../../plans/plan/plan-start.js');
     const thresholds = motionOf(flags);
     const scans = flags.motion || Object.values(thresholds).some((it) => it !== undefined);
     let begun = false;

@@ -11,7 +11,7 @@ export function addShow(program: Command, session: Session): void {
     .description("a run's record, or the summary of a plan, comparison or sweep")
     .argument('<id>', 'an id, the start of one, or `last`')
     .action(async (id: string) => {
-      const { show } = await import('../../plans/history.js');
+      const { show } = await import('../../plans/history/history.js');
       session.finish(await show({ ...session.job, id }), (found, command) => {
         if ('ticks' in found) return formatRunInFull(found, command);
         if ('pairs' in found) return formatComparison(found, command);

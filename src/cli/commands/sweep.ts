@@ -24,7 +24,7 @@ export function addSweep(program: Command, session: Session): void {
     .addOption(logFlag())
     .action(async (words: string[], { log, ...flags }) => {
       if (await detached(session, { ...flags, log }, ['plan', 'stop'])) return;
-      const { sweep } = await import('../../plans/sweep.js');
+      const { sweep } = await import('../../plans/sweep/sweep.js');
       const result = await sweep({
         ...session.job,
         ...flags,

@@ -1,6 +1,6 @@
 // Positions are percentages, so that a chart fills any width while its text keeps its size.
 import { html } from 'hono/html';
-import type { Distribution } from '../../plans/distribution.js';
+import type { Distribution } from '../../plans/history/distribution.js';
 import type { Interval } from '../../stats/wilson.js';
 import { points } from '../comparison-words.js';
 import { type Gauge, type Section, span, type Tone } from '../outline/outline.js';

@@ -1,6 +1,6 @@
 // A report as data. The page and the Markdown both draw this, so that they cannot drift.
 // Every string in it is plain text, which each of them escapes in its own way.
-import type { Distribution } from '../../plans/distribution.js';
+import type { Distribution } from '../../plans/history/distribution.js';
 import { isFault } from '../../play/record.js';
 import type { Interval } from '../../stats/wilson.js';
 import type { Evidence } from '../../store/comparison-record.js';

@@ -1,4 +1,4 @@
-import type { Distribution } from '../../plans/distribution.js';
+import type { Distribution } from '../../plans/history/distribution.js';
 import type { PlanRecord } from '../../store/plan-record.js';
 import { opener } from '../scan-text.js';
 import { describeSeeds } from '../seed-words.js';

@@ -1,6 +1,6 @@
 // The History's filters. The address holds them, under the names that `runback history` takes.
 import { FINDING_KINDS } from '../../../../motion/finding.js';
-import type { History } from '../../../../plans/history.js';
+import type { History } from '../../../../plans/history/history.js';
 import { VERDICTS } from '../../../../play/record.js';
 import { NONE, reasonGroup } from '../../../../store/traits.js';
 import { type Address, go, link } from '../../address.js';

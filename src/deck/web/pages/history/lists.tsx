@@ -1,7 +1,7 @@
 // A table for each kind of result.
 
 import type { ComponentChildren } from 'preact';
-import type { History } from '../../../../plans/history.js';
+import type { History } from '../../../../plans/history/history.js';
 import { optionsOf, pointsRange } from '../../../../report/comparison-words.js';
 import { count, decimal, optionWords, percent, wordValue } from '../../../../report/spell.js';
 import type { ComparisonRecord, Side } from '../../../../store/comparison-record.js';

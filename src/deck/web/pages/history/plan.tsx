@@ -1,4 +1,4 @@
-import type { Distribution } from '../../../../plans/distribution.js';
+import type { Distribution } from '../../../../plans/history/distribution.js';
 import { seedRange, span } from '../../../../report/outline/outline.js';
 import { describeSeeds } from '../../../../report/seed-words.js';
 import { count, decimal, optionWords, percent, shorten } from '../../../../report/spell.js';

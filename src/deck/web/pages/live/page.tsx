@@ -1,6 +1,6 @@
 import './live.css';
 import { useState } from 'preact/hooks';
-import type { StopResult } from '../../../../plans/live.js';
+import type { StopResult } from '../../../../plans/live/live.js';
 import { count } from '../../../../report/spell.js';
 import { link } from '../../address.js';
 import { post } from '../../api.js';

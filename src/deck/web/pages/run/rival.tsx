@@ -1,5 +1,5 @@
 // Chooses the run to put beside another.
-import type { History } from '../../../../plans/history.js';
+import type { History } from '../../../../plans/history/history.js';
 import type { RunRecord } from '../../../../play/record.js';
 import { differenceCells } from '../../../../report/difference-words.js';
 import { shorten } from '../../../../report/spell.js';

@@ -1,0 +1,141 @@
+import { usageError, type Warning } from '../../errors.js';
+import { type RunRecord, SCHEMA } from '../../play/record.js';
+import type { Thresholds } from '../../stats/pairs.js';
+import type { ComparisonRecord, Contender } from '../../store/comparison-record.js';
+import { newComparisonId } from '../../store/ids.js';
+import { isForeign, type PlanRecord } from '../../store/plan-record.js';
+import { type Results, readResults } from '../../store/results.js';
+import { type JobOptions, runJob } from '../job.js';
+import { checkThresholds } from './compare.js';
+import { Ledger } from './evidence.js';
+
+export interface ComparePlansOptions extends JobOptions, Partial<Thresholds> {
+  a: string;
+  b: string;
+}
+
+/** Compares two finished plans: in pairs if they share seeds, and else as two groups. */
+export function comparePlans(options: ComparePlansOptions): Promise<ComparisonRecord> {
+  return runJob(options, async (job) => {
+    const thresholds = checkThresholds(options);
+    const comparison = readResults(job.store, (results) =>
+      weigh(results, [results.findPlan(options.a), results.findPlan(options.b)], thresholds),
+    );
+    for (const warning of comparison.warnings) job.warn(warning);
+    job.store.create();
+    job.store.append('comparisons', comparison);
+    return comparison;
+  });
+}
+
+function weigh(
+  results: Results,
+  [a, b]: [PlanRecord, PlanRecord],
+  thresholds: Thresholds,
+): ComparisonRecord {
+  if (a.id === b.id) throw usageError(`Both plans are ${a.id}. Name two different ones.`);
+  const live = [a, b].find(({ id }) => results.isLive(id));
+  if (live) throw usageError(`${live.id} is still running. Compare it once it has finished.`);
+  const slotsOf = (plan: PlanRecord) => countableBySlot(results, plan, [a, b]);
+  const [slotsA, slotsB] = [a, b].map(
+    (plan) => new Map(Array.from(slotsOf(plan), ([slot, { seed }]) => [slot, seed])),
+  ) as [Map<string, number>, Map<string, number>];
+  const empty = [a, b].find((plan) => (plan === a ? slotsA : slotsB).size === 0);
+  if (empty) throw usageError(`${empty.id} has no finished run to compare.`);
+  const shared = new Map([...slotsA].filter(([slot]) => slotsB.has(slot)));
+  const method = shared.size > 0 ? 'paired' : 'unpaired';
+  const ledger = new Ledger([contenderOf(a), contenderOf(b)], method, thresholds);
+  if (method === 'paired') {
+    const paired = function* (plan: PlanRecord) {
+      for (const [slot, run] of slotsOf(plan)) if (shared.has(slot)) yield run;
+    };
+    const partners = paired(b);
+    for (const run of paired(a)) ledger.addPair(run, partners.next().value as RunRecord);
+  } else {
+    for (const run of countable(results, a)) ledger.add(0, run);
+    for (const run of countable(results, b)) ledger.add(1, run);
+  }
+  const evidence = ledger.summarize(true);
+  return {
+    schema: SCHEMA,
+    id: newComparisonId(),
+    state: 'completed',
+    game: b.game,
+    scenario: b.scenario,
+    method,
+    ...thresholds,
+    tests: 1,
+    ...evidence,
+    node: process.version,
+    seed: shared.values().next().value ?? b.seed,
+    total: evidence.pairs,
+    concurrent: 0,
+    keep: 'none',
+    ticksPerSecond: b.ticksPerSecond,
+    played: 0,
+    reused: evidence.a.finished + evidence.b.finished,
+    warnings: doubts(a, b, [slotsA.size, slotsB.size], shared.size),
+    pid: process.pid,
+    startedAt: new Date().toISOString(),
+    durationMs: 0,
+  };
+}
+
+/**
+ * In seed order. An interrupted plan is cut to its complete prefix, since past that it holds the
+ * runs that were quick to end.
+ */
+function* countable(results: Results, plan: PlanRecord): Generator<RunRecord> {
+  let next = plan.seed;
+  for (const run of results.runsOf(plan.id)) {
+    const finished = run.verdict !== 'aborted';
+    if (plan.state !== 'completed' && (run.seed !== next++ || !finished)) return;
+    if (finished) yield run;
+  }
+}
+
+/**
+ * Runs in the same slot make a pair. An imported plan may repeat a seed, whose nth runs then pair,
+ * or mix scenarios, which never pair with each other. A run with no seed has a slot of its own.
+ */
+export function* countableBySlot(results: Results, plan: PlanRecord, both: PlanRecord[]) {
+  const pooled = both.some(({ imported }) => imported && imported.scenarios.length > 1);
+  let [last, nth] = ['', 0];
+  for (const run of countable(results, plan)) {
+    const setup = JSON.stringify([run.seed || plan.id, pooled && run.scenario]);
+    [last, nth] = [setup, setup === last ? nth + 1 : 0];
+    yield [setup + nth, run] as const;
+  }
+}
+
+function contenderOf(plan: PlanRecord): Contender {
+  const { id, game, build, options, limits, milestones, isolate } = plan;
+  const setup = { game, build, options, limits, milestones, isolate };
+  return { label: `plan ${id}`, ...setup, planId: id, ...(isForeign(plan) && { imported: true }) };
+}
+
+function doubts(a: PlanRecord, b: PlanRecord, sizes: [number, number], shared: number): Warning[] {
+  const leftOut = sizes[0] + sizes[1] - 2 * shared;
+  const found = {
+    other_scenario:
+      (a.game !== b.game || a.scenario !== b.scenario) &&
+      `A played ${a.game} ${a.scenario}, and B played ${b.game} ${b.scenario}.`,
+    plan_unfinished:
+      [a, b].some(({ state }) => state !== 'completed') &&
+      'A plan was interrupted, so only its runs up to the first missing seed count.',
+    seeds_left_out:
+      shared > 0 &&
+      leftOut > 0 &&
+      (a.imported || b.imported
+        ? `Runs with no partner on the same seed and scenario are left out: ${leftOut}.`
+        : `${leftOut} runs are on seeds that only one plan has, and are left out.`),
+    uneven_sizes:
+      shared === 0 &&
+      Math.max(...sizes) >= 2 * Math.min(...sizes) &&
+      `The plans have ${sizes[0]} and ${sizes[1]} runs. With sizes so unlike, the p of a rare metric is too small.`,
+    seed_ignored:
+      [a, b].some(({ warnings }) => warnings.some(({ code }) => code === 'seed_ignored')) &&
+      'A plan gave the same run on every seed, so its runs are one result, and the test does not hold.',
+  };
+  return Object.entries(found).flatMap(([code, message]) => (message ? { code, message } : []));
+}

@@ -1,0 +1,112 @@
+import { usageError } from '../../errors.js';
+import type { Request } from '../../game/request.js';
+import { SCHEMA } from '../../play/record.js';
+import { hash } from '../../state/hash.js';
+import type { Thresholds } from '../../stats/pairs.js';
+import { DEFAULT_ALPHA } from '../../stats/wilson.js';
+import type { ComparisonRecord, Contender } from '../../store/comparison-record.js';
+import { newComparisonId } from '../../store/ids.js';
+import { checkKeep, type Keep } from '../../store/plan-record.js';
+import { type Job, type JobOptions, type LiveOptions, type LogOptions, runJob } from '../job.js';
+import { checkTotal, chooseConcurrency } from '../pool/pool.js';
+import { firstSeed } from '../pool/seeds.js';
+import { type BaseOptions, type Matchup, resolveMatchups } from './contenders.js';
+import { Ledger } from './evidence.js';
+import { type ComparisonSet, playComparisons } from './play-comparisons.js';
+import type { PairProgress } from './play-pairs.js';
+
+export interface CompareOptions
+  extends JobOptions,
+    LogOptions,
+    LiveOptions,
+    Request,
+    BaseOptions,
+    Partial<Thresholds> {
+  /** Play all `total` pairs, and test once. */
+  fixed?: boolean;
+  /** Default: `failures`. */
+  keep?: Keep;
+  isolate?: boolean;
+  /** Receives each comparison's first line, before any of its runs. */
+  onStart?(comparison: ComparisonRecord): void;
+  onProgress?(progress: PairProgress): void;
+}
+
+export type { ComparisonSet };
+
+const DEFAULT_MARGIN = 0.05;
+
+/** Plays the same seeds on A and B until it knows whether B is better. */
+export function compare(options: CompareOptions = {}): Promise<ComparisonRecord | ComparisonSet> {
+  return runJob(options, async (job) => {
+    const thresholds = checkThresholds(options);
+    const { matchups, several } = await resolveMatchups(job, options);
+    checkTotal(
+      job,
+      matchups.reduce((sum, { total }) => sum + 2 * total, 0),
+      'This comparison',
+    );
+    const drafts = matchups.map((matchup) =>
+      draftComparison(job, matchup, matchups.length, { ...options, ...thresholds }),
+    );
+    const set = several ? drafts.map(({ id }) => id) : undefined;
+    // Nothing in the store can be on seeds that were rolled just now.
+    const reuse = matchups[0]?.seed !== undefined;
+    return playComparisons(
+      job,
+      drafts.map((draft) => ({ ...draft, set })),
+      { ...options, reuse },
+    );
+  });
+}
+
+export function checkThresholds({
+  alpha = DEFAULT_ALPHA,
+  margin = DEFAULT_MARGIN,
+}: Partial<Thresholds>): Thresholds {
+  for (const [name, value] of Object.entries({ alpha, margin })) {
+    if (typeof value === 'number' && value > 0 && value < 1) continue;
+    throw usageError(`${name} is ${value}. It takes a number above 0 and below 1, such as 0.05.`);
+  }
+  return { alpha, margin };
+}
+
+function draftComparison(
+  job: Job,
+  matchup: Matchup,
+  tests: number,
+  options: CompareOptions & Thresholds,
+): ComparisonRecord {
+  const { a, b, scenario, total } = matchup;
+  const playsAs = ({ options: given, limits }: Contender) => hash([given, { ...limits }]);
+  const identical = matchup.sameCode && playsAs(a) === playsAs(b);
+  const method = identical ? 'identical' : options.fixed ? 'paired' : 'sequential';
+  const thresholds = {
+    alpha: options.alpha / (method === 'sequential' ? tests : 1),
+    margin: options.margin,
+  };
+  return {
+    schema: SCHEMA,
+    id: newComparisonId(),
+    state: identical ? 'completed' : 'running',
+    game: b.game,
+    scenario,
+    method,
+    ...thresholds,
+    tests,
+    asked: matchup.asked,
+    ...new Ledger([a, b], method, thresholds).summarize(false),
+    node: process.version,
+    seed: firstSeed(matchup.seed, total),
+    total,
+    concurrent: chooseConcurrency(job, matchup.concurrent, 2 * total),
+    keep: checkKeep(options.keep ?? 'failures'),
+    ticksPerSecond: matchup.ticksPerSecond,
+    played: 0,
+    reused: 0,
+    warnings: matchup.warnings,
+    pid: process.pid,
+    startedAt: new Date().toISOString(),
+    durationMs: 0,
+  };
+}

@@ -1,0 +1,119 @@
+// Makes the plan line that imported runs came without.
+import { isDeepStrictEqual } from 'node:util';
+import type { Warning } from '../../errors.js';
+import { type RunRecord, SCHEMA } from '../../play/record.js';
+import { isComparisonId } from '../../store/ids.js';
+import type { PlanRecord } from '../../store/plan-record.js';
+import type { Results } from '../../store/results.js';
+import { joinShards } from '../plan/shards.js';
+import { Tally } from '../summary/tally.js';
+
+const NAMED_SCENARIOS = 4;
+
+/** Nothing if the id is a comparison's, or its plan was played here or is up to date. */
+export function planToStore(
+  results: Results,
+  id: string,
+  gates?: PlanRecord['gates'],
+): PlanRecord | undefined {
+  if (isComparisonId(id)) return undefined;
+  const joined = joinShards(results, id, gates);
+  if (joined) return joined;
+  const stored = results.get('plans', id);
+  if (stored && !stored.imported) return undefined;
+  if (stored?.imported?.runs === results.countRunsOf(id)) return undefined;
+  const survey = new Survey();
+  for (const run of results.everyRunOf(id)) survey.add(run);
+  return survey.toPlan(id);
+}
+
+/** What a plan's runs say of it. They come in seed order. */
+class Survey {
+  private first: RunRecord | undefined;
+  private readonly tally = new Tally([]);
+  private readonly rosters = new Map<string, string[]>();
+  private readonly counts = { runs: 0, seeds: 0, seedless: 0, lastSeed: 0 };
+  private readonly varied = new Set<string>();
+  private firstSeed = 0;
+  private startMs = Infinity;
+  private endMs = -Infinity;
+
+  add(run: RunRecord): void {
+    const { counts } = this;
+    this.first ??= run;
+    this.tally.add(run);
+    counts.runs++;
+    if (run.seed === 0) counts.seedless++;
+    else if (run.seed !== counts.lastSeed) counts.seeds++;
+    counts.lastSeed = run.seed;
+    this.firstSeed ||= run.seed;
+    const roster = run.imported?.milestones ?? [];
+    const longest = this.rosters.get(run.scenario);
+    if (!longest || roster.length > longest.length) this.rosters.set(run.scenario, roster);
+    const [ours, theirs] = [setupOf(this.first), setupOf(run)];
+    for (const name of Object.keys({ ...ours, ...theirs })) {
+      if (!isDeepStrictEqual(ours[name], theirs[name])) this.varied.add(name);
+    }
+    const startMs = Date.parse(run.startedAt);
+    this.startMs = Math.min(this.startMs, startMs);
+    this.endMs = Math.max(this.endMs, startMs + run.durationMs);
+  }
+
+  toPlan(id: string): PlanRecord | undefined {
+    const { first, counts, firstSeed } = this;
+    if (!first) return undefined;
+    const scenarios = [...this.rosters.keys()].sort();
+    const milestones = [...new Set(scenarios.flatMap((name) => this.rosters.get(name) ?? []))];
+    const summary = this.tally.summarize();
+    const reached = new Map(summary.funnel.map((step) => [step.name, step.reached]));
+    // Runback plays seeds in a row, so a gap means that runs are missing, and not at random.
+    const span = counts.lastSeed - firstSeed + 1;
+    const whole = first.imported || (counts.seeds === span && !summary.verdicts.aborted);
+    const shared = <T extends object>(values: T) =>
+      Object.fromEntries(Object.entries(values).filter(([name]) => !this.varied.has(name))) as T;
+    return {
+      schema: SCHEMA,
+      id,
+      state: whole ? 'completed' : 'interrupted',
+      game: first.game,
+      build: first.build,
+      node: first.node,
+      scenario:
+        scenarios.length > NAMED_SCENARIOS ? `pool of ${scenarios.length}` : scenarios.join(','),
+      seed: firstSeed,
+      options: shared(first.options),
+      limits: shared(first.limits),
+      total: whole ? counts.runs : Math.max(span, counts.runs),
+      concurrent: 0,
+      isolate: false,
+      keep: 'none',
+      milestones,
+      ticksPerSecond: first.ticksPerSecond,
+      ...summary,
+      funnel: [...new Set([...milestones, ...reached.keys()])].map((name) => ({
+        name,
+        reached: reached.get(name) ?? 0,
+      })),
+      warnings: this.doubts(scenarios),
+      pid: 0,
+      startedAt: new Date(this.startMs).toISOString(),
+      durationMs: Math.round(this.endMs - this.startMs),
+      imported: { from: first.imported?.from ?? 'runback', ...counts, scenarios },
+    };
+  }
+
+  private doubts(scenarios: string[]): Warning[] {
+    const found = {
+      mixed_scenarios:
+        scenarios.length > 1 &&
+        `The plan mixes ${scenarios.length} scenarios. Every share, a milestone's too, is of all its runs.`,
+      mixed_setups:
+        this.varied.size > 0 && `Its runs differ in ${[...this.varied].sort().join(', ')}.`,
+    };
+    return Object.entries(found).flatMap(([code, message]) => (message ? { code, message } : []));
+  }
+}
+
+function setupOf({ options, limits, build }: RunRecord): Record<string, unknown> {
+  return { ...limits, ...options, build };
+}

@@ -1,0 +1,69 @@
+// From a request to a plan's first line, which holds all that playing it needs.
+import { usageError } from '../../errors.js';
+import type { Request, Resolved } from '../../game/request.js';
+import type { ScanSettings } from '../../motion/scan.js';
+import { SCHEMA } from '../../play/record.js';
+import { newPlanId } from '../../store/ids.js';
+import { checkKeep, type Keep, type PlanRecord } from '../../store/plan-record.js';
+import type { Player } from '../../workers/player.js';
+import type { Job } from '../job.js';
+import { chooseConcurrency } from '../pool/pool.js';
+import { unjudged } from '../summary/gates.js';
+import { Tally } from '../summary/tally.js';
+
+export type PlanRequest = Resolved & { total: number };
+
+export interface PlanSettings {
+  /** The first, which the plans of one command share. */
+  seed: number;
+  /** Default: `failures`. */
+  keep?: Keep;
+  /** Fresh module state for every run, whatever the probe finds. */
+  isolate?: boolean;
+  scan?: ScanSettings;
+  gates?: { expression: string }[];
+  sweepId?: string;
+}
+
+export async function resolvePlan(job: Job, player: Player, asked: Request): Promise<PlanRequest> {
+  const { total, ...request } = await player.call('resolve', asked, {
+    accepts: ['seed', 'total', 'concurrent'],
+    configLimits: job.project.config.limits,
+  });
+  if (total === undefined) throw usageError('A plan needs its number of runs, such as total=100.');
+  return { ...request, total };
+}
+
+export function draftPlan(
+  job: Job,
+  { game, build }: Player,
+  request: PlanRequest,
+  { seed, keep = 'failures', isolate = false, scan, gates = [], sweepId }: PlanSettings,
+): PlanRecord {
+  const { scenario, options, limits, total, milestones } = request;
+  return {
+    schema: SCHEMA,
+    id: newPlanId(),
+    state: 'running',
+    game: game.name,
+    build: build.hash,
+    node: process.version,
+    scenario,
+    seed,
+    options,
+    limits,
+    total,
+    concurrent: chooseConcurrency(job, request.concurrent, total),
+    isolate,
+    keep: checkKeep(keep),
+    milestones,
+    ticksPerSecond: game.ticksPerSecond,
+    ...new Tally(milestones, scan).summarize(),
+    ...(gates.length > 0 && { gates: unjudged(gates) }),
+    ...(sweepId !== undefined && { sweepId }),
+    warnings: [],
+    pid: process.pid,
+    startedAt: new Date().toISOString(),
+    durationMs: 0,
+  };
+}

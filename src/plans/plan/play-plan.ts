@@ -1,0 +1,173 @@
+// Plays plans whose first lines are stored. Nothing but that line says what a plan plays.
+import type { Build } from '../../build/build.js';
+import { wilson } from '../../stats/wilson.js';
+import type { PlanRecord } from '../../store/plan-record.js';
+import type { Player } from '../../workers/player.js';
+import type { PlaySpec } from '../../workers/protocol.js';
+import { type Job, type LogOptions, passLog } from '../job.js';
+import type { Standing } from '../live/presence.js';
+import { playSeeds } from '../pool/pool.js';
+import type { PoolWork } from '../pool/pool-work.js';
+import { SeedQueue } from '../pool/seeds.js';
+import { PlanSum } from '../summary/plan-sum.js';
+import { markShard } from './share.js';
+
+/** A gate's metric that this many runs have not reported is probably mistyped. */
+const DOUBT_AFTER_RUNS = 10;
+
+export interface Progress {
+  finished: number;
+  successes: number;
+  total: number;
+}
+
+export interface PlayOptions extends LogOptions {
+  /** Receives each plan's first line, before any of its runs. */
+  onStart?(plan: PlanRecord): void;
+  /** Counts over all the plans. */
+  onProgress?(progress: Progress): void;
+}
+
+interface Resuming {
+  /** The store may have some of their runs already. */
+  resumed?: boolean;
+}
+
+/** One after another. After a stop, those not begun are stored as interrupted. */
+export async function playPlans(
+  job: Job,
+  player: Player,
+  drafts: PlanRecord[],
+  { onStart, onProgress, onLog, resumed }: PlayOptions & Resuming,
+): Promise<PlanRecord[]> {
+  const played: PlanRecord[] = [];
+  const total = drafts.reduce((sum, plan) => sum + plan.total, 0);
+  const before = { finished: 0, successes: 0 };
+  const options: PlayOptions & Resuming = {
+    onLog,
+    resumed,
+    onProgress: ({ finished, successes }) =>
+      onProgress?.({
+        finished: before.finished + finished,
+        successes: before.successes + successes,
+        total,
+      }),
+  };
+  // A worker gives each plan fresh modules, but an external package lives as long as its process.
+  const shareWorkers = drafts.length === 1 || !job.project.config.bundle?.external?.length;
+  const crew: PoolWork['crew'] = [];
+  if (!shareWorkers) job.dropSpares();
+  for (const draft of drafts) {
+    if (job.signal.aborted) break;
+    job.resumable = draft.sweepId ?? draft.id;
+    onStart?.(draft);
+    const plan = await (shareWorkers
+      ? playPlan(job, player, draft, options, crew)
+      : job.within(undefined, (part) => playPlan(part, player.build, draft, options)));
+    played.push(plan);
+    before.finished += plan.finished;
+    before.successes += plan.successes;
+  }
+  const rest: PlanRecord[] = [];
+  for (const draft of drafts.slice(played.length))
+    rest.push((await standing(job, draft, resumed)).sum.finish(draft));
+  if (rest.length > 0) job.store.append('plans', ...rest);
+  return [...played, ...rest];
+}
+
+function standingOf({ finished, successes, total }: Progress): Standing {
+  const known = finished > 0;
+  return {
+    total,
+    finished,
+    successes,
+    rate: known ? successes / finished : null,
+    interval: known ? wilson(successes, finished) : null,
+  };
+}
+
+function specOf(plan: PlanRecord, fullLog: boolean): PlaySpec {
+  const { scenario, options, limits, id: planId, keep, isolate, shard } = plan;
+  const scan = plan.scan && { settings: plan.scan.settings, changed: plan.scan.changed };
+  return { scenario, options, limits, planId, keep, isolate, fullLog, scan, shard };
+}
+
+/** The sum of the plan's finished runs in the store, and the seeds that have none. */
+async function standing(job: Job, plan: PlanRecord, resumed = false) {
+  const end = plan.seed + plan.total;
+  if (!resumed) return { sum: new PlanSum(plan), seeds: SeedQueue.range(plan.seed, plan.total) };
+  const { readResults } = await import('../../store/results.js');
+  return readResults(job.store, (results) => {
+    const sum = new PlanSum(plan);
+    const gaps: number[] = [];
+    let next = plan.seed;
+    for (const run of results.runsOf(plan.id)) {
+      if (run.verdict === 'aborted' || run.seed < next || run.seed >= end) continue;
+      sum.add(run);
+      while (next < run.seed) gaps.push(next++);
+      next++;
+    }
+    const seeds = SeedQueue.range(next, end - next);
+    seeds.putBack(gaps);
+    return { sum, seeds };
+  });
+}
+
+/** `on` is the plan's build, or a worker that has it. */
+async function playPlan(
+  job: Job,
+  on: Player | Build,
+  draft: PlanRecord,
+  options: PlayOptions & Resuming,
+  crew?: PoolWork['crew'],
+): Promise<PlanRecord> {
+  const plan: PlanRecord = { ...draft, warnings: [...draft.warnings] };
+  const startMs = performance.now();
+  const { sum, seeds } = await standing(job, plan, options.resumed);
+  const { tally } = sum;
+  const spec = { ...specOf(plan, options.onLog !== undefined), hashInputs: sum.allSame };
+  const soFar = () => ({ finished: tally.finished, successes: tally.successes, total: plan.total });
+  let doubted = !plan.gates;
+
+  const hide = job.presence.show('plan', plan, () => standingOf(soFar()));
+  if (tally.finished > 0) options.onProgress?.(soFar());
+  if (seeds.size > 0) {
+    await playSeeds(job, on, {
+      spec,
+      crew,
+      seeds,
+      concurrent: Math.min(plan.concurrent, seeds.size),
+      onWarning(warning) {
+        if (!plan.warnings.some(({ code }) => code === warning.code)) plan.warnings.push(warning);
+        job.warn(warning);
+        // Stored at once, so that the plan remembers it even if it is killed.
+        plan.isolate = true;
+        job.store.append('plans', plan);
+      },
+      onAborted(runs) {
+        job.store.appendRuns(plan.id, markShard(plan, runs));
+        for (const { record } of runs) sum.add(record);
+      },
+      onRuns(runs) {
+        job.store.appendRuns(plan.id, markShard(plan, runs));
+        for (const run of runs) {
+          sum.add(run.record, run.notes.inputsHash);
+          if (spec.fullLog) passLog(options, run);
+        }
+        spec.hashInputs = sum.allSame;
+        if (!doubted && tally.finished >= DOUBT_AFTER_RUNS && tally.finished < plan.total) {
+          doubted = true;
+          const metrics = Object.keys(tally.summarize().metrics);
+          for (const doubt of sum.gates.doubts(metrics)) job.warn(doubt);
+        }
+        options.onProgress?.(soFar());
+      },
+    });
+  }
+
+  const done = sum.finish(plan, job.warn);
+  done.durationMs += Math.round(performance.now() - startMs);
+  job.store.append('plans', done);
+  hide();
+  return done;
+}

@@ -1,0 +1,79 @@
+// One shard's share of a plan: its seeds, the id that all shards have, and the mark on its records.
+import { usageError } from '../../errors.js';
+import type { RunRecord, Shard } from '../../play/record.js';
+import { hash } from '../../state/hash.js';
+import { derivedPlanId } from '../../store/ids.js';
+import type { PlanRecord } from '../../store/plan-record.js';
+import type { Played } from '../../workers/player.js';
+
+type Share = Pick<Shard, 'index' | 'count'>;
+
+const MAX_SHARDS = 10_000;
+/** What the probe finds cannot be worked out from the records, so they carry it. */
+const OF_THE_PROBE = ['module_state', 'nondeterministic'];
+
+export function parseShard(typed: string): Share {
+  const [, index = 0, count = 0] = /^(\d+)\/(\d+)$/.exec(String(typed).trim())?.map(Number) ?? [];
+  if (index >= 1 && index <= count && count <= MAX_SHARDS) return { index, count };
+  throw usageError(
+    `--shard ${typed} is refused. It takes K/N, such as 2/4, with K from 1 to N, and N up to ${MAX_SHARDS}.`,
+  );
+}
+
+/** Seeds in a row. Two shares differ by one run at most. */
+export function seedsOf({ index, count, seed, total }: Shard): { seed: number; total: number } {
+  const before = (shard: number) => Math.floor(((shard - 1) * total) / count);
+  return { seed: seed + before(index), total: before(index + 1) - before(index) };
+}
+
+/** The index of the share that has this seed. */
+export function indexOf(seed: number, whole: Omit<Shard, 'index'>): number {
+  return Math.ceil(((seed - whole.seed + 1) * whole.count) / whole.total);
+}
+
+function idOf({ build, scenario, options, limits }: RunRecord | PlanRecord, shard: Shard): string {
+  const { seed, total, scan } = shard;
+  return derivedPlanId(
+    hash([build, scenario, seed, options, { ...limits }, total, { ...scan?.settings }]),
+  );
+}
+
+/** The first line of one share of a plan. Every machine works out the same id. */
+export function shareOf(whole: PlanRecord, share: Share): PlanRecord {
+  const { seed, total, milestones } = whole;
+  if (share.count > total) {
+    throw usageError(`total=${total} cannot fill ${share.count} shards. Use ${total} or fewer.`);
+  }
+  const scan = whole.scan && { settings: whole.scan.settings, changed: whole.scan.changed };
+  const shard: Shard = { ...share, seed, total, milestones, ...(scan && { scan }) };
+  const seeds = seedsOf(shard);
+  const concurrent = Math.min(whole.concurrent, seeds.total);
+  return { ...whole, id: idOf(whole, shard), ...seeds, concurrent, shard };
+}
+
+/** An edited total would pass part of a plan off as all of it. */
+export function fitsItsShard(run: RunRecord): boolean {
+  const { shard, seed, planId } = run;
+  if (!shard) return true;
+  const inRange = shard.index >= 1 && shard.index <= shard.count;
+  return inRange && shard.index === indexOf(seed, shard) && planId === idOf(run, shard);
+}
+
+/** Adds what a worker cannot know: the probe's findings, and the shard of a joined plan's seed. */
+export function markShard({ shard, shards, warnings: all }: PlanRecord, runs: Played[]): Played[] {
+  const warnings = all.filter(({ code }) => OF_THE_PROBE.includes(code));
+  const split = shard ?? shards;
+  if (!split || (shard && warnings.length === 0)) return runs;
+  const { count, seed, total, milestones, scan } = split;
+  return runs.map((run) => {
+    const record: RunRecord = {
+      ...run.record,
+      shard: {
+        ...{ index: indexOf(run.record.seed, split), count, seed, total, milestones, scan },
+        inputsHash: run.notes.inputsHash,
+        ...(warnings.length > 0 && { warnings }),
+      },
+    };
+    return { ...run, record, recordText: JSON.stringify(record) };
+  });
+}
