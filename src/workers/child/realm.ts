@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { mkdirSync, readFileSync } from 'node:fs';
 import { createRequire, isBuiltin } from 'node:module';
 import { join } from 'node:path';
 import { type Build, isExternal, SCRIPT_FILE } from '../../build/build.js';
@@ -38,6 +38,8 @@ export class Realm implements Host {
     this.projectRequire = createRequire(build.gameFile);
     this.ourGlobals = new Set(Reflect.ownKeys(globalThis));
     this.ourModules = new Set(Object.keys(this.projectRequire.cache));
+    // With no assets it is empty, and a copy of the results, such as a CI artifact, drops it.
+    mkdirSync(this.files, { recursive: true });
     // A relative path then reads the build's own copy of an asset.
     process.chdir(this.files);
     this.compile();
