@@ -9,7 +9,7 @@ const GAMES = {
   'rot-js': ['examples/rot-js/runback.game.ts'],
 };
 /** Enough that every comparison lasts 10 s or more. BENCH_SECONDS shortens a trial of the suite. */
-const AIM_S = Number(process.env.BENCH_SECONDS ?? 13);
+const AIM_S = Number(process.env.BENCH_SECONDS ?? 15);
 /** A margin this small keeps the sequential test going until `total`. */
 const METHODS = { sequential: ['--margin', '0.000001'], fixed: ['--fixed'] };
 

@@ -12,7 +12,7 @@ const GAMES = {
   'recast-navigation': ['examples/recast-navigation'],
 };
 /** Enough that every plan lasts 10 s or more. */
-const AIM_S = 13;
+const AIM_S = 15;
 
 const support = (name) => join(REPO, 'bench/support', name);
 

@@ -9,7 +9,7 @@ import { freePort } from '../../test/support/free-port.js';
 import { inTurns, REPO, runback, scratch, sizedTo } from '../support/measure.js';
 
 const BIN = join(REPO, 'bin/runback.js');
-const AIM_S = 13;
+const AIM_S = 15;
 /** Linux counts processor time in hundredths of a second. */
 const MS_PER_JIFFY = 10;
 

@@ -56,6 +56,6 @@ export async function inTurns(rounds, ...works) {
 export async function sizedTo(seconds, planOf) {
   const sized = ({ total, durationMs }, aim) => Math.ceil((total * aim * 1000) / durationMs);
   let trial = await planOf(20);
-  for (const share of [0.1, 0.2, 0.4]) trial = await planOf(sized(trial, seconds * share));
+  for (const share of [0.15, 0.5]) trial = await planOf(sized(trial, seconds * share));
   return { trial, total: sized(trial, seconds) };
 }
