@@ -1,5 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { readdirSync, statSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
 import { expectRefused } from './support/expect.js';
 import { freePort } from './support/free-port.js';
@@ -68,6 +69,23 @@ redisTest('a Redis that restarts empty loses nothing, and its password shows now
     .map(folder.read);
   const said = [done, wrong, worker.output].flatMap(({ stdout, stderr }) => [stdout, stderr]);
   expect([...stored, ...said].filter((text) => /ord(#|%23)fish/.test(text))).toEqual([]);
+});
+
+redisTest('a caller that was suspended goes on, and blames no worker', async () => {
+  const folder = project(mixed());
+  const { url } = await startRedis();
+  const hold = holdFrom(folder, 100);
+  await startWorker(url, 'one', hold.env);
+  const caller = folder.launch(`plan start seed=1 ${PLAN} --queue ${url} --json`);
+  await hold.reached();
+  caller.child.kill('SIGSTOP');
+  // Longer than the silence that it warns of.
+  await sleep(4500);
+  caller.child.kill('SIGCONT');
+  hold.release();
+  const done = await caller.done;
+  expect(done.stderr).not.toContain('queue_waiting');
+  await expectAsLocal(folder, done);
 });
 
 redisTest('a worker on which the game plays differently is turned away by name', async () => {

@@ -62,7 +62,8 @@ export class QueueCaller {
     agents: false,
   };
   private readonly timers: NodeJS.Timeout[] = [];
-  private servedAt = performance.now();
+  /** Counted in checks, since a caller that was suspended has not been listening. */
+  private silentMs = 0;
   private checking = false;
   private break!: (error: unknown) => void;
 
@@ -199,16 +200,17 @@ export class QueueCaller {
     const [now] = await this.redis.time();
     const members = await this.redis.zrangebyscore(KEYS.workers, Number(now), '+inf');
     this.workers = members.map((member) => JSON.parse(member));
-    if (members.length > 0) this.servedAt = performance.now();
+    if (members.length > 0) this.silentMs = 0;
   }
 
   private check(): void {
-    const silentMs = performance.now() - this.servedAt;
+    this.silentMs += CHECK_EVERY_MS;
+    const { silentMs } = this;
     const trouble =
       this.redis.status === 'ready' && !this.checking
         ? 'No worker serves the queue'
         : 'Redis does not answer';
-    if (silentMs > PATIENCE_MS) {
+    if (silentMs >= PATIENCE_MS) {
       this.break(
         fileError(`${trouble} at ${this.address}, and has not for ${PATIENCE_MS / 1000} s.`),
       );
