@@ -129,7 +129,7 @@ browserTest('a comparison, a sweep, an imported plan and a live one each lead on
     'sweep total=3 seed=1 concurrent=1 --vary luck=0,1 --vary skill=0,3',
   );
   await p.run('import dc.jsonl');
-  const deck = await startDeck(p);
+  const deck = await startDeck(p, '--results .runback');
   const page = await deck.open('#/history');
   const follow = (name) => page.getByRole('link', { name }).first().click();
 
@@ -170,5 +170,5 @@ browserTest('a comparison, a sweep, an imported plan and a live one each lead on
   await live.done;
   await page.reload();
   await page.getByText('Interrupted: 0 of 5 runs finished').waitFor();
-  await page.getByText(`runback plan resume ${running.id}`).waitFor();
+  await page.getByText(`runback plan resume ${running.id} --results .runback`).waitFor();
 });

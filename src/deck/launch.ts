@@ -1,7 +1,5 @@
 // What the server and the pages both know of a launch.
-import type { Catalogue } from '../game/catalogue.js';
 import type { LiveView } from '../plans/live/follow-live.js';
-import { shellQuote } from '../report/spell.js';
 
 const OF_ALL = ['pace', 'keep'] as const;
 
@@ -37,10 +35,10 @@ export interface Preset {
   launch: Launch;
 }
 
-/** What the form is made from. */
-export interface Offer extends Catalogue {
-  /** How a command starts and ends, to reach the Deck's own game and results. */
-  shell: { program: string; flags: string[] };
+/** How a command starts and ends, to reach the Deck's own game and results. */
+export interface Shell {
+  program: string;
+  flags: string[];
 }
 
 /** What the Deck has started. */
@@ -61,10 +59,9 @@ export function takesFlag(kind: Kind, name: string): boolean {
   return (KINDS[kind].flags as readonly string[]).includes(name);
 }
 
-export function commandLine({ kind, words, flags }: Launch, shell: Offer['shell']): string {
+export function wordsOf({ kind, words, flags }: Launch): string[] {
   const flagWords = Object.entries(flags).flatMap(([name, given]) =>
     [given || []].flat().flatMap((value) => (value === true ? `--${name}` : [`--${name}`, value])),
   );
-  const all = [...KINDS[kind].command, ...words, ...flagWords, ...shell.flags];
-  return [shell.program, ...all.map(shellQuote)].join(' ');
+  return [...KINDS[kind].command, ...words, ...flagWords];
 }

@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { again } from '../../plans/again.js';
 import { list, menu } from '../../plans/catalogue.js';
 import { programName } from '../../report/text.js';
-import type { Offer } from '../launch.js';
+import type { Shell } from '../launch.js';
 import { Launchpad } from '../launchpad.js';
 import { LAUNCH, playLaunch, WORDS } from '../play-launch.js';
 import { listPresets, PRESET, PRESET_KEY, setPreset } from '../presets.js';
@@ -15,16 +15,15 @@ export function launchRoutes(desk: Desk): Hono {
   const { job } = desk;
   const pad = new Launchpad(desk);
   const small = limitBody(1);
-  const shell = {
+  const shell: Shell = {
     program: programName(),
     flags: (['game', 'results'] as const).flatMap((name) =>
       job[name] === undefined ? [] : [`--${name}`, job[name]],
     ),
   };
   return new Hono()
-    .get('/catalogue', async (context) =>
-      context.json<object>({ ...(await list(job)), shell } satisfies Offer),
-    )
+    .get('/shell', (context) => context.json(shell))
+    .get('/catalogue', async (context) => context.json<object>(await list(job)))
     .post('/menu', small, async (context) => {
       const asked = await readBody(context, { name: z.string(), words: WORDS });
       const signal = AbortSignal.any([job.signal, context.req.raw.signal]);

@@ -1,5 +1,4 @@
 import type { ComponentChildren } from 'preact';
-import { useState } from 'preact/hooks';
 
 interface Titled {
   title: ComponentChildren;
@@ -39,28 +38,6 @@ export function Stat({ label, children }: { label: string; children: ComponentCh
     <div class="stat">
       <span>{label}</span>
       <strong>{children}</strong>
-    </div>
-  );
-}
-
-export function CommandLine({ command }: { command: string }) {
-  const [copied, setCopied] = useState<string>();
-  return (
-    <div class="command">
-      <code>
-        {command
-          .split(/( )/)
-          .map((word, at) => (word === ' ' ? word : <span key={at}>{word}</span>))}
-      </code>
-      {navigator.clipboard && (
-        <button
-          type="button"
-          class="quiet"
-          onClick={() => navigator.clipboard.writeText(command).then(() => setCopied(command))}
-        >
-          {copied === command ? 'Copied' : 'Copy'}
-        </button>
-      )}
     </div>
   );
 }

@@ -5,6 +5,7 @@ import type { History } from '../../../../plans/history/history.js';
 import { TABLES, type Table } from '../../../../store/tables.js';
 import { type Address, link } from '../../address.js';
 import { useApi, withQuery } from '../../api.js';
+import { Command } from '../../parts/command.js';
 import { Card, PageHead } from '../../parts/layout.js';
 import { Empty, When } from '../../parts/states.js';
 import { Filters, RUN_FILTERS } from './filters.js';
@@ -103,7 +104,7 @@ function Nothing({ kind, isFiltered }: { kind: Table | undefined; isFiltered: bo
   ) : (
     <Empty title={`No ${kind ?? 'results'} yet`}>
       <a href={link('launch')}>Launch one</a>, or bring in records with{' '}
-      <code>runback import FILE</code>.
+      <Command words={['import', 'FILE']} />.
     </Empty>
   );
 }

@@ -5,6 +5,7 @@ import { factsOf } from '../../../../report/outline/outline.js';
 import type { Started } from '../../../../store/plan-record.js';
 import { link } from '../../address.js';
 import { RunAgain } from '../../parts/again.js';
+import { Command } from '../../parts/command.js';
 import { Card, PageHead } from '../../parts/layout.js';
 import { Badge } from '../../parts/marks.js';
 import { playedName } from '../../parts/names.js';
@@ -99,7 +100,7 @@ export function Head({ of, kind, word, progress, playable, resume = of.id, child
             {resume && (
               <>
                 {' '}
-                Play the rest with <code>runback plan resume {resume}</code>
+                Play the rest with <Command words={['plan', 'resume', resume]} />
               </>
             )}
           </p>

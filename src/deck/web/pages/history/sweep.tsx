@@ -3,6 +3,7 @@ import { count, optionWords, percent, wordValue } from '../../../../report/spell
 import { sweepLead, sweepProgress } from '../../../../report/sweep-words.js';
 import type { Cell, SweepRecord } from '../../../../store/sweep-record.js';
 import { link } from '../../address.js';
+import { Command } from '../../parts/command.js';
 import { Card } from '../../parts/layout.js';
 import { Facts, Head } from './pieces.js';
 
@@ -14,7 +15,7 @@ export function Sweep({ sweep }: { sweep: SweepRecord }) {
         <h2>{sweepLead(sweep.cells)}</h2>
         <p>
           The best of many cells is partly luck. To test one against another:{' '}
-          <code>runback compare --plans A B</code>
+          <Command words={['compare', '--plans', 'A', 'B']} />
         </p>
       </div>
       <Card

@@ -1,7 +1,6 @@
 import { useEffect, useState } from 'preact/hooks';
-import type { MenuResult } from '../../../../game/catalogue.js';
+import type { Catalogue, MenuResult } from '../../../../game/catalogue.js';
 import { wordValue } from '../../../../report/spell.js';
-import type { Offer } from '../../../launch.js';
 import { post } from '../../api.js';
 import { Message } from '../../parts/states.js';
 import { type Editing, spell, withText } from './form.js';
@@ -15,7 +14,7 @@ export function Menu({
   offer,
   form,
   change,
-}: Editing & { menu: Offer['menus'][number]; offer: Offer }) {
+}: Editing & { menu: Catalogue['menus'][number]; offer: Catalogue }) {
   const [found, setFound] = useState<{ choices?: MenuResult['choices']; error?: string }>({});
   const options = [...form.words].filter(([given]) => Object.hasOwn(offer.options, given));
   const words = [form.scenario, ...spell(options)];

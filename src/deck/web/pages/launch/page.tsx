@@ -1,9 +1,11 @@
 import './launch.css';
 import { useEffect, useState } from 'preact/hooks';
-import { commandLine, type Launch, type Offer } from '../../../launch.js';
+import type { Catalogue } from '../../../../game/catalogue.js';
+import { type Launch, wordsOf } from '../../../launch.js';
 import { go, link } from '../../address.js';
 import { post, useApi } from '../../api.js';
-import { CommandLine, PageHead } from '../../parts/layout.js';
+import { CommandLine } from '../../parts/command.js';
+import { PageHead } from '../../parts/layout.js';
 import { Problem, When } from '../../parts/states.js';
 import { useAction } from '../../use-action.js';
 import { FIRST_LAUNCH, type Form, formOf, launchOf } from './form.js';
@@ -12,7 +14,7 @@ import { Presets } from './presets.js';
 import { GameOptions, LimitFields, Scenarios } from './setup.js';
 
 export function LaunchPage() {
-  const loaded = useApi<Offer>('/catalogue');
+  const loaded = useApi<Catalogue>('/catalogue');
   // Whoever comes back from an editor may have changed the game's scenarios or options.
   useEffect(() => {
     addEventListener('focus', loaded.reload);
@@ -26,7 +28,7 @@ export function LaunchPage() {
 }
 
 /** The form outlasts a launch, a reload and a game that does not build for a while. */
-function useForm({ game, scenarios }: Offer) {
+function useForm({ game, scenarios }: Catalogue) {
   const key = `launch ${game}`;
   const [typed, setForm] = useState(() =>
     formOf(JSON.parse(sessionStorage.getItem(key) ?? 'null') ?? FIRST_LAUNCH),
@@ -38,7 +40,7 @@ function useForm({ game, scenarios }: Offer) {
   return { form, launch, setForm };
 }
 
-function Launcher({ offer }: { offer: Offer }) {
+function Launcher({ offer }: { offer: Catalogue }) {
   const { form, launch, setForm } = useForm(offer);
   const { busy, error, act, dismiss } = useAction();
   const change = (changes: Partial<Form>) => {
@@ -82,7 +84,7 @@ function Launcher({ offer }: { offer: Offer }) {
               {busy ? 'Starting…' : `Launch the ${form.kind}`}
             </button>
             {error && <Problem message={error} />}
-            <CommandLine command={commandLine(launch, offer.shell)} />
+            <CommandLine words={wordsOf(launch)} />
           </form>
           <Presets game={offer.game} launch={launch} onLoad={load} />
         </aside>

@@ -1,15 +1,14 @@
 // What to play: the scenario, the game's options and the limits.
-import type { ScenarioEntry } from '../../../../game/catalogue.js';
+import type { Catalogue, ScenarioEntry } from '../../../../game/catalogue.js';
 import { LIMIT_NAMES, type Limits } from '../../../../game/limits.js';
 import { COUNT_WORDS } from '../../../../game/words.js';
-import type { Offer } from '../../../launch.js';
 import { Card } from '../../parts/layout.js';
 import { Field, OptionField } from './fields.js';
 import { type Editing, isVaried, withText } from './form.js';
 import { Menu } from './menu.js';
 
 export interface SetupProps extends Editing {
-  offer: Offer;
+  offer: Catalogue;
   /** Missing where a preset names one that the game no longer has. */
   scenario: ScenarioEntry | undefined;
 }

@@ -4,7 +4,8 @@ import { messageOf } from '../../../../errors.js';
 import { MAX_SNAPSHOT_MB } from '../../../../play/snapshot.js';
 import { go, link } from '../../address.js';
 import { call } from '../../api.js';
-import { Card, CommandLine, PageHead } from '../../parts/layout.js';
+import { CommandLine } from '../../parts/command.js';
+import { Card, PageHead } from '../../parts/layout.js';
 import { Loading, Problem } from '../../parts/states.js';
 
 async function upload(files: File[], signal: AbortSignal): Promise<string> {
@@ -92,7 +93,7 @@ export function AnalyzePage() {
             A shipped game writes them with <code>createRecorder</code>, or in its own format with a{' '}
             <code>readSnapshot</code> hook. Any stored run gives one too:
           </p>
-          <CommandLine command="runback snapshot last --out snapshot.json" />
+          <CommandLine words={['snapshot', 'last', '--out', 'snapshot.json']} />
         </div>
       </Card>
     </>
