@@ -8,12 +8,11 @@ export const REPO = join(import.meta.dirname, '../..');
 // Loading extra certificates slows every Node start, the yardstick's most of all.
 const env = { ...process.env, NODE_EXTRA_CA_CERTS: undefined };
 
+const ROOT = mkdtempSync(join(tmpdir(), 'runback-bench-'));
+process.on('exit', () => rmSync(ROOT, { recursive: true, force: true }));
+
 /** A folder that goes when the benchmark ends. */
-export function scratch() {
-  const dir = mkdtempSync(join(tmpdir(), 'runback-bench-'));
-  process.on('exit', () => rmSync(dir, { recursive: true, force: true }));
-  return dir;
-}
+export const scratch = () => mkdtempSync(join(ROOT, 'work-'));
 
 /** Exit 1 is a result, such as a run that was lost. */
 export function node(args, cwd) {
