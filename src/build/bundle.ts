@@ -7,6 +7,7 @@ import type { Config } from '../game/config.js';
 import { isExternal } from './build.js';
 import { hostModules, ownZod, screenImports } from './imports-plugin.js';
 import { LOCATION_DEFINES, type Located, locations } from './location-plugin.js';
+import { nameNatively } from './native-names.js';
 import { relativePath } from './paths.js';
 import { SCRIPT_FOOTER, scriptBanner, withoutStrictMode } from './script.js';
 
@@ -108,7 +109,8 @@ async function bundle(file: string, root: string, what: string, options: BuildOp
   const hasEsm = modules.some(
     (name) => name !== '<stdin>' && result.metafile.inputs[name]?.format === 'esm',
   );
-  const code = hasEsm ? output('game.js') : withoutStrictMode(output('game.js'));
+  const named = nameNatively(output('game.js'));
+  const code = hasEsm ? named : withoutStrictMode(named);
   const fileOf = (name: string) => resolve(root, name.replace(/(\?[^/]*| with \{.*\})$/, ''));
   const filesOf = (names: string[]) => names.map(fileOf).filter((input) => existsSync(input));
   const inputs = filesOf(modules);

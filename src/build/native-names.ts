@@ -1,0 +1,73 @@
+// esbuild keeps a function's name by redefining it whenever the function is made, which can take a
+// third of a tick that makes closures. Here the language names them instead, at no cost. Every edit
+// keeps its length, so that the source map holds.
+import jsTokens from 'js-tokens';
+
+const HELPER = '__name';
+const WRAPPER = `/* @__PURE__ */ ${HELPER}(`;
+const LAST_ARGUMENT = /, "([A-Za-z_$][\w$]*)"$/;
+const FUNCTION = /^(?:async )?function\*? ?([^(]*)\(/;
+/** Enough of a call's arguments to hold a name. */
+const GLANCE = 100;
+
+/** A pair of parentheses. `arrow`: it holds a `=>` that no inner pair does. */
+interface Pair {
+  open: number;
+  close: number;
+  arrow: boolean;
+}
+
+type Edit = [at: number, text: string];
+
+export function nameNatively(code: string): string {
+  const edits = helperCalls(code).flatMap((call) => editsFor(code, call));
+  let [named, done] = ['', 0];
+  for (const [at, text] of edits.sort(([a], [b]) => a - b)) {
+    named += code.slice(done, at) + text;
+    done = at + text.length;
+  }
+  return named + code.slice(done);
+}
+
+/** None where the tokenizer loses its way, since the code is right as it is. */
+function helperCalls(code: string): Pair[] {
+  const calls: Pair[] = [];
+  const pairs: Pair[] = [];
+  let at = 0;
+  try {
+    for (const token of jsTokens(code)) {
+      if (token.type === 'Invalid' || ('closed' in token && !token.closed)) return [];
+      const pair = pairs.at(-1);
+      if (token.value === '(') pairs.push({ open: at, close: at, arrow: false });
+      else if (token.value === '=>' && pair) pair.arrow = true;
+      else if (token.value === ')') {
+        if (!pair) return [];
+        pairs.pop();
+        if (code.endsWith(` ${HELPER}`, pair.open) || code.endsWith(`\n${HELPER}`, pair.open))
+          calls.push({ ...pair, close: at });
+      }
+      at += token.value.length;
+    }
+  } catch (error) {
+    // A literal with millions of escapes is too much for its patterns.
+    if (error instanceof RangeError) return [];
+    throw error;
+  }
+  return pairs.length === 0 ? calls : [];
+}
+
+function editsFor(code: string, { open, close, arrow }: Pair): Edit[] {
+  const inside = code.slice(open + 1, close);
+  const [tail, name] = LAST_ARGUMENT.exec(inside.slice(-GLANCE)) ?? [];
+  if (!tail || name === '__proto__') return [];
+  const dropHelper: Edit = [open - HELPER.length, ' '.repeat(HELPER.length)];
+  const endWith = (text: string): Edit => [close - tail.length, text.padEnd(tail.length)];
+  const ownName = FUNCTION.exec(inside.slice(0, GLANCE))?.[1];
+  // A declaration, or an expression, that has the name already.
+  if (inside === name + tail || ownName === name) return [dropHelper, endWith('')];
+  const nameless = ownName === undefined ? arrow && !/^class\b/.test(inside) : ownName === '';
+  const start = `({${name}:`;
+  if (!nameless || !code.endsWith(WRAPPER, open + 1) || start.length > WRAPPER.length) return [];
+  // A function takes the name of the property that it is written in.
+  return [[open + 1 - WRAPPER.length, start.padStart(WRAPPER.length)], endWith(`}.${name}`)];
+}
