@@ -55,6 +55,7 @@ export async function inTurns(rounds, ...works) {
 export async function sizedTo(seconds, planOf) {
   const sized = ({ total, durationMs }, aim) => Math.ceil((total * aim * 1000) / durationMs);
   let trial = await planOf(20);
-  for (const share of [0.15, 0.5]) trial = await planOf(sized(trial, seconds * share));
+  // A short trial is mostly warm-up, and would make the plan too small.
+  while (trial.durationMs < 0.6 * seconds * 1000) trial = await planOf(sized(trial, 0.8 * seconds));
   return { trial, total: sized(trial, seconds) };
 }
