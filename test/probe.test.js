@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { game, project } from './support/project.js';
+import { redisTest, startRedis, startWorker } from './support/redis.js';
 import { comparable, expectReplays, playPlan } from './support/runs.js';
 
 const leaking = (value, prelude) =>
@@ -8,6 +9,8 @@ const leaking = (value, prelude) =>
     prelude,
   );
 const COUNTER = leaking('nextId++', 'let nextId = 0;');
+const LATE_COUNTER = leaking('seed <= 90 ? null.boom : nextId++', 'let nextId = 0;');
+const FIRST_SEED_CACHE = leaking('(map ??= seed)', 'let map;');
 const codes = ({ warnings }) => warnings.map(({ code }) => code);
 const values = (records) => records.map(({ seed, diagnostics }) => [seed, diagnostics]);
 const expected = (total, value) =>
@@ -18,7 +21,7 @@ test.each([
   ['a module variable', 2, 2, COUNTER, () => 0],
   ['a module variable', 300, 3, COUNTER, () => 0],
   ['globalThis', 40, 1, leaking('(globalThis.ids = (globalThis.ids ?? 0) + 1)'), () => 1],
-  ['a cache of the first seed', 40, 1, leaking('(map ??= seed)', 'let map;'), (seed) => seed],
+  ['a cache of the first seed', 40, 1, FIRST_SEED_CACHE, (seed) => seed],
 ])('state in %s is found and put right (total=%i concurrent=%i)', async (...row) => {
   const [, total, concurrent, source, value] = row;
   const plan = await playPlan(project(source), `total=${total} concurrent=${concurrent}`);
@@ -41,10 +44,24 @@ test('the records of a leaking game are those of single runs, with --isolate or 
 });
 
 test('a leak is found even when the first seeds all crash', async () => {
-  const folder = project(leaking('seed <= 90 ? null.boom : nextId++', 'let nextId = 0;'));
+  const folder = project(LATE_COUNTER);
   const { json, records } = await playPlan(folder, 'total=130 concurrent=1');
   expect(codes(json)).toEqual(['module_state']);
   expect(values(records)).toEqual(expected(130, (seed) => (seed <= 90 ? null : 0)));
+});
+
+redisTest('a leak spoils no record of a plan through a queue', async () => {
+  const { url } = await startRedis();
+  await startWorker(url, 'one');
+  for (const [source, warned, value] of [
+    [COUNTER, ['module_state'], () => 0],
+    [FIRST_SEED_CACHE, ['module_state'], (seed) => seed],
+    [LATE_COUNTER, [], (seed) => (seed <= 90 ? null : 0)],
+  ]) {
+    const { json, records } = await playPlan(project(source), `total=130 --queue ${url}`);
+    expect(values(records)).toEqual(expected(130, value));
+    expect(codes(json)).toEqual(warned);
+  }
 });
 
 test.each(['', '--isolate'])('real randomness is nondeterministic %s', async (flag) => {

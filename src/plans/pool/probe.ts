@@ -24,25 +24,26 @@ export function playAgainOn(player: Player, spec: PlaySpec): PlayAgain {
 export const isUsedEnough = ({ runs, ms }: { runs: number; ms: number }) =>
   runs >= 30 || (runs >= 2 && ms >= 150);
 
-/** For a plan whose runs are played elsewhere: uses a worker on a few seeds, and then probes it. */
+/**
+ * For a plan whose runs are played elsewhere: uses a worker on the seeds after its `first` run, and
+ * then probes it. `'unknown'` if they all fault, since a fault is followed by fresh modules.
+ */
 export async function probeAlone(
   player: Player,
   spec: PlaySpec,
-  firstSeed: number,
-): Promise<Finding> {
+  first: Played,
+): Promise<Finding | 'unknown'> {
   const playAgain = playAgainOn(player, spec);
   const isolate = spec.isolate ?? false;
-  const played: Played[] = [];
-  const startMs = performance.now();
+  const played = [first];
+  const startMs = performance.now() - first.record.durationMs;
   while (!isUsedEnough({ runs: played.length, ms: performance.now() - startMs })) {
-    const run = await playAgain(
-      ((firstSeed + played.length - 1) % MAX_SEED) + 1,
-      isolate || played.length === 0,
-    );
+    const run = await playAgain(((first.record.seed + played.length - 1) % MAX_SEED) + 1, isolate);
     if (!run) return 'stopped';
     played.push(run);
   }
-  return probe(chooseSample(played), isolate, playAgain);
+  const finding = await probe(chooseSample(played), isolate, playAgain);
+  return finding === 'sound' && played.every(({ record }) => record.fault) ? 'unknown' : finding;
 }
 
 /** All in a record that follows from build, setup and limits. */

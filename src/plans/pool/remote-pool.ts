@@ -5,7 +5,7 @@ import { fileError, Interrupted } from '../../errors.js';
 import { newRunId } from '../../store/ids.js';
 import type { Player } from '../../workers/player.js';
 import type { QueueCaller, Reply } from '../../workers/queue/caller.js';
-import { playTestRun } from '../../workers/queue/test-run.js';
+import { playTestRun, testHashOf } from '../../workers/queue/test-run.js';
 import type { Job } from '../job.js';
 import { handOver, nextBatchSize, type PoolWork } from './pool-work.js';
 import { probeAlone } from './probe.js';
@@ -73,14 +73,12 @@ export class RemotePool {
   /** Gives the hash of the test run. */
   private async vet(player: Player, testSeed: number): Promise<string> {
     const { spec } = this.work;
-    const hash = await playTestRun(player, spec, testSeed);
-    const finding = await probeAlone(player, spec, testSeed);
+    const testRun = await playTestRun(player, spec, testSeed);
+    const finding = await probeAlone(player, spec, testRun);
     if (finding === 'stopped') throw new Interrupted();
-    if (finding !== 'sound') {
-      spec.isolate = true;
-      this.work.onWarning(finding);
-    }
-    return hash;
+    if (finding !== 'sound') spec.isolate = true;
+    if (typeof finding === 'object') this.work.onWarning(finding);
+    return testHashOf(testRun);
   }
 
   private async fly(

@@ -18,7 +18,7 @@ import {
   sealLetter,
 } from './messages.js';
 import { Stable } from './stable.js';
-import { playTestRun } from './test-run.js';
+import { playTestRun, testHashOf } from './test-run.js';
 
 const BEAT_MS = 1000;
 const LAPSES_AFTER_S = 4;
@@ -172,7 +172,7 @@ export class QueueServer {
     this.tell(
       `Playing ${spec.scenario} of ${player.game.name} for ${spec.planId}, on build ${player.build.hash}.`,
     );
-    const testing = playTestRun(player, spec, testSeed);
+    const testing = playTestRun(player, spec, testSeed).then(testHashOf);
     this.testRuns.set(lane, testing);
     testing.catch(() => this.testRuns.delete(lane));
     for (const old of [...this.testRuns.keys()].slice(0, -MAX_LANES)) this.testRuns.delete(old);
