@@ -1,8 +1,16 @@
 // `deck-live:quick` only shows that the suite works: it is too short to meet the goal.
 import assert from 'node:assert/strict';
+import { availableParallelism } from 'node:os';
 import { chromium } from 'playwright-core';
 import { deck } from '../../dist/node.js';
 import { median, runback, scratch, timed } from '../support/measure.js';
+
+/** Of every Chromium process, and of this one, which serves the Deck. */
+async function processorSeconds(session) {
+  const { processInfo } = await session.send('SystemInfo.getProcessInfo');
+  const { user, system } = process.cpuUsage();
+  return processInfo.reduce((sum, { cpuTime }) => sum + cpuTime, (user + system) / 1e6);
+}
 
 /** Starting and closing the Deck and its browser is not timed. */
 async function withOpenDeck(cwd, work) {
@@ -18,10 +26,13 @@ async function withOpenDeck(cwd, work) {
     await page.getByText('Nothing is live').waitFor();
     // A browser is busy with its own start for a while.
     await page.waitForTimeout(2000);
+    const session = await browser.newBrowserCDPSession();
+    const before = await processorSeconds(session);
     const played = await work();
+    const used = (await processorSeconds(session)) - before;
     // Only a page that saw the plan live lists it as ended.
     await page.getByRole('link', { name: `Open plan ${played.result.id}` }).waitFor();
-    return played;
+    return { ...played, share: used / played.seconds / availableParallelism() };
   } finally {
     await browser?.close();
     await server.close();
@@ -54,5 +65,12 @@ export default async function* deckLive(only) {
     measured: `${Math.abs(slowdown).toFixed(1)}% ${slowdown < 0 ? 'faster' : 'slower'}`,
     goal: 'under 5% slower',
     met: slowdown < 5 && only !== 'quick',
+  };
+  // Wall time on shared cores moves by more than the goal allows. Processor time hardly does.
+  yield {
+    work: 'the Deck and Chromium during that plan',
+    beside: 'all the cores',
+    measured: `${(100 * median(open.map(({ share }) => share))).toFixed(1)}% of their time`,
+    goal: 'none',
   };
 }
