@@ -1,3 +1,4 @@
+import { availableParallelism } from 'node:os';
 import { defineConfig } from 'vitest/config';
 
 export default defineConfig({
@@ -6,6 +7,7 @@ export default defineConfig({
     // Tests start real processes. These are bounds for a stuck test, not measures of speed.
     testTimeout: 120_000,
     hookTimeout: 120_000,
-    maxWorkers: '100%',
+    // One more than the cores, since some tests mostly wait.
+    maxWorkers: availableParallelism() + 1,
   },
 });

@@ -1,6 +1,6 @@
 // A small game to edit. Swap the bodies of these hooks for calls into your own game.
 import { createRandom, defineGame } from 'runback';
-import { z } from 'zod';
+import * as z from 'zod';
 
 const ROOMS = 10;
 

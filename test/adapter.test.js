@@ -38,7 +38,7 @@ test.each([
     'scenarios.a.defaults.level',
   ],
 ])('an adapter with %s exits 3', async (hooks, ...texts) => {
-  const prelude = hooks.includes('z.') ? `import { z } from 'zod';` : '';
+  const prelude = hooks.includes('z.') ? `import * as z from 'zod';` : '';
   await expectRefused(project(game(hooks, prelude)), 'start', 3, ...texts);
 });
 

@@ -20,7 +20,7 @@ const options = (more = '') =>
   }),
   menus: { crews: { option: 'crew', title: 'Crews', choices: ({ scenario, options }) =>
     [{ label: scenario + ' crew of ' + options.depth, value: ['Smith, Jo', 'Al'] }] } },`,
-    "import { z } from 'zod';",
+    "import * as z from 'zod';",
   );
 
 browserTest('the form launches what its command line does, and keeps presets', async () => {

@@ -126,7 +126,7 @@ const WALKER = `
     return world.count >= 10 ? { outcome: 'won' } : {};
   },
   metrics: ({ x }) => ({ x }),`;
-const walker = (more = '') => game(WALKER + more, "import { z } from 'zod';");
+const walker = (more = '') => game(WALKER + more, "import * as z from 'zod';");
 const AGENTS = `agents: ({ x }) => [{ id: 1, x, y: 0, name: ${JSON.stringify(HOSTILE)}, task: 'at ' + x }],`;
 const TERRAIN = `terrain: () => ({ width: 12, height: 1, tileAt: (x) => (x < 11 ? 'grass' : 'pond'), colors: { grass: 'green', pond: 'wet' } }),`;
 

@@ -77,7 +77,7 @@ it('looks beyond a field that only holds an option', async () => {
     `options: z.object({ turnAt: z.number() }),
      create: ({ options }) => ({ count: 0, x: 0, rules: { ...options } }),
      tick(world) { world.x += ++world.count > world.rules.turnAt ? -1 : 1; },`,
-    `import { z } from 'zod';`,
+    `import * as z from 'zod';`,
   );
   const { p, ids } = await played(...[4, 20, 30].map((at) => [source, `seed=1 turnAt=${at}`]));
   const { json } = await p.json(`diff ${ids[1]} ${ids[0]}`);

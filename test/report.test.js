@@ -26,7 +26,7 @@ const SOURCE = game(
   status: ({ seed, every, count }) =>
     count < 3 ? {} : seed % every === 0 ? { outcome: 'won' } : { outcome: 'lost', reason: ' ' + TEXT },
   metrics: ({ seed }) => ({ debt: -seed, [TEXT]: 1 }),`,
-  `import { z } from 'zod'; const TEXT = ${JSON.stringify(HOSTILE)};`,
+  `import * as z from 'zod'; const TEXT = ${JSON.stringify(HOSTILE)};`,
 );
 
 /** The last result in each format, with the two that machines read parsed back. */

@@ -54,7 +54,7 @@ test('an unchanged tree is the same build, with packages, assets, autocrlf and i
     '.env.local': 'VITE_BONUS=1',
     'runback.config.ts': "export default { assets: ['levels', 'generated/*.txt'] };",
     'runback.game.ts':
-      duel(`import { base } from '@/made'; import one from 'one'; import { z } from 'zod';
+      duel(`import { base } from '@/made'; import one from 'one'; import * as z from 'zod';
       const skill = z.number().parse(base + one + Number(import.meta.env.VITE_BONUS));`),
     'tsconfig.json': '{ "extends": "./generated/tsconfig.json" }',
     'generated/tsconfig.json': '{ "compilerOptions": { "paths": { "@/*": ["./*"] } } }',

@@ -16,7 +16,7 @@ const ladder = (hooks = '', prelude = '') =>
     create: ({ seed, options }) => ({ seed, count: 0, power: options.level + options.ilvl - options.heroic }),
     status: (world) => (world.count < 10 ? {} : { outcome: world.seed % 10 < world.power ? 'won' : 'lost' }),
     ${hooks}`,
-    `import { z } from 'zod';\n${prelude}`,
+    `import * as z from 'zod';\n${prelude}`,
   );
 
 describe('sweep', () => {

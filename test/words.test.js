@@ -18,7 +18,7 @@ const GAME = game(
   }),
   refuse: ({ scenario, options, given }) =>
     options.label === 'no' ? scenario + ' refuses ' + given.join('+') : undefined,`,
-  `import { z } from 'zod';`,
+  `import * as z from 'zod';`,
 );
 
 test('words take any letter case, aliases, bare booleans and spaces after commas', async () => {

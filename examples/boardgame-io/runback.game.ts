@@ -1,6 +1,6 @@
 import { CreateGameReducer, InitializeGame } from 'boardgame.io/internal';
 import { defineGame } from 'runback';
-import { z } from 'zod';
+import * as z from 'zod';
 import { ConnectThree, createBots } from './connect-three.js';
 
 const reducer = CreateGameReducer({ game: ConnectThree });

@@ -1,6 +1,6 @@
 import Matter from 'matter-js';
 import { createRandom, defineGame } from 'runback';
-import { z } from 'zod';
+import * as z from 'zod';
 import { aimAt, canFire, fire, newGame, STEPS_PER_SECOND, step } from './topple.js';
 
 export default defineGame({

@@ -1,5 +1,5 @@
 import { createRandom, defineGame } from 'runback';
-import { z } from 'zod';
+import * as z from 'zod';
 import { free, HALL, isFloor, newGame, STEPS_PER_SECOND, step, type World } from './crossing.js';
 
 const arrivals = ({ walkers }: World) => walkers.filter(({ arrived }) => arrived).length;

@@ -1,6 +1,6 @@
 import * as ROT from 'rot-js';
 import { defineGame } from 'runback';
-import { z } from 'zod';
+import * as z from 'zod';
 import { createBot } from './bot.js';
 import { distance, FLOORS, HEIGHT, isFloor, newGame, playTurn, WIDTH } from './roguelike.js';
 

@@ -1,6 +1,6 @@
 // Two ant colonies race for food. docs/ants.md is the manual.
 import { defineGame } from 'runback';
-import { z } from 'zod';
+import * as z from 'zod';
 import { colonyAi } from './colony-ai.js';
 import { agents, fingerprint, metrics, status, terrain, ZONES } from './observe.js';
 import { createWorld, loadWorld } from './sim/create.js';

@@ -1,5 +1,5 @@
 // The words that a run takes, and the requests that make no sense.
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Dungeon } from './dungeons/format.js';
 import { DUNGEONS } from './dungeons/index.js';
 import { LEVEL_CAP, QUALITIES } from './party/gear.js';

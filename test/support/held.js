@@ -24,7 +24,7 @@ export const mixed = (hooks = '', prelude = '') =>
      metrics: ({ gold }) => ({ gold }),
      ${hooks}`,
     `import { appendFileSync, existsSync } from 'node:fs';
-     import { z } from 'zod';
+     import * as z from 'zod';
      async function hold(seed) {
        const { HOLD, HOLD_FROM } = process.env;
        if (!HOLD || seed < Number(HOLD_FROM) || !existsSync(HOLD)) return;

@@ -9,6 +9,6 @@ export function skilled({ skill = 5 } = {}) {
      create: ({ seed, scenario, options }) => ({ seed, count: 0, skill: scenario === 'hard' ? 5 : options.skill }),
      status: ({ count, seed, skill }) => (count < 1 ? {} : { outcome: seed % 10 < skill ? 'won' : 'lost' }),
      metrics: ({ seed, skill }) => ({ score: skill * (1 + (seed % 2)) }),`,
-    `import { z } from 'zod';`,
+    `import * as z from 'zod';`,
   );
 }

@@ -1,5 +1,5 @@
 // The match that the page's address asks for: ants.html?seed=7&bug=wedge
-import { z } from 'zod';
+import * as z from 'zod';
 import game from '../runback.game.js';
 
 const MAX_SEED = 2 ** 32 - 1;

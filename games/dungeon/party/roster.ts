@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import characters from '../roster.json';
 import { LEVEL_CAP, QUALITIES } from './gear.js';
 import { CLASS_NAMES } from './specs.js';
