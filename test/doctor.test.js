@@ -180,6 +180,22 @@ describe('finds one cause, and none in the healthy twin', () => {
   });
 });
 
+it('plays a seed many more times when it first calls crypto, since a coin may fall alike', async () => {
+  const tally = JSON.stringify(project().path('tally'));
+  const { faults } = await examine(
+    game(
+      `tick(w) { if (++w.count === 7) w.winner = luckyCoin(); },`,
+      `import { appendFileSync, statSync } from 'node:fs';
+      function luckyCoin() {
+        crypto.randomUUID();
+        appendFileSync(${tally}, '.');
+        return statSync(${tally}).size % 16 === 0;
+      }`,
+    ),
+  );
+  expect(faults).toMatchObject([{ kind: 'unseeded', seed: 5, call: 'crypto.randomUUID' }]);
+});
+
 it('never counts a path in ignore, and notes what looks like a slip', async () => {
   const { faults, notes, missingHooks, checkpoint } = await examine(
     game(

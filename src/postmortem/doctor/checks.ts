@@ -21,6 +21,8 @@ export interface Patient {
   /** No seed has been examined before. */
   isFirst: boolean;
   heavy: boolean;
+  /** Where this seed or an earlier one calls something unseeded, such as `crypto`. */
+  chanceSites: Set<string>;
   /** Notes that a check went no further than this tick. */
   cutShort(tick: number): void;
   /** What is known already, by kind and hook. */
@@ -49,7 +51,24 @@ export async function suspect(
   return partingSpan(...results) && { kind, hook, trials: [patient[usual], other], results };
 }
 
-export const unseeded: Check = (patient) => suspect(patient, 'unseeded', 'played', patient.played);
+/** One toss of a coin falls the same way in all of these once in 65,000 times. */
+const TOSSES = 16;
+
+export const unseeded: Check = async (patient) => {
+  const again = () => suspect(patient, 'unseeded', 'played', patient.played);
+  let found = await again();
+  if (found || patient.known('unseeded') || !(await meetsNewChance(patient))) return found;
+  for (let toss = 1; toss < TOSSES && !found && !patient.lab.late; toss++) found = await again();
+  return found;
+};
+
+/** Once for each site, so that a harmless call does not slow every seed. */
+async function meetsNewChance({ lab, played, chanceSites }: Patient): Promise<boolean> {
+  const before = chanceSites.size;
+  const { spied } = await lab.play({ ...played, spy: true });
+  for (const { site } of spied?.unseeded ?? []) chanceSites.add(site);
+  return chanceSites.size > before;
+}
 
 export const moduleState: Check = (patient) =>
   suspect(patient, 'module_state', 'played', { ...patient.played, after: [patient.previous] });

@@ -40,6 +40,7 @@ export class Examiner {
   private readonly warnings: Diagnosis[] = [];
   private readonly hookNotes: HookNotes;
   private readonly seedUse = new SeedUse();
+  private readonly chanceSites = new Set<string>();
   private readonly unchecked = new Set<string>();
   /** By seed: the tick at which a run was too long to check further. */
   private readonly cuts = new Map<number, number>();
@@ -198,6 +199,7 @@ export class Examiner {
       pace,
       isFirst,
       heavy,
+      chanceSites: this.chanceSites,
       known,
       cutShort,
     };
