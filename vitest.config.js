@@ -9,5 +9,7 @@ export default defineConfig({
     hookTimeout: 120_000,
     // One more than the cores, since some tests mostly wait.
     maxWorkers: availableParallelism() + 1,
+    // No test mocks a module, and each has folders of its own.
+    isolate: false,
   },
 });
