@@ -9,27 +9,28 @@ const root = join(import.meta.dirname, '..');
 const manifest = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'));
 
 rmSync(join(root, 'dist'), { recursive: true, force: true });
-await build({
-  absWorkingDir: root,
-  entryPoints: {
-    index: 'src/index.ts',
-    node: 'src/node.ts',
-    cli: 'src/cli/main.ts',
-    worker: 'src/workers/child/main.ts',
-    supervisor: 'src/workers/child/supervisor.ts',
-  },
-  outdir: 'dist',
-  bundle: true,
-  splitting: true,
-  format: 'esm',
-  platform: 'node',
-  target: 'node20.19',
-  // What is left to bundle is @stdlib, which would install as 230 packages.
-  external: Object.keys({ ...manifest.dependencies, ...manifest.peerDependencies }),
-  alias: { debug: './scripts/no-debug.cjs' },
-  define: { RUNBACK_VERSION: JSON.stringify(manifest.version) },
-  logLevel: 'warning',
-});
+// A worker is built apart, since entry points that share a graph cut each other into many chunks.
+for (const entryPoints of [
+  { index: 'src/index.ts', node: 'src/node.ts', cli: 'src/cli/main.ts' },
+  { worker: 'src/workers/child/main.ts' },
+  { supervisor: 'src/workers/child/supervisor.ts' },
+]) {
+  await build({
+    absWorkingDir: root,
+    entryPoints,
+    outdir: 'dist',
+    bundle: true,
+    splitting: true,
+    format: 'esm',
+    platform: 'node',
+    target: 'node20.19',
+    // What is left to bundle is @stdlib, which would install as 230 packages.
+    external: Object.keys({ ...manifest.dependencies, ...manifest.peerDependencies }),
+    alias: { debug: './scripts/no-debug.cjs' },
+    define: { RUNBACK_VERSION: JSON.stringify(manifest.version) },
+    logLevel: 'warning',
+  });
+}
 
 // What `doctor --browser` runs in its page.
 await build({

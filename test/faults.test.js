@@ -104,6 +104,19 @@ test('eating memory costs its own run only, on the heap or off it', async () => 
   );
 });
 
+test("V8's own heap limit never comes before memoryMb", async () => {
+  const hungry = game('tick(w) { w.count += Array.from({ length: 2e6 }, () => ({})).length; },');
+  const env = { NODE_OPTIONS: '--max-old-space-size=40' };
+  const folder = project({
+    'runback.game.ts': hungry,
+    'runback.config.ts': 'export default { limits: { memoryMb: 30 } };',
+  });
+  for (const word of ['memoryMb=1000', 'memoryMb=0']) {
+    const { json } = await folder.json(`start seed=1 ${word}`, { env });
+    expect(json.verdict, json.reason).toBe('success');
+  }
+});
+
 test('memory that earlier runs left is not held against a run, or against the modules', async () => {
   const prelude = 'process.kept ??= []; process.kept.push(new Uint8Array(2e7).fill(1));';
   const folder = project(game('', prelude));

@@ -1,7 +1,7 @@
 import { setMaxListeners } from 'node:events';
 import type { Build } from '../build/build.js';
 import { fileError, Interrupted } from '../errors.js';
-import type { Limits } from '../game/limits.js';
+import { DEFAULT_LIMITS, type Limits } from '../game/limits.js';
 import { faultEnding, type Place } from '../play/faults.js';
 import { ABORTED } from '../play/judge.js';
 import { Observations } from '../play/observations.js';
@@ -48,7 +48,7 @@ export class Player {
 
   /** The process starts at once, and boots while the caller builds the game. */
   constructor(signal?: AbortSignal, configLimits: Partial<Limits> = {}) {
-    this.worker = new Worker();
+    this.worker = new Worker(configLimits.memoryMb ?? DEFAULT_LIMITS.memoryMb);
     this.signal = signal;
     this.configLimits = configLimits;
     // One listener a worker, and Node warns past ten.
@@ -142,10 +142,15 @@ export class Player {
   private async attempt(spec: PlaySpec, tickets: RunTicket[]) {
     const played: Played[] = [];
     const startedAt = new Date();
+    const { memoryMb } = spec.limits;
+    if (this.worker?.hasRoomFor(memoryMb) === false) {
+      void this.worker.close();
+      this.worker = undefined;
+    }
     const isNew = !this.worker;
     const wasUsed = !isNew && this.used;
     this.used = true;
-    this.worker ??= new Worker();
+    this.worker ??= new Worker(memoryMb);
     const { worker } = this;
     let trail = new Trail(spec);
     const batch = spec.live && new LiveBatch(this.game, this.build.hash, spec, tickets);

@@ -2,6 +2,7 @@ import { type ChildProcess, spawn } from 'node:child_process';
 import { totalmem } from 'node:os';
 import type { Duplex, Readable } from 'node:stream';
 import { fileURLToPath } from 'node:url';
+import { getHeapStatistics } from 'node:v8';
 import { RunbackError } from '../errors.js';
 import { killWorker, OWN_GROUP } from './process-group.js';
 import {
@@ -29,6 +30,16 @@ export class WorkerDied extends Error {
 /** Flags that would make a child wait for a debugger, or fight its parent for the port. */
 const INSPECT_FLAGS = /--inspect\S*/g;
 
+/**
+ * The supervisor enforces `memoryMb`, and V8's own limit must not come first. It is raised only at
+ * need, since with any V8 flag Node compiles its built-ins anew, and takes half as long again to start.
+ */
+function needsLargerHeap(memoryMb: number): boolean {
+  // A worker's usual limit is this process's, unless this one was given flags.
+  const usualMb = process.execArgv.length === 0 ? getHeapStatistics().heap_size_limit / 2 ** 20 : 0;
+  return memoryMb === 0 || 2 * memoryMb > usualMb;
+}
+
 /** The parent's end of one worker process. It takes one call at a time. */
 export class Worker {
   /** Hears everything but a call's final answer. */
@@ -36,16 +47,17 @@ export class Worker {
   private readonly child: ChildProcess;
   private readonly answers: Readable;
   private readonly supervisor: Duplex;
+  private readonly hasLargerHeap: boolean;
   private readonly closed: Promise<void>;
   private pending: { resolve(result: unknown): void; reject(error: Error): void } | undefined;
   private death: Error | undefined;
 
-  constructor() {
+  constructor(memoryMb: number) {
     const script = fileURLToPath(new URL('./worker.js', import.meta.url));
-    // The supervisor enforces `memoryMb`, and V8's own limit must not come first.
+    this.hasLargerHeap = needsLargerHeap(memoryMb);
     const heap = `--max-old-space-size=${Math.ceil(totalmem() / 2 ** 20)}`;
     const NODE_OPTIONS = process.env.NODE_OPTIONS?.replace(INSPECT_FLAGS, '');
-    this.child = spawn(process.execPath, [heap, script], {
+    this.child = spawn(process.execPath, this.hasLargerHeap ? [heap, script] : [script], {
       stdio: ['ignore', 'ignore', 'pipe', 'ipc', 'pipe', 'pipe'],
       detached: OWN_GROUP,
       // A run must not depend on the machine's time zone.
@@ -84,6 +96,10 @@ export class Worker {
       // A failed send means that the child is gone, which `close` reports.
       this.child.send({ name, args } satisfies Call, () => {});
     });
+  }
+
+  hasRoomFor(memoryMb: number): boolean {
+    return this.hasLargerHeap || !needsLargerHeap(memoryMb);
   }
 
   /** It is heard even while the game does not yield. */
