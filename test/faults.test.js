@@ -105,16 +105,18 @@ test('eating memory costs its own run only, on the heap or off it', async () => 
 });
 
 test("V8's own heap limit never comes before memoryMb", async () => {
-  const hungry = game('tick(w) { w.count += Array.from({ length: 2e6 }, () => ({})).length; },');
-  const env = { NODE_OPTIONS: '--max-old-space-size=40' };
   const folder = project({
-    'runback.game.ts': hungry,
-    'runback.config.ts': 'export default { limits: { memoryMb: 30 } };',
+    'runback.game.ts': game(
+      'diagnostics: () => getHeapStatistics().heap_size_limit / 2 ** 20,',
+      `import { getHeapStatistics } from 'node:v8';`,
+    ),
+    'runback.config.ts': 'export default { limits: { memoryMb: 64 } };',
   });
-  for (const word of ['memoryMb=1000', 'memoryMb=0']) {
-    const { json } = await folder.json(`start seed=1 ${word}`, { env });
-    expect(json.verdict, json.reason).toBe('success');
-  }
+  const env = { NODE_OPTIONS: '--max-old-space-size=200' };
+  const heapMb = async (word) => (await folder.json(`start ${word}`, { env })).json.diagnostics;
+  expect(await heapMb('seed=1')).toBeLessThan(1000);
+  expect(await heapMb('memoryMb=1000')).toBeGreaterThan(1000);
+  expect(await heapMb('memoryMb=0')).toBeGreaterThan(1000);
 });
 
 test('memory that earlier runs left is not held against a run, or against the modules', async () => {
