@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import { availableParallelism } from 'node:os';
 import { chromium } from 'playwright-core';
 import { deck } from '../../dist/node.js';
-import { median, runback, scratch, timed } from '../support/measure.js';
+import { median, runback, scratch, sizedTo, timed } from '../support/measure.js';
 
 /** Of every Chromium process, and of this one, which serves the Deck. */
 async function processorSeconds(session) {
@@ -42,18 +42,15 @@ async function withOpenDeck(cwd, work) {
 export default async function* deckLive(only) {
   const [rounds, aimS] = only === 'quick' ? [1, 4] : [5, 15];
   const dir = scratch();
-  const plan = (total) =>
-    timed(() =>
-      runback(['plan', 'start', 'crypt', `total=${total}`, 'seed=1', '--game', 'dungeon'], dir),
-    );
-  let total = 30;
-  for (const seconds of [aimS / 3, aimS / 2, aimS])
-    total = Math.ceil((total * seconds * 1000) / (await plan(total)).result.durationMs);
+  const planOf = (total) =>
+    runback(['plan', 'start', 'crypt', `total=${total}`, 'seed=1', '--game', 'dungeon'], dir);
+  const { total } = await sizedTo(aimS, planOf);
+  const plan = () => timed(() => planOf(total));
 
   const [open, none] = [[], []];
   const turns = [
-    async () => open.push(await withOpenDeck(dir, () => plan(total))),
-    async () => none.push(await plan(total)),
+    async () => open.push(await withOpenDeck(dir, plan)),
+    async () => none.push(await plan()),
   ];
   for (let round = 0; round < rounds; round++) for (const turn of turns.reverse()) await turn();
   assert.deepEqual(open[0].result.verdicts, none[0].result.verdicts, 'The Deck changed the runs.');
