@@ -38,6 +38,12 @@ export const keepFlag = (fallback: string) =>
 export const isolateFlag = () =>
   new Option('--isolate', "evaluate the game's modules afresh for every run");
 
+export const sampleFlag = () =>
+  new Option(
+    '--sample <n>',
+    'play the Nth fixed sample of scattered seeds (default: a rolled one, unless seed= is given)',
+  ).argParser(numberFrom(1));
+
 /** For a flag that may be repeated. */
 export const collect = (value: string, earlier: string[] = []) => [...earlier, value];
 
