@@ -13,6 +13,6 @@ export {
   type TickContext,
 } from './game/contract.js';
 export type { Limits } from './game/limits.js';
-export { createRandom, type Random, type RandomState } from './game/random.js';
+export { type BotRandom, createRandom, type Random, type RandomState } from './game/random.js';
 export { createRecorder, type Recorder } from './play/recorder.js';
 export type { Json } from './state/json.js';

@@ -2,6 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { nextFloat } from '../src/game/random.ts';
 import { createRandom } from '../src/index.ts';
+import { game, project } from './support/project.js';
 import { check } from './support/seeded.js';
 
 const draw = (random, count) => Array.from({ length: count }, random.next);
@@ -55,4 +56,18 @@ test('int includes both ends, and shuffle reaches every order', () => {
   expect(new Set(Array.from({ length: 200 }, () => random.shuffle([1, 2, 3]).join())).size).toBe(6);
   expect(() => random.int(2, 1)).toThrow(/min <= max/);
   expect(() => random.pick([])).toThrow(/at least one/);
+});
+
+test("the bot's random is a stream that can also be called, and recorded bots keep their draws", async () => {
+  const draws = (call) => `[${call}, random.int(1, 6), random.next(), random.pick([...'abc']),
+    random.shuffle([1, 2, 3]), (random.state = [1, 2, 3, 4], ${call}), [...random.state]]`;
+  const folder = project(
+    game(`
+      bot: ({ random }) => () => [${draws('random()')}],
+      tick: (world, [input], { emit }) => { world.count++; emit('drew', input); },
+    `),
+  );
+  const { json } = await folder.json('start seed=7');
+  const expected = new Function('random', `return ${draws('random.next()')}`);
+  expect(json.events[0].data).toEqual(expected(createRandom(7, 'runback:bot')));
 });

@@ -49,7 +49,7 @@ const game = defineGame({
   refuse: ({ options, given }) => (options.level > 9 && given.includes('seed') ? 'no' : undefined),
   menus: { level: { option: 'level', title: 'Level', choices: ({ options }) => [{ value: options.level, label: '' }] } },
   create: async ({ seed, options }) => ({ hp: options.level, mode: options.mode, random: createRandom(seed, 'a') }),
-  bot: ({ random, options }) => async (world, tick) => [{ dx: random() + world.hp + tick + options.level }],
+  bot: ({ random, options }) => async (world, tick) => [{ dx: random() + random.int(1, 6) + random.pick([1, 2]) + world.hp + tick + options.level }],
   tick(world, inputs, { emit, tick }) {
     is<{ dx: number }[]>()(inputs);
     is<'easy' | 'hard'>()(world.mode);

@@ -1,5 +1,6 @@
 import type { Json } from '../state/json.js';
 import type { Limits } from './limits.js';
+import type { BotRandom } from './random.js';
 
 export type Async<T> = T | Promise<T>;
 
@@ -104,7 +105,7 @@ export interface Game<W = Untyped, I = Untyped, O = Untyped> {
 
   create(setup: Setup<O>): Async<W>;
   /** Asked before each tick. Inputs are plain JSON. A replay reads the log and never calls the bot. */
-  bot?(setup: Setup<O> & { random(): number }): (world: W, tick: number) => Async<I[]>;
+  bot?(setup: Setup<O> & { random: BotRandom }): (world: W, tick: number) => Async<I[]>;
   /** Changes the world in place; an immutable game keeps `{ state }`. Awaited; its value is ignored. */
   tick(world: W, inputs: I[], context: TickContext): unknown;
   status(world: W, tick: number): Status;

@@ -17,9 +17,24 @@ export interface Random {
   shuffle<T>(items: T[]): T[];
 }
 
+/** The bot's stream. A call of it is a call of `next`. */
+export type BotRandom = Random & (() => number);
+
 /** Streams of different seeds or labels are independent. */
 export function createRandom(seed: number, label = ''): Random {
-  const random = { state: seedState(seed, label) } as Random;
+  return makeStream({}, seedState(seed, label));
+}
+
+export function createBotRandom(seed: number): BotRandom {
+  // The label is one that no game would pick: a bot and a world on one stream skew the odds.
+  const state = seedState(seed, 'runback:bot');
+  const random: BotRandom = makeStream(() => nextFloat(random.state), state);
+  return random;
+}
+
+function makeStream<Target extends object>(target: Target, state: RandomState): Target & Random {
+  const random = target as Target & Random;
+  random.state = state;
   const methods: Omit<Random, 'state'> = {
     next: () => nextFloat(random.state),
     int(min, max) {

@@ -1,6 +1,6 @@
 import type { Game, Setup, Status } from '../game/contract.js';
 import { type Limits, secondsToTicks } from '../game/limits.js';
-import { createRandom } from '../game/random.js';
+import { createBotRandom } from '../game/random.js';
 import { decode } from '../state/encode.js';
 import { hash } from '../state/hash.js';
 import { compileIgnore, type Ignore } from '../state/ignore.js';
@@ -254,8 +254,7 @@ export class Run {
   private createBot(): Bot {
     const setup = this.copySetup();
     this.enter(HOOK.bot);
-    // The label is one that no game would pick: a bot and a world on one stream skew the odds.
-    const bot = this.game.bot?.({ ...setup, random: createRandom(setup.seed, 'runback:bot').next });
+    const bot = this.game.bot?.({ ...setup, random: createBotRandom(setup.seed) });
     if (typeof bot !== 'function') {
       throw wrongResult('bot()', bot, 'a function: (world, tick) => inputs');
     }
