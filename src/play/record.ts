@@ -125,6 +125,8 @@ export interface RunRecord extends Outcome {
   limits: Limits;
   /** Null for a turn-based game. */
   ticksPerSecond: number | null;
+  /** The checkpoint hash of tick 0, which tells apart runs that end alike. */
+  startHash?: string;
   /** The end of the game's log, for a failed run. */
   log?: LogLine[];
   /** In a plan with `--motion`. */

@@ -52,7 +52,7 @@ export interface PlaySpec {
   fullLog?: boolean;
   /** Look for findings in every window. */
   scan?: ScanSettings;
-  /** Send a hash of each run's inputs. */
+  /** Send a hash of each run's inputs, and of its states at ticks 0, 1, 2, 4 and so on. */
   hashInputs?: boolean;
   /** Inputs to play in place of the bot's, and the hashes to expect on the way. */
   replay?: { log: InputLog; checkpoints: Checkpoint[] };

@@ -1,10 +1,9 @@
 // A plan's last line from its runs, whether they were played just now, before a kill, or by shards.
 import type { Warning } from '../../errors.js';
 import type { RunRecord } from '../../play/record.js';
-import { hash } from '../../state/hash.js';
 import type { PlanRecord, ScanSummary } from '../../store/plan-record.js';
-import { essenceOf } from '../pool/probe.js';
 import { GateTally } from './gates.js';
+import { SameRuns } from './same-runs.js';
 import { Tally } from './tally.js';
 
 /** These follow from the runs, so an earlier line's are out of date. */
@@ -13,26 +12,24 @@ const OF_THE_RUNS = ['seed_ignored', 'scan_failed', 'missing_shard'];
 export class PlanSum {
   readonly tally: Tally;
   readonly gates: GateTally;
-  /** Whether every run so far was the same one. */
-  allSame = true;
-  private essence: string | undefined;
-  private inputs: string | undefined;
+  private readonly same = new SameRuns();
 
-  constructor({ milestones, scan, gates = [] }: PlanRecord) {
+  constructor({ milestones, scan, gates = [], finished, interval }: PlanRecord) {
     this.tally = new Tally(milestones, scan && { settings: scan.settings, changed: scan.changed });
     this.gates = new GateTally(gates);
+    // A resumed plan's runs may have differed only on their way, which their records do not show.
+    if (finished > 1 && interval !== null) this.same.allSame = false;
   }
 
-  add(record: RunRecord, inputsHash = record.shard?.inputsHash): void {
+  /** Whether every run so far was the same one. */
+  get allSame(): boolean {
+    return this.same.allSame;
+  }
+
+  add(record: RunRecord, inputsHash?: string): void {
     this.tally.add(record);
     this.gates.add(record);
-    if (!this.allSame || record.verdict === 'aborted') return;
-    const essence = hash(essenceOf(record));
-    this.essence ??= essence;
-    this.inputs ??= inputsHash;
-    const sameInputs = inputsHash === undefined || inputsHash === this.inputs;
-    // A run that left no state says nothing about what its seed did.
-    this.allSame = essence === this.essence && sameInputs && record.stateHash !== null;
+    this.same.add(record, inputsHash);
   }
 
   finish(first: PlanRecord, warn: (warning: Warning) => void = () => {}): PlanRecord {

@@ -13,6 +13,7 @@ import { queue, send } from './channel.js';
 import type { GameLog } from './game-log.js';
 import { fitInstruments } from './instruments.js';
 import type { Realm } from './realm.js';
+import { StateSamples } from './state-samples.js';
 
 /** A run that is over within one of the supervisor's polls has its memory checked at its end. */
 const CHECK_MEMORY_AFTER_MS = 5;
@@ -24,6 +25,7 @@ interface Playing {
   notes: RunNotes;
   log: InputLog | undefined;
   checkpoints: CheckpointList;
+  samples: StateSamples;
   startedAt: string;
   startMs: number;
 }
@@ -110,7 +112,7 @@ export class BatchPlayer {
     const { game } = realm;
     const notes: RunNotes = { fresh: realm.fresh, earlierRuns: this.played++ };
     const recorded = !spec.replay && spec.keep !== 'none';
-    const log = recorded || spec.hashInputs || spec.shard ? { ticks: [], inputs: [] } : undefined;
+    const log = recorded || spec.hashInputs ? { ticks: [], inputs: [] } : undefined;
     const checkpoints = new CheckpointList();
     const runSpec: RunSpec = {
       setup: { scenario: spec.scenario, seed: ticket.seed, options: spec.options },
@@ -129,6 +131,9 @@ export class BatchPlayer {
       }),
     };
     if (recorded) runSpec.watchers?.push(takeCheckpoints(this.budget, checkpoints));
+    const samples = new StateSamples();
+    if (!spec.replay && !spec.from && !spec.exam)
+      runSpec.watchers?.push(samples.watcher(checkpoints, Boolean(spec.hashInputs)));
     if (breakInside)
       runSpec.beforeTick = breakAt(spec.debug?.breakAt, () => breakInside(game.tick));
 
@@ -137,7 +142,7 @@ export class BatchPlayer {
     this.gameLog.begin(Boolean(spec.fullLog || spec.careful));
     const run = new Run(game, runSpec, realm);
     const times = { startedAt: realTimestamp(), startMs: realNow() };
-    this.playing = { spec, ticket, run, notes, log, checkpoints, ...times };
+    this.playing = { spec, ticket, run, notes, log, checkpoints, samples, ...times };
     return this.playing;
   }
 
@@ -148,6 +153,7 @@ export class BatchPlayer {
     notes,
     log,
     checkpoints,
+    samples,
     startedAt,
     startMs,
   }: Playing): void {
@@ -167,7 +173,8 @@ export class BatchPlayer {
     const { scan } = notes;
     if (scan?.error) scan.error = realm.tidy(scan.error);
     if (scan) [record.scan, notes.scan] = [scan, undefined];
-    if ((spec.hashInputs || spec.shard) && log) notes.inputsHash = hash([log.ticks, log.inputs]);
+    record.startHash = samples.start;
+    if (spec.hashInputs && log) notes.inputsHash = hash([log.ticks, log.inputs, samples.later]);
     if (spec.shard) record.shard = { ...spec.shard, inputsHash: notes.inputsHash };
     const wanted = spec.keep === 'all' || (spec.keep === 'failures' && isFailure(verdict));
     // Only the bot can meet its own fault again, and an error that nothing caught may be the bot's.
