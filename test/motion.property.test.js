@@ -302,7 +302,7 @@ describe('a scan', () => {
     expect(scan.findings).toHaveLength(60);
   });
 
-  test('is summed up alike in any order, even past the limit on tasks', () => {
+  test('is summed up alike in any order', () => {
     const found = fc.record({
       kind: fc.constantFrom('circling', 'cluster'),
       task: fc.oneof(fc.constantFrom('a', null), between(0, 5000).map(String)),

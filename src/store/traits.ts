@@ -5,7 +5,7 @@ import { isFailure, type RunRecord } from '../play/record.js';
 /** In a filter, a missing or empty text, such as a reason or a site: an address cannot hold one. */
 export const NONE = '(none)';
 
-/** The group of the reasons for which a summary had no room. No filter finds it. */
+/** In a summary of schema 1, the group of the reasons that had no room. No filter finds it. */
 export const OTHER_REASONS = '(other reasons)';
 
 /** An aborted run has no traits, as it is in none of a summary's shares. */

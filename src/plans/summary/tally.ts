@@ -3,11 +3,10 @@ import { isFailure, type RunRecord, VERDICTS, type Verdict } from '../../play/re
 import { ExactSum } from '../../stats/exact-sum.js';
 import { wilson } from '../../stats/wilson.js';
 import type { FailureGroup, MetricSummary, RunRef, Summary } from '../../store/plan-record.js';
-import { OTHER_REASONS, reasonGroup } from '../../store/traits.js';
+import { reasonGroup } from '../../store/traits.js';
+import { BoundedGroups } from './bounded-groups.js';
 import { FindingTally } from './finding-tally.js';
 
-/** Past this many, a verdict's new reasons share one group. */
-const MAX_GROUPS = 2000;
 const MAX_REASONS = 50;
 
 /** The part of a summary that follows from its verdicts. */
@@ -29,7 +28,7 @@ export class Tally {
   successes = 0;
   private readonly declared: string[];
   private readonly verdicts = new Map<Verdict, number>();
-  private readonly groups = new Map<string, FailureGroup>();
+  private readonly groups = new BoundedGroups<FailureGroup>();
   private readonly shortest = new Map<Verdict, RunRef>();
   private readonly milestones = new Map<string, { reached: number; ticks: number }>();
   private readonly metrics = new Map<string, Omit<MetricSummary, 'mean'> & { sum: ExactSum }>();
@@ -65,7 +64,8 @@ export class Tally {
       );
     return {
       ...countsOf(Object.fromEntries(inOrder(this.verdicts))),
-      reasons: [...this.groups.values()]
+      reasons: this.groups
+        .list()
         .sort((a, b) => b.count - a.count || a.shortest.seed - b.shortest.seed)
         .slice(0, MAX_REASONS),
       shortest: inOrder(this.shortest).map(([verdict, run]) => ({ verdict, ...run })),
@@ -82,17 +82,12 @@ export class Tally {
   private addFailure(record: RunRecord): void {
     const { id, seed, ticks, verdict, fault } = record;
     const run = { id, seed, ticks };
-    let kind = { verdict, reason: reasonGroup(record), site: fault?.site ?? null };
-    if (this.groups.size >= MAX_GROUPS && !this.groups.has(JSON.stringify(kind))) {
-      kind = { verdict, reason: OTHER_REASONS, site: null };
-    }
-    const key = JSON.stringify(kind);
-    const group = this.groups.get(key);
-    this.groups.set(key, {
+    const kind = { verdict, reason: reasonGroup(record), site: fault?.site ?? null };
+    this.groups.update(JSON.stringify([verdict, kind.reason, kind.site]), (group) => ({
       ...kind,
       count: (group?.count ?? 0) + 1,
       shortest: shorter(run, group?.shortest),
-    });
+    }));
     this.shortest.set(verdict, shorter(run, this.shortest.get(verdict)));
   }
 
@@ -130,6 +125,9 @@ export class Tally {
   }
 }
 
+/** An imported plan may repeat a seed, so the id settles the last tie. */
 function shorter(run: RunRef, other: RunRef | undefined): RunRef {
-  return other && (other.ticks - run.ticks || other.seed - run.seed) < 0 ? other : run;
+  if (!other) return run;
+  const order = other.ticks - run.ticks || other.seed - run.seed || (other.id < run.id ? -1 : 1);
+  return order < 0 ? other : run;
 }
