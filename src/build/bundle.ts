@@ -9,6 +9,7 @@ import { hostModules, ownZod, screenImports } from './imports-plugin.js';
 import { LOCATION_DEFINES, type Located, locations } from './location-plugin.js';
 import { nameNatively } from './native-names.js';
 import { relativePath } from './paths.js';
+import { addPrivateReaders } from './private-readers.js';
 import { SCRIPT_FOOTER, scriptBanner, withoutStrictMode } from './script.js';
 
 export interface Bundle extends Located {
@@ -110,7 +111,7 @@ async function bundle(file: string, root: string, what: string, options: BuildOp
     (name) => name !== '<stdin>' && result.metafile.inputs[name]?.format === 'esm',
   );
   const named = nameNatively(output('game.js'));
-  const code = hasEsm ? named : withoutStrictMode(named);
+  const code = await addPrivateReaders(hasEsm ? named : withoutStrictMode(named));
   const fileOf = (name: string) => resolve(root, name.replace(/(\?[^/]*| with \{.*\})$/, ''));
   const filesOf = (names: string[]) => names.map(fileOf).filter((input) => existsSync(input));
   const inputs = filesOf(modules);

@@ -1,4 +1,5 @@
 // The part of running a bundle that is the same in Node and in a page.
+import type { PrivateReader } from '../state/private-fields.js';
 
 /** What a bundle calls back into. Stored builds rely on this shape: only add to it. */
 export interface Runtime {
@@ -6,6 +7,8 @@ export interface Runtime {
   require(name: string): unknown;
   /** `import.meta` for a source file, given relative to the project. */
   locate(file: string, globs?: Record<string, GlobTable>): object;
+  /** Each class that has `#private` fields calls this as it is made. */
+  addPrivateReader(prototype: object, reader: PrivateReader): void;
 }
 
 /** For each matched file, its module, or a function that imports it. */

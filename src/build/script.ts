@@ -3,6 +3,7 @@
 import { dirname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { Script } from 'node:vm';
+import { addPrivateReader } from '../state/private-fields.js';
 import { type Evaluate, evaluatorOf, type GlobOptions, type Runtime, readGlob } from './runtime.js';
 
 export function scriptBanner(entry: string): string {
@@ -26,6 +27,7 @@ export function compileScript(code: string, filename: string): Evaluate {
 export function createRuntime(files: string, require: Runtime['require']): Runtime {
   return {
     require,
+    addPrivateReader,
     locate(file, globs = {}) {
       const filename = join(files, file);
       return {

@@ -1,7 +1,8 @@
 // Holds what hooks return to the contract, in words that name the hook and the path.
 import type { Status } from '../game/contract.js';
 import { didYouMean } from '../game/nearest.js';
-import { encode } from '../state/encode.js';
+import { type EncodeOptions, encode } from '../state/encode.js';
+import { hash } from '../state/hash.js';
 import type { Ignore } from '../state/ignore.js';
 import { copyJson, describeValue, isObject, type Json, ValueError } from '../state/json.js';
 
@@ -83,12 +84,17 @@ export function copyInputs(inputs: unknown, source = 'bot() returned'): Json[] {
   return inputs.length === 0 ? [] : (copyResult(inputs, source, 'inputs') as Json[]);
 }
 
-export function encodeResult(hook: string, state: unknown, ignore: Ignore | undefined): Json {
+export function encodeResult(
+  hook: string,
+  state: unknown,
+  ignore: Ignore | undefined,
+  options?: EncodeOptions,
+): Json {
   if (state === undefined || state instanceof Promise) {
     throw wrongResult(`${hook}()`, state, 'the state as data');
   }
   try {
-    return encode(state, ignore);
+    return encode(state, ignore, options);
   } catch (error) {
     if (!(error instanceof ValueError)) throw error;
     throw new ContractError(
@@ -96,4 +102,14 @@ export function encodeResult(hook: string, state: unknown, ignore: Ignore | unde
         'Save an id in its place, or list the path in `ignore`',
     );
   }
+}
+
+/** The hash of the encoded result, which is taken without a copy of its large typed arrays. */
+export function hashResult(
+  hook: string,
+  state: unknown,
+  ignore: Ignore | undefined,
+  publicOnly = false,
+): string {
+  return hash(encodeResult(hook, state, ignore, { publicOnly, borrow: true }));
 }

@@ -2,11 +2,17 @@ import type { Game, Setup, Status } from '../game/contract.js';
 import { type Limits, secondsToTicks } from '../game/limits.js';
 import { createBotRandom } from '../game/random.js';
 import { decode } from '../state/encode.js';
-import { hash } from '../state/hash.js';
 import { compileIgnore, type Ignore } from '../state/ignore.js';
 import { cloneJson, type Json } from '../state/json.js';
 import { describeError, type Explanation, faultEnding } from './faults.js';
-import { checkStatus, copyInputs, copyResult, encodeResult, wrongResult } from './hook-results.js';
+import {
+  checkStatus,
+  copyInputs,
+  copyResult,
+  encodeResult,
+  hashResult,
+  wrongResult,
+} from './hook-results.js';
 import { ABORTED, Judge } from './judge.js';
 import { Observations, type Recent } from './observations.js';
 import { HOOK, type Pulse } from './pulse.js';
@@ -138,9 +144,15 @@ export class Run {
     return encodeResult('save', this.game.save(this.world), this.ignore);
   }
 
-  checkpointHash(): string {
+  /** The hash of `state()`. */
+  hashState(publicOnly = false): string {
+    this.enter(HOOK.save);
+    return hashResult('save', this.game.save(this.world), this.ignore, publicOnly);
+  }
+
+  checkpointHash(publicOnly = false): string {
     this.enter(this.game.fingerprint ? HOOK.fingerprint : HOOK.save);
-    return checkpointHash(this.game, this.world, this.ignore);
+    return checkpointHash(this.game, this.world, this.ignore, publicOnly);
   }
 
   /** Goes on from a loaded copy of the world. The old one goes first: two may not live at once. */
@@ -271,7 +283,7 @@ export class Run {
     const { game, world } = this;
     this.attempt(() => this.sampleMetrics());
     this.attempt(() => {
-      this.stateHash = hash(this.state());
+      this.stateHash = this.hashState();
     });
     this.attempt(() => this.spec.atEnd?.(this));
     this.attempt(() => {
@@ -304,10 +316,13 @@ export class Run {
   }
 }
 
-export function checkpointHash(game: Game, world: unknown, ignore: Ignore | undefined): string {
-  return hash(
-    game.fingerprint
-      ? encodeResult('fingerprint', game.fingerprint(world), ignore)
-      : encodeResult('save', game.save(world), ignore),
-  );
+export function checkpointHash(
+  game: Game,
+  world: unknown,
+  ignore: Ignore | undefined,
+  publicOnly = false,
+): string {
+  return game.fingerprint
+    ? hashResult('fingerprint', game.fingerprint(world), ignore, publicOnly)
+    : hashResult('save', game.save(world), ignore, publicOnly);
 }

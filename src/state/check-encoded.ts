@@ -9,6 +9,7 @@ import {
   under,
   ValueError,
 } from './json.js';
+import { isPacked } from './typed-arrays.js';
 
 /** Throws a ValueError for deep nesting, or a number such as 1e999. */
 export function checkJson(value: Json): void {
@@ -61,7 +62,8 @@ function fitsTag(tag: Tag, body: Json): boolean {
     case '$map':
       return Array.isArray(body) && body.every((pair) => Array.isArray(pair) && pair.length === 2);
     default:
-      return Array.isArray(body) && body.every((item) => fitsTypedArray(tag, item));
+      if (!Array.isArray(body)) return isPacked(tag, body);
+      return body.every((item) => fitsTypedArray(tag, item));
   }
 }
 

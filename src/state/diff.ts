@@ -1,6 +1,15 @@
-import { decode, entryName, tagOf } from './encode.js';
+import {
+  decode,
+  encode,
+  encodeNumber,
+  entryName,
+  hasPrivate,
+  splitPrivate,
+  tagOf,
+} from './encode.js';
 import { hash } from './hash.js';
 import { isObject, type Json, type JsonObject } from './json.js';
+import type { Packed, TypedArray } from './typed-arrays.js';
 
 /** Values are in the stored encoding. A side that lacks the path has no key. */
 export interface Difference {
@@ -39,6 +48,14 @@ export function diff(expected: Json, actual: Json, allowNewFields = false): Diff
   return { differences, count, onlyNewFields: count > 0 && count === newFields };
 }
 
+/**
+ * A shipped game, and a build that Runback 0.1 made, cannot read private fields. Where only one of
+ * two states has any, this gives both without them.
+ */
+export function withoutOneSidedPrivate(a: Json, b: Json): [Json, Json] | undefined {
+  return hasPrivate(a) === hasPrivate(b) ? undefined : [encode(decode(a)), encode(decode(b))];
+}
+
 /** What an encoded value contains, and what kind of container that is. */
 function open(value: Json): [kind: string, contents: Json] {
   if (Array.isArray(value)) return ['array', value];
@@ -49,13 +66,38 @@ function open(value: Json): [kind: string, contents: Json] {
 
 function compare(expected: Json, actual: Json, path: Path, report: Report): void {
   if (expected === actual) return;
+  const [expectedRest, expectedFields] = splitPrivate(expected);
+  const [actualRest, actualFields] = splitPrivate(actual);
+  const isSameKind = compareContents(expectedRest, actualRest, path, report);
+  if (isSameKind && (expectedFields || actualFields))
+    compareKeys(expectedFields ?? {}, actualFields ?? {}, path, report);
+}
+
+/** Says whether the two are containers of one kind. */
+function compareContents(expected: Json, actual: Json, path: Path, report: Report): boolean {
   const [kind, left] = open(expected);
   const [actualKind, right] = open(actual);
   if (kind !== actualKind || typeof left !== 'object' || !left) {
     if (kind !== actualKind || left !== right) report(path, { expected, actual, kind: 'changed' });
-  } else if (kind === '$object') compareKeys(left as JsonObject, right as JsonObject, path, report);
+    return false;
+  }
+  if (kind === '$object') compareKeys(left as JsonObject, right as JsonObject, path, report);
   else if (kind === '$map') compareEntries(left as Entry[], right as Entry[], path, report);
-  else compareItems(left as Json[], right as Json[], path, report);
+  else if (Array.isArray(left) && Array.isArray(right)) compareItems(left, right, path, report);
+  else if ((left as Packed).$base64 !== (right as Packed).$base64)
+    compareTypedArrays(decode(expected) as TypedArray, decode(actual) as TypedArray, path, report);
+  return true;
+}
+
+function compareTypedArrays(expected: TypedArray, actual: TypedArray, path: Path, report: Report) {
+  const encodeItem = (item: number | bigint | undefined) =>
+    item === undefined ? item : encodeNumber(item);
+  for (let index = 0; index < Math.max(expected.length, actual.length); index++) {
+    const left = expected[index];
+    const right = actual[index];
+    if (!Object.is(left, right))
+      compareChild(index, encodeItem(left), encodeItem(right), path, report);
+  }
 }
 
 function compareChild(

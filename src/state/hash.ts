@@ -1,6 +1,7 @@
 // A 64-bit hash of JSON, in two MurmurHash3-style lanes. It must be synchronous in a browser,
 // which rules out the platform's digests. Stored recordings hold its output: never change it.
 import type { Json } from './json.js';
+import { isPacked, isTypedArrayTag, type TypedArray, unpack } from './typed-arrays.js';
 
 const NULL = 1;
 const FALSE = 2;
@@ -47,9 +48,39 @@ function add(value: Json): void {
     mix((keys.length << 4) | OBJECT);
     for (const key of keys) {
       addString(key);
-      add(value[key] as Json);
+      const item = value[key];
+      if (keys.length > 1 || !isTypedArrayTag(key)) add(item as Json);
+      else if (ArrayBuffer.isView(item)) addTypedArray(item as unknown as TypedArray);
+      else if (isPacked(key, item)) addTypedArray(unpack(key, item));
+      else add(item as Json);
     }
   }
+}
+
+/** Adds what the list of its encoded items would, without making that list. */
+function addTypedArray(items: TypedArray): void {
+  mix((items.length << 4) | ARRAY);
+  if (items.BYTES_PER_ELEMENT <= 2) {
+    addSmallIntegers(items as Int16Array);
+    return;
+  }
+  for (let index = 0; index < items.length; index++) {
+    const item = items[index] as number | bigint;
+    if (typeof item === 'bigint') addTagged('$bigint', String(item));
+    else if (Object.is(item, -0)) addTagged('$number', '-0');
+    else if (Number.isFinite(item)) addNumber(item);
+    else addTagged('$number', String(item));
+  }
+}
+
+function addSmallIntegers(items: Int16Array): void {
+  for (let index = 0; index < items.length; index++) mix(((items[index] as number) << 4) | INTEGER);
+}
+
+function addTagged(tag: string, text: string): void {
+  mix((1 << 4) | OBJECT);
+  addString(tag);
+  addString(text);
 }
 
 function addNumber(value: number): void {

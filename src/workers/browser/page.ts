@@ -13,6 +13,7 @@ import { describeError, faultEnding } from '../../play/faults.js';
 import { HOOK, Pulse } from '../../play/pulse.js';
 import type { Outcome } from '../../play/record.js';
 import { type Host, Run } from '../../play/run.js';
+import { addPrivateReader } from '../../state/private-fields.js';
 import { examine } from '../child/examine.js';
 import type { RunNotes } from '../protocol.js';
 import {
@@ -46,6 +47,7 @@ pulse.onEnter = () => {
 for (const method of Object.keys(console)) Object.assign(console, { [method]() {} });
 
 const createRuntime = (): Runtime => ({
+  addPrivateReader,
   require(name) {
     if (name === 'runback') return runback;
     missing.add(name);

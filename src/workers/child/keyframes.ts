@@ -3,7 +3,6 @@ import { realNow } from '../../play/ambient.js';
 import { HOOK } from '../../play/pulse.js';
 import type { Run } from '../../play/run.js';
 import { captureState } from '../../play/snapshot.js';
-import { hash } from '../../state/hash.js';
 
 export interface Keyframe {
   tick: number;
@@ -37,7 +36,7 @@ export class Keyframes {
     const ticksLeft = Math.ceil((ticks * (due ? this.apartMs : this.apartMs - elapsed)) / elapsed);
     this.nextTick = tick + Math.max(1, Math.min(ticksLeft, 4 * ticks));
     if (!due) return;
-    this.end(tick, hash(run.state()));
+    this.end(tick, run.hashState());
     run.enter(HOOK.save);
     const text = JSON.stringify(captureState(run.game, run.world));
     this.list.push({ tick, text, leadsTo: { tick, hash: null } });

@@ -6,7 +6,6 @@ import type { GameEvent, Outcome } from '../../play/record.js';
 import type { InputLog } from '../../play/recording.js';
 import type { RunSpec } from '../../play/run.js';
 import { decode } from '../../state/encode.js';
-import { hash } from '../../state/hash.js';
 import { cloneJson, type Json } from '../../state/json.js';
 import type { FilmSpec, Overview, Reel, ReelRequest } from '../film.js';
 import type { Stretch } from '../tape.js';
@@ -149,7 +148,7 @@ export class Projector {
     const cursor = await this.restart(keyframe);
     keyframe.agrees = false;
     await cursor.advance(leadsTo.tick, (run) => {
-      keyframe.agrees = run.tick === leadsTo.tick && hash(run.state()) === leadsTo.hash;
+      keyframe.agrees = run.tick === leadsTo.tick && run.hashState() === leadsTo.hash;
       return undefined;
     });
     if (!keyframe.agrees) this.keyframes.distrust();

@@ -5,7 +5,6 @@ import { ContractError } from '../../play/hook-results.js';
 import { HOOK } from '../../play/pulse.js';
 import type { Run } from '../../play/run.js';
 import { sketchAround, surveyState, watchMotion } from '../../play/survey.js';
-import { hash } from '../../state/hash.js';
 import type { Sightings, SurveyNotes } from '../protocol.js';
 import type { Instrument } from './instruments.js';
 
@@ -70,9 +69,9 @@ export const survey: Instrument = ({ spec, notes, game, pulse, describe }) => {
 
 /** An `agents` that sorts the world's list in place would be taken for a diverged replay. */
 function onlyReading(run: Run, look: () => void): void {
-  const before = hash(run.state());
+  const before = run.hashState();
   look();
-  if (hash(run.state()) === before) return;
+  if (run.hashState() === before) return;
   run.enter(HOOK.agents);
   throw new ContractError('agents() changed the world, which it must only read');
 }
