@@ -1,7 +1,9 @@
-import { readdirSync, utimesSync } from 'node:fs';
-import { expect, it } from 'vitest';
+import { readdirSync, rmSync, utimesSync } from 'node:fs';
+import { expect, it, onTestFinished } from 'vitest';
+import { BuildLocks } from '../src/store/build-locks.ts';
 import { holdFrom, mixed } from './support/held.js';
-import { game, project } from './support/project.js';
+import { BIN, game, project } from './support/project.js';
+import { eventually } from './support/runs.js';
 
 const stored = (p, folder) =>
   readdirSync(p.path(`.runback/${folder}`))
@@ -79,4 +81,68 @@ it("spares a live comparison's build and recordings, and takes them once it has 
   hold.release();
   const { id } = JSON.parse((await live.done).stdout);
   expect((await p.json('clean --all')).json.recordings).toMatchObject([{ id }]);
+});
+
+/** Source that runs `clean --all` to its end, where the environment names the results folder. */
+const CLEAN = `if (process.env.CLEAN) execFileSync(process.execPath,
+  [${JSON.stringify(BIN)}, 'clean', '--all', '--results', process.env.CLEAN],
+  { cwd: process.env.CLEAN, env: { ...process.env, CLEAN: '' }, stdio: ['ignore', 'ignore', 'inherit'] });`;
+const IMPORT = "import { execFileSync } from 'node:child_process';";
+
+it.each([
+  'plan start total=4 concurrent=2',
+  'plan resume last total=4 concurrent=2',
+  'compare total=4 base.noProgressS=99',
+  'start',
+  'replay last',
+])('spares the build that `%s` has opened, and takes the others', async (words) => {
+  const p = project({
+    'runback.config.ts': 'export default { limits: { hangTimeoutS: 120 } };',
+    'runback.game.ts': game(),
+  });
+  await p.run('start seed=1');
+  // The game cleans as it loads, which is before its command is live.
+  p.write(game('', `${IMPORT}\n${CLEAN}`));
+  const { json: plan } = await p.json('plan start total=1 seed=1');
+  const { json } = await p.json(words, { env: { CLEAN: p.path('.runback') } });
+  expect(json.error).toBeUndefined();
+  expect(stored(p, 'builds')).toEqual([plan.build]);
+  expect((await p.json('clean --all')).json.builds).toMatchObject([{ hash: plan.build }]);
+});
+
+it('removes no build while a command is making one', async () => {
+  const p = project({
+    'runback.config.ts': `${IMPORT}
+      export default { bundle: { plugins: [{ name: 'clean', setup() { ${CLEAN} } }] } };`,
+    'runback.game.ts': game(),
+  });
+  const { json: old } = await p.json('start seed=1');
+  p.write(game(`name: 'counter two',`));
+  const { stderr } = await p.json('plan start total=2', { env: { CLEAN: p.path('.runback') } });
+  expect(stderr).toContain('builds_in_use');
+  expect(stored(p, 'builds')).toContain(old.build);
+});
+
+it('makes a plan that starts during a clean wait, and build again', async () => {
+  const p = project(game());
+  const { json: first } = await p.json('start seed=1');
+  const cleaner = new BuildLocks(p.path('.runback/builds'));
+  onTestFinished(() => cleaner.release());
+  expect(cleaner.beginCleaning()).toEqual(new Set());
+  const plan = p.json('plan start total=4');
+  await eventually(() => expect(cleaner.beginCleaning()).toBe('any'));
+  rmSync(p.path(`.runback/builds/${first.build}`), { recursive: true });
+  expect(p.plans()).toEqual([]);
+  cleaner.release();
+  expect((await plan).json).toMatchObject({ state: 'completed', build: first.build, successes: 4 });
+});
+
+it('takes the build of a command that was killed', async () => {
+  const p = project(mixed());
+  const hold = holdFrom(p, 1);
+  const plan = p.launch('plan start cave total=4 seed=1', hold);
+  await hold.reached();
+  plan.child.kill('SIGKILL');
+  await plan.done;
+  expect((await p.json('clean --all')).json.builds).toHaveLength(1);
 });

@@ -1,8 +1,8 @@
-import { existsSync, readdirSync, rmSync, statSync } from 'node:fs';
-import { join } from 'node:path';
+import { existsSync, readdirSync, renameSync, rmSync, statSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
 import { type Build, readBuild } from '../build/build.js';
 import { usageError } from '../errors.js';
-import { type Results, readResults } from '../store/results.js';
+import { readResults } from '../store/results.js';
 import type { Store } from '../store/store.js';
 import { type JobOptions, runJob } from './job.js';
 
@@ -30,7 +30,7 @@ const RECORDINGS_FILE = /^([rpc][0-9a-z]{9,12})\.jsonl$/;
 
 /** Frees old builds and recordings. Records stay, and so does each game's latest build. */
 export function clean(options: CleanOptions = {}): Promise<CleanResult> {
-  return runJob(options, async ({ store }) => {
+  return runJob(options, async ({ store, buildLocks, warn }) => {
     const { all = false, dryRun = false, olderThanDays = 14 } = options;
     if (all && options.olderThanDays !== undefined) {
       throw usageError('--all removes things of any age, so it cannot go with --older-than.');
@@ -39,10 +39,14 @@ export function clean(options: CleanOptions = {}): Promise<CleanResult> {
       throw usageError(`olderThanDays is ${olderThanDays}. It takes a number, 0 or more.`);
     }
     const cutoff = all ? Infinity : Date.now() - olderThanDays * DAY_MS;
-    const { uses, live } = readResults(store, (results) => ({
-      uses: results.buildUses(),
-      live: inUse(store, results),
-    }));
+    const uses = readResults(store, (results) => results.buildUses());
+    const locked = buildLocks.beginCleaning();
+    if (locked === 'any') {
+      const message =
+        'Another command is making or opening a build, so no build is removed. Clean again once it has started.';
+      warn({ code: 'builds_in_use', message });
+    }
+    const isLocked = ({ hash }: Build) => locked === 'any' || locked.has(hash);
 
     const builds = names(store.buildsDir).flatMap((hash) => readBuild(store.buildsDir, hash) ?? []);
     const usedAt = (build: Build) => Date.parse(uses.get(build.hash) ?? build.builtAt);
@@ -53,19 +57,21 @@ export function clean(options: CleanOptions = {}): Promise<CleanResult> {
           other.revision || other.gameFile !== build.gameFile || usedAt(other) <= usedAt(build),
       );
     const oldBuilds = builds.filter(
-      (build) => usedAt(build) < cutoff && (all || !isLatest(build)) && !live.has(build.hash),
+      (build) => usedAt(build) < cutoff && (all || !isLatest(build)) && !isLocked(build),
     );
 
     const groups = names(store.recordingsDir).flatMap(
       (name) => RECORDINGS_FILE.exec(name)?.[1] ?? [],
     );
+    // A plan is live before it has recordings, so this order misses none that has just begun.
+    const live = playingIds(store);
     const oldGroups = groups.filter(
       (id) => statSync(store.recordingsFile(id)).mtimeMs < cutoff && !live.has(id),
     );
 
     const free = (path: string) => {
       const bytes = sizeOf(path);
-      if (!dryRun) rmSync(path, { recursive: true, force: true });
+      if (!dryRun) remove(path);
       return bytes;
     };
     const removed = {
@@ -84,15 +90,17 @@ export function clean(options: CleanOptions = {}): Promise<CleanResult> {
   });
 }
 
-/** The ids of all that is being played, and the hashes of its builds. */
-function inUse(store: Store, results: Results): Set<string | undefined> {
-  const { alive } = store.live.entries();
-  const runs = alive.flatMap((entry) => entry.runs).flatMap(({ id, build }) => [id, build]);
-  const plans = [...store.live.liveIds()].flatMap((id) => {
-    const { a, b } = results.get('comparisons', id) ?? {};
-    return [id, results.get('plans', id)?.build, a?.build, b?.build];
-  });
-  return new Set([...runs, ...plans]);
+function playingIds({ live }: Store): Set<string> {
+  const { alive } = live.entries();
+  return new Set(alive.flatMap(({ ids, runs }) => [...ids, ...runs.map(({ id }) => id)]));
+}
+
+/** It is renamed first, since a kill must not leave a build that lacks some of its files. */
+function remove(path: string): void {
+  const discarded = join(dirname(path), `.${basename(path)}.removed`);
+  rmSync(discarded, { recursive: true, force: true });
+  renameSync(path, discarded);
+  rmSync(discarded, { recursive: true, force: true });
 }
 
 function names(dir: string): string[] {

@@ -9,6 +9,7 @@ import {
 } from '../build/project.js';
 import { RunbackError, usageError, type Warning } from '../errors.js';
 import type { Shard } from '../play/record.js';
+import { BuildLocks } from '../store/build-locks.js';
 import { cannotWrite, isDiskFull } from '../store/files.js';
 import { Store } from '../store/store.js';
 import { type Played, Player } from '../workers/player.js';
@@ -58,6 +59,7 @@ export class Job {
   readonly store: Store;
   readonly signal: AbortSignal;
   readonly presence: Presence;
+  readonly buildLocks: BuildLocks;
   /** For the spec of each run that others should see. */
   live: PlaySpec['live'];
   queue: QueueCaller | undefined;
@@ -78,6 +80,7 @@ export class Job {
       told.add(warning.message);
     };
     this.store = new Store(project.resultsDir, this.warn);
+    this.buildLocks = new BuildLocks(this.store.buildsDir);
     this.live = whole?.live;
     this.queue = whole?.queue;
     this.presence =
@@ -123,12 +126,17 @@ export class Job {
     for (const spare of this.spares.splice(0)) void spare.close();
   }
 
+  /** Every build is made or read through this, so that `clean` leaves it until the job ends. */
+  openBuild<T extends Build | undefined>(open: (buildsDir: string) => T | Promise<T>): Promise<T> {
+    return this.buildLocks.use(open, this.signal);
+  }
+
   /** A worker on the game as it is today. */
   async playerOnCurrent(other?: GameSource): Promise<Player> {
     const source = other ?? needGame(this.project);
     const player = this.newPlayer();
     this.store.create();
-    await player.load(await currentBuild(source, this.store.buildsDir));
+    await player.load(await this.openBuild((dir) => currentBuild(source, dir)));
     if (!other) await publishCatalogue(this.store.dir, player, this.project.config.limits ?? {});
     return player;
   }
@@ -173,6 +181,7 @@ export class Job {
       ...this.players.map((player) => player.close()),
       ...this.closers.map((close) => close()),
     ]);
+    this.buildLocks.release();
   }
 
   private newPlayer(signal = this.signal): Player {

@@ -27,7 +27,7 @@ export function needReplayable(stored: Stored): void {
 export async function needOwnBuild(job: Job, stored: Stored): Promise<Build> {
   needReplayable(stored);
   const { id, build } = stored;
-  const found = readBuild(job.store.buildsDir, build) ?? (await buildToday(job));
+  const found = (await keptBuild(job, build)) ?? (await buildToday(job));
   if (found?.hash === build) return found;
   throw fileError(
     `The build that played ${id} (${build}) is not in ${job.store.buildsDir}: it was cleaned away, or the run was imported. ` +
@@ -35,11 +35,16 @@ export async function needOwnBuild(job: Job, stored: Stored): Promise<Build> {
   );
 }
 
-async function buildToday({ project, store }: Job): Promise<Build | undefined> {
-  const source = project.findGame();
+/** Nothing if it is not in the results folder. */
+export function keptBuild(job: Job, hash: string): Promise<Build | undefined> {
+  return job.openBuild((dir) => readBuild(dir, hash));
+}
+
+async function buildToday(job: Job): Promise<Build | undefined> {
+  const source = job.project.findGame();
   if (!source) return undefined;
-  store.create();
-  return currentBuild(source, store.buildsDir);
+  job.store.create();
+  return job.openBuild((dir) => currentBuild(source, dir));
 }
 
 /** With no --game: the project's game if it is this one, or else the file that the run was built from. */
@@ -50,7 +55,7 @@ export async function playerOnToday(
 ): Promise<Player> {
   needReplayable(stored);
   const found = job.project.findGame();
-  const builtFrom = readBuild(job.store.buildsDir, stored.build)?.gameFile;
+  const builtFrom = (await keptBuild(job, stored.build))?.gameFile;
   const fallback =
     options.game === undefined && builtFrom && existsSync(builtFrom) ? builtFrom : undefined;
   if (found || !fallback) {

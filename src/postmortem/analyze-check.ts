@@ -1,7 +1,8 @@
 // Judges a replay against what was recorded, and places a divergence as closely as it can.
-import { readBuild } from '../build/build.js';
+
 import { Interrupted } from '../errors.js';
 import type { Job } from '../plans/job.js';
+import { keptBuild } from '../plans/stored-game.js';
 import { sameFault } from '../play/faults.js';
 import type { Checkpoint } from '../play/recording.js';
 import type { Difference } from '../state/diff.js';
@@ -119,8 +120,7 @@ async function besideRecordedBuild(
   options: CheckOptions,
 ): Promise<AnalyzeCheck | undefined> {
   const { recorded, seed, player, capture } = subject;
-  const build =
-    check.cause === 'code_changed' && readBuild(job.store.buildsDir, `${recorded.build}`);
+  const build = check.cause === 'code_changed' && (await keptBuild(job, `${recorded.build}`));
   // Meeting a hang again would cost its whole timeout, twice.
   const stuck = [recorded.fault, today.record.fault].some(
     (fault) => fault?.kind === 'hang' || fault?.kind === 'memory',

@@ -1,4 +1,4 @@
-import { type Build, readBuild } from '../build/build.js';
+import type { Build } from '../build/build.js';
 import { Interrupted } from '../errors.js';
 import {
   type DebugOptions,
@@ -10,7 +10,7 @@ import {
   runJob,
   warnIfNeverPaused,
 } from '../plans/job.js';
-import { needOwnBuild, playerOnToday } from '../plans/stored-game.js';
+import { keptBuild, needOwnBuild, playerOnToday } from '../plans/stored-game.js';
 import { sameFault } from '../play/faults.js';
 import type { Fault, RunRecord } from '../play/record.js';
 import type { Recording } from '../play/recording.js';
@@ -95,9 +95,7 @@ class Replayer {
   async onToday(): Promise<ReplayResult> {
     const { job, run, options } = this;
     const today = await playerOnToday(job, run, options);
-    const own = this.recording
-      ? readBuild(job.store.buildsDir, run.build)
-      : await needOwnBuild(job, run);
+    const own = this.recording ? await keptBuild(job, run.build) : await needOwnBuild(job, run);
     const renewed = await today.call('renew', run.scenario, run.options);
     if (!own) {
       const played = await this.playWatched(today, { ...this.spec(), options: renewed });

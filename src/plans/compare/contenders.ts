@@ -129,8 +129,10 @@ async function openBase(
   );
   if (revision === undefined) return [await job.playerOnCurrent(source), baseGame as string];
   const { buildRevision } = await import('../../build/revision.js');
-  const context = { buildsDir: job.store.buildsDir, warn, signal: job.signal };
-  const { build, label } = await buildRevision(source, revision, context);
+  const { label, ...build } = await job.openBuild(async (buildsDir) => {
+    const built = await buildRevision(source, revision, { buildsDir, warn, signal: job.signal });
+    return { ...built.build, label: built.label };
+  });
   return [await job.playerOn(build), baseGame === undefined ? label : `${baseGame} at ${label}`];
 }
 
