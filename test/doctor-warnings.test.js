@@ -59,6 +59,26 @@ test('each warning names the call that matters, its first tick and its field', a
         Date.now();`),
       budget: ticking(`const start = performance.now();
         for (world.work = 0; performance.now() - start < 2; ) world.work++; // here`),
+      frameGate: ticking(
+        `const now = Date.now(); // here
+        if (now - world.last < 10) return;
+        [world.last, world.drawn] = [now, tick];`,
+        { hooks: `ticksPerSecond: 60, ignore: ['last'],` },
+      ),
+      longFrame: ticking(
+        `const now = performance.now(); // here
+        if (tick === 3 && now - world.last > 250) world.skipped = true;
+        world.last = now;`,
+        { hooks: `ticksPerSecond: 60, ignore: ['last'],` },
+      ),
+      collation: ticking(`'a'.localeCompare('b');
+        if (tick === 2) [world.first] = ['Zoo', 'Äng'].sort((a, b) => a.localeCompare(b)); // here`),
+      capitals: ticking(`if (tick === 2) world.key = 'item'.toLocaleUpperCase(); // here`),
+      format: ticking('if (tick === 1) world.label = money.format(1234.5);', {
+        prelude: 'const money = new Intl.NumberFormat(); // here',
+      }),
+      hour: ticking('if (tick === 4) world.hour = new Date(86_400_000).getHours(); // here'),
+      midnight: ticking('if (tick === 4) world.due = +new Date(2030, 0, 1); // here'),
       timer: ticking('if (tick === 4) setTimeout(() => {}, 5000); // here'),
       sine: ticking(
         `world.rounded = Math.round(sin(tick) * 100);
@@ -94,6 +114,13 @@ test('each warning names the call that matters, its first tick and its field', a
     atLoad: { kind: 'ambient_random', tick: 3, path: 'luck' },
     date: { kind: 'ambient_clock', tick: 4, path: 'day' },
     budget: { kind: 'ambient_clock', tick: 1, path: 'work' },
+    frameGate: { kind: 'ambient_clock', path: 'drawn' },
+    longFrame: { kind: 'ambient_clock', tick: 4, path: 'skipped' },
+    collation: { kind: 'ambient_locale', tick: 3, expected: 'Äng', actual: 'Zoo', tried: 'sv-SE' },
+    capitals: { kind: 'ambient_locale', actual: 'İTEM', tried: 'tr-TR' },
+    format: { kind: 'ambient_locale', tick: 2, path: 'label' },
+    hour: { kind: 'ambient_time_zone', tick: 5, expected: 0, actual: 12 },
+    midnight: { kind: 'ambient_time_zone', tick: 5, path: 'due' },
     timer: { kind: 'ambient_timer', call: 'setTimeout', tick: 4 },
     sine: { kind: 'engine_dependent', call: 'Math.sin', tick: 6, path: 'x' },
     heading: { call: 'Math.sin', advice: expect.stringContaining('same goes for Math.cos()') },
@@ -108,6 +135,19 @@ test('each warning names the call that matters, its first tick and its field', a
     });
   }
 }, 120_000);
+
+test('every function that ECMAScript approximates is nudged', async () => {
+  const exact =
+    'abs ceil clz32 f16round floor fround imul max min random round sign sqrt sumPrecise trunc';
+  const names = Object.getOwnPropertyNames(Math).filter(
+    (name) => typeof Math[name] === 'function' && !exact.split(' ').includes(name),
+  );
+  const calls = names.map((name) => `Math.${name}(${name === 'acosh' ? 1.3 : 0.3}, 0.7)`);
+  const { results } = await examine({ all: ticking(`world.all = [${calls.join(',\n')}];`) });
+  expect(results.all.warnings.map(({ call }) => call).sort()).toEqual(
+    names.map((name) => `Math.${name}`).sort(),
+  );
+}, 60_000);
 
 test('calls that change nothing are not reported, and a game with none pays for no nudge', async () => {
   const { results } = await examine({
@@ -127,6 +167,10 @@ test('calls that change nothing are not reported, and a game with none pays for 
       Math.random = usual;`,
       { prelude: 'const roll = () => Math.random();' },
     ),
+    explicit: ticking(`world.order = ['Zoo', 'Äng'].sort((a, b) => a.localeCompare(b, 'en'));
+      world.label = [(1.5).toLocaleString('en'), new Intl.Collator('de').compare('ä', 'z')];
+      world.date = [+new Date('2030-01-01T00:00Z'), new Date(0).getUTCHours(), new Date(0) instanceof Date];
+      world.exact = [Math.hypot(3, 4), Math.hypot(0, 0.1), Math.log2(8), Math.log10(100), Math.cbrt(27)];`),
     harmless: ticking(
       `Math.random();
       world.debug = [Math.random(), Date.now(), performance.now(), Math.exp(0.3)];
@@ -142,8 +186,8 @@ test('calls that change nothing are not reported, and a game with none pays for 
   }
   const extraPlays = (name) => results[name].coverage.plays - results.plain.coverage.plays;
   expect(extraPlays('bot')).toBe(0);
-  // Two ways for each of random, the clock, exp and cos, and one for sort.
-  expect(extraPlays('harmless')).toBe(9);
+  // There are four ways for the clock, two for each of random, exp and cos, and one for sort.
+  expect(extraPlays('harmless')).toBe(11);
 }, 60_000);
 
 test('an unseeded fault has its site, and a timer behind it is not also a warning', async () => {

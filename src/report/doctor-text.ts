@@ -29,6 +29,8 @@ const SIDES: Record<string, [string, string]> = {
   browser_differs: ['Node', 'Chromium'],
   ambient_random: ['usual draws', 'other draws'],
   ambient_clock: ['usual clock', 'another clock'],
+  ambient_locale: ['usual locale', 'another locale'],
+  ambient_time_zone: ['UTC', 'another zone'],
   engine_dependent: ['this engine', 'another engine'],
 };
 

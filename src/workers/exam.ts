@@ -9,13 +9,61 @@ import type { Json } from '../state/json.js';
 export const OBSERVERS = ['fingerprint', 'agents', 'zones', 'terrain', 'metrics'] as const;
 export type Observer = (typeof OBSERVERS)[number];
 
-export const MATH_CALLS = ['Math.sin', 'Math.cos', 'Math.exp', 'Math.log', 'Math.pow'] as const;
-export type Nudgeable = 'Math.random' | 'clock' | 'sort' | (typeof MATH_CALLS)[number];
+/** The functions whose results ECMAScript leaves to the engine. `sqrt` is exact in every engine. */
+export const MATH_CALLS = [
+  'Math.sin',
+  'Math.cos',
+  'Math.tan',
+  'Math.asin',
+  'Math.acos',
+  'Math.atan',
+  'Math.atan2',
+  'Math.sinh',
+  'Math.cosh',
+  'Math.tanh',
+  'Math.asinh',
+  'Math.acosh',
+  'Math.atanh',
+  'Math.exp',
+  'Math.expm1',
+  'Math.log',
+  'Math.log1p',
+  'Math.log2',
+  'Math.log10',
+  'Math.pow',
+  'Math.cbrt',
+  'Math.hypot',
+] as const;
+export type Nudgeable =
+  'Math.random' | 'clock' | 'locale' | 'time zone' | 'sort' | (typeof MATH_CALLS)[number];
 
-/** Other answers to one kind of call, from its call number `from` on. */
+/** Swedish sorts Ä after Z, Turkish has its own capital of i, and Czech sorts "ch" after h. */
+export const OTHER_LOCALES = ['sv-SE', 'tr-TR', 'cs-CZ'];
+/** One lies on each side of UTC. Both have summer time, and an offset that is no whole hour. */
+export const OTHER_TIME_ZONES = ['Pacific/Chatham', 'America/St_Johns'];
+/** Each clock is ahead of the usual one, so that time never runs back when it takes over. */
+export const OTHER_CLOCKS = [
+  { startMs: 17_293_517_431.7, rate: 1.37, msPerRead: 1.3 },
+  { startMs: 40_123_456_788.3, rate: 0.61, msPerRead: 0.003 },
+  // Ticks come back to back, so a gate that waits for the next frame stays shut.
+  { startMs: 52_345_678_901.1, rate: 0.001, msPerRead: 0.001 },
+  // Ticks come rarely, as in a hidden tab, so a guard against long frames takes effect.
+  { startMs: 63_456_789_012.9, rate: 61, msPerRead: 0.003 },
+];
+
+/** How many ways there are to nudge a call. */
+export function waysToNudge(call: Nudgeable): number {
+  if (call === 'clock') return OTHER_CLOCKS.length;
+  if (call === 'locale') return OTHER_LOCALES.length;
+  if (call === 'time zone') return OTHER_TIME_ZONES.length;
+  return call === 'sort' ? 1 : 2;
+}
+
+/** Other answers to some kinds of call, each from its call number `from` on. */
 export interface Nudge {
-  call: Nudgeable;
-  way: 1 | -1;
+  calls: Nudgeable[];
+  /** It counts from 0, and is below `waysToNudge` of each call. */
+  way: number;
   from: number;
 }
 

@@ -41,6 +41,12 @@ const ADVICE: Record<string, (facts: Facts) => string> = {
   ambient_clock: (facts) =>
     `The clock${inLibrary(facts)} decides ${field(facts)}. Under Runback it follows the ticks, and ` +
     'for a player it does not. Count ticks, or list the field in `ignore` if the game never reads it.',
+  ambient_locale: (facts) =>
+    `The machine's locale${inLibrary(facts)} decides ${field(facts)}: it differs in ${facts.tried}. ` +
+    "Runback pins the locale, and a player's machine does not. Compare text with < and >, or pass a locale, such as 'en'.",
+  ambient_time_zone: (facts) =>
+    `The machine's time zone${inLibrary(facts)} decides ${field(facts)}: it differs in ${facts.tried}. ` +
+    "Runback pins the zone, and a player's machine does not. Use Date.UTC and the getUTC methods, or pass a `timeZone`.",
   ambient_timer: (facts) =>
     `${called(facts)} sets a real timer, which fires at no fixed tick. ${COUNT_TICKS}`,
   engine_dependent: (facts) =>

@@ -31,6 +31,8 @@ export interface Diagnosis {
   call?: string;
   /** The call itself, where `site` leads to it through a library. */
   librarySite?: string;
+  /** The locale or time zone in which the run differs. */
+  tried?: string;
   /** For `unseeded`: other calls that may be the cause. */
   otherSites?: string[];
   /** An error that the game met. */

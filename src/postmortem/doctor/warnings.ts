@@ -1,5 +1,13 @@
 // What repeats under Runback and will not for players: each check changes one thing that Runback holds still.
-import { type CallSite, MATH_CALLS, type Nudge, type Nudgeable } from '../../workers/exam.js';
+import {
+  type CallSite,
+  MATH_CALLS,
+  type Nudge,
+  type Nudgeable,
+  OTHER_LOCALES,
+  OTHER_TIME_ZONES,
+  waysToNudge,
+} from '../../workers/exam.js';
 import { adviceFor } from './advice.js';
 import type { Patient } from './checks.js';
 import { type Diagnosis, diagnose } from './diagnose.js';
@@ -9,9 +17,16 @@ import { partingSpan } from './locate.js';
 const KINDS: [Nudgeable, kind: string][] = [
   ['Math.random', 'ambient_random'],
   ['clock', 'ambient_clock'],
+  ['locale', 'ambient_locale'],
+  ['time zone', 'ambient_time_zone'],
   ...MATH_CALLS.map((call): [Nudgeable, string] => [call, 'engine_dependent']),
   ['sort', 'engine_dependent'],
 ];
+
+const SETTINGS: Partial<Record<Nudgeable, string[]>> = {
+  locale: OTHER_LOCALES,
+  'time zone': OTHER_TIME_ZONES,
+};
 
 /** The seed's warnings that are not among `earlier`. A check may also meet an `unseeded` fault. */
 export async function findWarnings(
@@ -44,16 +59,17 @@ async function tryNudges(
   usual: Trial,
   result: Result,
 ): Promise<Diagnosis | undefined> {
-  const ways: Nudge['way'][] = call === 'sort' ? [1] : [1, -1];
-  for (const way of ways) {
-    const nudge = { call, way, from: 0 };
+  for (let way = 0; way < waysToNudge(call); way++) {
+    const nudge = { calls: [call], way, from: 0 };
     const nudged = { ...usual, nudge };
     const other = await lab.play(nudged, 1);
     if (!partingSpan(result, other)) continue;
     const found = await diagnose(lab, { kind, trials: [usual, nudged], results: [result, other] });
     if (found.kind !== kind) return found;
     const culprit = await findCulprit(lab, { ...usual, stopAt: found.tick }, nudge);
-    return advise({ ...found, call, site: culprit?.site, librarySite: culprit?.librarySite });
+    const tried = SETTINGS[call]?.[way];
+    const { site, librarySite } = culprit ?? {};
+    return advise({ ...found, call, site, librarySite, ...(tried && { tried }) });
   }
   return undefined;
 }
@@ -66,7 +82,7 @@ async function findCulprit(lab: Lab, usual: Trial, nudge: Nudge): Promise<CallSi
   const nudgedFrom = (from: number): Trial => ({ ...usual, nudge: { ...nudge, from } });
   const [expected, all] = await lab.playBoth(usual, nudgedFrom(0));
   let culprit = all.spied?.firstNudged;
-  let [matters, harmless] = [0, expected.spied?.counts[nudge.call] ?? 0];
+  let [matters, harmless] = [0, expected.spied?.counts[nudge.calls[0] as Nudgeable] ?? 0];
   while (harmless - matters > 1) {
     const middle = Math.floor((matters + harmless) / 2);
     const result = await lab.play(nudgedFrom(middle));

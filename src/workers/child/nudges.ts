@@ -1,4 +1,5 @@
 // What a player's engine might answer in place of this one's.
+import { OTHER_CLOCKS } from '../exam.js';
 
 const float = new Float64Array(1);
 const bits = new BigInt64Array(float.buffer);
@@ -11,14 +12,37 @@ export function moveLastBit(value: number, way: 1 | -1): number {
 }
 
 /** Whether the answer needs no rounding, so that engines have no room to differ. */
-export function isExact(name: string, [x, y]: unknown[], result: number): boolean {
+export function isExact(name: string, args: unknown[], result: number): boolean {
   if (result === 0 || !Number.isFinite(result) || Math.abs(result) === 1) return true;
-  if (name !== 'pow') return false;
-  const [base, exponent] = [Number(x), Number(y)];
+  const numbers = args.map(Number);
+  const [x = NaN, y = NaN] = numbers;
+  switch (name) {
+    case 'pow':
+      return isExactPower(x, y, result);
+    case 'log2':
+      return Number.isInteger(result) && oddPart(x) === 1;
+    case 'log10':
+      return Number.isInteger(result) && result > 0 && Number(`1e${result}`) === x;
+    case 'cbrt':
+      return oddPart(result) < 2 ** 17 && result * result * result === x;
+    case 'hypot':
+      return isExactLength(numbers, result);
+    default:
+      return false;
+  }
+}
+
+function isExactPower(base: number, exponent: number, result: number): boolean {
   if (exponent === 0.5) return oddPart(result) < 2 ** 26 && result * result === base;
   if (!Number.isInteger(exponent)) return false;
   const odd = oddPart(base);
   return odd === 1 || (exponent > 0 && odd ** exponent < 2 ** 53);
+}
+
+function isExactLength(sides: number[], result: number): boolean {
+  if (sides.filter((side) => side !== 0).length === 1) return true;
+  const squares = sides.reduce((sum, side) => sum + side * side, 0);
+  return [result, ...sides].every(Number.isInteger) && result < 2 ** 26 && result ** 2 === squares;
 }
 
 /** The significant bits of a finite number other than 0, as an integer. */
@@ -48,9 +72,8 @@ export function mergeSort(items: unknown[], compare: Comparator): unknown[] {
   return merged.concat(left.slice(l), right.slice(r));
 }
 
-/** Another day, rate and cost of a read. It is always ahead, so time never runs back when it takes over. */
-export function otherClock(ms: number, read: number, way: 1 | -1): number {
-  return way === 1
-    ? 17_293_517_431.7 + ms * 1.37 + read * 1.3
-    : 40_123_456_788.3 + ms * 0.61 + read * 0.003;
+/** Another day, rate and cost of a read. */
+export function otherClock(ms: number, read: number, way: number): number {
+  const { startMs, rate, msPerRead } = OTHER_CLOCKS[way] as (typeof OTHER_CLOCKS)[number];
+  return startMs + ms * rate + read * msPerRead;
 }

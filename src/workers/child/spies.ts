@@ -5,10 +5,11 @@ import timerPromises from 'node:timers/promises';
 import { createRandom } from '../../game/random.js';
 import { HOOK } from '../../play/pulse.js';
 import { type CallSite, type Exam, MATH_CALLS, type Nudgeable, type Spied } from '../exam.js';
+import { spyOnLocale, spyOnTimeZone } from './locale-spies.js';
 import { type Comparator, isExact, mergeSort, moveLastBit, otherClock } from './nudges.js';
+import { Patches } from './patches.js';
 import type { Realm } from './realm.js';
 
-type Callable = (...args: unknown[]) => unknown;
 type Sighting = Pick<CallSite, 'call' | 'tick'> & { error: Error };
 
 /** For each function: this many stacks from the start, and as many again in the last tick. */
@@ -37,7 +38,7 @@ export class Spies {
   private readonly timers: Sighting[] = [];
   private readonly unseeded: Sighting[] = [];
   private firstNudged: Sighting | undefined;
-  private readonly undo: (() => void)[] = [];
+  private readonly patches = new Patches();
 
   constructor(realm: Realm, exam: Exam, seed: number) {
     this.realm = realm;
@@ -60,6 +61,8 @@ export class Spies {
 
   private readonly install = (): void => {
     this.spyOnAmbient();
+    spyOnLocale(this.patches, () => this.count('locale'));
+    spyOnTimeZone(this.patches, () => this.count('time zone'));
     for (const name of MATH_CALLS) this.spyOnMath(name);
     for (const owner of [Array.prototype, Object.getPrototypeOf(Int8Array.prototype)]) {
       for (const name of ['sort', 'toSorted']) this.spyOnSort(owner, name);
@@ -74,7 +77,7 @@ export class Spies {
 
   /** Puts everything back, and says what was seen. */
   remove(): Spied {
-    for (const undo of this.undo.splice(0)) undo();
+    this.patches.undo();
     // Reading a large source map is slow, and is not the game hanging.
     this.realm.pulse.enter(HOOK.idle, 0);
     return {
@@ -87,37 +90,38 @@ export class Spies {
 
   private spyOnAmbient(): void {
     const other = createRandom(this.seed, 'runback:nudge');
-    this.wrap(Math, 'random', (real) => {
+    this.patches.wrap(Math, 'random', (real) => {
       // Both streams move on every call, so a call's answer does not depend on where nudging began.
       const [usual, another] = [real() as number, other.next()];
       const way = this.count('Math.random');
-      if (!way) return usual;
+      if (way === undefined) return usual;
       // Half a turn flips every fair coin, which another stream may fail to do.
-      return way === 1 ? another : (usual + 0.5) % 1;
+      return way === 0 ? another : (usual + 0.5) % 1;
     });
     const { ambient } = this.realm;
     ambient.bendClock = (ms) => {
       const way = this.count('clock');
-      return way ? otherClock(ms, this.counts.clock as number, way) : ms;
+      return way === undefined ? ms : otherClock(ms, this.counts.clock as number, way);
     };
-    this.undo.push(() => {
+    this.patches.onUndo(() => {
       ambient.bendClock = undefined;
     });
   }
 
   private spyOnMath(call: (typeof MATH_CALLS)[number]): void {
     const name = call.slice('Math.'.length);
-    this.wrap(Math, name, (real, _self, args) => {
+    this.patches.wrap(Math, name, (real, _self, args) => {
       const result = real(...args) as number;
-      const way = !isExact(name, args, result) && this.count(call);
-      return way ? moveLastBit(result, way) : result;
+      const way = isExact(name, args, result) ? undefined : this.count(call);
+      return way === undefined ? result : moveLastBit(result, way === 0 ? 1 : -1);
     });
   }
 
   private spyOnSort(owner: object, name: string): void {
-    this.wrap(owner, name, (real, self, args) => {
+    this.patches.wrap(owner, name, (real, self, args) => {
       const [compare] = args;
-      if (typeof compare !== 'function' || !this.count('sort')) return real.apply(self, args);
+      if (typeof compare !== 'function' || this.count('sort') === undefined)
+        return real.apply(self, args);
       // The engine still makes the copy, if any, and moves holes and `undefined` to the end.
       const list = real.call(self, () => 0) as unknown[];
       const items = Array.from(list).filter((item) => item !== undefined);
@@ -126,12 +130,12 @@ export class Spies {
   }
 
   /** Counts a call, and says which way to nudge it, if any. */
-  private count(call: Nudgeable): 1 | -1 | undefined {
+  private count(call: Nudgeable): number | undefined {
     if (this.realm.pulse.hookIndex === HOOK.idle) return undefined;
     const index = this.counts[call] ?? 0;
     this.counts[call] = index + 1;
     const { nudge } = this.exam;
-    if (nudge?.call !== call || index < nudge.from) return undefined;
+    if (!nudge?.calls.includes(call) || index < nudge.from) return undefined;
     if (this.spareModules && this.realm.pulse.hookIndex === HOOK.module) return undefined;
     this.firstNudged ??= this.sight(call);
     return nudge.way;
@@ -141,7 +145,7 @@ export class Spies {
     const { pulse } = this.realm;
     const lastTick = (this.exam.stopAt ?? Infinity) - 1;
     const left = { early: MAX_STACKS, late: MAX_STACKS };
-    this.wrap(owner, name, (real, self, args) => {
+    this.patches.wrap(owner, name, (real, self, args) => {
       const part = pulse.tick < lastTick ? 'early' : 'late';
       if (!this.exam.nudge && left[part]-- > 0) sightings.push(this.sight(call));
       return real.apply(self, args);
@@ -163,20 +167,5 @@ export class Spies {
       sites.set(site, { ...sighting, site, ...(inner !== site && { librarySite: inner }) });
     }
     return [...sites.values()];
-  }
-
-  private wrap(
-    owner: object,
-    name: string,
-    apply: (real: Callable, self: unknown, args: unknown[]) => unknown,
-  ): void {
-    const before = Object.getOwnPropertyDescriptor(owner, name);
-    // A proxy keeps what hangs on the function, such as `hrtime.bigint`.
-    const value = new Proxy(Reflect.get(owner, name) as Callable, { apply });
-    const { enumerable = false } = before ?? {};
-    Object.defineProperty(owner, name, { value, enumerable, writable: true, configurable: true });
-    this.undo.push(() =>
-      before ? Reflect.defineProperty(owner, name, before) : Reflect.deleteProperty(owner, name),
-    );
   }
 }
