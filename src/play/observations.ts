@@ -1,8 +1,10 @@
 import type { Status } from '../game/contract.js';
+import { hashWord } from '../state/hash.js';
 import { describeValue, isObject } from '../state/json.js';
 import { BoundedList } from './bounded-list.js';
 import { ContractError, copyResult, wrongResult } from './hook-results.js';
 import type { GameEvent, Observed, Pause } from './record.js';
+import { type Reported, ReportedLog } from './reported.js';
 
 const MAX_MILESTONES = 1000;
 const RECENT_STATES = 24;
@@ -20,10 +22,13 @@ interface Samples {
   sum: number;
   count: number;
   firstTick: number | null;
+  lastTick: number;
+  nameHash: number;
 }
 
 /** Gathers a run's events, status timeline, pauses and metrics, in bounded memory. */
 export class Observations {
+  readonly reported = new ReportedLog();
   private readonly events = new BoundedList<GameEvent>(200, 300);
   private readonly timeline = new BoundedList<{ tick: number; state: string }>(50, 150);
   private readonly pauses = new BoundedList<Pause>(50, 50);
@@ -32,6 +37,7 @@ export class Observations {
   private readonly metrics = new Map<string, Samples>();
   private state: string | undefined;
   private pause: Pause | undefined;
+  private sampledAt = -1;
 
   emit(tick: number, type: unknown, data: unknown): GameEvent {
     if (typeof type !== 'string') {
@@ -43,6 +49,7 @@ export class Observations {
     if (data !== undefined) event.data = copyResult(data, `tick() emitted "${type}" with`, 'data');
     if (type === 'milestone') this.reach(tick, data);
     this.events.push(event);
+    this.reported.addEvent(event);
     return event;
   }
 
@@ -55,7 +62,9 @@ export class Observations {
     }
   }
 
-  noteStatus({ state, paused }: Status, tick: number): void {
+  noteStatus(status: Status, tick: number): void {
+    const { state, paused } = status;
+    this.reported.addStatus(status, tick);
     if (state !== this.state && typeof state === 'string') {
       this.state = state;
       this.timeline.push({ tick, state });
@@ -73,6 +82,7 @@ export class Observations {
     if (!isObject(metrics) || metrics instanceof Promise) {
       throw wrongResult('metrics()', metrics, 'an object of numbers and booleans');
     }
+    this.sampledAt = tick;
     for (const name in metrics) {
       const value = metrics[name];
       if (typeof value === 'number' || typeof value === 'boolean') this.sample(name, +value, tick);
@@ -89,15 +99,37 @@ export class Observations {
     if (!Number.isFinite(value)) return;
     let samples = this.metrics.get(name);
     if (!samples) {
-      samples = { last: value, min: value, max: value, sum: 0, count: 0, firstTick: null };
+      samples = {
+        last: value,
+        min: value,
+        max: value,
+        sum: 0,
+        count: 0,
+        firstTick: null,
+        lastTick: tick,
+        nameHash: hashWord(name),
+      };
       this.metrics.set(name, samples);
     }
+    this.reported.addMetric(samples.nameHash, value, tick);
+    samples.lastTick = tick;
     samples.last = value;
     samples.sum += value;
     samples.count++;
     if (value < samples.min) samples.min = value;
     if (value > samples.max) samples.max = value;
     if (value !== 0) samples.firstTick ??= tick;
+  }
+
+  /** `tick` must be the run's. */
+  reportedAt(tick: number): Reported {
+    const reported: Reported = this.reported.at(tick);
+    if (this.sampledAt !== tick) return reported;
+    const sampled = [...this.metrics].filter(([, { lastTick }]) => lastTick === tick);
+    return {
+      ...reported,
+      metrics: Object.fromEntries(sampled.map(([name, { last }]) => [name, last])),
+    };
   }
 
   recent(): Recent {
@@ -121,6 +153,7 @@ export class Observations {
       pauses: pauses.toArray(),
       milestones: Array.from(this.milestones, ([name, tick]) => ({ name, tick })),
       dropped: { events: events.dropped, timeline: timeline.dropped, pauses: pauses.dropped },
+      reportedHashes: this.reported.hashes(),
     };
   }
 }

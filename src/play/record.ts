@@ -3,6 +3,7 @@ import type { Limits } from '../game/limits.js';
 import type { Scan, ScanSettings } from '../motion/scan.js';
 import type { Json } from '../state/json.js';
 import type { Hook } from './pulse.js';
+import type { ReportedHashes } from './reported.js';
 
 /** The version of every stored format. */
 export const SCHEMA = 1;
@@ -89,6 +90,8 @@ export interface Observed {
   milestones: { name: string; tick: number }[];
   /** How many entries are missing from the middle of each list. */
   dropped: { events: number; timeline: number; pauses: number };
+  /** Of every status, event and metric sample. A record of schema 1, or an imported one, has none. */
+  reportedHashes?: ReportedHashes;
 }
 
 /** All that follows from build, setup and limits. */

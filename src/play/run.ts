@@ -61,6 +61,7 @@ const REACHED: Ending = { verdict: 'aborted', reason: 'reached the last tick ask
 /** One play of a setup. Playing, replaying and checking all drive this one tick loop. */
 export class Run {
   readonly game: Game;
+  readonly observations = new Observations();
   world: unknown;
   tick = 0;
   /** At this tick. */
@@ -71,7 +72,6 @@ export class Run {
   private readonly judge: Judge;
   private readonly ignore: Ignore | undefined;
   private readonly invariants: { name: string; check(world: unknown): unknown }[];
-  private readonly observations = new Observations();
   private readonly watchers: { watch: Watcher; due: number }[];
   private due = 0;
   private sampledAt = -1;

@@ -17,11 +17,16 @@ const float = new DataView(new ArrayBuffer(8));
 
 /** Sixteen hex digits. The order of object keys does not count; any other order does. */
 export function hash(value: Json): string {
+  const high = hashWord(value);
+  return hex(high) + hex(avalanche((lanes[1] as number) ^ high));
+}
+
+/** The first half of `hash`, as a number. */
+export function hashWord(value: Json): number {
   lanes[0] = 0x243f6a88;
   lanes[1] = 0x13198a2e;
   add(value);
-  const high = avalanche((lanes[0] as number) + (lanes[1] as number));
-  return hex(high) + hex(avalanche((lanes[1] as number) ^ high));
+  return avalanche((lanes[0] as number) + (lanes[1] as number));
 }
 
 /** Spreads every bit of a 32-bit word over all the others. */

@@ -1,0 +1,112 @@
+// What a game reports on its way: its status, its events and its metrics. A state's hash misses
+// whatever `save` leaves out, so two plays are the same only if these agree too.
+import type { Status } from '../game/contract.js';
+import { avalanche, hashWord } from '../state/hash.js';
+import type { Json } from '../state/json.js';
+import type { GameEvent } from './record.js';
+
+/**
+ * Each is a sum over the ticks so far, modulo 2^32. Two plays that began at different ticks can
+ * therefore be compared by what each has gained since a tick that both have.
+ */
+export interface ReportedHashes {
+  status: number;
+  events: number;
+  metrics: number;
+}
+
+/** What was reported at one tick. */
+export type Reported = {
+  /** With every key, and null for one that is not set. */
+  status: Record<string, Json>;
+  /** The first 1,000 of the call of `tick` that led here. */
+  events: Json[];
+  /** Only at a tick where they were sampled. */
+  metrics?: Record<string, number>;
+};
+
+const STATUS_KEYS = [
+  'outcome',
+  'reason',
+  'progress',
+  'state',
+  'wiped',
+  'paused',
+  'stalled',
+] as const;
+const MAX_EVENTS_OF_TICK = 1000;
+
+/** Is told all that a run reports, at a cost low enough for every run. */
+export class ReportedLog {
+  /** The first of `won`, `lost` and `draw`. A replay plays on past it. */
+  outcome: { tick: number; outcome: string; reason: string } | undefined;
+  private readonly sums: ReportedHashes = { status: 0, events: 0, metrics: 0 };
+  private readonly status: Json[] = STATUS_KEYS.map(() => null);
+  private events: GameEvent[] = [];
+  private eventsTick = -1;
+  private eventCount = 0;
+
+  hashes(): ReportedHashes {
+    return { ...this.sums };
+  }
+
+  /** Only a change is hashed. Each key is named, which is quicker than a loop over them. */
+  addStatus(
+    { outcome, reason, progress, state, wiped, paused, stalled }: Status,
+    tick: number,
+  ): void {
+    this.addStatusKey(0, outcome ?? null, tick);
+    this.addStatusKey(1, reason ?? null, tick);
+    this.addStatusKey(2, progress ?? null, tick);
+    this.addStatusKey(3, state ?? null, tick);
+    this.addStatusKey(4, wiped || null, tick);
+    this.addStatusKey(5, paused || null, tick);
+    this.addStatusKey(6, stalled || null, tick);
+    if (outcome && outcome !== 'disabled') this.outcome ??= { tick, outcome, reason: reason ?? '' };
+  }
+
+  private addStatusKey(index: number, value: Json, tick: number): void {
+    if (this.status[index] === value) return;
+    this.status[index] = value;
+    this.sums.status = add(this.sums.status, tick, index, hashWord(value));
+  }
+
+  addEvent(event: GameEvent): void {
+    const { tick, type, data = null } = event;
+    if (tick !== this.eventsTick) {
+      this.events = [];
+      this.eventsTick = tick;
+      this.eventCount = 0;
+    }
+    if (this.eventCount < MAX_EVENTS_OF_TICK) this.events.push(event);
+    this.sums.events = add(this.sums.events, tick, this.eventCount++, hashWord([type, data]));
+  }
+
+  /** `nameHash` is the `hashWord` of the metric's name. */
+  addMetric(nameHash: number, value: number, tick: number): void {
+    this.sums.metrics = add(this.sums.metrics, tick, nameHash, hashWord(value));
+  }
+
+  /** `tick` must be the run's. */
+  at(tick: number): Omit<Reported, 'metrics'> {
+    const events = this.eventsTick === tick - 1 ? this.events : [];
+    return {
+      status: Object.fromEntries(STATUS_KEYS.map((key, at) => [key, this.status[at] as Json])),
+      events: events.map(
+        ({ type, data }): Json => (data === undefined ? { type } : { type, data }),
+      ),
+    };
+  }
+}
+
+function add(sum: number, tick: number, place: number, word: number): number {
+  return (sum + avalanche(avalanche(avalanche(tick) + place) ^ word)) >>> 0;
+}
+
+/** Leaves out the metrics, unless both plays sampled them at this tick. */
+export function comparable(a: Reported, b: Reported): [Json, Json] {
+  const both = a.metrics && b.metrics;
+  const pick = ({ status, events, metrics = {} }: Reported) =>
+    ({ status, events, ...(both && { metrics }) }) as Json;
+  return [pick(a), pick(b)];
+}
