@@ -140,3 +140,16 @@ test('what cannot be shrunk is refused with the reason, and a bad --out before a
     await expectRefused(folder, `shrink ${idOf(at + 1)} --out a.json`, 2, reason);
   expect(existsSync(folder.path('a.json'))).toBe(false);
 });
+
+test('a smaller run does not play on past its outcome to meet the fault', async () => {
+  // With no input at all, hunger would take `hp` below zero too, but only after the loss.
+  const { inputs } = await shrunk(
+    game(`
+      create: () => ({ hp: 2 }),
+      bot: () => (world, tick) => [tick < 8 ? 'eat' : 'bomb'],
+      tick(world, [input]) { world.hp += { eat: 0, bomb: -9 }[input] ?? -1; },
+      status: ({ hp }) => (hp <= 0 ? { outcome: 'lost' } : {}),
+      invariants: { 'hp is never negative': ({ hp }) => hp >= 0 },`),
+  );
+  expect(inputs).toEqual([{ tick: 0, input: 'bomb' }]);
+});

@@ -120,8 +120,12 @@ async function search(
   const searcher: Search = new Search(whole, async (candidate) => {
     const seconds = (performance.now() - startMs) / 1000;
     onProgress?.({ ...sizeOf(searcher.best), replays: subject.replays, seconds, budget });
-    const met = (await subject.play({ ...specOf(subject, log, candidate), limits })).record.fault;
+    const spec = { ...specOf(subject, log, candidate), limits, noteOutcome: true };
+    const played = await subject.play(spec);
+    const met = played.record.fault;
     if (!failsAlike(wanted, met)) return undefined;
+    // No real run goes on after its outcome, so a fault that comes later is not the one in hand.
+    if ((played.notes.outcomeTick ?? Infinity) < callsTo(met)) return undefined;
     fault = met;
     return callsTo(met);
   });

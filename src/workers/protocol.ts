@@ -68,6 +68,8 @@ export interface PlaySpec {
   exam?: Exam;
   /** Show the run to other processes. `pace` holds it to that many times real time. */
   live?: { pace?: number };
+  /** Note the first tick at which the game has an outcome, which `until` plays past. */
+  noteOutcome?: boolean;
   /** Send the tick now and then. */
   progress?: boolean;
   /** Send the state and the inputs at every tick. */
@@ -111,6 +113,7 @@ export interface RunNotes {
   /** The whole log, which the parent gathers line by line. */
   log?: string;
   inputsHash?: string;
+  outcomeTick?: number;
   /** It leaves the worker in the record. */
   scan?: Scan;
   checkpoints?: CheckpointReport;

@@ -69,6 +69,17 @@ const capture: Instrument = ({ spec: { captureAt, replay }, notes, game }) => {
   return { watch, atEnd: watch, beforeTick: replay ? undefined : beforeTick };
 };
 
+const outcome: Instrument = ({ spec, notes }) => {
+  if (!spec.noteOutcome) return undefined;
+  return {
+    watch({ status, tick }) {
+      if (!status.outcome) return tick + 1;
+      notes.outcomeTick = tick;
+      return Infinity;
+    },
+  };
+};
+
 const PROGRESS_EVERY_MS = 100;
 
 const progress: Instrument = ({ spec }) => {
@@ -89,7 +100,7 @@ const progress: Instrument = ({ spec }) => {
   };
 };
 
-const INSTRUMENTS = [checkpoints, scan, trace, capture, survey, examine, progress, beacon];
+const INSTRUMENTS = [checkpoints, scan, trace, capture, outcome, survey, examine, progress, beacon];
 
 export function fitInstruments(
   rig: Rig,
