@@ -69,3 +69,19 @@ test('a game with no agents, and a threshold out of range, are refused', async (
   });
   expect(plans()).toEqual([]);
 });
+
+test('nothing is said to be sound that was not looked at', async () => {
+  const { run, json } = project(game('agents: () => [{ id: 1, x: 0, y: 0 }],'));
+  const { stdout } = await run('plan start total=2 seed=1 --motion');
+  expect(stdout).toContain('None in 2 runs, as far as the scan could look.');
+  expect(stdout).toContain('short_runs: 2 of the runs ended within one window');
+  const { id } = (await json('start seed=1')).json;
+  const analyzed = (await run(`analyze ${id}`)).stdout;
+  expect(analyzed).not.toMatch(/No agent is (stuck|on a blocked tile)/);
+  expect(analyzed).toMatch(/Blocked tiles were not looked for.*and jam were not looked for/s);
+
+  // Ten ticks give eleven states, which is the longest window that they fill.
+  const scanned = async (window) => (await json(`plan start total=2 --window ${window}`)).json;
+  expect(await scanned(11)).toMatchObject({ warnings: [], scan: { withFindings: 2 } });
+  expect(await scanned(12)).toMatchObject({ warnings: [{ code: 'short_runs' }] });
+});

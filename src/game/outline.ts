@@ -8,7 +8,7 @@ export interface Outline {
   scenarioCount: number;
   options: Options;
   limits: Limits;
-  hooks: Record<'load' | 'agents' | 'bot', boolean>;
+  hooks: Record<'load' | 'agents' | 'terrain' | 'bot', boolean>;
   ignore: string[];
 }
 
@@ -26,7 +26,12 @@ export function outlineGame(
     scenarioCount: names.length,
     options: renewOptions(game, scenario, stored.options ?? {}),
     limits: mergeLimits(game.limits, scenarios[scenario]?.limits, configLimits),
-    hooks: { load: Boolean(game.load), agents: Boolean(game.agents), bot: Boolean(game.bot) },
+    hooks: {
+      load: Boolean(game.load),
+      agents: Boolean(game.agents),
+      terrain: Boolean(game.terrain),
+      bot: Boolean(game.bot),
+    },
     ignore: game.ignore ?? [],
   };
 }

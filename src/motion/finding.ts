@@ -40,3 +40,6 @@ export function sortFindings<F extends Finding>(findings: F[]): F[] {
   const rank = ({ kind }: F) => FINDING_KINDS.indexOf(kind);
   return findings.toSorted((a, b) => rank(a) - rank(b) || b.agents.length - a.agents.length);
 }
+
+/** What is missed in motion that does not fill a window. */
+export const NOT_LOOKED_FOR = 'stationary, oscillating and jam were not looked for';

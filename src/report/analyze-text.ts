@@ -1,5 +1,7 @@
 // The report comes in two parts: what the capture shows, printed at once, and then the rest.
 // `cluster` is the last kind, so the first part only sums the clusters up, and the second lists them.
+
+import { NOT_LOOKED_FOR } from '../motion/finding.js';
 import type { AnalyzeFinding, AnalyzeResult } from '../postmortem/analyze.js';
 import type { Ignored } from '../postmortem/analyze-compare.js';
 import { describePlace } from './difference-words.js';
@@ -9,7 +11,6 @@ import { clock, count, shorten } from './spell.js';
 import {
   bold,
   type Commands,
-  dim,
   green,
   indent,
   lines,
@@ -114,7 +115,9 @@ function formatState(result: AnalyzeResult, listed: AnalyzeFinding[]): string {
   const more = later.length > SUMMED_CLUSTERS ? ', …' : '';
   const agents =
     result.stateFrom === 'replay' ? `, with ${count(result.liveAgents ?? 0, 'live agent')}` : '';
-  const nothing = `No agent is on a blocked tile${later.length > 0 ? '' : ', and none are piled up'}.`;
+  const nothing = result.hooks.terrain
+    ? `No agent is on a blocked tile${later.length > 0 ? '' : ', and none are piled up'}.`
+    : `${later.length > 0 ? '' : 'No agents are piled up. '}Blocked tiles were not looked for: there is no terrain hook.`;
   return section(
     `In the ${stateName(result)}${agents}${trustMark(result, result.stateFrom)}`,
     lines(
@@ -135,12 +138,13 @@ function formatMotion(result: AnalyzeResult, findings: AnalyzeFinding[]): string
     mode === 'ahead'
       ? `played ahead ${window.bot ? "with the bot's inputs" : 'with no inputs'}`
       : `replayed${trustMark(result, 'replay')}`;
+  const nothing = window.full ? 'No agent is stuck.' : 'No agent is circling or flapping.';
   return section(
     `Motion in ticks ${window.from} to ${window.to}, ${how}`,
     lines(
-      findings.length > 0 ? formatList(result, findings) : 'No agent is stuck.',
+      findings.length > 0 ? formatList(result, findings) : nothing,
       !window.full &&
-        dim('That is less than a full window, which some kinds need. --window sets its length.'),
+        `That is less than a full window, so ${NOT_LOOKED_FOR}. Give a shorter --window.`,
     ),
   );
 }

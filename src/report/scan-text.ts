@@ -13,7 +13,10 @@ export function opener(command: Commands, changed: Partial<MotionSettings>) {
   return (id: string, tick: number) => command('analyze', id, '--tick', String(tick), ...flags);
 }
 
-export function formatPlanScan({ scan, finished }: PlanRecord, command: Commands): string {
+export function formatPlanScan(
+  { scan, finished, warnings }: PlanRecord,
+  command: Commands,
+): string {
   if (!scan || finished === 0) return '';
   const open = opener(command, scan.changed);
   const rows = scan.findings.map(({ kind, task, runs, example }) => [
@@ -24,7 +27,8 @@ export function formatPlanScan({ scan, finished }: PlanRecord, command: Commands
     open(example.id, example.tick),
   ]);
   if (rows.length === 0) {
-    const unseen = scan.cutShort ? ', as far as the scan got' : '';
+    const partial = scan.cutShort || warnings.some(({ code }) => code === 'short_runs');
+    const unseen = partial ? ', as far as the scan could look' : '';
     return section('Findings', `None in ${count(finished, 'run')}${unseen}.`);
   }
   return section(

@@ -1,6 +1,8 @@
 // Whether it replays, who is stuck, and how it came to its end.
+
 import { useMemo } from 'preact/hooks';
 import type { Warning } from '../../../../errors.js';
+import { NOT_LOOKED_FOR } from '../../../../motion/finding.js';
 import type { RunRecord } from '../../../../play/record.js';
 import type { AnalyzeResult } from '../../../../postmortem/analyze.js';
 import { describePlace as describeParting } from '../../../../report/difference-words.js';
@@ -127,7 +129,9 @@ function NoFindings({ result }: { result: Analysis | undefined }) {
   const text = !result?.hooks.agents
     ? 'Nothing was looked for. With an `agents` hook, this says who is stuck, where, and doing what.'
     : window
-      ? `No agent is stuck or piled up in ticks ${window.from} to ${window.to}.`
+      ? window.full
+        ? `No agent is stuck or piled up in ticks ${window.from} to ${window.to}.`
+        : `Nothing was found in ticks ${window.from} to ${window.to}. That is less than a full window, so ${NOT_LOOKED_FOR}.`
       : 'Motion was not judged, since a fault came first.';
   return (
     <p class="muted">
