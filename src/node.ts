@@ -44,11 +44,11 @@ export { type DiffOptions, type DiffResult, diff } from './postmortem/diff-runs.
 export type { Diagnosis } from './postmortem/doctor/diagnose.js';
 export { type DoctorOptions, type DoctorResult, doctor } from './postmortem/doctor/doctor.js';
 export {
-  type ReplayCheck,
   type ReplayOptions,
   type ReplayResult,
   replay,
 } from './postmortem/replay.js';
+export type { ReplayCheck } from './postmortem/replay-check.js';
 export { type ShrinkOptions, type ShrinkResult, shrink } from './postmortem/shrink.js';
 export { type SnapshotOptions, type SnapshotResult, snapshot } from './postmortem/snapshot.js';
 export { openViewer, type Viewer, type ViewerOptions } from './postmortem/viewer.js';

@@ -6,11 +6,13 @@ import { encode } from '../state/encode.js';
 import { copyJson, describeValue, isObject, type Json, ValueError } from '../state/json.js';
 import { type Fault, SCHEMA } from './record.js';
 import type { Checkpoint, InputLog } from './recording.js';
+import type { CallLimits } from './snapshot.js';
 
 /** What a snapshot file holds, whoever wrote it. */
 export interface Capture {
   file: string;
   writer: 'runback' | 'game';
+  schema?: number;
   game?: string;
   seed: number;
   tick: number;
@@ -25,6 +27,7 @@ export interface Capture {
   build?: string;
   node?: string;
   fault?: Fault;
+  limits?: CallLimits;
 }
 
 export type Contents = Omit<Capture, 'file'>;
@@ -63,6 +66,7 @@ export function fromParsedFile(file: unknown): Contents {
   within('snapshot', () => checkEncoded(file.snapshot as Json));
   return {
     writer: 'runback',
+    schema: file.schema as number,
     game: optionalText(file.game, 'game'),
     ...shared,
     scenario: optionalText(file.scenario, 'scenario'),
@@ -72,6 +76,7 @@ export function fromParsedFile(file: unknown): Contents {
     build: readBuildName(file.build),
     node: optionalText(file.node, 'node'),
     fault: readFault(file.fault),
+    limits: readLimits(file.limits),
   };
 }
 
@@ -239,4 +244,15 @@ function readFault(fault: unknown): Fault | undefined {
     kind: kind as Fault['kind'],
     message: optionalText(fault.message, 'fault.message') ?? '',
   };
+}
+
+function readLimits(limits: unknown): CallLimits | undefined {
+  if (limits === undefined || limits === null) return undefined;
+  if (!isObject(limits)) throw wrong('limits', limits, 'an object');
+  const read = (name: keyof CallLimits) => {
+    const value = limits[name];
+    if (typeof value === 'number' && Number.isFinite(value) && value >= 0) return value;
+    throw wrong(`limits.${name}`, value, 'a number, 0 or more');
+  };
+  return { hangTimeoutS: read('hangTimeoutS'), memoryMb: read('memoryMb') };
 }

@@ -1,3 +1,4 @@
+import { mayHavePrivateFields } from '../state/private-fields.js';
 import { realNow } from './ambient.js';
 import type { Checkpoint } from './recording.js';
 import type { Run, Watcher } from './run.js';
@@ -80,7 +81,7 @@ export function verifyCheckpoints(expected: Checkpoint[], report: CheckpointRepo
   return (run: Run) => {
     const checkpoint = expected[report.matched];
     if (checkpoint?.tick === run.tick) {
-      if (run.checkpointHash() !== checkpoint.hash) {
+      if (!matches(run, checkpoint)) {
         report.failedTick = run.tick;
         return Infinity;
       }
@@ -89,4 +90,11 @@ export function verifyCheckpoints(expected: Checkpoint[], report: CheckpointRepo
     }
     return expected[report.matched]?.tick ?? Infinity;
   };
+}
+
+/** A shipped game, and a build that Runback 0.1 made, hashed the state without its private fields. */
+function matches(run: Run, { hash }: Checkpoint): boolean {
+  return (
+    run.checkpointHash() === hash || (mayHavePrivateFields() && run.checkpointHash(true) === hash)
+  );
 }

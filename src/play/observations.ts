@@ -6,6 +6,8 @@ import { ContractError, copyResult, wrongResult } from './hook-results.js';
 import type { GameEvent, Observed, Pause } from './record.js';
 import { type Reported, ReportedLog } from './reported.js';
 
+export const EVENTS_KEPT = { head: 200, tail: 300 };
+export const TIMELINE_KEPT = { head: 50, tail: 150 };
 const MAX_MILESTONES = 1000;
 const RECENT_STATES = 24;
 
@@ -29,8 +31,11 @@ interface Samples {
 /** Gathers a run's events, status timeline, pauses and metrics, in bounded memory. */
 export class Observations {
   readonly reported = new ReportedLog();
-  private readonly events = new BoundedList<GameEvent>(200, 300);
-  private readonly timeline = new BoundedList<{ tick: number; state: string }>(50, 150);
+  private readonly events = new BoundedList<GameEvent>(EVENTS_KEPT.head, EVENTS_KEPT.tail);
+  private readonly timeline = new BoundedList<{ tick: number; state: string }>(
+    TIMELINE_KEPT.head,
+    TIMELINE_KEPT.tail,
+  );
   private readonly pauses = new BoundedList<Pause>(50, 50);
   /** Apart from the events, so that a funnel never misses one that was dropped there. */
   private readonly milestones = new Map<string, number>();

@@ -1,4 +1,5 @@
 import type { Game, Options, Setup } from '../game/contract.js';
+import type { Limits } from '../game/limits.js';
 import { encode } from '../state/encode.js';
 import { compileIgnore } from '../state/ignore.js';
 import type { Json } from '../state/json.js';
@@ -7,6 +8,9 @@ import { type Fault, SCHEMA } from './record.js';
 import type { Checkpoint, InputLog } from './recording.js';
 
 export const MAX_SNAPSHOT_MB = 256;
+
+/** The limits that hold in a replay, which plays past the others. */
+export type CallLimits = Pick<Limits, 'hangTimeoutS' | 'memoryMb'>;
 
 /** One portable file: the seed, the input log and the state at one tick. */
 export interface Snapshot {
@@ -19,6 +23,7 @@ export interface Snapshot {
   build?: string;
   node?: string;
   fault?: Fault;
+  limits?: CallLimits;
   inputLog: { issuedAtTick: number; input: Json }[];
   checkpoints: Checkpoint[];
   /** The encoded `save`. */
@@ -39,7 +44,7 @@ export function assembleSnapshot(
   game: string,
   { seed, scenario, options }: Setup,
   at: { tick: number; log: InputLog; checkpoints: Checkpoint[]; state: Json },
-  origin: Pick<Snapshot, 'build' | 'node' | 'fault'> = {},
+  origin: Pick<Snapshot, 'build' | 'node' | 'fault' | 'limits'> = {},
 ): Snapshot {
   const { tick, log, checkpoints, state } = at;
   const inputLog = log.ticks.map((issuedAtTick, index) => ({

@@ -3,6 +3,7 @@
 import { Interrupted } from '../errors.js';
 import type { Job } from '../plans/job.js';
 import { keptBuild } from '../plans/stored-game.js';
+import { findReportedDivergence, sameHash } from '../play/divergence.js';
 import { sameFault } from '../play/faults.js';
 import type { Checkpoint } from '../play/recording.js';
 import type { Difference } from '../state/diff.js';
@@ -10,9 +11,8 @@ import type { Played } from '../workers/player.js';
 import { compareStates, type Ignored } from './analyze-compare.js';
 import { playSubject, specFromSeed } from './analyze-play.js';
 import type { Subject } from './analyze-subject.js';
-import { noteNode } from './node-note.js';
 import { findParting } from './parting.js';
-import type { ReplayCheck } from './replay.js';
+import { explainFailure, playingOf, type ReplayCheck, toCheck } from './replay-check.js';
 
 /** `differences` are those at the snapshot's tick. A run has no state there, so it has its first. */
 export interface AnalyzeCheck extends ReplayCheck {
@@ -45,12 +45,13 @@ export async function checkReplay(
   const check = judge(job, subject, played, options);
   if (check.result === 'pass') return check;
   const beside = await besideRecordedBuild(job, subject, played, check, options);
-  const found = beside ?? (check.passedNewFields ? check : await narrow(job, subject, check));
-  return found.result === 'fail' ? { ...found, ...noteNode(subject.recorded.node) } : found;
+  // Checkpoints say nothing of new fields, or of what the game reported.
+  const isPlaced = check.passedNewFields || check.kind === 'reported';
+  return beside ?? (isPlaced ? check : narrow(job, subject, check));
 }
 
 function judge(job: Job, subject: Subject, played: Played, options: CheckOptions): AnalyzeCheck {
-  const { capture, recorded, stateHash, outline } = subject;
+  const { capture, recorded, run, outline } = subject;
   const { record, notes } = played;
   const { failedTick = null, lastGoodTick = null } = notes.checkpoints ?? {};
   const states =
@@ -58,10 +59,17 @@ function judge(job: Job, subject: Subject, played: Played, options: CheckOptions
       ? compareStates(capture, notes.captured, outline.ignore, options.allowNewFields)
       : undefined;
   const passedNewFields = Boolean(states?.newFields);
-  const seen = { differences: [], ...(states && { ignored: states.ignored, passedNewFields }) };
+  const seen = {
+    differences: [],
+    ...(states && { ignored: states.ignored, passedNewFields }),
+    ...((states?.withoutPrivate ||
+      (run?.stateHash &&
+        run.stateHash === notes.end?.publicHash &&
+        run.stateHash !== record.stateHash)) && { withoutPrivate: true }),
+  };
   const sameState = states
     ? states.count === 0
-    : failedTick === null && (!stateHash || stateHash === record.stateHash);
+    : failedTick === null && sameHash(run?.stateHash, record, notes.end);
   if (sameState && sameFault(recorded.fault, record.fault)) {
     if (failedTick !== null && !passedNewFields) {
       job.warn({
@@ -69,7 +77,9 @@ function judge(job: Job, subject: Subject, played: Played, options: CheckOptions
         message: `The state matches at the end, but the hash at tick ${failedTick} does not. Either the two plays parted for a while, or \`ignore\` or \`fingerprint\` has changed.`,
       });
     }
-    return { result: 'pass', ...seen };
+    const replayed = { ...notes, outcome: record, skipMetrics: true };
+    const reported = run && findReportedDivergence(run, replayed);
+    return reported ? toCheck(reported, run, played) : { result: 'pass', ...seen };
   }
   const lastTick = Math.min(record.ticks, subject.tick);
   // New fields change every hash, so the checkpoints then say nothing.
@@ -83,19 +93,12 @@ function judge(job: Job, subject: Subject, played: Played, options: CheckOptions
     differences: states?.differences ?? [],
     differenceCount: states?.count ?? 0,
     onlyNewFields: states?.onlyNewFields ?? false,
-    cause: causeOf(subject),
+    ...explainFailure(recorded, playingOf(played)),
   };
 }
 
 function placed(lastGoodTick: number | null, tick: number) {
   return { tick, lastGoodTick, exact: tick === (lastGoodTick ?? -1) + 1 };
-}
-
-/** Unknown where a file does not name its build. */
-function causeOf({ recorded: { build, node }, player }: Subject): ReplayCheck['cause'] {
-  if (build !== undefined && build !== player.build.hash) return 'code_changed';
-  if (node !== undefined && node !== process.version) return 'node_changed';
-  return build === undefined ? undefined : 'nondeterministic';
 }
 
 /** Plays again, with the checkpoints that the first pass stepped over. */
@@ -131,7 +134,12 @@ async function besideRecordedBuild(
   const ownSpec = { ...spec, options: recorded.options ?? spec.options };
   const baseline = await playSubject(job, own, { ...ownSpec, captureAt: capture && subject.tick });
   const ownCheck = judge(job, own, baseline, {});
-  if (ownCheck.result === 'fail') return narrow(job, subject, { ...check, cause: ownCheck.cause });
+  if (ownCheck.result === 'fail')
+    return narrow(job, subject, {
+      ...check,
+      cause: ownCheck.cause,
+      timersNote: ownCheck.timersNote,
+    });
 
   const { parting } = await findParting(
     { player: own.player, spec: ownSpec, seed },
@@ -145,8 +153,9 @@ async function besideRecordedBuild(
     return passes ? { result: 'pass', differences: [], passedNewFields: true } : undefined;
   }
   const { tick, kind, differences, count, onlyNewFields } = parting;
-  const lastGoodTick = kind === 'state' ? (tick > 0 ? tick - 1 : null) : tick;
-  const exactly = { ...check, tick, lastGoodTick, exact: true };
+  const lastGoodTick =
+    kind === 'state' || kind === 'reported' ? (tick > 0 ? tick - 1 : null) : tick;
+  const exactly = { ...check, kind, tick, lastGoodTick, exact: true };
   return capture
     ? { ...exactly, first: { differences, count } }
     : { ...exactly, differences, differenceCount: count, onlyNewFields };

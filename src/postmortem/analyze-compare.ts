@@ -1,6 +1,6 @@
 // Sets a replayed state beside a captured one.
-import { type Diff, diff } from '../state/diff.js';
-import { decode, encode, entryName, tagOf } from '../state/encode.js';
+import { type Diff, diff, withoutOneSidedPrivate } from '../state/diff.js';
+import { decodeWithPrivate, encode, entryName, tagOf } from '../state/encode.js';
 import { compileIgnore } from '../state/ignore.js';
 import { isObject, type Json } from '../state/json.js';
 import type { Capture } from './read-snapshot.js';
@@ -16,6 +16,8 @@ export interface Ignored {
 export interface StateComparison extends Diff {
   /** Keys that only the replayed state has were looked past. */
   newFields: number;
+  /** Only one of the two has `#private` fields, so they were not compared. */
+  withoutPrivate: boolean;
   ignored: Ignored[];
 }
 
@@ -26,8 +28,8 @@ export function compareStates(
   allowNewFields = false,
 ): StateComparison {
   const ignore = compileIgnore(paths);
-  const captured = decode(state);
-  const saved = decode(replayed);
+  const trimmed = withoutOneSidedPrivate(state, replayed);
+  const [captured, saved] = (trimmed ?? [state, replayed]).map(decodeWithPrivate);
   // A `readSnapshot` hook may have brought back what JSON lost, and then that is compared too.
   const wasStringified = writer === 'game' && isPlain(state);
   const expected = encode(captured, ignore);
@@ -36,6 +38,7 @@ export function compareStates(
   return {
     ...found,
     newFields: allowNewFields ? diff(expected, actual).count - found.count : 0,
+    withoutPrivate: trimmed !== undefined,
     ignored: paths.map((path) => countAt(captured, path)),
   };
 }
@@ -61,7 +64,7 @@ function countAt(state: unknown, path: string): Ignored {
   }
   const isList = (value: unknown) => typeof value === 'object' && Symbol.iterator in Object(value);
   return values.length > 0 && values.every(isList)
-    ? { path, count: values.flatMap(childrenOf).length, unit: 'items' }
+    ? { path, count: values.reduce((sum: number, list) => sum + sizeOf(list), 0), unit: 'items' }
     : { path, count: values.length, unit: 'values' };
 }
 
@@ -70,4 +73,10 @@ function childrenOf(value: unknown): [key: string | number, child: unknown][] {
     return Array.from(value, ([key, child], index) => [entryName(key, index), child]);
   if (value instanceof Set) return [...[...value].entries()];
   return isObject(value) || Array.isArray(value) ? Object.entries(value) : [];
+}
+
+/** A typed array may have too many items to list. */
+function sizeOf(list: unknown): number {
+  const { length, size } = list as { length?: number; size?: number };
+  return length ?? size ?? 0;
 }

@@ -12,6 +12,7 @@ import type { Json } from '../state/json.js';
 import { readResults } from '../store/results.js';
 import type { Player } from '../workers/player.js';
 import { type Capture, invalidSnapshot, readSnapshot } from './read-snapshot.js';
+import type { Origin } from './replay-check.js';
 
 export interface Subject {
   origin: { file: string } | { run: string };
@@ -23,10 +24,10 @@ export interface Subject {
   /** None where the bot must play the setup again. */
   log: InputLog | undefined;
   checkpoints: Checkpoint[];
-  /** A file holds the state at `tick`, and a run only its hash. */
+  /** A file holds the state at `tick`, and a run its hash and what the game reported. */
   capture?: Pick<Capture, 'state' | 'writer'>;
-  stateHash?: string | null;
-  recorded: { options?: Options; build?: string; node?: string; fault?: Fault };
+  run?: RunRecord;
+  recorded: Origin & { options?: Options; fault?: Fault };
   /** Only a run has one. */
   ending?: Pick<RunRecord, 'verdict' | 'reason'>;
 }
@@ -58,7 +59,7 @@ async function openFile(job: Job, path: string, given: SubjectOptions): Promise<
       : job.playerOnCurrent());
     return player;
   });
-  const { file, seed, tick, scenario, options, checkpoints, build, node, fault } = capture;
+  const { file, seed, tick, scenario, options, checkpoints, schema, build, node, fault } = capture;
   const outline = await outlineOf(job, player, { scenario, options }).catch((error) => {
     const isFilesFault = error instanceof RunbackError && error.kind === 'usage';
     throw isFilesFault ? invalidSnapshot(error.message.replaceAll(/\s*\n\s*/g, ' ')) : error;
@@ -72,13 +73,13 @@ async function openFile(job: Job, path: string, given: SubjectOptions): Promise<
   return {
     origin: { file },
     player,
-    outline,
+    outline: { ...outline, limits: { ...outline.limits, ...capture.limits } },
     seed,
     tick,
     log: needsBot(capture) ? undefined : capture.log,
     checkpoints,
     capture: hasState(capture.state, fault) ? capture : undefined,
-    recorded: { options, build, node, fault },
+    recorded: { options, schema, build, node, fault },
   };
 }
 
@@ -99,7 +100,7 @@ async function openRun(job: Job, options: SubjectOptions): Promise<Subject> {
   const player = options.current
     ? await playerOnToday(job, run, options)
     : await job.playerOn(await needOwnBuild(job, run));
-  const { scenario, seed, limits, stateHash, build, node, fault } = run;
+  const { scenario, seed, limits, schema, build, node, fault } = run;
   const recording = job.store.readRecording(run);
   return {
     origin: { run: run.id },
@@ -109,8 +110,8 @@ async function openRun(job: Job, options: SubjectOptions): Promise<Subject> {
     tick: run.ticks,
     log: recording?.log,
     checkpoints: recording?.checkpoints ?? [],
-    stateHash,
-    recorded: { options: run.options, build, node, fault },
+    run,
+    recorded: { options: run.options, schema, build, node, fault },
     ending: { verdict: run.verdict, reason: run.reason },
   };
 }

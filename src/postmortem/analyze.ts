@@ -213,8 +213,8 @@ class Analysis {
     const isEnd = tick === subject.tick;
     const checkpoints = firstPassCheckpoints(subject).filter((point) => point.tick <= tick);
     const recorded = { ...subject.recorded, fault: isEnd ? subject.recorded.fault : undefined };
-    const stateHash = isEnd ? subject.stateHash : null;
-    const part = { ...subject, tick, recorded, stateHash, capture: undefined };
+    const run = isEnd ? subject.run : undefined;
+    const part = { ...subject, tick, recorded, run, capture: undefined };
     const played = await this.play({
       ...specFromSeed(part, checkpoints),
       captureAt: tick,

@@ -6,8 +6,10 @@ import { type Difference, diff as diffValues } from '../state/diff.js';
 import { hash } from '../state/hash.js';
 import type { Json } from '../state/json.js';
 import { readResults } from '../store/results.js';
-import { noteNode } from './node-note.js';
+import type { Played } from '../workers/player.js';
+import { ageKey, comparedAsNewer } from './newer-run.js';
 import { findParting, type Parting, type Side } from './parting.js';
+import { checkAgainstRecord, noteNode } from './replay-check.js';
 import { replaySpec } from './replay-spec.js';
 
 export interface DiffOptions extends JobOptions {
@@ -35,6 +37,8 @@ export interface DiffResult {
   beyond?: Required<Pick<DiffResult, 'kind' | 'tick' | 'differences' | 'differenceCount'>>;
   onlyNewFields: boolean;
   allowNewFields: boolean;
+  /** Only one run's state has `#private` fields, so they were not compared. */
+  withoutPrivate?: boolean;
   /** Says so where the runs differ or did not replay, and one was recorded on another Node version. */
   nodeNote?: string;
   a: Brief;
@@ -44,13 +48,13 @@ export interface DiffResult {
 /** The first input or field at which two runs part. Each is replayed on its own build. */
 export function diff(options: DiffOptions): Promise<DiffResult> {
   return runJob(options, async (job) => {
-    const [a, b] = readResults(
-      job.store,
-      (results) => [results.findRun(options.a), results.findRun(options.b)] as const,
-    );
-    // New fields are those of the newer build, or else the newer run, whichever was named first.
-    const madeAt = async (run: RunRecord) => (await needOwnBuild(job, run)).builtAt + run.startedAt;
-    const swapped = (await madeAt(a)) > (await madeAt(b));
+    const [a, b, compared] = readResults(job.store, (results) => {
+      const pair = [results.findRun(options.a), results.findRun(options.b)] as const;
+      return [...pair, comparedAsNewer(results, pair)] as const;
+    });
+    // New fields are those of the newer code, whichever run was named first.
+    const ageOf = async (run: RunRecord) => ageKey(run, await needOwnBuild(job, run));
+    const swapped = compared ? compared === a : (await ageOf(a)) > (await ageOf(b));
     const [older, newer] = swapped ? [b, a] : [a, b];
     const ticks = Math.min(a.ticks, b.ticks);
     const sides = await Promise.all([sideOf(job, older), sideOf(job, newer)]);
@@ -58,21 +62,21 @@ export function diff(options: DiffOptions): Promise<DiffResult> {
     const changed = diffValues(older.options as Json, newer.options as Json).differences.map(
       valuesOf,
     );
-    const { parting, beyond, records } = await findParting(...sides, {
+    const { parting, beyond, plays, withoutPrivate } = await findParting(...sides, {
       allowNewFields: options.allowNewFields,
       holdsOption: (difference) => changed.includes(valuesOf(difference)),
       onTick: (tick) => options.onProgress?.({ tick, ticks }),
     });
     if (job.signal.aborted) throw new Interrupted();
-    const faithful = [older, newer].map((run, index) => warnIfUnfaithful(job, run, records[index]));
-    if (parting?.kind === 'state' && setupOf(a) === setupOf(b)) {
+    const faithful = [older, newer].map((run, index) => warnIfUnfaithful(job, run, plays[index]));
+    if ((parting?.kind === 'state' || parting?.kind === 'reported') && setupOf(a) === setupOf(b)) {
       job.warn({
         code: 'nondeterministic',
-        message: `One build, setup and list of inputs gave two states. See \`runback replay ${a.id}\`.`,
+        message: `One build, setup and list of inputs gave two ${parting.kind === 'state' ? 'states' : 'plays'}. See \`runback replay ${a.id}\`.`,
       });
     }
     const endsApart =
-      a.verdict !== b.verdict || (faithful.includes(false) && a.stateHash !== b.stateHash);
+      a.verdict !== b.verdict || (faithful.includes(false) && essenceOf(a) !== essenceOf(b));
     const where = parting ?? (endsApart ? { kind: 'ending' as const, tick: ticks } : undefined);
     const nodeNote = [older, newer]
       .filter((_, index) => where || !faithful[index])
@@ -94,6 +98,7 @@ export function diff(options: DiffOptions): Promise<DiffResult> {
       }),
       onlyNewFields: parting?.onlyNewFields ?? false,
       allowNewFields: options.allowNewFields ?? false,
+      ...(withoutPrivate && { withoutPrivate }),
       ...(nodeNote && { nodeNote }),
       a: brief(a),
       b: brief(b),
@@ -110,11 +115,18 @@ function setupOf({ build, scenario, seed, options }: RunRecord): string {
   return hash([build, scenario, seed, options]);
 }
 
-function warnIfUnfaithful(job: Job, run: RunRecord, replayed: RunRecord | undefined): boolean {
-  if (!replayed || run.stateHash === null || replayed.stateHash === run.stateHash) return true;
+/** What the two records are compared by, where a replay does not stand for one of them. */
+function essenceOf({ stateHash, events, timeline, metrics, reportedHashes }: RunRecord): string {
+  return hash(JSON.stringify([stateHash, events, timeline, metrics, reportedHashes]));
+}
+
+function warnIfUnfaithful(job: Job, run: RunRecord, replayed: Played | undefined): boolean {
+  const check = replayed && checkAgainstRecord(run, replayed);
+  if (check?.result !== 'fail') return true;
+  const why = check.timersNote ?? `See \`runback replay ${run.id}\`.`;
   job.warn({
-    code: 'nondeterministic',
-    message: `${run.id} did not replay as it was recorded. See \`runback replay ${run.id}\`.`,
+    code: check.timersNote ? 'timers_fired' : 'nondeterministic',
+    message: `${run.id} did not replay as it was recorded. ${why}`,
   });
   return false;
 }

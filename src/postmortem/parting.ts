@@ -1,8 +1,11 @@
 // Plays two runs side by side, each in a process of its own, and finds where they first part.
+import { hasWholeReports } from '../play/divergence.js';
 import { sameFault } from '../play/faults.js';
 import type { RunRecord } from '../play/record.js';
-import { type Diff, type Difference, diff } from '../state/diff.js';
-import type { Player } from '../workers/player.js';
+import { comparable } from '../play/reported.js';
+import { type Diff, type Difference, diff, withoutOneSidedPrivate } from '../state/diff.js';
+import type { Json } from '../state/json.js';
+import type { Played, Player } from '../workers/player.js';
 import type { PlaySpec } from '../workers/protocol.js';
 
 export interface Side {
@@ -12,8 +15,11 @@ export interface Side {
 }
 
 export interface Parting extends Diff {
-  /** `ending`: one side stopped or faulted here, and the other did not. */
-  kind: 'state' | 'inputs' | 'ending';
+  /**
+   * `reported`: the status, events or metrics. `ending`: one side stopped or faulted here, and the
+   * other did not.
+   */
+  kind: 'state' | 'reported' | 'inputs' | 'ending';
   tick: number;
 }
 
@@ -22,7 +28,9 @@ export interface Comparison {
   /** Where `parting` is only of fields that hold the options: the next one, without those. */
   beyond?: Parting;
   /** For each side that was played to its end. */
-  records: [RunRecord | undefined, RunRecord | undefined];
+  plays: [Played | undefined, Played | undefined];
+  /** Only one side's states had private fields, so they were left out. */
+  withoutPrivate: boolean;
 }
 
 interface CompareOptions {
@@ -33,22 +41,25 @@ interface CompareOptions {
 }
 
 type Step =
-  | { kind: 'state' | 'inputs'; tick: number; text: string }
-  | { kind: 'end'; tick: number; record: RunRecord };
+  | { kind: 'state'; tick: number; text: string; reported: string }
+  | { kind: 'inputs'; tick: number; text: string }
+  | { kind: 'end'; tick: number; played: Played };
 
 /** Closes both players. */
 export async function findParting(a: Side, b: Side, options: CompareOptions): Promise<Comparison> {
   const traces = [new Trace(a), new Trace(b)] as const;
+  const comparer = new StepComparer(a.player.build.hash !== b.player.build.hash, options);
   let ofOptions: Parting | undefined;
   try {
     for (;;) {
       const [left, right] = [await traces[0].next(), await traces[1].next()];
-      const found = compareSteps(left, right, options.allowNewFields);
+      const found = comparer.compare(left, right);
       if (found && isOfOptions(found, options)) ofOptions = found;
-      const parting = without(found, ofOptions);
+      const parting = without(found, ofOptions) ?? comparer.compareReported(left, right);
       if (parting || left.kind === 'end') {
-        const records: Comparison['records'] = [recordOf(left), recordOf(right)];
-        return ofOptions ? { parting: ofOptions, beyond: parting, records } : { parting, records };
+        const plays: Comparison['plays'] = [playOf(left), playOf(right)];
+        const where = ofOptions ? { parting: ofOptions, beyond: parting } : { parting };
+        return { ...where, plays, withoutPrivate: comparer.withoutPrivate };
       }
       if (left.kind === 'state') options.onTick?.(left.tick);
     }
@@ -71,24 +82,67 @@ function without(found: Parting | undefined, known: Parting | undefined): Partin
   return count > 0 ? { ...found, differences, count } : undefined;
 }
 
-function recordOf(step: Step): RunRecord | undefined {
-  return step.kind === 'end' ? step.record : undefined;
+function playOf(step: Step): Played | undefined {
+  return step.kind === 'end' ? step.played : undefined;
 }
 
-function compareSteps(left: Step, right: Step, allowNewFields = false): Parting | undefined {
-  if (left.kind === 'end' || right.kind === 'end') {
-    const same =
-      left.kind === right.kind && sameFault(recordOf(left)?.fault, recordOf(right)?.fault);
-    const tick = Math.min(left.tick, right.tick);
-    return same
-      ? undefined
-      : { kind: 'ending', tick, differences: [], count: 0, onlyNewFields: false };
+class StepComparer {
+  withoutPrivate = false;
+  private readonly buildsDiffer: boolean;
+  private readonly allowNewFields: boolean | undefined;
+
+  constructor(buildsDiffer: boolean, { allowNewFields }: CompareOptions) {
+    this.buildsDiffer = buildsDiffer;
+    this.allowNewFields = allowNewFields;
   }
-  if (left.text === right.text) return undefined;
-  const read = (text: string) =>
-    left.kind === 'inputs' ? { inputs: JSON.parse(text) } : JSON.parse(text);
-  const found = diff(read(left.text), read(right.text), allowNewFields);
-  return found.count > 0 ? { kind: left.kind, tick: left.tick, ...found } : undefined;
+
+  compare(left: Step, right: Step): Parting | undefined {
+    if (left.kind === 'end' || right.kind === 'end') {
+      const same =
+        left.kind === right.kind &&
+        sameFault(playOf(left)?.record.fault, playOf(right)?.record.fault);
+      const tick = Math.min(left.tick, right.tick);
+      return same
+        ? undefined
+        : { kind: 'ending', tick, differences: [], count: 0, onlyNewFields: false };
+    }
+    if (left.text === right.text) return undefined;
+    const [ours, theirs] = [JSON.parse(left.text), JSON.parse(right.text)];
+    if (left.kind === 'inputs')
+      return this.find('inputs', left.tick, [{ inputs: ours }, { inputs: theirs }]);
+    const trimmed = this.buildsDiffer ? withoutOneSidedPrivate(ours, theirs) : undefined;
+    this.withoutPrivate ||= trimmed !== undefined;
+    return this.find('state', left.tick, trimmed ?? [ours, theirs]);
+  }
+
+  compareReported(left: Step, right: Step): Parting | undefined {
+    if (left.kind === 'end' && right.kind === 'end') {
+      const [ours, theirs] = [left.played.record, right.played.record];
+      // The metrics are sampled once more, after the last tick has been told.
+      const whole = hasWholeReports(ours) && hasWholeReports(theirs);
+      return whole
+        ? this.find('reported', left.tick, [lastMetrics(ours), lastMetrics(theirs)])
+        : undefined;
+    }
+    if (left.kind !== 'state' || right.kind !== 'state' || left.reported === right.reported)
+      return undefined;
+    return this.find(
+      'reported',
+      left.tick,
+      comparable(JSON.parse(left.reported), JSON.parse(right.reported)),
+    );
+  }
+
+  private find(kind: Parting['kind'], tick: number, pair: [Json, Json]): Parting | undefined {
+    const found = diff(...pair, this.allowNewFields);
+    return found.count > 0 ? { kind, tick, ...found } : undefined;
+  }
+}
+
+function lastMetrics({ metrics }: RunRecord): Json {
+  return {
+    metrics: Object.fromEntries(Object.entries(metrics).map(([name, { last }]) => [name, last])),
+  };
 }
 
 /** How far a side may run ahead of the other, in characters. */
@@ -106,17 +160,17 @@ class Trace {
   constructor({ player, spec, seed }: Side) {
     this.player = player;
     let heard = 0;
-    player.onAnswer = ([kind, tick, text]) => {
+    player.onAnswer = ([kind, tick, text, reported = '']) => {
       if (kind !== 'state' && kind !== 'inputs') return;
       // A worker that died is replaced, and its successor starts from tick 0 again.
       if (2 * Number(tick) + (kind === 'inputs' ? 1 : 0) < heard) return;
       heard++;
-      this.ahead += text.length + 50;
+      this.ahead += text.length + reported.length + 50;
       if (this.ahead > MAX_AHEAD) player.hold(true);
-      this.push({ kind, tick: Number(tick), text });
+      this.push({ kind, tick: Number(tick), text, reported });
     };
     player.playOne({ ...spec, trace: true }, { id: 'trace', seed }).then(
-      ({ record }) => this.push({ kind: 'end', tick: record.ticks, record }),
+      (played) => this.push({ kind: 'end', tick: played.record.ticks, played }),
       (error) => {
         this.failure = { error };
         this.wake();

@@ -16,6 +16,7 @@ export function replaySpec(
     limits,
     planId: null,
     keep: 'none',
+    noteEnd: true,
     replay: recording && { log: recording.log, checkpoints: recording.checkpoints },
     until: fault?.kind === 'memory' ? undefined : ticks + failedCall,
   };

@@ -11,15 +11,13 @@ import {
   warnIfNeverPaused,
 } from '../plans/job.js';
 import { keptBuild, needOwnBuild, playerOnToday } from '../plans/stored-game.js';
-import { sameFault } from '../play/faults.js';
 import type { Fault, RunRecord } from '../play/record.js';
 import type { Recording } from '../play/recording.js';
-import type { Difference } from '../state/diff.js';
 import { readResults } from '../store/results.js';
 import type { Played, Player } from '../workers/player.js';
 import type { PlaySpec } from '../workers/protocol.js';
-import { noteNode } from './node-note.js';
 import { findParting, type Parting } from './parting.js';
+import { checkAgainstRecord, explainFailure, noteNode, type ReplayCheck } from './replay-check.js';
 import { replaySpec } from './replay-spec.js';
 
 export interface ReplayOptions extends JobOptions, LogOptions, DebugOptions {
@@ -29,22 +27,6 @@ export interface ReplayOptions extends JobOptions, LogOptions, DebugOptions {
   /** Look past object keys that only today's state has. */
   allowNewFields?: boolean;
   onProgress?(progress: { tick: number; ticks: number }): void;
-}
-
-export interface ReplayCheck {
-  result: 'pass' | 'fail' | 'skipped';
-  /** The first tick known to differ. */
-  tick?: number;
-  /** False where only checkpoints could place it: then it is after `lastGoodTick`, and at `tick` or before. */
-  exact?: boolean;
-  lastGoodTick?: number | null;
-  differences: Difference[];
-  /** Of which `differences` holds the first. */
-  differenceCount?: number;
-  onlyNewFields?: boolean;
-  cause?: 'code_changed' | 'nondeterministic' | 'node_changed';
-  /** Says so where it failed on another Node version than the recorded one, whatever the cause. */
-  nodeNote?: string;
 }
 
 export interface ReplayResult {
@@ -99,7 +81,7 @@ class Replayer {
     const renewed = await today.call('renew', run.scenario, run.options);
     if (!own) {
       const played = await this.playWatched(today, { ...this.spec(), options: renewed });
-      return this.result(today.build, this.check(played, 'code_changed'), played.record);
+      return this.result(today.build, checkAgainstRecord(run, played), played.record);
     }
 
     // A run that does not replay on its own build would be blamed on the change.
@@ -118,13 +100,20 @@ class Replayer {
       await this.playWatched(await job.playerOn(today.build), todaySpec);
     }
     if (unchanged) return this.result(own, ownCheck, baseline.record);
-    const { parting, records } = await findParting(
+    const { parting, plays, withoutPrivate } = await findParting(
       { player: await job.playerOn(own), spec, seed: run.seed },
       { player: today, spec: todaySpec, seed: run.seed },
       { ...options, onTick: (tick) => options.onProgress?.({ tick, ticks: run.ticks }) },
     );
     if (job.signal.aborted) throw new Interrupted();
-    return this.result(today.build, parting ? failure(parting, 'code_changed') : PASS, records[1]);
+    const check = parting
+      ? { ...failure(parting), ...explainFailure(run, { build: today.build.hash }) }
+      : ownCheck;
+    return this.result(
+      today.build,
+      { ...check, ...(withoutPrivate && { withoutPrivate }) },
+      plays[1]?.record,
+    );
   }
 
   private spec(): PlaySpec {
@@ -152,21 +141,10 @@ class Replayer {
     return played;
   }
 
-  private check({ record, notes }: Played, cause: ReplayCheck['cause']): ReplayCheck {
-    const { run } = this;
-    const { failedTick = null, lastGoodTick = null } = notes.checkpoints ?? {};
-    const sameState = run.stateHash === null || run.stateHash === record.stateHash;
-    if (failedTick === null && sameState && sameFault(run.fault, record.fault)) return PASS;
-    const tick = failedTick ?? Math.min(record.ticks, run.ticks);
-    const exact = tick === (lastGoodTick ?? -1) + 1;
-    return { result: 'fail', tick, exact, lastGoodTick, differences: [], cause };
-  }
-
   /** A recording holds no fields. To name one, the bot's play and the replay are set side by side. */
   private async checkOwn(build: Build, played: Played): Promise<ReplayCheck> {
     const { job, run } = this;
-    const cause = run.node === process.version ? 'nondeterministic' : 'node_changed';
-    const check = this.check(played, cause);
+    const check = checkAgainstRecord(run, played);
     if (check.result === 'pass' || run.fault?.kind === 'hang' || run.fault?.kind === 'memory')
       return check;
     const [first, second] = await Promise.all([job.playerOn(build), job.playerOn(build)]);
@@ -175,14 +153,15 @@ class Replayer {
       { player: second, spec: this.spec(), seed: run.seed },
       {},
     );
-    const explains = parting?.kind === 'state' && parting.tick <= (check.tick as number);
-    return explains ? failure(parting, 'nondeterministic') : check;
+    const isInGame = parting?.kind === 'state' || parting?.kind === 'reported';
+    if (!isInGame || parting.tick > (check.tick as number)) return check;
+    return { ...failure(parting), cause: 'nondeterministic', ...noteNode(run.node) };
   }
 
   private result(build: Build, check: ReplayCheck, replayed: RunRecord | undefined): ReplayResult {
     const { id, scenario, seed, verdict, ticks, build: ownBuild, node, fault } = this.run;
     return {
-      replay: { ...check, ...(check.result === 'fail' && noteNode(node)) },
+      replay: check,
       ...(replayed?.fault && { fault: replayed.fault, reason: replayed.reason }),
       run: { id, scenario, seed, verdict, ticks, build: ownBuild, node, ...(fault && { fault }) },
       build: build.hash,
@@ -193,17 +172,14 @@ class Replayer {
   }
 }
 
-const PASS: ReplayCheck = { result: 'pass', differences: [] };
-
-function failure(parting: Parting, cause: ReplayCheck['cause']): ReplayCheck {
-  const { tick, differences, count, onlyNewFields } = parting;
+function failure({ kind, tick, differences, count, onlyNewFields }: Parting): ReplayCheck {
   return {
     result: 'fail',
+    kind,
     tick,
     exact: true,
     differences,
     differenceCount: count,
     onlyNewFields,
-    cause,
   };
 }

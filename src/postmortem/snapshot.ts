@@ -2,12 +2,11 @@ import { resolve } from 'node:path';
 import { usageError } from '../errors.js';
 import { type JobOptions, runJob } from '../plans/job.js';
 import { needOwnBuild } from '../plans/stored-game.js';
-import { sameFault } from '../play/faults.js';
+import { findDivergenceSoFar, hasWholeReports } from '../play/divergence.js';
 import type { Fault, RunRecord } from '../play/record.js';
 import { readResults } from '../store/results.js';
 import type { Played } from '../workers/player.js';
-import { noteNode } from './node-note.js';
-import type { ReplayCheck } from './replay.js';
+import { checkAgainstRecord, type ReplayCheck, toCheck } from './replay-check.js';
 import { replaySpec } from './replay-spec.js';
 import { writeSnapshot } from './write-snapshot.js';
 
@@ -73,22 +72,10 @@ export function snapshot(options: SnapshotOptions): Promise<SnapshotResult> {
   });
 }
 
-function check(run: RunRecord, { record, notes }: Played, stop: number | undefined): ReplayCheck {
-  const { failedTick = null, lastGoodTick = null } = notes.checkpoints ?? {};
-  const sameState = run.stateHash === null || run.stateHash === record.stateHash;
-  const sameEnd =
-    stop === undefined ? sameState && sameFault(run.fault, record.fault) : record.ticks === stop;
-  if (failedTick === null && sameEnd) return { result: 'pass', differences: [] };
-  const tick = failedTick ?? Math.min(record.ticks, run.ticks);
-  const exact = tick === (lastGoodTick ?? -1) + 1;
-  const cause = run.node === process.version ? 'nondeterministic' : 'node_changed';
-  return {
-    result: 'fail',
-    tick,
-    exact,
-    lastGoodTick,
-    differences: [],
-    cause,
-    ...noteNode(run.node),
-  };
+/** A replay that was to stop at a checkpoint and did not has met a fault that the run did not. */
+function check(run: RunRecord, played: Played, stop: number | undefined): ReplayCheck {
+  const { record, notes } = played;
+  if (record.ticks !== stop) return checkAgainstRecord(run, played);
+  const soFar = { tick: stop, observed: record, checkpoints: notes.checkpoints };
+  return toCheck(findDivergenceSoFar(hasWholeReports(run) ? run : undefined, soFar), run, played);
 }

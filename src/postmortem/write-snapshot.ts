@@ -74,7 +74,8 @@ async function takeSnapshot(player: Player, request: SnapshotRequest) {
   const fault = request.fault ?? (met?.tick === tick ? met : undefined);
   // A process that died without a word took the state with it, so this play stops short of that.
   const lost = !first.captured && first.played.notes.fatal;
-  const limits = { ...spec.limits, memoryMb: spec.limits.memoryMb * 2 };
+  const { hangTimeoutS, memoryMb } = spec.limits;
+  const limits = { ...spec.limits, memoryMb: memoryMb * 2 };
   const {
     state = null,
     recording,
@@ -95,7 +96,7 @@ async function takeSnapshot(player: Player, request: SnapshotRequest) {
     player.game.name,
     { seed, scenario: spec.scenario, options: spec.options },
     { tick, log, checkpoints, state },
-    { build: player.build.hash, node: process.version, fault },
+    { build: player.build.hash, node: process.version, fault, limits: { hangTimeoutS, memoryMb } },
   );
   return { snapshot, played: first.played };
 }

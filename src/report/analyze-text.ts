@@ -3,7 +3,6 @@
 
 import { NOT_LOOKED_FOR } from '../motion/finding.js';
 import type { AnalyzeFinding, AnalyzeResult } from '../postmortem/analyze.js';
-import type { Ignored } from '../postmortem/analyze-compare.js';
 import { describePlace } from './difference-words.js';
 import { formatFindings, formatSketch } from './findings-text.js';
 import { formatDifferences } from './replay-text.js';
@@ -165,7 +164,7 @@ function formatCheck(result: AnalyzeResult, command: Commands): string {
   const { replay, reason, recorded } = result;
   if (replay.result === 'skipped')
     return reason ? `${red('FAULT')} Playing ahead met a fault:\n${indent(reason)}` : '';
-  const apart = describeIgnored(replay.ignored ?? [], replay.passedNewFields);
+  const apart = describeIgnored(replay);
   if (replay.result === 'pass') {
     const state = `${result.file === undefined ? 'recorded' : 'captured'} state at tick ${recorded.tick}`;
     const what = reason ? 'meets the same fault again' : `reaches the ${state}`;
@@ -191,11 +190,16 @@ function formatCheck(result: AnalyzeResult, command: Commands): string {
   );
 }
 
-function describeIgnored(ignored: Ignored[], newFields = false): string {
+function describeIgnored({
+  ignored = [],
+  passedNewFields,
+  withoutPrivate,
+}: AnalyzeResult['replay']): string {
   const parts = ignored.map(({ path, count: amount, unit }) =>
     unit === 'items' ? `${amount} pending in ${path}` : `${count(amount, 'value')} at ${path}`,
   );
-  if (newFields) parts.push('new fields');
+  if (passedNewFields) parts.push('new fields');
+  if (withoutPrivate) parts.push('#private fields, which only one side has');
   return parts.length > 0 ? ` (left out: ${parts.join(', ')})` : '';
 }
 
@@ -204,9 +208,10 @@ function describeCause({ replay, recorded, build, run }: AnalyzeResult, command:
     code_changed: `The code has changed: it was recorded on build ${recorded.build}, and replayed on ${build}.`,
     nondeterministic: `It does not replay on the build that recorded it, so the game is nondeterministic${run ? '' : ', or the file was edited'}. \`${command('doctor')}\` looks for the cause.`,
     node_changed: false as const,
+    timers_fired: false as const,
     unknown: `Either the code has changed since the file was written, an input is missing from its log, or the game is nondeterministic (\`${command('doctor')}\` checks that).`,
   }[replay.cause ?? 'unknown'];
-  return lines(!replay.onlyNewFields && cause, replay.nodeNote);
+  return lines(!replay.onlyNewFields && cause, replay.timersNote, replay.nodeNote);
 }
 
 function describeTrust(result: AnalyzeResult, command: Commands): string {

@@ -1,30 +1,38 @@
 // Where two plays part, in words, for the terminal and for pages.
 import type { DiffResult } from '../postmortem/diff-runs.js';
-import type { ReplayCheck } from '../postmortem/replay.js';
+import type { ReplayCheck } from '../postmortem/replay-check.js';
 import type { Difference } from '../state/diff.js';
 import { tagOf } from '../state/encode.js';
 import { isObject, type Json } from '../state/json.js';
-import { shorten } from './spell.js';
+import { countPacked, type Packed, type TypedArrayTag } from '../state/typed-arrays.js';
+import { count, shorten } from './spell.js';
 
 const VALUE_WIDTH = 60;
+const PARTS = { state: 'state', reported: 'status, events or metrics', inputs: 'inputs' };
 
-export function describePlace({ tick, exact, lastGoodTick }: ReplayCheck): string {
-  if (exact) return `first differs at tick ${tick}`;
+export const SAME_RUNS =
+  'The two runs are the same: every input, and the state, status, events and metrics at every tick';
+export const WITHOUT_PRIVATE =
+  '#private fields were not compared, since only one side has any. A shipped game, or a build made by an earlier Runback, cannot read them.';
+export const STATE_AGREES =
+  'The saved state agrees there, so either the game reports it differently, or `save` leaves something out.';
+
+export function describePlace({ kind, tick, exact, lastGoodTick }: ReplayCheck): string {
+  const part = kind === 'reported' ? `, in its ${PARTS.reported}` : '';
+  if (exact) return `first differs at tick ${tick}${part}`;
   return typeof lastGoodTick === 'number'
-    ? `matches at tick ${lastGoodTick} and differs by tick ${tick}`
-    : `differs by tick ${tick}`;
+    ? `matches at tick ${lastGoodTick} and differs by tick ${tick}${part}`
+    : `differs by tick ${tick}${part}`;
 }
 
-export function describeParting({ kind, tick }: DiffResult): string {
-  return {
-    state: `The two runs first part at tick ${tick}, in their state.`,
-    inputs: `The two runs first part at tick ${tick}, in their inputs.`,
-    ending: `The two runs agree up to tick ${tick}, and then end differently.`,
-  }[kind ?? 'ending'];
+export function describeParting({ kind = 'ending', tick }: DiffResult): string {
+  return kind === 'ending'
+    ? `The two runs agree up to tick ${tick}, and then end differently.`
+    : `The two runs first part at tick ${tick}, in their ${PARTS[kind]}.`;
 }
 
 export function describeBeyond({ kind, tick }: NonNullable<DiffResult['beyond']>): string {
-  const how = kind === 'ending' ? 'where they end differently' : `in their ${kind}`;
+  const how = kind === 'ending' ? 'where they end differently' : `in their ${PARTS[kind]}`;
   return `That is only their options. Beyond those they part at tick ${tick}, ${how}.`;
 }
 
@@ -52,5 +60,7 @@ export function formatValue(value: Json | undefined): string {
   if (!tag || !isObject(value)) return JSON.stringify(value);
   if (tag === '$undefined') return 'undefined';
   if (tag === '$number' || tag === '$bigint') return `${value[tag]}${tag === '$bigint' ? 'n' : ''}`;
+  if (tag !== '$object' && isObject(value[tag]))
+    return `${tag.slice(1)} of ${count(countPacked(tag as TypedArrayTag, value[tag] as Packed), 'item')}`;
   return `${tag.slice(1)} ${JSON.stringify(value[tag])}`;
 }

@@ -7,6 +7,9 @@ import {
   describeParting,
   describePlace,
   differenceCells,
+  SAME_RUNS,
+  STATE_AGREES,
+  WITHOUT_PRIVATE,
 } from './difference-words.js';
 import { count, shorten } from './spell.js';
 import {
@@ -40,6 +43,7 @@ export function formatReplay(result: ReplayResult, command: Commands): string {
       result.build === run.build &&
       replay.result === 'pass' &&
       "Today's code is the build that played it.",
+    replay.withoutPrivate && WITHOUT_PRIVATE,
     result.botRan
       ? 'It has no recording, so its setup was played again, bot and all.'
       : result.current &&
@@ -59,7 +63,13 @@ export function formatReplay(result: ReplayResult, command: Commands): string {
     `${red('FAIL')} On ${where}, the replay ${describePlace(replay)}.`,
     formatDifferences(replay.differences, replay.differenceCount ?? 0, ['recorded', 'replayed']),
     describeFaults(run.fault, result),
-    lines(describeCause(result), replay.nodeNote, replay.onlyNewFields && NEW_FIELDS),
+    lines(
+      replay.kind === 'reported' && !replay.onlyNewFields && STATE_AGREES,
+      describeCause(result),
+      replay.timersNote,
+      replay.nodeNote,
+      replay.onlyNewFields && NEW_FIELDS,
+    ),
     notes,
   );
 }
@@ -76,10 +86,13 @@ function describeFaults(recorded: Fault | undefined, { replay, reason }: ReplayR
 
 function describeCause({ replay, run }: ReplayResult): string {
   if (replay.cause === 'code_changed') {
-    const why = replay.exact ? '' : ' Its own build is gone, so the field cannot be named.';
+    const why =
+      replay.exact || replay.differences.length > 0
+        ? ''
+        : ' Its own build is gone, so the field cannot be named.';
     return `The code changed since this run was recorded (on build ${run.build}).${why}`;
   }
-  if (replay.cause === 'node_changed') return '';
+  if (replay.cause !== 'nondeterministic') return '';
   return lines(
     'The code is the same, so the game is nondeterministic. Look for a bot that changes the world,',
     'state kept in a module, or randomness that does not come from the seed.',
@@ -99,10 +112,9 @@ export function formatDiff(result: DiffResult): string {
   );
   if (result.same)
     return paragraphs(
-      bold(
-        `The two runs are the same: every input, and the state at every tick${apart(result.allowNewFields)}.`,
-      ),
+      bold(`${SAME_RUNS}${apart(result.allowNewFields)}.`),
       runs,
+      result.withoutPrivate && WITHOUT_PRIVATE,
       result.nodeNote,
     );
   return paragraphs(
@@ -112,6 +124,7 @@ export function formatDiff(result: DiffResult): string {
     beyond && bold(describeBeyond(beyond)),
     beyond && formatDifferences(beyond.differences, beyond.differenceCount, ['A', 'B']),
     runs,
+    result.withoutPrivate && WITHOUT_PRIVATE,
     result.nodeNote,
   );
 }

@@ -16,6 +16,7 @@ export function formatSnapshot(result: SnapshotResult, command: Commands): strin
       lines(
         `${red('FAIL')} The replay does not match the record, ${replay.exact ? 'from' : 'by'} tick ${replay.tick}.`,
         "The file holds the replay's state, which may not be the one that the run had.",
+        replay.timersNote,
         replay.nodeNote,
         `To see why: ${command('replay', run.id)}`,
       ),

@@ -56,12 +56,19 @@ export function pack({ buffer, byteOffset, byteLength }: TypedArray): Packed {
 export function isPacked(tag: TypedArrayTag, body: unknown): body is Packed {
   if (!isObject(body) || typeof body.$base64 !== 'string') return false;
   const digits = body.$base64;
-  const padding = digits.endsWith('==') ? 2 : Number(digits.endsWith('='));
   return (
     digits.length % 4 === 0 &&
-    ((digits.length / 4) * 3 - padding) % TYPED_ARRAYS[tag].BYTES_PER_ELEMENT === 0 &&
-    !/[^A-Za-z0-9+/]/.test(digits.slice(0, digits.length - padding))
+    Number.isInteger(countPacked(tag, { $base64: digits })) &&
+    !/[^A-Za-z0-9+/]/.test(digits.slice(0, digits.length - paddingOf(digits)))
   );
+}
+
+export function countPacked(tag: TypedArrayTag, { $base64 }: Packed): number {
+  return (($base64.length / 4) * 3 - paddingOf($base64)) / TYPED_ARRAYS[tag].BYTES_PER_ELEMENT;
+}
+
+function paddingOf(digits: string): number {
+  return digits.endsWith('==') ? 2 : Number(digits.endsWith('='));
 }
 
 export function unpack(tag: TypedArrayTag, { $base64 }: Packed): TypedArray {

@@ -12,6 +12,7 @@ import type { Finding } from '../motion/finding.js';
 import type { Scan, ScanSettings } from '../motion/scan.js';
 import type { Contents } from '../play/capture.js';
 import type { CheckpointReport } from '../play/checkpoints.js';
+import type { ReplayEnd } from '../play/divergence.js';
 import type { Place } from '../play/faults.js';
 import type { Shard } from '../play/record.js';
 import type { Checkpoint, InputLog } from '../play/recording.js';
@@ -57,6 +58,8 @@ export interface PlaySpec {
   /** Inputs to play in place of the bot's, and the hashes to expect on the way. */
   replay?: { log: InputLog; checkpoints: Checkpoint[] };
   until?: number;
+  /** Put into the notes what it takes to hold the run's end against a record. */
+  noteEnd?: boolean;
   /** Begin with `load` of this encoded state, in place of `create`. */
   from?: { tick: number; state: Json };
   /** Put the whole state at this tick into the notes. */
@@ -72,7 +75,7 @@ export interface PlaySpec {
   noteOutcome?: boolean;
   /** Send the tick now and then. */
   progress?: boolean;
-  /** Send the state and the inputs at every tick. */
+  /** Send the state, what the game reported and the inputs at every tick. */
   trace?: boolean;
   debug?: { breakAt?: number };
   /** Announce every call and log line at once. Slow, but it places a death that leaves no word. */
@@ -117,6 +120,7 @@ export interface RunNotes {
   /** It leaves the worker in the record. */
   scan?: Scan;
   checkpoints?: CheckpointReport;
+  end?: ReplayEnd;
   /** The encoded state at `captureAt`, with the paths in `ignore`. */
   captured?: Json;
   survey?: SurveyNotes;
@@ -143,7 +147,8 @@ export type Answer =
   | [kind: 'done', result: string]
   | [kind: 'error', failure: string]
   | [kind: 'run', notes: string, record: string, recording?: string]
-  | [kind: 'state' | 'inputs', tick: string, value: string]
+  | [kind: 'state', tick: string, value: string, reported: string]
+  | [kind: 'inputs', tick: string, value: string]
   | [kind: 'progress', tick: string]
   | [kind: 'live', beacon: string]
   | [kind: 'call', place: string]

@@ -3,6 +3,7 @@
 import type { Game } from '../../game/contract.js';
 import { realNow } from '../../play/ambient.js';
 import { verifyCheckpoints } from '../../play/checkpoints.js';
+import { readReplayEnd } from '../../play/divergence.js';
 import { HOOK, type Pulse } from '../../play/pulse.js';
 import type { RunSpec, Watcher } from '../../play/run.js';
 import { captureState } from '../../play/snapshot.js';
@@ -33,18 +34,30 @@ const checkpoints: Instrument = ({ spec, notes }) => {
   return { watch: verifyCheckpoints(spec.replay.checkpoints, notes.checkpoints) };
 };
 
+const end: Instrument = ({ spec, notes }) => {
+  if (!spec.noteEnd) return undefined;
+  return {
+    atEnd(run) {
+      notes.end = readReplayEnd(run);
+    },
+  };
+};
+
 const trace: Instrument = ({ spec, pulse }) => {
   if (!spec.trace) return undefined;
-  const tell = (kind: 'state' | 'inputs', tick: number, value: unknown) => {
-    // Waiting for the parent to read is not the game hanging.
-    pulse.enter(HOOK.idle, tick);
-    queue(kind, String(tick), JSON.stringify(value));
-  };
+  // Waiting for the parent to read is not the game hanging, so both enter `idle`.
   return {
-    beforeTick: (tick, inputs) => tell('inputs', tick, inputs),
+    beforeTick(tick, inputs) {
+      pulse.enter(HOOK.idle, tick);
+      queue('inputs', String(tick), JSON.stringify(inputs));
+    },
     watch(run) {
-      tell('state', run.tick, run.state());
-      return run.tick + 1;
+      const { tick, observations } = run;
+      const state = run.state();
+      pulse.enter(HOOK.idle, tick);
+      const reported = observations.reportedAt(tick);
+      queue('state', String(tick), JSON.stringify(state), JSON.stringify(reported));
+      return tick + 1;
     },
   };
 };
@@ -100,7 +113,18 @@ const progress: Instrument = ({ spec }) => {
   };
 };
 
-const INSTRUMENTS = [checkpoints, scan, trace, capture, outcome, survey, examine, progress, beacon];
+const INSTRUMENTS = [
+  checkpoints,
+  scan,
+  trace,
+  capture,
+  end,
+  outcome,
+  survey,
+  examine,
+  progress,
+  beacon,
+];
 
 export function fitInstruments(
   rig: Rig,

@@ -2,7 +2,12 @@
 import { useMemo, useState } from 'preact/hooks';
 import type { Warning } from '../../../../errors.js';
 import type { DiffResult } from '../../../../postmortem/diff-runs.js';
-import { describeBeyond, describeParting } from '../../../../report/difference-words.js';
+import {
+  describeBeyond,
+  describeParting,
+  SAME_RUNS,
+  WITHOUT_PRIVATE,
+} from '../../../../report/difference-words.js';
 import { count, shorten } from '../../../../report/spell.js';
 import { type Address, link } from '../../address.js';
 import { useApi, withQuery } from '../../api.js';
@@ -39,10 +44,8 @@ export function DiffPage({ query }: Address) {
   return (
     <>
       <PageHead title="Side by side" actions={actions}>
-        {data &&
-          (data.same
-            ? 'The two runs are the same: every input, and the state at every tick.'
-            : describeParting(data))}
+        {data && (data.same ? `${SAME_RUNS}.` : describeParting(data))}
+        {data?.withoutPrivate && ` ${WITHOUT_PRIVATE}`}
         {data?.beyond && ` ${describeBeyond(data.beyond)}`}
       </PageHead>
       <When loaded={result} what="Playing both, to find where they part">
@@ -101,7 +104,7 @@ function Pair({ result, query }: { result: Result; query: Address['query'] }) {
       <div class="columns">
         {differences.length > 0 && (
           <Card
-            title={`${count(differenceCount, 'difference')} in the ${kind} at tick ${tick}`}
+            title={`${count(differenceCount, 'difference')} in ${kind === 'reported' ? 'what the game reported' : `the ${kind}`} at tick ${tick}`}
             actions={goThere}
           >
             <Differences differences={differences} total={differenceCount} sides={SIDES} />

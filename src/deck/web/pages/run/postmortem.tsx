@@ -36,6 +36,7 @@ const CAUSES = {
   nondeterministic:
     'The code is the same, so the game is nondeterministic, or a file was edited. `runback doctor` looks for the cause.',
   node_changed: '',
+  timers_fired: '',
   unknown:
     'The code has changed, an input is missing from the log, or the game is nondeterministic. `runback doctor` checks the last.',
 };
@@ -148,6 +149,7 @@ function Check({ result, run }: { result: Analysis; run: RunRecord | undefined }
   const notes = [
     CAUSES[replay.cause ?? 'unknown'],
     recorded.fault && !fault && 'The recorded fault did not happen again.',
+    replay.timersNote,
     replay.nodeNote,
   ];
   const { differences, count: total } = replay.first ?? {

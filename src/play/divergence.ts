@@ -1,0 +1,153 @@
+// Whether a replay kept to what a run's record holds: its checkpoints, its last state, its fault,
+// and what the game reported on the way.
+import { type Difference, diff } from '../state/diff.js';
+import type { Json } from '../state/json.js';
+import { mayHavePrivateFields } from '../state/private-fields.js';
+import type { CheckpointReport } from './checkpoints.js';
+import { sameFault } from './faults.js';
+import { EVENTS_KEPT, TIMELINE_KEPT } from './observations.js';
+import type { Observed, Outcome } from './record.js';
+import type { ReportedLog } from './reported.js';
+import type { Run } from './run.js';
+
+/** What a replay's end shows, beyond its outcome. */
+export interface ReplayEnd {
+  outcome?: ReportedLog['outcome'];
+  /** The state's hash without private fields, as a build that could not read them gave it. */
+  publicHash?: string;
+}
+
+export interface Replayed {
+  outcome: Outcome;
+  checkpoints?: CheckpointReport;
+  end?: ReplayEnd;
+  /** The metrics were not sampled on the way, so they are not compared. */
+  skipMetrics?: boolean;
+}
+
+export interface Divergence {
+  /** `reported`: the state's hashes agree, and the status, events or metrics do not. */
+  kind: 'state' | 'reported';
+  /** They differ at this tick or before it, and after `lastGoodTick`. */
+  tick: number;
+  lastGoodTick: number | null;
+  exact: boolean;
+  /** A record holds no field of a state, so only `reported` has any. */
+  differences: Difference[];
+  differenceCount?: number;
+}
+
+const OUTCOMES: Record<string, string> = { success: 'won', lost: 'lost', draw: 'draw' };
+
+export function readReplayEnd(run: Run): ReplayEnd {
+  const end: ReplayEnd = { outcome: run.observations.reported.outcome };
+  try {
+    if (mayHavePrivateFields()) end.publicHash = run.hashState(true);
+  } catch {
+    // The run has met this fault of `save` already.
+  }
+  return end;
+}
+
+/** For a replay that was played as far as the run. */
+export function findDivergence(recorded: Outcome, replayed: Replayed): Divergence | undefined {
+  const { outcome, checkpoints, end } = replayed;
+  const isSame =
+    sameHash(recorded.stateHash, outcome, end) && sameFault(recorded.fault, outcome.fault);
+  const lastTick = Math.min(outcome.ticks, recorded.ticks);
+  return (
+    inState(checkpoints, isSame ? undefined : lastTick) ??
+    findReportedDivergence(recorded, replayed)
+  );
+}
+
+/** For a replay that has been played as far as `tick`, with no fault. */
+export function findDivergenceSoFar(
+  recorded: Observed | undefined,
+  {
+    tick,
+    observed,
+    checkpoints,
+  }: { tick: number; observed: Observed; checkpoints?: CheckpointReport },
+): Divergence | undefined {
+  // The middle of a long list is dropped as it grows, so only its head can be compared.
+  const headOf = ({ events, timeline }: Observed) => ({
+    events: events.slice(0, EVENTS_KEPT.head).filter((event) => event.tick < tick),
+    timeline: timeline.slice(0, TIMELINE_KEPT.head).filter((change) => change.tick <= tick),
+  });
+  return inState(checkpoints) ?? (recorded && inReported(headOf(recorded), headOf(observed), tick));
+}
+
+/** A record with no hash has nothing to differ from. */
+export function sameHash(
+  recorded: string | null | undefined,
+  { stateHash }: Outcome,
+  end: ReplayEnd | undefined,
+): boolean {
+  return !recorded || recorded === stateHash || recorded === end?.publicHash;
+}
+
+/** A run that was cut off inside a call, or took its process down, reported no certain amount. */
+export function hasWholeReports({ stateHash, fault }: Outcome): boolean {
+  if (fault?.hook === 'background') return false;
+  return fault ? fault.kind === 'error' || fault.kind === 'invariant' : stateHash !== null;
+}
+
+export function findReportedDivergence(
+  recorded: Outcome,
+  { outcome, end, skipMetrics }: Replayed,
+): Divergence | undefined {
+  if (!hasWholeReports(recorded)) return undefined;
+  const { verdict, reason, ticks, fault } = recorded;
+  const said = OUTCOMES[verdict];
+  const listsOf = ({ events, timeline, pauses, milestones, dropped, metrics }: Observed) => ({
+    ...{ events, timeline, pauses, milestones, dropped },
+    ...(!skipMetrics && { metrics }),
+  });
+  // A fault takes the place of the outcome in a record.
+  const status = (given: ReplayEnd['outcome']) => !fault && end && { status: given ?? null };
+  const inLists = inReported(
+    { ...status(said ? { tick: ticks, outcome: said, reason } : undefined), ...listsOf(recorded) },
+    { ...status(end?.outcome), ...listsOf(outcome) },
+    ticks,
+  );
+  if (inLists || !recorded.reportedHashes) return inLists;
+  const hashesOf = ({ reportedHashes }: Observed) => ({
+    reportedHashes: { ...reportedHashes, ...(skipMetrics && { metrics: 0 }) },
+  });
+  return inReported(hashesOf(recorded), hashesOf(outcome), ticks);
+}
+
+/** `endTick` is set where the two ended differently. */
+function inState(checkpoints: CheckpointReport | undefined, endTick?: number) {
+  const { failedTick = null, lastGoodTick = null } = checkpoints ?? {};
+  const tick = failedTick ?? endTick;
+  if (tick === undefined) return undefined;
+  const exact = tick === (lastGoodTick ?? -1) + 1;
+  return { kind: 'state', tick, exact, lastGoodTick, differences: [] } satisfies Divergence;
+}
+
+type Lists = Partial<Pick<Observed, 'events' | 'timeline' | 'pauses' | 'milestones'>> &
+  Record<string, unknown>;
+
+function inReported(expected: Lists, actual: Lists, lastTick: number): Divergence | undefined {
+  const { differences, count } = diff(expected as Json, actual as Json);
+  if (count === 0) return undefined;
+  const ticks = differences.flatMap(({ path }) => {
+    const [, list, index] = /^(events|timeline)\.(\d+)/.exec(path) ?? [];
+    const entries = [expected, actual].flatMap(
+      (side) => side[list as 'events']?.[Number(index)] ?? [],
+    );
+    // An event bears the tick that its call began at.
+    return entries.map(({ tick }) => tick + Number(list === 'events'));
+  });
+  const tick = Math.min(lastTick, ...ticks);
+  return {
+    kind: 'reported',
+    tick,
+    exact: tick === 0,
+    lastGoodTick: null,
+    differences,
+    differenceCount: count,
+  };
+}
