@@ -1,5 +1,6 @@
 import { expect, it } from 'vitest';
 import { game, project } from './support/project.js';
+import { GIT_ENV, repository } from './support/repository.js';
 
 /** The seed reaches the world only through the bot, which first uses it at tick 3. */
 const walker = (step = '') =>
@@ -90,4 +91,24 @@ it('looks beyond a field that only holds an option', async () => {
   });
   const harmless = await p.json(`diff ${ids[1]} ${ids[2]}`);
   expect([harmless.code, harmless.json.tick, harmless.json.beyond]).toEqual([1, 0, undefined]);
+});
+
+it('takes side B of a comparison for the newer code, whichever was built last', async () => {
+  const p = repository(walker());
+  p.commit({ '.gitignore': '.runback' });
+  p.write(walker('world.mana = 1;'));
+  await p.run('start seed=1');
+  const { json } = await p.json('compare seed=1 total=2', { env: GIT_ENV });
+  const [base, today] = [json.a, json.b].map(
+    ({ build }) => p.records().find((run) => run.build === build && run.seed === 1).id,
+  );
+  const expectSame = async () => {
+    for (const pair of [`${base} ${today}`, `${today} ${base}`])
+      expect((await p.json(`diff ${pair} --allow-new-fields`)).json.same, pair).toBe(true);
+  };
+  await expectSame();
+  // Playing the base from the working tree makes its build no revision any more.
+  p.write(walker());
+  await p.run('start seed=1');
+  await expectSame();
 });

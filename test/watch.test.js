@@ -120,6 +120,16 @@ script.test('a game with no agents shows its events and state, and Ctrl-C leaves
   await watcher.leavesCleanly();
 });
 
+script.test('a replay that leaves the recorded run says so from its first tick', async () => {
+  const hooks = 'bot: (_) => (world) => { world.pushed = true; return []; }, ticksPerSecond: 0.01,';
+  const folder = project(game(`${hooks} limits: { overallTimeoutS: 0 },`));
+  await folder.json('start seed=7');
+  const watcher = openWatcher(folder);
+  await watcher.sees(/tick 0 of 10.*\nThis replay .*differs from what was recorded by tick/);
+  watcher.press('q');
+  await watcher.leavesCleanly();
+});
+
 test('without a terminal it points to the Deck', async () => {
   await expectRefused(project(WALKERS), 'watch', 2, 'this is not one', 'runback deck');
 });

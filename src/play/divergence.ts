@@ -61,21 +61,28 @@ export function findDivergence(recorded: Outcome, replayed: Replayed): Divergenc
   );
 }
 
-/** For a replay that has been played as far as `tick`, with no fault. */
+/** A replay that has been played as far as `tick`. */
+interface PartReplayed {
+  tick: number;
+  observed: Observed;
+  checkpoints?: CheckpointReport;
+  /** It met a fault there, and the run went on. */
+  endedEarly?: boolean;
+}
+
 export function findDivergenceSoFar(
   recorded: Observed | undefined,
-  {
-    tick,
-    observed,
-    checkpoints,
-  }: { tick: number; observed: Observed; checkpoints?: CheckpointReport },
+  { tick, observed, checkpoints, endedEarly }: PartReplayed,
 ): Divergence | undefined {
   // The middle of a long list is dropped as it grows, so only its head can be compared.
   const headOf = ({ events, timeline }: Observed) => ({
     events: events.slice(0, EVENTS_KEPT.head).filter((event) => event.tick < tick),
     timeline: timeline.slice(0, TIMELINE_KEPT.head).filter((change) => change.tick <= tick),
   });
-  return inState(checkpoints) ?? (recorded && inReported(headOf(recorded), headOf(observed), tick));
+  return (
+    inState(checkpoints, endedEarly ? tick : undefined) ??
+    (recorded && inReported(headOf(recorded), headOf(observed), tick))
+  );
 }
 
 /** A record with no hash has nothing to differ from. */

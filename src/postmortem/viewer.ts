@@ -1,7 +1,7 @@
 // Holds a run open in a worker of its own, for `watch` and the Deck. It plays its own copy.
 import pLimit from 'p-limit';
 import { openProject } from '../build/project.js';
-import { RunbackError } from '../errors.js';
+import { RunbackError, usageError } from '../errors.js';
 import type { Options } from '../game/contract.js';
 import { Job, type JobOptions } from '../plans/job.js';
 import { needOwnBuild } from '../plans/stored-game.js';
@@ -11,7 +11,8 @@ import type { FilmSpec, Footage, Overview, Reel, ReelRequest } from '../workers/
 import type { Player } from '../workers/player.js';
 import type { Calls } from '../workers/protocol.js';
 import { readTape } from '../workers/tape.js';
-import { openSubject } from './analyze-subject.js';
+import { openSubject, type Subject } from './analyze-subject.js';
+import { ViewerCheck } from './viewer-check.js';
 
 /** A run that has no record yet. */
 type Unfinished = Pick<
@@ -37,6 +38,7 @@ export interface Viewed {
   hasTerrain: boolean;
 }
 
+/** Where its replay does not match what was recorded, results have `diverged`, and it warns once. */
 export interface Viewer {
   viewed: Viewed;
   /** Plays from end to end, once however often it is asked. Seeks are quick after it. */
@@ -44,7 +46,7 @@ export interface Viewer {
   reel(request: ReelRequest): Promise<Reel>;
   /** The same frames, quickly even for a game whose `load` is missing or wrong. Any may be `rough`. */
   skim(request: ReelRequest): Promise<Footage>;
-  /** The encoded state, less `ignore`. */
+  /** The encoded state, less `ignore`. The whole replay is checked first. Throws past the end. */
   stateAt(tick: number): Promise<Json>;
   close(): Promise<void>;
 }
@@ -55,30 +57,30 @@ export class NoWorld extends RunbackError {}
 export async function openViewer(options: ViewerOptions): Promise<Viewer> {
   const job = new Job(await openProject(options), options);
   try {
-    const [player, spec] = await findFilm(job, options);
-    await player.call('openFilm', spec);
-    return viewerOn(job, player, spec);
+    const [player, spec, subject] = await findFilm(job, options);
+    await player.openFilm(spec);
+    return viewerOn(job, player, spec, subject);
   } catch (error) {
     await job.close();
     throw error;
   }
 }
 
-async function findFilm(job: Job, options: ViewerOptions): Promise<[Player, FilmSpec]> {
+async function findFilm(job: Job, options: ViewerOptions): Promise<[Player, FilmSpec, Subject?]> {
   const { target } = options;
   if (typeof target !== 'string') {
     const { scenario, seed, options: given, limits } = target;
     const player = await job.playerOn(await needOwnBuild(job, target));
     return [player, { setup: { scenario, seed, options: given }, limits }];
   }
-  const { player, outline, seed, log, tick, recorded } = await openSubject(job, {
-    ...options,
-    target,
-  });
+  const subject = await openSubject(job, { ...options, target });
+  const { player, outline, seed, log, checkpoints, tick, recorded, run } = subject;
   const setup = { scenario: outline.scenario, seed, options: outline.options };
+  const lastTick = lastSafeTick(tick, recorded.fault);
   return [
     player,
-    { setup, limits: outline.limits, log, lastTick: lastSafeTick(tick, recorded.fault) },
+    { setup, limits: outline.limits, log, lastTick, checkpoints, record: run },
+    subject,
   ];
 }
 
@@ -95,11 +97,26 @@ function lastSafeTick(tick: number, fault: Fault | undefined): number {
   );
 }
 
-function viewerOn(job: Job, player: Player, { setup, lastTick }: FilmSpec): Viewer {
+function viewerOn(
+  job: Job,
+  player: Player,
+  { setup, lastTick }: FilmSpec,
+  subject?: Subject,
+): Viewer {
   const inTurn = pLimit(1);
   const ask = <Name extends keyof Calls>(name: Name, ...args: Parameters<Calls[Name]>) =>
     inTurn(() => player.call(name, ...args));
   const { name, ticksPerSecond, hooks } = player.game;
+  const check = subject && new ViewerCheck(job, subject, lastTick as number, ask);
+  const checked = async <T extends object>(result: T, reachedEnd = false) => {
+    const diverged = await check?.update(reachedEnd);
+    return { ...result, ...(diverged && { diverged }) };
+  };
+  const reel = async (request: ReelRequest) => {
+    const found = await ask('reel', request);
+    return checked(found, found.frames.at(-1)?.tick === lastTick);
+  };
+  let playedThrough: Promise<unknown> | undefined;
   let overview: Promise<Overview> | undefined;
   let askedForTape = false;
   let fromTape: ((request: ReelRequest) => Footage) | undefined;
@@ -110,17 +127,17 @@ function viewerOn(job: Job, player: Player, { setup, lastTick }: FilmSpec): View
     return found;
   };
   const skim = async (request: ReelRequest): Promise<Footage> => {
-    if (fromTape) return fromTape(request);
-    const { frames, terrains, problem, loadIsWrong } = await ask('reel', request);
+    if (fromTape) return { ...fromTape(request), diverged: check?.diverged };
+    const { frames, terrains, problem, diverged, loadIsWrong } = await reel(request);
     if (loadIsWrong && !askedForTape) await playThrough(true);
-    return { frames, terrains, problem };
+    return { frames, terrains, problem, diverged };
   };
   const open = async () => {
     const found = await playThrough(!hooks.includes('load'));
     // The first seeks are slow while the code is cold, and may show that a tape is needed after all.
     for (const share of askedForTape ? [] : [1, 0.5])
       await skim({ from: Math.floor(share * found.ticks), count: 1 });
-    return found;
+    return checked(found, true);
   };
   return {
     viewed: {
@@ -136,9 +153,20 @@ function viewerOn(job: Job, player: Player, { setup, lastTick }: FilmSpec): View
       overview ??= open();
       return overview;
     },
-    reel: (request) => ask('reel', request),
+    reel,
     skim,
-    stateAt: (tick) => ask('stateAt', tick),
+    async stateAt(tick) {
+      if (!Number.isInteger(tick) || tick < 0 || tick > (lastTick ?? Infinity)) {
+        const range = lastTick === undefined ? '0 or more' : `from 0 to ${lastTick}`;
+        throw usageError(`There is no tick ${tick}. Give a whole number, ${range}.`);
+      }
+      // A state has no room to say that it is in doubt, so the warning must come before it.
+      if (lastTick !== undefined) playedThrough ??= overview ?? reel({ from: lastTick, count: 1 });
+      await playedThrough;
+      const state = await ask('stateAt', tick);
+      await check?.update(false);
+      return state;
+    },
     close: () => job.close(),
   };
 }

@@ -2,8 +2,8 @@
 import type { Setup } from '../game/contract.js';
 import type { Limits } from '../game/limits.js';
 import type { Frame, TerrainImage } from '../play/frames.js';
-import type { Ending, GameEvent, LogLine, Observed } from '../play/record.js';
-import type { InputLog } from '../play/recording.js';
+import type { Ending, GameEvent, LogLine, Observed, Outcome } from '../play/record.js';
+import type { Checkpoint, InputLog } from '../play/recording.js';
 import type { Json } from '../state/json.js';
 
 export interface FilmSpec {
@@ -13,6 +13,21 @@ export interface FilmSpec {
   log?: InputLog;
   /** With none, as for a live run, it plays to its verdict. */
   lastTick?: number;
+  /** What each play from the seed is held against. A snapshot has no record, and a live run neither. */
+  checkpoints?: Checkpoint[];
+  record?: Outcome;
+}
+
+/** A replay left the recorded run after `lastGoodTick`, and at `tick` or before. */
+export interface Parted {
+  tick: number;
+  lastGoodTick: number | null;
+  timersFired?: number;
+}
+
+export interface Diverged extends Pick<Parted, 'tick' | 'lastGoodTick'> {
+  /** Says so, and why where that is known. */
+  message: string;
 }
 
 /** What one play from end to end shows. */
@@ -36,6 +51,8 @@ export interface Overview {
   dropped: { events: number; inputs: number; log: number };
   /** How a hook that only the viewer calls has failed. */
   problem?: string;
+  /** The replay does not match what was recorded. */
+  diverged?: Diverged;
 }
 
 export interface ReelRequest {
@@ -45,6 +62,8 @@ export interface ReelRequest {
   stride?: number;
   /** Frames before the last are only for trails, so they may hold no more than who is where. */
   trail?: boolean;
+  /** Give the last frame's state too. */
+  withState?: boolean;
 }
 
 export interface Footage {
@@ -53,13 +72,22 @@ export interface Footage {
   terrains: Record<string, TerrainImage>;
   /** How a hook that only the viewer calls has failed. */
   problem?: string;
+  /** The replay has been seen not to match what was recorded. */
+  diverged?: Diverged;
 }
 
 export interface Reel extends Footage {
   /** Those that were met on the way to these frames. */
   events: GameEvent[];
+  /** Encoded, less `ignore`. None where `save` failed. */
+  state?: Json;
   /** If the run ended. */
   ending?: Ending;
   /** The game's `load` was seen to go astray, so seeks start from the seed. */
   loadIsWrong?: boolean;
+}
+
+/** For a fault that ends a viewer's worker. */
+export function describeViewerFault({ verdict, reason }: Ending): string {
+  return `The replay ${verdict === 'hung' ? '' : 'failed '}${reason}`;
 }

@@ -8,6 +8,7 @@ import { Observations } from '../play/observations.js';
 import type { Ending, LogLine, RunRecord } from '../play/record.js';
 import type { LiveRun } from '../store/live-record.js';
 import type { StoredRun } from '../store/store.js';
+import { describeViewerFault, type FilmSpec } from './film.js';
 import { LiveBatch } from './live-batch.js';
 import { LogTail } from './log-tail.js';
 import {
@@ -41,6 +42,7 @@ export class Player {
   private deadline: NodeJS.Timeout | undefined;
   private closed = false;
   private batch: LiveBatch | undefined;
+  private film: FilmSpec | undefined;
   private reportsAgents = false;
   /** The worker has been given runs. */
   private used = false;
@@ -63,6 +65,17 @@ export class Player {
     return this;
   }
 
+  /** Holds a run open for a viewer, in a process that has room for the run's `memoryMb`. */
+  async openFilm(film: FilmSpec): Promise<void> {
+    if (!this.worker?.hasRoomFor(film.limits.memoryMb)) {
+      void this.worker?.close();
+      this.worker = new Worker(film.limits.memoryMb);
+      await this.load(this.build);
+    }
+    await this.call('openFilm', film);
+    this.film = film;
+  }
+
   /** For every call but `play`. */
   async call<Name extends keyof Calls>(name: Name, ...args: Parameters<Calls[Name]>) {
     const worker = this.worker as Worker;
@@ -72,6 +85,12 @@ export class Player {
     } catch (error) {
       if (!(error instanceof WorkerDied)) throw error;
       if (this.stopped) throw new Interrupted();
+      if (this.film) {
+        const ending = error.alarm && endingOf(error, this.film, error.alarm);
+        throw fileError(
+          ending ? describeViewerFault(ending) : `The replay failed: ${error.message}`,
+        );
+      }
       const problem = error.alarm ? 'it hung, or ran out of memory' : error.message;
       throw fileError(`The game does not load (${this.build.gameFile}): ${problem}`);
     }
@@ -253,7 +272,11 @@ function toPlayed([, notes, recordText, recordingText]: Answer & ['run', ...unkn
   };
 }
 
-function endingOf({ alarm, message }: WorkerDied, spec: PlaySpec, place: Place): Ending {
+function endingOf(
+  { alarm, message }: WorkerDied,
+  spec: Pick<PlaySpec, 'limits'>,
+  place: Place,
+): Ending {
   if (!alarm) return faultEnding('exit', message, place);
   if (alarm.emergency === 'stop') return ABORTED;
   return faultEnding(alarm.emergency, describeEmergency(alarm.emergency, spec.limits), place);

@@ -21,7 +21,7 @@ import type { Json } from '../state/json.js';
 import type { LiveRun } from '../store/live-record.js';
 import type { Keep } from '../store/plan-record.js';
 import type { Exam, ExamNotes } from './exam.js';
-import type { FilmSpec, Overview, Reel, ReelRequest } from './film.js';
+import type { FilmSpec, Overview, Parted, Reel, ReelRequest } from './film.js';
 import type { Stretch } from './tape.js';
 
 export const ANSWER_FD = 4;
@@ -91,12 +91,14 @@ export interface Calls {
   /** Gives a file's JSON text to the game's hook. */
   readSnapshot(text: string): Contents;
   outline(stored: { scenario?: string; options?: Options }, configLimits: Partial<Limits>): Outline;
-  /** Holds one run open, for the three calls below. */
+  /** Holds one run open, for the four calls below. */
   openFilm(spec: FilmSpec): null;
   /** A run that is too large for a tape gives none. */
   overview(taped: boolean): Overview & { tape?: Stretch[] };
   reel(request: ReelRequest): Reel;
   stateAt(tick: number): Json;
+  /** Where the plays so far have left the recorded run, if they have. */
+  parted(): Parted | null;
   play(spec: PlaySpec, runs: RunTicket[]): null;
 }
 

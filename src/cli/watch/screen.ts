@@ -25,13 +25,14 @@ const text = (value: string) => printable(value.slice(0, 400)).replace(/\s/g, ' 
 export function drawScreen(showing: Showing, { columns, rows, isLive, notice }: Screen): string[] {
   const { state, frame } = showing;
   const eventRows = Math.max(0, Math.min(state === undefined ? 5 : 10, Math.floor((rows - 4) / 4)));
-  const bodyRows = Math.max(0, rows - 3 - eventRows);
+  const head = [...drawHead(showing, isLive), ...drawDiverged(showing, columns)];
+  const bodyRows = Math.max(0, rows - 1 - head.length - eventRows);
   const body = frame ? drawBody(showing, columns, bodyRows) : [dim('Playing to its tick…')];
   const events = eventRows > 0 ? showing.events.slice(-eventRows) : [];
   const padded = (lines: string[], length: number) =>
     Array.from({ length }, (_, row) => lines[row] ?? '');
   return [
-    ...drawHead(showing, isLive),
+    ...head,
     ...padded(body, bodyRows),
     ...padded(
       events.map(
@@ -71,6 +72,12 @@ function drawHead(showing: Showing, isLive: boolean): string[] {
     `${isLive ? styleText('green', '● live') : dim('○ ended')}  ${dim(run.id)}  ${bold(name)}`,
     facts.filter(Boolean).join('   '),
   ];
+}
+
+/** It stays on the screen, wrapped at spaces. */
+function drawDiverged({ diverged }: Showing, columns: number): string[] {
+  const line = new RegExp(`\\S.{0,${Math.max(20, columns) - 1}}(?= |$)`, 'g');
+  return diverged?.message.match(line)?.map((words) => red(words)) ?? [];
 }
 
 function drawBody(showing: Showing, columns: number, rows: number): string[] {

@@ -6,9 +6,12 @@ import type { Ending, GameEvent } from '../../play/record.js';
 import { openViewer, type Viewer } from '../../postmortem/viewer.js';
 import type { Watched } from '../../postmortem/watch.js';
 import type { Json } from '../../state/json.js';
+import type { Diverged } from '../../workers/film.js';
 
 const SPEEDS = { min: 1 / 16, max: 1024 };
 const KEPT_EVENTS = 100;
+/** A run that took no longer than this is checked to its end before its first tick is shown. */
+const CHECK_AHEAD_MS = 1000;
 
 export interface Place {
   zone: string;
@@ -25,6 +28,7 @@ export class Showing {
   state: Json | undefined;
   ending: Ending | undefined;
   problem: string | undefined;
+  diverged: Diverged | undefined;
   paused = false;
   speed: number;
   /** While the camera is free. */
@@ -60,13 +64,18 @@ export class Showing {
       this.clock += (ms / 1000) * (this.run.ticksPerSecond ?? 1) * this.speed;
     const from = Math.floor(this.clock);
     if (from === this.frame?.tick || (this.ending && from > (this.frame?.tick ?? 0))) return;
-    const { frames, terrains, events, ending, problem } = await viewer.reel({ from, count: 1 });
+    const { lastTick, hasAgents } = viewer.viewed;
+    const isShort = 'durationMs' in this.run && this.run.durationMs <= CHECK_AHEAD_MS;
+    if (!this.frame && isShort) await viewer.reel({ from: lastTick ?? 0, count: 1 });
+    const request = { from, count: 1, withState: !hasAgents };
+    const { frames, terrains, events, state, ending, problem, diverged } =
+      await viewer.reel(request);
     const frame = frames[0] ?? this.frame;
     const tick = frame?.tick ?? 0;
     const isLast = 'verdict' in this.run && tick >= this.run.ticks;
-    if (!viewer.viewed.hasAgents) this.state = await viewer.stateAt(tick);
+    if (!hasAgents) this.state = state ?? null;
     const earlier = this.events.filter((event) => event.tick < (events[0]?.tick ?? tick));
-    Object.assign(this, { frame, terrains, problem });
+    Object.assign(this, { frame, terrains, problem, diverged });
     this.events = [...earlier, ...events].slice(-KEPT_EVENTS);
     // A replay goes past outcomes, so only the record has the verdict.
     this.ending = isLast ? (this.run as Ending) : ending;

@@ -50,7 +50,14 @@ class Watcher {
   constructor(job: Job, options: JobOptions, first: Watched) {
     const signal = AbortSignal.any([job.signal, this.quit.signal]);
     this.job = job;
-    this.options = { ...options, signal, onWarning: ({ message }) => this.tell(message) };
+    this.options = {
+      ...options,
+      signal,
+      onWarning: ({ code, message }) => {
+        // A diverged replay has lines of its own.
+        if (code !== 'replay_diverged') this.tell(message);
+      },
+    };
     this.watchers = new Watchers(job.store.dir);
     this.showing = new Showing(first, this.options);
   }

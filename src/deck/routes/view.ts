@@ -45,10 +45,7 @@ export function viewRoutes({ job, outlast }: Desk): Hono {
     room.seek(id, (viewer) => (exact ? viewer.reel(request) : viewer.skim(request))),
   );
   const state = route({ tick: wholeNumber }, (id, { tick }) =>
-    room.seek(id, async (viewer, { ticks }) => ({
-      tick: Math.min(tick, ticks),
-      state: await viewer.stateAt(tick),
-    })),
+    room.seek(id, async (viewer) => ({ tick, state: await viewer.stateAt(tick) })),
   );
   const analysis = route({}, (id, _, context) =>
     room.withSubject(id, (subject) => forPage(context, (page) => analyze({ ...subject, ...page }))),

@@ -32,9 +32,13 @@ export class Cursor {
       {
         ...spec,
         skipMetrics: true,
-        watchers: [visit],
+        watchers: [...(spec.watchers ?? []), visit],
         gate: () => (this.wanted === undefined ? this.standStill() : undefined),
-        atEnd: (run) => this.wanted !== undefined && run.tick !== this.visitedTick && this.visit(),
+        atEnd: (run) => {
+          if (this.wanted === undefined && run.tick !== spec.until) return;
+          spec.atEnd?.(run);
+          if (this.wanted !== undefined && run.tick !== this.visitedTick) this.visit();
+        },
       },
       realm,
     );

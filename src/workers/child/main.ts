@@ -13,6 +13,7 @@ import { ABORTED } from '../../play/judge.js';
 import { HOOK, Pulse } from '../../play/pulse.js';
 import type { Fault } from '../../play/record.js';
 import { ValueError } from '../../state/json.js';
+import { describeViewerFault } from '../film.js';
 import {
   type Call,
   type Calls,
@@ -88,12 +89,13 @@ const calls: {
   },
   outline: (stored, configLimits) => askGame(() => outlineGame(realm.game, stored, configLimits)),
   async openFilm(spec) {
-    projector = new (await import('./projector.js')).Projector(realm, gameLog, spec);
+    projector = new (await import('./projector.js')).Projector(realm, gameLog, spec, watch);
     return null;
   },
   overview: (taped) => projector.overview(taped, (tick) => send('progress', String(tick))),
   reel: (request) => projector.reel(request),
   stateAt: (tick) => projector.stateAt(tick),
+  parted: () => projector.parted,
   async play(spec, runs) {
     await batches?.play(spec, runs);
     return null;
@@ -105,7 +107,7 @@ function hookRefused(problem: string, { frames }: Explanation): RunbackError {
   return invalidSnapshot(`the game's readSnapshot() failed${where}: ${realm.tidy(problem)}`);
 }
 
-function watch(spec?: PlaySpec): void {
+function watch(spec?: Pick<PlaySpec, 'limits' | 'debug'>): void {
   // Outside a run, the memory holds what earlier runs left, and no one is to blame for it.
   if (!spec) limits.set({ ...loadLimits, memoryMb: 0 });
   else limits.set(spec.debug ? { hangTimeoutS: 0, memoryMb: 0 } : spec.limits);
@@ -157,7 +159,10 @@ function abandon(kind: Fault['kind'], message: string, error: unknown): void {
   if (place.hook === 'readSnapshot') {
     fail({ kind: 'file', message: hookRefused(message, explanation).message });
   }
-  const reported = batches?.abandon(faultEnding(kind, realm.tidy(message), place, explanation));
+  const ending = faultEnding(kind, realm.tidy(message), place, explanation);
+  if (projector && place.hook !== 'module')
+    fail({ kind: 'file', message: describeViewerFault(ending) });
+  const reported = batches?.abandon(ending);
   // Between runs, it is something that a finished run left behind. The parent starts another worker.
   if (reported || batches?.played) die();
   else
@@ -173,7 +178,8 @@ function rescue(emergency: Emergency, beat = pulse.beat): void {
   } else {
     const message = describeEmergency(emergency, limits);
     const loading = `it ${message}. Until a game has loaded, only runback.config.ts sets its limits`;
-    abandon(emergency, betweenCalls || pulse.hook === 'module' ? loading : message, new Error());
+    const isLoading = (betweenCalls && !projector) || pulse.hook === 'module';
+    abandon(emergency, isLoading ? loading : message, new Error());
   }
 }
 

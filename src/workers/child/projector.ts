@@ -1,36 +1,54 @@
 // Holds one run open for a viewer, and finds any of its ticks as quickly as it safely can.
+import { fileError, usageError } from '../../errors.js';
 import { realNow } from '../../play/ambient.js';
 import { BoundedList } from '../../play/bounded-list.js';
 import { drawZones, type Frame, readFrame, toTrail } from '../../play/frames.js';
+import { HOOK } from '../../play/pulse.js';
 import type { GameEvent, Outcome } from '../../play/record.js';
 import type { InputLog } from '../../play/recording.js';
 import type { RunSpec } from '../../play/run.js';
 import { decode } from '../../state/encode.js';
 import { cloneJson, type Json } from '../../state/json.js';
-import type { FilmSpec, Overview, Reel, ReelRequest } from '../film.js';
+import {
+  describeViewerFault,
+  type FilmSpec,
+  type Overview,
+  type Parted,
+  type Reel,
+  type ReelRequest,
+} from '../film.js';
 import type { Stretch } from '../tape.js';
 import { Cursor, type Visitor } from './cursor.js';
 import type { GameLog } from './game-log.js';
 import { type Keyframe, Keyframes } from './keyframes.js';
 import { Overviewer } from './overviewer.js';
 import type { Realm } from './realm.js';
+import { ReplayVerifier } from './replay-verifier.js';
 import { Taper } from './taper.js';
 
 /** Terrain is read again for a frame once the frames since have taken this many times as long. */
 const TERRAIN_PATIENCE = 1;
 
+/** Sets the limits that the supervisor enforces: with none, those for evaluating the modules. */
+type Watch = (spec?: Pick<FilmSpec, 'limits'>) => void;
+
 export class Projector {
+  parted: Parted | null = null;
   private readonly realm: Realm;
   private readonly gameLog: GameLog;
   private readonly spec: FilmSpec;
+  private readonly watch: Watch;
   private keyframes = new Keyframes();
   private cursor: Cursor | undefined;
+  /** For the cursor, if that began at the seed. A keyframe is checked against such a play. */
+  private verifier: ReplayVerifier | undefined;
   private events = new BoundedList<GameEvent>(0, 200);
   /** A failed run is opened at its end. */
   private lastState: Json | undefined;
   private problem: string | undefined;
 
-  constructor(realm: Realm, gameLog: GameLog, spec: FilmSpec) {
+  constructor(realm: Realm, gameLog: GameLog, spec: FilmSpec, watch: Watch) {
+    this.watch = watch;
     this.realm = realm;
     this.gameLog = gameLog;
     this.spec = { ...spec };
@@ -63,6 +81,7 @@ export class Projector {
       return taper ? run.tick + 1 : Math.min(next, keyframes?.nextTick ?? Infinity);
     });
     this.gameLog.onLine = undefined;
+    this.verify(cursor);
     const { ticks, stateHash, timeline } = cursor.outcome as Outcome;
     spec.log ??= log;
     spec.lastTick = ticks;
@@ -79,11 +98,12 @@ export class Projector {
     };
   }
 
-  async reel({ from, count, stride = 1, trail }: ReelRequest): Promise<Reel> {
+  async reel({ from, count, stride = 1, trail, withState }: ReelRequest): Promise<Reel> {
     const frames: Frame[] = [];
     const terrains: Reel['terrains'] = {};
     let terrain: Frame['terrain'] = {};
     let terrainDueMs = 0;
+    let state: Json | undefined;
     const cursor = await this.seek(from, (run) => {
       const frame = this.guarded(() => readFrame(run)) ?? {
         tick: run.tick,
@@ -103,25 +123,29 @@ export class Projector {
         terrainDueMs = realNow() + (realNow() - startMs) * TERRAIN_PATIENCE;
       }
       frames.push({ ...frame, terrain, ...(rough && { rough }) });
+      if (isLast && withState) state = this.guarded(() => run.state());
       return isLast ? undefined : run.tick + stride;
     });
     const { verdict, reason, fault } = cursor.outcome ?? {};
     const { problem } = this;
     const ending = verdict && reason !== undefined ? { verdict, reason, fault } : undefined;
     const loadIsWrong = this.keyframes.distrusted;
-    return { frames, terrains, events: this.events.toArray(), ending, problem, loadIsWrong };
+    return { frames, terrains, events: this.events.toArray(), state, ending, problem, loadIsWrong };
   }
 
   /** The state, less `ignore`. */
   async stateAt(tick: number): Promise<Json> {
-    if (this.lastState !== undefined && tick >= (this.spec.lastTick as number))
-      return this.lastState;
-    let state: Json = null;
-    await this.seek(tick, (run) => {
-      state = this.guarded(() => run.state()) ?? null;
+    if (this.lastState !== undefined && tick === this.spec.lastTick) return this.lastState;
+    let state: Json | undefined;
+    const { run, outcome } = await this.seek(tick, (reached) => {
+      if (reached.tick === tick) state = this.guarded(() => reached.state());
       return undefined;
     });
-    return state;
+    if (state !== undefined) return state;
+    if (run.tick < tick && !outcome?.fault)
+      throw usageError(`There is no tick ${tick}: the run ends at tick ${run.tick}.`);
+    const why = outcome?.fault ? describeViewerFault(outcome) : this.problem;
+    throw fileError(`There is no state at tick ${tick}. ${why}`);
   }
 
   async close(): Promise<void> {
@@ -129,6 +153,7 @@ export class Projector {
   }
 
   private async seek(tick: number, visitor: Visitor): Promise<Cursor> {
+    this.watch(this.spec);
     let { cursor } = this;
     const at = cursor && !cursor.outcome && cursor.run.tick <= tick ? cursor.run.tick : -1;
     const keyframe = this.keyframes.before(tick);
@@ -138,7 +163,13 @@ export class Projector {
       cursor = await this.restart(loadable ? keyframe : undefined);
     this.events = new BoundedList(0, 200);
     await cursor.advance(tick, visitor);
+    this.verify(cursor);
     return cursor;
+  }
+
+  private verify(cursor: Cursor): void {
+    const found = this.parted ? undefined : this.verifier?.check(cursor);
+    if (found) this.parted = { tick: found.tick, lastGoodTick: found.lastGoodTick };
   }
 
   /** `load` is often wrong, so a keyframe is used only once it has been seen to lead to the next. */
@@ -161,9 +192,18 @@ export class Projector {
   ): Promise<Cursor> {
     const { realm } = this;
     const { setup, limits, log, lastTick } = this.spec;
+    this.watch(this.spec);
     await this.close();
-    if (!keyframe && !realm.fresh) await realm.refresh();
+    if (!keyframe && !realm.fresh) {
+      this.watch();
+      await realm.refresh();
+      realm.pulse.enter(HOOK.idle, 0);
+      this.watch(this.spec);
+    }
+    const isRecorded = this.spec.checkpoints !== undefined;
+    this.verifier = isRecorded && !keyframe ? new ReplayVerifier(this.spec) : undefined;
     this.cursor = new Cursor(realm, {
+      ...this.verifier?.hooks,
       setup,
       limits,
       replay: log,

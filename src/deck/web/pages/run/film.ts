@@ -1,6 +1,6 @@
 // The frames round the tick that is shown, fetched as they are needed.
 import type { Frame, TerrainImage } from '../../../../play/frames.js';
-import type { Footage, ReelRequest } from '../../../../workers/film.js';
+import type { Diverged, Footage, ReelRequest } from '../../../../workers/film.js';
 import { call, withQuery } from '../../api.js';
 
 /** Frames behind the tick, which make the trails. */
@@ -18,6 +18,7 @@ export class Film {
   strip: Frame[] = [];
   terrains: Record<string, TerrainImage> = {};
   problem: string | undefined;
+  diverged: Diverged | undefined;
   error: string | undefined;
   onChange = () => {};
   readonly id: string;
@@ -126,6 +127,7 @@ export class Film {
       const known = Object.entries({ ...footage.terrains, ...this.terrains });
       this.terrains = Object.fromEntries(known.filter(([key]) => used.has(key)));
       this.problem = footage.problem;
+      this.diverged ??= footage.diverged;
     } catch (error) {
       this.error = (error as Error).message;
     }

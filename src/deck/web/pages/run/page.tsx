@@ -71,7 +71,7 @@ function Showing({ id, run, query }: Pick<Address, 'id' | 'query'> & { run?: Run
   if (!run && sameError) return <NotOpen opening={opening} />;
   return (
     <>
-      {replay?.result === 'fail' && (
+      {replay?.result === 'fail' && !screen?.overview.diverged && (
         <p class="notice bad">
           The replay differs from what was recorded, so the world below may not be what happened.
           The post-mortem says where.

@@ -142,6 +142,7 @@ export function Theatre(props: TheatreProps) {
             const scene = scenes[side] as Scene;
             const { film, overview } = screen;
             const problem = film.problem ?? overview.problem;
+            const diverged = overview.diverged ?? film.diverged;
             return (
               <div class="world" key={side} data-tick={scene.frame?.tick}>
                 {titles && (
@@ -154,6 +155,7 @@ export function Theatre(props: TheatreProps) {
                     )}
                   </div>
                 )}
+                {diverged && <Problem message={diverged.message} />}
                 {film.error && <Problem message={film.error} onRetry={() => film.retry()} />}
                 {problem && <Problem message={`Some of this cannot be drawn. ${problem}`} />}
                 {drawn ? (

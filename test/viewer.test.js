@@ -1,0 +1,110 @@
+// The viewer that the Deck, `watch` and the Node API share.
+import { writeFileSync } from 'node:fs';
+import { expect, onTestFinished, test } from 'vitest';
+import { openViewer } from '../dist/node.js';
+import { game, project } from './support/project.js';
+
+async function view(p, target = 'last') {
+  const warnings = [];
+  const onWarning = (warning) => warnings.push(warning);
+  const viewer = await openViewer({ cwd: p.dir, target, onWarning });
+  onTestFinished(() => viewer.close());
+  return { viewer, warnings };
+}
+
+/** The bot sets what `tick` reads, so a replay, which has no bot, goes another way from tick 5. */
+const leaning = (use, hooks = '') =>
+  game(
+    `bot: () => (_, tick) => { push = tick < 4 ? 0 : 1; return []; },
+    tick(world, _, { emit }) { world.count++; ${use} }, ${hooks}`,
+    'let push = 0;',
+  );
+
+test('a sound replay raises nothing, and has no state past its end', async () => {
+  const p = project(leaning('emit("step", world.count);', 'load: (saved) => saved,'));
+  await p.run('start seed=1');
+  const { viewer, warnings } = await view(p);
+  expect(await viewer.stateAt(10)).toEqual({ seed: 1, count: 10 });
+  for (const tick of [11, -1, 1.5])
+    await expect(viewer.stateAt(tick)).rejects.toThrow(
+      `no tick ${tick}. Give a whole number, from 0 to 10`,
+    );
+  expect(await viewer.overview()).not.toHaveProperty('diverged');
+  expect(await viewer.reel({ from: 3, count: 20 })).not.toHaveProperty('diverged');
+  expect(warnings).toEqual([]);
+});
+
+test('a live run has no state past its end either', async () => {
+  const p = project(game());
+  const { json: run } = await p.json('start seed=1');
+  const { viewer } = await view(p, run);
+  expect((await viewer.stateAt(10)).count).toBe(10);
+  await expect(viewer.stateAt(11)).rejects.toThrow('no tick 11: the run ends at tick 10');
+});
+
+test('it says so where the last state differs, before it gives any state', async () => {
+  const p = project(leaning('world.x = push;'));
+  await p.run('start seed=1');
+  const { viewer, warnings } = await view(p);
+  await viewer.stateAt(2);
+  expect(warnings).toMatchObject([{ code: 'replay_diverged' }]);
+  const { diverged } = await viewer.overview();
+  expect(diverged.message).toMatch(
+    /differs from what was recorded by tick \d+, so it may not show/,
+  );
+  expect(await viewer.skim({ from: 0, count: 1 })).toMatchObject({ diverged });
+  expect(warnings).toHaveLength(1);
+});
+
+test('it says so as it passes an event that differs', async () => {
+  const p = project(leaning('emit("push", push);'));
+  await p.run('start seed=1');
+  const { viewer } = await view(p);
+  expect(await viewer.reel({ from: 4, count: 1 })).not.toHaveProperty('diverged');
+  expect((await viewer.reel({ from: 7, count: 1 })).diverged.tick).toBe(5);
+});
+
+test('it holds a file to its checkpoints and to its state', async () => {
+  const p = project(game());
+  await p.run('start seed=1');
+  await p.run('snapshot last --out s.json');
+  const file = JSON.parse(p.read('s.json'));
+  const overviewOf = async (edit) => {
+    writeFileSync(p.path('s.json'), JSON.stringify({ ...file, ...edit }));
+    return (await view(p, 's.json')).viewer.overview();
+  };
+  expect(await overviewOf({})).not.toHaveProperty('diverged');
+  const checkpoints = [file.checkpoints[0], { tick: 6, hash: '0' }];
+  expect((await overviewOf({ checkpoints })).diverged).toMatchObject({ tick: 6, lastGoodTick: 0 });
+  expect((await overviewOf({ snapshot: { seed: 1, count: 9 } })).diverged.tick).toBe(10);
+});
+
+test("it keeps to the run's own limits, in a file too", async () => {
+  const p = project({
+    'runback.config.ts': 'export default { limits: { hangTimeoutS: 0.7 } };',
+    'runback.game.ts': game(
+      'tick(world) { if (++world.count === 3) Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1200); },',
+    ),
+  });
+  expect((await p.json('start seed=1 hangTimeoutS=30 memoryMb=9000')).json.verdict).toBe('success');
+  expect((await p.run('snapshot last --out s.json')).code).toBe(0);
+  for (const target of ['last', 's.json'])
+    expect((await (await view(p, target)).viewer.overview()).ticks).toBe(10);
+});
+
+test.each([
+  ['for (;;);', /^The replay hung at tick 0 in .*agents\(\) did not return within 0.5 s/],
+  [
+    'process.exit(4);',
+    /^The replay failed at tick 0 in agents\(\): the game called process.exit\(4\)/,
+  ],
+  ['process.kill(process.pid, "SIGKILL");', /^The replay failed: .* killed by SIGKILL/],
+  [
+    'for (const all = []; ; ) all.push(Buffer.alloc(1 << 24, 1));',
+    /^The replay failed at tick 0 in agents\(\): passed the memory limit of 100 MB/,
+  ],
+])('it names a hook that takes it down with %s', async (body, message) => {
+  const p = project(game(`agents() { ${body} },`));
+  await p.run(`start seed=1 memoryMb=100 hangTimeoutS=${body.includes('Buffer') ? 30 : 0.5}`);
+  await expect((await view(p)).viewer.overview()).rejects.toThrow(message);
+});
