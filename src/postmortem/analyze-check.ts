@@ -70,7 +70,9 @@ function judge(job: Job, subject: Subject, played: Played, options: CheckOptions
   const sameState = states
     ? states.count === 0
     : failedTick === null && sameHash(run?.stateHash, record, notes.end);
-  if (sameState && sameFault(recorded.fault, record.fault)) {
+  // Only in another build can `ignore` or `fingerprint` have changed a checkpoint's hash.
+  const partedOnTheWay = failedTick !== null && recorded.build === record.build;
+  if (sameState && !partedOnTheWay && sameFault(recorded.fault, record.fault)) {
     if (failedTick !== null && !passedNewFields) {
       job.warn({
         code: 'checkpoint_differs',
@@ -89,7 +91,9 @@ function judge(job: Job, subject: Subject, played: Played, options: CheckOptions
   return {
     result: 'fail',
     ...seen,
-    ...(states && sameState ? { ...placed(lastTick, lastTick), exact: true } : place),
+    ...(states && sameState && !partedOnTheWay
+      ? { ...placed(lastTick, lastTick), exact: true }
+      : place),
     differences: states?.differences ?? [],
     differenceCount: states?.count ?? 0,
     onlyNewFields: states?.onlyNewFields ?? false,
