@@ -221,3 +221,26 @@ browserTest(
     await page.getByRole('heading', { name: 'sfk' }).waitFor();
   },
 );
+
+browserTest(
+  'a diverged replay says so over its state, private fields and large arrays',
+  async () => {
+    const folder = project(
+      game(
+        `create: () => ({ count: 0, chest: new Chest(), grid: new Int16Array(100_000).fill(-7) }),
+      bot: () => (world) => { world.chest.fill(); return []; },`,
+        `class Chest { #gold = 0; #note = 'x'.repeat(60); fill() { this.#gold++; } }`,
+      ),
+    );
+    const { json: run } = await folder.json('start seed=1');
+    const deck = await startDeck(folder);
+    expect((await deck.api(`/view/${run.id}/state?tick=11`)).status).toBe(400);
+    const page = await deck.open(`#/run/${run.id}`);
+    await page.locator('.theatre').getByText('differs from what was recorded by tick').waitFor();
+    const state = page.locator('.theatre .state-view');
+    await state.getByText('#gold', { exact: true }).waitFor();
+    await state.getByText('100000 Int16Array items').click();
+    await state.getByText('Show more of 100000').waitFor();
+    expect(await state.getByText('-7', { exact: true }).count()).toBe(100);
+  },
+);

@@ -125,7 +125,8 @@ function drawAgent(agent: Agent, followed: Agent | undefined, barCount: number):
 
 /** A line for each value that fits one, and a heading for each that does not. */
 function drawState(value: unknown, columns: number, label = '', depth = 0): string[] {
-  const flat = JSON.stringify(value);
+  // A packed array's bytes may be megabytes of text, and this runs for every frame.
+  const flat = JSON.stringify(value, (key, item) => (key === '$base64' ? '…' : item));
   const head = '  '.repeat(Math.max(0, depth - 1)) + (label && `${dim(text(label))} `);
   const fits = flat.length + label.length + 2 * depth <= columns;
   if (typeof value !== 'object' || value === null || (depth > 0 && fits))

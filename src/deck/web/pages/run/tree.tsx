@@ -3,8 +3,15 @@ import { useEffect, useMemo, useRef, useState } from 'preact/hooks';
 import { messageOf } from '../../../../errors.js';
 import { formatValue } from '../../../../report/difference-words.js';
 import { count, shorten } from '../../../../report/spell.js';
-import { tagOf } from '../../../../state/encode.js';
+import { encodeNumber, splitPrivate, tagOf } from '../../../../state/encode.js';
 import { isObject, type Json } from '../../../../state/json.js';
+import {
+  countPacked,
+  isTypedArrayTag,
+  type Packed,
+  type TypedArrayTag,
+  unpack,
+} from '../../../../state/typed-arrays.js';
 import { call } from '../../api.js';
 import { Loading, Problem } from '../../parts/states.js';
 import { type Film, viewPath } from './film.js';
@@ -14,15 +21,25 @@ const PAGE = 100;
 const INLINE_WIDTH = 56;
 const PLAYING_PAUSE_MS = 200;
 
-type Branch = { kind: string; entries: [string, Json][] };
+/** `size` is set where `entries` holds only the first of them. */
+type Branch = { kind: string; entries: [string, Json][]; size?: number };
 
 /** Nothing for a value that has no parts. */
-function open(value: Json | undefined): Branch | undefined {
+function open(value: Json | undefined, shown = PAGE): Branch | undefined {
+  const [rest, fields] = splitPrivate(value ?? null);
+  const branch = openPublic(rest, shown);
+  return branch && fields
+    ? { ...branch, entries: [...Object.entries(fields), ...branch.entries] }
+    : branch;
+}
+
+function openPublic(value: Json, shown: number): Branch | undefined {
   if (Array.isArray(value)) return { kind: 'item', entries: Object.entries(value) };
   if (!isObject(value)) return undefined;
   const tag = tagOf(value);
   const body = (tag ? value[tag] : value) as Json;
   if (typeof body !== 'object' || body === null) return undefined;
+  if (isTypedArrayTag(tag) && !Array.isArray(body)) return openPacked(tag, body as Packed, shown);
   if (tag !== '$map')
     return {
       kind: Array.isArray(body) ? `${tag?.slice(1)} item` : 'key',
@@ -31,6 +48,16 @@ function open(value: Json | undefined): Branch | undefined {
   const pairs = body as [Json, Json][];
   const nameOf = (key: Json) => (typeof key === 'string' ? key : shorten(formatValue(key), 40));
   return { kind: 'map key', entries: pairs.map(([key, item]) => [nameOf(key), item]) };
+}
+
+/** Unpacks little more than is shown. Every 32 digits are 24 bytes, which is whole items of any type. */
+function openPacked(tag: TypedArrayTag, packed: Packed, shown: number): Branch {
+  const items = unpack(tag, { $base64: packed.$base64.slice(0, 32 * shown) });
+  const entries = Array.from(items as ArrayLike<number>, (item, index): [string, Json] => [
+    String(index),
+    encodeNumber(item),
+  ]);
+  return { kind: `${tag.slice(1)} item`, entries, size: countPacked(tag, packed) };
 }
 
 interface TreeProps {
@@ -44,10 +71,10 @@ interface TreeProps {
 export function Tree(props: TreeProps) {
   const { value, other, depth = 0 } = props;
   const [shown, setShown] = useState(PAGE);
-  const branch = useMemo(() => open(value), [value]);
-  const others = useMemo(() => new Map(open(other)?.entries), [other]);
+  const branch = useMemo(() => open(value, shown), [value, shown]);
+  const others = useMemo(() => new Map(open(other, shown)?.entries), [other, shown]);
   if (!branch?.entries.length) return <p class="tree">{formatValue(value)}</p>;
-  const { entries } = branch;
+  const { entries, size = entries.length } = branch;
   return (
     <ul class="tree">
       {entries.slice(0, shown).map(([name, item], index) => (
@@ -60,10 +87,10 @@ export function Tree(props: TreeProps) {
           depth={depth}
         />
       ))}
-      {entries.length > shown && (
+      {size > shown && (
         <li>
           <button type="button" class="quiet" onClick={() => setShown(2 * shown)}>
-            Show more of {entries.length}
+            Show more of {size}
           </button>
         </li>
       )}
@@ -78,8 +105,12 @@ function Twig(
   const branch = open(value);
   const [isOpen, setOpen] = useState(depth > 0 && (branch?.entries.length ?? 0) <= 12);
   const text = formatValue(value);
-  const differs = compared && text !== formatValue(other) ? 'differs' : undefined;
-  if (!branch || text.length <= INLINE_WIDTH) {
+  // The text of a packed array gives only its size.
+  const isPacked = branch?.size !== undefined;
+  const isSame = () =>
+    isPacked ? JSON.stringify(value) === JSON.stringify(other) : text === formatValue(other);
+  const differs = compared && !isSame() ? 'differs' : undefined;
+  if (!branch || (text.length <= INLINE_WIDTH && !isPacked)) {
     return (
       <li>
         <b>{name}</b> <span class={differs}>{shorten(text, 2000)}</span>
@@ -92,9 +123,9 @@ function Twig(
         <summary>
           <b>{name}</b>{' '}
           <small class={isOpen ? undefined : differs}>
-            {count(branch.entries.length, branch.kind)}
+            {count(branch.size ?? branch.entries.length, branch.kind)}
           </small>{' '}
-          {!isOpen && <small>{shorten(text, 120)}</small>}
+          {!isOpen && !isPacked && <small>{shorten(text, 120)}</small>}
         </summary>
         {isOpen && (
           <Tree value={value} other={compared ? (other ?? null) : undefined} depth={depth - 1} />
