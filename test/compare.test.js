@@ -27,14 +27,12 @@ test('a base word gives better, with a report whose commands work, and the rever
   const parted = await folder.json(commandAfter('15 +lost → success', stdout));
   expect([parted.code, parted.json.error]).toEqual([1, undefined]);
 
-  const stored = folder.records().length;
   const reverse = await folder.json(`${words} base.skill=9`);
   expect(reverse).toMatchObject({
     code: 1,
-    json: { verdict: 'worse', pairs: 18, wins: 0, losses: 8, ties: 10, played: 0, reused: 36 },
+    json: { verdict: 'worse', pairs: 18, wins: 0, losses: 8, ties: 10 },
   });
   expect(seedsOf(reverse.json.broke)).toEqual([5, 6, 7, 8, 15, 16, 17, 18]);
-  expect(folder.records()).toHaveLength(stored);
 
   const id = /Comparison (\w+)/.exec(stdout)[1];
   expect((await folder.run(`show ${id}`)).stdout).toBe(stdout);
@@ -54,11 +52,6 @@ test('inconclusive gives the command that goes on, and only --require makes it f
   expect(code).toBe(0);
   expect(json).toMatchObject({ verdict: 'better', pairs: 18, reused: 0, a: { label: 'old.ts' } });
   expect(json.a.build).not.toBe(json.b.build);
-  const repeated = await folder.json('compare easy seed=1 --base-game old.ts');
-  expect(repeated.json).toMatchObject({ verdict: 'better', played: 0, reused: 36 });
-
-  const otherLimits = await folder.json('compare easy seed=1 total=2 base.skill=5 wipeGraceS=3');
-  expect(otherLimits).toMatchObject({ code: 0, json: { verdict: 'inconclusive', reused: 0 } });
 });
 
 test('one build with the same options is identical, and nothing is played', async () => {
@@ -93,7 +86,7 @@ test('several scenarios share alpha when sequential, and get Holm when fixed', a
   const fixed = await folder.run(`compare easy,hard total=16 ${words} --fixed`);
   expect(fixed.stdout).toMatch(/^Against A, B is inconclusive on easy, hard\.\n.*Holm.*unadjusted/);
   const easy = await folder.json(commandAfter('easy +inconclusive', fixed.stdout));
-  expect(easy.json).toMatchObject({ verdict: 'inconclusive', wins: 6, tests: 2, reused: 32 });
+  expect(easy.json).toMatchObject({ verdict: 'inconclusive', wins: 6, tests: 2 });
   expect(easy.json.p).toBeCloseTo(1 / 16, 12);
 });
 

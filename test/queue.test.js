@@ -140,7 +140,7 @@ redisTest('comparisons and sweeps come out as local ones do, over TLS', async ()
   const both = (words) =>
     Promise.all([remote.json(`${words} --queue ${url}`, { env }), local.json(words)]);
 
-  const compared = (await both('compare cave seed=1 skill=8 base.skill=4')).map(
+  const compared = (await both('compare cave --sample 1 skill=8 base.skill=4')).map(
     ({ json: { verdict, pairs, wins, losses, interval } }) => [
       verdict,
       pairs,

@@ -119,11 +119,10 @@ browserTest('a plan, in each format', async () => {
   expect(folder.records()).toHaveLength(6);
 });
 
-browserTest('a comparison, with one side reused from a plan', async () => {
+browserTest('a comparison', async () => {
   const folder = project(SOURCE);
-  await folder.run('plan start total=40 seed=1 concurrent=1 every=1');
   const { json } = await folder.json('compare total=40 seed=1 concurrent=1 base.every=1 every=3');
-  expect(json).toMatchObject({ verdict: 'worse', reused: json.pairs });
+  expect(json).toMatchObject({ verdict: 'worse', regressions: [], faults: 1 });
   const all = await reports(folder);
 
   const seeds = Array.from({ length: json.pairs }, (_, index) => index + 1);
@@ -131,7 +130,7 @@ browserTest('a comparison, with one side reused from a plan', async () => {
     seeds.map((seed) => [seed, seed % 3 === 0 || seed === 5 ? 'same' : 'broke']),
   );
   expect(all.rows[0]).toMatchObject({ 'a.id': json.broke[0].a.id, 'b.id': json.broke[0].b.id });
-  expect(all.suite.testcase.map(resultOf)).toEqual(['failure']);
+  expect(all.suite.testcase.map(resultOf)).toEqual(['failure', 'error']);
   expect(all.markdown).toContain(`\`runback diff ${json.broke[0].a.id} ${json.broke[0].b.id}\``);
 
   const page = await openPage();

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { indexOf, seedsOf } from '../src/plans/plan/share.js';
+import { seedsOf, shareFinder } from '../src/plans/plan/share.js';
 import { expectRefused } from './support/expect.js';
 import { holdFrom, mixed, summaryOf } from './support/held.js';
 import { game, project } from './support/project.js';
@@ -59,12 +59,12 @@ test('a shard that never came can be played where the rest were imported', async
   expect(summaryOf(json)).toEqual(summaryOf((await playPlan(folder, 'cave total=20')).json));
 });
 
-test('shards that share a results folder join by themselves, and play no seed twice', async () => {
+test('shards that share a results folder join by themselves, and count no seed twice', async () => {
   const folder = project(mixed());
   const play = (shard) => playPlan(folder, `cave total=20 --require rate>=0.1 --shard ${shard}`);
   await Promise.all([play('1/2'), play('2/2')]);
   await play('1/2');
-  expect(folder.records()).toHaveLength(20);
+  expect(folder.records()).toHaveLength(30);
   const { json } = await folder.json('show last');
   const single = await playPlan(folder, 'cave total=20 --require rate>=0.1');
   expect(summaryOf(json)).toEqual(summaryOf(single.json));
@@ -129,7 +129,7 @@ test('every seed belongs to the share that lists it', () => {
       const listed = Array.from({ length: count }, (_, at) =>
         Array(seedsOf({ ...whole, index: at + 1 }).total).fill(at + 1),
       );
-      expect(Array.from({ length: total }, (_, at) => indexOf(7 + at, whole))).toEqual(
+      expect(Array.from({ length: total }, (_, at) => shareFinder(whole)(7 + at))).toEqual(
         listed.flat(),
       );
     }

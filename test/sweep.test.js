@@ -23,7 +23,7 @@ describe('sweep', () => {
   it('plays each cell as a plan, on the same seeds and workers', async () => {
     const folder = project(ladder('diagnostics: () => process.pid,'));
     const { json, code, stderr } = await folder.json(
-      'sweep crypt heroic total=10 concurrent=2 --vary ILVL=@gear --vary level=1..5:2',
+      'sweep crypt heroic seed=1 total=10 concurrent=2 --vary ILVL=@gear --vary level=1..5:2',
     );
     expect(code).toBe(0);
     expect(stderr).toContain('6 cells of 10 runs, 60 runs in all');
@@ -103,7 +103,9 @@ describe('sweep', () => {
         'const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));',
       ),
     );
-    const { child, done } = folder.launch('sweep crypt total=10 concurrent=1 --vary level=3,5,7');
+    const { child, done } = folder.launch(
+      'sweep crypt seed=1 total=10 concurrent=1 --vary level=3,5,7',
+    );
     await vi.waitFor(() => expect(folder.plans().at(-1)?.state).toBe('completed'), 30_000);
     child.kill(signal);
     expect((await done).code).toBe(exit);
@@ -150,13 +152,13 @@ describe('--vary', () => {
 describe('plan start over several scenarios', () => {
   it('plays one plan each on the same seeds, and judges each by the gates', async () => {
     const folder = project(ladder());
-    const { json, code } = await folder.json('plan start mines,crypt total=10');
+    const { json, code } = await folder.json('plan start mines,crypt seed=1 total=10');
     expect(code).toBe(0);
     expect(json.plans).toMatchObject([
       { scenario: 'mines', rate: 0.7 },
       { scenario: 'crypt', rate: 0.2, seed: json.plans[0].seed },
     ]);
-    const gated = await folder.run('plan start all total=10 --require rate>=0.5');
+    const gated = await folder.run('plan start all seed=1 total=10 --require rate>=0.5');
     expect(gated.stdout).toMatch(
       /crypt +2\/10 +20.0%.* missed rate>=0.5\n +mines +7\/10 .* passed/,
     );

@@ -2,22 +2,25 @@
 import type { LiveView } from '../plans/live/follow-live.js';
 
 const OF_ALL = ['pace', 'keep'] as const;
+const OF_MANY_RUNS = ['sample', 'isolate', ...OF_ALL] as const;
 
 /** Each kind's command, and those of its flags that the Deck offers. None names a file. */
 export const KINDS = {
   run: { command: ['start'], flags: OF_ALL },
-  plan: { command: ['plan', 'start'], flags: ['require', 'motion', 'isolate', ...OF_ALL] },
+  plan: { command: ['plan', 'start'], flags: ['require', 'motion', ...OF_MANY_RUNS] },
   comparison: {
     command: ['compare'],
-    flags: ['base', 'alpha', 'margin', 'fixed', 'isolate', ...OF_ALL],
+    flags: ['base', 'alpha', 'margin', 'fixed', ...OF_MANY_RUNS],
   },
-  sweep: { command: ['sweep'], flags: ['vary', 'isolate', ...OF_ALL] },
+  sweep: { command: ['sweep'], flags: ['vary', ...OF_MANY_RUNS] },
 } as const;
 
 export type Kind = keyof typeof KINDS;
 
+export type TextFlag = 'pace' | 'keep' | 'sample' | 'base' | 'alpha' | 'margin';
+
 export interface Flags
-  extends Partial<Record<'pace' | 'keep' | 'base' | 'alpha' | 'margin', string>>,
+  extends Partial<Record<TextFlag, string>>,
     Partial<Record<'motion' | 'isolate' | 'fixed', boolean>>,
     Partial<Record<'vary' | 'require', string[]>> {}
 

@@ -8,7 +8,7 @@ import { planStart } from '../plans/plan/plan-start.js';
 import { start } from '../plans/start.js';
 import { sweep } from '../plans/sweep/sweep.js';
 import { checkKeep, type Keep } from '../store/plan-record.js';
-import { KINDS, type Kind, type Launch, takesFlag } from './launch.js';
+import { KINDS, type Kind, type Launch, type TextFlag, takesFlag } from './launch.js';
 
 export const WORDS = z.array(z.string()).max(1000);
 
@@ -17,7 +17,7 @@ export const LAUNCH = {
   words: WORDS.default([]),
   flags: z
     .strictObject({
-      ...{ pace: z.string(), keep: z.string() },
+      ...{ pace: z.string(), keep: z.string(), sample: z.string() },
       ...{ base: z.string(), alpha: z.string(), margin: z.string() },
       ...{ motion: z.boolean(), isolate: z.boolean(), fixed: z.boolean() },
       ...{ vary: WORDS, require: WORDS },
@@ -37,11 +37,11 @@ export async function playLaunch({ kind, words, flags }: Launch, job: JobOptions
       `The revision "${flags.base}" is refused. Name a branch, a tag or a commit, such as main or HEAD~1.`,
     );
   }
-  const number = (name: 'pace' | 'alpha' | 'margin') => {
+  const number = (name: TextFlag, example = 0.5) => {
     const text = flags[name];
     const value = parseNumber(text ?? '');
     if (text === undefined || value !== undefined) return value;
-    throw usageError(`${name} is "${text}". It takes a number, such as 0.5.`);
+    throw usageError(`${name} is "${text}". It takes a number, such as ${example}.`);
   };
   return { run: start, plan: planStart, comparison: compare, sweep }[kind]({
     ...job,
@@ -49,6 +49,7 @@ export async function playLaunch({ kind, words, flags }: Launch, job: JobOptions
     words,
     vary: flags.vary ?? [],
     keep: flags.keep === undefined ? undefined : checkKeep(flags.keep as Keep),
+    sample: number('sample', 1),
     ...{ pace: number('pace'), alpha: number('alpha'), margin: number('margin') },
   });
 }

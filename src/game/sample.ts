@@ -16,6 +16,12 @@ export interface SeedChoice {
   sample?: number;
 }
 
+/** For the jobs that play many seeds. */
+export interface SampleOptions {
+  /** The Nth fixed sample of scattered seeds. With no `seed` and no `sample`, one is rolled. */
+  sample?: number;
+}
+
 /** Maps positions, counted from 0, to seeds and back. */
 export interface SeedOrder {
   seedAt(position: number): number;
@@ -32,6 +38,15 @@ export function seedOrder({ seed: first, sample }: SeedChoice): SeedOrder {
   return {
     seedAt: (position) => whole.seedAt(start + position),
     positionOf: (seed) => whole.positionOf(seed) - start,
+  };
+}
+
+/** Tells whether a seed is one of the first `total`. */
+export function seedTest(choice: SeedChoice & { total: number }): (seed: number) => boolean {
+  const { positionOf } = seedOrder(choice);
+  return (seed) => {
+    const position = positionOf(seed);
+    return position >= 0 && position < choice.total;
   };
 }
 

@@ -35,7 +35,7 @@ export function again(options: AgainOptions): Promise<RunRecord | PlanRecord> {
 }
 
 async function playPlanAgain(job: Job, player: Player, old: PlanRecord, live: LiveOptions) {
-  const { id, scenario, options, limits, seed, keep, isolate, scan, gates, imported } = old;
+  const { id, scenario, options, limits, seed, sample, keep, isolate, scan, gates, imported } = old;
   if (imported && imported.seeds !== imported.lastSeed - seed + 1) {
     throw usageError(
       `${id} was imported with seeds that are not in a row. \`runback retry ${id}\` plays its failures again.`,
@@ -49,7 +49,7 @@ async function playPlanAgain(job: Job, player: Player, old: PlanRecord, live: Li
     player,
     { scenario, options, limits, total, milestones: today?.milestones ?? [] },
     {
-      ...{ seed, keep, isolate, gates },
+      ...{ seed, sample, keep, isolate, gates },
       scan: scan && { settings: scan.settings, changed: scan.changed },
     },
   );

@@ -1,6 +1,7 @@
 // Goes on with a plan, comparison or sweep, from its stored line and on its own build.
 import { usageError } from '../errors.js';
 import { matchName } from '../game/nearest.js';
+import { checkSeedsFit } from '../game/sample.js';
 import { checkCount, splitWords } from '../game/words.js';
 import type { ComparisonRecord } from '../store/comparison-record.js';
 import type { PlanRecord, Started } from '../store/plan-record.js';
@@ -12,7 +13,6 @@ import { type Job, type JobOptions, type LiveOptions, type LogOptions, runJob } 
 import { type Progress, playPlans } from './plan/play-plan.js';
 import { joinIfAmongOthers, joinShards } from './plan/shards.js';
 import { checkTotal, chooseConcurrency } from './pool/pool.js';
-import { firstSeed } from './pool/seeds.js';
 import { needOwnBuild, needReplayable } from './stored-game.js';
 import { parseGate, refuseUnreportedNames } from './summary/gates.js';
 import { playSweep } from './sweep/play-sweep.js';
@@ -74,7 +74,7 @@ function reopen<T extends Started>(job: Job, stored: T, counts: Counts, runsEach
       `total=${total} is below the ${stored.total} of ${stored.id}. A budget can only be raised.`,
     );
   }
-  firstSeed(stored.seed, total);
+  checkSeedsFit(stored, total);
   checkTotal(job, total * runsEach, runsEach > 1 ? `Resuming ${stored.id}` : undefined);
   const warnings = [...stored.warnings];
   if (stored.node !== process.version) {
@@ -159,7 +159,7 @@ function resumeComparison(job: Job, stored: ComparisonRecord, options: ResumeOpt
       return { ...draft, played: results.countRunsOf(part) };
     }),
   );
-  return playComparisons(job, drafts, { ...options, reuse: true });
+  return playComparisons(job, drafts, { ...options, resumed: true });
 }
 
 function needPart<T extends 'plans' | 'comparisons'>(
@@ -171,6 +171,6 @@ function needPart<T extends 'plans' | 'comparisons'>(
   const part = results.get(table, id);
   if (part) return part;
   throw usageError(
-    `${whole} cannot be resumed: ${table}.jsonl has no line for its part ${id}. Start it again with the same seed.`,
+    `${whole} cannot be resumed: ${table}.jsonl has no line for its part ${id}. Start it again on the same seeds.`,
   );
 }

@@ -107,8 +107,9 @@ export interface Shard {
   /** From 1 to `count`. */
   index: number;
   count: number;
-  /** The whole plan's first seed, and its runs. */
+  /** The whole plan's first seed, its sample if it has one, and its runs. */
   seed: number;
+  sample?: number;
   total: number;
   milestones: string[];
   scan?: ScanSettings;

@@ -1,15 +1,19 @@
 import type { ComparisonSet } from '../plans/compare/compare.js';
 import type { ComparisonRecord, Flip, MetricChange, Side } from '../store/comparison-record.js';
 import {
+  changeRange,
   confidence,
+  faultExamples,
+  faultsPhrase,
   leadSentence,
   methodSentence,
   points,
-  pointsRange,
   pValue,
+  rateSentence,
   signed,
 } from './comparison-words.js';
-import { count, decimal, duration, percent } from './spell.js';
+import { seedName } from './seed-words.js';
+import { count, decimal, duration, percent, shorten } from './spell.js';
 import {
   bold,
   type Commands,
@@ -27,12 +31,18 @@ import {
 
 const SHOWN_FLIPS = 10;
 
-export function paintDecision(verdict: string): string {
+/** The verdict, and B's faults if it had any. */
+export function paintOutcome(comparison: ComparisonRecord): string {
+  const { verdict } = comparison;
+  const faulted = faultsPhrase(comparison);
+  if (faulted) return red(`${verdict}, ${faulted}`);
   return verdict === 'better' ? green(verdict) : verdict === 'worse' ? red(verdict) : verdict;
 }
 
-export function describeComparison({ id, game, scenario, seed, method }: ComparisonRecord): string {
-  const seeds = method === 'unpaired' || method === 'identical' ? '' : `, from seed ${seed}`;
+export function describeComparison(comparison: ComparisonRecord): string {
+  const { id, game, scenario, seed, sample, method } = comparison;
+  const first = sample === undefined ? `from seed ${seed}` : `on --sample ${sample}`;
+  const seeds = method === 'unpaired' || method === 'identical' ? '' : `, ${first}`;
   return `Comparison ${id}: ${game} ${scenario}${seeds}`;
 }
 
@@ -53,12 +63,14 @@ export function formatComparison(comparison: ComparisonRecord, command: Commands
   return paragraphs(
     lines(
       bold(leadSentence(comparison)),
+      rateSentence(comparison),
       counted && methodSentence(comparison),
       counted &&
         state === 'interrupted' &&
         `Interrupted: the first ${pairs} of ${total} pairs are complete, and only they count.`,
       dim(describeComparison(comparison) + cost(comparison)),
     ),
+    faults(comparison, command),
     counted && rates(comparison),
     flips('Seeds that B fixed', comparison.fixed, wins, comparison, command),
     flips('Seeds that B broke', comparison.broke, losses, comparison, command),
@@ -73,7 +85,7 @@ export function formatComparison(comparison: ComparisonRecord, command: Commands
 }
 
 export function formatComparisonSet({ comparisons }: ComparisonSet, command: Commands): string {
-  const { tests, alpha } = comparisons[0] as ComparisonRecord;
+  const { tests, alpha, sample } = comparisons[0] as ComparisonRecord;
   const where = (verdict: string) =>
     comparisons.filter((it) => it.verdict === verdict).map(({ scenario }) => scenario);
   const claims = ['worse', 'better', 'equivalent', 'inconclusive']
@@ -82,8 +94,8 @@ export function formatComparisonSet({ comparisons }: ComparisonSet, command: Com
   const rate = (side: Side) => (side.rate === null ? '' : percent(side.rate));
   const rows = comparisons.map((it) => [
     it.scenario,
-    it.method === 'identical' ? 'identical' : paintDecision(it.verdict),
-    pointsRange(it.interval),
+    it.method === 'identical' ? 'identical' : paintOutcome(it),
+    changeRange(it),
     rate(it.a),
     rate(it.b),
     it.pairs,
@@ -94,8 +106,12 @@ export function formatComparisonSet({ comparisons }: ComparisonSet, command: Com
   return paragraphs(
     lines(
       bold(`Against A, B is ${claims.join('; ')}.`),
+      ...comparisons
+        .filter((it) => it.untestable || faultsPhrase(it))
+        .map((it) => bold(`${it.scenario}: ${leadSentence(it)}`)),
       sequential &&
         `Paired by seed. Each of the ${count(tests, 'sequential test')} has alpha ${decimal(sequential.alpha)}, so the intervals hold together at ${confidence(sequential.alpha * tests)}.`,
+      sample !== undefined && `The seeds are those of --sample ${sample}.`,
       uses('paired') &&
         `Paired by seed. The verdicts are after Holm's correction for ${count(tests, 'test')}, and the ${confidence(alpha)} intervals are unadjusted.`,
       comparisons.length < tests &&
@@ -112,10 +128,22 @@ export function formatComparisonSet({ comparisons }: ComparisonSet, command: Com
 
 function cost({ played, reused, durationMs, asked }: ComparisonRecord): string {
   if (!asked || played + reused === 0) return '';
-  return `, ${count(played, 'run')} played in ${duration(durationMs)}, ${reused} reused`;
+  return `, ${count(played, 'run')} played in ${duration(durationMs)}${reused > 0 ? `, ${reused} reused` : ''}`;
 }
 
-function rates({ a, b, difference, method, verdict, tests, p }: ComparisonRecord): string {
+function faults(comparison: ComparisonRecord, command: Commands): string {
+  const { title, examples } = faultExamples(comparison);
+  const rows = examples.map(({ kind, seed, reason, run }) => [
+    paintVerdict(kind),
+    seedName(seed),
+    shorten(reason, 70),
+    command(comparison.b.imported ? 'show' : 'replay', run),
+  ]);
+  return rows.length === 0 ? '' : section(title, table(rows));
+}
+
+function rates(comparison: ComparisonRecord): string {
+  const { a, b, difference, method, verdict, tests, p, regressions } = comparison;
   const row = (name: string, side: Side, other: Side) => {
     const others: Record<string, unknown> = { ...other.limits, ...other.options };
     const own = Object.entries({ ...side.limits, ...side.options }).filter(
@@ -128,7 +156,10 @@ function rates({ a, b, difference, method, verdict, tests, p }: ComparisonRecord
       `${side.label} ${optionWords(Object.fromEntries(own))}`,
     ];
   };
-  const stoppedEarly = method === 'sequential' && (verdict === 'better' || verdict === 'worse');
+  const stoppedEarly =
+    method === 'sequential' &&
+    !regressions?.length &&
+    (verdict === 'better' || verdict === 'worse');
   return section(
     'Succeeded',
     lines(
@@ -184,12 +215,13 @@ function shares(
   return rows.length === 0 ? '' : section(title, table(rows, ['', 'A', 'B', 'points'], [1, 2, 3]));
 }
 
-function metrics({ metrics: byName, length, method, state, alpha }: ComparisonRecord): string {
+function metrics(comparison: ComparisonRecord): string {
+  const { metrics: byName, length, method, state, alpha, interval: ofRate } = comparison;
   const changes: [string, MetricChange][] = Object.entries(byName);
   const lengthName = method === 'unpaired' ? 'ticks, of successes' : 'ticks, where both succeeded';
   if (length) changes.push([lengthName, length]);
   if (changes.length === 0) return '';
-  const tested = method !== 'sequential' && state === 'completed';
+  const tested = method !== 'sequential' && state === 'completed' && ofRate !== null;
   const rows = changes.map(([name, { a, b, difference, interval, p }]) => [
     name,
     decimal(a),
@@ -205,7 +237,7 @@ function metrics({ metrics: byName, length, method, state, alpha }: ComparisonRe
       dim(
         tested
           ? "Each p is after Holm's correction. The intervals are unadjusted."
-          : 'Descriptive only: a test of metrics needs a finished --fixed comparison.',
+          : `Descriptive only: a test of metrics needs ${ofRate ? 'a finished --fixed comparison' : 'runs that differ by seed'}.`,
       ),
     ),
   );
@@ -216,6 +248,10 @@ function nextStep(comparison: ComparisonRecord, command: Commands): string {
   if (verdict !== 'inconclusive' || state === 'running') return '';
   const again = (...words: string[]) => command('compare', ...commandWords(comparison, words));
   if (state === 'interrupted') return `Go on: ${command('plan', 'resume', id)}`;
+  if (comparison.untestable === 'seed_ignored') return '';
+  if (comparison.untestable === 'no_success') {
+    return 'Compare on a scenario or options in which some runs succeed.';
+  }
   const caution = 'This does not mean that there is no difference.';
   if (method === 'unpaired') {
     return `${caution} Plans with more runs, best on the same seeds, can tell more.`;

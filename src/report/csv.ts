@@ -1,6 +1,6 @@
 import { stringify } from 'csv-stringify/sync';
 import type { CountedPair, CountedRun } from '../plans/compare/counted-pairs.js';
-import { type RunRecord, VERDICTS } from '../play/record.js';
+import { isFault, type RunRecord, VERDICTS } from '../play/record.js';
 import type { ComparisonRecord } from '../store/comparison-record.js';
 import type { PlanRecord } from '../store/plan-record.js';
 import type { Cell, SweepRecord } from '../store/sweep-record.js';
@@ -36,6 +36,7 @@ export function comparisonCsv(comparison: ComparisonRecord, pairs: Iterable<Coun
 function changeIn({ a, b }: CountedPair): string | undefined {
   if (!a || !b) return undefined;
   const [before, after] = [a.verdict === 'success', b.verdict === 'success'];
+  if (!before && isFault(b.verdict) && a.verdict !== b.verdict) return 'faulted';
   return before === after ? 'same' : after ? 'fixed' : 'broke';
 }
 

@@ -3,7 +3,13 @@ import { isFault, type RunRecord } from '../play/record.js';
 import type { ComparisonRecord } from '../store/comparison-record.js';
 import type { PlanRecord, Started } from '../store/plan-record.js';
 import type { SweepRecord } from '../store/sweep-record.js';
-import { leadSentence } from './comparison-words.js';
+import {
+  describeFault,
+  faultExamples,
+  faultSentence,
+  leadSentence,
+  rateSentence,
+} from './comparison-words.js';
 import { faultsIn } from './outline/outline.js';
 import { count, shorten } from './spell.js';
 import { type Commands, lines, optionWords, printable } from './text.js';
@@ -50,11 +56,27 @@ export function* planCases(
   }
 }
 
-export function comparisonCases(comparison: ComparisonRecord): TestCase[] {
-  const { verdict, state, durationMs } = comparison;
-  const result = verdict === 'worse' ? 'failure' : state === 'completed' ? undefined : 'skipped';
-  const text = leadSentence(comparison);
-  return [{ name: 'B is not worse than A', durationMs, result, type: verdict, text }];
+export function comparisonCases(comparison: ComparisonRecord, command: Commands): TestCase[] {
+  const { verdict, state, untestable, durationMs, b } = comparison;
+  const checked = state === 'completed' && !untestable;
+  const result = verdict === 'worse' ? 'failure' : checked ? undefined : 'skipped';
+  const text = lines(leadSentence(comparison), rateSentence(comparison));
+  const notWorse: TestCase = {
+    name: 'B is not worse than A',
+    durationMs,
+    result,
+    type: verdict,
+    text,
+  };
+  const faulted = faultSentence(comparison);
+  if (!faulted) return [notWorse];
+  const examples = faultExamples(comparison).examples.map((fault) =>
+    lines(describeFault(fault), command(b.imported ? 'show' : 'replay', fault.run)),
+  );
+  return [
+    notWorse,
+    { name: 'B has no fault', result: 'error', type: 'fault', text: lines(faulted, ...examples) },
+  ];
 }
 
 /** A low rate is what a sweep is there to find, so only a fault fails a cell. */

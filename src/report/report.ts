@@ -107,7 +107,7 @@ function viewsOf({ table, entry }: Subject, results: Results, command: Commands)
   if (table === 'comparisons') {
     return {
       outline: () => outlineComparison(entry, command),
-      cases: () => comparisonCases(entry),
+      cases: () => comparisonCases(entry, command),
       csv: () => comparisonCsv(entry, countedPairs(results, entry)),
     };
   }

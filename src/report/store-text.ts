@@ -1,8 +1,8 @@
 import type { CleanResult } from '../plans/clean.js';
 import type { History } from '../plans/history/history.js';
 import type { SweepRecord } from '../store/sweep-record.js';
-import { paintDecision } from './comparison-text.js';
-import { pointsRange } from './comparison-words.js';
+import { paintOutcome } from './comparison-text.js';
+import { changeRange } from './comparison-words.js';
 import { count, percent, shorten } from './spell.js';
 import { type Commands, dim, lines, paintVerdict, paragraphs, section, table } from './text.js';
 
@@ -36,8 +36,8 @@ export function formatHistory(
     it.id,
     localTime(it.startedAt),
     played(it),
-    it.state === 'completed' ? paintDecision(it.verdict) : it.state,
-    it.difference === null ? '' : pointsRange(it.interval),
+    it.state === 'completed' ? paintOutcome(it) : it.state,
+    changeRange(it),
     { identical: 'identical', unpaired: 'unpaired' }[it.method as string] ?? it.pairs,
   ]);
   const runRows = runs.map((run) => [

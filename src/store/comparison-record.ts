@@ -47,13 +47,30 @@ export interface MetricChange {
   p: number | null;
 }
 
+/** A fault that B has and A never showed, with the first run that had it. */
+export interface Regression {
+  /** The fault's verdict. */
+  kind: Verdict;
+  seed: number;
+  run: string;
+  /** The first line of that run's reason. */
+  reason: string;
+}
+
 /** What the counted runs show. */
 export interface Evidence extends PairCounts {
   verdict: ComparisonVerdict;
+  /** Any of these makes the verdict `worse`. Schema 1 has neither this nor `faults`. */
+  regressions?: Regression[];
+  /** How many of B's runs had a fault. Under `--plans`, those with no partner count too. */
+  faults?: number;
+  /** Why the success rates cannot be compared, however the pairs fell. */
+  untestable?: 'seed_ignored' | 'no_success';
   pairs: number;
   /** B's rate minus A's. A sequential stop tends to inflate it, so read `interval` first. */
   difference: number | null;
-  interval: Interval;
+  /** Null where a side ignores its seed. */
+  interval: Interval | null;
   /** For a fixed-size test. With several scenarios, after Holm's correction. */
   p?: number;
   /** For `inconclusive`: about how many more pairs it would take. Null: over a million, or unknown. */
@@ -70,7 +87,7 @@ export interface Evidence extends PairCounts {
   trace: { pairs: number; interval: Interval }[];
 }
 
-/** What was typed, less `seed`, `total` and other scenarios: enough to go on with a comparison. */
+/** What was typed, less the seeds, `total` and other scenarios: enough to go on with a comparison. */
 export interface Asked extends Pick<Request, 'scenario' | 'words' | 'options' | 'limits'> {
   base?: string;
   baseGame?: string;
@@ -89,7 +106,8 @@ export interface ComparisonRecord extends Started, Evidence, Thresholds {
   asked?: Asked;
   keep: Keep;
   ticksPerSecond: number | null;
-  /** Runs that it played, and counted runs that were in the store already. */
+  /** The runs that it played. */
   played: number;
+  /** The counted runs that another command played. Since schema 2, only `--plans` has any. */
   reused: number;
 }

@@ -88,8 +88,9 @@ export interface Started {
   game: string;
   node: string;
   scenario: string;
-  /** The first of `total` seeds in a row. */
+  /** The first of `total` seeds. With no `sample`, they are in a row. */
   seed: number;
+  sample?: number;
   total: number;
   concurrent: number;
   warnings: Warning[];

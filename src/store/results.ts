@@ -1,7 +1,6 @@
 import { accessSync, constants, existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { type RunRecord, VERDICTS } from '../play/record.js';
-import { hash } from '../state/hash.js';
 import { readRange, toText } from './files.js';
 import { type Filter, type Row, selection } from './filter.js';
 import { IdFinder } from './id-finder.js';
@@ -19,7 +18,6 @@ const ROWS_PER_READ = 5000;
 /** As in `runsOf`, an aborted run is no longer one of its plan's once its seed is played again. */
 const NOT_REPLAYED = `(verdict <> 'aborted' or not exists (select 1 from runs as later indexed by runs_seed
   where later.seed = runs.seed and later.start > runs.start and later.plan = runs.plan))`;
-type Playable = Pick<RunRecord, 'build' | 'scenario' | 'options' | 'limits'> & { owner: string };
 
 /** Opens the index, brings it up to date, and closes it after `read`. A damaged one is made anew. */
 export function readResults<T>(store: Store, read: (results: Results) => T): T {
@@ -134,11 +132,11 @@ export class Results {
     return this.runsAt(query, planId);
   }
 
-  private *runsAt(query: string, planId: string): Generator<RunRecord> {
+  private *runsAt(query: string, ...values: (string | number)[]): Generator<RunRecord> {
     // One row of offsets, since a million rows as objects would fill the heap.
     const [found] = this.sql.all<{ starts: string }>(
       `select json_group_array(start) as starts from (${query})`,
-      planId,
+      ...values,
     );
     const starts: number[] = JSON.parse(found?.starts ?? '[]');
     const page = `select runs.* from json_each(?) as wanted
@@ -149,34 +147,11 @@ export class Results {
     }
   }
 
-  /** By seed, the stored runs that playing this setup again would only repeat, and all that `owner` finished. */
-  reusable(
-    like: Playable,
-    firstSeed: number,
-    total: number,
-    node = process.version,
-  ): Map<number, RunRecord> {
-    const query =
-      'select * from runs indexed by runs_seed where seed >= ? and seed < ? and build = ? and scenario = ?';
-    const wanted = hash([like.options, { ...like.limits }]);
-    const found = new Map<number, RunRecord>();
-    for (const row of this.sql.all<Row>(
-      query,
-      firstSeed,
-      firstSeed + total,
-      like.build,
-      like.scenario,
-    )) {
-      const run = this.read('runs', row);
-      if (run.verdict === 'aborted' || hash([run.options, { ...run.limits }]) !== wanted) continue;
-      const machineBound =
-        run.verdict === 'hung' || run.fault?.kind === 'memory' || run.node !== node;
-      const ownedAlready = found.get(run.seed)?.planId === like.owner;
-      if (run.planId !== like.owner && (machineBound || ownedAlready)) continue;
-      // The long lists are of no use in a count.
-      found.set(run.seed, { ...run, events: [], timeline: [], diagnostics: null, log: undefined });
-    }
-    return found;
+  /** Every run of a scenario on `total` seeds in a row, oldest first. */
+  runsOnSeeds(scenario: string, first: number, total: number): Generator<RunRecord> {
+    const query = `select start from runs indexed by runs_seed
+      where seed >= ? and seed < ? and scenario = ? order by start`;
+    return this.runsAt(query, first, first + total, scenario);
   }
 
   scenarios(): string[] {

@@ -18,7 +18,13 @@ const scanOf = (finding: Record<string, Check>) =>
 
 const ENTRY = { id: text, game: text, scenario: text, seed: number, startedAt: text };
 const PLAYED = { build: text, options: isObject, limits: mapOf(number), metrics: mapOf(isObject) };
-const STARTED = { ...ENTRY, state: text, total: number, warnings: listOf(isObject) };
+const STARTED = {
+  ...ENTRY,
+  sample: orNone(number),
+  state: text,
+  total: number,
+  warnings: listOf(isObject),
+};
 const SUMMED = {
   ...PLAYED,
   finished: number,
@@ -37,6 +43,7 @@ const shard = orNone(
   having({
     count: whole(1, 10_000),
     seed: whole(1, 2 ** 32),
+    sample: orNone(number),
     total: whole(1, 1e8),
     milestones: listOf(text),
     warnings: orNone(listOf(having({ code: text, message: text }))),
@@ -76,7 +83,8 @@ const SHAPES = {
     verdict: text,
     method: text,
     pairs: number,
-    interval: listOf(number),
+    interval: orNone(listOf(number)),
+    regressions: orNone(listOf(having({ kind: text, seed: number, run: text, reason: text }))),
     a: having(SUMMED),
     b: having(SUMMED),
     fixed: listOf(isObject),

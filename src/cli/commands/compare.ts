@@ -7,13 +7,34 @@ import {
   formatComparison,
   formatComparisonSet,
 } from '../../report/comparison-text.js';
+import { faultsOfB } from '../../report/comparison-words.js';
 import type { ComparisonRecord } from '../../store/comparison-record.js';
 import { detached } from '../detach.js';
-import { addLiveFlags, keepFlag, logFlag, oneOf, queueFlag } from '../flags.js';
+import {
+  addLiveFlags,
+  isolateFlag,
+  keepFlag,
+  logFlag,
+  oneOf,
+  queueFlag,
+  sampleFlag,
+} from '../flags.js';
+import { rolledSampleNote } from '../rolled-sample.js';
 import type { Session } from '../session.js';
 
 /** The flags that say how to play, by the names that commander gives them. */
-const PLAYING = ['base', 'baseGame', 'fixed', 'keep', 'isolate', 'log', 'detach', 'pace', 'queue'];
+const PLAYING = [
+  'base',
+  'baseGame',
+  'fixed',
+  'sample',
+  'keep',
+  'isolate',
+  'log',
+  'detach',
+  'pace',
+  'queue',
+];
 
 export function addCompare(program: Command, session: Session): void {
   addLiveFlags(program.command('compare'))
@@ -31,7 +52,8 @@ export function addCompare(program: Command, session: Session): void {
     .addOption(
       new Option('--plans <ids...>', 'compare two finished plans, A and then B').conflicts(PLAYING),
     )
-    .option('--isolate', "evaluate the game's modules afresh for every run")
+    .addOption(sampleFlag())
+    .addOption(isolateFlag())
     .addOption(queueFlag())
     .addOption(keepFlag('failures'))
     .addOption(logFlag())
@@ -50,13 +72,15 @@ export function finishComparisons(
   result: ComparisonRecord | ComparisonSet,
   required?: string,
 ): void {
+  const all = 'comparisons' in result ? result.comparisons : [result];
+  const accepted = required ? result.verdict === required : result.verdict !== 'worse';
   session.finish(
     result,
     (found, command) =>
       'comparisons' in found
         ? formatComparisonSet(found, command)
         : formatComparison(found, command),
-    required ? result.verdict === required : result.verdict !== 'worse',
+    accepted && all.every((comparison) => faultsOfB(comparison) === 0),
   );
 }
 
@@ -80,12 +104,14 @@ async function ofPlans([a, b, ...extra]: string[], words: string[], options: Com
 
 async function play(session: Session, options: CompareOptions) {
   const { compare } = await import('../../plans/compare/compare.js');
+  const noteSample = rolledSampleNote(session, options);
   return compare({
     ...options,
     onStart(started) {
       if (started.method === 'identical') return;
       const { a, b, concurrent } = started;
       session.progress.stop();
+      noteSample(started);
       session.note(`${describeComparison(started)}, ${concurrent} at a time`);
       if (a.label !== b.label) session.note(`A is ${a.label}, and B is ${b.label}.`);
       session.progress.start();

@@ -13,12 +13,14 @@ import {
   logFlag,
   motionOf,
   queueFlag,
+  sampleFlag,
 } from '../flags.js';
+import { rolledSampleNote } from '../rolled-sample.js';
 import type { Session } from '../session.js';
 
 export function addPlanStart(plan: Command, session: Session): void {
   const start = addLiveFlags(plan.command('start'))
-    .description('play total=N runs, on seeds in a row')
+    .description('play total=N runs, each on a seed of its own')
     .argument(
       '[words...]',
       'a scenario (or a,b or all), total=N, seed=N, concurrent=N, options and limits',
@@ -28,6 +30,7 @@ export function addPlanStart(plan: Command, session: Session): void {
       'exit 1 unless it holds: "rate>=0.8", "crashed<=0", "workers.max>=20" (repeatable)',
       collect,
     )
+    .addOption(sampleFlag())
     .addOption(isolateFlag())
     .option('--motion', 'look for stuck agents all through every run (a threshold implies it)')
     .addOption(queueFlag())
@@ -39,6 +42,7 @@ export function addPlanStart(plan: Command, session: Session): void {
     const { planStart } = await import('../../plans/plan/plan-start.js');
     const thresholds = motionOf(flags);
     const scans = flags.motion || Object.values(thresholds).some((it) => it !== undefined);
+    const noteSample = rolledSampleNote(session, flags);
     let begun = false;
     const result = await planStart({
       ...session.job,
@@ -47,6 +51,7 @@ export function addPlanStart(plan: Command, session: Session): void {
       motion: scans && thresholds,
       onLog: session.logTo(log),
       onStart(started) {
+        noteSample(started);
         session.note(`${describePlan(started)}, ${started.concurrent} at a time`);
         if (!begun) session.progress.update(0, started.total, 'runs');
         begun = true;

@@ -3,7 +3,16 @@ import { isFault } from '../../play/record.js';
 import { announceSweep, formatSweep } from '../../report/sweep-text.js';
 import type { SweepRecord } from '../../store/sweep-record.js';
 import { detached } from '../detach.js';
-import { addLiveFlags, collect, isolateFlag, keepFlag, logFlag, queueFlag } from '../flags.js';
+import {
+  addLiveFlags,
+  collect,
+  isolateFlag,
+  keepFlag,
+  logFlag,
+  queueFlag,
+  sampleFlag,
+} from '../flags.js';
+import { rolledSampleNote } from '../rolled-sample.js';
 import type { Session } from '../session.js';
 
 export function addSweep(program: Command, session: Session): void {
@@ -18,6 +27,7 @@ export function addSweep(program: Command, session: Session): void {
       "an option or limit, and its values: 18,20,22 or 18..24:2 or a menu's, @gear (repeatable)",
       collect,
     )
+    .addOption(sampleFlag())
     .addOption(isolateFlag())
     .addOption(queueFlag())
     .addOption(keepFlag('failures'))
@@ -25,12 +35,14 @@ export function addSweep(program: Command, session: Session): void {
     .action(async (words: string[], { log, ...flags }) => {
       if (await detached(session, { ...flags, log }, ['plan', 'stop'])) return;
       const { sweep } = await import('../../plans/sweep/sweep.js');
+      const noteSample = rolledSampleNote(session, flags);
       const result = await sweep({
         ...session.job,
         ...flags,
         words,
         onLog: session.logTo(log),
         onStart(started) {
+          noteSample(started);
           session.note(announceSweep(started));
           session.progress.update(0, started.total * started.cells.length, 'runs');
         },

@@ -1,4 +1,5 @@
 import { usageError, type Warning } from '../../errors.js';
+import { seedOrder, seedTest } from '../../game/sample.js';
 import { type RunRecord, SCHEMA } from '../../play/record.js';
 import type { Thresholds } from '../../stats/pairs.js';
 import type { ComparisonRecord, Contender } from '../../store/comparison-record.js';
@@ -6,8 +7,10 @@ import { newComparisonId } from '../../store/ids.js';
 import { isForeign, type PlanRecord } from '../../store/plan-record.js';
 import { type Results, readResults } from '../../store/results.js';
 import { type JobOptions, runJob } from '../job.js';
+import { SameRuns } from '../summary/same-runs.js';
 import { checkThresholds } from './compare.js';
-import { Ledger } from './evidence.js';
+import { Ledger, type SeedUse } from './evidence.js';
+import { FaultTally } from './fault-tally.js';
 
 export interface ComparePlansOptions extends JobOptions, Partial<Thresholds> {
   a: string;
@@ -43,8 +46,13 @@ function weigh(
   const empty = [a, b].find((plan) => (plan === a ? slotsA : slotsB).size === 0);
   if (empty) throw usageError(`${empty.id} has no finished run to compare.`);
   const shared = new Map([...slotsA].filter(([slot]) => slotsB.has(slot)));
+  // Different samples share a few seeds by chance, and pairing those would leave out all the rest.
+  if (a.sample !== b.sample && 2 * shared.size < Math.min(slotsA.size, slotsB.size)) shared.clear();
   const method = shared.size > 0 ? 'paired' : 'unpaired';
-  const ledger = new Ledger([contenderOf(a), contenderOf(b)], method, thresholds);
+  const ledger = new Ledger([contenderOf(a), contenderOf(b)], method, thresholds, [
+    seedUseOf(results, a),
+    seedUseOf(results, b),
+  ]);
   if (method === 'paired') {
     const paired = function* (plan: PlanRecord) {
       for (const [slot, run] of slotsOf(plan)) if (shared.has(slot)) yield run;
@@ -55,7 +63,11 @@ function weigh(
     for (const run of countable(results, a)) ledger.add(0, run);
     for (const run of countable(results, b)) ledger.add(1, run);
   }
-  const evidence = ledger.summarize(true);
+  // A fault counts although its run has no partner, or lies past an interruption.
+  const faults = new FaultTally();
+  for (const run of results.runsOf(a.id)) faults.add(0, run);
+  for (const run of results.runsOf(b.id)) faults.add(1, run);
+  const evidence = ledger.summarize(true, faults);
   return {
     schema: SCHEMA,
     id: newComparisonId(),
@@ -67,14 +79,16 @@ function weigh(
     tests: 1,
     ...evidence,
     node: process.version,
-    seed: shared.values().next().value ?? b.seed,
+    ...(b.sample !== undefined && a.sample === b.sample
+      ? { seed: b.seed, sample: b.sample }
+      : { seed: shared.values().next().value ?? b.seed }),
     total: evidence.pairs,
     concurrent: 0,
     keep: 'none',
     ticksPerSecond: b.ticksPerSecond,
     played: 0,
     reused: evidence.a.finished + evidence.b.finished,
-    warnings: doubts(a, b, [slotsA.size, slotsB.size], shared.size),
+    warnings: [...doubts(a, b, [slotsA.size, slotsB.size], shared.size), ...ledger.seedWarnings()],
     pid: process.pid,
     startedAt: new Date().toISOString(),
     durationMs: 0,
@@ -86,12 +100,23 @@ function weigh(
  * runs that were quick to end.
  */
 function* countable(results: Results, plan: PlanRecord): Generator<RunRecord> {
-  let next = plan.seed;
+  const counts =
+    plan.state === 'completed' ? () => true : seedTest({ ...plan, total: prefixOf(results, plan) });
   for (const run of results.runsOf(plan.id)) {
-    const finished = run.verdict !== 'aborted';
-    if (plan.state !== 'completed' && (run.seed !== next++ || !finished)) return;
-    if (finished) yield run;
+    if (run.verdict !== 'aborted' && counts(run.seed)) yield run;
   }
+}
+
+/** How many of a plan's seeds have finished, up to the first that has not. */
+function prefixOf(results: Results, plan: PlanRecord): number {
+  const finished = new Set<number>();
+  for (const { seed, verdict } of results.runsOf(plan.id)) {
+    if (verdict !== 'aborted') finished.add(seed);
+  }
+  const { seedAt } = seedOrder(plan);
+  let length = 0;
+  while (finished.has(seedAt(length))) length++;
+  return length;
 }
 
 /**
@@ -106,6 +131,16 @@ export function* countableBySlot(results: Results, plan: PlanRecord, both: PlanR
     [last, nth] = [setup, setup === last ? nth + 1 : 0];
     yield [setup + nth, run] as const;
   }
+}
+
+/** A plan that was killed or imported has no warning of its own, so its records are tested. */
+function seedUseOf(results: Results, plan: PlanRecord): SeedUse {
+  if (plan.state !== 'running' && !plan.imported) {
+    return { allSame: plan.warnings.some(({ code }) => code === 'seed_ignored') };
+  }
+  const same = new SameRuns();
+  for (const run of countable(results, plan)) same.add(run);
+  return same;
 }
 
 function contenderOf(plan: PlanRecord): Contender {
@@ -133,9 +168,6 @@ function doubts(a: PlanRecord, b: PlanRecord, sizes: [number, number], shared: n
       shared === 0 &&
       Math.max(...sizes) >= 2 * Math.min(...sizes) &&
       `The plans have ${sizes[0]} and ${sizes[1]} runs. With sizes so unlike, the p of a rare metric is too small.`,
-    seed_ignored:
-      [a, b].some(({ warnings }) => warnings.some(({ code }) => code === 'seed_ignored')) &&
-      'A plan gave the same run on every seed, so its runs are one result, and the test does not hold.',
   };
   return Object.entries(found).flatMap(([code, message]) => (message ? { code, message } : []));
 }

@@ -1,5 +1,6 @@
 import { usageError } from '../../errors.js';
 import type { Request } from '../../game/request.js';
+import { chooseSeeds, type SampleOptions, type SeedChoice } from '../../game/sample.js';
 import { SCHEMA } from '../../play/record.js';
 import { hash } from '../../state/hash.js';
 import type { Thresholds } from '../../stats/pairs.js';
@@ -9,7 +10,6 @@ import { newComparisonId } from '../../store/ids.js';
 import { checkKeep, type Keep } from '../../store/plan-record.js';
 import { type Job, type JobOptions, type LiveOptions, type LogOptions, runJob } from '../job.js';
 import { checkTotal, chooseConcurrency } from '../pool/pool.js';
-import { firstSeed } from '../pool/seeds.js';
 import { type BaseOptions, type Matchup, resolveMatchups } from './contenders.js';
 import { Ledger } from './evidence.js';
 import { type ComparisonSet, playComparisons } from './play-comparisons.js';
@@ -20,6 +20,7 @@ export interface CompareOptions
     LogOptions,
     LiveOptions,
     Request,
+    SampleOptions,
     BaseOptions,
     Partial<Thresholds> {
   /** Play all `total` pairs, and test once. */
@@ -46,16 +47,16 @@ export function compare(options: CompareOptions = {}): Promise<ComparisonRecord 
       matchups.reduce((sum, { total }) => sum + 2 * total, 0),
       'This comparison',
     );
+    const [{ seed, total }] = matchups as [Matchup];
+    const seeds = chooseSeeds({ seed, sample: options.sample }, total);
     const drafts = matchups.map((matchup) =>
-      draftComparison(job, matchup, matchups.length, { ...options, ...thresholds }),
+      draftComparison(job, matchup, seeds, matchups.length, { ...options, ...thresholds }),
     );
     const set = several ? drafts.map(({ id }) => id) : undefined;
-    // Nothing in the store can be on seeds that were rolled just now.
-    const reuse = matchups[0]?.seed !== undefined;
     return playComparisons(
       job,
       drafts.map((draft) => ({ ...draft, set })),
-      { ...options, reuse },
+      options,
     );
   });
 }
@@ -74,6 +75,7 @@ export function checkThresholds({
 function draftComparison(
   job: Job,
   matchup: Matchup,
+  seeds: SeedChoice,
   tests: number,
   options: CompareOptions & Thresholds,
 ): ComparisonRecord {
@@ -97,7 +99,7 @@ function draftComparison(
     asked: matchup.asked,
     ...new Ledger([a, b], method, thresholds).summarize(false),
     node: process.version,
-    seed: firstSeed(matchup.seed, total),
+    ...seeds,
     total,
     concurrent: chooseConcurrency(job, matchup.concurrent, 2 * total),
     keep: checkKeep(options.keep ?? 'failures'),

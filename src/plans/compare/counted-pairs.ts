@@ -1,8 +1,11 @@
 // Finds again the runs that a stored comparison counted.
+
+import { seedOrder } from '../../game/sample.js';
 import type { RunRecord } from '../../play/record.js';
 import type { ComparisonRecord } from '../../store/comparison-record.js';
 import type { Results } from '../../store/results.js';
 import { countableBySlot } from './compare-plans.js';
+import { bySide, ownRuns } from './own-runs.js';
 
 export type CountedRun = Pick<RunRecord, 'id' | 'verdict' | 'reason' | 'ticks' | 'metrics'>;
 
@@ -15,9 +18,7 @@ export interface CountedPair {
 
 type BySlot = Map<string, { seed: number; run: CountedRun }>;
 
-const RUNS_PER_READ = 5000;
-
-/** In seed order. Unpaired plans give all of A, then all of B. */
+/** In the order of the seeds. Unpaired plans give all of A, then all of B. */
 export function countedPairs(
   results: Results,
   comparison: ComparisonRecord,
@@ -30,7 +31,8 @@ export function countedPairs(
     for (const [slot, run] of countableBySlot(results, plan, plans)) {
       runs.set(slot, { seed: run.seed, run: slim(run) });
     }
-    return runs;
+    const { positionOf } = seedOrder(plan);
+    return new Map([...runs].sort(([, x], [, y]) => positionOf(x.seed) - positionOf(y.seed)));
   }) as [BySlot, BySlot];
   // A plan may have been resumed since, so only as many count as did then.
   if (method === 'unpaired') {
@@ -46,15 +48,22 @@ export function countedPairs(
 }
 
 function* played(results: Results, comparison: ComparisonRecord): Generator<CountedPair> {
-  const { id: owner, scenario, node, seed: first, pairs } = comparison;
-  for (let start = first; start < first + pairs; start += RUNS_PER_READ) {
-    const size = Math.min(RUNS_PER_READ, first + pairs - start);
-    const [a, b] = [comparison.a, comparison.b].map((side) =>
-      results.reusable({ ...side, scenario, owner }, start, size, node),
-    );
-    for (let seed = start; seed < start + size; seed++)
-      yield { seed, a: a?.get(seed), b: b?.get(seed) };
+  const { seedAt } = seedOrder(comparison);
+  const [a, b] = ownRuns(results, comparison, slim);
+  const [otherA, otherB] = comparison.reused > 0 ? reusedRuns(results, comparison) : [];
+  for (let position = 0; position < comparison.pairs; position++) {
+    const seed = seedAt(position);
+    yield { seed, a: a.get(seed) ?? otherA?.get(seed), b: b.get(seed) ?? otherB?.get(seed) };
   }
+}
+
+/** A comparison of schema 1 may have counted the runs of earlier commands. */
+function reusedRuns(results: Results, comparison: ComparisonRecord) {
+  const { scenario, seed, pairs, node } = comparison;
+  const couldCount = (run: RunRecord) =>
+    run.schema === 1 && run.node === node && run.verdict !== 'hung' && run.fault?.kind !== 'memory';
+  const runs = [...results.runsOnSeeds(scenario, seed, pairs)].filter(couldCount);
+  return bySide(runs, comparison, slim);
 }
 
 function slim({ id, verdict, reason, ticks, metrics }: RunRecord): CountedRun {

@@ -1,4 +1,6 @@
 // Turns the runs of two sides into a comparison's result.
+
+import type { Warning } from '../../errors.js';
 import type { RunRecord } from '../../play/record.js';
 import {
   decideFixed,
@@ -12,12 +14,15 @@ import { morePairsNeeded, type PairCounts, pairsIn, type Thresholds } from '../.
 import { decideSequential, sequentialInterval } from '../../stats/sequential.js';
 import type {
   ComparisonRecord,
+  ComparisonVerdict,
   Contender,
   Evidence,
   Flip,
   MetricChange,
+  Side,
 } from '../../store/comparison-record.js';
 import { Tally } from '../summary/tally.js';
+import { FaultTally } from './fault-tally.js';
 
 const MAX_FLIPS = 500;
 /** The trace gains a point each time the pairs have grown by this share. */
@@ -26,19 +31,43 @@ export const TRACE_STEP = 0.02;
 type Method = ComparisonRecord['method'];
 type Values = [a: number[], b: number[]];
 
+/** What the plan summary's test says of one side's runs. */
+export interface SeedUse {
+  readonly allSame: boolean;
+}
+
+const SEED_USED: SeedUse = { allSame: false };
+
+/** A new fault outweighs what the test of the rates says, and so does a test that cannot hold. */
+export function finalVerdict(
+  { regressions = [], untestable }: Pick<Evidence, 'regressions' | 'untestable'>,
+  byRate: ComparisonVerdict,
+): ComparisonVerdict {
+  if (regressions.length > 0) return 'worse';
+  return untestable ? 'inconclusive' : byRate;
+}
+
 /** Gathers runs in pairs, or else each side's alone. */
 export class Ledger {
   readonly counts: PairCounts = { wins: 0, losses: 0, ties: 0 };
+  readonly faults = new FaultTally();
   private readonly contenders: [Contender, Contender];
   private readonly method: Method;
   private readonly thresholds: Thresholds;
   private readonly tallies: [Tally, Tally];
+  private readonly seedUse: [SeedUse, SeedUse];
   private readonly flips = { fixed: [] as Flip[], broke: [] as Flip[] };
   private readonly metrics = new Map<string, Values>();
   private readonly lengths: Values = [[], []];
   private readonly trace: Evidence['trace'] = [];
 
-  constructor(contenders: [Contender, Contender], method: Method, thresholds: Thresholds) {
+  constructor(
+    contenders: [Contender, Contender],
+    method: Method,
+    thresholds: Thresholds,
+    seedUse: [SeedUse, SeedUse] = [SEED_USED, SEED_USED],
+  ) {
+    this.seedUse = seedUse;
     this.contenders = contenders;
     this.method = method;
     this.thresholds = thresholds;
@@ -67,6 +96,7 @@ export class Ledger {
   /** With a partner, a value counts only if that run has one too. */
   add(side: 0 | 1, run: RunRecord, partner = run): void {
     this.tallies[side].add(run);
+    this.faults.add(side, run);
     if (run.verdict === 'success' && partner.verdict === 'success')
       this.lengths[side].push(run.ticks);
     for (const [name, { last }] of Object.entries(run.metrics)) {
@@ -84,22 +114,58 @@ export class Ledger {
     };
   }
 
+  /** Why the rates cannot be compared so far, if they cannot. */
+  untestable(): Evidence['untestable'] {
+    if (this.ignoresSeed(0) || this.ignoresSeed(1)) return 'seed_ignored';
+    const neverSucceeded = ({ finished, successes }: Tally) => finished > 0 && successes === 0;
+    return this.tallies.every(neverSucceeded) ? 'no_success' : undefined;
+  }
+
   /** A fixed-size test that is not `complete` has no verdict: it may be looked at only once. */
-  summarize(complete: boolean): Evidence {
-    const { counts, contenders, tallies } = this;
+  summarize(complete: boolean, faultTally = this.faults): Evidence {
+    const { counts } = this;
     const pairs = pairsIn(counts);
+    const untestable = this.untestable();
+    const ignored = untestable === 'seed_ignored';
+    const faults = faultTally.summarize();
     const result = this.test(complete);
+    const verdict = finalVerdict({ ...faults, untestable }, result.verdict);
     const traced = this.trace.length === 0 || this.trace.at(-1)?.pairs === pairs;
     return {
       ...result,
+      verdict,
+      ...faults,
+      // These keys are always there, so that they replace those of a resumed comparison.
+      untestable,
+      p: ignored ? undefined : result.p,
+      interval: ignored ? null : result.interval,
+      morePairs: untestable || verdict !== 'inconclusive' ? null : result.morePairs,
       pairs,
       ...counts,
-      a: { ...contenders[0], ...tallies[0].summarize() },
-      b: { ...contenders[1], ...tallies[1].summarize() },
+      a: this.side(0),
+      b: this.side(1),
       ...this.flips,
-      ...this.changes(complete && this.method !== 'sequential'),
-      trace: traced ? this.trace : [...this.trace, this.look()],
+      ...this.changes(complete && this.method !== 'sequential' && !ignored),
+      trace: ignored ? [] : traced ? this.trace : [...this.trace, this.look()],
     };
+  }
+
+  seedWarnings(): Warning[] {
+    const names = ['A', 'B'].filter((_, side) => this.ignoresSeed(side as 0 | 1));
+    if (names.length === 0) return [];
+    const message =
+      `${names.join(' and ')} gave the same run on every seed, which is one result and not a rate. ` +
+      'Use `seed` in create(), or `random` in the bot.';
+    return [{ code: 'seed_ignored', message }];
+  }
+
+  private ignoresSeed(side: 0 | 1): boolean {
+    return this.seedUse[side].allSame && this.tallies[side].finished > 1;
+  }
+
+  private side(side: 0 | 1): Side {
+    const summary = { ...this.contenders[side], ...this.tallies[side].summarize() };
+    return this.ignoresSeed(side) ? { ...summary, interval: null } : summary;
   }
 
   private test(

@@ -1,7 +1,9 @@
 // Plays the comparisons of one command, new or resumed, and corrects for their number.
 import { decideFixed, holm } from '../../stats/fixed.js';
+import type { Interval } from '../../stats/wilson.js';
 import type { ComparisonRecord, ComparisonVerdict } from '../../store/comparison-record.js';
 import type { Job, LiveOptions } from '../job.js';
+import { finalVerdict } from './evidence.js';
 import { type PairOptions, playPairs } from './play-pairs.js';
 
 /** For several scenarios. */
@@ -49,8 +51,15 @@ function correctFixedTests(job: Job, comparisons: ComparisonRecord[]): void {
   for (const [index, comparison] of tested.entries()) {
     const { difference, interval } = comparison;
     comparison.p = adjusted[index] as number;
-    const result = { difference: difference as number, interval, p: comparison.p };
-    comparison.verdict = decideFixed(result, comparison) ?? 'inconclusive';
+    const result = {
+      difference: difference as number,
+      interval: interval as Interval,
+      p: comparison.p,
+    };
+    comparison.verdict = finalVerdict(
+      comparison,
+      decideFixed(result, comparison) ?? 'inconclusive',
+    );
     job.store.append('comparisons', comparison);
   }
 }

@@ -1,7 +1,8 @@
-// Plays a comparison's seeds on both sides, and counts the pairs strictly in seed order. Counted as
+// Plays a comparison's seeds on both sides, and counts the pairs strictly in order. Counted as
 // they finish, a side that fails fast would look worse than one that fails slowly.
 import type { Warning } from '../../errors.js';
-import type { RunRecord } from '../../play/record.js';
+import { type SeedOrder, seedOrder } from '../../game/sample.js';
+import { isFault, type RunRecord } from '../../play/record.js';
 import { pairsIn } from '../../stats/pairs.js';
 import { decideSequential, pairsSurelyNeeded } from '../../stats/sequential.js';
 import type { Interval } from '../../stats/wilson.js';
@@ -14,7 +15,9 @@ import type { PoolWork } from '../pool/pool-work.js';
 import { GatedSeeds } from '../pool/seeds.js';
 import { Turns } from '../pool/turns.js';
 import { needOwnBuild } from '../stored-game.js';
+import { SameRuns } from '../summary/same-runs.js';
 import { Ledger } from './evidence.js';
+import { ownRuns } from './own-runs.js';
 
 export interface PairProgress {
   scenario: string;
@@ -27,8 +30,8 @@ export interface PairProgress {
 }
 
 export interface PairOptions extends LogOptions {
-  /** Look in the store for runs that need no playing. */
-  reuse: boolean;
+  /** The store may have some of its runs already. */
+  resumed?: boolean;
   onProgress?(progress: PairProgress): void;
 }
 
@@ -48,36 +51,53 @@ export async function playPairs(
   };
 }
 
+interface Waiting {
+  record: RunRecord;
+  inputsHash?: string;
+  /** It was played before a resume. */
+  stored?: boolean;
+}
+
 interface Lane {
   name: string;
   contender: Contender;
   /** Runs that wait for their partner, or for an earlier pair. */
-  waiting: Map<number, RunRecord>;
+  waiting: Map<number, Waiting>;
   seeds: GatedSeeds;
+  same: SameRuns;
 }
 
 class Match {
   private readonly job: Job;
   private readonly draft: ComparisonRecord;
   private readonly options: PairOptions;
+  private readonly order: SeedOrder;
   private readonly lanes: [Lane, Lane];
   private readonly ledger: Ledger;
   private readonly warnings: Warning[];
   private readonly over = new AbortController();
   private played = 0;
-  private reused = 0;
   private complete = false;
+  /** Whether B has had a fault, in a pair that is counted or not. */
+  private sawFault = false;
 
   constructor(job: Job, draft: ComparisonRecord, options: PairOptions) {
     this.job = job;
     this.draft = draft;
     this.options = options;
-    this.warnings = [...draft.warnings];
-    this.lanes = [this.openLane('A', draft.a), this.openLane('B', draft.b)];
+    this.warnings = draft.warnings.filter(({ code }) => code !== 'seed_ignored');
+    this.order = seedOrder(draft);
+    const same: [SameRuns, SameRuns] = [new SameRuns(), new SameRuns()];
+    const [ofA, ofB] = options.resumed ? this.readStored(same) : [];
+    this.lanes = [
+      this.openLane('A', draft.a, same[0], ofA),
+      this.openLane('B', draft.b, same[1], ofB),
+    ];
     this.ledger = new Ledger(
       [this.lanes[0].contender, this.lanes[1].contender],
       draft.method,
       draft,
+      same,
     );
   }
 
@@ -100,36 +120,55 @@ class Match {
   standing(): Standing {
     const { wins, losses } = this.ledger.counts;
     const { pairs, interval } = this.ledger.look();
+    const ignored = this.ledger.untestable() === 'seed_ignored';
     return {
       total: this.draft.total,
       finished: pairs,
       successes: wins,
       rate: pairs > 0 ? (wins - losses) / pairs : null,
-      interval,
+      interval: ignored ? null : interval,
     };
   }
 
   result(): ComparisonRecord {
-    const { draft, complete, reused, warnings } = this;
+    const { draft, complete } = this;
+    const ofSeeds = this.ledger.seedWarnings();
+    for (const warning of ofSeeds) this.job.warn(warning);
     return {
       ...draft,
       state: complete ? 'completed' : 'interrupted',
       ...this.ledger.summarize(complete),
       played: draft.played + this.played,
-      reused,
-      warnings,
+      reused: 0,
+      warnings: [...this.warnings, ...ofSeeds],
     };
   }
 
-  private openLane(name: string, side: Contender): Lane {
-    const { id, scenario, seed, total } = this.draft;
-    const stored = this.options.reuse
-      ? readResults(this.job.store, (results) =>
-          results.reusable({ ...side, scenario, owner: id }, seed, total),
-        )
-      : new Map<number, RunRecord>();
-    const seeds = new GatedSeeds(seed, total, new Set(stored.keys()));
-    return { name, contender: { ...side }, waiting: stored, seeds };
+  private readStored(same: [SameRuns, SameRuns]) {
+    const { draft } = this;
+    for (const side of [0, 1] as const) {
+      const { finished, interval } = side === 0 ? draft.a : draft.b;
+      // The runs may have differed only on their way, which their records do not show.
+      if (draft.regressions && finished > 1 && interval !== null) same[side].allSame = false;
+    }
+    return readResults(this.job.store, (results) =>
+      ownRuns(results, draft, (run, side): Waiting => {
+        same[side].add(run);
+        this.sawFault ||= side === 1 && isFault(run.verdict);
+        const record = { ...run, events: [], timeline: [], diagnostics: null, log: undefined };
+        return { record, stored: true };
+      }),
+    );
+  }
+
+  private openLane(
+    name: string,
+    side: Contender,
+    same: SameRuns,
+    waiting = new Map<number, Waiting>(),
+  ): Lane {
+    const seeds = new GatedSeeds(this.order, this.draft.total, new Set(waiting.keys()));
+    return { name, contender: { ...side }, waiting, seeds, same };
   }
 
   private async playLane(job: Job, lane: Lane, shared: PoolWork['shared']) {
@@ -150,6 +189,9 @@ class Match {
           keep,
           isolate,
           fullLog: this.options.onLog !== undefined,
+          get hashInputs() {
+            return lane.same.allSame;
+          },
         },
         seeds,
         concurrent,
@@ -170,7 +212,9 @@ class Match {
           job.store.appendRuns(id, runs);
           this.played += runs.length;
           for (const run of runs) {
-            lane.waiting.set(run.record.seed, run.record);
+            const { record, notes } = run;
+            lane.waiting.set(record.seed, { record, inputsHash: notes.inputsHash });
+            this.sawFault ||= lane.name === 'B' && isFault(record.verdict);
             passLog(this.options, run);
           }
           this.count();
@@ -179,21 +223,31 @@ class Match {
     );
   }
 
+  private isDecided(): boolean {
+    const { ledger, draft } = this;
+    if (decideSequential(ledger.counts, draft) === undefined) return false;
+    // A run past the deciding pair may have had B's only fault, and a pass must not hide it.
+    if (this.sawFault && ledger.faults.faults === 0) return false;
+    // A later pair may yet bring a success or a different run, unless the verdict is settled anyway.
+    return !ledger.untestable() || ledger.faults.summarize().regressions.length > 0;
+  }
+
   /** Counts the pairs that are next in order, and lets out the seeds that may now be needed. */
   private count(): void {
     const { draft, ledger, lanes } = this;
     const { counts } = ledger;
     const sequential = draft.method === 'sequential';
     while (!this.complete) {
-      const seed = draft.seed + pairsIn(counts);
+      const seed = this.order.seedAt(pairsIn(counts));
       const [a, b] = lanes.map(({ waiting }) => waiting.get(seed));
       if (!a || !b) break;
-      for (const { waiting } of lanes) waiting.delete(seed);
-      ledger.addPair(a, b);
-      this.reused += [a, b].filter(({ planId }) => planId !== draft.id).length;
-      this.complete =
-        pairsIn(counts) === draft.total ||
-        (sequential && decideSequential(counts, draft) !== undefined);
+      for (const { waiting, same } of lanes) {
+        const { record, inputsHash, stored } = waiting.get(seed) as Waiting;
+        if (!stored) same.add(record, inputsHash);
+        waiting.delete(seed);
+      }
+      ledger.addPair(a.record, b.record);
+      this.complete = pairsIn(counts) === draft.total || (sequential && this.isDecided());
     }
     const { scenario, total } = draft;
     const pairs = pairsIn(counts);

@@ -1,3 +1,4 @@
+import { seedTest } from '../../game/sample.js';
 import type { RunRecord } from '../../play/record.js';
 import type { ComparisonRecord } from '../../store/comparison-record.js';
 import type { PlanRecord, Started } from '../../store/plan-record.js';
@@ -85,8 +86,8 @@ export function upToDate(plan: PlanRecord, results: Results): PlanRecord {
   if (plan.state !== 'running') return plan;
   const tally = new Tally(plan.milestones, plan.scan);
   // Other shards of its plan may have played into this folder.
-  const isOwn = ({ seed }: RunRecord) => seed >= plan.seed && seed < plan.seed + plan.total;
-  for (const run of results.runsOf(plan.id)) if (isOwn(run)) tally.add(run);
+  const isOwn = seedTest(plan);
+  for (const run of results.runsOf(plan.id)) if (isOwn(run.seed)) tally.add(run);
   return withTrueState({ ...plan, ...tally.summarize() }, results);
 }
 

@@ -1,6 +1,7 @@
 // From a request to a plan's first line, which holds all that playing it needs.
 import { usageError } from '../../errors.js';
 import type { Request, Resolved } from '../../game/request.js';
+import type { SeedChoice } from '../../game/sample.js';
 import type { ScanSettings } from '../../motion/scan.js';
 import { SCHEMA } from '../../play/record.js';
 import { newPlanId } from '../../store/ids.js';
@@ -13,9 +14,8 @@ import { Tally } from '../summary/tally.js';
 
 export type PlanRequest = Resolved & { total: number };
 
-export interface PlanSettings {
-  /** The first, which the plans of one command share. */
-  seed: number;
+/** The plans of one command share these. */
+export interface PlanSettings extends SeedChoice {
   /** Default: `failures`. */
   keep?: Keep;
   /** Fresh module state for every run, whatever the probe finds. */
@@ -38,7 +38,7 @@ export function draftPlan(
   job: Job,
   { game, build }: Player,
   request: PlanRequest,
-  { seed, keep = 'failures', isolate = false, scan, gates = [], sweepId }: PlanSettings,
+  { seed, sample, keep = 'failures', isolate = false, scan, gates = [], sweepId }: PlanSettings,
 ): PlanRecord {
   const { scenario, options, limits, total, milestones } = request;
   return {
@@ -50,6 +50,7 @@ export function draftPlan(
     node: process.version,
     scenario,
     seed,
+    ...(sample !== undefined && { sample }),
     options,
     limits,
     total,

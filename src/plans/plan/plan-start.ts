@@ -1,13 +1,13 @@
 import { RunbackError, usageError } from '../../errors.js';
 import type { MotionSettings } from '../../game/config.js';
 import type { Request } from '../../game/request.js';
+import { chooseSeeds, type SampleOptions } from '../../game/sample.js';
 import type { ScanSettings } from '../../motion/scan.js';
 import { MOTION_NAMES, mergeMotion, motionProblem } from '../../motion/settings.js';
 import type { PlanRecord, PlanSet } from '../../store/plan-record.js';
 import type { Player } from '../../workers/player.js';
 import { type Job, type JobOptions, type LiveOptions, runJob } from '../job.js';
 import { checkTotal, LIKELY_WORKERS } from '../pool/pool.js';
-import { firstSeed } from '../pool/seeds.js';
 import { splitScenarios } from '../scenarios.js';
 import { requestOf } from '../start.js';
 import { parseGate, refuseMetricNames, refuseUnreportedNames } from '../summary/gates.js';
@@ -21,6 +21,7 @@ export type { Progress } from './play-plan.js';
 export interface PlanOptions
   extends JobOptions,
     Request,
+    SampleOptions,
     PlayOptions,
     LiveOptions,
     Pick<PlanSettings, 'keep' | 'isolate'> {
@@ -58,14 +59,17 @@ export async function planStart(options: PlanOptions): Promise<PlanRecord | Plan
       requests.push(await resolving);
     }
     const { total, seed } = requests[0] as PlanRequest;
-    if (share && seed === undefined) {
-      throw usageError('--shard needs a seed, such as seed=1, so that all shards split one plan.');
+    const { sample } = options;
+    if (share && seed === undefined && sample === undefined) {
+      throw usageError(
+        '--shard needs a seed or a sample, such as --sample 1, so that all shards split one plan.',
+      );
     }
     const { length } = requests;
     checkTotal(job, total * length, length > 1 ? `Playing ${length} scenarios` : undefined);
     if (!player.game.hooks.includes('metrics')) refuseMetricNames(gates, player.game.name);
     const settings: PlanSettings = {
-      seed: firstSeed(seed, total),
+      ...chooseSeeds({ seed, sample }, total),
       keep: options.keep,
       isolate: options.isolate,
       scan: chooseScan(job, player, options),
@@ -79,8 +83,7 @@ export async function planStart(options: PlanOptions): Promise<PlanRecord | Plan
     await job.goLive(ids, concurrent, options, shard);
     job.store.append('plans', ...drafts);
     options.onLive?.(ids);
-    // A shard's id comes up again when its command is repeated.
-    const plans = await playPlans(job, player, drafts, { ...options, resumed: Boolean(share) });
+    const plans = await playPlans(job, player, drafts, options);
     if (share) await joinIfAmongOthers(job, plans);
     refuseUnreportedNames(gates, plans);
     return several ? { plans } : (plans[0] as PlanRecord);

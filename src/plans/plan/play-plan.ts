@@ -1,5 +1,6 @@
 // Plays plans whose first lines are stored. Nothing but that line says what a plan plays.
 import type { Build } from '../../build/build.js';
+import { seedOrder } from '../../game/sample.js';
 import { wilson } from '../../stats/wilson.js';
 import type { PlanRecord } from '../../store/plan-record.js';
 import type { Player } from '../../workers/player.js';
@@ -94,22 +95,25 @@ function specOf(plan: PlanRecord, fullLog: boolean): PlaySpec {
 
 /** The sum of the plan's finished runs in the store, and the seeds that have none. */
 async function standing(job: Job, plan: PlanRecord, resumed = false) {
-  const end = plan.seed + plan.total;
-  if (!resumed) return { sum: new PlanSum(plan), seeds: SeedQueue.range(plan.seed, plan.total) };
+  const order = seedOrder(plan);
+  if (!resumed) return { sum: new PlanSum(plan), seeds: new SeedQueue(order, [], 0, plan.total) };
   const { readResults } = await import('../../store/results.js');
   return readResults(job.store, (results) => {
     const sum = new PlanSum(plan);
-    const gaps: number[] = [];
-    let next = plan.seed;
+    const finished: number[] = [];
     for (const run of results.runsOf(plan.id)) {
-      if (run.verdict === 'aborted' || run.seed < next || run.seed >= end) continue;
+      const position = order.positionOf(run.seed);
+      if (run.verdict === 'aborted' || position < 0 || position >= plan.total) continue;
       sum.add(run);
-      while (next < run.seed) gaps.push(next++);
+      finished.push(position);
+    }
+    const gaps: number[] = [];
+    let next = 0;
+    for (const position of Uint32Array.from(finished).sort()) {
+      while (next < position) gaps.push(next++);
       next++;
     }
-    const seeds = SeedQueue.range(next, end - next);
-    seeds.putBack(gaps);
-    return { sum, seeds };
+    return { sum, seeds: new SeedQueue(order, gaps, next, plan.total) };
   });
 }
 

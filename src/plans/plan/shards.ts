@@ -8,7 +8,7 @@ import type { Job } from '../job.js';
 import { unjudged } from '../summary/gates.js';
 import { PlanSum } from '../summary/plan-sum.js';
 import { Tally } from '../summary/tally.js';
-import { indexOf, seedsOf } from './share.js';
+import { seedsOf, shareFinder } from './share.js';
 
 const NAMED_SHARDS = 10;
 
@@ -37,15 +37,16 @@ export function joinShards(
   const counts = new Set<number>();
   const probed = new Map<string, Warning>();
   const span = { startMs: Infinity, endMs: -Infinity };
+  const indexOf = shareFinder(shard);
   for (const run of results.runsOf(id)) {
-    if (run.seed < shard.seed || run.seed >= shard.seed + shard.total) continue;
+    const share = shares[indexOf(run.seed) - 1];
+    if (!share) continue;
     sum.add(run);
     nodes.add(run.node);
     counts.add(run.shard?.count ?? shard.count);
     for (const warning of run.shard?.warnings ?? [])
       if (!probed.has(warning.code)) probed.set(warning.code, warning);
-    const share = shares[indexOf(run.seed, shard) - 1];
-    if (share && run.verdict !== 'aborted') share.finished++;
+    if (run.verdict !== 'aborted') share.finished++;
     span.startMs = Math.min(span.startMs, Date.parse(run.startedAt));
     span.endMs = Math.max(span.endMs, Date.parse(run.startedAt) + run.durationMs);
   }
@@ -76,13 +77,14 @@ export async function joinIfAmongOthers({ store }: Job, shares: PlanRecord[]): P
   }
 }
 
-function wholeOf(run: RunRecord, { count, seed, total, milestones, scan }: Omit<Shard, 'index'>) {
+function wholeOf(run: RunRecord, shard: Omit<Shard, 'index'>) {
+  const { count, seed, sample, total, milestones, scan } = shard;
   const { game, build, node, scenario, options, limits, ticksPerSecond, startedAt } = run;
   return {
     ...{ schema: SCHEMA, id: run.planId as string, state: 'running' as const, game, build, node },
-    ...{ scenario, seed, options, limits, total, concurrent: 0, isolate: false },
+    ...{ scenario, seed, sample, options, limits, total, concurrent: 0, isolate: false },
     ...{ milestones, ticksPerSecond, ...new Tally(milestones, scan).summarize() },
-    shards: { count, seed, total, milestones, scan, missing: [] },
+    shards: { count, seed, sample, total, milestones, scan, missing: [] },
     ...{ warnings: [], pid: 0, startedAt, durationMs: 0 },
   };
 }
@@ -134,7 +136,8 @@ export function unlikeShards(joined: PlanRecord[]): Warning[] {
           lacks(plan).some((index) => !lacks(it).includes(index)),
       );
     if (!other) return [];
-    const keys = (['build', 'seed', 'total', 'options', 'limits'] as const).filter(
+    const seeds = plan.sample === other.sample ? 'seed' : 'sample';
+    const keys = (['build', seeds, 'total', 'options', 'limits'] as const).filter(
       (key) => !isDeepStrictEqual(plan[key], other[key]),
     );
     const message =

@@ -1,5 +1,6 @@
 // One shard's share of a plan: its seeds, the id that all shards have, and the mark on its records.
 import { usageError } from '../../errors.js';
+import { seedOrder } from '../../game/sample.js';
 import type { RunRecord, Shard } from '../../play/record.js';
 import { hash } from '../../state/hash.js';
 import { derivedPlanId } from '../../store/ids.js';
@@ -20,32 +21,35 @@ export function parseShard(typed: string): Share {
   );
 }
 
-/** Seeds in a row. Two shares differ by one run at most. */
-export function seedsOf({ index, count, seed, total }: Shard): { seed: number; total: number } {
-  const before = (shard: number) => Math.floor(((shard - 1) * total) / count);
-  return { seed: seed + before(index), total: before(index + 1) - before(index) };
+/** A stretch of the plan's seeds, in their order. Two shares differ by one run at most. */
+export function seedsOf(shard: Shard): { seed: number; total: number } {
+  const { index, count, total } = shard;
+  const before = (share: number) => Math.floor(((share - 1) * total) / count);
+  return { seed: seedOrder(shard).seedAt(before(index)), total: before(index + 1) - before(index) };
 }
 
-/** The index of the share that has this seed. */
-export function indexOf(seed: number, whole: Omit<Shard, 'index'>): number {
-  return Math.ceil(((seed - whole.seed + 1) * whole.count) / whole.total);
+/** Gives the index of the share that has a seed. */
+export function shareFinder(whole: Omit<Shard, 'index'>): (seed: number) => number {
+  const { positionOf } = seedOrder(whole);
+  return (seed) => Math.ceil(((positionOf(seed) + 1) * whole.count) / whole.total);
 }
 
 function idOf({ build, scenario, options, limits }: RunRecord | PlanRecord, shard: Shard): string {
-  const { seed, total, scan } = shard;
+  const { seed, sample, total, scan } = shard;
+  const seeds = sample === undefined ? seed : [seed, sample];
   return derivedPlanId(
-    hash([build, scenario, seed, options, { ...limits }, total, { ...scan?.settings }]),
+    hash([build, scenario, seeds, options, { ...limits }, total, { ...scan?.settings }]),
   );
 }
 
 /** The first line of one share of a plan. Every machine works out the same id. */
 export function shareOf(whole: PlanRecord, share: Share): PlanRecord {
-  const { seed, total, milestones } = whole;
+  const { seed, sample, total, milestones } = whole;
   if (share.count > total) {
     throw usageError(`total=${total} cannot fill ${share.count} shards. Use ${total} or fewer.`);
   }
   const scan = whole.scan && { settings: whole.scan.settings, changed: whole.scan.changed };
-  const shard: Shard = { ...share, seed, total, milestones, ...(scan && { scan }) };
+  const shard: Shard = { ...share, seed, sample, total, milestones, ...(scan && { scan }) };
   const seeds = seedsOf(shard);
   const concurrent = Math.min(whole.concurrent, seeds.total);
   return { ...whole, id: idOf(whole, shard), ...seeds, concurrent, shard };
@@ -56,7 +60,7 @@ export function fitsItsShard(run: RunRecord): boolean {
   const { shard, seed, planId } = run;
   if (!shard) return true;
   const inRange = shard.index >= 1 && shard.index <= shard.count;
-  return inRange && shard.index === indexOf(seed, shard) && planId === idOf(run, shard);
+  return inRange && shard.index === shareFinder(shard)(seed) && planId === idOf(run, shard);
 }
 
 /** Adds what a worker cannot know: the probe's findings, and the shard of a joined plan's seed. */
@@ -64,12 +68,13 @@ export function markShard({ shard, shards, warnings: all }: PlanRecord, runs: Pl
   const warnings = all.filter(({ code }) => OF_THE_PROBE.includes(code));
   const split = shard ?? shards;
   if (!split || (shard && warnings.length === 0)) return runs;
-  const { count, seed, total, milestones, scan } = split;
+  const { count, seed, sample, total, milestones, scan } = split;
+  const indexOf = shareFinder(split);
   return runs.map((run) => {
     const record: RunRecord = {
       ...run.record,
       shard: {
-        ...{ index: indexOf(run.record.seed, split), count, seed, total, milestones, scan },
+        ...{ index: indexOf(run.record.seed), count, seed, sample, total, milestones, scan },
         inputsHash: run.notes.inputsHash,
         ...(warnings.length > 0 && { warnings }),
       },

@@ -1,14 +1,11 @@
-import { usageError } from '../../errors.js';
+import { checkSeedsFit, type SeedOrder, seedOrder } from '../../game/sample.js';
 import { MAX_SEED } from '../../game/words.js';
 
 /** The first of `total` seeds in a row: the one given, or a fresh one. */
 export function firstSeed(given: number | undefined, total: number): number {
-  const highest = MAX_SEED - total + 1;
-  if (given === undefined) return 1 + Math.floor(Math.random() * highest);
-  if (given <= highest) return given;
-  throw usageError(
-    `seed=${given} with total=${total} would pass the last seed, ${MAX_SEED}. Try seed=${highest}.`,
-  );
+  const seed = given ?? 1 + Math.floor(Math.random() * (MAX_SEED - total + 1));
+  checkSeedsFit({ seed }, total);
+  return seed;
 }
 
 /** Where a pool gets its seeds. */
@@ -24,24 +21,23 @@ export interface SeedSource {
   wait?(): Promise<boolean>;
 }
 
-/** Seeds still to play. A range is never spelled out, so a million runs cost no memory. */
+/** Seeds still to play, by position. A range is never spelled out, so a million runs cost no memory. */
 export class SeedQueue implements SeedSource {
+  private readonly order: SeedOrder;
   private listed: number[];
   private next: number;
   private readonly end: number;
 
-  private constructor(listed: number[], first: number, count: number) {
+  /** It holds the positions that are `listed`, and then those from `next` up to `end`. */
+  constructor(order: SeedOrder, listed: number[], next = 0, end = next) {
+    this.order = order;
     this.listed = listed;
-    this.next = first;
-    this.end = first + count;
-  }
-
-  static range(first: number, count: number): SeedQueue {
-    return new SeedQueue([], first, count);
+    this.next = next;
+    this.end = end;
   }
 
   static of(seeds: number[]): SeedQueue {
-    return new SeedQueue([...seeds], 0, 0);
+    return new SeedQueue(seedOrder({ seed: 0 }), [...seeds]);
   }
 
   get size(): number {
@@ -53,29 +49,31 @@ export class SeedQueue implements SeedSource {
   }
 
   take(count: number): number[] {
-    const seeds = this.listed.splice(0, count);
-    while (seeds.length < count && this.next < this.end) seeds.push(this.next++);
-    return seeds;
+    const positions = this.listed.splice(0, count);
+    while (positions.length < count && this.next < this.end) positions.push(this.next++);
+    return positions.map(this.order.seedAt);
   }
 
   putBack(seeds: number[]): void {
-    if (seeds.length > 0) this.listed = [...this.listed, ...seeds].sort((a, b) => a - b);
+    if (seeds.length === 0) return;
+    this.listed = [...this.listed, ...seeds.map(this.order.positionOf)].sort((a, b) => a - b);
   }
 }
 
-/** A range whose seeds are let out as a comparison comes to need them. */
+/** Seeds that are let out as a comparison comes to need them. */
 export class GatedSeeds implements SeedSource {
-  private readonly first: number;
+  private readonly order: SeedOrder;
   private readonly count: number;
   private readonly skipped: Set<number>;
-  private readonly ready = SeedQueue.of([]);
+  private readonly ready: SeedQueue;
   private opened = 0;
   private inBatches = 0;
   private closed = false;
   private waiters: (() => void)[] = [];
 
-  constructor(first: number, count: number, skipped: Set<number>) {
-    this.first = first;
+  constructor(order: SeedOrder, count: number, skipped: Set<number>) {
+    this.order = order;
+    this.ready = new SeedQueue(order, []);
     this.count = count;
     this.skipped = skipped;
   }
@@ -92,7 +90,8 @@ export class GatedSeeds implements SeedSource {
   open(inBatches: number, singly: number): void {
     const seeds: number[] = [];
     for (; this.opened < Math.min(singly, this.count); this.opened++) {
-      if (!this.skipped.has(this.first + this.opened)) seeds.push(this.first + this.opened);
+      const seed = this.order.seedAt(this.opened);
+      if (!this.skipped.has(seed)) seeds.push(seed);
     }
     this.inBatches = Math.max(this.inBatches, inBatches);
     this.putBack(seeds);
@@ -105,8 +104,8 @@ export class GatedSeeds implements SeedSource {
 
   take(count: number): number[] {
     const seeds = this.ready.take(count);
-    const allowed = Math.max(1, seeds.filter((seed) => seed < this.first + this.inBatches).length);
-    this.ready.putBack(seeds.splice(allowed));
+    const batched = seeds.filter((seed) => this.order.positionOf(seed) < this.inBatches);
+    this.ready.putBack(seeds.splice(Math.max(1, batched.length)));
     return seeds;
   }
 

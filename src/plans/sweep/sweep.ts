@@ -1,6 +1,7 @@
 import { RunbackError, usageError } from '../../errors.js';
 import { LIMIT_NAMES, type Limits } from '../../game/limits.js';
 import type { Request } from '../../game/request.js';
+import { chooseSeeds, type SampleOptions } from '../../game/sample.js';
 import { hash } from '../../state/hash.js';
 import type { Json } from '../../state/json.js';
 import { newSweepId } from '../../store/ids.js';
@@ -10,7 +11,6 @@ import type { Player } from '../../workers/player.js';
 import { type Job, type JobOptions, runJob } from '../job.js';
 import { draftPlan, type PlanRequest, type PlanSettings, resolvePlan } from '../plan/draft-plan.js';
 import { checkTotal, LIKELY_WORKERS } from '../pool/pool.js';
-import { firstSeed } from '../pool/seeds.js';
 import { splitScenarios } from '../scenarios.js';
 import { requestOf } from '../start.js';
 import { playSweep, type SweepPlayOptions } from './play-sweep.js';
@@ -19,6 +19,7 @@ import { type Axis, type Choice, parseVary, resolveAxes, type Vary } from './var
 export interface SweepOptions
   extends JobOptions,
     Request,
+    SampleOptions,
     SweepPlayOptions,
     Pick<PlanSettings, 'keep' | 'isolate'> {
   /** `['level=18..24:2', 'ilvl=@gear']`, or `{ level: [18, 20] }`. */
@@ -37,10 +38,15 @@ export async function sweep(options: SweepOptions): Promise<SweepRecord> {
     }
     const axes = await resolveAxes(player, typed, request);
     const requests = await resolveCells(job, player, axes, request);
-    const { total, seed: given } = requests[0] as PlanRequest;
+    const { total, seed } = requests[0] as PlanRequest;
     checkTotal(job, total * requests.length, `A sweep of ${requests.length} cells`);
-    const { keep, isolate } = options;
-    const settings = { keep, isolate, seed: firstSeed(given, total), sweepId: newSweepId() };
+    const { keep, isolate, sample } = options;
+    const settings = {
+      keep,
+      isolate,
+      ...chooseSeeds({ seed, sample }, total),
+      sweepId: newSweepId(),
+    };
     const plans = requests.map((cell) => draftPlan(job, player, cell, settings));
     return playSweep(job, player, draftSweep(settings.sweepId, axes, plans), plans, options);
   });
@@ -100,21 +106,22 @@ function draftSweep(id: string, axes: Axis[], plans: PlanRecord[]): SweepRecord 
     if (twice < 0) return { name, items: values };
     throw usageError(`--vary ${name} has ${JSON.stringify(values[twice])} twice. Keep one.`);
   });
-  const { schema, state, game, build, node, scenario, seed, total, concurrent, pid, startedAt } =
-    plans[0] as PlanRecord;
-  const fixed = Object.entries((plans[0] as PlanRecord).options).filter(
+  const [first] = plans as [PlanRecord];
+  const { schema, state, game, build, node, scenario, seed, sample, total, concurrent } = first;
+  const fixed = Object.entries(first.options).filter(
     ([option]) => !axes.some(({ name }) => name === option),
   );
   return {
     ...{ schema, id, state, game, build, node, scenario, seed, total, concurrent },
+    ...(sample !== undefined && { sample }),
     options: Object.fromEntries(fixed),
     vary: read.map(({ name, items }) => ({ option: name, values: items })),
     cells: combinations(read).map((cell, index) =>
       cellOf(Object.fromEntries(cell), plans[index] as PlanRecord),
     ),
     warnings: [],
-    pid,
-    startedAt,
+    pid: first.pid,
+    startedAt: first.startedAt,
     durationMs: 0,
   };
 }

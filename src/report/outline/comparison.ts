@@ -2,13 +2,18 @@ import { VERDICTS } from '../../play/record.js';
 import type { ComparisonRecord, Flip, MetricChange, Side } from '../../store/comparison-record.js';
 import {
   confidence,
+  faultExamples,
+  faultsPhrase,
   leadSentence,
   methodSentence,
   optionsOf,
   points,
   pValue,
+  rateSentence,
+  runsPhrase,
   signed,
 } from '../comparison-words.js';
+import { seedRange } from '../seed-words.js';
 import { count, decimal, percent } from '../spell.js';
 import type { Commands } from '../text.js';
 import {
@@ -19,7 +24,6 @@ import {
   type Outline,
   rateEntries,
   type Section,
-  seedRange,
   span,
   verdictTag,
   withContent,
@@ -37,16 +41,20 @@ export function outlineComparison(comparison: ComparisonRecord, command: Command
       ? ' An early stop tends to overstate the dot, so read the interval.'
       : '';
   const caption = `B's success rate minus A's, in points, and its ${level} interval. ${band}${early}`;
+  const faulted = faultsPhrase(comparison);
   return {
     title: `${comparison.game} ${comparison.scenario}`,
-    status: { text: verdict, tone: TONES[verdict] },
-    lead: leadSentence(comparison),
+    status: faulted
+      ? { text: `${verdict}, ${faulted}`, tone: 'bad' }
+      : { text: verdict, tone: TONES[verdict] },
+    lead: `${leadSentence(comparison)} ${rateSentence(comparison)}`.trim(),
     cautions: cautionsOf(comparison, `${pairs} of ${count(comparison.total, 'pair')} counted`),
     gauge:
-      difference === null || method === 'identical'
+      difference === null || interval === null || method === 'identical'
         ? undefined
         : { value: difference, interval, margin, caption },
     sections: withContent([
+      faults(comparison, command),
       sides(comparison),
       {
         title: 'The interval as the pairs came in',
@@ -75,11 +83,23 @@ export function outlineComparison(comparison: ComparisonRecord, command: Command
     ]),
     facts: factsOf('Comparison', comparison, {
       Method: methodSentence(comparison),
-      Seeds: a.planId === undefined && pairs > 0 && seedRange(comparison.seed, pairs),
-      Runs: `${comparison.played} played, ${comparison.reused} reused`,
+      Seeds: a.planId === undefined && pairs > 0 && seedRange(comparison, pairs),
+      Runs: runsPhrase(comparison),
       'Shared options': optionsOf(b, a, true),
     }),
   };
+}
+
+function faults(comparison: ComparisonRecord, command: Commands): Section {
+  const { title, examples } = faultExamples(comparison);
+  const rows = examples.map(({ kind, seed, reason, run }) => [
+    verdictTag(kind),
+    String(seed),
+    reason,
+    code(command(comparison.b.imported ? 'show' : 'replay', run)),
+  ]);
+  const head = ['Verdict', 'Seed', 'Reason', 'To see why'];
+  return { title, open: true, table: { head, right: [1], rows } };
 }
 
 function sides({ a, b }: ComparisonRecord): Section {

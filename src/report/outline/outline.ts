@@ -84,10 +84,6 @@ export function cautionsOf({ state, warnings }: Started, progress: string): stri
   ];
 }
 
-export function seedRange(first: number, total: number): string {
-  return total > 1 ? `${first} to ${first + total - 1}` : String(first);
-}
-
 /** Those with no value are left out. */
 export function factsOf(
   kind: string,

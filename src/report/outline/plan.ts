@@ -1,7 +1,7 @@
 import type { Distribution } from '../../plans/history/distribution.js';
 import type { PlanRecord } from '../../store/plan-record.js';
 import { opener } from '../scan-text.js';
-import { describeSeeds } from '../seed-words.js';
+import { describeSeeds, seedRange } from '../seed-words.js';
 import { count, decimal, percent, shorten } from '../spell.js';
 import { type Commands, optionWords } from '../text.js';
 import {
@@ -12,7 +12,6 @@ import {
   faultsIn,
   type Outline,
   type Section,
-  seedRange,
   span,
   type Tone,
   tag,
@@ -50,7 +49,7 @@ export function outlinePlan(
     ]),
     facts: factsOf('Plan', plan, {
       // An imported plan has no build, and its seeds are not in a row.
-      Seeds: plan.imported ? describeSeeds(plan) : seedRange(plan.seed, plan.total),
+      Seeds: plan.imported ? describeSeeds(plan) : seedRange(plan, plan.total),
       Build: plan.build,
       Options: optionWords(plan.options),
       Findings: plan.scan?.findings.length === 0 && `none in ${count(finished, 'run')}`,

@@ -1,4 +1,5 @@
 import type { SweepRecord } from '../../store/sweep-record.js';
+import { seedRange } from '../seed-words.js';
 import { count, percent } from '../spell.js';
 import { sweepLead, sweepProgress } from '../sweep-words.js';
 import { type Commands, wordValue } from '../text.js';
@@ -11,7 +12,6 @@ import {
   type Outline,
   rateEntries,
   type Section,
-  seedRange,
   withContent,
 } from './outline.js';
 
@@ -51,7 +51,7 @@ export function outlineSweep(sweep: SweepRecord, command: Commands): Outline {
       },
     ]),
     facts: factsOf('Sweep', sweep, {
-      Seeds: seedRange(sweep.seed, sweep.total),
+      Seeds: seedRange(sweep, sweep.total),
       Build: sweep.build,
     }),
   };

@@ -1,14 +1,19 @@
 import { useState } from 'preact/hooks';
 import { VERDICTS } from '../../../../play/record.js';
 import {
+  faultExamples,
+  faultsOfB,
   leadSentence,
   methodSentence,
   optionsOf,
   points,
   pValue,
+  rateSentence,
+  runsPhrase,
   signed,
 } from '../../../../report/comparison-words.js';
-import { seedRange, span } from '../../../../report/outline/outline.js';
+import { span } from '../../../../report/outline/outline.js';
+import { seedRange } from '../../../../report/seed-words.js';
 import { count, decimal, percent } from '../../../../report/spell.js';
 import type { ComparisonRecord, Flip, Side } from '../../../../store/comparison-record.js';
 import { link } from '../../address.js';
@@ -35,15 +40,16 @@ export function Comparison({ comparison }: Props) {
         word={verdict}
         progress={`${pairs} of ${count(comparison.total, 'pair')} counted`}
       />
-      <div class={`notice conclusion ${toneOf(verdict)}`}>
+      <div class={`notice conclusion ${toneOf(faultsOfB(comparison) > 0 ? 'worse' : verdict)}`}>
         <h2>{leadSentence(comparison)}</h2>
         <p>
-          {comparison.difference !== null && methodSentence(comparison)}
+          {rateSentence(comparison)} {comparison.difference !== null && methodSentence(comparison)}
           {morePairs !== null && ` About ${count(morePairs, 'more pair')} should decide it.`}
         </p>
       </div>
+      <Faults comparison={comparison} />
       <Sides comparison={comparison} />
-      {paired && <Trace comparison={comparison} />}
+      {paired && comparison.interval && <Trace comparison={comparison} />}
       {paired && (
         <div class="columns">
           <Flips did="broke" total={comparison.losses} comparison={comparison} />
@@ -71,13 +77,31 @@ export function Comparison({ comparison }: Props) {
       <Facts
         of={comparison}
         own={{
-          Seeds: a.planId === undefined && pairs > 0 && seedRange(comparison.seed, pairs),
-          Runs: `${comparison.played} played, ${comparison.reused} reused`,
+          Seeds: a.planId === undefined && pairs > 0 && seedRange(comparison, pairs),
+          Runs: runsPhrase(comparison),
           Builds: a.build && b.build && `A ${a.build}, B ${b.build}`,
           'Shared options': optionsOf(b, a, true),
         }}
       />
     </>
+  );
+}
+
+function Faults({ comparison }: Props) {
+  const { title, examples } = faultExamples(comparison);
+  if (examples.length === 0) return null;
+  return (
+    <Card title={title}>
+      <Columns
+        rows={examples}
+        columns={[
+          ['Verdict', ({ kind }) => <Badge word={kind} />, 'tight'],
+          ['Reason', ({ reason }) => reason, 'name'],
+          ['Seed', ({ seed }) => seed || 'none', 'tight number'],
+          ['', ({ run }) => <a href={link('run', run)}>Open the run →</a>, 'tight number'],
+        ]}
+      />
+    </Card>
   );
 }
 

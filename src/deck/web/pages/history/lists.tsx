@@ -2,7 +2,7 @@
 
 import type { ComponentChildren } from 'preact';
 import type { History } from '../../../../plans/history/history.js';
-import { optionsOf, pointsRange } from '../../../../report/comparison-words.js';
+import { changeRange, faultsPhrase, optionsOf } from '../../../../report/comparison-words.js';
 import { count, decimal, optionWords, percent, wordValue } from '../../../../report/spell.js';
 import type { ComparisonRecord, Side } from '../../../../store/comparison-record.js';
 import type { PlanRecord, Started } from '../../../../store/plan-record.js';
@@ -73,18 +73,15 @@ export function List({ kind, found, query: { metric, plan } }: ListProps) {
   if (kind === 'comparisons') {
     return table(found.comparisons, sides, [
       ['Pairs', ({ method, pairs }) => (method === 'unpaired' ? method : pairs), 'number'],
-      ['Points', (it) => it.difference !== null && pointsRange(it.interval), 'tight number'],
+      ['Points', changeRange, 'tight number'],
       [
         'Interval',
         ({ difference, interval }) =>
-          difference !== null && <IntervalBar signed interval={interval} estimate={difference} />,
+          difference !== null &&
+          interval && <IntervalBar signed interval={interval} estimate={difference} />,
         'gauge',
       ],
-      [
-        'Verdict',
-        (it) => (it.state === 'completed' ? <Badge word={it.verdict} /> : <State of={it} />),
-        'tight',
-      ],
+      ['Verdict', (it) => <Outcome of={it} />, 'tight'],
     ]);
   }
   if (kind === 'sweeps') {
@@ -135,6 +132,16 @@ function sides({ a, b }: ComparisonRecord): string {
       .filter(Boolean)
       .join(' ') || side.label;
   return `${words(a, b)} → ${words(b, a)}`;
+}
+
+function Outcome({ of }: { of: ComparisonRecord }) {
+  const faulted = faultsPhrase(of);
+  return (
+    <>
+      {of.state === 'completed' ? <Badge word={of.verdict} /> : <State of={of} />}{' '}
+      {faulted && <span class="badge bad">{faulted}</span>}
+    </>
+  );
 }
 
 function State({ of: { state } }: { of: Started }) {

@@ -1,6 +1,6 @@
 import type { Distribution } from '../../../../plans/history/distribution.js';
-import { seedRange, span } from '../../../../report/outline/outline.js';
-import { describeSeeds } from '../../../../report/seed-words.js';
+import { span } from '../../../../report/outline/outline.js';
+import { describeSeeds, seedRange } from '../../../../report/seed-words.js';
 import { count, decimal, optionWords, percent, shorten } from '../../../../report/spell.js';
 import { type Gate, isForeign, type PlanRecord } from '../../../../store/plan-record.js';
 import { NONE, OTHER_REASONS } from '../../../../store/traits.js';
@@ -45,7 +45,7 @@ export function Plan({ plan }: Props) {
       <Facts
         of={plan}
         own={{
-          Seeds: imported ? describeSeeds(plan) : seedRange(plan.seed, plan.total),
+          Seeds: imported ? describeSeeds(plan) : seedRange(plan, plan.total),
           Build: plan.build,
           Options: optionWords(plan.options),
           Limits: optionWords({ ...plan.limits }),

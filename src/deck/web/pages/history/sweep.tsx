@@ -1,4 +1,5 @@
-import { faultsIn, seedRange, span } from '../../../../report/outline/outline.js';
+import { faultsIn, span } from '../../../../report/outline/outline.js';
+import { seedRange } from '../../../../report/seed-words.js';
 import { count, optionWords, percent, wordValue } from '../../../../report/spell.js';
 import { sweepLead, sweepProgress } from '../../../../report/sweep-words.js';
 import type { Cell, SweepRecord } from '../../../../store/sweep-record.js';
@@ -38,7 +39,7 @@ export function Sweep({ sweep }: { sweep: SweepRecord }) {
       <Facts
         of={sweep}
         own={{
-          Seeds: seedRange(sweep.seed, sweep.total),
+          Seeds: seedRange(sweep, sweep.total),
           Build: sweep.build,
           'Shared options': optionWords(sweep.options ?? {}),
         }}

@@ -1,5 +1,5 @@
 import { areaY, lineY, rect, ruleY } from '@observablehq/plot';
-import { confidence, pointsRange, signed } from '../../../../report/comparison-words.js';
+import { changeRange, confidence, signed } from '../../../../report/comparison-words.js';
 import { count, decimal } from '../../../../report/spell.js';
 import type { ComparisonRecord, Evidence } from '../../../../store/comparison-record.js';
 import { useApi } from '../../api.js';
@@ -10,13 +10,13 @@ import { When } from '../../parts/states.js';
 type Points = Evidence['trace'];
 
 export function Trace({ comparison }: { comparison: ComparisonRecord }) {
-  const { id, method, margin, alpha, pairs, interval } = comparison;
+  const { id, method, margin, alpha, pairs } = comparison;
   const loaded = useApi<Points>(`/trace/${encodeURIComponent(id)}`);
   const note =
     method === 'sequential'
       ? 'It holds at every look, so the test may stop as soon as it knows.'
       : 'This one holds at every look, so it is wider than that of the test, which looked once.';
-  const label = `B's success rate minus A's: ${pointsRange(interval)} points after ${count(pairs, 'pair')}`;
+  const label = `B's success rate minus A's: ${changeRange(comparison)} points after ${count(pairs, 'pair')}`;
   return (
     <Card title="The interval as the pairs came in">
       <When loaded={loaded} what="Reading the pairs">

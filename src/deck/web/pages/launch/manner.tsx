@@ -3,7 +3,7 @@ import type { ComponentChildren } from 'preact';
 import { LIMIT_NAMES } from '../../../../game/limits.js';
 import { wordValue } from '../../../../report/spell.js';
 import { KEEP_CHOICES } from '../../../../store/plan-record.js';
-import { type Kind, takesFlag } from '../../../launch.js';
+import { type Kind, type TextFlag, takesFlag } from '../../../launch.js';
 import { Card } from '../../parts/layout.js';
 import { Field, Switch, valuesOf } from './fields.js';
 import { type Editing, withText } from './form.js';
@@ -24,7 +24,7 @@ const KIND_TEXTS: Record<Kind, { title: string; about: string; total?: string }>
   },
 };
 
-function flagField({ form, change }: Editing, name: 'pace' | 'keep' | 'base' | 'alpha' | 'margin') {
+function flagField({ form, change }: Editing, name: TextFlag) {
   return {
     label: name,
     text: form.flags[name],
@@ -59,7 +59,18 @@ export function KindFields(props: Editing) {
             {...wordField(props, 'total')}
           />
         )}
-        <Field hint={total && 'The first seed'} usual="a fresh one" {...wordField(props, 'seed')} />
+        {total && (
+          <Field
+            hint="A fixed set of scattered seeds"
+            usual={form.words.has('seed') ? undefined : 'a fresh one'}
+            {...flagField(props, 'sample')}
+          />
+        )}
+        <Field
+          hint={total && 'Or the first of seeds in a row'}
+          usual={total ? undefined : 'a fresh one'}
+          {...wordField(props, 'seed')}
+        />
         {total && (
           <Field hint="Runs at a time" usual="one a core" {...wordField(props, 'concurrent')} />
         )}
