@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { createRandom, createRecorder } from '../src/index.ts';
+import { appendInputs } from '../src/play/recording.ts';
 import { hash } from '../src/state/hash.ts';
 import { playInProcess } from './support/run-in-process.js';
 import { check } from './support/seeded.js';
@@ -40,7 +41,10 @@ function carelessGame(moves) {
 
 async function record(game, seed) {
   const log = { ticks: [], inputs: [] };
-  const played = await playInProcess(game, { seed, record: log });
+  const played = await playInProcess(game, {
+    seed,
+    record: (tick, inputs) => appendInputs(log, tick, inputs),
+  });
   return { played, log: JSON.parse(JSON.stringify(log)) };
 }
 

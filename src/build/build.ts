@@ -22,6 +22,8 @@ export interface BuildInfo {
 
 export interface Build extends BuildInfo {
   dir: string;
+  /** It was made from the project as it is now. */
+  current?: boolean;
 }
 
 export const SCRIPT_FILE = 'game.js';

@@ -11,6 +11,7 @@ import { nameNatively } from './native-names.js';
 import { relativePath } from './paths.js';
 import { addPrivateReaders } from './private-readers.js';
 import { SCRIPT_FOOTER, scriptBanner, withoutStrictMode } from './script.js';
+import { splitIntoSteps } from './steps.js';
 
 export interface Bundle extends Located {
   code: string;
@@ -26,7 +27,7 @@ export interface Bundle extends Located {
 /** Vite's order: the last wins. */
 export const ENV_FILES = ['.env', '.env.local', '.env.production', '.env.production.local'];
 
-export function bundleGame(file: string, root: string, options: Config['bundle'] = {}) {
+export async function bundleGame(file: string, root: string, options: Config['bundle'] = {}) {
   const { external = [], loader = {}, plugins = [], alias = {} } = options;
   const define = {
     // Fixed, or a library that reads it would play differently under a test runner.
@@ -34,7 +35,7 @@ export function bundleGame(file: string, root: string, options: Config['bundle']
     'import.meta.env': JSON.stringify(viteEnv(root)),
     ...options.define,
   };
-  return bundle(file, root, 'The game', {
+  const bundled = await bundle(file, root, 'The game', {
     define,
     alias,
     loader: loader as BuildOptions['loader'],
@@ -45,6 +46,7 @@ export function bundleGame(file: string, root: string, options: Config['bundle']
       screenImports(loader),
     ],
   });
+  return { ...bundled, code: splitIntoSteps(bundled.code, bundled.modules) };
 }
 
 /** A config's packages, such as esbuild plugins, are loaded from where they are installed. */
@@ -111,7 +113,7 @@ async function bundle(file: string, root: string, what: string, options: BuildOp
     (name) => name !== '<stdin>' && result.metafile.inputs[name]?.format === 'esm',
   );
   const named = nameNatively(output('game.js'));
-  const code = await addPrivateReaders(hasEsm ? named : withoutStrictMode(named));
+  const code = addPrivateReaders(hasEsm ? named : withoutStrictMode(named));
   const fileOf = (name: string) => resolve(root, name.replace(/(\?[^/]*| with \{.*\})$/, ''));
   const filesOf = (names: string[]) => names.map(fileOf).filter((input) => existsSync(input));
   const inputs = filesOf(modules);

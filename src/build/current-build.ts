@@ -20,7 +20,7 @@ export async function currentBuild(source: GameSource, buildsDir: string): Promi
   const known = readStamps(stampsFile);
   const stands = known && Object.entries(known.stamps).every(([path, old]) => stamp(path) === old);
   const kept = stands ? readBuild(buildsDir, known.build) : undefined;
-  if (kept?.gameFile === source.file && !kept.revision) return kept;
+  if (kept?.gameFile === source.file && !kept.revision) return { ...kept, current: true };
 
   const { makeBuild } = await import('./make-build.js');
   const startedAt = Date.now();
@@ -32,7 +32,7 @@ export async function currentBuild(source: GameSource, buildsDir: string): Promi
     mkdirSync(stampsDir(buildsDir), { recursive: true });
     replaceFile(stampsFile, JSON.stringify({ build: build.hash, stamps } satisfies Stamps));
   }
-  return build;
+  return { ...build, current: true };
 }
 
 function stampsDir(buildsDir: string): string {

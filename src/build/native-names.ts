@@ -2,6 +2,7 @@
 // third of a tick that makes closures. Here the language names them instead, at no cost. Every edit
 // keeps its length, so that the source map holds.
 import jsTokens from 'js-tokens';
+import { applyEdits, type Edit } from './edits.js';
 
 const HELPER = '__name';
 const WRAPPER = `/* @__PURE__ */ ${HELPER}(`;
@@ -17,16 +18,13 @@ interface Pair {
   arrow: boolean;
 }
 
-type Edit = [at: number, text: string];
+const overwrite = (at: number, text: string): Edit => ({ at, length: text.length, text });
 
 export function nameNatively(code: string): string {
-  const edits = helperCalls(code).flatMap((call) => editsFor(code, call));
-  let [named, done] = ['', 0];
-  for (const [at, text] of edits.sort(([a], [b]) => a - b)) {
-    named += code.slice(done, at) + text;
-    done = at + text.length;
-  }
-  return named + code.slice(done);
+  return applyEdits(
+    code,
+    helperCalls(code).flatMap((call) => editsFor(code, call)),
+  );
 }
 
 /** None where the tokenizer loses its way, since the code is right as it is. */
@@ -60,8 +58,8 @@ function editsFor(code: string, { open, close, arrow }: Pair): Edit[] {
   const inside = code.slice(open + 1, close);
   const [tail, name] = LAST_ARGUMENT.exec(inside.slice(-GLANCE)) ?? [];
   if (!tail || name === '__proto__') return [];
-  const dropHelper: Edit = [open - HELPER.length, ' '.repeat(HELPER.length)];
-  const endWith = (text: string): Edit => [close - tail.length, text.padEnd(tail.length)];
+  const dropHelper = overwrite(open - HELPER.length, ' '.repeat(HELPER.length));
+  const endWith = (text: string) => overwrite(close - tail.length, text.padEnd(tail.length));
   const ownName = FUNCTION.exec(inside.slice(0, GLANCE))?.[1];
   // A declaration, or an expression, that has the name already.
   if (inside === name + tail || ownName === name) return [dropHelper, endWith('')];
@@ -69,5 +67,8 @@ function editsFor(code: string, { open, close, arrow }: Pair): Edit[] {
   const start = `({${name}:`;
   if (!nameless || !code.endsWith(WRAPPER, open + 1) || start.length > WRAPPER.length) return [];
   // A function takes the name of the property that it is written in.
-  return [[open + 1 - WRAPPER.length, start.padStart(WRAPPER.length)], endWith(`}.${name}`)];
+  return [
+    overwrite(open + 1 - WRAPPER.length, start.padStart(WRAPPER.length)),
+    endWith(`}.${name}`),
+  ];
 }

@@ -1,7 +1,9 @@
 // Only code inside a class can read its `#private` fields, so each class that has some is given a
 // static block that registers a reader. The fields stay native, and the game sees no change.
-import type { AnyNode, ClassBody } from 'acorn';
+import { type AnyNode, type ClassBody, parse } from 'acorn';
+import { simple } from 'acorn-walk';
 import { fileError, messageOf } from '../errors.js';
+import { applyEdits, type Edit } from './edits.js';
 
 /** esbuild starts a line with each field, and keeps those of a decorated class in WeakMaps. */
 const MAY_HAVE_FIELDS = /^ +#[^\s(]+(?: =|;)|\b__privateAdd\d*\(this,/m;
@@ -15,15 +17,14 @@ interface Field {
 }
 
 /** Takes esbuild's output. Each block goes at the end of a line, so the source map holds. */
-export async function addPrivateReaders(code: string): Promise<string> {
+export function addPrivateReaders(code: string): string {
   if (!MAY_HAVE_FIELDS.test(code)) return code;
-  const [{ parse }, { simple }] = await Promise.all([import('acorn'), import('acorn-walk')]);
-  const blocks: [at: number, text: string][] = [];
+  const blocks: Edit[] = [];
   try {
     simple(parse(code, { ecmaVersion: 'latest' }), {
       ClassBody(body) {
         const fields = [...nativeFields(body), ...loweredFields(body)];
-        if (fields.length > 0) blocks.push([body.start + 1, readerBlock(fields)]);
+        if (fields.length > 0) blocks.push({ at: body.start + 1, text: readerBlock(fields) });
       },
     });
   } catch (error) {
@@ -32,12 +33,7 @@ export async function addPrivateReaders(code: string): Promise<string> {
         'List the package that holds this code in `bundle.external` in runback.config.ts.',
     );
   }
-  let [result, done] = ['', 0];
-  for (const [at, text] of blocks.sort(([a], [b]) => a - b)) {
-    result += code.slice(done, at) + text;
-    done = at;
-  }
-  return result + code.slice(done);
+  return applyEdits(code, blocks);
 }
 
 function nativeFields({ body }: ClassBody): Field[] {

@@ -14,7 +14,7 @@ export const PRESET_KEY = {
   name: z.string().trim().min(1, 'A preset needs a name.').max(80),
 };
 export const PRESET = { ...PRESET_KEY, launch: z.strictObject(LAUNCH) };
-const STORED = z.object({ schema: z.literal(SCHEMA), presets: z.array(z.object(PRESET)) });
+const STORED = z.object({ schema: z.int().min(1).max(SCHEMA), presets: z.array(z.object(PRESET)) });
 
 const fileIn = (dir: string) => join(dir, 'presets.json');
 

@@ -27,6 +27,7 @@ const GAME_RULES: Record<keyof Game, Rule> = {
   scenarios: OBJECT,
   options: ['a zod 4 object', (value) => optionFields(value) !== undefined],
   limits: OBJECT,
+  isolate: ['true or false', (value) => typeof value === 'boolean'],
   refuse: HOOK,
   menus: OBJECT,
   create: HOOK,

@@ -98,6 +98,8 @@ export interface Game<W = Untyped, I = Untyped, O = Untyped> {
   /** A zod 4 object, whose result is JSON that parses again unchanged. */
   options?: OptionsSchema<O>;
   limits?: Partial<Limits>;
+  /** Default: true, fresh modules for every run. False is the game's promise that it needs none. */
+  isolate?: boolean;
   /** Why a typed request cannot run, if so. `given` names its words, `seed` and `total` included. */
   refuse?(request: { scenario: string; options: NoInfer<O>; given: string[] }): string | undefined;
   /** Values worth trying for one option. */

@@ -1,5 +1,6 @@
 import type { Build } from '../build/build.js';
 import { currentBuild } from '../build/current-build.js';
+import { refuseMissingFiles } from '../build/lookups.js';
 import {
   type GameSource,
   needGame,
@@ -66,6 +67,7 @@ export class Job {
   /** What it is playing, once that has a stored line. */
   resumable: string | undefined;
   readonly warn: (warning: Warning) => void;
+  private readonly whole: Job | undefined;
   private readonly players: Player[] = [];
   private readonly spares: Player[] = [];
   private readonly closers: (() => Promise<void>)[] = [];
@@ -74,6 +76,7 @@ export class Job {
     const asked = new AbortController();
     const told = new Set<string>();
     this.project = project;
+    this.whole = whole;
     this.signal = AbortSignal.any([options.signal ?? [], asked.signal].flat());
     this.warn = (warning) => {
       if (!told.has(warning.message)) options.onWarning?.(warning);
@@ -162,6 +165,22 @@ export class Job {
     }
   }
 
+  /** Stops the job if these runs looked for files that the project has and their build lacks. */
+  async refuseMissingFiles(build: Build, played: Played[]): Promise<void> {
+    const lookups = played.flatMap(({ record, notes }) => {
+      // A stored run is replayed as it was. A single run that ended on the error names the file itself.
+      const exempt =
+        record.planId === null && (!build.current || record.fault?.message.includes('ENOENT'));
+      return exempt ? [] : (notes.lookups ?? []);
+    });
+    if (lookups.length === 0) return;
+    await refuseMissingFiles(build, lookups, this.project).catch((error) => {
+      // A resumed job would play the same build.
+      (this.whole ?? this).resumable = undefined;
+      throw error;
+    });
+  }
+
   /** Closes something, such as a browser, when the job is stopped or ends. */
   own<T extends { close(): Promise<void> }>(thing: T): T {
     let closing: Promise<void> | undefined;
@@ -190,6 +209,7 @@ export class Job {
 
   private startPlayer(signal: AbortSignal | undefined): Player {
     const player = new Player(signal, this.project.config.limits);
+    player.vet = (build, played) => this.refuseMissingFiles(build, played);
     this.players.push(player);
     this.presence.players.add(player);
     return player;

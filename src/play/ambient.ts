@@ -1,7 +1,9 @@
-// Virtual `Math.random`, `Date` and `performance.now`, and timers that end with their run.
+// Virtual `Math.random`, `Date`, `performance.now` and timers.
 import { nextFloat, type RandomState, seedState } from '../game/random.js';
 import { avalanche } from '../state/hash.js';
+import { type EventLoop, GameClock } from './game-clock.js';
 import type { Pulse } from './pulse.js';
+import { createTimerFunctions } from './timer-functions.js';
 
 const RealDate = Date;
 
@@ -14,29 +16,24 @@ const EPOCH_MS = RealDate.UTC(2025, 0, 1);
 /** A frozen clock would hang code that works until some time has passed. */
 const MS_PER_READ = 0.01;
 
-const TIMERS = [
-  ['setTimeout', 'clearTimeout'],
-  ['setInterval', 'clearInterval'],
-  ['setImmediate', 'clearImmediate'],
-] as const;
-
 export class Ambient {
   /** Is given each reading of the clock, and answers in its place. */
   bendClock: ((ms: number) => number) | undefined;
+  readonly clock: GameClock;
+  readonly timers: ReturnType<typeof createTimerFunctions>;
   private readonly pulse: Pulse;
-  private msPerTick = 1000;
   private base: RandomState | undefined;
   private readonly stream: RandomState = [0, 0, 0, 0];
   private streamBeat = -1;
   private clockBeat = -1;
+  private clockMs = 0;
   private reads = 0;
-  private readonly timers = new Map<unknown, (timer: unknown) => void>();
-  private readonly globals: Record<string, unknown>;
+  private readonly Date = virtualDate(RealDate, () => this.dateNow());
 
-  constructor(pulse: Pulse) {
+  constructor(pulse: Pulse, loop: EventLoop) {
     this.pulse = pulse;
-    this.globals = { Date: virtualDate(() => Math.floor(EPOCH_MS + this.now())) };
-    for (const [set, clear] of TIMERS) this.trackTimers(set, clear);
+    this.clock = new GameClock(pulse, loop);
+    this.timers = createTimerFunctions(this.clock);
   }
 
   /** Also undoes a game's own patches of these globals. */
@@ -44,18 +41,23 @@ export class Ambient {
     Math.random = this.random;
     performance.now = this.now;
     Object.defineProperty(performance, 'timeOrigin', { value: EPOCH_MS, configurable: true });
-    Object.assign(globalThis, this.globals);
+    AbortSignal.timeout = this.timers.abortAfter;
+    Object.assign(globalThis, this.timers.globals, { Date: this.Date });
   }
 
-  begin(seed: number, ticksPerSecond: number): void {
+  /** Gives another context, such as one of `node:vm`, the same `Math.random` and clock. */
+  installIn(global: Pick<typeof globalThis, 'Math' | 'Date'>): void {
+    // The doctor may have replaced `Math.random` here, and must see those calls too.
+    if (global.Math !== Math) global.Math.random = () => Math.random();
+    if (global.Date === this.Date) return;
+    const value = virtualDate(global.Date, () => this.dateNow());
+    Object.defineProperty(global, 'Date', { value, writable: true, configurable: true });
+  }
+
+  /** Seed 0 is for the evaluation of the modules. */
+  setSeed(seed: number): void {
     this.pulse.seed = seed;
-    this.msPerTick = 1000 / ticksPerSecond;
     this.base = undefined;
-  }
-
-  clearTimers(): void {
-    for (const [timer, clear] of this.timers) clear(timer);
-    this.timers.clear();
   }
 
   private readonly random = (): number => {
@@ -72,38 +74,30 @@ export class Ambient {
   };
 
   private readonly now = (): number => {
+    const { nowMs } = this.clock;
     if (this.clockBeat !== this.pulse.beat) {
-      this.clockBeat = this.pulse.beat;
-      this.reads = 0;
+      [this.clockBeat, this.clockMs, this.reads] = [this.pulse.beat, nowMs, 0];
+    } else if (nowMs > this.clockMs + this.reads * MS_PER_READ) {
+      [this.clockMs, this.reads] = [nowMs, 0];
     }
-    const ms = this.pulse.tick * this.msPerTick + this.reads++ * MS_PER_READ;
+    const ms = this.clockMs + this.reads++ * MS_PER_READ;
     return this.bendClock ? this.bendClock(ms) : ms;
   };
 
-  private trackTimers(set: string, clear: string): void {
-    const host = globalThis as unknown as Record<string, (...args: unknown[]) => unknown>;
-    const [start, stop] = [host[set], host[clear]];
-    if (!start || !stop) return;
-    // A proxy keeps what hangs on the function, such as Node's promisified form.
-    this.globals[set] = new Proxy(start, {
-      apply: (_start, _this, args) => {
-        const timer = start(...args);
-        this.timers.set(timer, stop);
-        return timer;
-      },
-    });
+  private dateNow(): number {
+    return Math.floor(EPOCH_MS + this.now());
   }
 }
 
-function virtualDate(now: () => number): DateConstructor {
+function virtualDate(Original: DateConstructor, now: () => number): DateConstructor {
   function VirtualDate(...args: unknown[]) {
-    if (!new.target) return new RealDate(now()).toString();
-    return Reflect.construct(RealDate, args.length > 0 ? args : [now()], new.target);
+    if (!new.target) return new Original(now()).toString();
+    return Reflect.construct(Original, args.length > 0 ? args : [now()], new.target);
   }
   Object.defineProperty(VirtualDate, 'name', { value: 'Date' });
-  Object.assign(VirtualDate, { now, parse: RealDate.parse, UTC: RealDate.UTC });
+  Object.assign(VirtualDate, { now, parse: Original.parse, UTC: Original.UTC });
   // One prototype, so that `instanceof Date` and `constructor === Date` hold for every date.
-  VirtualDate.prototype = RealDate.prototype;
-  RealDate.prototype.constructor = VirtualDate;
+  VirtualDate.prototype = Original.prototype;
+  Original.prototype.constructor = VirtualDate;
   return VirtualDate as unknown as DateConstructor;
 }

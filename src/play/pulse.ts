@@ -37,9 +37,10 @@ const SEED = 3;
 const STOP = 4;
 const STOP_SEED = 5;
 const AGENTS = 6;
+const ENCODING_BEAT = 7;
 
 export class Pulse {
-  static readonly BYTES = 7 * Int32Array.BYTES_PER_ELEMENT;
+  static readonly BYTES = 8 * Int32Array.BYTES_PER_ELEMENT;
   private readonly cells: Int32Array;
   /** Hears of every call before it is made. */
   onEnter: (() => void) | undefined;
@@ -54,6 +55,15 @@ export class Pulse {
     cells[TICK] = tick;
     cells[CURRENT] = hook;
     if (this.onEnter !== undefined) this.onEnter();
+  }
+
+  /** The call has returned a state, and Runback is encoding it. */
+  beginEncoding(): void {
+    this.cells[ENCODING_BEAT] = this.cells[BEAT] as number;
+  }
+
+  get isEncoding(): boolean {
+    return this.cells[ENCODING_BEAT] === this.cells[BEAT];
   }
 
   /** Changes with every call. */

@@ -6,7 +6,7 @@ import type { Hook } from './pulse.js';
 import type { ReportedHashes } from './reported.js';
 
 /** The version of every stored format. */
-export const SCHEMA = 1;
+export const SCHEMA = 2;
 
 /** In the order in which they are tried. */
 export const VERDICTS = [

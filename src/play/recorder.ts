@@ -3,9 +3,9 @@ import { compileIgnore } from '../state/ignore.js';
 import { describeValue } from '../state/json.js';
 import { realNow } from './ambient.js';
 import { CheckpointBudget, CheckpointList } from './checkpoints.js';
-import { ContractError, copyInputs, copyResult } from './hook-results.js';
+import { ContractError, copyInputs, copyResult, hashResult } from './hook-results.js';
 import type { InputLog } from './recording.js';
-import { checkpointHash } from './run.js';
+import { checkpointHook } from './run.js';
 import { assembleSnapshot, captureState } from './snapshot.js';
 
 export interface Recorder<W, I> {
@@ -35,6 +35,7 @@ export function createRecorder<W, I, O>(
   const scenario = setup.scenario ?? (Object.keys(scenariosOf(adapter))[0] as string);
   const options = copyResult(setup.options ?? {}, 'createRecorder() got', 'options') as Options;
   const ignore = compileIgnore(game.ignore);
+  const hook = checkpointHook(adapter);
   const log: InputLog = { ticks: [], inputs: [] };
   const checkpoints = new CheckpointList(Math.ceil(game.ticksPerSecond ?? 1));
   const budget = new CheckpointBudget();
@@ -49,7 +50,7 @@ export function createRecorder<W, I, O>(
 
   const takeCheckpoint = (world: W) => {
     try {
-      checkpoints.add({ tick, hash: checkpointHash(adapter, world, ignore) });
+      checkpoints.add({ tick, hash: hashResult(hook, adapter[hook]?.(world), ignore) });
     } catch {
       // A player's game must not end over a hash. A `save` that stays broken fails in `snapshot`.
       checkpoints.nextTick = Infinity;

@@ -5,6 +5,7 @@ import { decode } from '../state/encode.js';
 import { compileIgnore, type Ignore } from '../state/ignore.js';
 import { cloneJson, type Json } from '../state/json.js';
 import { describeError, type Explanation, faultEnding } from './faults.js';
+import type { GameClock } from './game-clock.js';
 import {
   checkStatus,
   copyInputs,
@@ -17,12 +18,13 @@ import { ABORTED, Judge } from './judge.js';
 import { Observations, type Recent } from './observations.js';
 import { HOOK, type Pulse } from './pulse.js';
 import type { Ending, GameEvent, Outcome } from './record.js';
-import { appendInputs, type InputLog, readInputs } from './recording.js';
+import { type InputLog, readInputs } from './recording.js';
 import { captureState } from './snapshot.js';
 
 /** What a run needs from the place where it executes. */
 export interface Host {
   pulse: Pulse;
+  clock: GameClock;
   explain(error: unknown): Explanation;
   /** Takes what belongs to this machine, such as a build's path, out of a message. */
   tidy(message: string): string;
@@ -41,7 +43,7 @@ export interface RunSpec {
   /** Play to this tick, whatever the outcome and the game-time limits. Only a fault ends it early. */
   until?: number;
   /** Receives the bot's inputs. */
-  record?: InputLog;
+  record?(tick: number, inputs: Json[]): void;
   /** Sample the metrics only at the end. */
   skipMetrics?: boolean;
   watchers?: Watcher[];
@@ -69,6 +71,7 @@ export class Run {
   private readonly spec: RunSpec;
   private readonly host: Host;
   private readonly pulse: Pulse;
+  private readonly clock: GameClock;
   private readonly judge: Judge;
   private readonly ignore: Ignore | undefined;
   private readonly invariants: { name: string; check(world: unknown): unknown }[];
@@ -85,6 +88,7 @@ export class Run {
     this.spec = spec;
     this.host = host;
     this.pulse = host.pulse;
+    this.clock = host.clock;
     this.judge = new Judge(spec.limits, game.ticksPerSecond ?? 1);
     this.ignore = compileIgnore(game.ignore);
     this.invariants = Object.entries(game.invariants ?? {}).map(([name, check]) => ({
@@ -98,7 +102,7 @@ export class Run {
 
   async play(): Promise<void> {
     try {
-      this.world = await this.makeWorld();
+      this.world = await this.clock.wait(this.makeWorld());
       if (this.world === undefined) {
         throw wrongResult(`${this.pulse.hook}()`, this.world, 'the world');
       }
@@ -140,38 +144,50 @@ export class Run {
 
   /** The encoded `save`, less `ignore`. */
   state(): Json {
-    this.enter(HOOK.save);
-    return encodeResult('save', this.game.save(this.world), this.ignore);
+    return encodeResult('save', this.read('save'), this.ignore);
+  }
+
+  /** The encoded `save`, whole, as `load` needs it. */
+  capture(): Json {
+    return captureState(this.game, this.world, this.read('save'));
   }
 
   /** The hash of `state()`. */
   hashState(publicOnly = false): string {
-    this.enter(HOOK.save);
-    return hashResult('save', this.game.save(this.world), this.ignore, publicOnly);
+    return hashResult('save', this.read('save'), this.ignore, publicOnly);
   }
 
   checkpointHash(publicOnly = false): string {
-    this.enter(this.game.fingerprint ? HOOK.fingerprint : HOOK.save);
-    return checkpointHash(this.game, this.world, this.ignore, publicOnly);
+    const hook = checkpointHook(this.game);
+    return hashResult(hook, this.read(hook), this.ignore, publicOnly);
   }
 
   /** Goes on from a loaded copy of the world. The old one goes first: two may not live at once. */
   async reload(): Promise<void> {
     const { game, world } = this;
-    this.enter(HOOK.save);
-    const saved = decode(captureState(game, world));
+    const saved = decode(this.capture());
     this.enter(HOOK.dispose);
-    await game.dispose?.(world);
+    await this.clock.wait(game.dispose?.(world));
     this.created = false;
+    this.clock.dropWorldTimers();
     this.enter(HOOK.load);
-    this.world = await game.load?.(saved, this.copySetup());
+    this.world = await this.clock.wait(game.load?.(saved, this.copySetup()));
     if (this.world === undefined) throw wrongResult('load()', this.world, 'the world');
     this.created = true;
+  }
+
+  /** Calls a hook whose result is about to be encoded, which is Runback's work and not the game's. */
+  private read(hook: 'save' | 'fingerprint'): unknown {
+    this.enter(HOOK[hook]);
+    const state = this.game[hook]?.(this.world);
+    this.pulse.beginEncoding();
+    return state;
   }
 
   private makeWorld(): unknown {
     const { from } = this.spec;
     this.tick = from?.tick ?? 0;
+    this.clock.begin(this.tick, this.game.ticksPerSecond ?? 1);
     this.enter(from ? HOOK.load : HOOK.create);
     return from
       ? this.game.load?.(from.state, this.copySetup())
@@ -179,7 +195,7 @@ export class Run {
   }
 
   private async loop(): Promise<void> {
-    const { game, observations } = this;
+    const { game, observations, clock } = this;
     const { replay, record, gate, beforeTick, onEvent } = this.spec;
     const logged = replay && readInputs(replay);
     const emit = (type: string, data?: unknown) => {
@@ -197,13 +213,18 @@ export class Run {
       else if (game.bot) {
         bot ??= this.createBot();
         this.enter(HOOK.bot);
+        const botTimers = clock.catchUpBot();
+        if (botTimers) await botTimers;
         const answer = bot(world, tick);
-        inputs = copyInputs(Array.isArray(answer) ? answer : await answer);
-        if (record) appendInputs(record, tick, inputs);
+        inputs = copyInputs(Array.isArray(answer) ? answer : await clock.wait(answer));
+        if (record) record(tick, inputs);
       } else inputs = [];
       if (beforeTick) beforeTick(tick, inputs);
       this.enter(HOOK.tick);
-      await game.tick(world, inputs, { tick, emit });
+      const result = game.tick(world, inputs, { tick, emit });
+      await (isThenable(result) ? clock.wait(result) : undefined);
+      const timers = clock.finishTick();
+      if (timers) await timers;
       this.tick++;
     }
   }
@@ -293,7 +314,7 @@ export class Run {
     });
     try {
       this.enter(HOOK.dispose);
-      if (game.dispose) await game.dispose(world);
+      if (game.dispose) await this.clock.wait(game.dispose(world));
     } catch (error) {
       this.fail(error);
     }
@@ -316,13 +337,10 @@ export class Run {
   }
 }
 
-export function checkpointHash(
-  game: Game,
-  world: unknown,
-  ignore: Ignore | undefined,
-  publicOnly = false,
-): string {
-  return game.fingerprint
-    ? hashResult('fingerprint', game.fingerprint(world), ignore, publicOnly)
-    : hashResult('save', game.save(world), ignore, publicOnly);
+function isThenable(value: unknown): boolean {
+  return typeof (value as Partial<PromiseLike<unknown>> | null | undefined)?.then === 'function';
+}
+
+export function checkpointHook(game: Game): 'fingerprint' | 'save' {
+  return game.fingerprint ? 'fingerprint' : 'save';
 }

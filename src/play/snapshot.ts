@@ -31,8 +31,7 @@ export interface Snapshot {
 }
 
 /** Keeps the paths in `ignore`, which `load` may need, unless they cannot be stored. */
-export function captureState(game: Game, world: unknown): Json {
-  const state = game.save(world);
+export function captureState(game: Game, world: unknown, state = game.save(world)): Json {
   try {
     return encode(state);
   } catch {

@@ -37,6 +37,8 @@ export class Player {
   game!: GameInfo;
   /** Hears what a run sends on its way: a trace, or a debugger's address. */
   onAnswer: (answer: Answer) => void = () => {};
+  /** Is shown each batch before it is returned, and may refuse it by throwing. */
+  vet: ((build: Build, played: Played[]) => Promise<void>) | undefined;
   private worker: Worker | undefined;
   private readonly signal: AbortSignal | undefined;
   private deadline: NodeJS.Timeout | undefined;
@@ -105,6 +107,7 @@ export class Player {
       const { played, unexplained } = await this.attempt({ ...spec, careful }, left);
       const sound = played.filter((run) => !mayBeInherited(run));
       const done = new Set(sound.map(({ record }) => record.id));
+      await this.vet?.(this.build, played);
       results.push(...sound);
       left = left.filter(({ id }) => !done.has(id));
       careful ||= unexplained;
@@ -233,7 +236,7 @@ export class Player {
         durationMs: Date.now() - startedAt.getTime(),
       },
     );
-    const fresh = Boolean(spec.isolate) || earlierRuns === 0;
+    const fresh = spec.isolate !== false || earlierRuns === 0;
     const notes = { fresh, earlierRuns, fatal: true, log: trail.text };
     return { record, notes, recordText: JSON.stringify(record), recordingText: undefined };
   }

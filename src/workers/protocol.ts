@@ -1,6 +1,7 @@
 // What a parent and its workers say to each other. Calls go down over Node's IPC channel. Answers
 // come up as lines of tab-separated JSON, written synchronously, so that a dying worker is heard.
 import type { Build } from '../build/build.js';
+import type { Lookups } from '../build/lookups.js';
 import type { ErrorKind } from '../errors.js';
 import type { Catalogue, MenuResult } from '../game/catalogue.js';
 import type { MotionSettings } from '../game/config.js';
@@ -31,6 +32,8 @@ export const SUPERVISOR_FD = 5;
 export interface GameInfo {
   name: string;
   ticksPerSecond: number | null;
+  /** False if it promises to need no fresh modules. */
+  isolate: boolean;
   /** The keys of the contract that it sets. */
   hooks: (keyof Game)[];
 }
@@ -48,6 +51,7 @@ export interface PlaySpec {
   planId: string | null;
   shard?: Shard;
   keep: Keep;
+  /** False plays on the modules that earlier runs have used. Default: true. */
   isolate?: boolean;
   /** Send each line of the game's log as it is written. */
   fullLog?: boolean;
@@ -113,6 +117,10 @@ export interface RunNotes {
   fresh: boolean;
   /** Runs that this process had played before. */
   earlierRuns: number;
+  /** How many of the game's timers fired, if any did. */
+  timersFired?: number;
+  /** Files that the game looked for, which this worker has not named before. */
+  lookups?: Lookups;
   /** The worker ends with this run. */
   fatal?: boolean;
   /** The whole log, which the parent gathers line by line. */

@@ -1,5 +1,8 @@
 import { type ChildProcess, spawn } from 'node:child_process';
-import { totalmem } from 'node:os';
+import { randomUUID } from 'node:crypto';
+import { rm } from 'node:fs/promises';
+import { tmpdir, totalmem } from 'node:os';
+import { join } from 'node:path';
 import type { Duplex, Readable } from 'node:stream';
 import { fileURLToPath } from 'node:url';
 import { getHeapStatistics } from 'node:v8';
@@ -57,11 +60,12 @@ export class Worker {
     this.hasLargerHeap = needsLargerHeap(memoryMb);
     const heap = `--max-old-space-size=${Math.ceil(totalmem() / 2 ** 20)}`;
     const NODE_OPTIONS = process.env.NODE_OPTIONS?.replace(INSPECT_FLAGS, '');
-    this.child = spawn(process.execPath, this.hasLargerHeap ? [heap, script] : [script], {
+    const scratch = join(tmpdir(), `runback-scratch-${randomUUID()}`);
+    this.child = spawn(process.execPath, [...(this.hasLargerHeap ? [heap] : []), script, scratch], {
       stdio: ['ignore', 'ignore', 'pipe', 'ipc', 'pipe', 'pipe'],
       detached: OWN_GROUP,
-      // A run must not depend on the machine's time zone.
-      env: { ...process.env, NODE_OPTIONS, TZ: 'UTC' },
+      // A run must not depend on the machine's time zone or locale.
+      env: { ...process.env, NODE_OPTIONS, TZ: 'UTC', LC_ALL: 'en_US.UTF-8' },
     });
     // What the game started may hold the pipes open.
     this.child.on('exit', () => OWN_GROUP && killWorker(this.child.pid as number));
@@ -75,7 +79,7 @@ export class Worker {
       const end = (death: Error) => {
         this.death ??= death;
         this.pending?.reject(this.death);
-        resolve();
+        resolve(rm(scratch, { recursive: true, force: true }).catch(() => {}));
       };
       this.child.on('error', (error) => this.child.pid === undefined && end(error));
       this.child.on('close', (code, signal) =>

@@ -29,7 +29,7 @@ export const mixed = (hooks = '', prelude = '') =>
        const { HOLD, HOLD_FROM } = process.env;
        if (!HOLD || seed < Number(HOLD_FROM) || !existsSync(HOLD)) return;
        appendFileSync(HOLD + '.reached', (process.env.WORKER ?? 'local') + '\\n');
-       while (existsSync(HOLD)) await new Promise((resolve) => setTimeout(resolve, 10));
+       while (existsSync(HOLD)) Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 10);
      }
      ${prelude}`,
   );

@@ -1,5 +1,6 @@
 // What a pool is given to play, on this machine's workers or through a queue.
 import type { Warning } from '../../errors.js';
+import { type CheckedBatch, wasAborted } from '../../workers/checked-batch.js';
 import type { Played, Player } from '../../workers/player.js';
 import type { PlaySpec } from '../../workers/protocol.js';
 import type { Job } from '../job.js';
@@ -9,9 +10,11 @@ import type { Turns } from './turns.js';
 /** Long enough to hide the trip to the parent, short enough for smooth progress. */
 const BATCH_MS = 250;
 const MAX_BATCH = 1000;
+/** A batch on used modules ends with one more run, which checks its worker. */
+const MIN_CHECKED_BATCH = 24;
 
 export interface PoolWork {
-  /** Is read for each batch. The pool sets `isolate` on it if the probe fails. */
+  /** Is read for each batch. The pool sets `isolate` on it, unless the game keeps a promise to need none. */
   spec: PlaySpec;
   seeds: SeedSource;
   concurrent: number;
@@ -19,7 +22,7 @@ export interface PoolWork {
   crew?: Promise<Player | undefined>[];
   /** Where pools share the cores. It starts with `workers`, and adds more while turns lie idle. */
   shared?: { turns: Turns; workers: number };
-  /** Gets every run once, and none until the probe has passed or put things right. */
+  /** Gets every finished run once. */
   onRuns(played: Played[]): void;
   /** Gets the runs that another process stopped. Those that Ctrl-C cut short are dropped. */
   onAborted(played: Played[]): void;
@@ -27,18 +30,23 @@ export interface PoolWork {
 }
 
 /** From the last size, and how long the last batch's `runs` took. */
-export function nextBatchSize(size: number, runs: number, ms: number): number {
-  return Math.max(1, Math.min(Math.floor((BATCH_MS * runs) / ms), size * 4, MAX_BATCH));
+export function nextBatchSize(
+  { isolate }: PlaySpec,
+  size: number,
+  runs: number,
+  ms: number,
+): number {
+  const wanted = Math.max(isolate ? 1 : MIN_CHECKED_BATCH, Math.floor((BATCH_MS * runs) / ms));
+  return Math.min(wanted, size * 4, MAX_BATCH);
 }
 
-export const wasAborted = ({ record }: Played) => record.verdict === 'aborted';
-
-/** Once the probe has ended. A run that a leak may have touched is played again. */
-export function handOver(job: Job, work: PoolWork, played: Played[]): void {
-  const isSound = ({ notes }: Played) => notes.fresh || !work.spec.isolate;
+export function handOver(job: Job, work: PoolWork, { played, warning }: CheckedBatch): void {
+  if (warning && !work.spec.isolate) {
+    work.spec.isolate = true;
+    work.onWarning(warning);
+  }
   const finished = played.filter((run) => !wasAborted(run));
-  work.seeds.putBack(finished.filter((run) => !isSound(run)).map(({ record }) => record.seed));
-  work.onRuns(finished.filter(isSound));
+  work.onRuns(finished);
   if (finished.length < played.length && job.presence.wasAsked)
     work.onAborted(played.filter(wasAborted));
 }

@@ -2,18 +2,11 @@ import { availableParallelism } from 'node:os';
 import type { Build } from '../../build/build.js';
 import { Interrupted, usageError } from '../../errors.js';
 import { newRunId } from '../../store/ids.js';
+import { checkRepeats, playChecked, wasAborted } from '../../workers/checked-batch.js';
 import { type Played, Player } from '../../workers/player.js';
 import type { Job } from '../job.js';
-import { handOver, nextBatchSize, type PoolWork, wasAborted } from './pool-work.js';
-import { chooseSample, isUsedEnough, playAgainOn, probe } from './probe.js';
+import { handOver, nextBatchSize, type PoolWork } from './pool-work.js';
 
-/** How long a stopped plan may go on probing, to keep the runs that wait for it. */
-const LAST_PROBE_MS = 2000;
-/**
- * Fresh modules leave a worker's code slower for good. With this much play ahead, a process for the
- * probe's one fresh run costs less.
- */
-const SPARE_WORKER_MS = 3000;
 /** How often a pool that shares the cores asks whether it needs another worker. */
 const GROW_EVERY_MS = 100;
 
@@ -56,9 +49,7 @@ export async function playSeeds(job: Job, first: Player | Build, work: PoolWork)
 class Pool {
   private readonly job: Job;
   private readonly work: PoolWork;
-  /** Runs that wait for the probe. Nothing once it has ended. */
-  private held: Played[] | undefined = [];
-  private probing: Promise<void> | undefined;
+  private repeated = false;
   private failed = false;
 
   constructor(job: Job, work: PoolWork) {
@@ -76,15 +67,10 @@ class Pool {
     this.job.dropSpares();
     try {
       await this.drainAll(players, build);
-      // A short plan ends before any worker is used enough.
-      const first = await players[0];
-      if (first && !this.stopped) await this.probe(first);
-      await this.drainAll(players, build);
     } catch (error) {
       this.failed = true;
       throw error;
     }
-    if (this.held) await this.settleHeld(build, this.held);
   }
 
   private drainAll(players: Promise<Player | undefined>[], build: Build): Promise<void> {
@@ -108,54 +94,18 @@ class Pool {
     }).finally(() => clearInterval(timer));
   }
 
-  /** The plan was stopped before its probe, and only runs on fresh modules are known to be right. */
-  private async settleHeld(build: Build, held: Played[]): Promise<void> {
-    if (held.some(({ notes }) => !notes.fresh)) {
-      const player = await unlessInterrupted(
-        this.job.playerOn(build, AbortSignal.timeout(LAST_PROBE_MS)),
-      );
-      if (player) await this.probe(player);
-    }
-    if (!this.held) return;
-    const kept = held.filter(({ notes }) => notes.fresh);
-    this.work.onRuns(kept);
-    if (kept.length === held.length) return;
-    this.job.warn({
-      code: 'runs_unchecked',
-      message:
-        `The plan was stopped before it could check for module state, so ${held.length - kept.length} ` +
-        'of its finished runs are left out. With --isolate, every finished run is kept.',
-    });
-  }
-
   private get stopped(): boolean {
     return this.failed || this.job.signal.aborted;
   }
 
   private async drain(player: Player): Promise<void> {
-    const { seeds } = this.work;
-    const use = { runs: 0, ms: 0 };
+    const { seeds, spec } = this.work;
+    spec.isolate ||= player.game.isolate;
     let size = 1;
-    while (!this.stopped && (seeds.size > 0 || (await this.awaitSeeds(player, use.runs > 0)))) {
+    while (!this.stopped && (seeds.size > 0 || (await seeds.wait?.()))) {
       const { runs, ms } = await this.inTurn(() => this.playBatch(player, size));
-      if (runs > 0) size = nextBatchSize(size, runs, ms);
-      use.runs += runs;
-      use.ms += ms;
-      if (isUsedEnough(use) && this.held && !this.probing && !this.stopped)
-        await this.probeEarly(player);
-      if (seeds.size === 0) await this.probing;
+      if (runs > 0) size = nextBatchSize(spec, size, runs, ms);
     }
-  }
-
-  /** More seeds come only once runs are handed over, and so only after the probe. */
-  private async awaitSeeds(player: Player, used: boolean): Promise<boolean> {
-    const { seeds } = this.work;
-    if (!seeds.wait) return false;
-    if (used && this.held?.length) {
-      this.probing ??= this.probe(player);
-      await this.probing;
-    }
-    return seeds.wait();
   }
 
   private inTurn<T>(play: () => Promise<T>): Promise<T> {
@@ -167,60 +117,26 @@ class Pool {
     // Smaller batches near the end, so that the workers finish together.
     const batch = seeds.take(Math.min(size, Math.ceil(seeds.size / (2 * concurrent))));
     const startMs = performance.now();
-    const played = await player.play(
+    const checked = await playChecked(
+      player,
       { ...spec, live: this.job.live },
       batch.map((seed) => ({ id: newRunId(), seed })),
     );
     const ms = performance.now() - startMs;
-    if (!this.failed) this.accept(played);
+    await this.repeatFirstRun(player, checked.played);
+    if (!this.failed) handOver(this.job, this.work, checked);
     return { runs: batch.length, ms };
   }
 
-  private accept(played: Played[]): void {
-    this.held?.push(...played.filter((run) => !wasAborted(run)));
-    handOver(this.job, this.work, this.held ? played.filter(wasAborted) : played);
-  }
-
-  private async probeEarly(player: Player): Promise<void> {
-    const held = this.held ?? [];
-    const [reference] = chooseSample(held).references;
-    if (reference && !reference.fault) {
-      this.probing = this.probe(player);
-      await this.probing;
-    } else if (this.work.seeds.size > 0) {
-      // A fault is followed by fresh modules, so there is no leak to see yet. Look again later.
-      this.held = held.filter(({ notes }) => !notes.fresh);
-      this.work.onRuns(held.filter(({ notes }) => notes.fresh));
-    }
-  }
-
-  private async probe(player: Player): Promise<void> {
-    if (!this.held) return;
-    const { spec, seeds } = this.work;
-    const sample = chooseSample(this.held);
-    const msEach =
-      this.held.reduce((sum, run) => sum + run.record.durationMs, 0) / this.held.length;
-    const spareIt = !spec.isolate && !this.stopped && msEach * seeds.left > SPARE_WORKER_MS;
-    const finding = await probe(sample, spec.isolate ?? false, (seed, isolate) =>
-      this.inTurn(() =>
-        isolate && spareIt
-          ? this.playElsewhere(player.build, seed)
-          : playAgainOn(player, spec)(seed, isolate),
-      ),
-    );
-    if (finding === 'stopped' || this.failed) return;
-    if (finding !== 'sound') {
-      spec.isolate = true;
-      this.work.onWarning(finding);
-    }
-    const { held } = this;
-    this.held = undefined;
-    this.accept(held);
-  }
-
-  private async playElsewhere(build: Build, seed: number): Promise<Played | undefined> {
-    const player = await unlessInterrupted(this.job.playerOn(build));
-    return player && playAgainOn(player, this.work.spec)(seed, true).finally(() => player.close());
+  /** One run of a pool is played twice, so that a game which does not repeat gets its warning. */
+  private async repeatFirstRun(player: Player, played: Played[]): Promise<void> {
+    const first = played.find((run) => !run.notes.fatal && !wasAborted(run));
+    if (this.repeated || !first) return;
+    this.repeated = true;
+    const warning = await checkRepeats(player, this.work.spec, first.record);
+    if (!warning) return;
+    this.work.spec.isolate = true;
+    this.work.onWarning(warning);
   }
 }
 

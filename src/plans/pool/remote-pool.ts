@@ -1,14 +1,14 @@
-// Plays a pool's seeds through a queue. The caller plays a few itself, to learn whether the game
-// leaks module state, and what a worker's test run must come to. Those runs are not stored.
+// Plays a pool's seeds through a queue. The caller plays one itself, to learn what a worker's test
+// run must come to. That run is not stored.
 import type { Build } from '../../build/build.js';
 import { fileError, Interrupted } from '../../errors.js';
 import { newRunId } from '../../store/ids.js';
+import { checkRepeats } from '../../workers/checked-batch.js';
 import type { Player } from '../../workers/player.js';
 import type { QueueCaller, Reply } from '../../workers/queue/caller.js';
 import { playTestRun, testHashOf } from '../../workers/queue/test-run.js';
 import type { Job } from '../job.js';
 import { handOver, nextBatchSize, type PoolWork } from './pool-work.js';
-import { probeAlone } from './probe.js';
 
 /** So that a worker has its next batch at hand while its last is on the way back. */
 const BATCHES_PER_CORE = 2;
@@ -47,7 +47,7 @@ export class RemotePool {
         BATCHES_PER_CORE * queue.workersFor(this.lane).reduce((sum, { cores }) => sum + cores, 0);
       while (seeds.size > 0 && flying.size < slots) {
         const batch = seeds.take(Math.min(this.size, Math.ceil(seeds.size / slots)));
-        const flight = this.fly(parcel, testSeed, batch, expected).catch(this.fail);
+        const flight = this.fly(build, parcel, testSeed, batch, expected).catch(this.fail);
         flying.add(flight);
         void flight.then(() => flying.delete(flight) && this.wake());
       }
@@ -73,15 +73,17 @@ export class RemotePool {
   /** Gives the hash of the test run. */
   private async vet(player: Player, testSeed: number): Promise<string> {
     const { spec } = this.work;
+    spec.isolate ||= player.game.isolate;
     const testRun = await playTestRun(player, spec, testSeed);
-    const finding = await probeAlone(player, spec, testRun);
-    if (finding === 'stopped') throw new Interrupted();
-    if (finding !== 'sound') spec.isolate = true;
-    if (typeof finding === 'object') this.work.onWarning(finding);
+    const warning = testRun.notes.fatal
+      ? undefined
+      : await checkRepeats(player, spec, testRun.record);
+    if (warning) this.work.onWarning(warning);
     return testHashOf(testRun);
   }
 
   private async fly(
+    build: Build,
     parcel: string,
     testSeed: number,
     seeds: number[],
@@ -99,8 +101,10 @@ export class RemotePool {
     if (!reply || this.failure) return;
     const problem = problemWith(reply, testSeed, await expected);
     if (problem === undefined) {
-      if (reply.kind === 'played') this.size = nextBatchSize(this.size, seeds.length, reply.ms);
-      handOver(job, work, reply.played);
+      if (reply.kind === 'played')
+        this.size = nextBatchSize(work.spec, this.size, seeds.length, reply.ms);
+      await job.refuseMissingFiles(build, reply.played);
+      handOver(job, work, reply);
     } else if (!job.signal.aborted) {
       work.seeds.putBack(seeds);
       this.turnAway(reply.worker, problem);

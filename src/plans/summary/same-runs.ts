@@ -1,6 +1,6 @@
 import type { RunRecord } from '../../play/record.js';
 import { hash } from '../../state/hash.js';
-import { essenceOf } from '../pool/probe.js';
+import { essenceOf } from '../../workers/checked-batch.js';
 
 /** Whether several seeds gave one and the same run, from its start to its end. */
 export class SameRuns {

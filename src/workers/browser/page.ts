@@ -16,6 +16,7 @@ import { type Host, Run } from '../../play/run.js';
 import { addPrivateReader } from '../../state/private-fields.js';
 import { examine } from '../child/examine.js';
 import type { RunNotes } from '../protocol.js';
+import { pageEventLoop } from './event-loop.js';
 import {
   HEARTBEAT,
   outcomeOf,
@@ -29,8 +30,9 @@ const HEARTBEAT_MS = 50;
 
 const page = globalThis as unknown as PageGlobals;
 const pulse = new Pulse();
-const ambient = new Ambient(pulse);
-const host: Host = { pulse, explain: () => ({ frames: [] }), tidy: (message) => message };
+const ambient = new Ambient(pulse, pageEventLoop());
+const { clock } = ambient;
+const host: Host = { pulse, clock, explain: () => ({ frames: [] }), tidy: (message) => message };
 const missing = new Set<string>();
 let ourGlobals: Set<string | symbol>;
 let evaluate: Evaluate;
@@ -71,16 +73,17 @@ async function freshGame() {
     if (!ourGlobals.has(key)) Reflect.deleteProperty(globalThis, key);
   }
   ambient.install();
-  ambient.begin(0, 1);
+  ambient.setSeed(0);
+  clock.begin(0, 1);
   pulse.enter(HOOK.module, 0);
-  return checkGame(await evaluate(createRuntime()));
+  return checkGame(await clock.wait(evaluate(createRuntime())));
 }
 
 async function play({ spec, seed }: PageRequest, notes: RunNotes): Promise<Outcome> {
   const game = await freshGame();
   const { scenario, options, limits, until, skipMetrics, replay } = spec;
   const { watch, ...hooks } = examine({ spec, notes, game, pulse, describe: describeError }) ?? {};
-  ambient.begin(seed, game.ticksPerSecond ?? 1);
+  ambient.setSeed(seed);
   const run = new Run(
     game,
     {
@@ -113,7 +116,7 @@ page.__runbackPage = {
     const outcome = await play(JSON.parse(request), notes).catch((error) =>
       outcomeOf(faultEnding('error', describeError(error), { hook: 'module', tick: 0 })),
     );
-    ambient.clearTimers();
+    clock.reset();
     return JSON.stringify({ outcome, notes, missing: [...missing] } satisfies PageAnswer);
   },
   place: () => ({ hook: pulse.hook, tick: pulse.tick }),

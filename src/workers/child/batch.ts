@@ -1,9 +1,9 @@
-import { setImmediate as nextTurn } from 'node:timers/promises';
 import { realNow, realTimestamp } from '../../play/ambient.js';
 import { CheckpointBudget, CheckpointList, takeCheckpoints } from '../../play/checkpoints.js';
+import { InputWriter } from '../../play/input-writer.js';
 import { HOOK } from '../../play/pulse.js';
 import { type Ending, isFailure, SCHEMA } from '../../play/record.js';
-import type { InputLog, Recording } from '../../play/recording.js';
+import type { Checkpoint } from '../../play/recording.js';
 import { Run, type RunSpec } from '../../play/run.js';
 import { decode } from '../../state/encode.js';
 import { hash } from '../../state/hash.js';
@@ -23,7 +23,7 @@ interface Playing {
   ticket: RunTicket;
   run: Run;
   notes: RunNotes;
-  log: InputLog | undefined;
+  log: InputWriter | undefined;
   checkpoints: CheckpointList;
   samples: StateSamples;
   startedAt: string;
@@ -35,6 +35,8 @@ export interface Guard {
   /** Sets the limits for the runs of a spec or, with none, for evaluating the modules again. */
   watch(spec?: PlaySpec): void;
   checkMemory(): void;
+  /** Keeps memory that Runback holds from counting against the game. */
+  addOwnBytes(bytes: number): void;
 }
 
 /** Plays batches of runs, and reports each to the parent. */
@@ -47,7 +49,7 @@ export class BatchPlayer {
   private playing: Playing | undefined;
   /** A run that faulted may have left the modules halfway through a change. */
   private spoiled = false;
-  private planId: string | null = null;
+  private logBytes = 0;
 
   constructor(realm: Realm, gameLog: GameLog, guard: Guard) {
     this.realm = realm;
@@ -63,27 +65,22 @@ export class BatchPlayer {
     await debug?.attachDebugger(realm);
     pulse.stopSeed(0);
     pulse.onEnter = spec.careful ? () => this.announce() : undefined;
-    // What one plan left in the modules would fool the next one's probe, which starts from fresh ones.
-    if (this.planId !== null && spec.planId !== this.planId) this.spoiled = true;
-    this.planId = spec.planId;
     for (const ticket of tickets) {
       const spies =
         spec.exam?.spy && new (await import('./spies.js')).Spies(realm, spec.exam, ticket.seed);
-      if (spies || (!realm.fresh && (spec.isolate || this.spoiled))) {
+      if (spies || (!realm.fresh && (spec.isolate !== false || this.spoiled))) {
         guard.watch();
         await (spies ? spies.load() : realm.refresh());
         pulse.enter(HOOK.idle, 0);
         guard.watch(spec);
-      }
+      } else if (!realm.fresh) realm.files.restore();
       const playing = this.begin(spec, ticket, debug?.breakInside);
       await playing.run.play();
       if (realNow() - playing.startMs > CHECK_MEMORY_AFTER_MS) guard.checkMemory();
-      realm.ambient.clearTimers();
       // A promise that the run rejected and left must surface now, and not in the next run.
       pulse.enter(HOOK.background, playing.run.tick);
-      await nextTurn();
-      // Such a promise may have set another timer.
-      realm.ambient.clearTimers();
+      await realm.loop.settle();
+      realm.clock.reset();
       if (spies && playing.notes.exam) playing.notes.exam.spied = spies.remove();
       this.report(playing);
       // The modules may hold copies of the spies.
@@ -102,6 +99,11 @@ export class BatchPlayer {
     return true;
   }
 
+  private readonly countLogBytes = (bytes: number): void => {
+    this.logBytes += bytes;
+    this.guard.addOwnBytes(bytes);
+  };
+
   private announce(): void {
     const { hook, tick } = this.realm.pulse;
     if (hook !== 'idle') send('call', JSON.stringify({ hook, tick }));
@@ -112,7 +114,7 @@ export class BatchPlayer {
     const { game } = realm;
     const notes: RunNotes = { fresh: realm.fresh, earlierRuns: this.played++ };
     const recorded = !spec.replay && spec.keep !== 'none';
-    const log = recorded || spec.hashInputs ? { ticks: [], inputs: [] } : undefined;
+    const log = recorded || spec.hashInputs ? new InputWriter(this.countLogBytes) : undefined;
     const checkpoints = new CheckpointList();
     const runSpec: RunSpec = {
       setup: { scenario: spec.scenario, seed: ticket.seed, options: spec.options },
@@ -121,7 +123,7 @@ export class BatchPlayer {
       replay: spec.replay?.log,
       until: spec.until,
       skipMetrics: spec.skipMetrics,
-      record: log,
+      record: log?.add,
       ...fitInstruments({
         spec,
         notes,
@@ -138,7 +140,7 @@ export class BatchPlayer {
       runSpec.beforeTick = breakAt(spec.debug?.breakAt, () => breakInside(game.tick));
 
     realm.fresh = false;
-    realm.ambient.begin(ticket.seed, game.ticksPerSecond ?? 1);
+    realm.ambient.setSeed(ticket.seed);
     this.gameLog.begin(Boolean(spec.fullLog || spec.careful));
     const run = new Run(game, runSpec, realm);
     const times = { startedAt: realTimestamp(), startMs: realNow() };
@@ -174,8 +176,10 @@ export class BatchPlayer {
     if (scan?.error) scan.error = realm.tidy(scan.error);
     if (scan) [record.scan, notes.scan] = [scan, undefined];
     record.startHash = samples.start;
-    if (spec.hashInputs && log) notes.inputsHash = hash([log.ticks, log.inputs, samples.later]);
+    if (spec.hashInputs && log) notes.inputsHash = hash([log.text() ?? ticket.id, samples.later]);
     if (spec.shard) record.shard = { ...spec.shard, inputsHash: notes.inputsHash };
+    notes.timersFired = realm.clock.fired || undefined;
+    notes.lookups = realm.files.takeLookups();
     const wanted = spec.keep === 'all' || (spec.keep === 'failures' && isFailure(verdict));
     // Only the bot can meet its own fault again, and an error that nothing caught may be the bot's.
     const botsFault = fault?.hook === 'bot' || (notes.fatal && fault?.kind === 'error');
@@ -183,17 +187,21 @@ export class BatchPlayer {
     const replays = !botsFault && fault?.kind !== 'memory';
     // A captured state needs the inputs that led to it, however the run went on.
     const usable = !spec.replay && (replays || notes.captured !== undefined);
-    const recording: Recording | undefined =
-      wanted && usable && log
-        ? { schema: SCHEMA, id: ticket.id, log, checkpoints: checkpoints.items }
-        : undefined;
+    const logText = wanted && usable ? log?.text() : undefined;
+    this.countLogBytes(-this.logBytes);
     (notes.fatal || spec.careful ? send : queue)(
       'run',
       JSON.stringify(notes),
       JSON.stringify(record),
-      recording ? JSON.stringify(recording) : '',
+      logText ? recordingText(ticket.id, logText, checkpoints.items) : '',
     );
   }
+}
+
+/** The JSON of a `Recording`, around a log that is text already. */
+function recordingText(id: string, log: string, checkpoints: Checkpoint[]): string {
+  const rest = `"log":${log},"checkpoints":${JSON.stringify(checkpoints)}`;
+  return `{"schema":${SCHEMA},"id":${JSON.stringify(id)},${rest}}`;
 }
 
 function breakAt(wanted: number | undefined, setBreakpoint: () => () => void) {

@@ -85,9 +85,9 @@ export class Cursor {
   private async play(): Promise<void> {
     const { realm, run } = this;
     realm.fresh = false;
-    realm.ambient.begin(this.seed, realm.game.ticksPerSecond ?? 1);
+    realm.ambient.setSeed(this.seed);
     await run.play();
-    realm.ambient.clearTimers();
+    realm.clock.reset();
     this.outcome = run.outcome();
     this.arrived();
   }

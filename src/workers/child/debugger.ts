@@ -18,7 +18,7 @@ export async function attachDebugger(realm: Realm): Promise<void> {
   const root = pathToFileURL(`${realm.build.root}/`);
   map.sources = map.sources.map((source: string) => new URL(source, root).href);
   const data = Buffer.from(JSON.stringify(map)).toString('base64');
-  realm.compile(`\n//# sourceMappingURL=data:application/json;base64,${data}`);
+  realm.recompile(`\n//# sourceMappingURL=data:application/json;base64,${data}`);
   await realm.refresh();
 }
 

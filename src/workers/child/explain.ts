@@ -1,12 +1,12 @@
 // Turns a stack in the bundle into one in the user's source. The map is read at the first fault.
 import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { join, resolve } from 'node:path';
+import { dirname, join } from 'node:path';
 import type { TraceMap } from '@jridgewell/trace-mapping';
 import { type Build, MAP_FILE, SCRIPT_FILE } from '../../build/build.js';
-import { relativePath } from '../../build/paths.js';
 import type { Explanation, Frame } from '../../play/faults.js';
 import { isObject } from '../../state/json.js';
+import type { GameFiles } from './game-files.js';
 
 // A rescue cannot wait for an import().
 const mapping = (): typeof import('@jridgewell/trace-mapping') =>
@@ -14,23 +14,20 @@ const mapping = (): typeof import('@jridgewell/trace-mapping') =>
 
 export class Explainer {
   private readonly build: Build;
+  private readonly files: GameFiles;
   private map: TraceMap | undefined;
 
-  constructor(build: Build) {
+  constructor(build: Build, files: GameFiles) {
     this.build = build;
+    this.files = files;
   }
 
   explain(error: unknown): Explanation {
     if (!isObject(error)) return { frames: [] };
     const frames = String(error.stack ?? '')
       .split('\n')
-      .flatMap((line) => this.frameOf(line) ?? []);
+      .flatMap((line) => this.frameOf(line) ?? this.unbundledFrameOf(line) ?? []);
     return { frames, advice: this.adviceFor(error) };
-  }
-
-  /** A record must not depend on where its build lies. */
-  relativize(text: string): string {
-    return text.replaceAll(`${join(this.build.dir, this.build.files)}/`, '');
   }
 
   private frameOf(line: string): Frame | undefined {
@@ -53,10 +50,25 @@ export class Explainer {
     };
   }
 
+  /** A frame of a `node:vm` script or of an external package names its own file. */
+  private unbundledFrameOf(line: string): Frame | undefined {
+    const [, name = '', site] =
+      /^ {4}at (?:async )?(?:([^(]*) \()?([^()]+:\d+:\d+)\)?$/.exec(line) ?? [];
+    const ours = [
+      import.meta.dirname,
+      dirname(import.meta.url),
+      join(this.build.dir, SCRIPT_FILE),
+      'node:',
+    ];
+    if (!site || ours.some((start) => site.startsWith(start))) return undefined;
+    const file = this.files.relativize(site).replace(/^.*node_modules\//, 'node_modules/');
+    return { name: name.replace(/^Object\.| \[as .*/g, ''), site: file };
+  }
+
   private adviceFor({ code, path, message }: Record<string, unknown>): string | undefined {
-    const files = join(this.build.dir, this.build.files);
-    if (code === 'ENOENT' && typeof path === 'string' && resolve(path).startsWith(this.build.dir)) {
-      const asset = JSON.stringify(relativePath(files, resolve(path)));
+    const missing = code === 'ENOENT' && typeof path === 'string' && this.files.projectPath(path);
+    if (missing) {
+      const asset = JSON.stringify(missing);
       return `A build sees only the files that travel with it. Add assets: [${asset}] to runback.config.ts.`;
     }
     if (code === 'MODULE_NOT_FOUND' || /^Module not found in bundle/.test(String(message))) {
@@ -66,7 +78,7 @@ export class Explainer {
       );
     }
     if (
-      /^(window|document|self|navigator|localStorage|requestAnimationFrame|Image|Audio) is not defined/.test(
+      /^(window|document|self|navigator|localStorage|Image|Audio) is not defined/.test(
         String(message),
       )
     ) {

@@ -6,7 +6,6 @@ import { verifyCheckpoints } from '../../play/checkpoints.js';
 import { readReplayEnd } from '../../play/divergence.js';
 import { HOOK, type Pulse } from '../../play/pulse.js';
 import type { RunSpec, Watcher } from '../../play/run.js';
-import { captureState } from '../../play/snapshot.js';
 import type { PlaySpec, RunNotes } from '../protocol.js';
 import { beacon } from './beacon.js';
 import { queue, send } from './channel.js';
@@ -62,15 +61,14 @@ const trace: Instrument = ({ spec, pulse }) => {
   };
 };
 
-const capture: Instrument = ({ spec: { captureAt, replay }, notes, game }) => {
+const capture: Instrument = ({ spec: { captureAt, replay }, notes }) => {
   if (captureAt === undefined) return undefined;
   let tried = false;
   const watch: Watcher = (run) => {
     if (run.tick < captureAt) return captureAt;
     if (run.tick === captureAt && !tried) {
       tried = true;
-      run.enter(HOOK.save);
-      notes.captured = captureState(game, run.world);
+      notes.captured = run.capture();
     }
     return Infinity;
   };

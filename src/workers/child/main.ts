@@ -29,7 +29,9 @@ import type { Projector } from './projector.js';
 import { Realm } from './realm.js';
 import { RESCUE, WatchLimits } from './watch-limits.js';
 
+const scratch = process.argv[2] as string;
 const shared = {
+  scratch,
   pulse: new SharedArrayBuffer(Pulse.BYTES),
   limits: new SharedArrayBuffer(WatchLimits.BYTES),
 };
@@ -45,6 +47,8 @@ let projector: Projector;
 let batches: BatchPlayer | undefined;
 let loadLimits = DEFAULT_LIMITS;
 let betweenCalls = false;
+/** The size of the process when it last answered. */
+let answeredRss = process.memoryUsage.rss();
 
 // Between calls, a callback of the game's can still hang. This beat then stops.
 setInterval(() => betweenCalls && pulse.enter(HOOK.background, 0), 50);
@@ -60,15 +64,17 @@ const calls: {
     loadLimits = mergeLimits(configLimits);
     limits.setBaseline();
     limits.set(loadLimits);
-    realm = new Realm(build, pulse);
+    realm = new Realm(build, pulse, scratch);
     batches = new BatchPlayer(realm, gameLog, {
       watch,
       checkMemory: () => limits.isOverMemory() && rescue('memory'),
+      addOwnBytes: (bytes) => limits.addOwnBytes(bytes),
     });
     await realm.refresh();
     return {
       name: realm.game.name,
       ticksPerSecond: realm.game.ticksPerSecond ?? null,
+      isolate: realm.game.isolate ?? true,
       hooks: hooksOf(realm.game),
     };
   },
@@ -117,7 +123,7 @@ function watch(spec?: Pick<PlaySpec, 'limits' | 'debug'>): void {
 async function askGame<T>(ask: () => Async<T>): Promise<T> {
   pulse.enter(HOOK.module, 0);
   try {
-    return await ask();
+    return await realm.clock.wait(ask());
   } catch (error) {
     if (error instanceof RunbackError) throw error;
     const problem =
@@ -129,6 +135,9 @@ async function askGame<T>(ask: () => Async<T>): Promise<T> {
 async function answer({ name, args }: Call): Promise<void> {
   betweenCalls = false;
   pulse.enter(HOOK.idle, 0);
+  // A call may bring a long input log with it.
+  const broughtBytes = name === 'load' ? 0 : Math.max(0, process.memoryUsage.rss() - answeredRss);
+  limits.addOwnBytes(broughtBytes);
   try {
     const result = await (calls[name] as (...args: unknown[]) => unknown)(...args);
     pulse.enter(HOOK.idle, 0);
@@ -141,6 +150,9 @@ async function answer({ name, args }: Call): Promise<void> {
         : { message: String((error as Error).stack) };
     send('error', JSON.stringify(failure));
   }
+  // The viewer keeps what `openFilm` brought.
+  if (name !== 'openFilm') limits.addOwnBytes(-broughtBytes);
+  answeredRss = process.memoryUsage.rss();
   watch();
   betweenCalls = true;
   pulse.enter(HOOK.background, 0);

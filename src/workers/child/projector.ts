@@ -5,7 +5,7 @@ import { BoundedList } from '../../play/bounded-list.js';
 import { drawZones, type Frame, readFrame, toTrail } from '../../play/frames.js';
 import { HOOK } from '../../play/pulse.js';
 import type { GameEvent, Outcome } from '../../play/record.js';
-import type { InputLog } from '../../play/recording.js';
+import { appendInputs, type InputLog } from '../../play/recording.js';
 import type { RunSpec } from '../../play/run.js';
 import { decode } from '../../state/encode.js';
 import { cloneJson, type Json } from '../../state/json.js';
@@ -63,7 +63,7 @@ export class Projector {
     const overviewer = new Overviewer(spec.lastTick);
     const log: InputLog = { ticks: [], inputs: [] };
     const cursor = await this.restart(undefined, {
-      record: log,
+      record: (tick, inputs) => appendInputs(log, tick, inputs),
       onEvent: (event) => overviewer.hear(event),
       beforeTick(tick, inputs) {
         for (const input of inputs) overviewer.inputs.push({ tick, input: cloneJson(input) });

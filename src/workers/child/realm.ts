@@ -1,6 +1,6 @@
-import { mkdirSync, readFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { createRequire, isBuiltin } from 'node:module';
-import { join } from 'node:path';
+import { join, sep } from 'node:path';
 import { type Build, isExternal, SCRIPT_FILE } from '../../build/build.js';
 import type { Evaluate } from '../../build/runtime.js';
 import { compileScript, createRuntime } from '../../build/script.js';
@@ -10,58 +10,72 @@ import type { Game } from '../../game/contract.js';
 import * as runback from '../../index.js';
 import { Ambient } from '../../play/ambient.js';
 import { describeError, type Explanation, formatStack } from '../../play/faults.js';
+import type { EventLoop, GameClock } from '../../play/game-clock.js';
 import { HOOK, type Pulse } from '../../play/pulse.js';
 import type { Host } from '../../play/run.js';
+import { nodeEventLoop } from './event-loop.js';
 import { Explainer } from './explain.js';
+import { GameFiles } from './game-files.js';
+import { rememberSharedState } from './shared-state.js';
+import { virtualizeContexts } from './vm-contexts.js';
 
 /** A build, loaded in this process. It holds one evaluation of the game's modules at a time. */
 export class Realm implements Host {
   readonly build: Build;
   readonly pulse: Pulse;
+  readonly loop: EventLoop;
   readonly ambient: Ambient;
-  readonly explainer: Explainer;
+  readonly clock: GameClock;
+  readonly files: GameFiles;
   game!: Game;
   /** No run has touched the modules since they were evaluated. */
   fresh = false;
-  private evaluate!: Evaluate;
-  private readonly files: string;
-  private readonly projectRequire: NodeJS.Require;
-  private readonly ourGlobals: Set<string | symbol>;
+  private evaluate: Evaluate;
+  private readonly explainer: Explainer;
+  private projectRequire: NodeJS.Require;
   private readonly ourModules: Set<string>;
+  private readonly restoreSharedState: () => void;
 
-  constructor(build: Build, pulse: Pulse) {
+  /** `scratch` is a folder that does not exist yet, and that ends with this process. */
+  constructor(build: Build, pulse: Pulse, scratch: string) {
+    const file = join(build.dir, SCRIPT_FILE);
+    const script = readFileSync(file, 'utf8');
     this.build = build;
     this.pulse = pulse;
-    this.ambient = new Ambient(pulse);
-    this.explainer = new Explainer(build);
-    this.files = join(build.dir, build.files);
+    this.loop = nodeEventLoop();
+    this.ambient = new Ambient(pulse, this.loop);
+    this.clock = this.ambient.clock;
+    this.files = new GameFiles(build, script, scratch);
+    this.explainer = new Explainer(build, this.files);
     this.projectRequire = createRequire(build.gameFile);
-    this.ourGlobals = new Set(Reflect.ownKeys(globalThis));
     this.ourModules = new Set(Object.keys(this.projectRequire.cache));
-    // With no assets it is empty, and a copy of the results, such as a CI artifact, drops it.
-    mkdirSync(this.files, { recursive: true });
-    // A relative path then reads the build's own copy of an asset.
-    process.chdir(this.files);
-    this.compile();
+    this.evaluate = compileScript(script, file);
+    this.ambient.install();
+    virtualizeContexts(this.ambient);
+    this.restoreSharedState = rememberSharedState();
   }
 
-  compile(trailer = ''): void {
+  /** Compiles the script again with this text after it, such as a source map. */
+  recompile(trailer: string): void {
     const file = join(this.build.dir, SCRIPT_FILE);
     this.evaluate = compileScript(readFileSync(file, 'utf8') + trailer, file);
   }
 
   /** Evaluates the game's modules anew, and drops what the old ones left in shared places. */
   async refresh(beforeModules?: () => void): Promise<void> {
-    for (const key of Reflect.ownKeys(globalThis)) {
-      if (!this.ourGlobals.has(key)) Reflect.deleteProperty(globalThis, key);
-    }
+    const { clock } = this;
+    this.pulse.enter(HOOK.idle, 0);
+    this.restoreSharedState();
+    this.files.restore();
     if (this.build.external.length > 0) this.forgetExternals();
-    this.ambient.install();
-    this.ambient.begin(0, 1);
+    clock.reset();
+    clock.begin(0, 1);
+    this.ambient.setSeed(0);
     beforeModules?.();
     this.pulse.enter(HOOK.module, 0);
     try {
-      this.game = checkGame(await this.evaluate(createRuntime(this.files, this.require)));
+      const runtime = createRuntime(this.files.root, this.require);
+      this.game = checkGame(await clock.wait(this.evaluate(runtime)));
     } catch (error) {
       throw this.cannotLoad(error instanceof RunbackError ? error.message : this.describe(error));
     }
@@ -81,15 +95,14 @@ export class Realm implements Host {
   }
 
   tidy(message: string): string {
-    return this.explainer.relativize(message);
+    return this.files.relativize(message);
   }
 
   private readonly require = (name: string): unknown => {
     if (name === 'runback') return runback;
-    if (/^(node:)?timers$/.test(name)) {
-      // The globals are the ones that end with their run.
-      return { ...this.projectRequire(name), setTimeout, setInterval, setImmediate };
-    }
+    const { globals, promises } = this.ambient.timers;
+    if (/^(node:)?timers$/.test(name)) return { ...globals, promises };
+    if (/^(node:)?timers\/promises$/.test(name)) return { ...promises };
     if (isBuiltin(name) || isExternal(name, this.build.external)) return this.projectRequire(name);
     throw Object.assign(new Error(`Cannot find module '${name}' in the build`), {
       code: 'MODULE_NOT_FOUND',
@@ -99,8 +112,11 @@ export class Realm implements Host {
   private forgetExternals(): void {
     const { cache } = this.projectRequire;
     for (const path of Object.keys(cache)) {
-      // A native addon cannot be loaded twice.
-      if (!this.ourModules.has(path) && !path.endsWith('.node')) delete cache[path];
+      // A native addon cannot be loaded twice, and zod is slow to load and holds nothing of a run.
+      const kept = path.endsWith('.node') || path.includes(`${sep}node_modules${sep}zod${sep}`);
+      if (!kept && !this.ourModules.has(path)) delete cache[path];
     }
+    // A `require` holds on to every module that it has loaded.
+    this.projectRequire = createRequire(this.build.gameFile);
   }
 }

@@ -1,5 +1,5 @@
 // A thread beside the game's, which keeps running when the game does not yield.
-import { writeSync } from 'node:fs';
+import { rmSync, writeSync } from 'node:fs';
 import { Socket } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { workerData } from 'node:worker_threads';
@@ -14,18 +14,30 @@ import {
   SUPERVISOR_FD,
 } from '../protocol.js';
 import { readLines } from '../read-lines.js';
+import { StuckTime } from './stuck-time.js';
 import { RESCUE, WatchLimits } from './watch-limits.js';
 
 const POLL_MS = 50;
 /** How long a stopped run may stay inside one call. */
 const STOP_GRACE_MS = 300;
 const RESCUE_WAIT_MS = 1000;
+/** Encoding is Runback's work, but it calls the game's getters and `toJSON`, which may never return. */
+const ENCODING_ALLOWANCE = 30;
 
 const pulse = new Pulse(workerData.pulse);
 const limits = new WatchLimits(workerData.limits);
 const die = () => killWorker(process.pid);
 
-const orders = new Socket({ fd: SUPERVISOR_FD }).on('error', die).on('close', die);
+/** The parent removes the scratch folder, unless it is gone itself. */
+function dieAsOrphan(): void {
+  try {
+    rmSync(workerData.scratch, { recursive: true, force: true });
+  } finally {
+    die();
+  }
+}
+
+const orders = new Socket({ fd: SUPERVISOR_FD }).on('error', dieAsOrphan).on('close', dieAsOrphan);
 readLines(orders, (line) => {
   const order: Order = JSON.parse(line);
   if ('agents' in order) pulse.agentsWanted = order.agents;
@@ -49,17 +61,25 @@ async function raise(emergency: Emergency): Promise<void> {
 }
 
 let lastBeat = -1;
-let stuckMs = 0;
+let stuck = new StuckTime();
+let lastRss = process.memoryUsage.rss();
+let wasOwnWork = false;
 let toldBeat = -1;
 for (;;) {
   const before = performance.now();
   await sleep(POLL_MS);
-  const { beat, hook } = pulse;
+  const { beat, hook, isEncoding } = pulse;
   // Capped, so that a suspended process or a sleeping machine is not taken for a hang.
-  stuckMs = beat === lastBeat ? stuckMs + Math.min(performance.now() - before, 10 * POLL_MS) : 0;
+  const elapsedMs = Math.min(performance.now() - before, 10 * POLL_MS);
+  if (beat === lastBeat && hook !== 'idle') stuck.add(elapsedMs);
+  else stuck = new StuckTime();
   lastBeat = beat;
+  const rss = process.memoryUsage.rss();
+  const isOwnWork = hook === 'idle' || isEncoding;
+  if (isOwnWork || wasOwnWork || rss < lastRss) limits.addOwnGrowth(rss - lastRss);
+  [lastRss, wasOwnWork] = [rss, isOwnWork];
   if (hook === 'idle') continue;
-  if (stuckMs >= STOP_GRACE_MS && toldBeat !== beat) {
+  if (stuck.wallMs >= STOP_GRACE_MS && toldBeat !== beat) {
     // A stuck run cannot say which one it is, and someone may want to stop it.
     toldBeat = beat;
     writeSync(
@@ -67,7 +87,8 @@ for (;;) {
       `live\t${JSON.stringify({ seed: pulse.seed, tick: pulse.tick } satisfies Beacon)}\n`,
     );
   }
+  const hangMs = limits.hangTimeoutS * 1000 * (isEncoding ? ENCODING_ALLOWANCE : 1);
   if (limits.isOverMemory()) await raise('memory');
-  else if (limits.hangTimeoutS > 0 && stuckMs >= limits.hangTimeoutS * 1000) await raise('hang');
-  else if (pulse.stopRequested && stuckMs >= STOP_GRACE_MS) await raise('stop');
+  else if (hangMs > 0 && stuck.countedMs >= hangMs) await raise('hang');
+  else if (pulse.stopRequested && stuck.wallMs >= STOP_GRACE_MS) await raise('stop');
 }

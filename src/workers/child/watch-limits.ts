@@ -5,7 +5,7 @@ export const RESCUE = 'runback.rescue';
 
 /** The limits that the supervisor enforces, in memory that both threads share. */
 export class WatchLimits {
-  static readonly BYTES = 3 * Float64Array.BYTES_PER_ELEMENT;
+  static readonly BYTES = 5 * Float64Array.BYTES_PER_ELEMENT;
   private readonly cells: Float64Array;
 
   constructor(buffer: SharedArrayBuffer) {
@@ -15,6 +15,16 @@ export class WatchLimits {
   /** What the process holds now is Node's and ours, and does not count against the game. */
   setBaseline(): void {
     this.cells[2] = process.memoryUsage.rss();
+  }
+
+  /** The game's thread has set aside this much more, or less, for Runback's own use. */
+  addOwnBytes(bytes: number): void {
+    this.cells[3] = (this.cells[3] as number) + bytes;
+  }
+
+  /** The supervisor saw the process grow by this much during Runback's own work, or shrink. */
+  addOwnGrowth(bytes: number): void {
+    this.cells[4] = Math.max(0, (this.cells[4] as number) + bytes);
   }
 
   set({ hangTimeoutS, memoryMb }: Pick<Limits, 'hangTimeoutS' | 'memoryMb'>): void {
@@ -33,6 +43,7 @@ export class WatchLimits {
   /** By resident size, since a heap limit misses ArrayBuffers and WebAssembly memory. */
   isOverMemory(): boolean {
     const limit = this.memoryMb * 2 ** 20;
-    return limit > 0 && process.memoryUsage.rss() - (this.cells[2] as number) > limit;
+    const [, , baseline = 0, ownBytes = 0, ownGrowth = 0] = this.cells;
+    return limit > 0 && process.memoryUsage.rss() - baseline - ownBytes - ownGrowth > limit;
   }
 }

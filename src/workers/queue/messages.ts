@@ -1,5 +1,6 @@
 // What a caller and its workers leave for each other in Redis. The caller alone knows what is still
 // to be played, so all of it may be lost at any time.
+import type { Warning } from '../../errors.js';
 import type { LiveRun } from '../../store/live-record.js';
 import type { PlaySpec, RunNotes, RunTicket } from '../protocol.js';
 
@@ -58,7 +59,14 @@ export const refusalKey = (worker: string, lane: string) => `${lane} ${worker}`;
 export type Letter = { batch: string; worker: string } & (
   | { kind: 'live'; run: LiveRun | undefined }
   | { kind: 'failed'; message: string }
-  | { kind: 'played'; node: string; testHash: string; ms: number; notes: RunNotes[] }
+  | {
+      kind: 'played';
+      node: string;
+      testHash: string;
+      ms: number;
+      notes: RunNotes[];
+      warning?: Warning;
+    }
 );
 
 /** Records and recordings follow as lines of their own, so that nobody parses or escapes them twice. */

@@ -2,7 +2,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Job, Worker } from 'bullmq';
 import { Interrupted, messageOf } from '../../errors.js';
-import type { Played, Player } from '../player.js';
+import { type CheckedBatch, playChecked } from '../checked-batch.js';
+import type { Player } from '../player.js';
 import type { Connection } from './connection.js';
 import {
   type Batch,
@@ -144,12 +145,12 @@ export class QueueServer {
       () => this.keepInTouch(player, batch, drop).catch(() => {}),
       ORDERS_EVERY_MS,
     );
-    let played: Played[];
+    let checked: CheckedBatch;
     let [testHash, ms] = ['', 0];
     try {
       if (!this.testRuns.has(lane)) await this.beginLane(player, batch);
       const startMs = performance.now();
-      played = await player.play(spec, tickets);
+      checked = await playChecked(player, spec, tickets);
       ms = performance.now() - startMs;
       testHash = (await this.testRuns.get(lane)) ?? (await this.beginLane(player, batch));
     } finally {
@@ -158,6 +159,7 @@ export class QueueServer {
     }
     // A caller that was only suspended would take part of a batch for all of it.
     if (orphaned) throw new Interrupted();
+    const { played, warning } = checked;
     this.served.batches++;
     this.served.runs += played.length;
     const notes = played.map((run) => run.notes);
@@ -165,7 +167,10 @@ export class QueueServer {
       recordText,
       recordingText,
     ]);
-    return [{ ...from, kind: 'played', node: process.version, testHash, ms, notes }, lines];
+    return [
+      { ...from, kind: 'played', node: process.version, testHash, ms, notes, warning },
+      lines,
+    ];
   }
 
   private beginLane(player: Player, { lane, spec, testSeed }: Batch): Promise<string> {

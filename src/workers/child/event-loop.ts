@@ -1,0 +1,25 @@
+import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
+import type { EventLoop } from '../../play/game-clock.js';
+import { watchNativeWork } from '../../play/native-work.js';
+
+/** Node's names for a file operation under way, and for a handle on something that runs apart. */
+const FILE_REQUEST = /^(FSReq|CloseReq|FileHandleCloseReq)/;
+const PEER = /^(MessagePort|Worker|ProcessWrap|TCP|UDP|GetAddrInfo|ConnectWrap)/;
+
+export function nodeEventLoop(): EventLoop {
+  const nativeWork = watchNativeWork();
+  const has = (pattern: RegExp) =>
+    process.getActiveResourcesInfo().some((name) => pattern.test(name));
+  return {
+    async settle() {
+      do {
+        if (nativeWork.size > 0) await Promise.allSettled(nativeWork);
+        await nextTurn();
+      } while (nativeWork.size > 0 || has(FILE_REQUEST));
+    },
+    waitForPeers: (ms, ended) =>
+      has(PEER)
+        ? sleep(Math.max(0, ms), undefined, { signal: ended() }).catch(() => {})
+        : undefined,
+  };
+}
