@@ -78,6 +78,21 @@ test('an unchanged tree is the same build, with packages, assets, autocrlf and i
   expect(skills((await repo.json(TEN)).json)).toEqual([4, 7]);
 });
 
+test('an upgraded package, which both sides then use, is not called equivalent', async () => {
+  const repo = repository({
+    '.gitignore': 'node_modules',
+    'runback.game.ts': duel("import { skill } from 'brain';"),
+    'package-lock.json': 'brain 1',
+    'node_modules/brain/index.js': bot(9),
+  });
+  repo.commit();
+  expect((await repo.json('compare')).json.verdict).toBe('equivalent');
+  repo.write({ 'package-lock.json': 'brain 2', 'node_modules/brain/index.js': bot(1) });
+  const { json } = await repo.json('compare');
+  expect(json).toMatchObject({ verdict: 'inconclusive', untestable: 'base_incomplete' });
+  expect((await repo.run('show last')).stdout).toMatch(/^Inconclusive: .*--base-game.*lockfile/s);
+});
+
 test("a monorepo's workspaces and config are the revision's, and its packages today's", async () => {
   const config = (bonus) =>
     `export default { bundle: { external: ['native'], define: { BONUS: '${bonus}' } } };`;

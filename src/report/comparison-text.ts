@@ -55,7 +55,9 @@ export function formatComparison(comparison: ComparisonRecord, command: Commands
   if (method === 'identical') {
     return paragraphs(
       lines(bold(leadSentence(comparison)), `A is ${a.label}, and B is ${b.label}.`),
-      'Edit the game, or choose another A: --base REV, --base-game FILE or base.OPTION=VALUE.',
+      comparison.untestable
+        ? 'To compare those, install and build the revision in a folder of its own, and give its adapter to --base-game.'
+        : 'Edit the game, or choose another A: --base REV, --base-game FILE or base.OPTION=VALUE.',
       warnings,
     );
   }
@@ -94,7 +96,7 @@ export function formatComparisonSet({ comparisons }: ComparisonSet, command: Com
   const rate = (side: Side) => (side.rate === null ? '' : percent(side.rate));
   const rows = comparisons.map((it) => [
     it.scenario,
-    it.method === 'identical' ? 'identical' : paintOutcome(it),
+    it.method === 'identical' && !it.untestable ? 'identical' : paintOutcome(it),
     changeRange(it),
     rate(it.a),
     rate(it.b),
@@ -248,10 +250,10 @@ function nextStep(comparison: ComparisonRecord, command: Commands): string {
   if (verdict !== 'inconclusive' || state === 'running') return '';
   const again = (...words: string[]) => command('compare', ...commandWords(comparison, words));
   if (state === 'interrupted') return `Go on: ${command('plan', 'resume', id)}`;
-  if (comparison.untestable === 'seed_ignored') return '';
   if (comparison.untestable === 'no_success') {
     return 'Compare on a scenario or options in which some runs succeed.';
   }
+  if (comparison.untestable) return '';
   const caution = 'This does not mean that there is no difference.';
   if (method === 'unpaired') {
     return `${caution} Plans with more runs, best on the same seeds, can tell more.`;

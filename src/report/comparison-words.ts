@@ -35,6 +35,9 @@ export function faultsPhrase(comparison: ComparisonRecord): string {
 /** The verdict and what it rests on, as plain text. */
 export function leadSentence(comparison: ComparisonRecord): string {
   const { method, state, regressions = [] } = comparison;
+  if (comparison.untestable === 'base_incomplete') {
+    return "Inconclusive: A and B make one build, but A had to take some of today's files or packages, so a change in those was not compared.";
+  }
   if (method === 'identical') {
     return 'A and B are identical: the same code with the same options, so nothing was played.';
   }

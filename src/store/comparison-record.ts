@@ -65,11 +65,11 @@ export interface Evidence extends PairCounts {
   /** How many of B's runs had a fault. Under `--plans`, those with no partner count too. */
   faults?: number;
   /** Why the success rates cannot be compared, however the pairs fell. */
-  untestable?: 'seed_ignored' | 'no_success';
+  untestable?: 'seed_ignored' | 'no_success' | 'base_incomplete';
   pairs: number;
   /** B's rate minus A's. A sequential stop tends to inflate it, so read `interval` first. */
   difference: number | null;
-  /** Null where a side ignores its seed. */
+  /** Null under `seed_ignored` and `base_incomplete`. */
   interval: Interval | null;
   /** For a fixed-size test. With several scenarios, after Holm's correction. */
   p?: number;

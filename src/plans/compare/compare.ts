@@ -5,7 +5,7 @@ import { SCHEMA } from '../../play/record.js';
 import { hash } from '../../state/hash.js';
 import type { Thresholds } from '../../stats/pairs.js';
 import { DEFAULT_ALPHA } from '../../stats/wilson.js';
-import type { ComparisonRecord, Contender } from '../../store/comparison-record.js';
+import type { ComparisonRecord, Contender, Evidence } from '../../store/comparison-record.js';
 import { newComparisonId } from '../../store/ids.js';
 import { checkKeep, type Keep } from '../../store/plan-record.js';
 import { type Job, type JobOptions, type LiveOptions, type LogOptions, runJob } from '../job.js';
@@ -36,6 +36,14 @@ export interface CompareOptions
 export type { ComparisonSet };
 
 const DEFAULT_MARGIN = 0.05;
+
+/** Two builds prove nothing by being identical if A was made from some of B's files. */
+const BASE_INCOMPLETE: Partial<Evidence> = {
+  verdict: 'inconclusive',
+  untestable: 'base_incomplete',
+  difference: null,
+  interval: null,
+};
 
 /** Plays the same seeds on A and B until it knows whether B is better. */
 export function compare(options: CompareOptions = {}): Promise<ComparisonRecord | ComparisonSet> {
@@ -98,6 +106,7 @@ function draftComparison(
     tests,
     asked: matchup.asked,
     ...new Ledger([a, b], method, thresholds).summarize(false),
+    ...(identical && matchup.baseIncomplete && BASE_INCOMPLETE),
     node: process.version,
     ...seeds,
     total,

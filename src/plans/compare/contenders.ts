@@ -27,6 +27,8 @@ export interface Matchup extends Pick<Resolved, 'scenario' | 'seed' | 'concurren
   asked: Asked;
   /** The two builds differ in nothing but comments and layout, if at all. */
   sameCode: boolean;
+  /** Today's files or packages stand in for some of the revision's, which may hide a change. */
+  baseIncomplete: boolean;
   ticksPerSecond: number | null;
   warnings: Warning[];
 }
@@ -59,6 +61,8 @@ export async function resolveMatchups(
   await Promise.allSettled([loading, opening]);
   const today = await loading;
   const [base, label] = await opening;
+  // Building a revision warns only of the parts that it had to take from today.
+  const baseIncomplete = warnings.length > 0;
   const requests = await splitScenarios(today, request);
   const lacking = base === today ? [] : await optionsOnlyIn(today, base);
   const matchups: Matchup[] = [];
@@ -86,6 +90,7 @@ export async function resolveMatchups(
       a: contender(base, label, a),
       b: contender(today, TODAY, b),
       sameCode: base.build.codeHash === today.build.codeHash,
+      baseIncomplete,
       ticksPerSecond: today.game.ticksPerSecond,
       warnings,
     });
