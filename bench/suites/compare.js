@@ -25,7 +25,7 @@ export default async function* compare(only) {
       base,
       `import game from ${JSON.stringify(file)};\nexport default { ...game, name: 'base' };`,
     );
-    // An empty folder each time, so that no run is reused.
+    // An empty folder each time, so that every command builds the game.
     const play = (...args) =>
       runback([...args, ...words, 'seed=1', '--game', file], mkdtempSync(join(dir, 'run-')));
     const planOf = (total) => play('plan', 'start', `total=${total}`);
