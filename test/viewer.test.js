@@ -1,7 +1,8 @@
 // The viewer that the Deck, `watch` and the Node API share.
-import { writeFileSync } from 'node:fs';
+import { appendFileSync, writeFileSync } from 'node:fs';
 import { expect, onTestFinished, test } from 'vitest';
 import { openViewer } from '../dist/node.js';
+import { hash } from '../src/state/hash.ts';
 import { game, project } from './support/project.js';
 
 async function view(p, target = 'last') {
@@ -107,4 +108,49 @@ test.each([
   const p = project(game(`agents() { ${body} },`));
   await p.run(`start seed=1 memoryMb=100 hangTimeoutS=${body.includes('Buffer') ? 30 : 0.5}`);
   await expect((await view(p)).viewer.overview()).rejects.toThrow(message);
+});
+
+test("it does not hold the worlds of earlier plays against the run's memory", async () => {
+  const p = project(
+    game(
+      'create: () => ({ count: 0, grid: Buffer.alloc(150 << 20, 1) }), save: ({ count }) => count,',
+    ),
+  );
+  await p.run('start seed=1 memoryMb=200');
+  const { viewer } = await view(p);
+  for (let tick = 8; tick >= 0; tick--) expect(await viewer.stateAt(tick)).toBe(tick);
+});
+
+test('a run of schema 1 that differs once its timers fire says that this is why', async () => {
+  const p = project(
+    game(
+      'create() { const world = { count: 0, gold: 0 }; setInterval(() => world.gold++, 3000); return world; },',
+    ),
+  );
+  await p.run('start seed=1');
+  const [run] = p.records();
+  const old = { ...run, reportedHashes: undefined, stateHash: hash({ count: 10, gold: 0 }) };
+  const stored = [
+    { ...old, id: 'rold', schema: 1 },
+    { ...old, id: 'rnew' },
+  ];
+  appendFileSync(
+    p.path('.runback/runs.jsonl'),
+    stored.map((it) => `${JSON.stringify(it)}\n`).join(''),
+  );
+  const WHY = 'timers ran on real time';
+  for (const command of [
+    'replay rold',
+    'replay rold --current',
+    'analyze rold',
+    'snapshot rold --out s.json',
+  ]) {
+    const { stdout, code } = await p.run(command);
+    expect([code, stdout], command).toEqual([1, expect.stringContaining(WHY)]);
+    expect(stdout).not.toContain('nondeterministic');
+  }
+  expect((await p.json('replay rold')).json.replay.cause).toBe('timers_fired');
+  expect((await p.run(`diff rold ${run.id}`)).stderr).toContain(WHY);
+  expect((await (await view(p, 'rold')).viewer.overview()).diverged.message).toContain(WHY);
+  expect((await p.json('replay rnew')).json.replay.cause).toBe('nondeterministic');
 });

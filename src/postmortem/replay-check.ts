@@ -63,7 +63,7 @@ export function noteNode(recorded: string | undefined): { nodeNote?: string } {
 }
 
 export function playingOf({ record, notes }: Played): Playing {
-  return { build: record.build, timersFired: (notes as { timersFired?: number }).timersFired };
+  return { build: record.build, timersFired: notes.timersFired };
 }
 
 /** For a replay that was played as far as the run. */

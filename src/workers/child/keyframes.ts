@@ -1,8 +1,6 @@
 // Saved states along a run, from which a viewer can reach any tick in a moment.
 import { realNow } from '../../play/ambient.js';
-import { HOOK } from '../../play/pulse.js';
 import type { Run } from '../../play/run.js';
-import { captureState } from '../../play/snapshot.js';
 
 export interface Keyframe {
   tick: number;
@@ -37,8 +35,7 @@ export class Keyframes {
     this.nextTick = tick + Math.max(1, Math.min(ticksLeft, 4 * ticks));
     if (!due) return;
     this.end(tick, run.hashState());
-    run.enter(HOOK.save);
-    const text = JSON.stringify(captureState(run.game, run.world));
+    const text = JSON.stringify(run.capture());
     this.list.push({ tick, text, leadsTo: { tick, hash: null } });
     this.chars += text.length;
     if (this.chars > MAX_CHARS) this.thin();

@@ -95,7 +95,10 @@ const calls: {
   },
   outline: (stored, configLimits) => askGame(() => outlineGame(realm.game, stored, configLimits)),
   async openFilm(spec) {
-    projector = new (await import('./projector.js')).Projector(realm, gameLog, spec, watch);
+    projector = new (await import('./projector.js')).Projector(realm, gameLog, spec, {
+      watch,
+      memory: limits,
+    });
     return null;
   },
   overview: (taped) => projector.overview(taped, (tick) => send('progress', String(tick))),

@@ -25,19 +25,27 @@ import { Overviewer } from './overviewer.js';
 import type { Realm } from './realm.js';
 import { ReplayVerifier } from './replay-verifier.js';
 import { Taper } from './taper.js';
+import type { WatchLimits } from './watch-limits.js';
 
 /** Terrain is read again for a frame once the frames since have taken this many times as long. */
 const TERRAIN_PATIENCE = 1;
 
-/** Sets the limits that the supervisor enforces: with none, those for evaluating the modules. */
-type Watch = (spec?: Pick<FilmSpec, 'limits'>) => void;
+/** What keyframes, a tape and an overview may hold, none of which is the game's. */
+const VIEWER_BYTES = 512 * 2 ** 20;
+
+/** The viewer's hold on its supervisor. */
+interface Guard {
+  /** Sets the run's limits or, with no spec, those for evaluating the modules. */
+  watch(spec?: Pick<FilmSpec, 'limits'>): void;
+  memory: Pick<WatchLimits, 'setBaseline' | 'addOwnBytes'>;
+}
 
 export class Projector {
   parted: Parted | null = null;
   private readonly realm: Realm;
   private readonly gameLog: GameLog;
   private readonly spec: FilmSpec;
-  private readonly watch: Watch;
+  private readonly guard: Guard;
   private keyframes = new Keyframes();
   private cursor: Cursor | undefined;
   /** For the cursor, if that began at the seed. A keyframe is checked against such a play. */
@@ -47,8 +55,9 @@ export class Projector {
   private lastState: Json | undefined;
   private problem: string | undefined;
 
-  constructor(realm: Realm, gameLog: GameLog, spec: FilmSpec, watch: Watch) {
-    this.watch = watch;
+  constructor(realm: Realm, gameLog: GameLog, spec: FilmSpec, guard: Guard) {
+    this.guard = guard;
+    guard.memory.addOwnBytes(VIEWER_BYTES);
     this.realm = realm;
     this.gameLog = gameLog;
     this.spec = { ...spec };
@@ -153,7 +162,7 @@ export class Projector {
   }
 
   private async seek(tick: number, visitor: Visitor): Promise<Cursor> {
-    this.watch(this.spec);
+    this.guard.watch(this.spec);
     let { cursor } = this;
     const at = cursor && !cursor.outcome && cursor.run.tick <= tick ? cursor.run.tick : -1;
     const keyframe = this.keyframes.before(tick);
@@ -169,7 +178,9 @@ export class Projector {
 
   private verify(cursor: Cursor): void {
     const found = this.parted ? undefined : this.verifier?.check(cursor);
-    if (found) this.parted = { tick: found.tick, lastGoodTick: found.lastGoodTick };
+    if (!found) return;
+    const { tick, lastGoodTick } = found;
+    this.parted = { tick, lastGoodTick, timersFired: this.realm.clock.fired };
   }
 
   /** `load` is often wrong, so a keyframe is used only once it has been seen to lead to the next. */
@@ -192,13 +203,15 @@ export class Projector {
   ): Promise<Cursor> {
     const { realm } = this;
     const { setup, limits, log, lastTick } = this.spec;
-    this.watch(this.spec);
+    this.guard.watch(this.spec);
     await this.close();
+    // The worlds of earlier plays may not have been collected yet.
+    this.guard.memory.setBaseline();
     if (!keyframe && !realm.fresh) {
-      this.watch();
+      this.guard.watch();
       await realm.refresh();
       realm.pulse.enter(HOOK.idle, 0);
-      this.watch(this.spec);
+      this.guard.watch(this.spec);
     }
     const isRecorded = this.spec.checkpoints !== undefined;
     this.verifier = isRecorded && !keyframe ? new ReplayVerifier(this.spec) : undefined;
