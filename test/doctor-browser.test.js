@@ -23,7 +23,7 @@ browserTest('a page has virtual time, fresh modules and the inputs of every scen
     ),
     'total=3',
   );
-  expect(json.faults.map(({ kind }) => kind)).toEqual(['module_state']);
+  expect(json.faults).toEqual([]);
   expect(json.browser).toEqual({
     result: 'pass',
     version: expect.stringMatching(/^\d+\./),
@@ -31,7 +31,7 @@ browserTest('a page has virtual time, fresh modules and the inputs of every scen
     agreed: 3,
     scenarios: ['north', 'south'],
   });
-  expect(code).toBe(1);
+  expect(code).toBe(0);
 });
 
 browserTest('a difference has its first tick, its field and both values', async () => {

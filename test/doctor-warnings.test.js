@@ -79,7 +79,6 @@ test('each warning names the call that matters, its first tick and its field', a
       }),
       hour: ticking('if (tick === 4) world.hour = new Date(86_400_000).getHours(); // here'),
       midnight: ticking('if (tick === 4) world.due = +new Date(2030, 0, 1); // here'),
-      timer: ticking('if (tick === 4) setTimeout(() => {}, 5000); // here'),
       sine: ticking(
         `world.rounded = Math.round(sin(tick) * 100);
         if (tick === 5) world.x = sin(tick); // here`,
@@ -121,7 +120,6 @@ test('each warning names the call that matters, its first tick and its field', a
     format: { kind: 'ambient_locale', tick: 2, path: 'label' },
     hour: { kind: 'ambient_time_zone', tick: 5, expected: 0, actual: 12 },
     midnight: { kind: 'ambient_time_zone', tick: 5, path: 'due' },
-    timer: { kind: 'ambient_timer', call: 'setTimeout', tick: 4 },
     sine: { kind: 'engine_dependent', call: 'Math.sin', tick: 6, path: 'x' },
     heading: { call: 'Math.sin', advice: expect.stringContaining('same goes for Math.cos()') },
     selfTest: { kind: 'engine_dependent', call: 'Math.exp', tick: 3, path: 'x' },
@@ -177,20 +175,21 @@ test('calls that change nothing are not reported, and a game with none pays for 
       world.rounded = Math.round(Math.cos(tick) * 1000);
       world.order = [5, undefined, 2, 4, , 1].sort((a, b) => (a % 2) - (b % 2)).map(String).join();
       world.typed = [...Int8Array.of(3, 1, 2).sort((a, b) => b - a)];
-      if (tick === 4) world.rung = true;`,
+      if (tick === 4) setTimeout(() => { world.rung = true; }, 1500);`,
       { hooks: `ignore: ['debug'],` },
     ),
   });
   for (const [name, result] of Object.entries(results)) {
     expect(result, name).toMatchObject({ faults: [], warnings: [] });
   }
-  const extraPlays = (name) => results[name].coverage.plays - results.plain.coverage.plays;
+  const playsOf = ({ coverage, isolation }) => coverage.plays - 2 * isolation.seeds;
+  const extraPlays = (name) => playsOf(results[name]) - playsOf(results.plain);
   expect(extraPlays('bot')).toBe(0);
   // There are four ways for the clock, two for each of random, exp and cos, and one for sort.
   expect(extraPlays('harmless')).toBe(11);
 }, 60_000);
 
-test('an unseeded fault has its site, and a timer behind it is not also a warning', async () => {
+test('an unseeded fault has its site', async () => {
   const { results, here } = await examine({
     uuid: ticking(`process.hrtime.bigint();
       if (tick === 4) world.id = crypto.randomUUID(); // here`),
@@ -198,16 +197,8 @@ test('an unseeded fault has its site, and a timer behind it is not also a warnin
       prelude: `import { randomInt } from 'node:crypto';`,
       hooks: 'bot: () => (world, tick) => (tick === 3 ? [randomInt(2 ** 40)] : []), // here',
     }),
-    race: ticking(
-      `if (tick === 2) {
-        let rung = false;
-        setTimeout(() => { rung = true; }, 15); // here
-        for (world.turns = 0; !rung; world.turns++) await stat('.');
-      }`,
-      { prelude: `import { stat } from 'node:fs/promises';` },
-    ),
   });
-  const calls = { uuid: 'crypto.randomUUID', imported: 'crypto.randomInt', race: 'setTimeout' };
+  const calls = { uuid: 'crypto.randomUUID', imported: 'crypto.randomInt' };
   for (const [name, call] of Object.entries(calls)) {
     expect(results[name], name).toMatchObject({
       faults: [{ kind: 'unseeded', call, site: here(name) }],

@@ -1,21 +1,8 @@
 // Each kind of fault in a small game, beside a healthy twin. Games go through the job, which costs
 // less than a command each.
 import { describe, expect, it } from 'vitest';
-import { doctor } from '../dist/node.js';
+import { examine, LOAD, lasting } from './support/doctor.js';
 import { game, project, REPO } from './support/project.js';
-
-const lasting = (ticks) => `status: (w) => (w.count >= ${ticks} ? { outcome: 'won' } : {}),`;
-const LOAD = 'load: (saved) => saved,';
-
-function examine(source, words = 'seed=5 total=1', options = {}) {
-  const p = project(source);
-  return doctor({
-    game: p.path('runback.game.ts'),
-    results: p.path('.runback'),
-    words: words.split(' '),
-    ...options,
-  });
-}
 
 /** The game has both ways in it, and `sick` picks one: `pick('bad', 'good')`. */
 const twins = (hooks, prelude = () => '') =>
@@ -59,14 +46,14 @@ const CASES = {
       (
         pick,
       ) => `create({ seed }) { ${pick('', 'timer = 0;')} return { seed, count: 0, mode: 'chase' }; },
-      tick(w) { w.count++; if (++timer === 13) w.mode = 'scatter'; },`,
+      isolate: false, tick(w) { w.count++; if (++timer === 13) w.mode = 'scatter'; },`,
       () => 'let timer = 0;',
     ),
     found: { kind: 'module_state', tick: 3, path: 'mode', expected: 'chase', actual: 'scatter' },
   },
   'an id counter in a module, in a game that has load': {
     games: twins(
-      (pick) => `create: ({ seed }) => ({ seed, count: 0, made: 0, units: [] }),
+      (pick) => `create: ({ seed }) => ({ seed, count: 0, made: 0, units: [] }), isolate: false,
       tick(w) { if (++w.count % 2 === 0) w.units.push({ id: ${pick('nextId++', 'w.made++')} }); },
       load(saved) { nextId += saved.units.length; return saved; },`,
       () => 'let nextId = 0;',
@@ -77,7 +64,7 @@ const CASES = {
   'a counter on a built-in': {
     games: twins(
       (pick) =>
-        `tick(w) { if (++w.count === 2) w.id = ${pick('Math.ids = (Math.ids ?? 0) + 1', '1')}; },`,
+        `tick(w) { if (++w.count === 2) w.id = ${pick('Reflect.ids = (Reflect.ids ?? 0) + 1', '1')}; },`,
     ),
     found: { kind: 'module_state', tick: 2, path: 'id', expected: 1 },
   },
@@ -124,7 +111,7 @@ const CASES = {
       save: ({ count, roll, at }) => ({ count, roll, ${pick('', 'at')} }),
       load: (saved, { seed }) => ({ at: seed, ...saved }),`,
     ),
-    found: { kind: 'save_incomplete', path: 'roll' },
+    found: { kind: 'save_incomplete', path: 'at', damage: { path: 'roll' } },
     ticksAfterLoad: 1,
   },
   'a contact cache that matters 50 ticks later': {
@@ -135,7 +122,12 @@ const CASES = {
       tick(w) { if (++w.count === 40) w.contact = 40; if (w.count === 90 && w.contact) w.bounces++; },
       save: ({ contact, ...rest }) => ({ ...rest, ${pick('', 'contact')} }), ${LOAD}`,
     ),
-    found: { kind: 'save_incomplete', tick: 90, path: 'bounces', expected: 1, actual: 0 },
+    found: {
+      kind: 'save_incomplete',
+      path: 'contact',
+      expected: 40,
+      damage: { tick: 90, path: 'bounces' },
+    },
   },
   'a cache that is live on one tick of 200': {
     games: twins(
@@ -143,7 +135,12 @@ const CASES = {
       tick(w) { if (w.due) w.hits++; w.due = ++w.count === 77; },
       save: ({ due, ...rest }) => ({ ...rest, ${pick('', 'due')} }), ${LOAD}`,
     ),
-    found: { kind: 'save_incomplete', loadedAt: 77, tick: 78, path: 'hits' },
+    found: {
+      kind: 'save_incomplete',
+      loadedAt: 77,
+      path: 'due',
+      damage: { tick: 78, path: 'hits' },
+    },
   },
   'a Map restored in another order': {
     games: twins(
@@ -154,7 +151,13 @@ const CASES = {
       save: (w) => ({ ...w, units: [...w.units]${pick('.sort()')} }),
       load: (saved) => ({ ...saved, units: new Map(saved.units) }),`,
     ),
-    found: { kind: 'save_incomplete', tick: 10, path: 'first', expected: 'b', actual: 'a' },
+    found: {
+      kind: 'save_incomplete',
+      path: 'units',
+      expected: ['b', 'a'],
+      actual: ['a', 'b'],
+      damage: { tick: 10, path: 'first' },
+    },
   },
   'a table in a module': {
     games: twins(
@@ -163,7 +166,14 @@ const CASES = {
       load(saved) { ${pick('', 'prices = [saved.seed];')} return saved; },`,
       () => 'let prices = [];',
     ),
-    found: { kind: 'save_incomplete', tick: 10, path: 'gold', expected: 5, actual: 0 },
+    found: {
+      kind: 'save_incomplete',
+      tick: 10,
+      path: 'gold',
+      expected: 5,
+      actual: 0,
+      lostIn: 'module',
+    },
   },
   'a seed that is never used': {
     games: twins((pick) => `create: ({ seed }) => ({ count: 0, side: ${pick('0', 'seed % 2')} }),`),
@@ -175,7 +185,8 @@ describe('finds one cause, and none in the healthy twin', () => {
   it.each(Object.entries(CASES))('%s', async (_, { games, words, found, ticksAfterLoad }) => {
     const [sick, healthy] = await Promise.all(games.map((source) => examine(source, words)));
     expect(sick.faults).toMatchObject([found]);
-    if (ticksAfterLoad) expect(sick.faults[0].tick).toBe(sick.faults[0].loadedAt + ticksAfterLoad);
+    if (ticksAfterLoad)
+      expect(sick.faults[0].damage.tick).toBe(sick.faults[0].loadedAt + ticksAfterLoad);
     expect([...sick.warnings, ...healthy.faults, ...healthy.warnings]).toEqual([]);
   });
 });
@@ -210,6 +221,7 @@ it('never counts a path in ignore, and notes what looks like a slip', async () =
   expect(notes.map(({ kind }) => kind)).toEqual([
     'ignore_unmatched',
     'fingerprint_constant',
+    'json_loss',
     'not_checked',
   ]);
   expect(notes[0].message).toContain('"unit.*.hp"');
@@ -273,16 +285,7 @@ it('notes a bar that is no share', async () => {
   });
 });
 
-it('cuts an endless game short, and says so', async () => {
-  const endless = game(`status: () => ({}), limits: { overallTimeoutS: 0 }, ${LOAD}
-    tick: (w) => new Promise((done) => setImmediate(done, w.count++)),`);
-  const { faults, coverage, notes } = await examine(endless, 'seed=5', { budgetS: 0 });
-  expect(faults).toEqual([]);
-  expect(coverage).toMatchObject({ seeds: 1, cutShort: 1 });
-  expect(notes.map(({ message }) => message).join()).toContain('The end of one long run');
-});
-
-it("names matter-js's id counter, with a command that shows it again", async () => {
+it("names matter-js's id counter as the reason to keep fresh modules", async () => {
   const p = project();
   const words = [
     'seed=3',
@@ -294,9 +297,8 @@ it("names matter-js's id counter, with a command that shows it again", async () 
     'out',
   ];
   const { code, stdout } = await p.run(['doctor', ...words]);
-  expect(code).toBe(1);
-  expect(stdout).toContain('fault module_state: seed 3, played after seed 2, at tick 0');
-  expect(stdout).toMatch(/played alone +after another run\n +bodies\.0\.id +\d+ +\d+/);
+  expect(code).toBe(0);
+  expect(stdout).toMatch(/do not declare `isolate: false`: seed 4 .* first in `bodies\.0\.id`/);
   expect(stdout).toContain(`See it again: runback doctor ${words.join(' ')}`);
   expect(stdout).toContain('the game has no `load`');
 });

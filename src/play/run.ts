@@ -63,6 +63,7 @@ const REACHED: Ending = { verdict: 'aborted', reason: 'reached the last tick ask
 /** One play of a setup. Playing, replaying and checking all drive this one tick loop. */
 export class Run {
   readonly game: Game;
+  readonly clock: GameClock;
   readonly observations = new Observations();
   world: unknown;
   tick = 0;
@@ -71,7 +72,6 @@ export class Run {
   private readonly spec: RunSpec;
   private readonly host: Host;
   private readonly pulse: Pulse;
-  private readonly clock: GameClock;
   private readonly judge: Judge;
   private readonly ignore: Ignore | undefined;
   private readonly invariants: { name: string; check(world: unknown): unknown }[];

@@ -2,13 +2,18 @@ import { styleText } from 'node:util';
 import type { Diagnosis } from '../postmortem/doctor/diagnose.js';
 import type { DoctorResult } from '../postmortem/doctor/doctor.js';
 import { formatBrowser } from './browser-text.js';
+import {
+  formatConclusion,
+  formatFurthest,
+  formatIsolation,
+  listUnchecked,
+} from './doctor-coverage-text.js';
 import { formatDifferences } from './replay-text.js';
 import { count, decimal, duration } from './spell.js';
 import {
   bold,
   type Commands,
   dim,
-  green,
   indent,
   lines,
   paragraphs,
@@ -38,36 +43,33 @@ export function formatDoctor(result: DoctorResult, command: Commands): string {
   const { faults, warnings, notes, missingHooks } = result;
   const describe = (rank: string) => (found: Diagnosis) =>
     formatDiagnosis(found, rank, command(...wordsToRepeat(found, result)));
-  const noted = (unchecked: boolean) =>
-    lines(
-      ...notes.filter(({ kind }) => (kind === 'not_checked') === unchecked).map((it) => it.message),
-    );
-  const tally = `${count(faults.length, 'fault')}, ${count(warnings.length, 'warning')}.`;
+  const noted = notes.filter(({ kind }) => kind !== 'not_checked').map((it) => it.message);
   return paragraphs(
     ...faults.map(describe(red('fault'))),
     ...warnings.map(describe(styleText('yellow', 'warning'))),
     section('Checked', formatCoverage(result)),
     result.browser && formatBrowser(result.browser),
-    section('Not checked', noted(true)),
-    section('Notes', noted(false)),
+    section('Fresh modules', formatIsolation(result)),
+    section('Notes', lines(...noted)),
     missingHooks.length > 0 &&
       section(
         'Hooks you could add',
         table(missingHooks.map(({ hook, unlocks }) => [hook, unlocks])),
       ),
-    faults.length + warnings.length === 0 ? green('No faults and no warnings.') : tally,
+    section('Not checked', lines(...listUnchecked(result))),
+    formatConclusion(result),
   );
 }
 
 function formatDiagnosis(found: Diagnosis, rank: string, again: string): string {
   const { kind, scenario, seed, tick, exact, site, message, advice, differences = [] } = found;
-  const { after, loadedAt } = found;
+  const { after, loadedAt, damage } = found;
   const place = [
     scenario !== 'default' && scenario,
     `seed ${seed}`,
     after && `played after seed ${after.seed}`,
     loadedAt !== undefined && `loaded at tick ${loadedAt}`,
-    tick !== undefined && `${exact === false ? 'by' : 'at'} tick ${tick}`,
+    tick !== undefined && !damage && `${exact === false ? 'by' : 'at'} tick ${tick}`,
   ];
   const shown = differences.slice(0, SHOWN_FIELDS);
   return lines(
@@ -86,11 +88,11 @@ function formatDiagnosis(found: Diagnosis, rank: string, again: string): string 
 
 function wordsToRepeat({ kind, scenario, seed, after }: Diagnosis, result: DoctorResult): string[] {
   // A first seed follows the one below it anyway, but only in its own scenario.
-  const pair = after && after.scenario !== scenario;
+  const pair = after && (after.scenario !== scenario || after.seed < seed - 1);
   const named = scenario === 'default' ? [] : [scenario];
   return [
     'doctor',
-    ...(pair ? [`${after.scenario},${scenario}`] : named),
+    ...(pair && named.length > 0 ? [[...new Set([after.scenario, scenario])].join(',')] : named),
     ...(pair ? [`seed=${after.seed}`, 'total=2'] : [`seed=${seed}`, 'total=1']),
     ...result.words,
     ...(kind === 'browser_differs' ? ['--browser'] : []),
@@ -100,11 +102,12 @@ function wordsToRepeat({ kind, scenario, seed, after }: Diagnosis, result: Docto
 }
 
 function formatCoverage({ game, coverage, checkpoint }: DoctorResult): string {
-  const { seed, seeds, scenarios, plays, ticks, durationMs, heavy } = coverage;
+  const { seed, sample, seeds, scenarios, plays, ticks, durationMs, heavy } = coverage;
   const where = scenarios.length > 1 ? ` in ${count(scenarios.length, 'scenario')}` : '';
   return lines(
-    `${game}: ${count(seeds, 'seed')} from seed=${seed}${where}${heavy ? ', with --heavy' : ''}. ` +
+    `${game}: ${count(seeds, 'seed')} ${sample ? `of --sample ${sample}` : `from seed=${seed}`}${where}${heavy ? ', with --heavy' : ''}. ` +
       `${count(plays, 'play')} and ${count(ticks, 'tick')} in ${duration(durationMs)}.`,
+    formatFurthest(coverage),
     checkpoint !== null &&
       `A checkpoint (${checkpoint.hook} and hash) takes ${decimal(checkpoint.ms)} ms, as long as ` +
         `${decimal(checkpoint.ticks)} ticks. A save holds up to ${count(checkpoint.bytes, 'byte')}.`,

@@ -1,5 +1,7 @@
 // What the doctor asks of one play, and what it gets back.
 import type { InputLog } from '../play/recording.js';
+import type { Reported, ReportedHashes } from '../play/reported.js';
+import type { Difference } from '../state/diff.js';
 import type { Json } from '../state/json.js';
 
 /**
@@ -80,9 +82,10 @@ export interface CallSite {
 export interface Spied {
   counts: Partial<Record<Nudgeable, number>>;
   firstNudged?: CallSite;
-  timers: CallSite[];
   /** Calls that Runback cannot make virtual. */
   unseeded: CallSite[];
+  /** Where the game starts WebAssembly, or keeps data on its world in a WeakMap or WeakSet. */
+  unseen: CallSite[];
 }
 
 export interface Exam {
@@ -92,6 +95,8 @@ export interface Exam {
   nudge?: Nudge;
   /** Hash the state at each tick that is a multiple of this. */
   hashEvery?: number;
+  /** Sample the metrics each game second, and not only at the end. */
+  sampleMetrics?: boolean;
   /** Call these hooks at each multiple of `observeEvery`. */
   observe?: Observer[];
   observeEvery?: number;
@@ -99,13 +104,40 @@ export interface Exam {
   keepStates?: [from: number, to: number];
   /** Keep the whole state, fit for `load`, at these ticks. */
   saveAt?: number[];
+  /** Keep from this many to twice as many whole states, spread evenly over the hashed ticks. */
+  saveEvenly?: number;
   /** Go on from a loaded copy of the world at every `every`th tick from `first` to `last`. */
   reload?: { every: number; first: number; last: number };
+  /** At a reload, note what the load lost, and put back these patterns of fields. */
+  restore?: string[] | 'all';
   /** Try `save` and these hooks as often as is cheap, and time them. */
   inspect?: Observer[];
+  /** The share of the play's time that `inspect` may take. Default: 0.5. */
+  inspectShare?: number;
+  /** Keep the first few thousand values of the last state. */
+  keepValues?: true;
+  /** Note the process's processor time at the end, and leave out the bot's inputs. */
+  timed?: true;
   /** End the play here, if it has not ended by itself. */
   stopAt?: number;
+  /** End it once this time has passed, at a multiple of `stopEvery`. */
   stopAfterMs?: number;
+  stopEvery?: number;
+}
+
+/** What lies at each path, such as "a WeakMap". A path has `*` for its numbers. */
+export type OddValues = Record<string, string>;
+
+/** The fields of one pattern, such as `players.*.team`, in which a loaded world differs. */
+export interface LostField {
+  pattern: string;
+  examples: Difference[];
+}
+
+/** What a play had reported by one tick. */
+export interface ReportedSoFar extends ReportedHashes {
+  /** The hash of that tick's status. */
+  now: number;
 }
 
 export interface Inspection {
@@ -117,6 +149,10 @@ export interface Inspection {
   unmatched: string[];
   /** The first of the agents' bars that was no number from 0 to 1. */
   oddBar?: { name: string; value: string };
+  /** In the world, and in no state. */
+  unseen: OddValues;
+  /** In the state, and not in its JSON. */
+  jsonLosses: OddValues;
   changed: { state: boolean; fingerprint: boolean };
 }
 
@@ -126,9 +162,32 @@ export interface ExamNotes {
   log: InputLog;
   /** By tick. */
   hashes: Record<number, string>;
+  /** At the first tick, the last, and each that was hashed. */
+  reported: Record<number, ReportedSoFar>;
+  /** The hash of the metrics at the end. */
+  lastMetrics?: number;
+  sampledMetrics?: boolean;
   states: Record<number, Json>;
+  /** What was reported at each tick of `keepStates`. */
+  reports: Record<number, Reported>;
   saves: Record<number, Json>;
   /** Spent in `create` or `load`. */
   setupMs: number;
   inspection?: Inspection;
+  lost?: LostField[];
+  /** The game's timers that were pending at the reload. */
+  pendingTimers?: number;
+  /** By path. */
+  values?: Record<string, Json>;
+  processorMs?: number;
 }
+
+export const emptyNotes = (): ExamNotes => ({
+  log: { ticks: [], inputs: [] },
+  hashes: {},
+  reported: {},
+  states: {},
+  reports: {},
+  saves: {},
+  setupMs: 0,
+});

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { formatDoctor } from '../../report/doctor-text.js';
 import { count } from '../../report/spell.js';
-import { numberFrom } from '../flags.js';
+import { numberFrom, sampleFlag } from '../flags.js';
 import type { Session } from '../session.js';
 
 export function addDoctor(program: Command, session: Session): void {
@@ -9,6 +9,7 @@ export function addDoctor(program: Command, session: Session): void {
     .command('doctor')
     .description("check the game's hooks, and find why its runs would not repeat")
     .argument('[words...]', 'a scenario (default: all), total=N, seed=N, options and limits')
+    .addOption(sampleFlag())
     .option('--strict', 'exit 1 on a warning too')
     .option('--browser', 'also play the build in Chromium, and compare it with Node')
     .option('--heavy', 'save, load and compare on every tick')
@@ -26,9 +27,10 @@ export function addDoctor(program: Command, session: Session): void {
         words,
         budgetS: budget,
         onProgress: ({ seeds, share }) =>
-          session.progress.update(Math.floor(share * 100), 100, '% checked', count(seeds, 'seed')),
+          session.progress.update(Math.floor(share * 100), 100, '% spent', count(seeds, 'seed')),
       });
       const passed = result.faults.length === 0 && !(strict && result.warnings.length > 0);
-      session.finish(result, formatDoctor, passed && result.browser?.result !== 'unchecked');
+      const checked = !result.outOfTime && result.browser?.result !== 'unchecked';
+      session.finish(result, formatDoctor, passed && checked);
     });
 }

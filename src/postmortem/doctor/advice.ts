@@ -2,27 +2,52 @@ import type { Diagnosis } from './diagnose.js';
 
 type Facts = Omit<Diagnosis, 'advice'>;
 
-const field = ({ path }: Facts) => (path ? `\`${path}\`` : 'the state');
+const field = ({ path, reported }: Pick<Facts, 'path' | 'reported'>) =>
+  path ? `${reported ? 'the reported ' : ''}\`${path}\`` : 'the state';
 
 const inLibrary = ({ librarySite }: Facts) => (librarySite ? ` (in ${librarySite})` : '');
 const called = (facts: Facts) => `${facts.call}()${inLibrary(facts)}`;
 
-const COUNT_TICKS = 'Keep the tick at which the work is due in the world, and do it in tick().';
 const SAVE_PLAIN_DATA =
   "If it returns an engine's objects, their toJSON() and getters run too: return plain fields instead.";
+
+function adviseOnLoad(facts: Facts): string {
+  const { damage, lostIn, suspects = [] } = facts;
+  if (damage) {
+    const when = `${damage.exact ? 'at' : 'by'} tick ${damage.tick}`;
+    const where = damage.path ? `, in ${field(damage)}` : '';
+    return (
+      `The load loses the world's ${field(facts)}, and the plays part ${when}${where}. ` +
+      'They agree once it is put back. Save it, or rebuild it in load().'
+    );
+  }
+  const start = `A loaded world plays on differently, first in ${field(facts)}.`;
+  const timers = facts.pendingTimers === 1 ? '1 timer was' : `${facts.pendingTimers} timers were`;
+  const pending = facts.pendingTimers
+    ? ` ${timers} pending at the save, which holds no timers. Set them again in load(), or count ticks in the world.`
+    : '';
+  if (lostIn === 'module') {
+    return (
+      `${start} A load on the modules that made the save plays on alike, so the state lies in a module or on a built-in, ` +
+      `such as an id counter or a table. Save it, or rebuild it in load().${pending}`
+    );
+  }
+  const also = suspects.map((path) => field({ path })).join(', ');
+  const usual =
+    " Save what decides it: a generator's position, a cache, a Map's order, a table in a module. Or rebuild it in load().";
+  return `${start}${pending || usual}${also && ` Right after the load, the worlds differ in ${also}.`}`;
+}
 
 const ADVICE: Record<string, (facts: Facts) => string> = {
   unseeded: (facts) =>
     (facts.call
       ? `Something outside the seed decides ${field(facts)}, most likely ${called(facts)}. `
       : `Something outside the seed decides ${field(facts)}, such as crypto or process.hrtime. `) +
-    (facts.call?.startsWith('set')
-      ? COUNT_TICKS
-      : 'Draw from createRandom(seed, label), or break the tie by id.') +
+    'Draw from createRandom(seed, label), or break the tie by id.' +
     (facts.otherSites ? ` If it is not that call, see ${facts.otherSites.join(', ')}.` : ''),
   module_state: (facts) =>
     `A variable that outlives its run decides ${field(facts)}. It may be in a module or on a built-in. ` +
-    'Keep it in the world, or reset it in create().',
+    'Keep it in the world, or reset it in create(). Fresh modules mend the first kind: take out any `isolate: false`.',
   bot_changes_world: (facts) =>
     `The bot changes ${field(facts)}, and a replay has no bot. ` +
     'Have it only read the world, draw from its own `random`, and act through inputs.',
@@ -30,9 +55,7 @@ const ADVICE: Record<string, (facts: Facts) => string> = {
     `Calling ${facts.hook}() changes ${field(facts)} from then on, so a watched run is another run. ` +
     'Have it only read, and let the game fill its own caches in tick().' +
     (facts.hook === 'save' ? ` ${SAVE_PLAIN_DATA}` : ''),
-  save_incomplete: (facts) =>
-    `A loaded world plays on differently, first in ${field(facts)}. Save what decides it: a ` +
-    "generator's position, a cache, a Map's order, a table in a module. Or rebuild it in load().",
+  save_incomplete: adviseOnLoad,
   ambient_random: (facts) =>
     `${called(facts)} decides ${field(facts)}. Runback seeds it, and a player's browser does not. ` +
     (facts.librarySite
@@ -47,8 +70,9 @@ const ADVICE: Record<string, (facts: Facts) => string> = {
   ambient_time_zone: (facts) =>
     `The machine's time zone${inLibrary(facts)} decides ${field(facts)}: it differs in ${facts.tried}. ` +
     "Runback pins the zone, and a player's machine does not. Use Date.UTC and the getUTC methods, or pass a `timeZone`.",
-  ambient_timer: (facts) =>
-    `${called(facts)} sets a real timer, which fires at no fixed tick. ${COUNT_TICKS}`,
+  similar_seeds: (facts) =>
+    `Seeds that lie near each other give the same ${field(facts)}, so a plan with seed=N is no fair sample. ` +
+    'Use --sample, and draw from createRandom(seed, label), or hash the seed before it starts a generator.',
   engine_dependent: (facts) =>
     facts.call === 'sort'
       ? `The order in which ${called(facts)} calls its comparator decides ${field(facts)}, and engines ` +

@@ -1,6 +1,6 @@
 // Tells chance from the causes that look like it.
 import type { Suspicion } from './checks.js';
-import type { Lab, Result, Trial } from './lab.js';
+import { GRACE_MS, type Lab, type Result, type Trial } from './lab.js';
 import { partingSpan, type Span } from './locate.js';
 
 /** A tie that a coin breaks gets past this many repeats of both plays once in 130,000 times. */
@@ -9,6 +9,11 @@ const REPEATS = 8;
 const PROCESS_REPEATS = 5;
 /** Past the budget. */
 const HURRIED_REPEATS = 2;
+
+/** Repeats that have taken this long are hurried too. */
+const UNHURRIED_MS = 10_000;
+/** With time for fewer plays than this, what is left goes to finding the tick and the field. */
+const FEWEST_PLAYS = 12;
 
 /** To a tick past where they part, since that call may be the one that fails. */
 function cutShort({ trials, results }: Suspicion): [Trial, Trial] {
@@ -22,7 +27,9 @@ function cutShort({ trials, results }: Suspicion): [Trial, Trial] {
 
 /** The first of the two trials that does not repeat itself. */
 async function repeat(lab: Lab, trials: [Trial, Trial], firsts: [Result, Result], times: number) {
-  for (let done = 0; done < (lab.late ? HURRIED_REPEATS : times); done++) {
+  const hurryAtMs = performance.now() + UNHURRIED_MS;
+  const isHurried = () => lab.late || performance.now() > hurryAtMs;
+  for (let done = 0; done < (isHurried() ? HURRIED_REPEATS : times); done++) {
     const again = await lab.playBoth(...trials);
     const side = ([0, 1] as const).find((it) => partingSpan(firsts[it], again[it]));
     if (side !== undefined) return unseeded(trials[side], firsts[side], again[side]);
@@ -36,6 +43,8 @@ function unseeded(trial: Trial, ...results: [Result, Result]): Suspicion {
 
 /** Two plays may have agreed by luck. A play that does not repeat itself is `unseeded`, whatever check met it. */
 export async function findChance(lab: Lab, suspicion: Suspicion): Promise<Suspicion | undefined> {
+  const playMs = Math.max(...suspicion.results.map(({ record }) => record.durationMs));
+  if (playMs * FEWEST_PLAYS > lab.leftMs + GRACE_MS) return undefined;
   const cut = cutShort(suspicion);
   const firsts = await lab.playBoth(...cut);
   if (!partingSpan(...firsts)) return unseeded(suspicion.trials[0], ...suspicion.results);

@@ -15,24 +15,22 @@ const FREE_MS = 100;
 const HEAVY_PLAYS = 8;
 
 export const saveIncomplete: Check = async (patient) => {
-  const { lab, replayed, results, hooks, known } = patient;
-  if (!hooks.includes('load') || known('observer_changes_world', 'save')) return undefined;
+  const { lab, replayed, results, pace } = patient;
   const { seed, ticks } = results.replayed.record;
   const random = createRandom(seed, 'runback:doctor');
-  // One tick from each part of the run.
-  const saveAt = Array.from({ length: LOADS_PER_SEED }, (_, part) =>
-    Math.floor(((part + random.next()) * ticks) / LOADS_PER_SEED),
+  const { hashEvery = 1 } = replayed;
+  // One tick comes from each part of the run. It is a hashed one, so the load itself is compared.
+  const saveAt = Array.from(
+    { length: LOADS_PER_SEED },
+    (_, part) =>
+      hashEvery * Math.floor(((part + random.next()) * ticks) / LOADS_PER_SEED / hashEvery),
   );
   const saves = Object.entries((await lab.play({ ...replayed, saveAt })).saves);
   let loadMs = Infinity;
   for (const [index, [tick, state]] of saves.entries()) {
     // What `create` left on a built-in is missing only from a new process.
-    const trial = loading(
-      patient,
-      Number(tick),
-      state,
-      patient.isFirst && index === saves.length - 1,
-    );
+    const isNew = patient.isFirst && index === saves.length - 1;
+    const trial = loading(patient, Number(tick), state, isNew);
     const result = await lab.play(trial, 1);
     if (partingSpan(results.replayed, result)) {
       const found: Suspicion = {
@@ -45,6 +43,7 @@ export const saveIncomplete: Check = async (patient) => {
     loadMs = Math.min(loadMs, result.setupMs);
   }
   if (saves.length === 0) return undefined;
+  pace.loadMs = loadMs;
   const found = await reloadAlong(patient, loadMs);
   return found && ((await singleLoad(patient, found)) ?? found);
 };
@@ -63,7 +62,7 @@ function loading(
 /** What a load lacks may be a module's variable, which whole runs happened to leave as they found it. */
 async function leakedState(patient: Patient, tick: number): Promise<Suspicion | undefined> {
   const { played, known } = patient;
-  if (known('module_state')) return undefined;
+  if (patient.isolated || known('module_state')) return undefined;
   return suspect(patient, 'module_state', 'played', {
     ...played,
     after: [{ ...played, stopAt: tick }],
@@ -82,7 +81,7 @@ async function reloadAlong(patient: Patient, loadMs: number): Promise<Suspicion 
   const reloaded = { ...replayed, hashEvery: 1, reload: { every: 1, first: 0, last: ticks } };
   const result = await lab.play({ ...reloaded, stopAfterMs: pace.longestPlayMs * HEAVY_PLAYS }, 1);
   const stopAt = result.record.fault ? ticks : result.record.ticks;
-  if (stopAt < ticks) patient.cutShort(stopAt);
+  if (stopAt < ticks) patient.heavyStopped(stopAt);
   const original = { ...replayed, hashEvery: 1, stopAt };
   const pair: [Result, Result] = [await lab.play(original), result];
   return (
@@ -95,12 +94,17 @@ async function reloadAlong(patient: Patient, loadMs: number): Promise<Suspicion 
 }
 
 /** Of many loads, the first that does harm. Nothing if it does none alone. */
-async function singleLoad(patient: Patient, found: Suspicion): Promise<Suspicion | undefined> {
+export async function singleLoad(
+  patient: Patient,
+  found: Suspicion,
+): Promise<Suspicion | undefined> {
   const { lab, replayed } = patient;
   const reload = found.trials[1].reload as NonNullable<Trial['reload']>;
   const [, parted] = partingSpan(...found.results) as Span;
-  const cut = { ...replayed, stopAt: parted };
+  const cut = { ...replayed, from: found.trials[1].from, stopAt: parted };
   const original = await lab.play(cut);
+  const results: Suspicion['results'] = [patient.results.replayed, original];
+  if (cut.from && partingSpan(...results)) return { kind: KIND, trials: [replayed, cut], results };
   let [low, high] = [0, Math.max(0, Math.floor((parted - reload.first) / reload.every))];
   while (low < high) {
     if (lab.late || lab.stuck) return undefined;

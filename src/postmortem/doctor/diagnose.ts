@@ -21,10 +21,20 @@ export interface Diagnosis {
   expected?: Json;
   actual?: Json;
   differences?: Difference[];
+  /** The states agree, and the paths lie in the status, events or metrics. */
+  reported?: true;
   /** The hook to blame. */
   hook?: string;
   /** For `save_incomplete`: the tick of the save that was loaded. */
   loadedAt?: number;
+  /** For `save_incomplete`, where `path` is what the load lost: how the plays part later. */
+  damage?: { tick: number; exact: boolean; path?: string };
+  /** For `save_incomplete`: what holds the lost state, where no field of the world does. */
+  lostIn?: 'module' | 'timers';
+  /** For `save_incomplete`: how many timers were pending at the save, which holds none. */
+  pendingTimers?: number;
+  /** For `save_incomplete`: fields in which the loaded world differs, and that may be the cause. */
+  suspects?: string[];
   /** `file:line:column` in the game's source. */
   site?: string;
   /** What is called at `site`, such as `Math.sin`, `sort` or `clock`. */

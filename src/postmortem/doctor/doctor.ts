@@ -1,21 +1,25 @@
 import { matchName } from '../../game/nearest.js';
 import type { Request, Resolved } from '../../game/request.js';
+import { chooseSeeds, seedOrder } from '../../game/sample.js';
 import { MAX_SEED, splitWords, type Word } from '../../game/words.js';
 import { type Job, type JobOptions, runJob } from '../../plans/job.js';
-import { firstSeed } from '../../plans/pool/seeds.js';
 import { spellWord, splitScenarios } from '../../plans/scenarios.js';
 import { requestOf } from '../../plans/start.js';
 import { launchChromium } from '../../workers/browser/chromium.js';
 import type { Player } from '../../workers/player.js';
 import { BrowserCheck } from './browser.js';
 import type { BrowserResult } from './browser-result.js';
+import type { CheckCoverage, RunCoverage } from './coverage.js';
 import type { Diagnosis } from './diagnose.js';
 import { Examiner } from './examiner.js';
 import { checkMenus } from './failure.js';
 import type { CheckpointCost, Note } from './hook-notes.js';
+import type { Isolation } from './isolation.js';
 import { Lab } from './lab.js';
 
 export interface DoctorOptions extends JobOptions, Omit<Request, 'concurrent'> {
+  /** The sample of scattered seeds. With no `seed` either, one is rolled. */
+  sample?: number;
   /** Save, load and compare on every tick. */
   heavy?: boolean;
   /** Also play the build in Chromium, and compare it with Node. */
@@ -28,7 +32,11 @@ export interface DoctorOptions extends JobOptions, Omit<Request, 'concurrent'> {
 export interface DoctorResult {
   faults: Diagnosis[];
   warnings: Diagnosis[];
+  /** Time ran out before each check had run once, so an empty `faults` is no pass. */
+  outOfTime: boolean;
   browser?: BrowserResult;
+  /** Null where a fault, or the budget, kept it from being tested. */
+  isolation: Isolation | null;
   /** What may be a slip, and what could not be checked. */
   notes: Note[];
   /** Each hook that the game lacks, and what it would give. */
@@ -42,12 +50,16 @@ export interface DoctorResult {
   build: string;
   coverage: {
     scenarios: string[];
-    /** `seeds` in a row from `seed`, shared out among the scenarios in turn. */
+    /** `seeds` from `seed` on, in a row or in `sample`'s order. The scenarios take them in turn. */
     seed: number;
+    sample?: number;
     seeds: number;
     plays: number;
     ticks: number;
-    /** Runs that were too long to check to their end. */
+    checks: CheckCoverage[];
+    /** The run that was checked furthest. Null if no run could be checked. */
+    furthest: RunCoverage | null;
+    /** Runs that were not checked to their end. */
     cutShort: number;
     heavy: boolean;
     durationMs: number;
@@ -57,10 +69,6 @@ export interface DoctorResult {
 const DEFAULT_BUDGET_S = 30;
 /** Room for the seeds that the time allows. */
 const MOST_SEEDS = 100_000;
-/** A seed is played some 25 times, so one play gets a small share of the budget. */
-const PLAYS_PER_BUDGET = 50;
-const MIN_PLAY_MS = 200;
-const UNHURRIED_PLAY_MS = 1500;
 
 /** Looks for whatever would keep a game's runs from repeating, and names the cause. */
 export function doctor(options: DoctorOptions = {}): Promise<DoctorResult> {
@@ -71,25 +79,28 @@ export function doctor(options: DoctorOptions = {}): Promise<DoctorResult> {
     const player = await job.playerOnCurrent();
     const { requests, words } = await resolveAll(job, player, requestOf(options));
     const { total, seed: given } = requests[0] as (typeof requests)[number];
-    const seed = firstSeed(given, total ?? (given === undefined ? MOST_SEEDS : 1));
+    const choice = chooseSeeds({ seed: given, sample: options.sample }, total ?? 1);
+    const { seed } = choice;
+    const { seedAt } = seedOrder(choice);
     const heavy = options.heavy ?? false;
     const lab = new Lab(job, [player, await job.playerOn(player.build)]);
     const budgetMs = (options.budgetS ?? (total ? Infinity : DEFAULT_BUDGET_S)) * 1000;
-    const longestPlayMs =
-      budgetMs === Infinity
-        ? UNHURRIED_PLAY_MS
-        : Math.max(MIN_PLAY_MS, budgetMs / PLAYS_PER_BUDGET);
     lab.deadlineMs = startMs + budgetMs;
-    const examiner = new Examiner(lab, player.game.hooks, heavy, longestPlayMs);
+    const examiner = new Examiner(lab, player.game, heavy, budgetMs);
     examiner.browser = chromium && new BrowserCheck(job, chromium, player, total !== undefined);
-    const most = total ?? Math.min(MOST_SEEDS, MAX_SEED - seed + 1);
+    const most = total ?? Math.min(MOST_SEEDS, choice.sample ? Infinity : MAX_SEED - seed + 1);
     let seeds = 0;
-    do {
-      const { scenario, options: chosen, limits } = requests[seeds % requests.length] as Resolved;
-      await examiner.examine({ scenario, options: chosen, limits, seed: seed + seeds++ });
-      const share = Math.max(seeds / most, (performance.now() - startMs) / budgetMs);
-      options.onProgress?.({ seeds, total, share: Math.min(1, share) });
-    } while (seeds < most && !lab.late && !examiner.gaveUp);
+    const examineUpTo = async (count: number) => {
+      while (seeds < count && (seeds === 0 || !lab.late) && !examiner.gaveUp) {
+        const { scenario, options: chosen, limits } = requests[seeds % requests.length] as Resolved;
+        await examiner.examine({ scenario, options: chosen, limits, seed: seedAt(seeds++) });
+        const share = Math.max(seeds / most, (performance.now() - startMs) / budgetMs);
+        options.onProgress?.({ seeds, total, share: Math.min(1, share) });
+      }
+    };
+    await examineUpTo(Math.min(most, requests.length));
+    await examiner.testIsolation(job);
+    await examineUpTo(most);
     if (player.game.hooks.includes('menus')) {
       // In a worker of its own, since a run may have taken the others down.
       const asked = await job.playerOn(player.build);
@@ -102,8 +113,12 @@ export function doctor(options: DoctorOptions = {}): Promise<DoctorResult> {
     }
     const unplayed = requests.slice(seeds).map(({ scenario }) => scenario);
     if (unplayed.length > 0) examiner.skipped(`These scenarios: ${unplayed.join(', ')}.`);
+    if (total && seeds < total && !examiner.gaveUp)
+      examiner.skipped(`${total - seeds} of the ${total} seeds: time ran out.`);
+    const { reach, ...found } = examiner.conclude();
     return {
-      ...examiner.conclude(),
+      ...found,
+      outOfTime: reach.checks.some(({ status }) => status === 'out_of_time'),
       ...(examiner.browser && { browser: examiner.browser.conclude() }),
       words,
       budgetS: options.budgetS,
@@ -111,11 +126,11 @@ export function doctor(options: DoctorOptions = {}): Promise<DoctorResult> {
       build: player.build.hash,
       coverage: {
         scenarios: requests.slice(0, seeds).map(({ scenario }) => scenario),
-        seed,
+        ...choice,
         seeds,
         plays: lab.plays,
         ticks: lab.ticks,
-        cutShort: examiner.cutShort,
+        ...reach,
         heavy,
         durationMs: Math.round(performance.now() - startMs),
       },

@@ -1,5 +1,8 @@
 // Takes one seed after another through every check, and keeps the first case of each cause.
+import type { Job } from '../../plans/job.js';
 import { OBSERVERS } from '../../workers/exam.js';
+import type { GameInfo } from '../../workers/protocol.js';
+import { adviceFor } from './advice.js';
 import type { BrowserCheck } from './browser.js';
 import { saveIncomplete } from './check-load.js';
 import {
@@ -8,24 +11,31 @@ import {
   moduleState,
   observerChangesWorld,
   type Patient,
+  type Suspicion,
   unseeded,
 } from './checks.js';
+import { type CheckName, Coverage } from './coverage.js';
 import { type Diagnosis, diagnose } from './diagnose.js';
 import { failureOf } from './failure.js';
 import { HookNotes } from './hook-notes.js';
-import { type Lab, OutOfTime, type Result, type Subject, type Trial } from './lab.js';
+import { type Isolation, testIsolation } from './isolation.js';
+import { type Lab, OutOfTime, type Result, type Subject, type Trial, wasStopped } from './lab.js';
+import { checkLongRun, type LongRunFindings } from './long-run.js';
+import { diagnoseLoad } from './lost-field.js';
 import { setPace } from './pace.js';
 import { SeedUse } from './seed-use.js';
-import { findWarnings, onceForEachSite, traceChance, withoutFaults } from './warnings.js';
+import { findSimilarSeeds } from './similar-seeds.js';
+import { shareOut, type TimeShares } from './time-shares.js';
+import { type Findings, findWarnings, NUDGES, onceForEachSite, traceChance } from './warnings.js';
 
 /** In order: each may take for granted that those before it passed, or were allowed for. */
-const FAULT_CHECKS: Record<string, Check> = {
-  unseeded,
-  module_state: moduleState,
-  bot_changes_world: botChangesWorld,
-  observer_changes_world: observerChangesWorld,
-  save_incomplete: saveIncomplete,
-};
+const FAULT_CHECKS: [CheckName, Check][] = [
+  ['unseeded', unseeded],
+  ['module_state', moduleState],
+  ['bot_changes_world', botChangesWorld],
+  ['observer_changes_world', observerChangesWorld],
+  ['save_incomplete', saveIncomplete],
+];
 
 /** After this many seeds in a row on which the game faults, more would say nothing new. */
 const MOST_FAILURES = 8;
@@ -34,32 +44,41 @@ export class Examiner {
   browser: BrowserCheck | undefined;
   private readonly lab: Lab;
   private readonly hooks: string[];
+  private readonly isolated: boolean;
   private readonly heavy: boolean;
-  private readonly longestPlayMs: number;
+  private readonly shares: TimeShares;
   private readonly faults: Diagnosis[] = [];
   private readonly warnings: Diagnosis[] = [];
   private readonly hookNotes: HookNotes;
+  private readonly coverage: Coverage;
   private readonly seedUse = new SeedUse();
   private readonly chanceSites = new Set<string>();
   private readonly unchecked = new Set<string>();
-  /** By seed: the tick at which a run was too long to check further. */
-  private readonly cuts = new Map<number, number>();
+  /** By scenario: its first seed, as far as it was followed. */
+  private readonly firsts = new Map<string, Patient>();
+  private isolation: Isolation | null = null;
   private previous: Trial | undefined;
+  private heavyStoppedAt = Infinity;
   private failuresInARow = 0;
 
-  constructor(lab: Lab, hooks: string[], heavy: boolean, longestPlayMs: number) {
+  constructor(lab: Lab, game: GameInfo, heavy: boolean, budgetMs: number) {
+    const { hooks } = game;
     this.lab = lab;
     this.hooks = hooks;
+    this.isolated = game.isolate;
     this.heavy = heavy;
-    this.longestPlayMs = longestPlayMs;
+    this.shares = shareOut(budgetMs);
     this.hookNotes = new HookNotes(hooks);
-    if (!hooks.includes('load'))
+    const hookless: CheckName[] = [];
+    if (!hooks.includes('load')) {
+      hookless.push('save_incomplete');
       this.skipped('Whether a save is complete: the game has no `load`.');
-    if (!hooks.includes('bot')) this.skipped('Whatever inputs do: the game has no `bot`.');
-  }
-
-  get cutShort(): number {
-    return this.cuts.size;
+    }
+    if (!hooks.includes('bot')) {
+      hookless.push('bot_changes_world');
+      this.skipped('Whatever inputs do: the game has no `bot`.');
+    }
+    this.coverage = new Coverage(hookless, game.ticksPerSecond ?? 1);
   }
 
   get gaveUp(): boolean {
@@ -67,19 +86,45 @@ export class Examiner {
   }
 
   async examine(subject: Subject): Promise<void> {
-    try {
+    await this.whileTimeLasts(async () => {
       const patient = await this.admit(subject);
       this.failuresInARow = patient ? 0 : this.failuresInARow + 1;
-      if (patient) {
-        await this.checkInNode(patient);
-        await this.checkInBrowser(patient);
-      } else if (!this.lab.stuck) this.skipped('The seeds on which the game faults.');
-    } catch (error) {
-      if (!(error instanceof OutOfTime)) throw error;
-      this.skipped(`Some checks on seed ${subject.seed}: time ran out. Raise --budget.`);
-    }
-    if (this.lab.stuck) this.add(failureOf(this.lab.stuck));
+      if (!patient) {
+        if (!this.lab.stuck) this.skipped('The seeds on which the game faults.');
+        return;
+      }
+      if (await this.checkRun(patient)) await this.checkSeeds(patient);
+      await this.checkInBrowser(patient);
+      if (patient.isFirst && wasStopped(patient.results.played)) await this.followToEnd(patient);
+    });
     if (this.gaveUp) this.skipped('Further seeds, until the fault above is mended.');
+  }
+
+  /** Any fault would make two plays of a seed differ, or end them, so this waits until there is none. */
+  async testIsolation(job: Job): Promise<void> {
+    const { lab, isolated, shares } = this;
+    if (this.faults.length > 0) return;
+    const allowedMs = Math.min(isolated ? shares.savingMs : shares.leaksMs, lab.leftMs);
+    const firsts = [...this.firsts.values()];
+    if (allowedMs <= 0 || firsts.length === 0) {
+      if (!isolated) this.skipped('Leaks that only some seeds cause: time ran out.');
+      return;
+    }
+    await this.whileTimeLasts(async () => {
+      const settings = { optedOut: !isolated, allowedMs };
+      const { isolation, suspicion, failed } = await testIsolation(job, lab, firsts, settings);
+      this.isolation = isolation;
+      if (failed) this.failed(failed);
+      if (!isolation.leak) return;
+      const facts = { kind: 'module_state', ...isolation.leak };
+      const found = suspicion
+        ? await diagnose(lab, suspicion, suspicion.trials[1].after?.[0])
+        : { ...facts, advice: adviceFor(facts) };
+      const isInModule = found.kind === 'module_state' && !lab.alwaysNewProcess;
+      if (isInModule) isolation.leak.path = found.path;
+      else this.isolation = null;
+      if (!isInModule || !isolated) this.add(found);
+    });
   }
 
   /** Keeps those whose cause is new. */
@@ -94,44 +139,110 @@ export class Examiner {
 
   conclude() {
     const { notes, ...rest } = this.hookNotes.conclude();
-    if (this.known('observer_changes_world', 'save') && this.hooks.includes('load'))
-      this.skipped('Whether a save is complete, since save() changes the world.');
-    if (this.cuts.size > 0) {
-      const soonest = Math.min(...this.cuts.values());
-      const runs =
-        this.cuts.size === 1
-          ? 'The end of one long run'
-          : `The ends of ${this.cuts.size} long runs`;
-      this.skipped(`${runs}, from tick ${soonest} on. A larger --budget goes further.`);
-    }
-    for (const message of this.unchecked) notes.push({ kind: 'not_checked', message });
-    const faults = [...this.faults, ...this.seedUse.conclude()];
-    const warnings = onceForEachSite(withoutFaults(this.warnings, this.faults));
-    return { faults, warnings, notes, ...rest };
+    if (this.heavyStoppedAt < Infinity)
+      this.skipped(`A load on every tick, from tick ${this.heavyStoppedAt} on.`);
+    const seedUse = this.seedUse.conclude();
+    this.add(...seedUse.faults);
+    for (const message of [...this.unchecked, ...seedUse.unchecked])
+      notes.push({ kind: 'not_checked', message });
+    const { faults, isolation } = this;
+    if (isolation && faults.length > 0) isolation.optOutAdvised = false;
+    // Without a fault, only time can have kept a check from running.
+    this.coverage.ranOutOfTime ||= faults.length === 0;
+    const reach = this.coverage.conclude(this.known);
+    return { faults, warnings: onceForEachSite(this.warnings), isolation, notes, ...rest, reach };
   }
 
-  private async checkInNode(patient: Patient): Promise<void> {
-    const { lab } = this;
-    for (const [kind, check] of Object.entries(FAULT_CHECKS)) {
-      if (lab.stuck || (lab.late && !patient.isFirst)) return;
-      // Chance is looked for on every seed, since it would pass for any other fault.
-      if (kind !== 'unseeded' && this.known(kind)) continue;
+  private async whileTimeLasts(work: () => Promise<void>): Promise<void> {
+    try {
+      await work();
+    } catch (error) {
+      if (!(error instanceof OutOfTime)) throw error;
+      this.coverage.ranOutOfTime = true;
+    }
+    if (this.lab.stuck) this.add(failureOf(this.lab.stuck));
+  }
+
+  /** False where the patient's plays are no measure for the checks that are left. */
+  private async checkRun(patient: Patient): Promise<boolean> {
+    const { lab, coverage } = this;
+    const { subject, stopAt = 0 } = patient.replayed;
+    const ran = (check: CheckName) => coverage.noteCheck(check, subject, stopAt);
+    for (const [kind, check] of FAULT_CHECKS) {
+      if (lab.stuck || (lab.late && !patient.isFirst)) return false;
+      if (!this.isDue(kind, patient)) continue;
       const suspicion = await check(patient);
-      if (!suspicion) continue;
-      if (this.known(kind) || lab.stuck) return;
+      if (!suspicion) {
+        ran(kind);
+        // What is left of `module_state` with fresh modules is state on a built-in, which this finds.
+        if (kind === 'unseeded' && this.isolated) ran('module_state');
+        continue;
+      }
+      if (this.known(kind) || lab.stuck) return false;
       const sharedBuiltIns = !lab.alwaysNewProcess;
-      const found = await diagnose(lab, suspicion, patient.previous);
-      await this.addFault(patient, found);
-      // The patient's own plays are no measure for the checks that are left.
-      if (found.kind === 'unseeded' || (sharedBuiltIns && lab.alwaysNewProcess)) return;
+      const found = await this.addSuspicion(patient, suspicion);
+      if (found.kind === 'unseeded' || (sharedBuiltIns && lab.alwaysNewProcess)) return false;
     }
+    await findWarnings(patient, { ...this.findingsOf(patient), ran });
+    return !lab.stuck;
+  }
+
+  private isDue(kind: CheckName, { replayed }: Patient): boolean {
+    // Chance is looked for on every seed, since it would pass for any other fault.
+    if (kind === 'unseeded') return true;
+    if (this.known(kind)) return false;
+    if (kind === 'module_state') return !this.isolated;
+    const isChangedBy = (hook: string) => this.known('observer_changes_world', hook);
+    const isSkewed = isChangedBy('save') || (replayed.sampleMetrics && isChangedBy('metrics'));
+    return kind !== 'save_incomplete' || (this.coverage.applies(kind) && !isSkewed);
+  }
+
+  private async checkSeeds(patient: Patient): Promise<void> {
+    const { lab, coverage, firsts } = this;
+    const { subject } = patient.played;
     await this.seedUse.add(patient);
-    if (lab.stuck) return;
-    for (const found of await findWarnings(patient, this.warnings)) {
-      if (found.kind === 'unseeded' || found.kind === 'hook_failed')
-        await this.addFault(patient, found);
-      else this.warnings.push(found);
-    }
+    coverage.noteCheck('seed_ignored', subject, 0);
+    if (firsts.has(subject.scenario)) return;
+    firsts.set(subject.scenario, patient);
+    if (lab.stuck || this.known('similar_seeds') || (lab.late && !patient.isFirst)) return;
+    const allowedMs = this.shares.similarSeedsMs / firsts.size;
+    const found = await findSimilarSeeds(lab, subject, allowedMs);
+    if (found === 'undecided')
+      this.skipped(
+        'Whether neighbouring seeds start alike: too few pairs fitted in the time to be sure.',
+      );
+    else if (found) this.warnings.push(found);
+    coverage.noteCheck('similar_seeds', subject, 0);
+  }
+
+  /** A fault is to be mended first, since the rest of the run would only show it again. */
+  private async followToEnd(short: Patient): Promise<void> {
+    if (this.faults.length > 0 || this.lab.stuck) return;
+    const findings: LongRunFindings = {
+      ...this.findingsOf(short),
+      coverage: this.coverage,
+      unchecked: this.unchecked,
+      addSuspicion: (patient, suspicion) => this.addSuspicion(patient, suspicion),
+      failed: (result) => this.failed(result),
+      addInspection: (plain, inspected) => this.hookNotes.add(plain, inspected),
+      hasFault: () => this.faults.length > 0,
+    };
+    const whole = await checkLongRun(short, findings);
+    if (!whole || this.faults.length > 0 || this.lab.late) return;
+    this.firsts.set(whole.played.subject.scenario, whole);
+    await this.seedUse.add(whole);
+    await this.checkInBrowser(whole);
+  }
+
+  private findingsOf(patient: Patient): Omit<Findings, 'ran'> {
+    return {
+      isKnown: (call) => this.warnings.some((it) => it.call === call),
+      add: async (found) => {
+        if (!NUDGES.some(([, kind]) => kind === found.kind)) await this.addFault(patient, found);
+        else this.warnings.push(found);
+      },
+      addUnseen: (sites) => this.hookNotes.addUnseen(sites),
+    };
   }
 
   private async checkInBrowser(patient: Patient): Promise<void> {
@@ -142,6 +253,13 @@ export class Examiner {
     }
     const found = await this.browser.examine(patient);
     if (found) this.add(found);
+  }
+
+  private async addSuspicion(patient: Patient, suspicion: Suspicion): Promise<Diagnosis> {
+    const explain = suspicion.kind === 'save_incomplete' ? diagnoseLoad : diagnose;
+    const found = await explain(this.lab, suspicion, patient.previous);
+    await this.addFault(patient, found);
+    return found;
   }
 
   private async addFault(patient: Patient, found: Diagnosis): Promise<void> {
@@ -162,46 +280,52 @@ export class Examiner {
 
   /** Nothing for a seed on which the game faults, since it has no run to check. */
   private async admit(subject: Subject): Promise<Patient | undefined> {
-    const { lab, heavy, known, longestPlayMs: stopAfterMs } = this;
+    const { lab, heavy, isolated, known, coverage } = this;
     const isFirst = !this.previous;
+    const stopAfterMs = isFirst ? this.shares.firstPlayMs : this.shares.laterPlayMs;
     const plain = { subject, stopAfterMs };
-    const before = { ...plain, subject: { ...subject, seed: subject.seed - 1 || 2 } };
+    const below = { ...(this.previous?.subject ?? subject), seed: subject.seed - 1 || 2 };
     // The two workers begin on different seeds, so that what a first run leaves on a built-in shows.
-    const [first, other] = isFirst ? await lab.playBoth(plain, before) : [await lab.play(plain)];
+    const [first, other] = isFirst
+      ? await lab.playBoth(plain, { ...plain, subject: below })
+      : [await lab.play(plain)];
     if (this.failed(first) || lab.stuck) return undefined;
-    const previous = this.previous ?? { subject: before.subject, stopAt: other?.record.ticks };
-    const { ticks, verdict } = first.record;
-    const cutShort = (tick: number) => void this.cuts.set(subject.seed, tick);
-    if (verdict === 'aborted') cutShort(ticks);
+    const previous = { subject: below, stopAt: this.previous?.stopAt ?? other?.record.ticks };
+    const { ticks } = first.record;
+    coverage.noteRun(subject, ticks, !wasStopped(first));
     const inspected = await this.inspect({ subject, stopAt: ticks });
     if (!inspected) return undefined;
+    coverage.noteCheck('hook_failed', subject, ticks);
     this.hookNotes.add(first, inspected);
     const { pace, hashEvery } = setPace(first, inspected, stopAfterMs, heavy);
-    // A game that is left to chance may go on for longer this time.
+    const hooks = this.soundHooks;
     const played: Trial = {
       subject,
       hashEvery,
-      stopAt: verdict === 'aborted' ? ticks : ticks * 2 + 1000,
+      sampleMetrics: hooks.includes('metrics') && !known('observer_changes_world', 'metrics'),
+      // A game that is left to chance may go on for longer this time.
+      stopAt: wasStopped(first) ? ticks : ticks * 2 + 1000,
     };
     const result = await lab.play(played);
     if (this.failed(result)) return undefined;
     const replayed: Trial = { ...played, log: result.log, stopAt: result.record.ticks };
     this.previous = { subject, stopAt: played.stopAt };
-    const results = { played: result, replayed: await lab.play(replayed) };
-    const hooks = this.soundHooks;
     return {
       lab,
       played,
       replayed,
-      results,
+      results: { played: result, replayed: await lab.play(replayed) },
       previous,
       hooks,
       pace,
       isFirst,
       heavy,
+      isolated,
       chanceSites: this.chanceSites,
       known,
-      cutShort,
+      heavyStopped: (tick) => {
+        this.heavyStoppedAt = Math.min(this.heavyStoppedAt, tick);
+      },
     };
   }
 

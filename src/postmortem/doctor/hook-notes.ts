@@ -1,11 +1,19 @@
 // What the doctor has to say of an adapter, short of a fault.
-import type { Inspection } from '../../workers/exam.js';
+import type { CallSite, Inspection, OddValues } from '../../workers/exam.js';
 import type { Result } from './lab.js';
 import { median } from './pace.js';
 
 export interface Note {
-  kind: 'ignore_unmatched' | 'fingerprint_constant' | 'bar_out_of_range' | 'not_checked';
+  kind:
+    | 'ignore_unmatched'
+    | 'fingerprint_constant'
+    | 'bar_out_of_range'
+    | 'json_loss'
+    | 'unseen_state'
+    | 'not_checked';
   message: string;
+  /** For `json_loss` and `unseen_state`. A path has `*` for its numbers. */
+  paths?: string[];
 }
 
 export interface CheckpointCost {
@@ -33,6 +41,7 @@ const UNLOCKS = {
 const DEAR_CHECKPOINT = 20;
 /** A cost is the median of this many runs at most. */
 const MOST_TIMED = 100;
+const MOST_LISTED = 6;
 
 export class HookNotes {
   private readonly hooks: string[];
@@ -40,6 +49,9 @@ export class HookNotes {
   private bytes = 0;
   private unmatched: string[] | undefined;
   private oddBar: Inspection['oddBar'];
+  private readonly unseen = new Map<string, string>();
+  private readonly unseenSites = new Map<string, string>();
+  private readonly jsonLosses = new Map<string, string>();
   private readonly changed = { state: false, fingerprint: false };
 
   constructor(hooks: string[]) {
@@ -49,6 +61,8 @@ export class HookNotes {
   add(plain: Result, { inspection }: Result): void {
     if (!inspection?.costs.length) return;
     const { costs, bytes, unmatched, changed } = inspection;
+    addAll(this.unseen, inspection.unseen);
+    addAll(this.jsonLosses, inspection.jsonLosses);
     const { ticks, durationMs } = plain.record;
     const tickMs = Math.max(durationMs - plain.setupMs, 0.01) / Math.max(1, ticks);
     if (this.timed.length < MOST_TIMED)
@@ -58,6 +72,10 @@ export class HookNotes {
     this.oddBar ??= inspection.oddBar;
     this.changed.state ||= changed.state;
     this.changed.fingerprint ||= changed.fingerprint;
+  }
+
+  addUnseen(sites: CallSite[]): void {
+    for (const { site, call } of sites) this.unseenSites.set(site, call);
   }
 
   conclude() {
@@ -91,6 +109,46 @@ export class HookNotes {
         message: `agents() gave the bar "${name}" as ${value}. A bar is drawn from 0 to 1, so give a share, such as hp / maxHp.`,
       });
     }
-    return { notes, missingHooks, checkpoint };
+    return { notes: [...notes, ...this.noteOddValues()], missingHooks, checkpoint };
   }
+
+  private *noteOddValues(): Generator<Note> {
+    const { jsonLosses, unseen, unseenSites } = this;
+    if (jsonLosses.size > 0) {
+      // A number that turns into null goes first, since it is the loss that nobody expects.
+      const isNumber = ([, what]: [string, string]) => Number(/Infinity|NaN/.test(what));
+      const losses = [...jsonLosses].sort((a, b) => isNumber(b) - isNumber(a));
+      yield {
+        kind: 'json_loss',
+        message:
+          `JSON would lose ${list(losses.map(atPath))}. Runback's snapshots keep such values, ` +
+          "but a save file of the game's own must convert them.",
+        paths: losses.map(([path]) => path),
+      };
+    }
+    if (unseen.size + unseenSites.size === 0) return;
+    const outside = Array.from(unseenSites, ([site, call]) =>
+      call === 'WebAssembly'
+        ? `the memory of the WebAssembly that starts at ${site}`
+        : `what the ${call} at ${site} holds on the world's objects`,
+    );
+    yield {
+      kind: 'unseen_state',
+      message:
+        `A state cannot show ${list([...outside, ...Array.from(unseen, atPath)])}. A difference there ` +
+        'is missed until it reaches a saved field, so have save() copy out what matters.',
+      paths: [...unseen.keys()],
+    };
+  }
+}
+
+function addAll(to: Map<string, string>, values: OddValues): void {
+  for (const [path, what] of Object.entries(values)) if (!to.has(path)) to.set(path, what);
+}
+
+const atPath = ([path, what]: [string, string]) => (path ? `\`${path}\` (${what})` : what);
+
+function list(items: string[]): string {
+  const more = items.length - MOST_LISTED;
+  return items.slice(0, MOST_LISTED).join(', ') + (more > 0 ? ` and ${more} more` : '');
 }

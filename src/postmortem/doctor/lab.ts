@@ -6,7 +6,7 @@ import type { Limits } from '../../game/limits.js';
 import type { Job } from '../../plans/job.js';
 import type { RunRecord } from '../../play/record.js';
 import type { InputLog } from '../../play/recording.js';
-import type { Exam, ExamNotes } from '../../workers/exam.js';
+import { type Exam, type ExamNotes, emptyNotes } from '../../workers/exam.js';
 import type { Played, Player } from '../../workers/player.js';
 import type { PlaySpec, RunTicket } from '../../workers/protocol.js';
 
@@ -37,8 +37,18 @@ interface Bench {
 /** No play starts once the budget is well past. */
 export class OutOfTime extends Error {}
 
+/** For work that only adds to what is known already. */
+export async function unlessOutOfTime<T>(work: Promise<T>): Promise<T | undefined> {
+  try {
+    return await work;
+  } catch (error) {
+    if (error instanceof OutOfTime) return undefined;
+    throw error;
+  }
+}
+
 /** A check that is under way when the budget ends may go on for this long. */
-const GRACE_MS = 8000;
+export const GRACE_MS = 8000;
 
 /** Two workers, so that the two sides of a check never share a process. */
 export class Lab {
@@ -64,6 +74,11 @@ export class Lab {
     return performance.now() > this.deadlineMs;
   }
 
+  /** Until the budget ends. */
+  get leftMs(): number {
+    return this.deadlineMs - performance.now();
+  }
+
   async play(trial: Trial, bench: 0 | 1 = 0): Promise<Result> {
     const isNew = trial.newProcess || this.alwaysNewProcess;
     const own = isNew ? await this.job.playerOn(this.build) : undefined;
@@ -87,28 +102,39 @@ export class Lab {
 
   private async playOn(player: Bench, trial: Trial, isolate: boolean): Promise<Result> {
     if (performance.now() > this.deadlineMs + GRACE_MS) throw new OutOfTime();
-    const { subject, log, from, after, newProcess, ...exam } = trial;
-    const { seed, ...setup } = subject;
-    const spec: PlaySpec = {
-      ...setup,
-      planId: null,
-      // A recording's checkpoints fall by the clock, and would make `save` look like chance.
-      keep: 'none',
-      skipMetrics: true,
-      isolate,
-      from,
-      replay: log && { log, checkpoints: [] },
-      until: log && exam.stopAt,
-      exam,
-    };
-    const { record, notes } = await player.playOne(spec, { id: 'trial', seed });
+    const { seed } = trial.subject;
+    const played = await player.playOne(specOf(trial, isolate), { id: 'trial', seed });
     if (this.job.signal.aborted) throw new Interrupted();
+    return this.count(played, trial);
+  }
+
+  /** Adds a play to the totals. */
+  count({ record, notes }: Pick<Played, 'record' | 'notes'>, { from }: Trial): Result {
     this.plays++;
     this.ticks += record.ticks - (from?.tick ?? 0);
     // A run that took its process down leaves no notes.
-    const none = { log: { ticks: [], inputs: [] }, hashes: {}, states: {}, saves: {}, setupMs: 0 };
-    const result = { record, ...(notes.exam ?? none) };
+    const result = { record, ...(notes.exam ?? emptyNotes()) };
     if (record.fault?.kind === 'hang' || record.fault?.kind === 'memory') this.stuck ??= result;
     return result;
   }
 }
+
+export function specOf(trial: Trial, isolate: boolean): PlaySpec {
+  const { subject, log, from, after, newProcess, ...exam } = trial;
+  const { seed, ...setup } = subject;
+  return {
+    ...setup,
+    planId: null,
+    // A recording's checkpoints fall by the clock, and would make `save` look like chance.
+    keep: 'none',
+    skipMetrics: !exam.sampleMetrics,
+    isolate,
+    from,
+    replay: log && { log, checkpoints: [] },
+    until: log && exam.stopAt,
+    exam,
+  };
+}
+
+/** Whether the doctor ended the play, and not the game. */
+export const wasStopped = ({ record }: Result): boolean => record.verdict === 'aborted';

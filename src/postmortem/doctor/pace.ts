@@ -6,7 +6,11 @@ export interface Pace {
   longestPlayMs: number;
   /** What a plain play of this seed took. */
   playMs: number;
+  /** What one tick, one hash, one call of each observer and one load take. */
+  tickMs: number;
   hashMs: number;
+  observeMs: number;
+  loadMs: number;
   observeEvery: number;
 }
 
@@ -29,7 +33,9 @@ export function setPace(plain: Result, inspected: Result, longestPlayMs: number,
   const costs = inspected.inspection?.costs ?? [];
   const hashMs = median(costs.map((cost) => cost.hash));
   const allowedMs = Math.max(playMs / 2, heavy ? longestPlayMs / 3 : FREE_MS);
-  const observeEvery = stride(ticks, median(costs.map((cost) => cost.observe)), allowedMs);
-  const pace: Pace = { longestPlayMs, playMs, hashMs, observeEvery };
+  const observeMs = median(costs.map((cost) => cost.observe));
+  const observeEvery = stride(ticks, observeMs, allowedMs);
+  const tickMs = Math.max(playMs - plain.setupMs, 0.01) / Math.max(1, ticks);
+  const pace: Pace = { longestPlayMs, playMs, tickMs, hashMs, observeMs, loadMs: 0, observeEvery };
   return { pace, hashEvery: stride(ticks, hashMs, allowedMs) };
 }

@@ -2,11 +2,13 @@
 import { hash } from '../../state/hash.js';
 import type { Patient } from './checks.js';
 import type { Diagnosis } from './diagnose.js';
-import type { Result, Trial } from './lab.js';
+import { type Result, type Trial, wasStopped } from './lab.js';
 import { partingSpan } from './locate.js';
 
 /** A game that only tosses one coin gives the same run on this many more seeds once in 65,000 times. */
 const OTHER_SEEDS = 16;
+/** Where time runs out, fewer seeds than this are too few for a fault. */
+const FEWEST_ALIKE = 3;
 
 export class SeedUse {
   /** By scenario: its first run, and the seeds that gave the same. Null once one has not. */
@@ -14,7 +16,10 @@ export class SeedUse {
 
   async add({ lab, played, results }: Patient): Promise<void> {
     const { scenario, seed } = played.subject;
-    const isNew = !this.runs.has(scenario);
+    const known = this.runs.get(scenario);
+    // A run that was cut short gives way to a longer one, since the seed may matter only later.
+    const isLonger = known && wasStopped(known.result) && !wasStopped(results.played);
+    const isNew = known === undefined || isLonger;
     if (isNew) this.runs.set(scenario, { trial: played, result: results.played, alike: 1 });
     const first = this.runs.get(scenario);
     if (!first) return;
@@ -25,6 +30,7 @@ export class SeedUse {
     );
     for (const other of isNew ? others : [seed]) {
       if (lab.stuck || (lab.late && first.alike > 2)) return;
+      if (wasStopped(first.result) && first.alike > 2) return;
       const result = await lab.play({
         ...first.trial,
         subject: { ...played.subject, seed: other },
@@ -40,11 +46,20 @@ export class SeedUse {
     }
   }
 
-  conclude(): Diagnosis[] {
-    const ignoring = [...this.runs.values()].find((first) => first && first.alike > 1);
-    if (!ignoring) return [];
-    const { scenario, seed } = ignoring.trial.subject;
-    const advice = `All ${ignoring.alike} seeds tried gave one run. Use \`seed\` in create(), or \`random\` in the bot.`;
-    return [{ kind: 'seed_ignored', scenario, seed, advice }];
+  conclude(): { faults: Diagnosis[]; unchecked: string[] } {
+    const alike = [...this.runs.values()].flatMap((first) => first ?? []);
+    const ignoring = alike.find((it) => !wasStopped(it.result) && it.alike >= FEWEST_ALIKE);
+    if (ignoring) {
+      const { scenario, seed } = ignoring.trial.subject;
+      const advice = `All ${ignoring.alike} seeds tried gave one run. Use \`seed\` in create(), or \`random\` in the bot.`;
+      return { faults: [{ kind: 'seed_ignored', scenario, seed, advice }], unchecked: [] };
+    }
+    const unchecked = alike
+      .filter((it) => it.alike > 1)
+      .map(
+        ({ alike, result: { record } }) =>
+          `Whether the seed matters in ${record.scenario}: ${alike} seeds gave one run as far as tick ${record.ticks}.`,
+      );
+    return { faults: [], unchecked };
   }
 }

@@ -10,16 +10,18 @@ import {
 } from '../../workers/exam.js';
 import { adviceFor } from './advice.js';
 import type { Patient } from './checks.js';
+import type { CheckName } from './coverage.js';
 import { type Diagnosis, diagnose } from './diagnose.js';
-import type { Lab, Result, Trial } from './lab.js';
+import { failureOf } from './failure.js';
+import { type Lab, type Result, type Trial, unlessOutOfTime } from './lab.js';
 import { partingSpan } from './locate.js';
 
-const KINDS: [Nudgeable, kind: string][] = [
+export const NUDGES: [Nudgeable, kind: CheckName][] = [
   ['Math.random', 'ambient_random'],
   ['clock', 'ambient_clock'],
   ['locale', 'ambient_locale'],
   ['time zone', 'ambient_time_zone'],
-  ...MATH_CALLS.map((call): [Nudgeable, string] => [call, 'engine_dependent']),
+  ...MATH_CALLS.map((call): [Nudgeable, CheckName] => [call, 'engine_dependent']),
   ['sort', 'engine_dependent'],
 ];
 
@@ -28,28 +30,31 @@ const SETTINGS: Partial<Record<Nudgeable, string[]>> = {
   'time zone': OTHER_TIME_ZONES,
 };
 
-/** The seed's warnings that are not among `earlier`. A check may also meet an `unseeded` fault. */
-export async function findWarnings(
-  { lab, replayed }: Patient,
-  earlier: Diagnosis[],
-): Promise<Diagnosis[]> {
+/** Where `findWarnings` puts what it learns, as it goes, since time may run out. */
+export interface Findings {
+  /** This call has had its warning. */
+  isKnown(call: Nudgeable): boolean;
+  /** A check may also meet a fault, such as `unseeded`. */
+  add(found: Diagnosis): Promise<void>;
+  addUnseen(sites: CallSite[]): void;
+  ran(kind: CheckName): void;
+}
+
+export async function findWarnings({ lab, replayed }: Patient, findings: Findings): Promise<void> {
   // A replay has no bot, whose calls are no concern of a player's.
   const usual: Trial = { ...replayed, spy: true };
   const result = await lab.play(usual);
-  if (!result.spied) return [];
-  const { counts, timers } = result.spied;
-  const found: Diagnosis[] = [];
-  if (timers[0] && !earlier.some(({ kind }) => kind === 'ambient_timer')) {
-    const { scenario, seed } = usual.subject;
-    found.push(advise({ kind: 'ambient_timer', scenario, seed, ...timers[0] }));
-  }
-  for (const [call, kind] of KINDS) {
-    if (!counts[call] || earlier.some((it) => it.call === call)) continue;
+  if (!result.spied) return findings.add(failureOf(result));
+  const { counts, unseen } = result.spied;
+  findings.addUnseen(unseen);
+  const due = NUDGES.filter(([call]) => counts[call] && !findings.isKnown(call));
+  for (const [, kind] of NUDGES) if (!due.some(([, its]) => its === kind)) findings.ran(kind);
+  for (const [index, [call, kind]] of due.entries()) {
     const warning = await tryNudges(lab, kind, call, usual, result);
-    if (warning) found.push(warning);
-    if (warning?.kind === 'unseeded') break;
+    if (warning) await findings.add(warning);
+    if (warning?.kind === 'unseeded') return;
+    if (due[index + 1]?.[1] !== kind) findings.ran(kind);
   }
-  return found;
 }
 
 async function tryNudges(
@@ -66,7 +71,9 @@ async function tryNudges(
     if (!partingSpan(result, other)) continue;
     const found = await diagnose(lab, { kind, trials: [usual, nudged], results: [result, other] });
     if (found.kind !== kind) return found;
-    const culprit = await findCulprit(lab, { ...usual, stopAt: found.tick }, nudge);
+    const culprit = await unlessOutOfTime(
+      findCulprit(lab, { ...usual, stopAt: found.tick }, nudge),
+    );
     const tried = SETTINGS[call]?.[way];
     const { site, librarySite } = culprit ?? {};
     return advise({ ...found, call, site, librarySite, ...(tried && { tried }) });
@@ -101,21 +108,13 @@ export async function traceChance({ lab, played }: Patient, fault: Diagnosis): P
   const stopAt = (fault.tick ?? 0) + (/^inputs\b/.test(fault.path ?? '') ? 1 : 0);
   const { spied } = await lab.play({ ...played, spy: true, stopAt });
   const isCrypto = ({ call }: CallSite) => Number(call.startsWith('crypto.'));
-  const [likeliest, ...others] = [...(spied?.unseeded ?? []), ...(spied?.timers ?? [])].sort(
+  const [likeliest, ...others] = (spied?.unseeded ?? []).sort(
     (a, b) => b.tick - a.tick || isCrypto(b) - isCrypto(a),
   );
   if (!likeliest) return fault;
   const { call, site, librarySite } = likeliest;
   const otherSites = others.length > 0 ? others.map((it) => it.site) : undefined;
   return advise({ ...fault, call, site, librarySite, otherSites });
-}
-
-/** A timer that makes runs part is told once, as that fault, which has the tick and the field. */
-export function withoutFaults(warnings: Diagnosis[], faults: Diagnosis[]): Diagnosis[] {
-  const blamed = faults.flatMap(({ kind, site, otherSites = [] }) =>
-    kind === 'unseeded' ? [site, ...otherSites] : [],
-  );
-  return warnings.filter(({ kind, site }) => kind !== 'ambient_timer' || !blamed.includes(site));
 }
 
 /** A line that turns an angle into a heading calls both `sin` and `cos`, and has one fix. */

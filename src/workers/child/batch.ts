@@ -81,7 +81,7 @@ export class BatchPlayer {
       pulse.enter(HOOK.background, playing.run.tick);
       await realm.loop.settle();
       realm.clock.reset();
-      if (spies && playing.notes.exam) playing.notes.exam.spied = spies.remove();
+      if (spies && playing.notes.exam) playing.notes.exam.spied = spies.remove(playing.run.world);
       this.report(playing);
       // The modules may hold copies of the spies.
       if (spies) this.spoiled = true;

@@ -3,56 +3,133 @@ import { realNow } from '../../play/ambient.js';
 import { ABORTED } from '../../play/judge.js';
 import { HOOK } from '../../play/pulse.js';
 import { appendInputs } from '../../play/recording.js';
+import type { ReportedHashes } from '../../play/reported.js';
 import type { Run } from '../../play/run.js';
 import { captureState } from '../../play/snapshot.js';
-import { hash } from '../../state/hash.js';
-import type { Exam, ExamNotes } from '../exam.js';
+import { hashWord } from '../../state/hash.js';
+import type { Json } from '../../state/json.js';
+import { type Exam, type ExamNotes, emptyNotes } from '../exam.js';
 import { inspector, OBSERVE } from './inspect.js';
 import type { Instrument } from './instruments.js';
+import { WorldComparison } from './lost-fields.js';
+import { fieldsOf, isContainer, joinPath, walk } from './world-walk.js';
 
-function reloader({ every, first, last }: NonNullable<Exam['reload']>) {
-  return (run: Run) =>
-    run.tick >= first && run.tick <= last && (run.tick - first) % every === 0
-      ? run.reload()
-      : undefined;
-}
+/** A play that has a time limit also stops once its log is this long, so that it fits in memory. */
+const MOST_INPUTS = 500_000;
+const MOST_VALUES = 2000;
 
-export const examine: Instrument = ({ spec: { exam, replay }, notes, game }) => {
+/** A page has no process, and is never timed. */
+const readUsage = globalThis.process?.cpuUsage;
+
+export const examine: Instrument = ({ spec: { exam, replay }, notes }) => {
   if (!exam) return undefined;
-  const { hashEvery, observe = [], observeEvery = 1, keepStates, saveAt = [] } = exam;
-  const { stopAt = Infinity, stopAfterMs = Infinity } = exam;
-  const seen: ExamNotes = {
-    log: { ticks: [], inputs: [] },
-    hashes: {},
-    states: {},
-    saves: {},
-    setupMs: 0,
-  };
+  const { hashEvery, observe = [], observeEvery = 1, keepStates } = exam;
+  const { stopAt = Infinity, stopAfterMs = Infinity, stopEvery = 1 } = exam;
+  const seen: ExamNotes = { ...emptyNotes(), sampledMetrics: exam.sampleMetrics };
+  notes.exam = seen;
+  if (exam.timed) return timedPlay(stopAt, seen);
   const fittedMs = realNow();
   let startMs: number | undefined;
-  const inspect = exam.inspect && inspector(exam.inspect, seen);
-  notes.exam = seen;
+  /** These are taken before the end, whose extra sample of the metrics a longer play lacks. */
+  let sums: ReportedHashes | undefined;
+  const inspect = exam.inspect && inspector(exam.inspect, seen, exam.inspectShare);
+  const save = saver(exam, seen);
+  const isKept = (tick: number) => keepStates && tick >= keepStates[0] && tick <= keepStates[1];
+  const noteReported = ({ observations, tick }: Run) => {
+    if (sums)
+      seen.reported[tick] = { ...sums, now: hashWord(observations.reportedAt(tick).status) };
+  };
+  const isOverLimit = (sinceMs: number) =>
+    realNow() - sinceMs > stopAfterMs || seen.log.ticks.length > MOST_INPUTS;
   return {
-    gate: exam.reload && reloader(exam.reload),
+    gate: exam.reload && reloader(exam, exam.reload, seen),
     beforeTick: replay ? undefined : (tick, inputs) => appendInputs(seen.log, tick, inputs),
     watch(run) {
       const { tick } = run;
+      const isHashed = hashEvery !== undefined && tick % hashEvery === 0;
+      sums = run.observations.reported.hashes();
+      if (isHashed || startMs === undefined) noteReported(run);
       if (startMs === undefined) {
         startMs = realNow();
         seen.setupMs = startMs - fittedMs;
       }
       inspect?.(run, tick >= stopAt);
       if (tick % observeEvery === 0) for (const hook of observe) OBSERVE[hook](run, observe);
-      if (hashEvery && tick % hashEvery === 0) seen.hashes[tick] = hash(run.state());
-      if (keepStates && tick >= keepStates[0] && tick <= keepStates[1])
+      if (isHashed) seen.hashes[tick] = run.hashState();
+      if (isKept(tick)) {
         seen.states[tick] = run.state();
-      if (saveAt.includes(tick)) {
-        run.enter(HOOK.save);
-        seen.saves[tick] = captureState(game, run.world);
+        seen.reports[tick] = run.observations.reportedAt(tick);
       }
-      if (tick >= stopAt || (stopAfterMs < Infinity && realNow() - startMs > stopAfterMs))
-        run.end(ABORTED);
+      save(run);
+      const mayStop = stopAfterMs < Infinity && tick % stopEvery === 0;
+      if (tick >= stopAt || (mayStop && isOverLimit(startMs))) run.end(ABORTED);
       return tick + 1;
+    },
+    atEnd(run) {
+      const last = run.observations.reportedAt(run.tick);
+      noteReported(run);
+      seen.lastMetrics = hashWord(last.metrics ?? {});
+      if (isKept(run.tick)) seen.reports[run.tick] = last;
+      if (exam.keepValues) seen.values = firstValues(run.state());
     },
   };
 };
+
+/** Watches next to nothing, so that the play costs what it does in a plan. */
+function timedPlay(stopAt: number, seen: ExamNotes): ReturnType<Instrument> {
+  return {
+    watch(run) {
+      if (run.tick >= stopAt) run.end(ABORTED);
+      return stopAt;
+    },
+    atEnd() {
+      const { user, system } = readUsage();
+      seen.processorMs = (user + system) / 1000;
+    },
+  };
+}
+
+function reloader({ restore }: Exam, when: NonNullable<Exam['reload']>, seen: ExamNotes) {
+  const { every, first, last } = when;
+  async function reload(run: Run): Promise<void> {
+    const original = run.world;
+    seen.pendingTimers = run.clock.pending;
+    await run.reload();
+    if (!restore) return;
+    // Comparing two large worlds is slow, and is not the game hanging.
+    run.enter(HOOK.idle);
+    const comparison = new WorldComparison(original, run.world);
+    seen.lost = comparison.fields;
+    run.world = comparison.restore(restore === 'all' ? seen.lost.map((it) => it.pattern) : restore);
+  }
+  return (run: Run) =>
+    run.tick >= first && run.tick <= last && (run.tick - first) % every === 0
+      ? reload(run)
+      : undefined;
+}
+
+function saver({ saveAt = [], saveEvenly, hashEvery = 1 }: Exam, { saves }: ExamNotes) {
+  let gap = hashEvery;
+  return (run: Run): void => {
+    const { tick } = run;
+    if (saveEvenly && tick >= 2 * saveEvenly * gap) {
+      gap *= 2;
+      for (const at of Object.keys(saves).map(Number)) if (at % gap !== 0) delete saves[at];
+    }
+    if (saveEvenly ? tick % gap !== 0 : !saveAt.includes(tick)) return;
+    run.enter(HOOK.save);
+    saves[tick] = captureState(run.game, run.world);
+  };
+}
+
+/** The values nearest to the root come first. */
+function firstValues(state: Json): Record<string, Json> {
+  const values: [string, Json][] = [];
+  for (const [object, path] of walk(state, undefined)) {
+    for (const [key, value] of fieldsOf(object)) {
+      if (values.length >= MOST_VALUES) return Object.fromEntries(values);
+      if (!isContainer(value)) values.push([joinPath(path, key), value as Json]);
+    }
+  }
+  return Object.fromEntries(values);
+}

@@ -7,10 +7,11 @@ import { Observations } from '../../play/observations.js';
 import { HOOK } from '../../play/pulse.js';
 import type { Run } from '../../play/run.js';
 import { captureState } from '../../play/snapshot.js';
-import { entryName } from '../../state/encode.js';
-import { hash } from '../../state/hash.js';
+import { compileIgnore } from '../../state/ignore.js';
 import { describeValue } from '../../state/json.js';
 import type { ExamNotes, Inspection, Observer } from '../exam.js';
+import { findJsonLosses, findUnseen } from './odd-values.js';
+import { fieldsOf } from './world-walk.js';
 
 /** Of a map's width, and of its height, this many tiles are read. */
 const TILES_PER_SIDE = 16;
@@ -53,7 +54,7 @@ export const OBSERVE: Record<Observer, (run: Run, others: Observer[]) => unknown
   },
 };
 
-/** Inspection may take this long, and then half of the play's time. */
+/** Inspection may take this long, and then its share of the play's time. */
 const FREE_MS = 20;
 const MOST_COSTS = 200;
 
@@ -62,9 +63,16 @@ function timed<T>(work: () => T): [result: T, ms: number] {
   return [work(), realNow() - start];
 }
 
-export function inspector(hooks: Observer[], notes: ExamNotes) {
+export function inspector(hooks: Observer[], notes: ExamNotes, share = 0.5) {
   const changed = { state: false, fingerprint: false };
-  const seen: Inspection = { costs: [], bytes: 0, unmatched: [], changed };
+  const seen: Inspection = {
+    costs: [],
+    bytes: 0,
+    unmatched: [],
+    unseen: {},
+    jsonLosses: {},
+    changed,
+  };
   const startMs = realNow();
   const fingerprinted = hooks.includes('fingerprint');
   let spentMs = 0;
@@ -72,7 +80,7 @@ export function inspector(hooks: Observer[], notes: ExamNotes) {
   notes.inspection = seen;
 
   function inspect(run: Run): void {
-    const [state, hashMs] = timed(() => hash(run.state()));
+    const [state, hashMs] = timed(() => run.hashState());
     const [fingerprint, checkpoint] = fingerprinted
       ? timed(() => run.checkpointHash())
       : [state, hashMs];
@@ -88,15 +96,21 @@ export function inspector(hooks: Observer[], notes: ExamNotes) {
     run.enter(HOOK.save);
     const text = JSON.stringify(captureState(run.game, run.world));
     seen.bytes = Math.max(seen.bytes, Buffer.byteLength(text));
+    const saved = run.game.save(run.world);
+    // Searching a large world is slow, and is not the game hanging.
+    run.enter(HOOK.idle);
+    findUnseen(run.world, saved, seen.unseen);
+    findJsonLosses(saved, compileIgnore(run.game.ignore), seen.jsonLosses);
     if (seen.unmatched.length === 0) return;
-    const states = [run.game.save(run.world), fingerprinted && run.game.fingerprint?.(run.world)];
+    run.enter(HOOK.save);
+    const states = [saved, fingerprinted && run.game.fingerprint?.(run.world)];
     seen.unmatched = seen.unmatched.filter(
       (path) => !states.some((it) => has(it, path.split('.'))),
     );
   }
 
   return (run: Run, isLast: boolean): void => {
-    if (isLast || spentMs < FREE_MS + (realNow() - startMs) / 2)
+    if (isLast || spentMs < FREE_MS + (realNow() - startMs) * share)
       spentMs += timed(() => inspect(run))[1];
   };
 }
@@ -113,9 +127,6 @@ function has(value: unknown, [head, ...rest]: string[]): boolean {
   if (typeof value !== 'object' || value === null) return false;
   if ('toJSON' in value && typeof value.toJSON === 'function')
     return has(value.toJSON(), [head, ...rest]);
-  const entries =
-    value instanceof Map
-      ? Array.from(value, ([key, item], index) => [String(entryName(key, index)), item])
-      : Object.entries(value instanceof Set ? [...value] : value);
+  const entries = [...fieldsOf(value), ...Object.entries(value)];
   return entries.some(([key, item]) => (head === '*' || head === key) && has(item, rest));
 }

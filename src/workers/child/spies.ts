@@ -1,7 +1,6 @@
 // Watches, for one play, the calls whose answers Runback or the engine decides, and nudges one kind.
 import nodeCrypto from 'node:crypto';
 import os from 'node:os';
-import timerPromises from 'node:timers/promises';
 import { createRandom } from '../../game/random.js';
 import { HOOK } from '../../play/pulse.js';
 import { type CallSite, type Exam, MATH_CALLS, type Nudgeable, type Spied } from '../exam.js';
@@ -9,13 +8,13 @@ import { spyOnLocale, spyOnTimeZone } from './locale-spies.js';
 import { type Comparator, isExact, mergeSort, moveLastBit, otherClock } from './nudges.js';
 import { Patches } from './patches.js';
 import type { Realm } from './realm.js';
+import { walk } from './world-walk.js';
 
 type Sighting = Pick<CallSite, 'call' | 'tick'> & { error: Error };
 
 /** For each function: this many stacks from the start, and as many again in the last tick. */
 const MAX_STACKS = 200;
 
-const TIMERS = ['setTimeout', 'setInterval', 'setImmediate'];
 /** What Runback cannot make virtual. */
 const UNSEEDED: [prefix: string, owner: object, names: string[]][] = [
   ['crypto', crypto, ['randomUUID', 'getRandomValues']],
@@ -35,8 +34,10 @@ export class Spies {
   private readonly seed: number;
   private spareModules = false;
   private counts: Spied['counts'] = {};
-  private readonly timers: Sighting[] = [];
   private readonly unseeded: Sighting[] = [];
+  private readonly webAssembly: Sighting[] = [];
+  /** Each has the first call that wrote to it. */
+  private readonly weakCollections = new Map<WeakSet<object>, Sighting>();
   private firstNudged: Sighting | undefined;
   private readonly patches = new Patches();
 
@@ -67,23 +68,24 @@ export class Spies {
     for (const owner of [Array.prototype, Object.getPrototypeOf(Int8Array.prototype)]) {
       for (const name of ['sort', 'toSorted']) this.spyOnSort(owner, name);
     }
-    for (const owner of [globalThis, timerPromises]) {
-      for (const name of TIMERS) this.noteSites(owner, name, name, this.timers);
-    }
+    for (const name of ['instantiate', 'instantiateStreaming', 'Instance'])
+      this.noteSites(Reflect.get(globalThis, 'WebAssembly'), name, 'WebAssembly', this.webAssembly);
+    this.spyOnWeak(WeakMap.prototype, 'set', 'WeakMap');
+    this.spyOnWeak(WeakSet.prototype, 'add', 'WeakSet');
     for (const [prefix, owner, names] of UNSEEDED) {
       for (const name of names) this.noteSites(owner, name, `${prefix}.${name}`, this.unseeded);
     }
   };
 
-  /** Puts everything back, and says what was seen. */
-  remove(): Spied {
+  /** Puts everything back, and says what was seen. `world` is the play's last. */
+  remove(world?: unknown): Spied {
     this.patches.undo();
     // Reading a large source map is slow, and is not the game hanging.
     this.realm.pulse.enter(HOOK.idle, 0);
     return {
       counts: this.counts,
-      timers: this.toSites(this.timers),
       unseeded: this.toSites(this.unseeded),
+      unseen: this.toSites([...this.webAssembly, ...this.weakWritesTo(world)]),
       firstNudged: this.firstNudged && this.toSites([this.firstNudged])[0],
     };
   }
@@ -127,6 +129,24 @@ export class Spies {
       const items = Array.from(list).filter((item) => item !== undefined);
       return Object.assign(list, mergeSort(items, compare as Comparator));
     });
+  }
+
+  private spyOnWeak(owner: object, name: string, call: string): void {
+    const { weakCollections: seen } = this;
+    this.patches.wrap(owner, name, (real, self, args) => {
+      const collection = self as WeakSet<object>;
+      if (!seen.has(collection) && seen.size < MAX_STACKS) seen.set(collection, this.sight(call));
+      return real.apply(self, args);
+    });
+  }
+
+  /** A collection that lies in the world is left out, since it is named by its path. */
+  private weakWritesTo(world: unknown): Sighting[] {
+    if (this.weakCollections.size === 0) return [];
+    const objects = Array.from(walk(world, undefined), ([object]) => object);
+    return [...this.weakCollections]
+      .filter(([weak]) => !objects.includes(weak) && objects.some((object) => weak.has(object)))
+      .map(([, sighting]) => sighting);
   }
 
   /** Counts a call, and says which way to nudge it, if any. */

@@ -1,0 +1,112 @@
+// Which checks ran, and how far into each run.
+import { secondsToTicks } from '../../game/limits.js';
+import type { Subject } from './lab.js';
+
+/** These follow a run tick by tick. Each is named for what it finds. */
+const TICK_CHECKS = [
+  'hook_failed',
+  'unseeded',
+  'module_state',
+  'bot_changes_world',
+  'observer_changes_world',
+  'save_incomplete',
+  'ambient_random',
+  'ambient_clock',
+  'ambient_locale',
+  'ambient_time_zone',
+  'engine_dependent',
+] as const;
+const CHECKS = [...TICK_CHECKS, 'seed_ignored', 'similar_seeds'] as const;
+export type CheckName = (typeof CHECKS)[number];
+
+export interface CheckCoverage {
+  check: CheckName;
+  /** `blocked`: a fault kept it from running. `no_hook`: the game lacks the hook that it tests. */
+  status: 'ran' | 'out_of_time' | 'blocked' | 'no_hook';
+  /** The seeds on which it ran. */
+  seeds: number;
+}
+
+export interface RunCoverage {
+  scenario: string;
+  seed: number;
+  /** Every check followed the run this far. */
+  ticks: number;
+  /** The run's length or, if it had not `ended`, how far it was played. */
+  runTicks: number;
+  ended: boolean;
+  /** The most ticks that `overallTimeoutS` allows, if it is set. */
+  limitTicks: number | null;
+  /** `ticks` over the run's length, or else over `limitTicks`. Null where neither is known. */
+  share: number | null;
+  /** The tick that each check reached, for those that stopped short of `runTicks`. */
+  stoppedAt: Partial<Record<CheckName, number>>;
+}
+
+interface RunSeen {
+  subject: Subject;
+  ticks: number;
+  ended: boolean;
+  reached: Map<CheckName, number>;
+}
+
+export class Coverage {
+  /** A check was left undone for lack of time. */
+  ranOutOfTime = false;
+  private readonly hookless: CheckName[];
+  private readonly ticksPerSecond: number;
+  /** By seed. */
+  private readonly runs = new Map<number, RunSeen>();
+
+  constructor(hookless: CheckName[], ticksPerSecond: number) {
+    this.hookless = hookless;
+    this.ticksPerSecond = ticksPerSecond;
+  }
+
+  applies(check: CheckName): boolean {
+    return !this.hookless.includes(check);
+  }
+
+  noteRun(subject: Subject, ticks: number, ended: boolean): void {
+    const { reached = new Map(), ticks: before = 0 } = this.runs.get(subject.seed) ?? {};
+    if (ticks >= before) this.runs.set(subject.seed, { subject, ticks, ended, reached });
+  }
+
+  noteCheck(check: CheckName, { seed }: Subject, tick: number): void {
+    const reached = this.runs.get(seed)?.reached;
+    reached?.set(check, Math.max(tick, reached.get(check) ?? 0));
+  }
+
+  /** A check that has found its cause ran, and is not tried on later ticks or seeds. */
+  conclude(hasFound: (check: CheckName) => boolean) {
+    const runs = [...this.runs.values()];
+    const checks = CHECKS.map((check): CheckCoverage => {
+      if (!this.applies(check)) return { check, status: 'no_hook', seeds: 0 };
+      const passed = runs.filter(({ reached }) => reached.has(check)).length;
+      const seeds = passed || Number(hasFound(check));
+      const otherwise = this.ranOutOfTime ? 'out_of_time' : 'blocked';
+      return { check, status: seeds > 0 ? 'ran' : otherwise, seeds };
+    });
+    const due = TICK_CHECKS.filter((check) => this.applies(check) && !hasFound(check));
+    const measured = runs.map((run) => this.measure(run, due));
+    const isWhole = ({ ended, ticks, runTicks }: RunCoverage) => ended && ticks === runTicks;
+    const [furthest = null] = measured.toSorted(
+      (a, b) => Number(isWhole(b)) - Number(isWhole(a)) || b.ticks - a.ticks,
+    );
+    return { checks, furthest, cutShort: measured.filter((run) => !isWhole(run)).length };
+  }
+
+  private measure(run: RunSeen, due: CheckName[]): RunCoverage {
+    const { subject, ticks: runTicks, ended, reached } = run;
+    const short = due
+      .map((check) => [check, reached.get(check) ?? 0] as const)
+      .filter(([, tick]) => tick < runTicks);
+    const ticks = Math.min(runTicks, ...short.map(([, tick]) => tick));
+    const limitTicks = secondsToTicks(subject.limits.overallTimeoutS, this.ticksPerSecond) || null;
+    const whole = ended ? runTicks : limitTicks;
+    const share = whole === null ? null : whole === 0 ? 1 : ticks / whole;
+    const { scenario, seed } = subject;
+    const stoppedAt = Object.fromEntries(short);
+    return { scenario, seed, ticks, runTicks, ended, limitTicks, share, stoppedAt };
+  }
+}
