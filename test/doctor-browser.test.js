@@ -96,3 +96,17 @@ test('a missing Chromium is named before the game is built', async () => {
   expect(stderr).toContain(`--browser needs Chromium, and CHROMIUM_PATH names ${path('none')}`);
   expect(code).toBe(2);
 });
+
+browserTest('a page reads private fields, and gives the bytes of a large typed array', async () => {
+  const { json } = await doctor(
+    game(
+      `create: () => ({ count: 0, map: new Cave() }),
+      tick(world) { if (++world.count === 4) world.map.dig(inPage ? 2 : 1); },`,
+      `${IN_PAGE}
+      class Cave { #tiles = new Int16Array(70_000); dig(depth) { this.#tiles[69_999] = depth; } }`,
+    ),
+  );
+  expect(json.faults).toContainEqual(
+    expect.objectContaining({ kind: 'browser_differs', tick: 4, path: 'map.#tiles.69999' }),
+  );
+});

@@ -5,7 +5,6 @@ import { HOOK } from '../../play/pulse.js';
 import { appendInputs } from '../../play/recording.js';
 import type { ReportedHashes } from '../../play/reported.js';
 import type { Run } from '../../play/run.js';
-import { captureState } from '../../play/snapshot.js';
 import { hashWord } from '../../state/hash.js';
 import type { Json } from '../../state/json.js';
 import { type Exam, type ExamNotes, emptyNotes } from '../exam.js';
@@ -117,8 +116,7 @@ function saver({ saveAt = [], saveEvenly, hashEvery = 1 }: Exam, { saves }: Exam
       for (const at of Object.keys(saves).map(Number)) if (at % gap !== 0) delete saves[at];
     }
     if (saveEvenly ? tick % gap !== 0 : !saveAt.includes(tick)) return;
-    run.enter(HOOK.save);
-    saves[tick] = captureState(run.game, run.world);
+    saves[tick] = run.capture();
   };
 }
 

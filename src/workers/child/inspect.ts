@@ -6,7 +6,6 @@ import { wrongResult } from '../../play/hook-results.js';
 import { Observations } from '../../play/observations.js';
 import { HOOK } from '../../play/pulse.js';
 import type { Run } from '../../play/run.js';
-import { captureState } from '../../play/snapshot.js';
 import { compileIgnore } from '../../state/ignore.js';
 import { describeValue } from '../../state/json.js';
 import type { ExamNotes, Inspection, Observer } from '../exam.js';
@@ -93,9 +92,9 @@ export function inspector(hooks: Observer[], notes: ExamNotes, share = 0.5) {
     first ??= { state, fingerprint };
     changed.state ||= state !== first.state;
     changed.fingerprint ||= fingerprint !== first.fingerprint;
-    run.enter(HOOK.save);
-    const text = JSON.stringify(captureState(run.game, run.world));
+    const text = JSON.stringify(run.capture());
     seen.bytes = Math.max(seen.bytes, Buffer.byteLength(text));
+    run.enter(HOOK.save);
     const saved = run.game.save(run.world);
     // Searching a large world is slow, and is not the game hanging.
     run.enter(HOOK.idle);

@@ -1,6 +1,5 @@
 import type { CheckpointList } from '../../play/checkpoints.js';
 import type { Watcher } from '../../play/run.js';
-import { hash } from '../../state/hash.js';
 
 /** Hashes that tell apart two runs which end alike. Unlike checkpoints, they are at fixed ticks. */
 export class StateSamples {
@@ -15,7 +14,7 @@ export class StateSamples {
       try {
         if (run.tick === 0) this.start = checkpoints.items[0]?.hash ?? run.checkpointHash();
         if (!takeLater) return Infinity;
-        this.later.push(hash(run.state()));
+        this.later.push(run.hashState());
         return run.tick * 2 || 1;
       } catch {
         // A `save` that stays broken fails at the run's end, as it does with no samples.
