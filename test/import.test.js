@@ -178,6 +178,120 @@ describe('bad input', () => {
   });
 });
 
+describe('a plan that was cut short', () => {
+  const firstLines = (text, lines) => `${text.split('\n').slice(0, lines).join('\n')}\n`;
+  const codes = ({ warnings }) => warnings.map(({ code }) => code);
+  async function planOf(files) {
+    const p = project(files);
+    const { plans } = await importRecords({ cwd: p.dir, files: ['log'] });
+    return show({ cwd: p.dir, id: plans[0].id });
+  }
+
+  test.each(['seed=1', '--sample 3'])(
+    "is not completed, by Runback's records (%s)",
+    async (seeds) => {
+      const p = project(game());
+      const { json: played } = await p.json(`plan start total=6 concurrent=1 ${seeds}`);
+      const log = p.read('.runback/runs.jsonl');
+      const { seed, sample } = played;
+      const whole = await planOf({ log });
+      expect(whole).toMatchObject({ state: 'completed', seed, total: 6, warnings: [] });
+      expect(whole.sample).toBe(sample);
+      const cut = { state: 'interrupted', seed, total: 6, finished: 4 };
+      expect(await planOf({ log: firstLines(log, 4) })).toMatchObject(cut);
+      expect(await planOf({ log: log.split('\n').slice(2).join('\n') })).toMatchObject(cut);
+
+      // A resume gives an aborted seed a second record, and may raise the total.
+      await p.run('plan resume last total=8');
+      const aborted = jsonl({ ...p.records()[0], id: 'raborted', verdict: 'aborted' });
+      const longer = p.read('.runback/runs.jsonl');
+      expect(await planOf({ log: aborted + longer })).toMatchObject({
+        state: 'completed',
+        total: 8,
+      });
+      expect(await planOf({ log: firstLines(longer, 7) })).toMatchObject({ state: 'interrupted' });
+    },
+  );
+
+  test('is told by plans.jsonl where the records are too old to say, or else is not known', async () => {
+    const p = project(game());
+    await p.run('plan start total=6 concurrent=1 seed=1');
+    const log = jsonl(...p.records().map(({ plan, ...old }) => ({ ...old, schema: 1 })));
+    const beside = { 'plans.jsonl': p.read('.runback/plans.jsonl') };
+    expect(await planOf({ log, ...beside })).toMatchObject({ state: 'completed', warnings: [] });
+    const cut = firstLines(log, 4);
+    expect(await planOf({ log: cut, ...beside })).toMatchObject({ state: 'interrupted', total: 6 });
+    const alone = await planOf({ log: cut });
+    expect([alone.state, codes(alone)]).toEqual(['interrupted', ['total_unknown']]);
+  });
+
+  const inRow = (...seeds) => seeds.map((compSeed) => dc({ compSeed }));
+  const summary = (result, total) => ({
+    'dc_testplans.jsonl': jsonl(
+      { schema: 6, planId: 'tp-1', result: 'running', requested: { total } },
+      { schema: 6, planId: 'tp-1', result, requested: { total } },
+    ),
+  });
+  test.each([
+    ['no sign of a loss', inRow(7, 9001, 555), {}, 'completed', 3],
+    ['an aborted run', [...inRow(1), dc({ compSeed: 2, result: 'aborted' })], {}, 'interrupted', 2],
+    ['a gap in its seeds', inRow(1, 2, 4), {}, 'interrupted', 4],
+    ['a torn line', [...inRow(1), JSON.stringify(dc()).slice(0, 90)], {}, 'interrupted', 2],
+    ['a summary that agrees', inRow(1, 2), summary('completed', 2), 'completed', 2],
+    ['a summary of more runs', inRow(1, 2), summary('completed', 5), 'interrupted', 5],
+    ['a summary of a stop', inRow(1, 2), summary('stopped', 0), 'interrupted', 2],
+  ])("mod-dungeon-clear's, with %s", async (_, lines, beside, state, total) => {
+    expect(await planOf({ log: jsonl(...lines), ...beside })).toMatchObject({ state, total });
+  });
+
+  test("mod-dungeon-clear's still has all its finished runs compared", async () => {
+    const side = (planId) => [7, 555, 9001].map((compSeed) => dc({ planId, compSeed }));
+    const { job } = await imported(
+      ...side('tp-a'),
+      ...side('tp-b'),
+      dc({ planId: 'tp-b', result: 'aborted' }),
+    );
+    const compared = await comparePlans({ ...job, a: 'tp-a', b: 'tp-b' });
+    expect([compared.pairs, codes(compared)]).toEqual([3, ['plan_unfinished']]);
+  });
+});
+
+test("a fork's startBoss and excludeMask are options, so runs that differ in them are told apart", async () => {
+  const { p } = await imported(
+    dc({ startBoss: 'Hall', excludeMask: 5 }),
+    dc({ startBoss: 2, excludeMask: 5 }),
+    dc({ startBoss: '', planId: '' }),
+  );
+  const usual = { level: 22, heroic: false };
+  expect(p.records().map(({ options }) => options)).toEqual([
+    { ...usual, startBoss: 'Hall', excludeMask: 5 },
+    { ...usual, startBoss: 2, excludeMask: 5 },
+    usual,
+  ]);
+  expect(p.plans()[0].options).toEqual({ ...usual, excludeMask: 5 });
+  expect(p.plans()[0].warnings.at(-1).message).toBe('Its runs differ in startBoss.');
+});
+
+test('an array, or lines that end in CR alone, is refused by that name', async () => {
+  const runs = [dc(), dc()];
+  const p = project({
+    array: JSON.stringify(runs, null, 2),
+    mac: jsonl(...runs).replaceAll('\n', '\r'),
+  });
+  const { code, stderr } = await p.run('import array mac');
+  expect(code).toBe(3);
+  expect(stderr).toMatch(/begins a JSON array.*jq -c.*\n.*end in CR alone.*LF or CRLF/);
+});
+
+test('a fault in joined shards fails their gates, as it does on one machine', async () => {
+  const p = project(
+    game("tick(world) { if (world.seed === 4) throw new Error('no'); world.count++; },"),
+  );
+  await p.run('plan start total=4 seed=1 --shard 1/1 --results there');
+  const { code, json } = await p.json('import there/runs.jsonl --require rate>=0.5');
+  expect([code, json.joined[0].gates[0].passed]).toEqual([1, true]);
+});
+
 test("Runback's runs are kept as they are, give their plan, and replay on the same code", async () => {
   const p = project(
     game("status: (w) => (w.count >= 10 ? { outcome: w.seed % 2 ? 'won' : 'lost' } : {}),"),

@@ -115,6 +115,13 @@ export interface Shard {
   scan?: ScanSettings;
 }
 
+/** What a plan was to play, so that its records alone show whether they are all there. */
+export interface PlanSeeds {
+  seed: number;
+  sample?: number;
+  total: number;
+}
+
 /** One line of `runs.jsonl`. */
 export interface RunRecord extends Outcome {
   schema: number;
@@ -135,6 +142,8 @@ export interface RunRecord extends Outcome {
   log?: LogLine[];
   /** In a plan with `--motion`. */
   scan?: Scan;
+  /** In a plan that is not split. `inputsHash` is taken while the plan's runs are all alike. */
+  plan?: PlanSeeds & { inputsHash?: string };
   /** In a plan with `--shard`. */
   shard?: Shard & { inputsHash?: string; warnings?: { code: string; message: string }[] };
   /** For a run of another harness, which cannot be replayed. Its seed is 0 if it had none. */

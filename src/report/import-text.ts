@@ -10,11 +10,16 @@ export function formatImport(result: ImportResult, command: Commands): string {
   const rows = plans
     .filter(({ id }) => !joined.some((it) => it.id === id))
     .slice(-SHOWN_PLANS)
-    .map(({ id, scenario, successes, finished, rate }) => [
+    .map(({ id, state, scenario, total, successes, finished, rate }) => [
       id,
       scenario,
       `${successes}/${finished}`,
       rate === null ? '' : percent(rate),
+      state === 'completed'
+        ? ''
+        : finished < total
+          ? `incomplete, of ${total}`
+          : 'may be incomplete',
     ]);
   const older = plans.length - joined.length - rows.length;
   const last = plans.at(-1);
@@ -40,7 +45,7 @@ export function formatImport(result: ImportResult, command: Commands): string {
       section(
         'Plans',
         lines(
-          table(rows, ['id', 'scenario', 'succeeded', 'rate'], [2, 3]),
+          table(rows, ['id', 'scenario', 'succeeded', 'rate', ''], [2, 3]),
           older > 0 && dim(`and ${older} older ones`),
         ),
       ),

@@ -29,6 +29,12 @@ export function* planCases(
   runs: Iterable<RunRecord>,
   command: Commands,
 ): Generator<TestCase> {
+  const { state, finished, total } = plan;
+  if (state !== 'completed') {
+    // The runs that did finish may all have passed.
+    const text = `The plan is ${state}: ${finished} of ${count(total, 'run')} finished.`;
+    yield { name: 'the plan completed', result: 'error', type: state, text };
+  }
   for (const { expression, actual, passed } of plan.gates ?? []) {
     const unfinished = plan.state === 'completed' ? '' : `, and the plan is ${plan.state}`;
     const text = `${expression}: the value is ${actual ?? 'missing'}${unfinished}`;
@@ -92,8 +98,15 @@ export function sweepCases({ cells, total }: SweepRecord): TestCase[] {
   });
 }
 
-/** The totals come first, so `cases` is read twice. */
-export function* drawJunit(entry: Started, cases: () => Iterable<TestCase>): Generator<string> {
+/** The totals come first, so `own` is read twice. */
+export function* drawJunit(entry: Started, own: () => Iterable<TestCase>): Generator<string> {
+  const cases = function* (): Generator<TestCase> {
+    for (const { code, message } of entry.warnings) {
+      if (code === 'missing_records')
+        yield { name: 'every run is in the log', result: 'error', type: code, text: message };
+    }
+    yield* own();
+  };
   const totals = { tests: 0, failure: 0, error: 0, skipped: 0 };
   for (const { result } of cases()) {
     totals.tests++;

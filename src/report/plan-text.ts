@@ -44,7 +44,9 @@ export function formatPlan(plan: PlanRecord, command: Commands): string {
       plan.state === 'running' && `Still running: ${plan.finished} of ${plan.total} have finished.`,
       plan.state === 'interrupted' &&
         (plan.imported || plan.shards
-          ? `Incomplete: ${plan.finished} of ${plan.total} are among the imported runs, and finished.`
+          ? plan.finished < plan.total
+            ? `Incomplete: ${plan.finished} of ${plan.total} are among the imported runs, and finished.`
+            : 'It is not known to have completed.'
           : `Interrupted: ${plan.finished} of ${plan.total} finished, and are kept. Go on: ${command('plan', 'resume', plan.sweepId ?? plan.id)}`),
       dim(describePlan(plan) + played),
     ),

@@ -4,8 +4,8 @@ import { dirname, extname, resolve } from 'node:path';
 import { fileError, messageOf, usageError } from '../errors.js';
 import { didYouMean, matchName } from '../game/nearest.js';
 import { countedPairs } from '../plans/compare/counted-pairs.js';
+import { current } from '../plans/history/current.js';
 import { metricDistributions } from '../plans/history/distribution.js';
-import { upToDate, withTrueState } from '../plans/history/history.js';
 import { type JobOptions, runJob } from '../plans/job.js';
 import { type Results, readResults } from '../store/results.js';
 import { type Found, TABLES } from '../store/tables.js';
@@ -61,7 +61,7 @@ export function report(options: ReportOptions): Promise<ReportResult> {
       throw usageError(`${out} holds the results themselves. Give --out another file.`);
     }
     return readResults(job.store, (results) => {
-      const subject = findSubject(results, options.id);
+      const subject = current(findSubject(results, options.id), results, job.warn);
       const parts = draw(format, subject, viewsOf(subject, results, command));
       const { id } = subject.entry;
       if (path === undefined) return { id, format, text: gather(parts) };
@@ -85,9 +85,7 @@ function chooseFormat({ format, out = '' }: ReportOptions): ReportFormat {
 function findSubject(results: Results, typed: string): Subject {
   const isLast = String(typed).trim().toLowerCase() === 'last';
   const found = results.find(typed, isLast ? TABLES.filter((it) => it !== 'runs') : TABLES);
-  if (found.table === 'plans') return { ...found, entry: upToDate(found.entry, results) };
-  if (found.table !== 'runs')
-    return { ...found, entry: withTrueState(found.entry, results) } as Subject;
+  if (found.table !== 'runs') return found;
   const { id, planId } = found.entry;
   const advice = planId
     ? `It is part of ${planId}: runback report ${planId}`

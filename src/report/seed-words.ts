@@ -26,6 +26,7 @@ export function describeSeeds(
   const { runs, seeds, lastSeed, seedless } = imported;
   const all = count(runs, 'imported run');
   if (seeds === 0) return `${all} with no seed`;
+  if (sample !== undefined) return `${all} of --sample ${sample}`;
   const inRow = seeds === lastSeed - seed + 1;
   const where = inRow ? range(seeds) : `${seeds} seeds between ${seed} and ${lastSeed}`;
   return seedless > 0

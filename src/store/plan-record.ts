@@ -4,7 +4,7 @@ import type { Limits } from '../game/limits.js';
 import { didYouMean } from '../game/nearest.js';
 import type { FindingKind } from '../motion/finding.js';
 import type { ScanSettings } from '../motion/scan.js';
-import { type Shard, VERDICTS, type Verdict } from '../play/record.js';
+import { type PlanSeeds, type Shard, VERDICTS, type Verdict } from '../play/record.js';
 import type { Interval } from '../stats/wilson.js';
 
 /** Which runs keep their recording. */
@@ -115,6 +115,13 @@ export function isShare(name: string): boolean {
   return name === 'rate' || VERDICTS.includes(name as Verdict);
 }
 
+/** What an imported plan was asked to play, by its records or by its own summary. */
+export interface AskedRuns extends Partial<PlanSeeds> {
+  total: number;
+  /** Another harness's summary says that it did not complete. */
+  stopped?: boolean;
+}
+
 /** For a plan made from imported runs, whose seeds may be scattered, repeated or missing. */
 export interface ImportedPlan {
   /** `runback`, or the harness that played the runs. */
@@ -126,6 +133,8 @@ export interface ImportedPlan {
   /** Runs with no seed. */
   seedless: number;
   scenarios: string[];
+  /** Missing where nothing says it. */
+  asked?: AskedRuns;
 }
 
 /** Whether another harness played this run or plan, so that Runback has no game for it. */

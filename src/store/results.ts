@@ -118,6 +118,13 @@ export class Results {
     return this.sql.all<{ runs: number }>(query, planId)[0]?.runs ?? 0;
   }
 
+  /** A plan's runs that were not aborted, or the seeds that have such a run. */
+  countFinished(planId: string, what: 'runs' | 'seeds'): number {
+    const query = `select count(${what === 'runs' ? '*' : 'distinct seed'}) as found from runs
+      where plan = ? and verdict <> 'aborted'`;
+    return this.sql.all<{ found: number }>(query, planId)[0]?.found ?? 0;
+  }
+
   /** In seed order, with every run of a repeated seed. */
   everyRunOf(planId: string): Generator<RunRecord> {
     const query = 'select start from runs where plan = ? order by seed, scenario, startedAt, id';

@@ -66,6 +66,7 @@ const SHAPES = {
     dropped: isObject,
     log: orNone(listOf(isObject)),
     fault: orNone(isObject),
+    plan: orNone(having({ seed: whole(1, 2 ** 32), sample: orNone(number), total: whole(1, 1e8) })),
     shard,
     imported: orNone(having({ from: text, key: text, milestones: listOf(text) })),
     scan: scanOf({ agents: Array.isArray, tiles: Array.isArray, tasks: listOf(isObject) }),

@@ -15,7 +15,7 @@ import type { Contents } from '../play/capture.js';
 import type { CheckpointReport } from '../play/checkpoints.js';
 import type { ReplayEnd } from '../play/divergence.js';
 import type { Place } from '../play/faults.js';
-import type { Shard } from '../play/record.js';
+import type { PlanSeeds, Shard } from '../play/record.js';
 import type { Checkpoint, InputLog } from '../play/recording.js';
 import type { Sketch } from '../play/survey.js';
 import type { Json } from '../state/json.js';
@@ -49,6 +49,7 @@ export interface PlaySpec {
   options: Options;
   limits: Limits;
   planId: string | null;
+  plan?: PlanSeeds;
   shard?: Shard;
   keep: Keep;
   /** False plays on the modules that earlier runs have used. Default: true. */

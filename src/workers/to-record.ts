@@ -26,6 +26,7 @@ export function toRecord(
     ...outcome,
     limits: spec.limits,
     ticksPerSecond: game.ticksPerSecond,
+    plan: spec.plan,
     shard: spec.shard,
     log,
     startedAt,

@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import { formatImport } from '../../report/import-text.js';
 import { collect } from '../flags.js';
 import type { Session } from '../session.js';
+import { isPassed } from './plan-start.js';
 
 export function addImport(program: Command, session: Session): void {
   program
@@ -16,7 +17,7 @@ export function addImport(program: Command, session: Session): void {
     .action(async (files: string[], flags) => {
       const { importRecords } = await import('../../plans/import/import.js');
       const result = await importRecords({ ...session.job, ...flags, files });
-      const passed = result.joined.every(({ gates = [] }) => gates.every((gate) => gate.passed));
+      const passed = flags.require === undefined || result.joined.every(isPassed);
       session.finish(result, formatImport, passed);
     });
 }

@@ -63,11 +63,12 @@ export function addPlanStart(plan: Command, session: Session): void {
   });
 }
 
+export function isPassed({ verdicts, gates = [] }: PlanRecord): boolean {
+  return !Object.keys(verdicts).some(isFault) && gates.every((gate) => gate.passed);
+}
+
 export function finishPlans(session: Session, result: PlanRecord | PlanSet): void {
-  const passed = ('plans' in result ? result.plans : [result]).every(
-    ({ verdicts, gates = [] }) =>
-      !Object.keys(verdicts).some(isFault) && gates.every((gate) => gate.passed),
-  );
+  const passed = ('plans' in result ? result.plans : [result]).every(isPassed);
   if ('plans' in result) session.finish(result, formatPlanSet, passed);
   else session.finish(result, formatPlan, passed);
 }

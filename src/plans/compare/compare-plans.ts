@@ -97,11 +97,13 @@ function weigh(
 
 /**
  * In seed order. An interrupted plan is cut to its complete prefix, since past that it holds the
- * runs that were quick to end.
+ * runs that were quick to end. Another harness's seeds have no order to cut by.
  */
 function* countable(results: Results, plan: PlanRecord): Generator<RunRecord> {
   const counts =
-    plan.state === 'completed' ? () => true : seedTest({ ...plan, total: prefixOf(results, plan) });
+    plan.state === 'completed' || isForeign(plan)
+      ? () => true
+      : seedTest({ ...plan, total: prefixOf(results, plan) });
   for (const run of results.runsOf(plan.id)) {
     if (run.verdict !== 'aborted' && counts(run.seed)) yield run;
   }
@@ -157,7 +159,9 @@ function doubts(a: PlanRecord, b: PlanRecord, sizes: [number, number], shared: n
       `A played ${a.game} ${a.scenario}, and B played ${b.game} ${b.scenario}.`,
     plan_unfinished:
       [a, b].some(({ state }) => state !== 'completed') &&
-      'A plan was interrupted, so only its runs up to the first missing seed count.',
+      ([a, b].some((plan) => plan.state !== 'completed' && isForeign(plan))
+        ? 'A plan was cut short, and the runs that it lacks may be the slow ones.'
+        : 'A plan was interrupted, so only its runs up to the first missing seed count.'),
     seeds_left_out:
       shared > 0 &&
       leftOut > 0 &&

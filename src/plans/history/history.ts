@@ -1,12 +1,11 @@
-import { seedTest } from '../../game/sample.js';
 import type { RunRecord } from '../../play/record.js';
 import type { ComparisonRecord } from '../../store/comparison-record.js';
-import type { PlanRecord, Started } from '../../store/plan-record.js';
-import { type Results, readResults } from '../../store/results.js';
-import { cellOf, type SweepRecord } from '../../store/sweep-record.js';
+import type { PlanRecord } from '../../store/plan-record.js';
+import { readResults } from '../../store/results.js';
+import type { SweepRecord } from '../../store/sweep-record.js';
 import { type Entries, TABLES, type Table } from '../../store/tables.js';
 import { type JobOptions, runJob } from '../job.js';
-import { countsOf, Tally } from '../summary/tally.js';
+import { current, sweepUpToDate, withTrueCounts, withTrueState } from './current.js';
 import { checkFilters, type HistoryFilters } from './history-filters.js';
 
 export interface HistoryOptions extends JobOptions, HistoryFilters {}
@@ -66,45 +65,8 @@ export interface ShowOptions extends JobOptions {
 export function show(options: ShowOptions): Promise<Entries[Table]> {
   return runJob(options, async (job) =>
     readResults(job.store, (results) => {
-      const { table, entry } = results.find(options.id, TABLES);
-      if (table === 'runs') return entry;
-      if (table === 'sweeps') return sweepUpToDate(entry, results);
-      return table === 'plans' ? upToDate(entry, results) : withTrueState(entry, results);
+      const found = results.find(options.id, TABLES);
+      return found.table === 'runs' ? found.entry : current(found, results, job.warn).entry;
     }),
   );
-}
-
-/** A line that says `running` is all that a killed process leaves. */
-export function withTrueState<T extends Started>(entry: T, results: Results): T {
-  return entry.state === 'running' && !results.isLive(entry.id)
-    ? { ...entry, state: 'interrupted' }
-    : entry;
-}
-
-/** A plan that is running, or was killed, has no summary yet but its records. */
-export function upToDate(plan: PlanRecord, results: Results): PlanRecord {
-  if (plan.state !== 'running') return plan;
-  const tally = new Tally(plan.milestones, plan.scan);
-  // Other shards of its plan may have played into this folder.
-  const isOwn = seedTest(plan);
-  for (const run of results.runsOf(plan.id)) if (isOwn(run.seed)) tally.add(run);
-  return withTrueState({ ...plan, ...tally.summarize() }, results);
-}
-
-/** As `upToDate` for what a list shows, from the index alone. */
-function withTrueCounts(plan: PlanRecord, results: Results): PlanRecord {
-  if (plan.state !== 'running') return plan;
-  if (plan.shard) return upToDate(plan, results);
-  return withTrueState({ ...plan, ...countsOf(results.verdictsOf(plan.id)) }, results);
-}
-
-/** A sweep's cells are stored when it ends. Until then, its plans know more. */
-function sweepUpToDate(sweep: SweepRecord, results: Results): SweepRecord {
-  if (sweep.state !== 'running') return sweep;
-  const plans = results.page('plans', { plan: sweep.id }, sweep.cells.length);
-  const cells = sweep.cells.map((cell) => {
-    const plan = plans.find(({ id }) => id === cell.planId);
-    return plan ? cellOf(cell.values, withTrueCounts(plan, results)) : cell;
-  });
-  return withTrueState({ ...sweep, cells }, results);
 }

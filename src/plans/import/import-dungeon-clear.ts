@@ -33,6 +33,7 @@ const bossName = text.transform((name) => name.replace(/\s+/g, ' ').trim() || 'u
 const whole = z.int().min(0);
 const moment = whole.max(LAST_DATE_MS).default(0);
 const t = whole.default(0);
+const nameOrNumber = z.union([z.string(), z.number()]).optional();
 const listOf = <Shape extends z.ZodRawShape>(shape: Shape) => z.array(z.looseObject(shape));
 
 // A missing key takes its default. One of the wrong kind spoils the line: a guess would be counted.
@@ -51,6 +52,9 @@ const LINE = z.object({
   gearIlvl: z.int().optional(),
   gearQuality: whole.optional(),
   roster: z.boolean().default(false),
+  // A fork writes these two. Each is kept as it comes, whether that is a name or a number.
+  startBoss: nameOrNumber,
+  excludeMask: nameOrNumber,
   comp: listOf({ name: text, class: text, spec: text, role: text }).default([]),
   startedAtMs: moment,
   endedAtMs: moment,
@@ -158,6 +162,8 @@ function optionsOf(line: Line) {
     level: line.level,
     heroic: line.heroic,
     size: line.size || line.comp.length || undefined,
+    startBoss: line.startBoss === '' ? undefined : line.startBoss,
+    excludeMask: line.excludeMask === '' ? undefined : line.excludeMask,
     // A roster's characters wear their own gear.
     ...(line.roster ? { roster: true } : { ilvl: line.gearIlvl, quality: line.gearQuality }),
   });

@@ -22,11 +22,21 @@ export interface BadLine {
 }
 
 export function readLine(text: string): Incoming | BadLine {
+  if (/^\[\s*(\{|$)/.test(text)) {
+    return {
+      problem: 'begins a JSON array',
+      advice: "Import takes one record a line, which `jq -c '.[]'` makes of an array.",
+    };
+  }
   let entry: unknown;
   try {
     entry = JSON.parse(text);
   } catch {
-    return { problem: 'is torn or is not JSON' };
+    if (!/\}\r+\{/.test(text)) return { problem: 'is torn or is not JSON' };
+    return {
+      problem: 'holds records that end in CR alone',
+      advice: 'Save the file with LF or CRLF line ends.',
+    };
   }
   if (!isObject(entry)) return { problem: 'is not a record' };
   if (isDeeper(entry, MAX_DEPTH)) return { problem: `is nested more than ${MAX_DEPTH} deep` };

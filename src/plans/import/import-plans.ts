@@ -6,7 +6,10 @@ import { isComparisonId } from '../../store/ids.js';
 import type { PlanRecord } from '../../store/plan-record.js';
 import type { Results } from '../../store/results.js';
 import { joinShards } from '../plan/shards.js';
+import { seedIgnored } from '../summary/plan-sum.js';
+import { SameRuns } from '../summary/same-runs.js';
 import { Tally } from '../summary/tally.js';
+import { Extent, type Outside } from './extent.js';
 
 const NAMED_SCENARIOS = 4;
 
@@ -14,6 +17,7 @@ const NAMED_SCENARIOS = 4;
 export function planToStore(
   results: Results,
   id: string,
+  outside: Outside,
   gates?: PlanRecord['gates'],
 ): PlanRecord | undefined {
   if (isComparisonId(id)) return undefined;
@@ -21,10 +25,10 @@ export function planToStore(
   if (joined) return joined;
   const stored = results.get('plans', id);
   if (stored && !stored.imported) return undefined;
-  if (stored?.imported?.runs === results.countRunsOf(id)) return undefined;
-  const survey = new Survey();
+  const survey = new Survey({ ...outside, asked: outside.asked ?? stored?.imported?.asked });
   for (const run of results.everyRunOf(id)) survey.add(run);
-  return survey.toPlan(id);
+  const plan = survey.toPlan(id);
+  return JSON.stringify(plan) === JSON.stringify(stored) ? undefined : plan;
 }
 
 /** What a plan's runs say of it. They come in seed order. */
@@ -34,9 +38,14 @@ class Survey {
   private readonly rosters = new Map<string, string[]>();
   private readonly counts = { runs: 0, seeds: 0, seedless: 0, lastSeed: 0 };
   private readonly varied = new Set<string>();
-  private firstSeed = 0;
+  private readonly same = new SameRuns();
+  private readonly extent: Extent;
   private startMs = Infinity;
   private endMs = -Infinity;
+
+  constructor(outside: Outside) {
+    this.extent = new Extent(outside);
+  }
 
   add(run: RunRecord): void {
     const { counts } = this;
@@ -46,7 +55,8 @@ class Survey {
     if (run.seed === 0) counts.seedless++;
     else if (run.seed !== counts.lastSeed) counts.seeds++;
     counts.lastSeed = run.seed;
-    this.firstSeed ||= run.seed;
+    this.extent.add(run);
+    this.same.add(run);
     const roster = run.imported?.milestones ?? [];
     const longest = this.rosters.get(run.scenario);
     if (!longest || roster.length > longest.length) this.rosters.set(run.scenario, roster);
@@ -60,50 +70,60 @@ class Survey {
   }
 
   toPlan(id: string): PlanRecord | undefined {
-    const { first, counts, firstSeed } = this;
+    const { first, counts, extent } = this;
     if (!first) return undefined;
     const scenarios = [...this.rosters.keys()].sort();
     const milestones = [...new Set(scenarios.flatMap((name) => this.rosters.get(name) ?? []))];
     const summary = this.tally.summarize();
     const reached = new Map(summary.funnel.map((step) => [step.name, step.reached]));
-    // Runback plays seeds in a row, so a gap means that runs are missing, and not at random.
-    const span = counts.lastSeed - firstSeed + 1;
-    const whole = first.imported || (counts.seeds === span && !summary.verdicts.aborted);
+    // Only a record that names its plan shows how the run started and went on.
+    const ignoresSeed = first.plan && this.same.allSame && summary.finished > 1;
     const shared = <T extends object>(values: T) =>
       Object.fromEntries(Object.entries(values).filter(([name]) => !this.varied.has(name))) as T;
     return {
       schema: SCHEMA,
       id,
-      state: whole ? 'completed' : 'interrupted',
+      ...extent.measure(),
       game: first.game,
       build: first.build,
       node: first.node,
       scenario:
         scenarios.length > NAMED_SCENARIOS ? `pool of ${scenarios.length}` : scenarios.join(','),
-      seed: firstSeed,
       options: shared(first.options),
       limits: shared(first.limits),
-      total: whole ? counts.runs : Math.max(span, counts.runs),
       concurrent: 0,
       isolate: false,
       keep: 'none',
       milestones,
       ticksPerSecond: first.ticksPerSecond,
       ...summary,
+      ...(ignoresSeed && { interval: null }),
       funnel: [...new Set([...milestones, ...reached.keys()])].map((name) => ({
         name,
         reached: reached.get(name) ?? 0,
       })),
-      warnings: this.doubts(scenarios),
+      warnings: [
+        ...this.doubts(scenarios),
+        ...(ignoresSeed ? [seedIgnored(summary.finished)] : []),
+      ],
       pid: 0,
       startedAt: new Date(this.startMs).toISOString(),
       durationMs: Math.round(this.endMs - this.startMs),
-      imported: { from: first.imported?.from ?? 'runback', ...counts, scenarios },
+      imported: {
+        from: first.imported?.from ?? 'runback',
+        ...counts,
+        scenarios,
+        asked: extent.asked,
+      },
     };
   }
 
   private doubts(scenarios: string[]): Warning[] {
+    const summaries = this.first?.imported ? 'dc_testplans.jsonl' : 'plans.jsonl';
     const found = {
+      total_unknown:
+        !this.extent.asked &&
+        `Its runs do not say how many there were to be, so its last ones may be missing. Import again with ${summaries} beside the log.`,
       mixed_scenarios:
         scenarios.length > 1 &&
         `The plan mixes ${scenarios.length} scenarios. Every share, a milestone's too, is of all its runs.`,

@@ -3,11 +3,12 @@ import { resolve } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { fileError, messageOf, usageError } from '../../errors.js';
 import { readLines, toText } from '../../store/files.js';
-import type { PlanRecord } from '../../store/plan-record.js';
+import type { AskedRuns, PlanRecord } from '../../store/plan-record.js';
 import { type Results, readResults } from '../../store/results.js';
 import { type Job, type JobOptions, runJob } from '../job.js';
 import { unlikeShards } from '../plan/shards.js';
 import { type Condition, parseGate, refuseUnreportedNames, unjudged } from '../summary/gates.js';
+import { askedBeside } from './asked-runs.js';
 import { isKnownResult, NEWEST_SCHEMA } from './import-dungeon-clear.js';
 import { type BadLine, type Incoming, readLine } from './import-line.js';
 import { planToStore } from './import-plans.js';
@@ -39,7 +40,10 @@ export interface ImportResult {
   skipped: number;
   files: ImportedFile[];
   /** Plans that were made or brought up to date, oldest first. */
-  plans: Pick<PlanRecord, 'id' | 'scenario' | 'successes' | 'finished' | 'rate' | 'startedAt'>[];
+  plans: Pick<
+    PlanRecord,
+    'id' | 'state' | 'scenario' | 'total' | 'successes' | 'finished' | 'rate' | 'startedAt'
+  >[];
   /** Those of them that were joined from shards, in full. */
   joined: PlanRecord[];
 }
@@ -60,9 +64,11 @@ export function importRecords(options: ImportOptions): Promise<ImportResult> {
     }
     const stored = importer.storePlans(gates);
     const joined = stored.filter(({ shards }) => shards);
-    const plans = stored.map(({ id, scenario, successes, finished, rate, startedAt }) => ({
-      ...{ id, scenario, successes, finished, rate, startedAt },
-    }));
+    const plans = stored.map(
+      ({ id, state, scenario, total, successes, finished, rate, startedAt }) => ({
+        ...{ id, state, scenario, total, successes, finished, rate, startedAt },
+      }),
+    );
     for (const warning of [...unlikeShards(joined), ...joined.flatMap(({ warnings }) => warnings)])
       job.warn(warning);
     const sum = (key: 'added' | 'known' | 'skipped') => files.reduce((n, it) => n + it[key], 0);
@@ -101,6 +107,9 @@ class Importer {
   readonly refusals: string[] = [];
   private readonly job: Job;
   private readonly planIds = new Set<string>();
+  private readonly asked = new Map<string, AskedRuns>();
+  /** By the plan that they name. */
+  private readonly badLines = new Map<string, number>();
 
   constructor(job: Job) {
     this.job = job;
@@ -111,6 +120,7 @@ class Importer {
     let batch: Incoming[] = [];
     let [line, batchStart] = [0, 0];
     let advice: string | undefined;
+    for (const [id, asked] of askedBeside(path)) this.asked.set(id, asked);
     for (const { bytes, end, tooLong } of readLines(path, 0, MAX_LINE_MB * 2 ** 20)) {
       line++;
       const text = toText(bytes).trim();
@@ -122,6 +132,8 @@ class Importer {
       else {
         if (report.skipped++ < NAMED_LINES) report.problems.push({ line, problem: read.problem });
         advice ??= read.advice;
+        const planId = /"planId":\s*"([^"]+)"/.exec(text)?.[1];
+        if (planId && !read.advice) this.badLines.set(planId, (this.badLines.get(planId) ?? 0) + 1);
       }
       if (end - batchStart < BATCH_BYTES) continue;
       this.storeRuns(batch, report);
@@ -142,7 +154,10 @@ class Importer {
     const { store } = this.job;
     const gates = unjudged(conditions);
     const plans = readResults(store, (results) =>
-      [...this.planIds].flatMap((id) => planToStore(results, id, gates) ?? []),
+      [...this.planIds].flatMap((id) => {
+        const outside = { asked: this.asked.get(id), badLines: this.badLines.get(id) ?? 0 };
+        return planToStore(results, id, outside, gates) ?? [];
+      }),
     ).sort((a, b) => Date.parse(a.startedAt) - Date.parse(b.startedAt));
     if (plans.length > 0) store.create();
     for (const plan of plans) store.append('plans', plan);

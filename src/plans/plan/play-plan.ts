@@ -90,7 +90,9 @@ function standingOf({ finished, successes, total }: Progress): Standing {
 function specOf(plan: PlanRecord, fullLog: boolean): PlaySpec {
   const { scenario, options, limits, id: planId, keep, isolate, shard } = plan;
   const scan = plan.scan && { settings: plan.scan.settings, changed: plan.scan.changed };
-  return { scenario, options, limits, planId, keep, isolate, fullLog, scan, shard };
+  const { seed, sample, total } = plan;
+  const whole = shard || plan.shards ? undefined : { seed, sample, total };
+  return { scenario, options, limits, planId, keep, isolate, fullLog, scan, plan: whole, shard };
 }
 
 /** The sum of the plan's finished runs in the store, and the seeds that have none. */

@@ -19,12 +19,10 @@ export class PlanSum {
   private readonly window: number;
   private shortRuns = 0;
 
-  constructor({ milestones, scan, gates = [], finished, interval, ticksPerSecond }: PlanRecord) {
+  constructor({ milestones, scan, gates = [], ticksPerSecond }: PlanRecord) {
     this.window = scan ? windowTicks(scan.settings, ticksPerSecond) : 0;
     this.tally = new Tally(milestones, scan && { settings: scan.settings, changed: scan.changed });
     this.gates = new GateTally(gates);
-    // A resumed plan's runs may have differed only on their way, which their records do not show.
-    if (finished > 1 && interval !== null) this.same.allSame = false;
   }
 
   /** Whether every run so far was the same one. */
@@ -56,7 +54,7 @@ export class PlanSum {
   }
 }
 
-function seedIgnored(runs: number): Warning {
+export function seedIgnored(runs: number): Warning {
   return {
     code: 'seed_ignored',
     message:

@@ -9,7 +9,7 @@ export class SameRuns {
   private readonly first: (string | undefined)[] = [];
 
   /** A hash that a run lacks, as an older Runback's does, is compared with nothing. */
-  add(record: RunRecord, inputsHash = record.shard?.inputsHash): void {
+  add(record: RunRecord, inputsHash = (record.plan ?? record.shard)?.inputsHash): void {
     if (!this.allSame || record.verdict === 'aborted') return;
     // A run that left no state says nothing about what its seed did.
     if (record.stateHash === null) this.allSame = false;

@@ -177,6 +177,7 @@ export class BatchPlayer {
     if (scan) [record.scan, notes.scan] = [scan, undefined];
     record.startHash = samples.start;
     if (spec.hashInputs && log) notes.inputsHash = hash([log.text() ?? ticket.id, samples.later]);
+    if (spec.plan) record.plan = { ...spec.plan, inputsHash: notes.inputsHash };
     if (spec.shard) record.shard = { ...spec.shard, inputsHash: notes.inputsHash };
     notes.timersFired = realm.clock.fired || undefined;
     notes.lookups = realm.files.takeLookups();
