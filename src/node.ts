@@ -1,62 +1,101 @@
 // Each command's job, as a function that returns the command's JSON result.
+import { deck as deckJob } from './deck/server.js';
+import { checked, OPTIONS } from './node-options.js';
+import { again as againJob } from './plans/again.js';
+import { list as listJob, menu as menuJob } from './plans/catalogue.js';
+import { clean as cleanJob } from './plans/clean.js';
+import { compare as compareJob } from './plans/compare/compare.js';
+import { comparePlans as comparePlansJob } from './plans/compare/compare-plans.js';
+import { history as historyJob, show as showJob } from './plans/history/history.js';
+import { importRecords as importRecordsJob } from './plans/import/import.js';
+import { init as initJob } from './plans/init.js';
+import {
+  planStatus as planStatusJob,
+  planStop as planStopJob,
+  status as statusJob,
+  stop as stopJob,
+} from './plans/live/live.js';
+import { planStart as planStartJob } from './plans/plan/plan-start.js';
+import { planResume as planResumeJob } from './plans/resume.js';
+import { retry as retryJob } from './plans/retry.js';
+import { start as startJob } from './plans/start.js';
+import { sweep as sweepJob } from './plans/sweep/sweep.js';
+import { worker as workerJob } from './plans/worker.js';
+import { analyze as analyzeJob } from './postmortem/analyze.js';
+import { diff as diffJob } from './postmortem/diff-runs.js';
+import { doctor as doctorJob } from './postmortem/doctor/doctor.js';
+import { replay as replayJob } from './postmortem/replay.js';
+import { shrink as shrinkJob } from './postmortem/shrink.js';
+import { snapshot as snapshotJob } from './postmortem/snapshot.js';
+import { openViewer as openViewerJob } from './postmortem/viewer.js';
+import { steerWatcher as steerWatcherJob } from './postmortem/watch.js';
+import { report as reportJob } from './report/report.js';
 
-export { type Deck, type DeckOptions, deck } from './deck/server.js';
+export type { Deck, DeckOptions } from './deck/server.js';
 export { type ErrorKind, Interrupted, RunbackError, type Warning } from './errors.js';
 export type { Catalogue, MenuResult, ScenarioEntry } from './game/catalogue.js';
-export { type AgainOptions, again } from './plans/again.js';
-export { type ListOptions, list, type MenuOptions, menu } from './plans/catalogue.js';
-export { type CleanOptions, type CleanResult, clean } from './plans/clean.js';
-export { type CompareOptions, type ComparisonSet, compare } from './plans/compare/compare.js';
-export { type ComparePlansOptions, comparePlans } from './plans/compare/compare-plans.js';
-export {
-  type History,
-  type HistoryOptions,
-  history,
-  type ShowOptions,
-  show,
-} from './plans/history/history.js';
-export { type ImportOptions, type ImportResult, importRecords } from './plans/import/import.js';
-export { type InitOptions, type InitResult, init } from './plans/init.js';
+export type { AgainOptions } from './plans/again.js';
+export type { ListOptions, MenuOptions } from './plans/catalogue.js';
+export type { CleanOptions, CleanResult } from './plans/clean.js';
+export type { CompareOptions, ComparisonSet } from './plans/compare/compare.js';
+export type { ComparePlansOptions } from './plans/compare/compare-plans.js';
+export type { History, HistoryOptions, ShowOptions } from './plans/history/history.js';
+export type { ImportOptions, ImportResult } from './plans/import/import.js';
+export type { InitOptions, InitResult } from './plans/init.js';
 export type { JobOptions, LiveOptions } from './plans/job.js';
-export {
-  type PlanStatus,
-  planStatus,
-  planStop,
-  type StopOptions,
-  type StopResult,
-  status,
-  stop,
-} from './plans/live/live.js';
-export { type PlanOptions, type Progress, planStart } from './plans/plan/plan-start.js';
-export { planResume, type Resumed, type ResumeOptions } from './plans/resume.js';
-export { type RetryOptions, type RetryResult, retry } from './plans/retry.js';
-export { type StartOptions, start } from './plans/start.js';
-export { type SweepOptions, sweep } from './plans/sweep/sweep.js';
-export { type WorkerOptions, type WorkerResult, worker } from './plans/worker.js';
+export type { PlanStatus, StopOptions, StopResult } from './plans/live/live.js';
+export type { PlanOptions, Progress } from './plans/plan/plan-start.js';
+export type { Resumed, ResumeOptions } from './plans/resume.js';
+export type { RetryOptions, RetryResult } from './plans/retry.js';
+export type { StartOptions } from './plans/start.js';
+export type { SweepOptions } from './plans/sweep/sweep.js';
+export type { WorkerOptions, WorkerResult } from './plans/worker.js';
 export type { Fault, RunRecord, Verdict } from './play/record.js';
-export {
-  type AnalyzeFinding,
-  type AnalyzeOptions,
-  type AnalyzeResult,
-  analyze,
-} from './postmortem/analyze.js';
-export { type DiffOptions, type DiffResult, diff } from './postmortem/diff-runs.js';
+export type { AnalyzeFinding, AnalyzeOptions, AnalyzeResult } from './postmortem/analyze.js';
+export type { DiffOptions, DiffResult } from './postmortem/diff-runs.js';
 export type { Diagnosis } from './postmortem/doctor/diagnose.js';
-export { type DoctorOptions, type DoctorResult, doctor } from './postmortem/doctor/doctor.js';
-export {
-  type ReplayOptions,
-  type ReplayResult,
-  replay,
-} from './postmortem/replay.js';
+export type { DoctorOptions, DoctorResult } from './postmortem/doctor/doctor.js';
+export type { ReplayOptions, ReplayResult } from './postmortem/replay.js';
 export type { ReplayCheck } from './postmortem/replay-check.js';
-export { type ShrinkOptions, type ShrinkResult, shrink } from './postmortem/shrink.js';
-export { type SnapshotOptions, type SnapshotResult, snapshot } from './postmortem/snapshot.js';
-export { openViewer, type Viewer, type ViewerOptions } from './postmortem/viewer.js';
-export { type SteerResult, steerWatcher } from './postmortem/watch.js';
+export type { ShrinkOptions, ShrinkResult } from './postmortem/shrink.js';
+export type { SnapshotOptions, SnapshotResult } from './postmortem/snapshot.js';
+export type { Viewer, ViewerOptions } from './postmortem/viewer.js';
+export type { SteerResult } from './postmortem/watch.js';
 export type { ReportFormat } from './report/formats.js';
-export { type ReportOptions, type ReportResult, report } from './report/report.js';
+export type { ReportOptions, ReportResult } from './report/report.js';
 export type { Difference } from './state/diff.js';
 export type { ComparisonRecord } from './store/comparison-record.js';
 export type { Live, LivePlan, LiveRun } from './store/live-record.js';
 export type { Gate, PlanRecord, PlanSet } from './store/plan-record.js';
 export type { SweepRecord } from './store/sweep-record.js';
+
+export const again = checked('again', againJob, OPTIONS.again);
+export const analyze = checked('analyze', analyzeJob, OPTIONS.analyze);
+export const clean = checked('clean', cleanJob, OPTIONS.clean);
+export const compare = checked('compare', compareJob, OPTIONS.compare);
+export const comparePlans = checked('comparePlans', comparePlansJob, OPTIONS.comparePlans);
+export const deck = checked('deck', deckJob, OPTIONS.deck);
+export const diff = checked('diff', diffJob, OPTIONS.diff);
+export const doctor = checked('doctor', doctorJob, OPTIONS.doctor);
+export const history = checked('history', historyJob, OPTIONS.history);
+export const importRecords = checked('importRecords', importRecordsJob, OPTIONS.importRecords);
+export const init = checked('init', initJob, OPTIONS.job);
+export const list = checked('list', listJob, OPTIONS.list);
+export const menu = checked('menu', menuJob, OPTIONS.menu);
+export const openViewer = checked('openViewer', openViewerJob, OPTIONS.openViewer);
+export const planResume = checked('planResume', planResumeJob, OPTIONS.planResume);
+export const planStart = checked('planStart', planStartJob, OPTIONS.planStart);
+export const planStatus = checked('planStatus', planStatusJob, OPTIONS.job);
+export const planStop = checked('planStop', planStopJob, OPTIONS.stop);
+export const replay = checked('replay', replayJob, OPTIONS.replay);
+export const report = checked('report', reportJob, OPTIONS.report);
+export const retry = checked('retry', retryJob, OPTIONS.retry);
+export const show = checked('show', showJob, OPTIONS.show);
+export const shrink = checked('shrink', shrinkJob, OPTIONS.shrink);
+export const snapshot = checked('snapshot', snapshotJob, OPTIONS.snapshot);
+export const start = checked('start', startJob, OPTIONS.start);
+export const status = checked('status', statusJob, OPTIONS.job);
+export const steerWatcher = checked('steerWatcher', steerWatcherJob, OPTIONS.steerWatcher);
+export const stop = checked('stop', stopJob, OPTIONS.stop);
+export const sweep = checked('sweep', sweepJob, OPTIONS.sweep);
+export const worker = checked('worker', workerJob, OPTIONS.worker);

@@ -82,7 +82,7 @@ it('rejects bad arguments with a RunbackError, and stops on a signal', async () 
   );
   expect(errors).toEqual(
     [
-      /^usage: An id/,
+      /^usage: id is missing/,
       /^usage: limit/,
       /^usage: offset/,
       /^usage: olderThanDays/,

@@ -1,31 +1,19 @@
 // Flags that more than one command takes.
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import type { MotionSettings } from '../game/config.js';
-import { didYouMean, matchName } from '../game/nearest.js';
+import { matchName } from '../game/nearest.js';
 import { parseNumber } from '../game/words.js';
 import { MOTION_NAMES, MOTION_SETTINGS, motionFlag, settingProblem } from '../motion/settings.js';
+import { RULES, type Rule, refusalOf } from '../plans/option-rules.js';
 import { KEEP_CHOICES } from '../store/plan-record.js';
 
-export function numberFrom(min: number, kind: 'whole number' | 'number' = 'whole number') {
-  return (text: string): number => {
-    const value = parseNumber(text);
-    if (value !== undefined && value >= min && (kind === 'number' || Number.isSafeInteger(value)))
-      return value;
-    throw new InvalidArgumentError(`It takes a ${kind}, ${min} or more.`);
-  };
-}
-
-export function anyNumber(text: string): number {
-  const value = parseNumber(text);
-  if (value === undefined) throw new InvalidArgumentError('It takes a number.');
-  return value;
-}
-
-export function oneOf(choices: readonly string[]) {
-  return (text: string): string => {
-    const choice = matchName(text, choices);
-    if (choice) return choice;
-    throw new InvalidArgumentError(`It takes ${choices.join(', ')}. ${didYouMean(text, choices)}`);
+/** Reads a flag's text, and holds it to the rule that `runback/node` has for the same option. */
+export function parserOf(rule: Rule) {
+  return (text: string): string | number => {
+    const readings = [parseNumber(text), rule.choices && matchName(text, rule.choices), text];
+    const value = readings.find((it) => it !== undefined && rule.fits(it));
+    if (value !== undefined) return value;
+    throw new InvalidArgumentError(refusalOf(rule, text) as string);
   };
 }
 
@@ -33,7 +21,7 @@ export const keepFlag = (fallback: string) =>
   new Option(
     '--keep <which>',
     `recordings to keep: ${KEEP_CHOICES.join(', ')} (default: ${fallback})`,
-  ).argParser(oneOf(KEEP_CHOICES));
+  ).argParser(parserOf(RULES.keep));
 
 export const isolateFlag = () =>
   new Option('--isolate', "evaluate the game's modules afresh for every run");
@@ -42,7 +30,7 @@ export const sampleFlag = () =>
   new Option(
     '--sample <n>',
     'play the Nth fixed sample of scattered seeds (default: a rolled one, unless seed= is given)',
-  ).argParser(numberFrom(1));
+  ).argParser(parserOf(RULES.sample));
 
 /** For a flag that may be repeated. */
 export const collect = (value: string, earlier: string[] = []) => [...earlier, value];
@@ -54,11 +42,7 @@ export const logFlag = () =>
 export function addLiveFlags(command: Command): Command {
   return command
     .option('--detach', 'go on in the background, and print the id')
-    .option('--pace <n>', 'play at N times real time, to be watched', (text) => {
-      const value = parseNumber(text);
-      if (value !== undefined && value > 0) return value;
-      throw new InvalidArgumentError('It takes a number above 0, such as 1 for real time.');
-    });
+    .option('--pace <n>', 'play at N times real time, to be watched', parserOf(RULES.pace));
 }
 
 export const inspectFlag = () =>
@@ -68,7 +52,7 @@ export const breakAtFlag = () =>
   new Option(
     '--break-at <tick>',
     'as --inspect, and pause in the call of tick() that gets this tick',
-  ).argParser(numberFrom(0));
+  ).argParser(parserOf(RULES.tick));
 
 export const newFieldsFlag = () =>
   new Option('--allow-new-fields', 'look past object keys that only the newer code has');

@@ -4,10 +4,11 @@ import { usageError } from '../errors.js';
 import { parseNumber } from '../game/words.js';
 import { compare } from '../plans/compare/compare.js';
 import type { JobOptions, LiveOptions } from '../plans/job.js';
+import { checkValues, RULES } from '../plans/option-rules.js';
 import { planStart } from '../plans/plan/plan-start.js';
 import { start } from '../plans/start.js';
 import { sweep } from '../plans/sweep/sweep.js';
-import { checkKeep, type Keep } from '../store/plan-record.js';
+import type { Keep } from '../store/plan-record.js';
 import { KINDS, type Kind, type Launch, type TextFlag, takesFlag } from './launch.js';
 
 export const WORDS = z.array(z.string()).max(1000);
@@ -43,13 +44,18 @@ export async function playLaunch({ kind, words, flags }: Launch, job: JobOptions
     if (text === undefined || value !== undefined) return value;
     throw usageError(`${name} is "${text}". It takes a number, such as ${example}.`);
   };
+  const values = {
+    keep: flags.keep as Keep | undefined,
+    sample: number('sample', 1),
+    ...{ pace: number('pace'), alpha: number('alpha'), margin: number('margin') },
+  };
+  const { keep, sample, pace, share } = RULES;
+  checkValues(values, { keep, sample, pace, alpha: share, margin: share });
   return { run: start, plan: planStart, comparison: compare, sweep }[kind]({
     ...job,
     ...flags,
+    ...values,
     words,
     vary: flags.vary ?? [],
-    keep: flags.keep === undefined ? undefined : checkKeep(flags.keep as Keep),
-    sample: number('sample', 1),
-    ...{ pace: number('pace'), alpha: number('alpha'), margin: number('margin') },
   });
 }

@@ -35,9 +35,6 @@ export function clean(options: CleanOptions = {}): Promise<CleanResult> {
     if (all && options.olderThanDays !== undefined) {
       throw usageError('--all removes things of any age, so it cannot go with --older-than.');
     }
-    if (typeof olderThanDays !== 'number' || !(olderThanDays >= 0)) {
-      throw usageError(`olderThanDays is ${olderThanDays}. It takes a number, 0 or more.`);
-    }
     const cutoff = all ? Infinity : Date.now() - olderThanDays * DAY_MS;
     const uses = readResults(store, (results) => results.buildUses());
     const locked = buildLocks.beginCleaning();

@@ -8,7 +8,7 @@ import {
   type Project,
   type ProjectOptions,
 } from '../build/project.js';
-import { RunbackError, usageError, type Warning } from '../errors.js';
+import { RunbackError, type Warning } from '../errors.js';
 import type { Shard } from '../play/record.js';
 import { BuildLocks } from '../store/build-locks.js';
 import { cannotWrite, isDiskFull } from '../store/files.js';
@@ -108,9 +108,6 @@ export class Job {
     { pace }: LiveOptions,
     shard?: Shard,
   ): Promise<void> {
-    if (pace !== undefined && !(typeof pace === 'number' && pace > 0 && pace < Infinity)) {
-      throw usageError(`pace is ${pace}. It takes a number above 0, such as 1 for real time.`);
-    }
     await this.presence.enter(
       planIds,
       this.queue ? 1 : workers,

@@ -4,7 +4,7 @@ import { didYouMean, matchName } from '../game/nearest.js';
 import { readLimit } from '../game/request.js';
 import { checkCount, splitWords } from '../game/words.js';
 import { isFailure, type RunRecord } from '../play/record.js';
-import { checkKeep, type Keep } from '../store/plan-record.js';
+import type { Keep } from '../store/plan-record.js';
 import { readResults } from '../store/results.js';
 import { type Job, type JobOptions, type LogOptions, passLog, runJob } from './job.js';
 import type { Progress } from './plan/plan-start.js';
@@ -44,7 +44,7 @@ export interface RetryResult {
 export function retry(options: RetryOptions): Promise<RetryResult> {
   return runJob(options, async (job) => {
     const asked = readWords(options);
-    const keep = checkKeep(options.keep ?? 'failures');
+    const keep = options.keep ?? 'failures';
     const { source, before } = findFailures(job, options.id);
     const result: RetryResult = {
       id: source.id,

@@ -88,12 +88,10 @@ export function analyze(options: AnalyzeOptions): Promise<AnalyzeResult> {
   });
 }
 
-function checkOptions({ ahead, replay, bot, tick, motion }: AnalyzeOptions): void {
+function checkOptions({ ahead, replay, bot, motion }: AnalyzeOptions): void {
   if (ahead && replay === false)
     throw usageError('--ahead plays on from the capture, and --no-replay plays nothing. Keep one.');
   if (bot && !ahead) throw usageError('--bot has a use only with --ahead. A replay reads the log.');
-  if (tick !== undefined && !(Number.isSafeInteger(tick) && tick >= 0))
-    throw usageError(`tick must be a whole number, 0 or more, not ${tick}.`);
   const problem = motionProblem(motion, 'motion');
   if (problem) throw usageError(problem);
 }

@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import { Interrupted, usageError } from '../errors.js';
+import { Interrupted } from '../errors.js';
 import { type JobOptions, runJob } from '../plans/job.js';
 import { needOwnBuild, needReplayable } from '../plans/stored-game.js';
 import type { Fault, RunRecord } from '../play/record.js';
@@ -57,7 +57,6 @@ const MIN_HANG_S = 1;
 export function shrink(options: ShrinkOptions): Promise<ShrinkResult> {
   return runJob(options, async (job) => {
     const { budget = DEFAULT_BUDGET_S } = options;
-    if (!(budget >= 0)) throw usageError('The budget is a number of seconds, 0 or more.');
     const out = resolve(options.cwd ?? '', options.out);
     checkWritable(out);
     const run = readResults(job.store, (results) => results.findRun(options.id));

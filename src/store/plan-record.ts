@@ -1,7 +1,6 @@
-import { usageError, type Warning } from '../errors.js';
+import type { Warning } from '../errors.js';
 import type { Options } from '../game/contract.js';
 import type { Limits } from '../game/limits.js';
-import { didYouMean } from '../game/nearest.js';
 import type { FindingKind } from '../motion/finding.js';
 import type { ScanSettings } from '../motion/scan.js';
 import { type PlanSeeds, type Shard, VERDICTS, type Verdict } from '../play/record.js';
@@ -10,13 +9,6 @@ import type { Interval } from '../stats/wilson.js';
 /** Which runs keep their recording. */
 export const KEEP_CHOICES = ['all', 'failures', 'none'] as const;
 export type Keep = (typeof KEEP_CHOICES)[number];
-
-/** For a caller of `runback/node`, whose mistyped choice would silently keep nothing. */
-export function checkKeep(keep: Keep): Keep {
-  if (KEEP_CHOICES.includes(keep)) return keep;
-  const advice = didYouMean(String(keep), KEEP_CHOICES);
-  throw usageError(`keep is "${keep}". It takes ${KEEP_CHOICES.join(', ')}. ${advice}`);
-}
 
 export interface RunRef {
   id: string;

@@ -1,13 +1,14 @@
 import type { Command } from 'commander';
+import { RULES } from '../../plans/option-rules.js';
 import { formatCapture, formatOpening, formatRest } from '../../report/analyze-text.js';
-import { addMotionFlags, motionOf, newFieldsFlag, numberFrom } from '../flags.js';
+import { addMotionFlags, motionOf, newFieldsFlag, parserOf } from '../flags.js';
 import type { Session } from '../session.js';
 
 export function addAnalyze(program: Command, session: Session): void {
   const command = program
     .command('analyze <file|run>')
     .description('check that a snapshot or a run replays, and say who is stuck in it')
-    .option('--tick <n>', 'look at the window that ends at this tick', numberFrom(0))
+    .option('--tick <n>', 'look at the window that ends at this tick', parserOf(RULES.tick))
     .option('--no-replay', 'look only at the captured state')
     .option('--ahead', 'skip the replay: load the capture, and play one window on')
     .option('--bot', 'with --ahead, let the bot give inputs')

@@ -1,13 +1,14 @@
 import type { Command } from 'commander';
+import { RULES } from '../../plans/option-rules.js';
 import { formatClean } from '../../report/store-text.js';
-import { numberFrom } from '../flags.js';
+import { parserOf } from '../flags.js';
 import type { Session } from '../session.js';
 
 export function addClean(program: Command, session: Session): void {
   program
     .command('clean')
     .description('free old builds and recordings; records stay')
-    .option('--older-than <days>', 'what counts as old (default: 14)', numberFrom(0, 'number'))
+    .option('--older-than <days>', 'what counts as old (default: 14)', parserOf(RULES.amount))
     .option('--all', 'remove every build and recording')
     .option('--dry-run', 'only say what would go')
     .action(async ({ olderThan, ...flags }) => {

@@ -1,7 +1,7 @@
-import { type Command, InvalidArgumentError, Option } from 'commander';
+import { type Command, Option } from 'commander';
 import { usageError } from '../../errors.js';
-import { parseNumber } from '../../game/words.js';
 import type { CompareOptions, ComparisonSet } from '../../plans/compare/compare.js';
+import { oneOf, RULES } from '../../plans/option-rules.js';
 import {
   describeComparison,
   formatComparison,
@@ -15,7 +15,7 @@ import {
   isolateFlag,
   keepFlag,
   logFlag,
-  oneOf,
+  parserOf,
   queueFlag,
   sampleFlag,
 } from '../flags.js';
@@ -45,10 +45,22 @@ export function addCompare(program: Command, session: Session): void {
     )
     .option('--base <rev>', 'A is this git revision (default: HEAD, where no other base is given)')
     .option('--base-game <file>', 'A is this adapter')
-    .option('--alpha <share>', 'the chance of a false better or worse (default: 0.05)', share)
-    .option('--margin <share>', 'a smaller change in rate is equivalent (default: 0.05)', share)
+    .option(
+      '--alpha <share>',
+      'the chance of a false better or worse (default: 0.05)',
+      parserOf(RULES.share),
+    )
+    .option(
+      '--margin <share>',
+      'a smaller change in rate is equivalent (default: 0.05)',
+      parserOf(RULES.share),
+    )
     .option('--fixed', 'play all total=N pairs and test once, metrics too')
-    .option('--require <verdict>', '`better`: exit 1 on any other verdict', oneOf(['better']))
+    .option(
+      '--require <verdict>',
+      '`better`: exit 1 on any other verdict',
+      parserOf(oneOf(['better'])),
+    )
     .addOption(
       new Option('--plans <ids...>', 'compare two finished plans, A and then B').conflicts(PLAYING),
     )
@@ -82,12 +94,6 @@ export function finishComparisons(
         : formatComparison(found, command),
     accepted && all.every((comparison) => faultsOfB(comparison) === 0),
   );
-}
-
-function share(text: string): number {
-  const value = parseNumber(text);
-  if (value !== undefined && value > 0 && value < 1) return value;
-  throw new InvalidArgumentError('It takes a number above 0 and below 1, such as 0.05.');
 }
 
 async function ofPlans([a, b, ...extra]: string[], words: string[], options: CompareOptions) {

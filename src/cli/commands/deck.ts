@@ -1,19 +1,21 @@
 import { once } from 'node:events';
 import type { Command } from 'commander';
-import { usageError } from '../../errors.js';
+import { RULES } from '../../plans/option-rules.js';
 import { bold, dim, lines } from '../../report/text.js';
-import { numberFrom } from '../flags.js';
+import { parserOf } from '../flags.js';
 import type { Session } from '../session.js';
 
 export function addDeck(program: Command, session: Session): void {
   program
     .command('deck')
     .description('serve the browser dashboard')
-    .option('--port <n>', 'the port; 0 picks a free one (default: 4747)', numberFrom(0))
-    .option('--host <address>', 'what to listen on (default: 127.0.0.1, this machine only)')
+    .option('--port <n>', 'the port; 0 picks a free one (default: 4747)', parserOf(RULES.port))
+    .option(
+      '--host <address>',
+      'what to listen on (default: 127.0.0.1, this machine only)',
+      parserOf(RULES.host),
+    )
     .action(async (flags) => {
-      if (flags.host?.trim() === '')
-        throw usageError('--host needs an address, such as 127.0.0.1.');
       const { deck } = await import('../../deck/server.js');
       const { close, ...address } = await deck({ ...session.job, ...flags });
       if (!/^(127\.|::1$|localhost$)/.test(address.host)) {

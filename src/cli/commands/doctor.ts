@@ -1,7 +1,8 @@
 import type { Command } from 'commander';
+import { RULES } from '../../plans/option-rules.js';
 import { formatDoctor } from '../../report/doctor-text.js';
 import { count } from '../../report/spell.js';
-import { numberFrom, sampleFlag } from '../flags.js';
+import { parserOf, sampleFlag } from '../flags.js';
 import type { Session } from '../session.js';
 
 export function addDoctor(program: Command, session: Session): void {
@@ -16,7 +17,7 @@ export function addDoctor(program: Command, session: Session): void {
     .option(
       '--budget <seconds>',
       'how long to look (default: 30, or as long as total=N takes)',
-      numberFrom(0, 'number'),
+      parserOf(RULES.amount),
     )
     .action(async (words: string[], { strict, budget, ...flags }) => {
       const { doctor } = await import('../../postmortem/doctor/doctor.js');

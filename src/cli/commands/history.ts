@@ -1,8 +1,9 @@
 import type { Command } from 'commander';
 import { usageError } from '../../errors.js';
+import { RULES } from '../../plans/option-rules.js';
 import { formatHistory } from '../../report/store-text.js';
 import { TABLES } from '../../store/tables.js';
-import { anyNumber, numberFrom } from '../flags.js';
+import { parserOf } from '../flags.js';
 import type { Session } from '../session.js';
 
 const FILTERS = [
@@ -31,11 +32,11 @@ export function addHistory(program: Command, session: Session): void {
     .option('--finding <kind>', 'only runs with such a finding, from a plan with --motion')
     .option('--task <task>', "that finding's task")
     .option('--metric <name>', 'only runs that reported this metric')
-    .option('--min <n>', "the metric's last value is this or more", anyNumber)
-    .option('--max <n>', 'it is this or less', anyNumber)
-    .option('--below <n>', 'it is less than this', anyNumber)
-    .option('--limit <n>', 'how many to list (default: 20)', numberFrom(1))
-    .option('--offset <n>', 'how many of the newest to skip', numberFrom(0))
+    .option('--min <n>', "the metric's last value is this or more", parserOf(RULES.number))
+    .option('--max <n>', 'it is this or less', parserOf(RULES.number))
+    .option('--below <n>', 'it is less than this', parserOf(RULES.number))
+    .option('--limit <n>', 'how many to list (default: 20)', parserOf(RULES.limit))
+    .option('--offset <n>', 'how many of the newest to skip', parserOf(RULES.offset))
     .action(async (scenario: string | undefined, flags) => {
       if (scenario?.includes('=')) {
         throw usageError(

@@ -1,5 +1,7 @@
 import type { Command } from 'commander';
+import { RULES } from '../../plans/option-rules.js';
 import { FORMATS } from '../../report/formats.js';
+import { parserOf } from '../flags.js';
 import type { Session } from '../session.js';
 
 export function addReport(program: Command, session: Session): void {
@@ -8,7 +10,7 @@ export function addReport(program: Command, session: Session): void {
     .description('a plan, comparison or sweep as a page, Markdown, JUnit or CSV')
     .argument('<id>', 'an id, the start of one, or `last`')
     .option('--format <name>', `${FORMATS.join(', ')} (default: by --out's extension, or markdown)`)
-    .option('--out <file>', 'where to write it (default: stdout)')
+    .option('--out <file>', 'where to write it (default: stdout)', parserOf(RULES.file))
     .action(async (id: string, flags) => {
       const { report } = await import('../../report/report.js');
       const result = await report({ ...session.job, ...flags, id, command: session.command });

@@ -1,18 +1,23 @@
 import type { Command } from 'commander';
+import { RULES } from '../../plans/option-rules.js';
 import { formatShrink } from '../../report/shrink-text.js';
 import { count } from '../../report/spell.js';
-import { numberFrom } from '../flags.js';
+import { parserOf } from '../flags.js';
 import type { Session } from '../session.js';
 
 export function addShrink(program: Command, session: Session): void {
   program
     .command('shrink <run>')
     .description("find the fewest inputs and ticks that still meet a run's fault")
-    .requiredOption('--out <file>', 'where to write the snapshot; a name ending in .gz is gzipped')
+    .requiredOption(
+      '--out <file>',
+      'where to write the snapshot; a name ending in .gz is gzipped',
+      parserOf(RULES.file),
+    )
     .option(
       '--budget <seconds>',
       'stop then, with the best so far; 0 for no limit (default: 60)',
-      numberFrom(0, 'number'),
+      parserOf(RULES.amount),
     )
     .action(async (id: string, flags) => {
       const { shrink } = await import('../../postmortem/shrink.js');

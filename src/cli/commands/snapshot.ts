@@ -1,14 +1,19 @@
 import type { Command } from 'commander';
+import { RULES } from '../../plans/option-rules.js';
 import { formatSnapshot } from '../../report/snapshot-text.js';
-import { numberFrom } from '../flags.js';
+import { parserOf } from '../flags.js';
 import type { Session } from '../session.js';
 
 export function addSnapshot(program: Command, session: Session): void {
   program
     .command('snapshot <run>')
     .description("write a run's seed, inputs and state at one tick to a portable file")
-    .requiredOption('--out <file>', 'where to write it; a name ending in .gz is gzipped')
-    .option('--tick <n>', "the tick to capture (default: the run's last)", numberFrom(0))
+    .requiredOption(
+      '--out <file>',
+      'where to write it; a name ending in .gz is gzipped',
+      parserOf(RULES.file),
+    )
+    .option('--tick <n>', "the tick to capture (default: the run's last)", parserOf(RULES.tick))
     .action(async (id: string, flags) => {
       const { snapshot } = await import('../../postmortem/snapshot.js');
       const result = await snapshot({

@@ -8,7 +8,7 @@ import { isForeign, type PlanRecord } from '../../store/plan-record.js';
 import { type Results, readResults } from '../../store/results.js';
 import { type JobOptions, runJob } from '../job.js';
 import { SameRuns } from '../summary/same-runs.js';
-import { checkThresholds } from './compare.js';
+import { thresholdsOf } from './compare.js';
 import { Ledger, type SeedUse } from './evidence.js';
 import { FaultTally } from './fault-tally.js';
 
@@ -20,7 +20,7 @@ export interface ComparePlansOptions extends JobOptions, Partial<Thresholds> {
 /** Compares two finished plans: in pairs if they share seeds, and else as two groups. */
 export function comparePlans(options: ComparePlansOptions): Promise<ComparisonRecord> {
   return runJob(options, async (job) => {
-    const thresholds = checkThresholds(options);
+    const thresholds = thresholdsOf(options);
     const comparison = readResults(job.store, (results) =>
       weigh(results, [results.findPlan(options.a), results.findPlan(options.b)], thresholds),
     );

@@ -1,4 +1,3 @@
-import { usageError } from '../../errors.js';
 import type { Request } from '../../game/request.js';
 import { chooseSeeds, type SampleOptions, type SeedChoice } from '../../game/sample.js';
 import { SCHEMA } from '../../play/record.js';
@@ -7,7 +6,7 @@ import type { Thresholds } from '../../stats/pairs.js';
 import { DEFAULT_ALPHA } from '../../stats/wilson.js';
 import type { ComparisonRecord, Contender, Evidence } from '../../store/comparison-record.js';
 import { newComparisonId } from '../../store/ids.js';
-import { checkKeep, type Keep } from '../../store/plan-record.js';
+import type { Keep } from '../../store/plan-record.js';
 import { type Job, type JobOptions, type LiveOptions, type LogOptions, runJob } from '../job.js';
 import { checkTotal, chooseConcurrency } from '../pool/pool.js';
 import { type BaseOptions, type Matchup, resolveMatchups } from './contenders.js';
@@ -48,7 +47,7 @@ const BASE_INCOMPLETE: Partial<Evidence> = {
 /** Plays the same seeds on A and B until it knows whether B is better. */
 export function compare(options: CompareOptions = {}): Promise<ComparisonRecord | ComparisonSet> {
   return runJob(options, async (job) => {
-    const thresholds = checkThresholds(options);
+    const thresholds = thresholdsOf(options);
     const { matchups, several } = await resolveMatchups(job, options);
     checkTotal(
       job,
@@ -69,14 +68,10 @@ export function compare(options: CompareOptions = {}): Promise<ComparisonRecord 
   });
 }
 
-export function checkThresholds({
+export function thresholdsOf({
   alpha = DEFAULT_ALPHA,
   margin = DEFAULT_MARGIN,
 }: Partial<Thresholds>): Thresholds {
-  for (const [name, value] of Object.entries({ alpha, margin })) {
-    if (typeof value === 'number' && value > 0 && value < 1) continue;
-    throw usageError(`${name} is ${value}. It takes a number above 0 and below 1, such as 0.05.`);
-  }
   return { alpha, margin };
 }
 
@@ -111,7 +106,7 @@ function draftComparison(
     ...seeds,
     total,
     concurrent: chooseConcurrency(job, matchup.concurrent, 2 * total),
-    keep: checkKeep(options.keep ?? 'failures'),
+    keep: options.keep ?? 'failures',
     ticksPerSecond: matchup.ticksPerSecond,
     played: 0,
     reused: 0,

@@ -7,6 +7,7 @@ import { readResults } from '../../store/results.js';
 import { TABLES, type Table } from '../../store/tables.js';
 import { type TraitFilter, traitsWanted } from '../../store/traits.js';
 import type { Job } from '../job.js';
+import { checkValues, RULES } from '../option-rules.js';
 
 export interface HistoryFilters extends TraitFilter {
   /** Only `runs`, `plans`, `comparisons` or `sweeps`. */
@@ -20,21 +21,20 @@ export interface HistoryFilters extends TraitFilter {
   offset?: number;
 }
 
-const TEXTS = ['scenario', 'plan', 'reason', 'site', 'milestone', 'task', 'metric'] as const;
+const { text, number } = RULES;
+export const FILTER_RULES = {
+  ...{ kind: text, scenario: text, verdict: text, plan: text, reason: text, site: text },
+  ...{ milestone: text, finding: text, task: text, metric: text },
+  ...{ min: number, max: number, below: number, limit: RULES.limit, offset: RULES.offset },
+};
 
 /** Gives the kinds to list, and the filter with its names spelled as they are stored. */
 export async function checkFilters(job: Job, asked: HistoryFilters) {
   const { limit = 20, offset = 0, reason, site, milestone, task, metric, min, max, below } = asked;
-  needWhole('limit', limit, 1);
-  needWhole('offset', offset, 0);
-  for (const name of TEXTS) {
-    if (asked[name] !== undefined && typeof asked[name] !== 'string')
-      throw usageError(`${name} is ${asked[name]}. It takes a text.`);
-  }
+  checkValues(asked, FILTER_RULES);
   for (const [name, value] of Object.entries({ min, max, below })) {
-    if (value === undefined) continue;
-    if (!Number.isFinite(value)) throw usageError(`${name} is ${value}. It takes a number.`);
-    if (metric === undefined) throw usageError(`${name} bounds a metric. Name the metric too.`);
+    if (value !== undefined && metric === undefined)
+      throw usageError(`${name} bounds a metric. Name the metric too.`);
   }
   const finding = needOneOf('kind of finding', asked.finding, FINDING_KINDS);
   if (task !== undefined && finding === undefined) {
@@ -51,11 +51,6 @@ export async function checkFilters(job: Job, asked: HistoryFilters) {
   const scenario =
     asked.scenario === undefined ? undefined : await needScenario(job, asked.scenario);
   return { kinds, limit, offset, filter: { scenario, verdict, ...traits } };
-}
-
-function needWhole(name: string, value: number, min: number): void {
-  if (Number.isSafeInteger(value) && value >= min) return;
-  throw usageError(`${name} is ${value}. It takes a whole number, ${min} or more.`);
 }
 
 function needOneOf(what: string, typed: string | undefined, names: readonly string[]) {

@@ -52,9 +52,6 @@ export interface ImportResult {
 export function importRecords(options: ImportOptions): Promise<ImportResult> {
   return runJob(options, async (job) => {
     const { files: names, cwd = '.' } = options;
-    if (!Array.isArray(names) || !names.length || names.some((it) => typeof it !== 'string')) {
-      throw usageError('Name the files to import, such as dc_testruns.jsonl.');
-    }
     const gates = [options.require ?? []].flat().map(parseGate);
     for (const name of names) needReadable(resolve(cwd, name), name);
     const importer = new Importer(job);

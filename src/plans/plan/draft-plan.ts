@@ -5,7 +5,7 @@ import type { SeedChoice } from '../../game/sample.js';
 import type { ScanSettings } from '../../motion/scan.js';
 import { SCHEMA } from '../../play/record.js';
 import { newPlanId } from '../../store/ids.js';
-import { checkKeep, type Keep, type PlanRecord } from '../../store/plan-record.js';
+import type { Keep, PlanRecord } from '../../store/plan-record.js';
 import type { Player } from '../../workers/player.js';
 import type { Job } from '../job.js';
 import { chooseConcurrency } from '../pool/pool.js';
@@ -56,7 +56,7 @@ export function draftPlan(
     total,
     concurrent: chooseConcurrency(job, request.concurrent, total),
     isolate,
-    keep: checkKeep(keep),
+    keep,
     milestones,
     ticksPerSecond: game.ticksPerSecond,
     ...new Tally(milestones, scan).summarize(),

@@ -1,0 +1,102 @@
+// The options of each function of `runback/node`. As the command refuses a flag that it does not
+// have, a function refuses an option that it would otherwise ignore.
+import { usageError } from './errors.js';
+import { didYouMean } from './game/nearest.js';
+import { FILTER_RULES } from './plans/history/history-filters.js';
+import { checkValues, oneOf, RULES, type Rule, required } from './plans/option-rules.js';
+import { describeValue, isObject } from './state/json.js';
+
+type AnyJob = (options: never) => Promise<unknown>;
+/** A job's new option does not compile until it has a rule. */
+type RulesOf<Job extends AnyJob> = Record<keyof NonNullable<Parameters<Job>[0]>, Rule>;
+
+export function checked<Job extends AnyJob>(name: string, job: Job, rules: RulesOf<Job>): Job {
+  return (async (options: unknown = {}) => {
+    if (!isObject(options)) {
+      throw usageError(`${name}() takes an object of options, not ${describeValue(options)}.`);
+    }
+    const known = Object.keys(rules);
+    const stray = Object.keys(options).find(
+      (it) => options[it] !== undefined && !known.includes(it),
+    );
+    if (stray !== undefined) {
+      const elsewhere = known.includes('options')
+        ? " A game's own options go under `options`."
+        : '';
+      throw usageError(
+        `${name}() has no option "${stray}". ${didYouMean(stray, known)}${elsewhere}`,
+      );
+    }
+    checkValues(options, rules);
+    return job(options as never);
+  }) as unknown as Job;
+}
+
+const { text, texts, boolean, object, callback, asWord, tick, keep, sample, share } = RULES;
+const id = required(RULES.id);
+
+const job = {
+  ...{ game: text, results: text, cwd: text },
+  ...{ signal: RULES.signal, onWarning: callback, onStop: callback },
+};
+const setup = { words: texts, scenario: text, seed: asWord, options: object, limits: object };
+const live = { pace: RULES.pace, queue: text, onLive: callback };
+const debug = { inspect: boolean, breakAt: tick, onDebugger: callback };
+const counts = { total: asWord, concurrent: asWord };
+const playing = { ...live, ...counts, onLog: callback, onStart: callback, onProgress: callback };
+const plan = { ...job, ...setup, ...playing, sample, keep, isolate: boolean };
+const thresholds = { alpha: share, margin: share };
+const replaying = { ...job, allowNewFields: boolean, onProgress: callback };
+const subject = { target: required(text), as: oneOf(['run', 'file']) };
+
+export const OPTIONS = {
+  job,
+  again: { ...job, ...live, id, current: boolean },
+  analyze: {
+    ...{ ...replaying, ...subject, tick, motion: object, onCapture: callback },
+    ...{ replay: boolean, ahead: boolean, bot: boolean, current: boolean },
+  },
+  clean: { ...job, olderThanDays: RULES.amount, all: boolean, dryRun: boolean },
+  compare: {
+    ...plan,
+    ...thresholds,
+    base: text,
+    baseGame: text,
+    baseOptions: object,
+    fixed: boolean,
+  },
+  comparePlans: { ...job, ...thresholds, a: id, b: id },
+  deck: { ...job, host: RULES.host, port: RULES.port },
+  diff: { ...replaying, a: id, b: id },
+  doctor: {
+    ...{ ...job, ...setup, total: asWord, sample, onProgress: callback },
+    ...{ heavy: boolean, browser: boolean, budgetS: RULES.amount },
+  },
+  history: { ...job, ...FILTER_RULES },
+  importRecords: { ...job, files: required(RULES.files), require: RULES.gates },
+  list: { ...job, scenario: text },
+  menu: { ...job, ...setup, name: required(text) },
+  openViewer: { ...job, ...subject, target: required(RULES.viewed) },
+  planResume: { ...job, ...playing, id, words: texts },
+  planStart: { ...plan, motion: RULES.motion, require: RULES.gates, shard: text },
+  replay: { ...replaying, ...debug, id, current: boolean, onLog: callback },
+  report: { ...job, id, format: text, out: RULES.file, command: callback },
+  retry: {
+    ...{ ...job, id, words: texts, concurrent: asWord, limits: object, keep },
+    ...{ onLog: callback, onProgress: callback },
+  },
+  show: { ...job, id },
+  shrink: { ...job, id, out: required(RULES.file), budget: RULES.amount, onProgress: callback },
+  snapshot: { ...job, id, out: required(RULES.file), tick, onProgress: callback },
+  start: {
+    ...{ ...job, ...setup, ...debug, keep, pace: RULES.pace },
+    ...{ onLive: callback, onLog: callback, onSeed: callback },
+  },
+  steerWatcher: { ...job, order: required(oneOf(['next', 'off'])) },
+  stop: { ...job, target: text },
+  sweep: { ...plan, vary: RULES.vary },
+  worker: {
+    ...{ ...job, queue: required(text), signal: required(RULES.signal) },
+    ...{ words: texts, concurrent: asWord, name: text, onNews: callback },
+  },
+};
