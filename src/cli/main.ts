@@ -116,7 +116,7 @@ function explainUsage({ code, message }: CommanderError): string {
   }[code];
   const problem = message
     .replace(/^error: (.)/, (_, first) => first.toUpperCase())
-    .replace(/\.?$/, '.');
+    .replace(/(?<![.?])$/, '.');
   const advice = advise ? ` ${advise(typed, command)}` : '';
   return `${problem}${advice}\nUsage: ${name} ${command.usage()}. See \`${name} --help\`.`;
 }
