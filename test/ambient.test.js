@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
+import { played, showing } from './support/expect.js';
 import { game, project } from './support/project.js';
-import { comparable, expectReplays, playPlan } from './support/runs.js';
+import { expectReplays, playPlan } from './support/runs.js';
 
 test('Math.random follows the seed, whatever the bot and save draw', async () => {
   const drawing = (others) =>
@@ -40,23 +41,36 @@ test('the clocks follow the tick in any time zone, and never freeze a wait', asy
   expect(json.diagnostics).toEqual([1500, Date.parse(date), date, 0, 5, true]);
 });
 
-test('timers are real, and end with their run', async () => {
+test('a run sorts and formats alike in any locale', async () => {
+  const folder = project(
+    showing(`[['Zelt', 'Ärger'].sort((a, b) => a.localeCompare(b)), (1234.5).toLocaleString()]`),
+  );
+  for (const env of [{ LC_ALL: 'sv_SE.UTF-8' }, { LC_ALL: '', LANG: 'de_DE.UTF-8' }])
+    expect((await played(folder, '', { env })).diagnostics).toEqual([['Ärger', 'Zelt'], '1,234.5']);
+});
+
+test('a vm context has the virtual Math.random and clock, and its frames stay in a stack', async () => {
+  const script = `function roll() { return [Math.random(), Date.now(), new Date().getFullYear()]; }\\nfunction trip() {\\n  return gone.hp;\\n}`;
   const folder = project(
     game(
-      `async create({ seed }) {
-         const world = { seed, count: 0 };
-         const intrude = () => { if (current !== world) current.intruded = true; };
-         current = world;
-         setInterval(intrude, 1);
-         timers.setInterval(intrude, 1);
-         await new Promise((resolve) => setTimeout(resolve, 5));
-         return world;
+      `create({ seed }) {
+         const scope = vm.createContext({});
+         vm.runInContext('${script}', scope, { filename: 'mods/trap.js' });
+         room = scope;
+         return { seed, count: 0, keys: Object.keys(scope), rolls: [scope.roll(), vm.runInNewContext('Math.random()')] };
        },
-       diagnostics: (world) => world.intruded ?? false,`,
-      `import timers from 'node:timers';\nlet current;`,
+       tick(world) { if (++world.count === 3 && world.seed === 2) room.trip(); },
+       diagnostics: (world) => world,`,
+      `import vm from 'node:vm'; let room;`,
     ),
   );
-  const shared = await playPlan(folder, 'total=4 concurrent=1');
-  expect(shared.json).toMatchObject({ successes: 4, isolate: false, warnings: [] });
-  expect(comparable(shared.records).map(({ diagnostics }) => diagnostics)).not.toContain(true);
+  const { json, records } = await playPlan(folder, 'total=2');
+  expect(json.warnings).toEqual([]);
+  const [first, second] = records.map(({ diagnostics }) => diagnostics);
+  expect(first.keys).toEqual(['roll', 'trip']);
+  expect(first.rolls[0].slice(1)).toEqual([Date.UTC(2025, 0, 1), 2025]);
+  expect(second.rolls).not.toEqual(first.rolls);
+  expect(records[1].fault.site).toBe('mods/trap.js:3:3');
+  expect(records[1].reason).toMatch(/at trip \(mods\/trap.js:3:3\)\n +at tick \(runback.game.ts/);
+  for (const run of records) await expectReplays(folder, run);
 });

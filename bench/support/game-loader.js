@@ -10,7 +10,7 @@ const require = (name) => (name === 'runback' ? runback : nodeRequire(name));
 export function gameLoader(script) {
   const evaluate = runInThisContext(readFileSync(script, 'utf8'));
   return async () => {
-    const runtime = { require, locate: () => ({}) };
+    const runtime = { require, locate: () => ({}), addPrivateReader() {} };
     await evaluate(require, runtime);
     return runtime.exports.default;
   };

@@ -24,7 +24,7 @@ export const keepFlag = (fallback: string) =>
   ).argParser(parserOf(RULES.keep));
 
 export const isolateFlag = () =>
-  new Option('--isolate', "evaluate the game's modules afresh for every run");
+  new Option('--isolate', 'give every run fresh modules, even if the game declares isolate: false');
 
 export const sampleFlag = () =>
   new Option(

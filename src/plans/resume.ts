@@ -77,11 +77,15 @@ function reopen<T extends Started>(job: Job, stored: T, counts: Counts, runsEach
   checkSeedsFit(stored, total);
   checkTotal(job, total * runsEach, runsEach > 1 ? `Resuming ${stored.id}` : undefined);
   const warnings = [...stored.warnings];
+  const warn = (code: string, message: string) => {
+    job.warn({ code, message });
+    if (!warnings.some((it) => it.message === message)) warnings.push({ code, message });
+  };
   if (stored.node !== process.version) {
-    const message = `It began on Node ${stored.node}, and went on under ${process.version}, which may play a seed differently.`;
-    job.warn({ code: 'other_node', message });
-    if (!warnings.some((it) => it.message === message))
-      warnings.push({ code: 'other_node', message });
+    warn('other_node', `It began on Node ${stored.node}, and went on under ${process.version}, which may play a seed differently.`);
+  }
+  if (stored.schema === 1) {
+    warn('earlier_runback', 'It began under a Runback whose runs shared their modules and had no timers on game time. If the game has timers or module state, start it anew.');
   }
   const concurrent = chooseConcurrency(job, counts.concurrent, total * runsEach);
   return { ...stored, state: 'running', total, concurrent, warnings, pid: process.pid };

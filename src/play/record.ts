@@ -113,6 +113,8 @@ export interface Shard {
   total: number;
   milestones: string[];
   scan?: ScanSettings;
+  /** Its runs had fresh modules from the start. */
+  isolate?: boolean;
 }
 
 /** What a plan was to play, so that its records alone show whether they are all there. */

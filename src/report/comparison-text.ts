@@ -291,6 +291,5 @@ function commandWords(comparison: ComparisonRecord, counts: string[]): string[] 
     ...flag('--margin', margin, 0.05),
     ...flag('--keep', keep, 'failures'),
     ...(method === 'paired' ? ['--fixed'] : []),
-    ...(b.isolate ? ['--isolate'] : []),
   ];
 }

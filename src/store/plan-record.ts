@@ -140,7 +140,7 @@ export interface PlanRecord extends Started, Summary {
   build: string;
   options: Options;
   limits: Limits;
-  /** Every run gets fresh module state: by `--isolate`, or because the probe found a leak. */
+  /** Every run gets fresh modules. False while a game keeps its promise to need none. */
   isolate: boolean;
   keep: Keep;
   milestones: string[];

@@ -81,7 +81,7 @@ export async function resolveMatchups(
       options: given,
       limits,
       milestones,
-      isolate: options.isolate ?? false,
+      isolate: options.isolate || player.game.isolate,
     });
     matchups.push({
       ...b,

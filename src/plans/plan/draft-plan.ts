@@ -18,7 +18,7 @@ export type PlanRequest = Resolved & { total: number };
 export interface PlanSettings extends SeedChoice {
   /** Default: `failures`. */
   keep?: Keep;
-  /** Fresh module state for every run, whatever the probe finds. */
+  /** Fresh modules for every run, even if the game declares `isolate: false`. */
   isolate?: boolean;
   scan?: ScanSettings;
   gates?: { expression: string }[];
@@ -55,7 +55,7 @@ export function draftPlan(
     limits,
     total,
     concurrent: chooseConcurrency(job, request.concurrent, total),
-    isolate,
+    isolate: isolate || game.isolate,
     keep,
     milestones,
     ticksPerSecond: game.ticksPerSecond,

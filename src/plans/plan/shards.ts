@@ -35,7 +35,7 @@ export function joinShards(
   }));
   const nodes = new Set<string>();
   const counts = new Set<number>();
-  const probed = new Map<string, Warning>();
+  const found = new Map<string, Warning>();
   const span = { startMs: Infinity, endMs: -Infinity };
   const indexOf = shareFinder(shard);
   for (const run of results.runsOf(id)) {
@@ -45,7 +45,7 @@ export function joinShards(
     nodes.add(run.node);
     counts.add(run.shard?.count ?? shard.count);
     for (const warning of run.shard?.warnings ?? [])
-      if (!probed.has(warning.code)) probed.set(warning.code, warning);
+      if (!found.has(warning.code)) found.set(warning.code, warning);
     if (run.verdict !== 'aborted') share.finished++;
     span.startMs = Math.min(span.startMs, Date.parse(run.startedAt));
     span.endMs = Math.max(span.endMs, Date.parse(run.startedAt) + run.durationMs);
@@ -54,12 +54,12 @@ export function joinShards(
   const missing = shares.filter(({ finished, total }) => finished < total);
   return {
     ...plan,
-    isolate: probed.size > 0,
+    isolate: Boolean(shard.isolate) || found.size > 0,
     shards: { ...first.shards, missing: missing.map(({ index }) => index) },
     warnings: [
       ...missingShards(id, missing, [...counts]),
       ...mixedNodes(nodes),
-      ...probed.values(),
+      ...found.values(),
       ...plan.warnings,
     ],
     startedAt: new Date(span.startMs).toISOString(),

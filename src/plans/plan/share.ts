@@ -10,8 +10,8 @@ import type { Played } from '../../workers/player.js';
 type Share = Pick<Shard, 'index' | 'count'>;
 
 const MAX_SHARDS = 10_000;
-/** What the probe finds cannot be worked out from the records, so they carry it. */
-const OF_THE_PROBE = ['module_state', 'nondeterministic'];
+/** What a plan's checks find cannot be worked out from the records, so they carry it. */
+const CHECK_CODES = ['module_state', 'nondeterministic'];
 
 export function parseShard(typed: string): Share {
   const [, index = 0, count = 0] = /^(\d+)\/(\d+)$/.exec(String(typed).trim())?.map(Number) ?? [];
@@ -44,12 +44,12 @@ function idOf({ build, scenario, options, limits }: RunRecord | PlanRecord, shar
 
 /** The first line of one share of a plan. Every machine works out the same id. */
 export function shareOf(whole: PlanRecord, share: Share): PlanRecord {
-  const { seed, sample, total, milestones } = whole;
+  const { seed, sample, total, milestones, isolate } = whole;
   if (share.count > total) {
     throw usageError(`total=${total} cannot fill ${share.count} shards. Use ${total} or fewer.`);
   }
   const scan = whole.scan && { settings: whole.scan.settings, changed: whole.scan.changed };
-  const shard: Shard = { ...share, seed, sample, total, milestones, ...(scan && { scan }) };
+  const shard: Shard = { ...share, seed, sample, total, milestones, ...(scan && { scan }), isolate };
   const seeds = seedsOf(shard);
   const concurrent = Math.min(whole.concurrent, seeds.total);
   return { ...whole, id: idOf(whole, shard), ...seeds, concurrent, shard };
@@ -63,18 +63,18 @@ export function fitsItsShard(run: RunRecord): boolean {
   return inRange && shard.index === shareFinder(shard)(seed) && planId === idOf(run, shard);
 }
 
-/** Adds what a worker cannot know: the probe's findings, and the shard of a joined plan's seed. */
+/** Adds what a worker cannot know: what the plan's checks found, and the shard of a joined plan's seed. */
 export function markShard({ shard, shards, warnings: all }: PlanRecord, runs: Played[]): Played[] {
-  const warnings = all.filter(({ code }) => OF_THE_PROBE.includes(code));
+  const warnings = all.filter(({ code }) => CHECK_CODES.includes(code));
   const split = shard ?? shards;
   if (!split || (shard && warnings.length === 0)) return runs;
-  const { count, seed, sample, total, milestones, scan } = split;
+  const { count, seed, sample, total, milestones, scan, isolate } = split;
   const indexOf = shareFinder(split);
   return runs.map((run) => {
     const record: RunRecord = {
       ...run.record,
       shard: {
-        ...{ index: indexOf(run.record.seed), count, seed, sample, total, milestones, scan },
+        ...{ index: indexOf(run.record.seed), count, seed, sample, total, milestones, scan, isolate },
         inputsHash: run.notes.inputsHash,
         ...(warnings.length > 0 && { warnings }),
       },

@@ -1,13 +1,17 @@
 import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
+import type { Worker } from 'node:worker_threads';
 import type { EventLoop } from '../../play/game-clock.js';
 import { watchNativeWork } from '../../play/native-work.js';
 
 /** Node's names for a file operation under way, and for a handle on something that runs apart. */
 const FILE_REQUEST = /^(FSReq|CloseReq|FileHandleCloseReq)/;
-const PEER = /^(MessagePort|Worker|ProcessWrap|TCP|UDP|GetAddrInfo|ConnectWrap)/;
+const PEER = /^(ProcessWrap|TCP|UDP|GetAddrInfo|ConnectWrap)/;
 
 export function nodeEventLoop(): EventLoop {
   const nativeWork = watchNativeWork();
+  // Node lists no resource for a thread.
+  const threads = new Set<Worker>();
+  process.on('worker', (thread) => threads.add(thread.once('exit', () => threads.delete(thread))));
   const has = (pattern: RegExp) =>
     process.getActiveResourcesInfo().some((name) => pattern.test(name));
   return {
@@ -18,7 +22,7 @@ export function nodeEventLoop(): EventLoop {
       } while (nativeWork.size > 0 || has(FILE_REQUEST));
     },
     waitForPeers: (ms, ended) =>
-      has(PEER)
+      threads.size > 0 || has(PEER)
         ? sleep(Math.max(0, ms), undefined, { signal: ended() }).catch(() => {})
         : undefined,
   };

@@ -59,6 +59,7 @@ export class Explainer {
       dirname(import.meta.url),
       join(this.build.dir, SCRIPT_FILE),
       'node:',
+      '<anonymous>',
     ];
     if (!site || ours.some((start) => site.startsWith(start))) return undefined;
     const file = this.files.relativize(site).replace(/^.*node_modules\//, 'node_modules/');

@@ -83,7 +83,7 @@ export function KindFields(props: Editing) {
 const SWITCHES = {
   motion: 'Look for stuck agents all through every run',
   fixed: 'Play every pair and test once, metrics too',
-  isolate: "Evaluate the game's modules afresh for every run",
+  isolate: 'Give every run fresh modules, even if the game declares isolate: false',
 } as const;
 
 export function MoreFlags(props: Editing) {
