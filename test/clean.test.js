@@ -2,7 +2,7 @@ import { readdirSync, rmSync, utimesSync } from 'node:fs';
 import { expect, it, onTestFinished } from 'vitest';
 import { BuildLocks } from '../src/store/build-locks.ts';
 import { holdFrom, mixed } from './support/held.js';
-import { BIN, game, project } from './support/project.js';
+import { BIN, BLOCK, game, project } from './support/project.js';
 import { eventually } from './support/runs.js';
 
 const stored = (p, folder) =>
@@ -60,7 +60,7 @@ it('keeps the latest build unless told --all, and an unchanged game replays even
 });
 
 it('spares the build of a running plan', async () => {
-  const p = project(game('tick: () => new Promise((resolve) => setTimeout(resolve, 200)),'));
+  const p = project(game('tick: () => block(200),', BLOCK));
   const plan = p.launch('plan start total=10 seed=1 concurrent=1');
   await expect.poll(() => plan.output.stderr, { timeout: 60_000 }).toContain('Plan p');
   expect((await p.json('clean --all')).json).toMatchObject({ builds: [], kept: { builds: 1 } });

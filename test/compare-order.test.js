@@ -1,9 +1,7 @@
 // What a comparison counts must not depend on when its runs end.
 import { expect, test } from 'vitest';
-import { game, project } from './support/project.js';
+import { BLOCK, game, project } from './support/project.js';
 import { eventually } from './support/runs.js';
-
-const SLEEP = 'const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));';
 
 /** `wins` and `waitMs` are expressions over `seed`. Each start is logged to the file in STARTS. */
 const side = (name, wins, waitMs = '0') =>
@@ -11,11 +9,11 @@ const side = (name, wins, waitMs = '0') =>
     `async create({ seed }) {
        appendFileSync(process.env.STARTS, '${name} ' + seed + '\\n');
        const won = ${wins};
-       await sleep(${waitMs});
+       block(${waitMs});
        return { seed, won };
      },
      status: ({ won }) => ({ outcome: won ? 'won' : 'lost' }),`,
-    `import { appendFileSync } from 'node:fs';\n${SLEEP}\nlet played = 0;`,
+    `import { appendFileSync } from 'node:fs';\n${BLOCK}\nlet played = 0;`,
   );
 
 function match(a, b, words) {
@@ -66,12 +64,11 @@ test('no pair starts after the decision', async () => {
 test('a side that leaks state is played with fresh modules, so the leak decides nothing', async () => {
   const { result, folder } = match(
     side('A', 'true'),
-    side('B', 'played++ === 0'),
+    side('B', 'played++ === 0').replace('...counter,', '...counter, isolate: false,'),
     'total=20 concurrent=1',
   );
   expect(await result).toMatchObject({
     ties: 20,
-    a: { isolate: false },
     b: { isolate: true },
     warnings: [{ code: 'module_state', message: expect.stringMatching(/^B: /) }],
   });

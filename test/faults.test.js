@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { game, project } from './support/project.js';
 import { comparable, expectReplays, lineOf, playPlan } from './support/runs.js';
 
-const IMPORTS = `import { execSync } from 'node:child_process';
+const IMPORTS = `import { exec, execSync } from 'node:child_process';
 import { setTimeout as sleep } from 'node:timers/promises';`;
 
 /** Every even seed up to the last of `faults` does one of them, at tick 3 or in `create`. */
@@ -130,8 +130,8 @@ test('an error that a finished run left behind is not held against a later one',
   const folder = project(
     game(
       `async create({ seed }) {
-         if (seed % 4 === 1) sleep(100).then(() => { throw new Error('left behind'); });
-         else await sleep(60);
+         if (seed % 4 === 1) exec('sleep 0.1', () => { throw new Error('left behind'); });
+         else execSync('sleep 0.06');
          return { seed, count: 0 };
        },`,
       IMPORTS,

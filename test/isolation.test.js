@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { game, project } from './support/project.js';
 import { redisTest, startRedis, startWorker } from './support/redis.js';
-import { comparable, expectReplays, playPlan } from './support/runs.js';
+import { expectReplays, playPlan } from './support/runs.js';
 
 const leaking = (value, prelude, hooks = '') =>
   game(
@@ -49,6 +49,20 @@ test('nothing that a run leaves on a built-in or on the process reaches another'
   expect(values(records)).toEqual(expected(15, () => [7, 1, 1, 1, 1, 1, 'x']));
 });
 
+test.each([
+  ['CommonJS', 'commonjs', 'let n = 0; exports.next = () => n++;'],
+  ['an ES module', 'module', 'let n = 0; export const next = () => n++;'],
+])('an external package that is %s starts afresh too', async (_name, type, source) => {
+  const folder = project({
+    'runback.game.ts': leaking('next()', `import { next } from 'ids';`),
+    'runback.config.ts': `export default { bundle: { external: ['ids'] } };`,
+    'node_modules/ids/package.json': JSON.stringify({ type, main: 'index.js' }),
+    'node_modules/ids/index.js': source,
+  });
+  const { json, records } = await playPlan(folder, 'total=4 concurrent=1');
+  expect([json.warnings, values(records)]).toEqual([[], expected(4, () => 0)]);
+});
+
 test('a game that declares isolate: false keeps its modules, unless --isolate is given', async () => {
   const folder = project(
     game(
@@ -59,7 +73,9 @@ test('a game that declares isolate: false keeps its modules, unless --isolate is
   const kept = await folder.json('plan start seed=1 total=20 concurrent=1 --log kept.log');
   expect(kept.json).toMatchObject({ isolate: false, warnings: [], finished: 20 });
   expect(folder.read('kept.log')).toContain('use 9');
-  const fresh = await folder.json('plan start seed=1 total=20 concurrent=1 --log fresh.log --isolate');
+  const fresh = await folder.json(
+    'plan start seed=1 total=20 concurrent=1 --log fresh.log --isolate',
+  );
   expect(fresh.json.isolate).toBe(true);
   expect(folder.read('fresh.log')).not.toContain('use 2');
 });

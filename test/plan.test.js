@@ -1,6 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { expect, test } from 'vitest';
-import { BIN, game, project, USER_ENV } from './support/project.js';
+import { BIN, BLOCK, game, project, USER_ENV } from './support/project.js';
 import { comparable, playPlan } from './support/runs.js';
 
 // Of seeds 1 to 20, the five multiples of 4 lose, the later the sooner, and seed 7 is a draw.
@@ -69,9 +69,7 @@ test.each([[[]], [['--results', "Bo's results"]]])(
   },
 );
 
-const SLOW = game(
-  'create: (setup) => new Promise((done) => setTimeout(done, 50, counter.create(setup))),',
-);
+const SLOW = game('create: (setup) => (block(50), counter.create(setup)),', BLOCK);
 
 test('progress comes as plain lines in a pipe', async () => {
   const { stdout, stderr } = await project(SLOW).run('plan start total=30 seed=1 concurrent=1');

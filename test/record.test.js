@@ -26,7 +26,7 @@ test('a record holds events, the timeline, pauses, metrics and diagnostics', asy
   expect(code).toBe(0);
   expect(folder.records()).toEqual([json]);
   expect(json).toMatchObject({
-    schema: 1,
+    schema: 2,
     planId: null,
     game: 'counter',
     node: process.version,

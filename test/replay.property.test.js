@@ -95,7 +95,7 @@ test("a recorder's snapshot replays to its state and to each of its checkpoints"
         ticks: file.inputLog.map((entry) => entry.issuedAtTick),
         inputs: file.inputLog.map((entry) => entry.input),
       };
-      expect(file).toMatchObject({ schema: 1, seed, tick: moves.length, scenario: 'default' });
+      expect(file).toMatchObject({ schema: 2, seed, tick: moves.length, scenario: 'default' });
       expect(file.checkpoints.length).toBeGreaterThan(0);
       for (const expected of [
         ...file.checkpoints,

@@ -104,7 +104,10 @@ test('a shard that is under way among others counts only its own runs', async ()
 
 test('a leak that a shard found is in the joined plan, and shards that do not fit are explained', async () => {
   const leaky = (start) =>
-    game('isolate: false, create: ({ seed }) => ({ seed, count: 0, id: ids++ }),', `let ids = ${start};`);
+    game(
+      'isolate: false, create: ({ seed }) => ({ seed, count: 0, id: ids++ }),',
+      `let ids = ${start};`,
+    );
   const [first, last] = await playShards(leaky(0), 'total=12', ['1/2', '3/3']);
   const [other] = await playShards(leaky(1), 'total=12', ['2/2']);
   const folder = project({

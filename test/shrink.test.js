@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { expect, test, vi } from 'vitest';
 import { expectRefused } from './support/expect.js';
-import { game, project } from './support/project.js';
+import { BLOCK, game, project } from './support/project.js';
 
 /** The bot's input is the tick. `step` sees `seen`, the inputs so far, after each tick's. */
 const collector = (step, hooks = '', prelude = '') =>
@@ -101,7 +101,8 @@ test('the budget and Ctrl-C keep the best so far', async () => {
   const folder = project(
     collector(
       `if (inputs.includes(199) && world.seen.filter((input) => input % 2).length === 100) throw new Error('odd');`,
-      'create: () => new Promise((done) => setTimeout(() => done({ seen: [] }), 30)),',
+      'create: () => (block(30), { seen: [] }),',
+      BLOCK,
     ),
   );
   await folder.run('start seed=1');

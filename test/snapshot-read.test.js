@@ -86,7 +86,7 @@ test.each([
   ['snapshot has nesting over 500', games({ snapshot: nested(501) })],
   ['snapshot has nesting over 500', ours({ snapshot: nested(501) })],
   ['a.json has nesting over 500', '['.repeat(1e6)],
-  ['schema 2, and this Runback reads up to 1. Upgrade', '{"schema":2}'],
+  ['schema 3, and this Runback reads up to 2. Upgrade', '{"schema":3}'],
   ['schema is "one"', ours({ schema: 'one' })],
   ['options is an array', ours({ options: [] })],
   ['scenario is 4', ours({ scenario: 4 })],

@@ -29,7 +29,7 @@ test.each(['all', 'none'])(
       replay: { result: 'pass' },
     });
     const file = JSON.parse(gunzipSync(readFileSync(folder.path('a.json.gz'))));
-    expect(file).toMatchObject({ schema: 1, seed: 1, tick: 4, build, node: process.version });
+    expect(file).toMatchObject({ schema: 2, seed: 1, tick: 4, build, node: process.version });
     expect([file.inputLog, file.snapshot, file.fault]).toEqual([
       logOf(4),
       { count: 4, sum: 6 },

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { describe, expect, it, vi } from 'vitest';
 import { parseVary } from '../src/plans/sweep/vary.ts';
 import { expectRefused } from './support/expect.js';
-import { game, project } from './support/project.js';
+import { BLOCK, game, project } from './support/project.js';
 import { check } from './support/seeded.js';
 
 /** Of ten seeds in a row, `level + ilvl` win, and one fewer in heroic. */
@@ -99,8 +99,8 @@ describe('sweep', () => {
   ])('keeps what finished before %s', async (signal, exit) => {
     const folder = project(
       ladder(
-        'tick: async (world) => { world.count++; if (world.power === 5) await sleep(5000); },',
-        'const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));',
+        'tick: async (world) => { world.count++; if (world.power === 5) block(5000); },',
+        BLOCK,
       ),
     );
     const { child, done } = folder.launch(

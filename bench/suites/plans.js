@@ -1,16 +1,8 @@
 import assert from 'node:assert/strict';
 import { join } from 'node:path';
+import { GAMES } from '../support/games.js';
 import { inTurns, node, REPO, runback, scratch, sizedTo, timed } from '../support/measure.js';
 
-/** Each game's adapter, and its words. */
-const GAMES = {
-  dungeon: ['games/dungeon', 'crypt'],
-  ants: ['games/ants'],
-  'boardgame-io': ['examples/boardgame-io'],
-  'rot-js': ['examples/rot-js'],
-  'matter-js': ['examples/matter-js'],
-  'recast-navigation': ['examples/recast-navigation'],
-};
 /** Enough that every plan lasts 10 s or more. */
 const AIM_S = 15;
 
@@ -43,8 +35,8 @@ async function bareLoop(dir, plan) {
 async function serialRow(script, beside, source, plan, work) {
   const given = JSON.stringify({ ...workOf(plan.result), source });
   const serial = await timed(() => node(['--import', 'tsx', support(script), given], REPO));
-  // A script by hand has no fresh modules, so a game that needs them plays other runs.
-  if (!plan.result.isolate) assert.equal(Number(serial.result), plan.result.successes);
+  // A script by hand has no fresh modules, and matter-js keeps ids in its own, so it plays other runs.
+  if (!source.includes('matter-js')) assert.equal(Number(serial.result), plan.result.successes);
   const ratio = serial.seconds / plan.seconds;
   return {
     work,

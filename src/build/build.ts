@@ -30,6 +30,9 @@ export const SCRIPT_FILE = 'game.js';
 export const MAP_FILE = 'game.js.map';
 export const INFO_FILE = 'build.json';
 
+/** Matches the path of one of zod's files. They are slow to evaluate, so each worker does so once. */
+export const ZOD = /(^|[\\/])node_modules[\\/]zod[\\/]/;
+
 export function readBuild(buildsDir: string, hash: string): Build | undefined {
   const dir = join(buildsDir, hash);
   // A record may come from someone else's file, and its hash must not lead out of the folder.

@@ -11,11 +11,11 @@ import {
   type VariableDeclaration,
 } from 'acorn';
 import { recursive, simple } from 'acorn-walk';
+import { ZOD } from './build.js';
 import { applyEdits, type Edit } from './edits.js';
 
 /** A larger bundle is mostly data, which must be made again anyway, and its tree would fill memory. */
 const MAX_CHARS = 8 << 20;
-const ZOD = /(^|\/)node_modules\/zod\//;
 /** Each of these can reach a function without naming it. */
 const REFLECTS = /(?<![.\w$])eval\(|arguments\.callee\b/;
 

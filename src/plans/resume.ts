@@ -82,10 +82,16 @@ function reopen<T extends Started>(job: Job, stored: T, counts: Counts, runsEach
     if (!warnings.some((it) => it.message === message)) warnings.push({ code, message });
   };
   if (stored.node !== process.version) {
-    warn('other_node', `It began on Node ${stored.node}, and went on under ${process.version}, which may play a seed differently.`);
+    warn(
+      'other_node',
+      `It began on Node ${stored.node}, and went on under ${process.version}, which may play a seed differently.`,
+    );
   }
   if (stored.schema === 1) {
-    warn('earlier_runback', 'It began under a Runback whose runs shared their modules and had no timers on game time. If the game has timers or module state, start it anew.');
+    warn(
+      'earlier_runback',
+      'It began under a Runback whose runs shared their modules and had no timers on game time. If the game has timers or module state, start it anew.',
+    );
   }
   const concurrent = chooseConcurrency(job, counts.concurrent, total * runsEach);
   return { ...stored, state: 'running', total, concurrent, warnings, pid: process.pid };

@@ -274,7 +274,7 @@ function nextStep(comparison: ComparisonRecord, command: Commands): string {
 
 /** What repeats this comparison alone, with its share of alpha. */
 function commandWords(comparison: ComparisonRecord, counts: string[]): string[] {
-  const { asked, alpha, margin, method, tests, keep, b } = comparison;
+  const { asked, alpha, margin, method, tests, keep } = comparison;
   const words = (values: object = {}, prefix = '') =>
     Object.entries(values).map(([name, value]) => `${prefix}${name}=${wordValue(value)}`);
   const flag = (name: string, value: unknown, usual?: unknown) =>

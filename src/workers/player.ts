@@ -48,6 +48,7 @@ export class Player {
   private reportsAgents = false;
   /** The worker has been given runs. */
   private used = false;
+  private needsNewProcess = false;
   private readonly configLimits: Partial<Limits>;
 
   /** The process starts at once, and boots while the caller builds the game. */
@@ -165,13 +166,15 @@ export class Player {
     const played: Played[] = [];
     const startedAt = new Date();
     const { memoryMb } = spec.limits;
-    if (this.worker?.hasRoomFor(memoryMb) === false) {
+    const isStale = this.needsNewProcess && spec.isolate !== false;
+    if (this.worker && (isStale || !this.worker.hasRoomFor(memoryMb))) {
       void this.worker.close();
       this.worker = undefined;
     }
     const isNew = !this.worker;
     const wasUsed = !isNew && this.used;
     this.used = true;
+    if (isNew) this.needsNewProcess = false;
     this.worker ??= new Worker(memoryMb);
     const { worker } = this;
     let trail = new Trail(spec);
@@ -187,6 +190,7 @@ export class Player {
         run.notes.log = trail.text;
         trail = new Trail(spec);
         played.push(run);
+        this.needsNewProcess ||= run.notes.needsNewProcess ?? false;
         batch?.moveTo(played.length);
         if (run.notes.fatal) void worker.close();
       }

@@ -122,6 +122,8 @@ export interface RunNotes {
   timersFired?: number;
   /** Files that the game looked for, which this worker has not named before. */
   lookups?: Lookups;
+  /** Only a new process can give the next run fresh modules. */
+  needsNewProcess?: boolean;
   /** The worker ends with this run. */
   fatal?: boolean;
   /** The whole log, which the parent gathers line by line. */

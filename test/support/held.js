@@ -1,7 +1,7 @@
 // A game with mixed results, whose runs a test can hold at a seed.
 import { existsSync, rmSync, writeFileSync } from 'node:fs';
 import { expect } from 'vitest';
-import { game } from './project.js';
+import { BLOCK, game } from './project.js';
 import { eventually } from './runs.js';
 
 export const mixed = (hooks = '', prelude = '') =>
@@ -25,11 +25,12 @@ export const mixed = (hooks = '', prelude = '') =>
      ${hooks}`,
     `import { appendFileSync, existsSync } from 'node:fs';
      import * as z from 'zod';
+     ${BLOCK}
      async function hold(seed) {
        const { HOLD, HOLD_FROM } = process.env;
        if (!HOLD || seed < Number(HOLD_FROM) || !existsSync(HOLD)) return;
        appendFileSync(HOLD + '.reached', (process.env.WORKER ?? 'local') + '\\n');
-       while (existsSync(HOLD)) Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 10);
+       while (existsSync(HOLD)) block(10);
      }
      ${prelude}`,
   );

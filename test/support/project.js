@@ -44,6 +44,10 @@ export default defineGame({
 `;
 }
 
+/** Source of `block(ms)`, which takes real time. A game's timers take none. */
+export const BLOCK =
+  'const block = (ms) => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, ms);';
+
 /** `files` is an adapter's source, or sources by path. The folder goes when the test ends. */
 export function project(files = {}) {
   const dir = realpathSync(mkdtempSync(join(tmpdir(), 'runback-')));

@@ -1,5 +1,4 @@
 // Plays plans whose first lines are stored. Nothing but that line says what a plan plays.
-import type { Build } from '../../build/build.js';
 import { seedOrder } from '../../game/sample.js';
 import { wilson } from '../../stats/wilson.js';
 import type { PlanRecord } from '../../store/plan-record.js';
@@ -54,17 +53,12 @@ export async function playPlans(
         total,
       }),
   };
-  // A worker gives each plan fresh modules, but an external package lives as long as its process.
-  const shareWorkers = drafts.length === 1 || !job.project.config.bundle?.external?.length;
   const crew: PoolWork['crew'] = [];
-  if (!shareWorkers) job.dropSpares();
   for (const draft of drafts) {
     if (job.signal.aborted) break;
     job.resumable = draft.sweepId ?? draft.id;
     onStart?.(draft);
-    const plan = await (shareWorkers
-      ? playPlan(job, player, draft, options, crew)
-      : job.within(undefined, (part) => playPlan(part, player.build, draft, options)));
+    const plan = await playPlan(job, player, draft, options, crew);
     played.push(plan);
     before.finished += plan.finished;
     before.successes += plan.successes;
@@ -119,13 +113,12 @@ async function standing(job: Job, plan: PlanRecord, resumed = false) {
   });
 }
 
-/** `on` is the plan's build, or a worker that has it. */
 async function playPlan(
   job: Job,
-  on: Player | Build,
+  player: Player,
   draft: PlanRecord,
   options: PlayOptions & Resuming,
-  crew?: PoolWork['crew'],
+  crew: PoolWork['crew'],
 ): Promise<PlanRecord> {
   const plan: PlanRecord = { ...draft, warnings: [...draft.warnings] };
   const startMs = performance.now();
@@ -138,7 +131,7 @@ async function playPlan(
   const hide = job.presence.show('plan', plan, () => standingOf(soFar()));
   if (tally.finished > 0) options.onProgress?.(soFar());
   if (seeds.size > 0) {
-    await playSeeds(job, on, {
+    await playSeeds(job, player, {
       spec,
       crew,
       seeds,

@@ -49,7 +49,15 @@ export function shareOf(whole: PlanRecord, share: Share): PlanRecord {
     throw usageError(`total=${total} cannot fill ${share.count} shards. Use ${total} or fewer.`);
   }
   const scan = whole.scan && { settings: whole.scan.settings, changed: whole.scan.changed };
-  const shard: Shard = { ...share, seed, sample, total, milestones, ...(scan && { scan }), isolate };
+  const shard: Shard = {
+    ...share,
+    seed,
+    sample,
+    total,
+    milestones,
+    ...(scan && { scan }),
+    isolate,
+  };
   const seeds = seedsOf(shard);
   const concurrent = Math.min(whole.concurrent, seeds.total);
   return { ...whole, id: idOf(whole, shard), ...seeds, concurrent, shard };
@@ -74,7 +82,16 @@ export function markShard({ shard, shards, warnings: all }: PlanRecord, runs: Pl
     const record: RunRecord = {
       ...run.record,
       shard: {
-        ...{ index: indexOf(run.record.seed), count, seed, sample, total, milestones, scan, isolate },
+        ...{
+          index: indexOf(run.record.seed),
+          count,
+          seed,
+          sample,
+          total,
+          milestones,
+          scan,
+          isolate,
+        },
         inputsHash: run.notes.inputsHash,
         ...(warnings.length > 0 && { warnings }),
       },

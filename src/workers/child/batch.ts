@@ -85,7 +85,7 @@ export class BatchPlayer {
       this.report(playing);
       // The modules may hold copies of the spies.
       if (spies) this.spoiled = true;
-      if (pulse.allStopped) break;
+      if (pulse.allStopped || (playing.notes.needsNewProcess && spec.isolate !== false)) break;
     }
   }
 
@@ -180,6 +180,7 @@ export class BatchPlayer {
     if (spec.plan) record.plan = { ...spec.plan, inputsHash: notes.inputsHash };
     if (spec.shard) record.shard = { ...spec.shard, inputsHash: notes.inputsHash };
     notes.timersFired = realm.clock.fired || undefined;
+    notes.needsNewProcess = realm.needsNewProcess || undefined;
     notes.lookups = realm.files.takeLookups();
     const wanted = spec.keep === 'all' || (spec.keep === 'failures' && isFailure(verdict));
     // Only the bot can meet its own fault again, and an error that nothing caught may be the bot's.

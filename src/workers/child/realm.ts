@@ -1,7 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { createRequire, isBuiltin } from 'node:module';
-import { join, sep } from 'node:path';
-import { type Build, isExternal, SCRIPT_FILE } from '../../build/build.js';
+import { join } from 'node:path';
+import { types } from 'node:util';
+import { type Build, isExternal, SCRIPT_FILE, ZOD } from '../../build/build.js';
 import type { Evaluate } from '../../build/runtime.js';
 import { compileScript, createRuntime } from '../../build/script.js';
 import { fileError, RunbackError } from '../../errors.js';
@@ -109,13 +110,25 @@ export class Realm implements Host {
     });
   };
 
+  /** An ES module or a native addon outside the bundle is loaded once for each process. */
+  get needsNewProcess(): boolean {
+    return this.externals().some(
+      ({ filename, exports }) =>
+        filename.endsWith('.node') || types.isModuleNamespaceObject(exports),
+    );
+  }
+
+  /** The modules loaded from outside the bundle, but for zod, which holds nothing of a run. */
+  private externals(): NodeJS.Module[] {
+    if (this.build.external.length === 0) return [];
+    return Object.entries(this.projectRequire.cache).flatMap(([path, module]) =>
+      !module || this.ourModules.has(path) || ZOD.test(path) ? [] : module,
+    );
+  }
+
   private forgetExternals(): void {
-    const { cache } = this.projectRequire;
-    for (const path of Object.keys(cache)) {
-      // A native addon cannot be loaded twice, and zod is slow to load and holds nothing of a run.
-      const kept = path.endsWith('.node') || path.includes(`${sep}node_modules${sep}zod${sep}`);
-      if (!kept && !this.ourModules.has(path)) delete cache[path];
-    }
+    for (const { filename } of this.externals())
+      if (!filename.endsWith('.node')) delete this.projectRequire.cache[filename];
     // A `require` holds on to every module that it has loaded.
     this.projectRequire = createRequire(this.build.gameFile);
   }
