@@ -28,7 +28,7 @@ export function listUnchecked({ notes, coverage }: DoctorResult): (string | fals
     cutShort > 0 &&
       late.length + blocked.length === 0 &&
       (isWhole(furthest)
-        ? `The ends of ${count(cutShort, 'other run')}.`
+        ? `The end of ${cutShort === 1 ? 'one other run' : `each of ${cutShort} other runs`}.`
         : `The end of any run. ${describeStops(furthest as RunCoverage)}`),
   ];
 }

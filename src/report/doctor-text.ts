@@ -63,13 +63,13 @@ export function formatDoctor(result: DoctorResult, command: Commands): string {
 
 function formatDiagnosis(found: Diagnosis, rank: string, again: string): string {
   const { kind, scenario, seed, tick, exact, site, message, advice, differences = [] } = found;
-  const { after, loadedAt, damage } = found;
+  const { after, loadedAt } = found;
   const place = [
     scenario !== 'default' && scenario,
     `seed ${seed}`,
     after && `played after seed ${after.seed}`,
     loadedAt !== undefined && `loaded at tick ${loadedAt}`,
-    tick !== undefined && !damage && `${exact === false ? 'by' : 'at'} tick ${tick}`,
+    tick !== undefined && tick !== loadedAt && `${exact === false ? 'by' : 'at'} tick ${tick}`,
   ];
   const shown = differences.slice(0, SHOWN_FIELDS);
   return lines(

@@ -21,6 +21,8 @@ function adviseOnLoad(facts: Facts): string {
       'They agree once it is put back. Save it, or rebuild it in load().'
     );
   }
+  if (facts.tick === facts.loadedAt && facts.path !== undefined)
+    return `The load loses ${field(facts)}. Save what decides it, and have load() put it back.`;
   const start = `A loaded world plays on differently, first in ${field(facts)}.`;
   const timers = facts.pendingTimers === 1 ? '1 timer was' : `${facts.pendingTimers} timers were`;
   const pending = facts.pendingTimers

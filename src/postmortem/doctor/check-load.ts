@@ -26,21 +26,25 @@ export const saveIncomplete: Check = async (patient) => {
       hashEvery * Math.floor(((part + random.next()) * ticks) / LOADS_PER_SEED / hashEvery),
   );
   const saves = Object.entries((await lab.play({ ...replayed, saveAt })).saves);
+  // What `create` left on a built-in is missing only from a new process.
+  const trials = saves.map(([tick, state], index) =>
+    loading(patient, Number(tick), state, patient.isFirst && index === saves.length - 1),
+  );
   let loadMs = Infinity;
-  for (const [index, [tick, state]] of saves.entries()) {
-    // What `create` left on a built-in is missing only from a new process.
-    const isNew = patient.isFirst && index === saves.length - 1;
-    const trial = loading(patient, Number(tick), state, isNew);
-    const result = await lab.play(trial, 1);
-    if (partingSpan(results.replayed, result)) {
+  for (let index = 0; index < trials.length; index += 2) {
+    const [one, two] = trials.slice(index, index + 2) as [Trial, Trial?];
+    const loaded = two ? await lab.playBoth(one, two) : [await lab.play(one, 1)];
+    for (const [side, result] of loaded.entries()) {
+      const trial = trials[index + side] as Trial;
+      loadMs = Math.min(loadMs, result.setupMs);
+      if (!partingSpan(results.replayed, result)) continue;
       const found: Suspicion = {
         kind: KIND,
         trials: [replayed, trial],
         results: [results.replayed, result],
       };
-      return (await leakedState(patient, Number(tick))) ?? found;
+      return (await leakedState(patient, trial.from?.tick)) ?? found;
     }
-    loadMs = Math.min(loadMs, result.setupMs);
   }
   if (saves.length === 0) return undefined;
   pace.loadMs = loadMs;
@@ -60,7 +64,7 @@ function loading(
 }
 
 /** What a load lacks may be a module's variable, which whole runs happened to leave as they found it. */
-async function leakedState(patient: Patient, tick: number): Promise<Suspicion | undefined> {
+async function leakedState(patient: Patient, tick?: number): Promise<Suspicion | undefined> {
   const { played, known } = patient;
   if (patient.isolated || known('module_state')) return undefined;
   return suspect(patient, 'module_state', 'played', {

@@ -90,17 +90,17 @@ export function doctor(options: DoctorOptions = {}): Promise<DoctorResult> {
     examiner.browser = chromium && new BrowserCheck(job, chromium, player, total !== undefined);
     const most = total ?? Math.min(MOST_SEEDS, choice.sample ? Infinity : MAX_SEED - seed + 1);
     let seeds = 0;
-    const examineUpTo = async (count: number) => {
-      while (seeds < count && (seeds === 0 || !lab.late) && !examiner.gaveUp) {
+    const examineUpTo = async (count: number, keptMs: number) => {
+      while (seeds < count && (seeds === 0 || lab.leftMs > keptMs) && !examiner.gaveUp) {
         const { scenario, options: chosen, limits } = requests[seeds % requests.length] as Resolved;
         await examiner.examine({ scenario, options: chosen, limits, seed: seedAt(seeds++) });
         const share = Math.max(seeds / most, (performance.now() - startMs) / budgetMs);
         options.onProgress?.({ seeds, total, share: Math.min(1, share) });
       }
     };
-    await examineUpTo(Math.min(most, requests.length));
+    await examineUpTo(Math.min(most, requests.length), examiner.isolationMs);
     await examiner.testIsolation(job);
-    await examineUpTo(most);
+    await examineUpTo(most, 0);
     if (player.game.hooks.includes('menus')) {
       // In a worker of its own, since a run may have taken the others down.
       const asked = await job.playerOn(player.build);

@@ -59,6 +59,9 @@ export class Examiner {
   private isolation: Isolation | null = null;
   private previous: Trial | undefined;
   private heavyStoppedAt = Infinity;
+  private similarSeedsLeftMs: number;
+  /** The scenarios in which there was no time to be sure of `similar_seeds`. */
+  private readonly undecided: string[] = [];
   private failuresInARow = 0;
 
   constructor(lab: Lab, game: GameInfo, heavy: boolean, budgetMs: number) {
@@ -68,6 +71,7 @@ export class Examiner {
     this.isolated = game.isolate;
     this.heavy = heavy;
     this.shares = shareOut(budgetMs);
+    this.similarSeedsLeftMs = this.shares.similarSeedsMs;
     this.hookNotes = new HookNotes(hooks);
     const hookless: CheckName[] = [];
     if (!hooks.includes('load')) {
@@ -83,6 +87,11 @@ export class Examiner {
 
   get gaveUp(): boolean {
     return this.lab.stuck !== undefined || this.failuresInARow >= MOST_FAILURES;
+  }
+
+  /** The time that `testIsolation` may take. */
+  get isolationMs(): number {
+    return this.isolated ? this.shares.savingMs : this.shares.leaksMs;
   }
 
   async examine(subject: Subject): Promise<void> {
@@ -102,12 +111,15 @@ export class Examiner {
 
   /** Any fault would make two plays of a seed differ, or end them, so this waits until there is none. */
   async testIsolation(job: Job): Promise<void> {
-    const { lab, isolated, shares } = this;
+    const { lab, isolated } = this;
     if (this.faults.length > 0) return;
-    const allowedMs = Math.min(isolated ? shares.savingMs : shares.leaksMs, lab.leftMs);
+    const allowedMs = Math.min(this.isolationMs, lab.leftMs);
     const firsts = [...this.firsts.values()];
     if (allowedMs <= 0 || firsts.length === 0) {
-      if (!isolated) this.skipped('Leaks that only some seeds cause: time ran out.');
+      const what = isolated
+        ? 'What `isolate: false` would save'
+        : 'Leaks that only some seeds cause';
+      this.skipped(`${what}: time ran out.`);
       return;
     }
     await this.whileTimeLasts(async () => {
@@ -141,6 +153,10 @@ export class Examiner {
     const { notes, ...rest } = this.hookNotes.conclude();
     if (this.heavyStoppedAt < Infinity)
       this.skipped(`A load on every tick, from tick ${this.heavyStoppedAt} on.`);
+    if (this.undecided.length > 0 && !this.known('similar_seeds')) {
+      const where = this.undecided[0] === 'default' ? '' : ` in ${this.undecided.join(', ')}`;
+      this.skipped(`Whether neighbouring seeds start alike${where}: too few fitted in the time.`);
+    }
     const seedUse = this.seedUse.conclude();
     this.add(...seedUse.faults);
     for (const message of [...this.unchecked, ...seedUse.unchecked])
@@ -204,15 +220,14 @@ export class Examiner {
     coverage.noteCheck('seed_ignored', subject, 0);
     if (firsts.has(subject.scenario)) return;
     firsts.set(subject.scenario, patient);
-    if (lab.stuck || this.known('similar_seeds') || (lab.late && !patient.isFirst)) return;
-    const allowedMs = this.shares.similarSeedsMs / firsts.size;
-    const found = await findSimilarSeeds(lab, subject, allowedMs);
-    if (found === 'undecided')
-      this.skipped(
-        'Whether neighbouring seeds start alike: too few pairs fitted in the time to be sure.',
-      );
+    if (lab.stuck || this.known('similar_seeds')) return;
+    const startMs = performance.now();
+    const isDue = firsts.size === 1 || (this.similarSeedsLeftMs > 0 && !lab.late);
+    const found = isDue && (await findSimilarSeeds(lab, subject, this.similarSeedsLeftMs));
+    this.similarSeedsLeftMs -= performance.now() - startMs;
+    if (isDue) coverage.noteCheck('similar_seeds', subject, 0);
+    if (!isDue || found === 'undecided') this.undecided.push(subject.scenario);
     else if (found) this.warnings.push(found);
-    coverage.noteCheck('similar_seeds', subject, 0);
   }
 
   /** A fault is to be mended first, since the rest of the run would only show it again. */

@@ -136,8 +136,11 @@ function costOf(times: [number, number][]): Isolation['cost'] {
     // A worker that was replaced counts from 0 again, and a run that ended it has no time.
     const steps = timed
       .map((time, at) => (time[side] as number) - (timed[at - 1]?.[side] ?? NaN))
-      .filter((ms) => ms >= 0);
-    return steps.length < FEWEST_TIMED ? NaN : steps.reduce((a, b) => a + b) / steps.length;
+      .filter((ms) => ms >= 0)
+      .sort((a, b) => a - b);
+    // The slowest runs are left out, since one large garbage collection would decide a short test.
+    const usual = steps.slice(0, Math.floor(steps.length * 0.95));
+    return usual.length < FEWEST_TIMED ? NaN : usual.reduce((a, b) => a + b) / usual.length;
   });
   return freshMs > 0 && usedMs > 0 ? { freshMs, usedMs } : null;
 }

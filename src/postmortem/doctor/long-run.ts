@@ -15,8 +15,10 @@ import { partingSpan, type Span } from './locate.js';
 import { stride } from './pace.js';
 import { type Findings, findWarnings, NUDGES } from './warnings.js';
 
-/** The first play may take this share of the time that is left. */
-const FIRST_PLAY_SHARE = 0.45;
+/** The first play leaves time to replay it and to load along it, if it ends. */
+const FIRST_PLAY_SHARE = 0.44;
+/** How far past the budget the plays may go, for a run that ended and for one that did not. */
+const OVERTIME_MS = { ended: GRACE_MS * 0.75, unended: GRACE_MS * 0.25 };
 /** With no budget, a run that is still going after this long is taken to be endless. */
 const LONGEST_PLAY_MS = 30_000;
 const MOST_TICKS = 2_000_000;
@@ -53,7 +55,7 @@ export async function checkLongRun(
 ): Promise<Patient | undefined> {
   const { lab, pace, played } = short;
   const { subject } = played;
-  const stopAfterMs = lab.leftMs === Infinity ? LONGEST_PLAY_MS : lab.leftMs * FIRST_PLAY_SHARE;
+  const stopAfterMs = lab.leftMs === Infinity ? LONGEST_PLAY_MS : firstPlayMs(lab.leftMs);
   if (stopAfterMs < 2 * pace.longestPlayMs) return undefined;
   const hashEvery = gapFor(short, pace.hashMs);
   const trial: Trial = { ...played, hashEvery, stopAt: MOST_TICKS };
@@ -69,8 +71,7 @@ export async function checkLongRun(
   const { ticks, durationMs } = first.record;
   const ended = !wasStopped(first);
   findings.coverage.noteRun(subject, ticks, ended);
-  // A run whose end is in reach may use most of the time past the budget.
-  const endMs = lab.deadlineMs + GRACE_MS * (ended ? 0.75 : 0.25);
+  const endMs = lab.deadlineMs + OVERTIME_MS[ended ? 'ended' : 'unended'];
   const affordable = (endMs - performance.now()) / (LATER_PLAYS * durationMs);
   const last = ended || affordable >= 1 ? ticks : roundDown(ticks * affordable, hashEvery);
   const patient: Patient = {
@@ -93,6 +94,9 @@ export async function checkLongRun(
   await new LongRun(patient, findings, endMs).check();
   return patient;
 }
+
+const firstPlayMs = (leftMs: number) =>
+  (leftMs + Math.min(OVERTIME_MS.ended, leftMs / 3)) * FIRST_PLAY_SHARE;
 
 const roundDown = (tick: number, gap: number) => Math.max(0, gap * Math.floor(tick / gap));
 

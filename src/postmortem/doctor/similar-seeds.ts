@@ -14,7 +14,6 @@ const WIDEST_GAP = 100;
 const USUAL_PAIRS = 24;
 /** In a hurry, this many pairs can still clear a game. */
 const FEWEST_PAIRS = 8;
-const FEWEST_HURRIED_PAIRS = 2;
 const MOST_PAIRS = 64;
 /** A field stays in doubt while no more than this share of the pairs differ in it. */
 const MOST_DIFFERING = 1 / 6;
@@ -26,7 +25,7 @@ interface Start {
   values: Record<string, Json>;
 }
 
-/** It is `undecided` where the time allowed too few pairs. */
+/** It is `undecided` where a field was still in doubt when the time allowed had passed. */
 export async function findSimilarSeeds(
   lab: Lab,
   subject: Subject,
@@ -52,7 +51,7 @@ export async function findSimilarSeeds(
       if (path !== undefined) return { ...facts, advice: adviceFor(facts) };
       if (!doubted) return undefined;
     }
-    if (isHurried && pairs >= FEWEST_HURRIED_PAIRS) return 'undecided';
+    if (isHurried && pairs >= FEWEST_PAIRS) return 'undecided';
   }
   return undefined;
 }

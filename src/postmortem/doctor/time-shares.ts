@@ -12,7 +12,7 @@ export interface TimeShares {
   savingMs: number;
 }
 
-const SHORTEST_PLAY_MS = 200;
+const SHORTEST_PLAY_MS = 100;
 
 export function shareOut(budgetMs: number): TimeShares {
   if (budgetMs === Infinity) {
@@ -25,7 +25,7 @@ export function shareOut(budgetMs: number): TimeShares {
     };
   }
   return {
-    firstPlayMs: Math.max(SHORTEST_PLAY_MS, budgetMs / 150),
+    firstPlayMs: Math.max(SHORTEST_PLAY_MS, budgetMs / 300),
     laterPlayMs: Math.max(SHORTEST_PLAY_MS, budgetMs / 50),
     similarSeedsMs: Math.max(1000, budgetMs / 10),
     leaksMs: budgetMs / 4,
