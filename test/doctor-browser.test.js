@@ -29,6 +29,7 @@ browserTest('a page has virtual time, fresh modules and the inputs of every scen
     version: expect.stringMatching(/^\d+\./),
     seeds: 3,
     agreed: 3,
+    ticks: 10,
     scenarios: ['north', 'south'],
   });
   expect(code).toBe(0);

@@ -51,7 +51,7 @@ it('gives the share of an endless run that it checked', async () => {
 
 // Each process stalls once, at tick 100, so the first checks stop there and the test stays quick.
 describe('follows one seed to its end', () => {
-  const longRun = (late, hooks = '') =>
+  const longRun = (late, hooks = '', heavy = false) =>
     examine(
       game(
         `create: ({ seed }) => ({ seed, count: 0, gold: 0, shop: null }), ${lasting(500)}
@@ -64,7 +64,7 @@ describe('follows one seed to its end', () => {
         PAUSE,
       ),
       'seed=5 total=1',
-      { budgetS: 25 },
+      { budgetS: 25, heavy },
     );
 
   it('of a sound game', async () => {
@@ -81,6 +81,20 @@ describe('follows one seed to its end', () => {
       'a load that loses a late field',
       ['w.gold = w.shop.price;', 'save: (w) => ({ ...w, shop: w.shop && {} }),'],
       { kind: 'save_incomplete', path: 'shop.price', damage: { path: 'gold' } },
+    ],
+    [
+      'with --heavy a field that is live for one tick',
+      [
+        '',
+        `tick(w) {
+          if (w.count === 100 && !process.stalled) process.stalled = pause(250) ?? true;
+          if (w.due) w.gold++;
+          w.due = ++w.count === 433;
+        },
+        save: ({ due, ...rest }) => rest, load: (saved) => (pause(1), saved),`,
+        true,
+      ],
+      { kind: 'save_incomplete', loadedAt: 433, path: 'due' },
     ],
     ['late chance', ['w.id = crypto.randomUUID();'], { kind: 'unseeded', tick: 480, path: 'id' }],
     ['a late crash', ['throw new Error();'], { kind: 'crashed', tick: 479 }],

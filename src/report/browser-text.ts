@@ -6,10 +6,11 @@ export function formatBrowser({
   version,
   seeds,
   agreed,
+  ticks,
   scenarios,
   reason,
 }: BrowserResult): string {
-  const tally = `${agreed} of ${count(seeds, 'seed')} agreed with Node, in ${count(scenarios.length, 'scenario')}.`;
+  const tally = `${agreed} of ${count(seeds, 'seed')} agreed with Node, in ${count(scenarios.length, 'scenario')}, up to tick ${ticks}.`;
   if (reason === undefined) return `Chromium ${version}: ${tally}`;
   return lines(
     `${red('NOT CHECKED')} in Chromium ${version}. ${reason}`,

@@ -86,4 +86,7 @@ const ADVICE: Record<string, (facts: Facts) => string> = {
     'Math.pow, sin and their like: round the result, or use a table. Or the game looks at `window`, `process` or Intl.',
 };
 
-export const adviceFor = (facts: Facts) => ADVICE[facts.kind]?.(facts) ?? '';
+export const advise = (facts: Facts): Diagnosis => ({
+  ...facts,
+  advice: ADVICE[facts.kind]?.(facts) ?? '',
+});

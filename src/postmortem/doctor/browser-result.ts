@@ -7,6 +7,8 @@ export interface BrowserResult {
   /** The seeds that were played in both, and how many of those agreed. */
   seeds: number;
   agreed: number;
+  /** The furthest that the page played a run. */
+  ticks: number;
   scenarios: string[];
   /** Why it is `unchecked`. */
   reason?: string;

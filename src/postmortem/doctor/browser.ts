@@ -22,8 +22,9 @@ export class BrowserCheck {
   private readonly scenarios = new Set<string>();
   private readonly startMs = performance.now();
   private spentMs = 0;
-  private seeds = 0;
-  private agreed = 0;
+  /** By seed: whether it agreed. A long run is played twice, first in part and then whole. */
+  private readonly agreement = new Map<number, boolean>();
+  private ticks = 0;
   private obstacle: string | undefined;
   private lost = false;
 
@@ -39,6 +40,7 @@ export class BrowserCheck {
     const startMs = performance.now();
     const due =
       this.everySeed ||
+      this.agreement.has(patient.replayed.subject.seed) ||
       !this.scenarios.has(patient.replayed.subject.scenario) ||
       this.spentMs < (startMs - this.startMs) * TIME_SHARE;
     if (!due || this.obstacle || this.lost) return undefined;
@@ -48,8 +50,10 @@ export class BrowserCheck {
   }
 
   conclude(): BrowserResult {
-    const { version, seeds, agreed } = this;
-    const counts = { version, seeds, agreed, scenarios: [...this.scenarios] };
+    const { version, ticks } = this;
+    const seeds = this.agreement.size;
+    const agreed = [...this.agreement.values()].filter(Boolean).length;
+    const counts = { version, seeds, agreed, ticks, scenarios: [...this.scenarios] };
     const reason = this.obstacle ?? (seeds === 0 ? 'No seed had a run to replay.' : undefined);
     if (reason) return { result: 'unchecked', ...counts, reason };
     return { result: agreed === seeds ? 'pass' : 'fail', ...counts };
@@ -61,12 +65,10 @@ export class BrowserCheck {
     const agrees = !partingSpan(results.replayed, inPage);
     this.obstacle = agrees ? undefined : this.obstacleTo(inPage);
     if (this.obstacle) return undefined;
-    this.seeds++;
+    this.agreement.set(seed, agrees);
+    this.ticks = Math.max(this.ticks, inPage.record.ticks);
     this.scenarios.add(scenario);
-    if (agrees) {
-      this.agreed++;
-      return undefined;
-    }
+    if (agrees) return undefined;
     const { fault, reason } = inPage.record;
     // Each further play would wait out the hang, or lose its page, again.
     this.lost = fault?.kind === 'hang' || fault?.kind === 'exit';

@@ -2,7 +2,7 @@
 import type { Difference } from '../../state/diff.js';
 import type { Json } from '../../state/json.js';
 import { OBSERVERS } from '../../workers/exam.js';
-import { adviceFor } from './advice.js';
+import { advise } from './advice.js';
 import { findBuiltInState, findChance } from './chance.js';
 import type { Suspicion } from './checks.js';
 import { failureOf } from './failure.js';
@@ -91,7 +91,7 @@ export async function diagnose(lab: Lab, first: Suspicion, previous?: Trial): Pr
     ...(trials[1].from && { loadedAt: trials[1].from.tick }),
     ...(!difference && fault && { message: fault.message, site: fault.site ?? undefined }),
   };
-  return { ...found, advice: adviceFor(found) };
+  return advise(found);
 }
 
 /** Each is sooner than the last. */

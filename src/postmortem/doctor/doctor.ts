@@ -107,7 +107,7 @@ export function doctor(options: DoctorOptions = {}): Promise<DoctorResult> {
       for (const { scenario } of requests) {
         const fault = await checkMenus(asked, { scenario, words }, seed);
         if (!fault) continue;
-        examiner.add(fault);
+        examiner.findings.add(fault);
         break;
       }
     }

@@ -2,7 +2,7 @@
 import type { Job } from '../../plans/job.js';
 import { OBSERVERS } from '../../workers/exam.js';
 import type { GameInfo } from '../../workers/protocol.js';
-import { adviceFor } from './advice.js';
+import { advise } from './advice.js';
 import type { BrowserCheck } from './browser.js';
 import { saveIncomplete } from './check-load.js';
 import {
@@ -11,22 +11,21 @@ import {
   moduleState,
   observerChangesWorld,
   type Patient,
-  type Suspicion,
   unseeded,
 } from './checks.js';
 import { type CheckName, Coverage } from './coverage.js';
-import { type Diagnosis, diagnose } from './diagnose.js';
+import { diagnose } from './diagnose.js';
 import { failureOf } from './failure.js';
+import { Findings } from './findings.js';
 import { HookNotes } from './hook-notes.js';
 import { type Isolation, testIsolation } from './isolation.js';
 import { type Lab, OutOfTime, type Result, type Subject, type Trial, wasStopped } from './lab.js';
-import { checkLongRun, type LongRunFindings } from './long-run.js';
-import { diagnoseLoad } from './lost-field.js';
+import { checkLongRun } from './long-run.js';
 import { setPace } from './pace.js';
 import { SeedUse } from './seed-use.js';
 import { findSimilarSeeds } from './similar-seeds.js';
 import { shareOut, type TimeShares } from './time-shares.js';
-import { type Findings, findWarnings, NUDGES, onceForEachSite, traceChance } from './warnings.js';
+import { findWarnings, onceForEachSite } from './warnings.js';
 
 /** In order: each may take for granted that those before it passed, or were allowed for. */
 const FAULT_CHECKS: [CheckName, Check][] = [
@@ -37,23 +36,24 @@ const FAULT_CHECKS: [CheckName, Check][] = [
   ['save_incomplete', saveIncomplete],
 ];
 
+const NEEDED_HOOKS = [
+  { hook: 'load', check: 'save_incomplete', what: 'Whether a save is complete' },
+  { hook: 'bot', check: 'bot_changes_world', what: 'Whatever inputs do' },
+] as const;
+
 /** After this many seeds in a row on which the game faults, more would say nothing new. */
 const MOST_FAILURES = 8;
 
 export class Examiner {
   browser: BrowserCheck | undefined;
+  readonly findings: Findings;
   private readonly lab: Lab;
   private readonly hooks: string[];
   private readonly isolated: boolean;
   private readonly heavy: boolean;
   private readonly shares: TimeShares;
-  private readonly faults: Diagnosis[] = [];
-  private readonly warnings: Diagnosis[] = [];
-  private readonly hookNotes: HookNotes;
-  private readonly coverage: Coverage;
   private readonly seedUse = new SeedUse();
   private readonly chanceSites = new Set<string>();
-  private readonly unchecked = new Set<string>();
   /** By scenario: its first seed, as far as it was followed. */
   private readonly firsts = new Map<string, Patient>();
   private isolation: Isolation | null = null;
@@ -72,17 +72,11 @@ export class Examiner {
     this.heavy = heavy;
     this.shares = shareOut(budgetMs);
     this.similarSeedsLeftMs = this.shares.similarSeedsMs;
-    this.hookNotes = new HookNotes(hooks);
-    const hookless: CheckName[] = [];
-    if (!hooks.includes('load')) {
-      hookless.push('save_incomplete');
-      this.skipped('Whether a save is complete: the game has no `load`.');
-    }
-    if (!hooks.includes('bot')) {
-      hookless.push('bot_changes_world');
-      this.skipped('Whatever inputs do: the game has no `bot`.');
-    }
-    this.coverage = new Coverage(hookless, game.ticksPerSecond ?? 1);
+    const lacked = NEEDED_HOOKS.filter(({ hook }) => !hooks.includes(hook));
+    const hookless = lacked.map(({ check }) => check);
+    const coverage = new Coverage(hookless, game.ticksPerSecond ?? 1);
+    this.findings = new Findings(coverage, new HookNotes(hooks));
+    for (const { hook, what } of lacked) this.skipped(`${what}: the game has no \`${hook}\`.`);
   }
 
   get gaveUp(): boolean {
@@ -112,7 +106,7 @@ export class Examiner {
   /** Any fault would make two plays of a seed differ, or end them, so this waits until there is none. */
   async testIsolation(job: Job): Promise<void> {
     const { lab, isolated } = this;
-    if (this.faults.length > 0) return;
+    if (this.findings.hasFault) return;
     const allowedMs = Math.min(this.isolationMs, lab.leftMs);
     const firsts = [...this.firsts.values()];
     if (allowedMs <= 0 || firsts.length === 0) {
@@ -126,47 +120,49 @@ export class Examiner {
       const settings = { optedOut: !isolated, allowedMs };
       const { isolation, suspicion, failed } = await testIsolation(job, lab, firsts, settings);
       this.isolation = isolation;
-      if (failed) this.failed(failed);
+      if (failed) this.findings.failed(failed);
       if (!isolation.leak) return;
       const facts = { kind: 'module_state', ...isolation.leak };
       const found = suspicion
         ? await diagnose(lab, suspicion, suspicion.trials[1].after?.[0])
-        : { ...facts, advice: adviceFor(facts) };
+        : advise(facts);
       const isInModule = found.kind === 'module_state' && !lab.alwaysNewProcess;
       if (isInModule) isolation.leak.path = found.path;
       else this.isolation = null;
-      if (!isInModule || !isolated) this.add(found);
+      if (!isInModule || !isolated) this.findings.add(found);
     });
   }
 
-  /** Keeps those whose cause is new. */
-  add(...found: Diagnosis[]): void {
-    for (const one of found)
-      if (!this.faults.some((it) => sameCause(it, one))) this.faults.push(one);
-  }
-
   skipped(what: string): void {
-    this.unchecked.add(what);
+    this.findings.unchecked.add(what);
   }
 
   conclude() {
-    const { notes, ...rest } = this.hookNotes.conclude();
+    const { notes, ...rest } = this.findings.hookNotes.conclude();
     if (this.heavyStoppedAt < Infinity)
       this.skipped(`A load on every tick, from tick ${this.heavyStoppedAt} on.`);
-    if (this.undecided.length > 0 && !this.known('similar_seeds')) {
+    if (this.undecided.length > 0 && !this.findings.known('similar_seeds')) {
       const where = this.undecided[0] === 'default' ? '' : ` in ${this.undecided.join(', ')}`;
       this.skipped(`Whether neighbouring seeds start alike${where}: too few fitted in the time.`);
     }
     const seedUse = this.seedUse.conclude();
-    this.add(...seedUse.faults);
-    for (const message of [...this.unchecked, ...seedUse.unchecked])
+    this.findings.add(...seedUse.faults);
+    for (const message of [...this.findings.unchecked, ...seedUse.unchecked])
       notes.push({ kind: 'not_checked', message });
-    const { faults, isolation } = this;
+    const { isolation } = this;
+    const { faults } = this.findings;
     if (isolation && faults.length > 0) isolation.optOutAdvised = false;
     // Without a fault, only time can have kept a check from running.
-    this.coverage.ranOutOfTime ||= faults.length === 0;
-    const reach = this.coverage.conclude(this.known);
-    return { faults, warnings: onceForEachSite(this.warnings), isolation, notes, ...rest, reach };
+    this.findings.coverage.ranOutOfTime ||= faults.length === 0;
+    const reach = this.findings.coverage.conclude(this.findings.known);
+    return {
+      faults,
+      warnings: onceForEachSite(this.findings.warnings),
+      isolation,
+      notes,
+      ...rest,
+      reach,
+    };
   }
 
   private async whileTimeLasts(work: () => Promise<void>): Promise<void> {
@@ -174,14 +170,15 @@ export class Examiner {
       await work();
     } catch (error) {
       if (!(error instanceof OutOfTime)) throw error;
-      this.coverage.ranOutOfTime = true;
+      this.findings.coverage.ranOutOfTime = true;
     }
-    if (this.lab.stuck) this.add(failureOf(this.lab.stuck));
+    if (this.lab.stuck) this.findings.add(failureOf(this.lab.stuck));
   }
 
   /** False where the patient's plays are no measure for the checks that are left. */
   private async checkRun(patient: Patient): Promise<boolean> {
-    const { lab, coverage } = this;
+    const { lab } = this;
+    const { coverage } = this.findings;
     const { subject, stopAt = 0 } = patient.replayed;
     const ran = (check: CheckName) => coverage.noteCheck(check, subject, stopAt);
     for (const [kind, check] of FAULT_CHECKS) {
@@ -194,70 +191,51 @@ export class Examiner {
         if (kind === 'unseeded' && this.isolated) ran('module_state');
         continue;
       }
-      if (this.known(kind) || lab.stuck) return false;
+      if (this.findings.known(kind) || lab.stuck) return false;
       const sharedBuiltIns = !lab.alwaysNewProcess;
-      const found = await this.addSuspicion(patient, suspicion);
+      const found = await this.findings.addSuspicion(patient, suspicion);
       if (found.kind === 'unseeded' || (sharedBuiltIns && lab.alwaysNewProcess)) return false;
     }
-    await findWarnings(patient, { ...this.findingsOf(patient), ran });
+    await findWarnings(patient, this.findings, ran);
     return !lab.stuck;
   }
 
   private isDue(kind: CheckName, { replayed }: Patient): boolean {
     // Chance is looked for on every seed, since it would pass for any other fault.
     if (kind === 'unseeded') return true;
-    if (this.known(kind)) return false;
+    if (this.findings.known(kind)) return false;
     if (kind === 'module_state') return !this.isolated;
-    const isChangedBy = (hook: string) => this.known('observer_changes_world', hook);
+    const isChangedBy = (hook: string) => this.findings.known('observer_changes_world', hook);
     const isSkewed = isChangedBy('save') || (replayed.sampleMetrics && isChangedBy('metrics'));
-    return kind !== 'save_incomplete' || (this.coverage.applies(kind) && !isSkewed);
+    return kind !== 'save_incomplete' || (this.findings.coverage.applies(kind) && !isSkewed);
   }
 
   private async checkSeeds(patient: Patient): Promise<void> {
-    const { lab, coverage, firsts } = this;
+    const { lab, firsts } = this;
+    const { coverage } = this.findings;
     const { subject } = patient.played;
     await this.seedUse.add(patient);
     coverage.noteCheck('seed_ignored', subject, 0);
     if (firsts.has(subject.scenario)) return;
     firsts.set(subject.scenario, patient);
-    if (lab.stuck || this.known('similar_seeds')) return;
+    if (lab.stuck || this.findings.known('similar_seeds')) return;
     const startMs = performance.now();
     const isDue = firsts.size === 1 || (this.similarSeedsLeftMs > 0 && !lab.late);
     const found = isDue && (await findSimilarSeeds(lab, subject, this.similarSeedsLeftMs));
     this.similarSeedsLeftMs -= performance.now() - startMs;
     if (isDue) coverage.noteCheck('similar_seeds', subject, 0);
     if (!isDue || found === 'undecided') this.undecided.push(subject.scenario);
-    else if (found) this.warnings.push(found);
+    else if (found) this.findings.warnings.push(found);
   }
 
   /** A fault is to be mended first, since the rest of the run would only show it again. */
   private async followToEnd(short: Patient): Promise<void> {
-    if (this.faults.length > 0 || this.lab.stuck) return;
-    const findings: LongRunFindings = {
-      ...this.findingsOf(short),
-      coverage: this.coverage,
-      unchecked: this.unchecked,
-      addSuspicion: (patient, suspicion) => this.addSuspicion(patient, suspicion),
-      failed: (result) => this.failed(result),
-      addInspection: (plain, inspected) => this.hookNotes.add(plain, inspected),
-      hasFault: () => this.faults.length > 0,
-    };
-    const whole = await checkLongRun(short, findings);
-    if (!whole || this.faults.length > 0 || this.lab.late) return;
+    if (this.findings.hasFault || this.lab.stuck) return;
+    const whole = await checkLongRun(short, this.findings);
+    if (!whole || this.findings.hasFault || this.lab.late) return;
     this.firsts.set(whole.played.subject.scenario, whole);
     await this.seedUse.add(whole);
     await this.checkInBrowser(whole);
-  }
-
-  private findingsOf(patient: Patient): Omit<Findings, 'ran'> {
-    return {
-      isKnown: (call) => this.warnings.some((it) => it.call === call),
-      add: async (found) => {
-        if (!NUDGES.some(([, kind]) => kind === found.kind)) await this.addFault(patient, found);
-        else this.warnings.push(found);
-      },
-      addUnseen: (sites) => this.hookNotes.addUnseen(sites),
-    };
   }
 
   private async checkInBrowser(patient: Patient): Promise<void> {
@@ -267,35 +245,17 @@ export class Examiner {
       return;
     }
     const found = await this.browser.examine(patient);
-    if (found) this.add(found);
+    if (found) this.findings.add(found);
   }
-
-  private async addSuspicion(patient: Patient, suspicion: Suspicion): Promise<Diagnosis> {
-    const explain = suspicion.kind === 'save_incomplete' ? diagnoseLoad : diagnose;
-    const found = await explain(this.lab, suspicion, patient.previous);
-    await this.addFault(patient, found);
-    return found;
-  }
-
-  private async addFault(patient: Patient, found: Diagnosis): Promise<void> {
-    const isNewChance = found.kind === 'unseeded' && !this.known('unseeded');
-    // Kept first, since time may run out while its site is looked for.
-    this.add(found);
-    if (isNewChance) this.faults[this.faults.length - 1] = await traceChance(patient, found);
-  }
-
-  private readonly known = (kind: string, hook?: string): boolean =>
-    [...this.faults, ...this.warnings].some(
-      (it) => it.kind === kind && (!hook || it.hook === hook),
-    );
 
   private get soundHooks(): string[] {
-    return this.hooks.filter((hook) => !this.known('hook_failed', hook));
+    return this.hooks.filter((hook) => !this.findings.known('hook_failed', hook));
   }
 
   /** Nothing for a seed on which the game faults, since it has no run to check. */
   private async admit(subject: Subject): Promise<Patient | undefined> {
-    const { lab, heavy, isolated, known, coverage } = this;
+    const { lab, heavy, isolated } = this;
+    const { known, coverage } = this.findings;
     const isFirst = !this.previous;
     const stopAfterMs = isFirst ? this.shares.firstPlayMs : this.shares.laterPlayMs;
     const plain = { subject, stopAfterMs };
@@ -304,14 +264,14 @@ export class Examiner {
     const [first, other] = isFirst
       ? await lab.playBoth(plain, { ...plain, subject: below })
       : [await lab.play(plain)];
-    if (this.failed(first) || lab.stuck) return undefined;
+    if (this.findings.failed(first) || lab.stuck) return undefined;
     const previous = { subject: below, stopAt: this.previous?.stopAt ?? other?.record.ticks };
     const { ticks } = first.record;
     coverage.noteRun(subject, ticks, !wasStopped(first));
     const inspected = await this.inspect({ subject, stopAt: ticks });
     if (!inspected) return undefined;
     coverage.noteCheck('hook_failed', subject, ticks);
-    this.hookNotes.add(first, inspected);
+    this.findings.hookNotes.add(first, inspected);
     const { pace, hashEvery } = setPace(first, inspected, stopAfterMs, heavy);
     const hooks = this.soundHooks;
     const played: Trial = {
@@ -322,7 +282,7 @@ export class Examiner {
       stopAt: wasStopped(first) ? ticks : ticks * 2 + 1000,
     };
     const result = await lab.play(played);
-    if (this.failed(result)) return undefined;
+    if (this.findings.failed(result)) return undefined;
     const replayed: Trial = { ...played, log: result.log, stopAt: result.record.ticks };
     this.previous = { subject, stopAt: played.stopAt };
     return {
@@ -351,21 +311,8 @@ export class Examiner {
     const { fault } = result.record;
     // The game itself may fail here because an observer changed it, which a check will say.
     if (!fault || ['tick', 'bot', 'status', 'invariants'].includes(fault.hook)) return result;
-    this.failed(result);
+    this.findings.failed(result);
     const dropped = inspect.some((hook) => !this.soundHooks.includes(hook));
     return dropped ? this.inspect(trial) : undefined;
   }
-
-  private failed(result: Result): boolean {
-    if (result.record.fault) this.add(failureOf(result));
-    return result.record.fault !== undefined;
-  }
-}
-
-/** A load that hands out ids moves the counter that `module_state` has named already. */
-function sameCause(a: Diagnosis, b: Diagnosis): boolean {
-  if (a.kind === b.kind) return a.kind !== 'hook_failed' || a.hook === b.hook;
-  const field = ({ path }: Diagnosis) => path?.replace(/\b\d+\b/g, '*');
-  const isPair = a.kind === 'module_state' && b.kind === 'save_incomplete';
-  return isPair && a.path !== undefined && field(a) === field(b);
 }

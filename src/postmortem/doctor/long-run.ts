@@ -9,11 +9,12 @@ import {
   suspect,
   unwatched,
 } from './checks.js';
-import type { CheckName, Coverage } from './coverage.js';
+import type { CheckName } from './coverage.js';
+import type { Findings } from './findings.js';
 import { GRACE_MS, type Result, type Trial, unlessOutOfTime, wasStopped } from './lab.js';
 import { partingSpan, type Span } from './locate.js';
 import { stride } from './pace.js';
-import { type Findings, findWarnings, NUDGES } from './warnings.js';
+import { findWarnings, NUDGES } from './warnings.js';
 
 /** The first play leaves time to replay it and to load along it, if it ends. */
 const FIRST_PLAY_SHARE = 0.44;
@@ -37,21 +38,10 @@ interface Probe {
   reached: number;
 }
 
-/** Where the check puts what it learns. */
-export interface LongRunFindings extends Omit<Findings, 'ran'> {
-  coverage: Coverage;
-  unchecked: Set<string>;
-  addSuspicion(patient: Patient, suspicion: Suspicion): Promise<unknown>;
-  /** Says whether the play had a fault of its own. */
-  failed(result: Result): boolean;
-  addInspection(plain: Result, inspected: Result): void;
-  hasFault(): boolean;
-}
-
 /** `short` has passed every check as far as it was played. It gives the patient for the whole run. */
 export async function checkLongRun(
   short: Patient,
-  findings: LongRunFindings,
+  findings: Findings,
 ): Promise<Patient | undefined> {
   const { lab, pace, played } = short;
   const { subject } = played;
@@ -105,15 +95,17 @@ const gapFor = ({ pace }: Patient, eachMs: number) =>
 
 class LongRun {
   private readonly patient: Patient;
-  private readonly findings: LongRunFindings;
+  private readonly findings: Findings;
   private readonly endMs: number;
   /** Those that find most come first, since time may run out. */
   private readonly probes: Probe[];
   private readonly waiting: Probe[];
+  /** For --heavy. They come last, since they may take any time. */
+  private readonly heavyProbes: Probe[];
   /** The calls that the whole run makes, once a nudged play has shown them. */
   private counts: NonNullable<Result['spied']>['counts'] | undefined;
 
-  constructor(patient: Patient, findings: LongRunFindings, endMs: number) {
+  constructor(patient: Patient, findings: Findings, endMs: number) {
     this.patient = patient;
     this.findings = findings;
     this.endMs = endMs;
@@ -124,27 +116,31 @@ class LongRun {
     const afterAnother = { ...played, stopAt: replayed.stopAt, after: [previous] };
     this.probes = [
       probe(['bot_changes_world', 'observer_changes_world'], unwatched(replayed)),
-      ...this.loadProbes(),
+      ...this.loadProbes(gapFor(patient, (pace.hashMs + pace.loadMs) / 2), ['save_incomplete']),
       probe(['observer_changes_world', 'hook_failed'], { ...replayed, ...looks, inspect: observe }),
       firstNudge,
       isolated ? [] : probe(['module_state'], afterAnother),
       ...laterNudges,
     ].flat();
-    this.waiting = [...this.probes];
+    this.heavyProbes = patient.heavy ? this.loadProbes(1, []) : [];
+    this.waiting = [...this.probes, ...this.heavyProbes];
   }
 
   async check(): Promise<void> {
     const { patient, findings } = this;
+    const order = [...this.waiting];
     try {
-      while (this.mayGoOn && !findings.hasFault()) {
+      while (this.mayGoOn && !findings.hasFault) {
         const parted: [Probe, Result][] = [];
         const lanes = [this.playOn(0, parted), this.playOn(1, parted)];
         await Promise.allSettled(lanes);
         await Promise.all(lanes);
-        parted.sort(([a], [b]) => this.probes.indexOf(a) - this.probes.indexOf(b));
-        for (const [it, result] of parted) if (!findings.hasFault()) await this.explain(it, result);
+        parted.sort(([a], [b]) => order.indexOf(a) - order.indexOf(b));
+        for (const [it, result] of parted) if (!findings.hasFault) await this.explain(it, result);
       }
     } finally {
+      for (const { reached, trial } of this.heavyProbes)
+        if (reached < (trial.stopAt ?? 0)) patient.heavyStopped(reached);
       for (const check of new Set(this.probes.flatMap(({ checks }) => checks))) {
         const short = this.probes.filter(
           ({ checks, trial, reached }) => checks.includes(check) && reached < (trial.stopAt ?? 0),
@@ -160,19 +156,18 @@ class LongRun {
   }
 
   /** Each load is played as far as the next one's save, and loads again on its way. */
-  private loadProbes(): Probe[] {
+  private loadProbes(every: number, checks: CheckName[]): Probe[] {
     const { patient } = this;
-    const { replayed, results, pace } = patient;
+    const { replayed, results } = patient;
     const { stopAt: end = 0, subject } = replayed;
     const ticks = Object.keys(results.played.saves)
       .map(Number)
       .filter((tick) => tick < end);
-    const every = gapFor(patient, (pace.hashMs + pace.loadMs) / 2);
     return ticks.map((tick, index) => {
       const stopAt = ticks[index + 1] ?? end;
       const from = { tick, state: results.played.saves[tick] ?? null };
       const reload = { every, first: tick + 1 + (subject.seed % every), last: stopAt };
-      return probe(['save_incomplete'], { ...replayed, from, reload, stopAt });
+      return probe(checks, { ...replayed, from, reload, stopAt });
     });
   }
 
@@ -196,14 +191,14 @@ class LongRun {
       const stopAfterMs = this.endMs - performance.now();
       const limit = stopAfterMs < Infinity && { stopAfterMs, stopEvery: replayed.hashEvery };
       const result = await lab.play({ ...it.trial, ...limit }, bench);
-      if (result.inspection) this.findings.addInspection(results.played, result);
+      if (result.inspection) this.findings.hookNotes.add(results.played, result);
       if (partingSpan(results.played, result)) {
         parted.push([it, result]);
         return;
       }
       it.reached = result.record.ticks;
       if (!result.spied || it.reached !== replayed.stopAt) continue;
-      this.findings.addUnseen(result.spied.unseen);
+      this.findings.hookNotes.addUnseen(result.spied.unseen);
       this.counts ??= result.spied.counts;
       for (const other of this.probes) this.narrow(other);
     }
@@ -214,7 +209,7 @@ class LongRun {
     const { nudge, stopAt = 0 } = it.trial;
     if (!nudge) return true;
     nudge.calls = nudge.calls.filter(
-      (call) => !this.findings.isKnown(call) && (!this.counts || this.counts[call]),
+      (call) => !this.findings.hasWarnedOf(call) && (!this.counts || this.counts[call]),
     );
     const kinds = NUDGES.filter(([call]) => nudge.calls.includes(call)).map(([, kind]) => kind);
     for (const check of it.checks.filter((kind) => !kinds.includes(kind))) {
@@ -240,14 +235,14 @@ class LongRun {
       const unnamed = `Which of ${nudge.calls.join(', ')} changes seed ${first.record.seed} by tick ${partedBy}.`;
       findings.unchecked.add(unnamed);
       const before = nudge.calls.length;
-      await findWarnings(patient, { ...findings, ran() {} });
+      await findWarnings(patient, findings);
       this.narrow(it);
       if (nudge.calls.length === before) return;
       findings.unchecked.delete(unnamed);
       this.waiting.unshift(it);
       return;
     }
-    const [kind = ''] = it.checks;
+    const [kind = 'save_incomplete'] = it.checks;
     const usual = after ? { ...whole.played, stopAt } : patient.replayed;
     const other = kind === 'bot_changes_world' ? patient.replayed : { ...it.trial, stopAt };
     const rough: Suspicion = {

@@ -1,6 +1,6 @@
 // Finds what a load lost, by putting the original's fields back until the plays agree.
 import type { LostField } from '../../workers/exam.js';
-import { adviceFor } from './advice.js';
+import { advise } from './advice.js';
 import type { Suspicion } from './checks.js';
 import { type Diagnosis, diagnose } from './diagnose.js';
 import { type Lab, type Trial, unlessOutOfTime } from './lab.js';
@@ -41,7 +41,7 @@ export async function diagnoseLoad(
         damage: { tick, exact, path },
       }
     : { ...found, ...cause };
-  return { ...facts, advice: adviceFor(facts) };
+  return advise(facts);
 }
 
 /** Fills in `loss` as it goes, since time may run out. */

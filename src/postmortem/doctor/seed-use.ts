@@ -8,7 +8,7 @@ import { partingSpan } from './locate.js';
 /** A game that only tosses one coin gives the same run on this many more seeds once in 65,000 times. */
 const OTHER_SEEDS = 16;
 /** Where time runs out, fewer seeds than this are too few for a fault. */
-const FEWEST_ALIKE = 3;
+const FEWEST_ALIKE = 9;
 
 export class SeedUse {
   /** By scenario: its first run, and the seeds that gave the same. Null once one has not. */

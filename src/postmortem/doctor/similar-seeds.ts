@@ -2,7 +2,7 @@
 import { createRandom } from '../../game/random.js';
 import { MAX_SEED } from '../../game/words.js';
 import type { Json } from '../../state/json.js';
-import { adviceFor } from './advice.js';
+import { advise } from './advice.js';
 import type { Diagnosis } from './diagnose.js';
 import type { Lab, Subject } from './lab.js';
 
@@ -48,7 +48,7 @@ export async function findSimilarSeeds(
     if (pairs >= (isHurried ? FEWEST_PAIRS : USUAL_PAIRS)) {
       const { doubted, path } = judgeStarts(starts);
       const facts = { kind: 'similar_seeds', scenario: subject.scenario, seed: subject.seed, path };
-      if (path !== undefined) return { ...facts, advice: adviceFor(facts) };
+      if (path !== undefined) return advise(facts);
       if (!doubted) return undefined;
     }
     if (isHurried && pairs >= FEWEST_PAIRS) return 'undecided';

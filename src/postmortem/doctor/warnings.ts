@@ -8,11 +8,12 @@ import {
   OTHER_TIME_ZONES,
   waysToNudge,
 } from '../../workers/exam.js';
-import { adviceFor } from './advice.js';
+import { advise } from './advice.js';
 import type { Patient } from './checks.js';
 import type { CheckName } from './coverage.js';
 import { type Diagnosis, diagnose } from './diagnose.js';
 import { failureOf } from './failure.js';
+import type { Findings } from './findings.js';
 import { type Lab, type Result, type Trial, unlessOutOfTime } from './lab.js';
 import { partingSpan } from './locate.js';
 
@@ -30,30 +31,27 @@ const SETTINGS: Partial<Record<Nudgeable, string[]>> = {
   'time zone': OTHER_TIME_ZONES,
 };
 
-/** Where `findWarnings` puts what it learns, as it goes, since time may run out. */
-export interface Findings {
-  /** This call has had its warning. */
-  isKnown(call: Nudgeable): boolean;
-  /** A check may also meet a fault, such as `unseeded`. */
-  add(found: Diagnosis): Promise<void>;
-  addUnseen(sites: CallSite[]): void;
-  ran(kind: CheckName): void;
-}
-
-export async function findWarnings({ lab, replayed }: Patient, findings: Findings): Promise<void> {
+/** A check may also meet a fault, such as `unseeded`. `ran` hears of each kind once it is done. */
+export async function findWarnings(
+  patient: Patient,
+  findings: Findings,
+  ran: (kind: CheckName) => void = () => {},
+): Promise<void> {
+  const { lab, replayed } = patient;
   // A replay has no bot, whose calls are no concern of a player's.
   const usual: Trial = { ...replayed, spy: true };
   const result = await lab.play(usual);
   if (!result.spied) return findings.add(failureOf(result));
   const { counts, unseen } = result.spied;
-  findings.addUnseen(unseen);
-  const due = NUDGES.filter(([call]) => counts[call] && !findings.isKnown(call));
-  for (const [, kind] of NUDGES) if (!due.some(([, its]) => its === kind)) findings.ran(kind);
+  findings.hookNotes.addUnseen(unseen);
+  const due = NUDGES.filter(([call]) => counts[call] && !findings.hasWarnedOf(call));
+  for (const [, kind] of NUDGES) if (!due.some(([, its]) => its === kind)) ran(kind);
   for (const [index, [call, kind]] of due.entries()) {
     const warning = await tryNudges(lab, kind, call, usual, result);
-    if (warning) await findings.add(warning);
+    if (warning?.kind === kind) findings.warnings.push(warning);
+    else if (warning) await findings.addFault(patient, warning);
     if (warning?.kind === 'unseeded') return;
-    if (due[index + 1]?.[1] !== kind) findings.ran(kind);
+    if (due[index + 1]?.[1] !== kind) ran(kind);
   }
 }
 
@@ -99,24 +97,6 @@ async function findCulprit(lab: Lab, usual: Trial, nudge: Nudge): Promise<CallSi
   return culprit;
 }
 
-/**
- * Gives an `unseeded` fault its site. Chance cannot be nudged, so this is the call that began last
- * before the plays parted: one that had long been made did no harm until then.
- */
-export async function traceChance({ lab, played }: Patient, fault: Diagnosis): Promise<Diagnosis> {
-  // Where the bot's inputs part, the bot must get to play that tick.
-  const stopAt = (fault.tick ?? 0) + (/^inputs\b/.test(fault.path ?? '') ? 1 : 0);
-  const { spied } = await lab.play({ ...played, spy: true, stopAt });
-  const isCrypto = ({ call }: CallSite) => Number(call.startsWith('crypto.'));
-  const [likeliest, ...others] = (spied?.unseeded ?? []).sort(
-    (a, b) => b.tick - a.tick || isCrypto(b) - isCrypto(a),
-  );
-  if (!likeliest) return fault;
-  const { call, site, librarySite } = likeliest;
-  const otherSites = others.length > 0 ? others.map((it) => it.site) : undefined;
-  return advise({ ...fault, call, site, librarySite, otherSites });
-}
-
 /** A line that turns an angle into a heading calls both `sin` and `cos`, and has one fix. */
 export function onceForEachSite(warnings: Diagnosis[]): Diagnosis[] {
   return warnings.flatMap((warning) => {
@@ -133,8 +113,3 @@ export function onceForEachSite(warnings: Diagnosis[]): Diagnosis[] {
 }
 
 const isMath = (call: string | undefined) => MATH_CALLS.some((it) => it === call);
-
-const advise = (facts: Omit<Diagnosis, 'advice'>): Diagnosis => ({
-  ...facts,
-  advice: adviceFor(facts),
-});
