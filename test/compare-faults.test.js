@@ -50,7 +50,7 @@ test('a fault that only B has makes it worse at an equal rate, and leads every r
   expect(stdout.startsWith(lead)).toBe(true);
   for (const text of [stdout, await reportOf(folder, 'markdown'), await reportOf(folder, 'html')]) {
     expect(text).toContain(lead);
-    expect(text).toContain(`runback replay ${crashed.id}`);
+    expect(text.replace(/<\/?span>/g, '')).toContain(`runback replay ${crashed.id}`);
   }
   expect(await reportOf(folder, 'junit')).toContain('failures="1" errors="1"');
   const rows = parse(await reportOf(folder, 'csv'), { columns: true });

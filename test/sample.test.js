@@ -94,6 +94,15 @@ test('shards of a sample join into the plan of one machine', async () => {
   expect(summaryOf(json)).toEqual(summaryOf((await folder.json(words)).json));
 });
 
+test('an imported plan keeps its sample, and can be run again', async () => {
+  const source = project(skilled());
+  const { json } = await source.json('plan start easy total=4 --sample 8');
+  const folder = project(skilled());
+  await folder.json(['import', source.path('.runback/runs.jsonl')]);
+  const repeated = await again({ cwd: folder.dir, id: json.id, current: true });
+  expect([repeated.sample, playedBy(folder, repeated)]).toEqual([8, sorted(seedsOf(8, 4))]);
+});
+
 test("a comparison counts pairs in the sample's order, and resumes with its own runs", async () => {
   const folder = project(skilled());
   const { json } = await folder.json('compare easy skill=9 base.skill=5 --sample 1');
@@ -142,8 +151,8 @@ test.each([
   ['plan start easy total=2 seed=3 --sample 1', 'both choose the seeds'],
   ['compare easy base.skill=1 seed=3 --sample 1', 'both choose the seeds'],
   ['sweep easy total=2 --vary skill=1,2 seed=3 --sample 1', 'both choose the seeds'],
-  ['plan start easy total=2 --sample 0', 'It takes a whole number, 1 or more'],
-  ['plan start easy total=2 --sample 4294967296', 'a sample is a whole number from 1 to'],
+  ['plan start easy total=2 --sample 0', 'a whole number from 1 to 4294967295'],
+  ['plan start easy total=2 --sample 4294967296', 'a whole number from 1 to 4294967295'],
   ['compare --plans a b --sample 1', "cannot be used with option '--sample"],
 ])('%s is refused', async (args, text) => {
   await expectRefused(project(skilled()), args, 2, text);

@@ -71,6 +71,11 @@ export function chooseSeeds({ seed, sample }: Partial<SeedChoice>, total: number
   return { seed: sampleOrder(chosen).seedAt(0), sample: chosen };
 }
 
+/** For a single run, which needs no sample. */
+export function rollSeed(): number {
+  return 1 + Math.floor(Math.random() * MAX_SEED);
+}
+
 /** Refuses seeds in a row that would pass the last one. A sample has room for any total. */
 export function checkSeedsFit({ seed, sample }: SeedChoice, total: number): void {
   const highest = MAX_SEED - total + 1;

@@ -36,12 +36,12 @@ export function again(options: AgainOptions): Promise<RunRecord | PlanRecord> {
 
 async function playPlanAgain(job: Job, player: Player, old: PlanRecord, live: LiveOptions) {
   const { id, scenario, options, limits, seed, sample, keep, isolate, scan, gates, imported } = old;
-  if (imported && imported.seeds !== imported.lastSeed - seed + 1) {
+  if (imported && sample === undefined && imported.seeds !== imported.lastSeed - seed + 1) {
     throw usageError(
       `${id} was imported with seeds that are not in a row. \`runback retry ${id}\` plays its failures again.`,
     );
   }
-  const total = imported?.seeds ?? old.total;
+  const total = imported && sample === undefined ? imported.seeds : old.total;
   checkTotal(job, total);
   const [today] = (await player.call('describe', scenario, {})).scenarios;
   const draft = draftPlan(

@@ -1,4 +1,5 @@
 import type { Request } from '../game/request.js';
+import { rollSeed } from '../game/sample.js';
 import type { RunRecord } from '../play/record.js';
 import { newRunId } from '../store/ids.js';
 import type { Keep } from '../store/plan-record.js';
@@ -14,7 +15,6 @@ import {
   runJob,
   warnIfNeverPaused,
 } from './job.js';
-import { firstSeed } from './pool/seeds.js';
 
 export interface StartOptions
   extends JobOptions,
@@ -36,7 +36,7 @@ export function start(options: StartOptions = {}): Promise<RunRecord> {
       accepts: ['seed'],
       configLimits: job.project.config.limits,
     });
-    const seed = firstSeed(request.seed, 1);
+    const seed = request.seed ?? rollSeed();
     if (request.seed === undefined) options.onSeed?.(seed);
     return playRun(job, player, { ...request, seed }, options);
   });

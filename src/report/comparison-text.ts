@@ -4,9 +4,10 @@ import {
   changeRange,
   confidence,
   faultExamples,
-  faultsPhrase,
+  faultsOfB,
   leadSentence,
   methodSentence,
+  outcomePhrase,
   points,
   pValue,
   rateSentence,
@@ -34,8 +35,7 @@ const SHOWN_FLIPS = 10;
 /** The verdict, and B's faults if it had any. */
 export function paintOutcome(comparison: ComparisonRecord): string {
   const { verdict } = comparison;
-  const faulted = faultsPhrase(comparison);
-  if (faulted) return red(`${verdict}, ${faulted}`);
+  if (faultsOfB(comparison) > 0) return red(outcomePhrase(comparison));
   return verdict === 'better' ? green(verdict) : verdict === 'worse' ? red(verdict) : verdict;
 }
 
@@ -109,7 +109,7 @@ export function formatComparisonSet({ comparisons }: ComparisonSet, command: Com
     lines(
       bold(`Against A, B is ${claims.join('; ')}.`),
       ...comparisons
-        .filter((it) => it.untestable || faultsPhrase(it))
+        .filter((it) => it.untestable || faultsOfB(it) > 0)
         .map((it) => bold(`${it.scenario}: ${leadSentence(it)}`)),
       sequential &&
         `Paired by seed. Each of the ${count(tests, 'sequential test')} has alpha ${decimal(sequential.alpha)}, so the intervals hold together at ${confidence(sequential.alpha * tests)}.`,

@@ -26,10 +26,10 @@ export function faultsOfB({ faults, b }: ComparisonRecord): number {
   return faults ?? faultsIn(b);
 }
 
-/** Empty unless B had a fault. It goes beside a verdict, which may look like a pass. */
-export function faultsPhrase(comparison: ComparisonRecord): string {
+/** The verdict, with B's faults if it had any. */
+export function outcomePhrase(comparison: ComparisonRecord): string {
   const faults = faultsOfB(comparison);
-  return faults > 0 ? `${count(faults, 'fault')} in B` : '';
+  return `${comparison.verdict}${faults > 0 ? `, ${count(faults, 'fault')} in B` : ''}`;
 }
 
 /** The verdict and what it rests on, as plain text. */

@@ -1,12 +1,4 @@
-import { checkSeedsFit, type SeedOrder, seedOrder } from '../../game/sample.js';
-import { MAX_SEED } from '../../game/words.js';
-
-/** The first of `total` seeds in a row: the one given, or a fresh one. */
-export function firstSeed(given: number | undefined, total: number): number {
-  const seed = given ?? 1 + Math.floor(Math.random() * (MAX_SEED - total + 1));
-  checkSeedsFit({ seed }, total);
-  return seed;
-}
+import { type SeedOrder, seedOrder } from '../../game/sample.js';
 
 /** Where a pool gets its seeds. */
 export interface SeedSource {

@@ -3,10 +3,11 @@ import type { ComparisonRecord, Flip, MetricChange, Side } from '../../store/com
 import {
   confidence,
   faultExamples,
-  faultsPhrase,
+  faultsOfB,
   leadSentence,
   methodSentence,
   optionsOf,
+  outcomePhrase,
   points,
   pValue,
   rateSentence,
@@ -41,12 +42,12 @@ export function outlineComparison(comparison: ComparisonRecord, command: Command
       ? ' An early stop tends to overstate the dot, so read the interval.'
       : '';
   const caption = `B's success rate minus A's, in points, and its ${level} interval. ${band}${early}`;
-  const faulted = faultsPhrase(comparison);
   return {
     title: `${comparison.game} ${comparison.scenario}`,
-    status: faulted
-      ? { text: `${verdict}, ${faulted}`, tone: 'bad' }
-      : { text: verdict, tone: TONES[verdict] },
+    status: {
+      text: outcomePhrase(comparison),
+      tone: faultsOfB(comparison) > 0 ? 'bad' : TONES[verdict],
+    },
     lead: `${leadSentence(comparison)} ${rateSentence(comparison)}`.trim(),
     cautions: cautionsOf(comparison, `${pairs} of ${count(comparison.total, 'pair')} counted`),
     gauge:

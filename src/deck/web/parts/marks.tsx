@@ -1,7 +1,9 @@
 // Small pictures of one value.
 import { isFault } from '../../../play/record.js';
+import { faultsOfB, outcomePhrase } from '../../../report/comparison-words.js';
 import { percent } from '../../../report/spell.js';
 import type { Interval } from '../../../stats/wilson.js';
+import type { ComparisonRecord } from '../../../store/comparison-record.js';
 
 const TONES: Record<string, string> = {
   success: 'good',
@@ -21,8 +23,14 @@ export const toneOf = (word: string) =>
   Object.hasOwn(TONES, word) ? (TONES[word] as string) : isFault(word) ? 'bad' : 'warn';
 
 /** A verdict or a state. */
-export function Badge({ word }: { word: string }) {
-  return <span class={`badge ${toneOf(word)}`}>{word}</span>;
+export function Badge({ word, tone = toneOf(word) }: { word: string; tone?: string }) {
+  return <span class={`badge ${tone}`}>{word}</span>;
+}
+
+/** A comparison's badge. A fault in B makes it red, whatever the verdict. */
+export function outcomeOf(comparison: ComparisonRecord): { word: string; tone: string } {
+  const tone = faultsOfB(comparison) > 0 ? 'bad' : toneOf(comparison.verdict);
+  return { word: outcomePhrase(comparison), tone };
 }
 
 /** `share` is from 0 to 1, and `tone` names a colour. */

@@ -2,7 +2,6 @@ import { useState } from 'preact/hooks';
 import { VERDICTS } from '../../../../play/record.js';
 import {
   faultExamples,
-  faultsOfB,
   leadSentence,
   methodSentence,
   optionsOf,
@@ -18,7 +17,7 @@ import { count, decimal, percent } from '../../../../report/spell.js';
 import type { ComparisonRecord, Flip, Side } from '../../../../store/comparison-record.js';
 import { link } from '../../address.js';
 import { Card } from '../../parts/layout.js';
-import { Badge, IntervalBar, Meter, toneOf } from '../../parts/marks.js';
+import { Badge, IntervalBar, Meter, outcomeOf, toneOf } from '../../parts/marks.js';
 import { runsOf } from './bars.js';
 import { type Column, Columns, Facts, Head } from './pieces.js';
 import { Trace } from './trace.js';
@@ -28,7 +27,8 @@ const FIRST_FLIPS = 10;
 type Props = { comparison: ComparisonRecord };
 
 export function Comparison({ comparison }: Props) {
-  const { a, b, verdict, pairs, method, morePairs } = comparison;
+  const { a, b, pairs, method, morePairs } = comparison;
+  const outcome = outcomeOf(comparison);
   const paired = pairs > 0 && (method === 'sequential' || method === 'paired');
   const milestones = [...new Set([...b.funnel, ...a.funnel].map(({ name }) => name))];
   const verdicts = VERDICTS.filter((name) => a.verdicts[name] || b.verdicts[name]);
@@ -37,10 +37,10 @@ export function Comparison({ comparison }: Props) {
       <Head
         of={comparison}
         kind="comparison"
-        word={verdict}
+        outcome={outcome}
         progress={`${pairs} of ${count(comparison.total, 'pair')} counted`}
       />
-      <div class={`notice conclusion ${toneOf(faultsOfB(comparison) > 0 ? 'worse' : verdict)}`}>
+      <div class={`notice conclusion ${outcome.tone}`}>
         <h2>{leadSentence(comparison)}</h2>
         <p>
           {rateSentence(comparison)} {comparison.difference !== null && methodSentence(comparison)}

@@ -2,14 +2,14 @@
 
 import type { ComponentChildren } from 'preact';
 import type { History } from '../../../../plans/history/history.js';
-import { changeRange, faultsPhrase, optionsOf } from '../../../../report/comparison-words.js';
+import { changeRange, optionsOf } from '../../../../report/comparison-words.js';
 import { count, decimal, optionWords, percent, wordValue } from '../../../../report/spell.js';
 import type { ComparisonRecord, Side } from '../../../../store/comparison-record.js';
 import type { PlanRecord, Started } from '../../../../store/plan-record.js';
 import type { SweepRecord } from '../../../../store/sweep-record.js';
 import { singular, type Table } from '../../../../store/tables.js';
 import { type Address, link } from '../../address.js';
-import { Badge, IntervalBar } from '../../parts/marks.js';
+import { Badge, IntervalBar, outcomeOf } from '../../parts/marks.js';
 import { playedName } from '../../parts/names.js';
 import { type Column, Columns, localTime } from './pieces.js';
 
@@ -81,7 +81,11 @@ export function List({ kind, found, query: { metric, plan } }: ListProps) {
           interval && <IntervalBar signed interval={interval} estimate={difference} />,
         'gauge',
       ],
-      ['Verdict', (it) => <Outcome of={it} />, 'tight'],
+      [
+        'Verdict',
+        (it) => (it.state === 'completed' ? <Badge {...outcomeOf(it)} /> : <State of={it} />),
+        'tight',
+      ],
     ]);
   }
   if (kind === 'sweeps') {
@@ -132,16 +136,6 @@ function sides({ a, b }: ComparisonRecord): string {
       .filter(Boolean)
       .join(' ') || side.label;
   return `${words(a, b)} → ${words(b, a)}`;
-}
-
-function Outcome({ of }: { of: ComparisonRecord }) {
-  const faulted = faultsPhrase(of);
-  return (
-    <>
-      {of.state === 'completed' ? <Badge word={of.verdict} /> : <State of={of} />}{' '}
-      {faulted && <span class="badge bad">{faulted}</span>}
-    </>
-  );
 }
 
 function State({ of: { state } }: { of: Started }) {

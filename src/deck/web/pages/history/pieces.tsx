@@ -57,7 +57,7 @@ interface HeadProps {
   of: Started;
   kind: string;
   /** Its badge, once it has completed. */
-  word?: string;
+  outcome?: { word: string; tone?: string };
   /** Such as "3 of 10 runs finished". */
   progress: string;
   /** A plan of a game that Runback plays, which can be launched again. */
@@ -68,7 +68,15 @@ interface HeadProps {
 }
 
 /** The title, and what a reader must know to trust the figures under it. */
-export function Head({ of, kind, word, progress, playable, resume = of.id, children }: HeadProps) {
+export function Head({
+  of,
+  kind,
+  outcome,
+  progress,
+  playable,
+  resume = of.id,
+  children,
+}: HeadProps) {
   const { id, state, game, warnings } = of;
   return (
     <>
@@ -76,7 +84,7 @@ export function Head({ of, kind, word, progress, playable, resume = of.id, child
         title={
           <>
             {playedName(of)} <span class="muted">{kind}</span>{' '}
-            <Badge word={state === 'completed' ? (word ?? state) : state} />
+            {state === 'completed' && outcome ? <Badge {...outcome} /> : <Badge word={state} />}
           </>
         }
         actions={playable && <RunAgain id={id} />}

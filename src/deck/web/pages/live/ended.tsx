@@ -6,16 +6,21 @@ import type { Launched } from '../../../launch.js';
 import { link } from '../../address.js';
 import { useApi } from '../../api.js';
 import { Card } from '../../parts/layout.js';
-import { Badge } from '../../parts/marks.js';
+import { Badge, outcomeOf } from '../../parts/marks.js';
 import { playedName } from '../../parts/names.js';
 import { Message, Problem } from '../../parts/states.js';
 
-function sumUp(entry: Entries[Table]): { kind: string; word: string; result: string } {
+function sumUp(entry: Entries[Table]): {
+  kind: string;
+  word: string;
+  tone?: string;
+  result: string;
+} {
   if ('cells' in entry)
     return { kind: 'sweep', word: entry.state, result: count(entry.cells.length, 'cell') };
   if ('pairs' in entry) {
-    const word = entry.state === 'completed' ? entry.verdict : entry.state;
-    return { kind: 'comparison', word, result: leadSentence(entry) };
+    const badge = entry.state === 'completed' ? outcomeOf(entry) : { word: entry.state };
+    return { kind: 'comparison', ...badge, result: leadSentence(entry) };
   }
   if ('ticks' in entry) {
     const result = `seed ${entry.seed}, ${ticksAndTime(entry.ticks, entry.ticksPerSecond)}`;
@@ -49,7 +54,7 @@ function EndedRow({ id, launched }: { id: string; launched: Launched | undefined
       {summary ? (
         <a href={link(summary.kind, id)}>
           <span>
-            <Badge word={summary.word} />
+            <Badge word={summary.word} tone={summary.tone} />
           </span>
           <strong>{playedName(data)}</strong>
           <span>{summary.result}</span>
