@@ -7,7 +7,7 @@ const TYPES = [Object, Function, Array, String, Number, Boolean, Map, Set, Promi
 class Original {
   private readonly owner: Owner;
   private readonly descriptors: PropertyDescriptorMap;
-  private readonly keyCount: number;
+  private readonly assignedCount: number;
   private readonly dataKeys: (string | symbol)[];
   private readonly values: unknown[];
 
@@ -15,24 +15,29 @@ class Original {
     this.owner = owner as Owner;
     this.descriptors = Object.getOwnPropertyDescriptors(owner);
     const keys = Reflect.ownKeys(owner);
-    this.keyCount = keys.length;
+    this.assignedCount = countAssigned(owner);
     // Node's getters on `globalThis` load a module when read, and then replace themselves.
     this.dataKeys = keys.filter((key) => this.descriptors[key]?.writable);
     this.values = this.dataKeys.map((key) => this.owner[key]);
   }
 
-  restore(): void {
+  /** `redefined` says that a key may have been added which is not enumerable. */
+  restore(redefined: boolean): void {
     const { owner, dataKeys, values, descriptors } = this;
     for (let index = 0; index < dataKeys.length; index++) {
       const key = dataKeys[index] as string;
       if (owner[key] !== values[index])
         Reflect.defineProperty(owner, key, descriptors[key] as PropertyDescriptor);
     }
-    const keys = Reflect.ownKeys(owner);
-    if (keys.length === this.keyCount) return;
-    for (const key of keys)
+    if (!redefined && countAssigned(owner) === this.assignedCount) return;
+    for (const key of Reflect.ownKeys(owner))
       if (!Object.hasOwn(descriptors, key)) Reflect.deleteProperty(owner, key);
   }
+}
+
+/** Counts the keys that an assignment can add, in a quarter of the time that listing all would take. */
+function countAssigned(owner: object): number {
+  return Object.keys(owner).length + Object.getOwnPropertySymbols(owner).length;
 }
 
 /** Remembers the built-ins and the process as they are now. The result puts them back. */
@@ -41,28 +46,33 @@ export function rememberSharedState(): () => void {
     ...[globalThis, Math, JSON, Date, Date.prototype, console, performance],
     ...TYPES.flatMap((type) => [type, type.prototype]),
   ]);
-  keepRemovable(owners);
+  let redefined = false;
+  watchDefinitions(owners, () => {
+    redefined = true;
+  });
   const restorers = [rememberEnvironment(), rememberListeners()];
   const originals = Array.from(owners, (owner) => new Original(owner));
   return () => {
-    for (const original of originals) original.restore();
+    for (const original of originals) original.restore(redefined);
+    redefined = false;
     for (const restore of restorers) restore();
   };
 }
 
-/** A property that could not be removed would make the next evaluation of its module throw. */
-function keepRemovable(owners: Set<object>): void {
+/** Keeps each such property removable, or the next evaluation of its module would throw. */
+function watchDefinitions(owners: Set<object>, onDefine: () => void): void {
   const { defineProperty, defineProperties } = Object;
-  const removable = (owner: object, key: PropertyKey, descriptor: PropertyDescriptor) =>
-    Object.getOwnPropertyDescriptor(owner, key)?.configurable === false
-      ? descriptor
-      : { ...descriptor, configurable: true };
+  const tryDefine = Reflect.defineProperty;
+  const watched = (owner: unknown, key: PropertyKey, descriptor: PropertyDescriptor) => {
+    if (!owners.has(owner as object)) return descriptor;
+    onDefine();
+    const isFixed = Object.getOwnPropertyDescriptor(owner, key)?.configurable === false;
+    return isFixed ? descriptor : { ...descriptor, configurable: true };
+  };
   Object.defineProperty = (owner, key, descriptor) =>
-    defineProperty(
-      owner,
-      key,
-      owners.has(owner as object) ? removable(owner as object, key, descriptor) : descriptor,
-    );
+    defineProperty(owner, key, watched(owner, key, descriptor));
+  Reflect.defineProperty = (owner, key, descriptor) =>
+    tryDefine(owner, key, watched(owner, key, descriptor));
   Object.defineProperties = (owner, descriptors) => {
     if (!owners.has(owner as object)) return defineProperties(owner, descriptors);
     for (const key of Reflect.ownKeys(descriptors))
