@@ -54,7 +54,7 @@ export async function suspect(
 }
 
 /** As `suspect`, for two others at once. */
-export async function suspectBoth(
+async function suspectBoth(
   patient: Patient,
   kind: string,
   others: [Trial, Trial],
