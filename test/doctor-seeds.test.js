@@ -87,16 +87,16 @@ describe('module state', () => {
     expect(faults).toMatchObject([{ kind: 'save_incomplete', path: 'id', lostIn: 'module' }]);
   });
 
-  it('that is only a cache is timed, and opting out is advised once', async () => {
+  it('that is only a cache is timed, and opting out is advised unless it has been done', async () => {
     const cached = (hooks) =>
       game(
         `tick(w) { w.count++; w.sum = table ??= slowSum(); }, ${hooks}`,
         `let table;
-        function slowSum() { let sum = 0; for (let i = 0; i < 3e6; i++) sum = (sum * 31 + i) % 9973; return sum; }`,
+        function slowSum() { let sum = 0; for (let i = 0; i < 2e5; i++) sum = (sum * 31 + i) % 9973; return sum; }`,
       );
     const [usual, optedOut] = await Promise.all(
       ['', 'isolate: false,'].map((hooks) =>
-        examine(cached(hooks), 'seed=5 total=1', { budgetS: 40 }),
+        examine(cached(hooks), 'seed=5 total=1', { budgetS: 600 }),
       ),
     );
     expect([...usual.faults, ...optedOut.faults]).toEqual([]);

@@ -73,7 +73,7 @@ export function formatConclusion(result: DoctorResult): string {
     ? 'No faults and no warnings'
     : `No faults and ${count(warnings.length, 'warning')}`;
   if (partly)
-    return `${found} in ${which}, but only as far as ${partly}. A larger --budget goes further.`;
+    return `${found} in ${which}, but only as far as ${partly}. A larger --budget may go further.`;
   return isClean ? green(`${found} in ${which}.`) : `${found} in ${which}.`;
 }
 
@@ -97,6 +97,8 @@ export function formatIsolation({ isolation, faults }: DoctorResult): string {
   const saves = `\`isolate: false\` would save ${saving > 0 ? `${Math.round(saving * 100)}%` : 'nothing'}.`;
   const advice = optOutAdvised
     ? 'Declare it if you know that no run changes a module, since a rarer leak would skew rates.'
-    : saving > 0.1 && faults.length === 0 && 'That is too little to advise it.';
+    : saving > 0.1 &&
+      faults.length === 0 &&
+      'That is too little to advise it. A larger --budget tries more.';
   return lines(`${costs} ${saves}`, advice && `${seen} ${advice}`);
 }

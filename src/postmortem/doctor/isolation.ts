@@ -36,7 +36,7 @@ export interface Isolation {
 /** A leak that one seed in 200 causes gets past this many once in three million times. */
 const MOST_SEEDS = 3000;
 /** Opting out is not advised on fewer seeds than this, or to save less than this share. */
-const FEWEST_SEEDS = 30;
+const FEWEST_SEEDS = 1000;
 const LEAST_SAVING = 0.1;
 /** A batch doubles until it takes this long. */
 const BATCH_MS = 100;

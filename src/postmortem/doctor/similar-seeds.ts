@@ -15,8 +15,8 @@ const USUAL_PAIRS = 24;
 /** In a hurry, this many pairs can still clear a game. */
 const FEWEST_PAIRS = 8;
 const MOST_PAIRS = 64;
-/** A field stays in doubt while no more than this share of the pairs differ in it. */
-const MOST_DIFFERING = 1 / 6;
+/** A field stays in doubt while pairs differ in it at most this share as often as any two seeds. */
+const MOST_DIFFERING = 1 / 3;
 /** The chance that one look at a sound game's fields gives a warning. */
 const FALSE_ALARM = 1e-5;
 
@@ -65,7 +65,7 @@ export function judgeStarts(starts: Start[]): { doubted: boolean; path?: string 
     const classes = classify(starts, path);
     const differing = classes.filter((it, at) => at % 2 === 1 && it !== classes[at - 1]).length;
     const byChance = chanceOfAgreeing(classes);
-    if (byChance === 1 || differing > pairs * MOST_DIFFERING) continue;
+    if (byChance === 1 || differing > pairs * (1 - byChance) * MOST_DIFFERING) continue;
     doubted = true;
     if (chanceOfAtMost(differing, pairs, 1 - byChance) * paths.size < FALSE_ALARM)
       return { doubted, path };
