@@ -1,0 +1,36 @@
+import { test } from 'vitest';
+import { pinnedProject } from './support/pinned.js';
+import { ferry } from './support/pinned-game.js';
+
+/** With no fingerprint, the clock would decide whether the doctor suggests one. */
+const GAME = ferry().replace('save: ', 'fingerprint: ({ at }) => at, save: ');
+
+/** The doctor times the game, and the clock decides how many plays that takes. */
+const UNTIMED = {
+  text: (text) =>
+    text
+      .replace(/[\d,]+ plays and [\d,]+ ticks/, '<number> plays and <number> ticks')
+      .replace(/takes \S+ ms, as long as \S+ ticks/, 'takes <number> ms, as long as <number> ticks')
+      .replace(/(?<=^Fresh modules\n)( .*\n)+/m, '  <timings>\n'),
+  json: ({ isolation, checkpoint, coverage, ...rest }) => ({
+    ...rest,
+    isolation: isolation && Object.keys(isolation),
+    checkpoint: { ...checkpoint, ms: typeof checkpoint.ms, ticks: typeof checkpoint.ticks },
+    coverage: { ...coverage, plays: typeof coverage.plays, ticks: typeof coverage.ticks },
+  }),
+};
+
+test('the doctor prints what is pinned', { timeout: 600_000 }, async () => {
+  const { both, write, pin } = pinnedProject(GAME);
+  await both('doctor lake seed=1 total=2', UNTIMED);
+  await pin('doctor-sound');
+
+  write(
+    GAME.replace('load: (saved) => saved', 'load: (saved) => ({ ...saved, cargo: 2 })').replace(
+      'metrics: ({ at, cargo }) => ({ at,',
+      'metrics: (world, { cargo } = world) => ({ at: world.at++,',
+    ),
+  );
+  await both('doctor lake seed=1 total=2', UNTIMED);
+  await pin('doctor-faulty');
+});
