@@ -2,8 +2,13 @@ import { test } from 'vitest';
 import { pinnedProject } from './support/pinned.js';
 import { ferry } from './support/pinned-game.js';
 
-/** With no fingerprint, the clock would decide whether the doctor suggests one. */
-const GAME = ferry().replace('save: ', 'fingerprint: ({ at }) => at, save: ');
+/**
+ * With no fingerprint, the clock would decide whether the doctor suggests one. Every seed starts
+ * alike, so that a busy machine cannot leave the check for similar seeds undecided.
+ */
+const GAME = ferry()
+  .replace('save: ', 'fingerprint: ({ at }) => at, save: ')
+  .replace('() => [{ pull: random', '(_, tick) => [{ pull: tick < 3 ? 1 : random');
 
 /** The doctor times the game, and the clock decides how many plays that takes. */
 const UNTIMED = {
