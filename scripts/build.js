@@ -35,7 +35,7 @@ for (const entryPoints of [
 // What `doctor --browser` runs in its page.
 await build({
   absWorkingDir: root,
-  entryPoints: { page: 'src/workers/browser/page.ts' },
+  entryPoints: { page: 'src/runtimes/page/page.ts' },
   outdir: 'dist',
   bundle: true,
   define: { RUNBACK_VERSION: JSON.stringify(manifest.version) },

@@ -2,8 +2,8 @@
 // have, a function refuses an option that it would otherwise ignore.
 import { usageError } from './errors.js';
 import { didYouMean } from './game/nearest.js';
-import { FILTER_RULES } from './plans/history/history-filters.js';
-import { checkValues, oneOf, RULES, type Rule, required } from './plans/option-rules.js';
+import { FILTER_RULES } from './jobs/history/history-filters.js';
+import { checkValues, oneOf, RULES, type Rule, required } from './jobs/option-rules.js';
 import { describeValue, isObject } from './state/json.js';
 
 type AnyJob = (options: never) => Promise<unknown>;

@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import ants from '../games/ants/runback.game.ts';
 import { sortFindings } from '../src/motion/finding.ts';
 import { mergeMotion } from '../src/motion/settings.ts';
-import { surveyState, watchMotion } from '../src/play/survey.ts';
+import { surveyState, watchMotion } from '../src/play/detect.ts';
 import { decode } from '../src/state/encode.ts';
 import { project } from './support/project.js';
 import { playInProcess } from './support/run-in-process.js';

@@ -2,7 +2,7 @@
 import { parse } from 'csv-parse/sync';
 import { expect, test } from 'vitest';
 import { report } from '../dist/node.js';
-import { FaultTally } from '../src/plans/compare/fault-tally.ts';
+import { FaultTally } from '../src/jobs/compare/fault-tally.ts';
 import { browserTest } from './support/browser.js';
 import { startDeck } from './support/deck.js';
 import { game, project } from './support/project.js';

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { metricDistributions } from '../src/plans/history/distribution.ts';
+import { metricDistributions } from '../src/jobs/history/distribution.ts';
 import { check } from './support/seeded.js';
 
 const run = (last, verdict = 'lost') => ({ verdict, metrics: { x: { last } } });

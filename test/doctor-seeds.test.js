@@ -2,7 +2,7 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { createRandom } from '../src/game/random.ts';
-import { judgeStarts } from '../src/postmortem/doctor/similar-seeds.ts';
+import { judgeStarts } from '../src/jobs/doctor/similar-seeds.ts';
 import { examine, LOAD } from './support/doctor.js';
 import { game, project } from './support/project.js';
 import { check } from './support/seeded.js';

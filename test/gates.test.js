@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, it, vi } from 'vitest';
-import { parseGate } from '../src/plans/summary/gates.ts';
+import { parseGate } from '../src/jobs/summary/gates.ts';
 import { expectRefused } from './support/expect.js';
 import { game, project } from './support/project.js';
 import { check } from './support/seeded.js';

@@ -2,8 +2,8 @@ import { appendFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { history } from '../dist/node.js';
-import { histograms } from '../src/plans/history/charts.ts';
-import { metricDistributions } from '../src/plans/history/distribution.ts';
+import { histograms } from '../src/jobs/history/charts.ts';
+import { metricDistributions } from '../src/jobs/history/distribution.ts';
 import { game, project } from './support/project.js';
 
 const CAVES = game(`

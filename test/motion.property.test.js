@@ -1,12 +1,12 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { FindingTally } from '../src/jobs/summary/finding-tally.ts';
 import { sortFindings } from '../src/motion/finding.ts';
 import { keepNews } from '../src/motion/scan.ts';
 import { mergeMotion } from '../src/motion/settings.ts';
-import { FindingTally } from '../src/plans/summary/finding-tally.ts';
-import { surveyState, watchMotion, windowTicks } from '../src/play/survey.ts';
-import { describeTask } from '../src/report/finding-words.ts';
-import { formatFindings } from '../src/report/findings-text.ts';
+import { surveyState, watchMotion, windowTicks } from '../src/play/detect.ts';
+import { describeTask } from '../src/render/finding-words.ts';
+import { formatFindings } from '../src/render/findings-text.ts';
 import { playInProcess } from './support/run-in-process.js';
 import { check } from './support/seeded.js';
 

@@ -2,7 +2,7 @@ import { runInNewContext } from 'node:vm';
 import { transformSync } from 'esbuild';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { nameNatively } from '../src/build/native-names.ts';
+import { nameNatively } from '../src/project/bundle/native-names.ts';
 import { played, showing } from './support/expect.js';
 import { project } from './support/project.js';
 import { check } from './support/seeded.js';

@@ -1,7 +1,7 @@
 import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { addPrivateReaders } from '../src/build/private-readers.ts';
+import { addPrivateReaders } from '../src/project/bundle/private-readers.ts';
 import { checkEncoded } from '../src/state/check-encoded.ts';
 import { diff } from '../src/state/diff.ts';
 import { decode, decodeWithPrivate, encode } from '../src/state/encode.ts';

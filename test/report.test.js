@@ -4,7 +4,7 @@ import { XMLParser, XMLValidator } from 'fast-xml-parser';
 import { marked } from 'marked';
 import { expect, test } from 'vitest';
 import { report } from '../dist/node.js';
-import { drawMarkdown } from '../src/report/markdown.ts';
+import { drawMarkdown } from '../src/render/markdown.ts';
 import { browserTest, openPage } from './support/browser.js';
 import { game, project } from './support/project.js';
 import { check } from './support/seeded.js';

@@ -2,7 +2,7 @@
 import { rmSync, writeFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { Observations } from '../src/play/observations.ts';
+import { TelemetryLog } from '../src/play/telemetry.ts';
 import { game, project } from './support/project.js';
 import { check } from './support/seeded.js';
 
@@ -95,13 +95,13 @@ test('the hashes tell two plays apart exactly where some tick reported different
   });
   const play = fc.array(tick, { minLength: 2, maxLength: 2 });
   const hashesOf = (ticks) => {
-    const observations = new Observations();
+    const telemetry = new TelemetryLog();
     for (const [at, { progress, events, gold }] of ticks.entries()) {
-      observations.noteStatus({ progress }, at);
-      observations.noteMetrics({ gold }, at);
-      for (const data of events) observations.emit(at, 'hit', data);
+      telemetry.noteStatus({ progress }, at);
+      telemetry.noteMetrics({ gold }, at);
+      for (const data of events) telemetry.emit(at, 'hit', data);
     }
-    return observations.reported.hashes();
+    return telemetry.reported.hashes();
   };
   check(
     fc.property(play, play, (a, b) => {

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { seedsOf, shareFinder } from '../src/plans/plan/share.js';
+import { seedsOf, shareFinder } from '../src/jobs/plan/share.ts';
 import { expectRefused } from './support/expect.js';
 import { holdFrom, mixed, summaryOf } from './support/held.js';
 import { game, project } from './support/project.js';

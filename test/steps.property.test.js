@@ -1,8 +1,8 @@
 import { runInNewContext } from 'node:vm';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { SCRIPT_FOOTER, scriptBanner } from '../src/build/script.ts';
-import { splitIntoSteps } from '../src/build/steps.ts';
+import { splitIntoSteps } from '../src/project/bundle/split-steps.ts';
+import { SCRIPT_FOOTER, scriptBanner } from '../src/runtimes/node/bundle-script.ts';
 import { check } from './support/seeded.js';
 
 /** Top-level code as esbuild writes it. Each piece hides state somewhere, and shows it. */

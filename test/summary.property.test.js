@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { createRandom } from '../src/index.ts';
-import { BoundedGroups } from '../src/plans/summary/bounded-groups.ts';
-import { Tally } from '../src/plans/summary/tally.ts';
+import { BoundedGroups } from '../src/jobs/summary/bounded-groups.ts';
+import { Tally } from '../src/jobs/summary/tally.ts';
 import { mixed, summaryOf } from './support/held.js';
 import { project } from './support/project.js';
 import { playPlan } from './support/runs.js';

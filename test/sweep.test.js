@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, it, vi } from 'vitest';
-import { parseVary } from '../src/plans/sweep/vary.ts';
+import { parseVary } from '../src/jobs/sweep/vary.ts';
 import { expectRefused } from './support/expect.js';
 import { BLOCK, game, project } from './support/project.js';
 import { check } from './support/seeded.js';

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { readTape, TapeRecorder } from '../src/workers/tape.ts';
+import { readTape, TapeRecorder } from '../src/workers/viewer/frame-cache.ts';
 import { check } from './support/seeded.js';
 
 const rarely = (usual, other) => fc.oneof({ arbitrary: fc.constant(usual), weight: 6 }, other);

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { TimerQueue } from '../src/play/timer-queue.ts';
+import { TimerQueue } from '../src/play/time/timer-queue.ts';
 import { played } from './support/expect.js';
 import { game, project } from './support/project.js';
 import { comparable, expectReplays, playPlan } from './support/runs.js';

@@ -1,7 +1,7 @@
 // `--detach`: the same command again in a process of its own, which is heard until it is live.
 import { spawn } from 'node:child_process';
 import { Interrupted, usageError } from '../errors.js';
-import { lines, table } from '../report/text.js';
+import { lines, table } from '../render/text.js';
 import type { EXIT, Session } from './session.js';
 
 const MARK = 'RUNBACK_DETACHED';

@@ -1,11 +1,11 @@
 // Flags that more than one command takes.
 import { type Command, InvalidArgumentError, Option } from 'commander';
+import { KEEP_CHOICES } from '../formats/plan-record.js';
 import type { MotionSettings } from '../game/config.js';
 import { matchName } from '../game/nearest.js';
 import { parseNumber } from '../game/words.js';
+import { RULES, type Rule, refusalOf } from '../jobs/option-rules.js';
 import { MOTION_NAMES, MOTION_SETTINGS, motionFlag, settingProblem } from '../motion/settings.js';
-import { RULES, type Rule, refusalOf } from '../plans/option-rules.js';
-import { KEEP_CHOICES } from '../store/plan-record.js';
 
 /** Reads a flag's text, and holds it to the rule that `runback/node` has for the same option. */
 export function parserOf(rule: Rule) {

@@ -1,7 +1,7 @@
 import { openSync, writeFileSync } from 'node:fs';
 import { fileError, messageOf, type Warning } from '../errors.js';
-import type { JobOptions, LiveOptions } from '../plans/job.js';
-import { type Commands, printable, programName, shellQuote } from '../report/text.js';
+import { type Commands, printable, programName, shellQuote } from '../render/text.js';
+import type { JobOptions, LiveOptions } from '../schedule/job.js';
 import { tellLauncher } from './detach.js';
 import { hidePassword } from './password.js';
 import { ProgressDisplay } from './progress.js';

@@ -1,5 +1,5 @@
 // What the server and the pages both know of a launch.
-import type { LiveView } from '../plans/live/follow-live.js';
+import type { LiveView } from '../jobs/live/follow-live.js';
 
 const OF_ALL = ['pace', 'keep'] as const;
 const OF_MANY_RUNS = ['sample', 'isolate', ...OF_ALL] as const;

@@ -1,6 +1,6 @@
 // Starts jobs that outlast their request, and remembers what became of the latest.
 import { Interrupted, messageOf, RunbackError, type Warning } from '../errors.js';
-import type { JobOptions, LiveOptions } from '../plans/job.js';
+import type { JobOptions, LiveOptions } from '../schedule/job.js';
 import type { Launched } from './launch.js';
 import type { Desk } from './routes/desk.js';
 

@@ -1,14 +1,14 @@
 // From a launch to the job that its command calls.
 import { z } from 'zod';
 import { usageError } from '../errors.js';
+import type { Keep } from '../formats/plan-record.js';
 import { parseNumber } from '../game/words.js';
-import { compare } from '../plans/compare/compare.js';
-import type { JobOptions, LiveOptions } from '../plans/job.js';
-import { checkValues, RULES } from '../plans/option-rules.js';
-import { planStart } from '../plans/plan/plan-start.js';
-import { start } from '../plans/start.js';
-import { sweep } from '../plans/sweep/sweep.js';
-import type { Keep } from '../store/plan-record.js';
+import { compare } from '../jobs/compare/compare.js';
+import { checkValues, RULES } from '../jobs/option-rules.js';
+import { planStart } from '../jobs/plan/plan-start.js';
+import { start } from '../jobs/start.js';
+import { sweep } from '../jobs/sweep/sweep.js';
+import type { JobOptions, LiveOptions } from '../schedule/job.js';
 import { KINDS, type Kind, type Launch, type TextFlag, takesFlag } from './launch.js';
 
 export const WORDS = z.array(z.string()).max(1000);

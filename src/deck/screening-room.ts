@@ -5,9 +5,9 @@ import { writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { RunbackError, usageError } from '../errors.js';
-import type { JobOptions } from '../plans/job.js';
-import { NoWorld, openViewer, type Viewer } from '../postmortem/viewer.js';
-import type { Overview } from '../workers/film.js';
+import { NoWorld, openViewer, type Viewer } from '../jobs/viewer/viewer.js';
+import type { JobOptions } from '../schedule/job.js';
+import type { Overview } from '../workers/viewer/protocol.js';
 
 /** Each viewer is a process, and each upload a file. The one that was used longest ago goes first. */
 const MAX_VIEWERS = 4;

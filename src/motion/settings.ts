@@ -41,7 +41,7 @@ export const MOTION_NAMES = Object.keys(MOTION_SETTINGS) as (keyof MotionSetting
 
 /** `windowS` is `--window`, and `clusterSize` is `--cluster-size`. */
 export const motionFlag = (name: string) =>
-  `--${name.replace(/S$/, '').replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
+  `--${name.replace(/S$/, '').replace(/[A-Z]/g, (message) => `-${message.toLowerCase()}`)}`;
 
 /** The last layer that gives a setting wins. */
 export function mergeMotion(...layers: (Partial<MotionSettings> | undefined)[]): MotionSettings {

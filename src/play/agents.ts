@@ -1,8 +1,8 @@
 // Calls `agents`, `zones` and `terrain`, and holds their results to the contract.
 import type { Agent, Terrain } from '../game/contract.js';
 import { describeValue, isObject } from '../state/json.js';
+import { HOOK } from './call-state.js';
 import { ContractError, wrongResult } from './hook-results.js';
-import { HOOK } from './pulse.js';
 import type { Run } from './run.js';
 
 /** None for a game with no `agents` hook. */

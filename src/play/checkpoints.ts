@@ -1,7 +1,7 @@
+import type { Checkpoint } from '../formats/recording.js';
 import { mayHavePrivateFields } from '../state/private-fields.js';
-import { realNow } from './ambient.js';
-import type { Checkpoint } from './recording.js';
 import type { Run, Watcher } from './run.js';
+import { realNow } from './time/virtual-globals.js';
 
 /** One save and hash costs from a fifth of a tick to over a hundred, so no fixed interval fits. */
 const SHARE_OF_TIME = 0.01;

@@ -1,14 +1,15 @@
 // Whether a replay kept to what a run's record holds: its checkpoints, its last state, its fault,
 // and what the game reported on the way.
+
+import type { Outcome, Telemetry } from '../formats/run-record.js';
 import { type Difference, diff } from '../state/diff.js';
 import type { Json } from '../state/json.js';
 import { mayHavePrivateFields } from '../state/private-fields.js';
 import type { CheckpointReport } from './checkpoints.js';
 import { sameFault } from './faults.js';
-import { EVENTS_KEPT, TIMELINE_KEPT } from './observations.js';
-import type { Observed, Outcome } from './record.js';
 import type { ReportedLog } from './reported.js';
 import type { Run } from './run.js';
+import { EVENTS_KEPT, TIMELINE_KEPT } from './telemetry.js';
 
 /** What a replay's end shows, beyond its outcome. */
 export interface ReplayEnd {
@@ -40,7 +41,7 @@ export interface Divergence {
 const OUTCOMES: Record<string, string> = { success: 'won', lost: 'lost', draw: 'draw' };
 
 export function readReplayEnd(run: Run): ReplayEnd {
-  const end: ReplayEnd = { outcome: run.observations.reported.outcome };
+  const end: ReplayEnd = { outcome: run.telemetry.reported.outcome };
   try {
     if (mayHavePrivateFields()) end.publicHash = run.hashState(true);
   } catch {
@@ -64,18 +65,18 @@ export function findDivergence(recorded: Outcome, replayed: Replayed): Divergenc
 /** A replay that has been played as far as `tick`. */
 interface PartReplayed {
   tick: number;
-  observed: Observed;
+  observed: Telemetry;
   checkpoints?: CheckpointReport;
   /** It met a fault there, and the run went on. */
   endedEarly?: boolean;
 }
 
 export function findDivergenceSoFar(
-  recorded: Observed | undefined,
+  recorded: Telemetry | undefined,
   { tick, observed, checkpoints, endedEarly }: PartReplayed,
 ): Divergence | undefined {
   // The middle of a long list is dropped as it grows, so only its head can be compared.
-  const headOf = ({ events, timeline }: Observed) => ({
+  const headOf = ({ events, timeline }: Telemetry) => ({
     events: events.slice(0, EVENTS_KEPT.head).filter((event) => event.tick < tick),
     timeline: timeline.slice(0, TIMELINE_KEPT.head).filter((change) => change.tick <= tick),
   });
@@ -107,7 +108,7 @@ export function findReportedDivergence(
   if (!hasWholeReports(recorded)) return undefined;
   const { verdict, reason, ticks, fault } = recorded;
   const said = OUTCOMES[verdict];
-  const listsOf = ({ events, timeline, pauses, milestones, dropped, metrics }: Observed) => ({
+  const listsOf = ({ events, timeline, pauses, milestones, dropped, metrics }: Telemetry) => ({
     ...{ events, timeline, pauses, milestones, dropped },
     ...(!skipMetrics && { metrics }),
   });
@@ -119,7 +120,7 @@ export function findReportedDivergence(
     ticks,
   );
   if (inLists || !recorded.reportedHashes) return inLists;
-  const hashesOf = ({ reportedHashes }: Observed) => ({
+  const hashesOf = ({ reportedHashes }: Telemetry) => ({
     reportedHashes: { ...reportedHashes, ...(skipMetrics && { metrics: 0 }) },
   });
   return inReported(hashesOf(recorded), hashesOf(outcome), ticks);
@@ -134,7 +135,7 @@ function inState(checkpoints: CheckpointReport | undefined, endTick?: number) {
   return { kind: 'state', tick, exact, lastGoodTick, differences: [] } satisfies Divergence;
 }
 
-type Lists = Partial<Pick<Observed, 'events' | 'timeline' | 'pauses' | 'milestones'>> &
+type Lists = Partial<Pick<Telemetry, 'events' | 'timeline' | 'pauses' | 'milestones'>> &
   Record<string, unknown>;
 
 function inReported(expected: Lists, actual: Lists, lastTick: number): Divergence | undefined {

@@ -1,7 +1,7 @@
+import type { Ending, Fault } from '../formats/run-record.js';
+import type { Hook } from '../game/hooks.js';
 import { describeValue, isObject } from '../state/json.js';
 import { ContractError } from './hook-results.js';
-import type { Hook } from './pulse.js';
-import type { Ending, Fault } from './record.js';
 
 export interface Frame {
   name: string;

@@ -3,8 +3,8 @@ import type { Agent } from '../game/contract.js';
 import { zoneOf } from '../motion/sighting.js';
 import { hash } from '../state/hash.js';
 import { readAgents, readTerrain } from './agents.js';
+import { HOOK } from './call-state.js';
 import { wrongResult } from './hook-results.js';
-import { HOOK } from './pulse.js';
 import type { Run } from './run.js';
 
 export interface Frame {

@@ -113,3 +113,12 @@ export function hashResult(
 ): string {
   return hash(encodeResult(hook, state, ignore, { publicOnly, borrow: true }));
 }
+
+/** Keeps the paths in `ignore`, which `load` may need, unless they cannot be stored. */
+export function encodeWhole(state: unknown, ignore: Ignore | undefined): Json {
+  try {
+    return encode(state);
+  } catch {
+    return encodeResult('save', state, ignore);
+  }
+}

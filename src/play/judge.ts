@@ -1,6 +1,6 @@
+import type { Ending } from '../formats/run-record.js';
 import type { Status } from '../game/contract.js';
 import { type Limits, secondsToTicks } from '../game/limits.js';
-import type { Ending } from './record.js';
 
 const OUTCOMES = { won: 'success', lost: 'lost', draw: 'draw' } as const;
 

@@ -1,12 +1,12 @@
+import type { InputLog } from '../formats/recording.js';
+import { assembleSnapshot } from '../formats/snapshot.js';
 import { type Game, type Options, scenariosOf } from '../game/contract.js';
 import { compileIgnore } from '../state/ignore.js';
 import { describeValue } from '../state/json.js';
-import { realNow } from './ambient.js';
 import { CheckpointBudget, CheckpointList } from './checkpoints.js';
-import { ContractError, copyInputs, copyResult, hashResult } from './hook-results.js';
-import type { InputLog } from './recording.js';
+import { ContractError, copyInputs, copyResult, encodeWhole, hashResult } from './hook-results.js';
 import { checkpointHook } from './run.js';
-import { assembleSnapshot, captureState } from './snapshot.js';
+import { realNow } from './time/virtual-globals.js';
 
 export interface Recorder<W, I> {
   /** Call this before every tick, with that tick's inputs, even if there are none. */
@@ -76,7 +76,12 @@ export function createRecorder<W, I, O>(
       }
     },
     snapshot(world) {
-      const at = { tick, log, checkpoints: checkpoints.items, state: captureState(adapter, world) };
+      const at = {
+        tick,
+        log,
+        checkpoints: checkpoints.items,
+        state: encodeWhole(game.save(world), ignore),
+      };
       return JSON.stringify(
         assembleSnapshot(game.name, { seed: setup.seed, scenario, options }, at),
       );

@@ -1,19 +1,10 @@
 // What a game reports on its way: its status, its events and its metrics. A state's hash misses
 // whatever `save` leaves out, so two plays are the same only if these agree too.
+
+import type { GameEvent, ReportedHashes } from '../formats/run-record.js';
 import type { Status } from '../game/contract.js';
 import { avalanche, hashWord } from '../state/hash.js';
 import type { Json } from '../state/json.js';
-import type { GameEvent } from './record.js';
-
-/**
- * Each is a sum over the ticks so far, modulo 2^32. Two plays that began at different ticks can
- * therefore be compared by what each has gained since a tick that both have.
- */
-export interface ReportedHashes {
-  status: number;
-  events: number;
-  metrics: number;
-}
 
 /** What was reported at one tick. */
 export type Reported = {

@@ -1,29 +1,29 @@
+import { type InputLog, readInputs } from '../formats/recording.js';
+import type { Ending, GameEvent, Outcome } from '../formats/run-record.js';
 import type { Game, Setup, Status } from '../game/contract.js';
 import { type Limits, secondsToTicks } from '../game/limits.js';
 import { createBotRandom } from '../game/random.js';
 import { decode } from '../state/encode.js';
 import { compileIgnore, type Ignore } from '../state/ignore.js';
 import { cloneJson, type Json } from '../state/json.js';
+import { type CallState, HOOK } from './call-state.js';
 import { describeError, type Explanation, faultEnding } from './faults.js';
-import type { GameClock } from './game-clock.js';
 import {
   checkStatus,
   copyInputs,
   copyResult,
   encodeResult,
+  encodeWhole,
   hashResult,
   wrongResult,
 } from './hook-results.js';
 import { ABORTED, Judge } from './judge.js';
-import { Observations, type Recent } from './observations.js';
-import { HOOK, type Pulse } from './pulse.js';
-import type { Ending, GameEvent, Outcome } from './record.js';
-import { type InputLog, readInputs } from './recording.js';
-import { captureState } from './snapshot.js';
+import { type Recent, TelemetryLog } from './telemetry.js';
+import type { GameClock } from './time/game-clock.js';
 
 /** What a run needs from the place where it executes. */
 export interface Host {
-  pulse: Pulse;
+  calls: CallState;
   clock: GameClock;
   explain(error: unknown): Explanation;
   /** Takes what belongs to this machine, such as a build's path, out of a message. */
@@ -64,14 +64,14 @@ const REACHED: Ending = { verdict: 'aborted', reason: 'reached the last tick ask
 export class Run {
   readonly game: Game;
   readonly clock: GameClock;
-  readonly observations = new Observations();
+  readonly telemetry = new TelemetryLog();
   world: unknown;
   tick = 0;
   /** At this tick. */
   status: Status = {};
   private readonly spec: RunSpec;
   private readonly host: Host;
-  private readonly pulse: Pulse;
+  private readonly calls: CallState;
   private readonly judge: Judge;
   private readonly ignore: Ignore | undefined;
   private readonly invariants: { name: string; check(world: unknown): unknown }[];
@@ -87,7 +87,7 @@ export class Run {
     this.game = game;
     this.spec = spec;
     this.host = host;
-    this.pulse = host.pulse;
+    this.calls = host.calls;
     this.clock = host.clock;
     this.judge = new Judge(spec.limits, game.ticksPerSecond ?? 1);
     this.ignore = compileIgnore(game.ignore);
@@ -104,7 +104,7 @@ export class Run {
     try {
       this.world = await this.clock.wait(this.makeWorld());
       if (this.world === undefined) {
-        throw wrongResult(`${this.pulse.hook}()`, this.world, 'the world');
+        throw wrongResult(`${this.calls.hook}()`, this.world, 'the world');
       }
       this.created = true;
       await this.loop();
@@ -127,19 +127,19 @@ export class Run {
       reason,
       ticks,
       stateHash,
-      ...this.observations.summarize(),
+      ...this.telemetry.summarize(),
       diagnostics,
       fault,
     };
   }
 
   recent(): Recent {
-    return this.observations.recent();
+    return this.telemetry.recent();
   }
 
   /** Marks the start of a call into the game. */
   enter(hook: number): void {
-    this.pulse.enter(hook, this.tick);
+    this.calls.enter(hook, this.tick);
   }
 
   /** The encoded `save`, less `ignore`. */
@@ -149,7 +149,7 @@ export class Run {
 
   /** The encoded `save`, whole, as `load` needs it. */
   capture(): Json {
-    return captureState(this.game, this.world, this.read('save'));
+    return encodeWhole(this.read('save'), this.ignore);
   }
 
   /** The hash of `state()`. */
@@ -180,7 +180,7 @@ export class Run {
   private read(hook: 'save' | 'fingerprint'): unknown {
     this.enter(HOOK[hook]);
     const state = this.game[hook]?.(this.world);
-    this.pulse.beginEncoding();
+    this.calls.beginEncoding();
     return state;
   }
 
@@ -195,11 +195,11 @@ export class Run {
   }
 
   private async loop(): Promise<void> {
-    const { game, observations, clock } = this;
+    const { game, telemetry, clock } = this;
     const { replay, record, gate, beforeTick, onEvent } = this.spec;
     const logged = replay && readInputs(replay);
     const emit = (type: string, data?: unknown) => {
-      const event = observations.emit(this.tick, type, data);
+      const event = telemetry.emit(this.tick, type, data);
       onEvent?.(event);
     };
     let bot: Bot | undefined;
@@ -235,7 +235,7 @@ export class Run {
     this.enter(HOOK.status);
     const status = checkStatus(this.game.status(world, tick));
     this.status = status;
-    this.observations.noteStatus(status, tick);
+    this.telemetry.noteStatus(status, tick);
     this.ending = this.brokenInvariant() ?? this.verdictOn(status);
     if (tick >= this.due) this.visitWatchers();
     return this.ending === undefined;
@@ -245,7 +245,7 @@ export class Run {
     for (const { name, check } of this.invariants) {
       this.enter(HOOK.invariants);
       const holds = check(this.world);
-      if (holds === false) return faultEnding('invariant', name, this.pulse);
+      if (holds === false) return faultEnding('invariant', name, this.calls);
       if (holds !== true) throw wrongResult(`invariants.${name}()`, holds, 'true or false');
     }
     return undefined;
@@ -253,7 +253,7 @@ export class Run {
 
   private verdictOn(status: Status): Ending | undefined {
     const { until } = this.spec;
-    const { stopRequested } = this.pulse;
+    const { stopRequested } = this.calls;
     if (until === undefined) return this.judge.judge(status, this.tick, stopRequested);
     if (this.tick >= until) return REACHED;
     return stopRequested ? ABORTED : undefined;
@@ -281,7 +281,7 @@ export class Run {
     if (!this.game.metrics || this.sampledAt === this.tick) return;
     this.sampledAt = this.tick;
     this.enter(HOOK.metrics);
-    this.observations.noteMetrics(this.game.metrics(this.world), this.tick);
+    this.telemetry.noteMetrics(this.game.metrics(this.world), this.tick);
   }
 
   private createBot(): Bot {
@@ -330,7 +330,7 @@ export class Run {
 
   private fail(error: unknown): void {
     const { host } = this;
-    const place = { hook: this.pulse.hook, tick: this.tick };
+    const place = { hook: this.calls.hook, tick: this.tick };
     // Reading a large source map is slow, and is not the game hanging.
     this.enter(HOOK.idle);
     this.end(faultEnding('error', host.tidy(describeError(error)), place, host.explain(error)));

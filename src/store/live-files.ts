@@ -3,10 +3,10 @@
 import { mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { hostname } from 'node:os';
 import { join } from 'node:path';
-import { SCHEMA } from '../play/record.js';
+import type { Estimate, Live, LivePlan, LiveRun } from '../formats/live-record.js';
+import { SCHEMA } from '../formats/run-record.js';
 import { isObject } from '../state/json.js';
 import { replaceFile } from './files.js';
-import type { Estimate, Live, LivePlan, LiveRun } from './live-record.js';
 
 export interface Owner {
   pid: number;

@@ -2,12 +2,12 @@
 // indexes whatever was appended since, and starts over if the file is no longer the one it knew.
 import { statSync } from 'node:fs';
 import { fileError, type Warning } from '../errors.js';
+import { badKey } from '../formats/check-record.js';
 import { hash } from '../state/hash.js';
 import { isObject } from '../state/json.js';
 import { isGrowing, type Line, readLines, readRange, toText } from './files.js';
 import { filterIndexes } from './filter.js';
 import { refuseNewer } from './schema.js';
-import { badKey } from './shape.js';
 import { insertRows, type Sql, type SqlValue } from './sqlite.js';
 import { TABLES, type Table } from './tables.js';
 import { TRAIT_TABLES } from './trait-index.js';

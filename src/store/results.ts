@@ -1,12 +1,12 @@
 import { accessSync, constants, existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { type RunRecord, VERDICTS } from '../play/record.js';
+import { badKey } from '../formats/check-record.js';
+import type { PlanRecord, Summary } from '../formats/plan-record.js';
+import { type RunRecord, VERDICTS } from '../formats/run-record.js';
 import { readRange, toText } from './files.js';
 import { type Filter, type Row, selection } from './filter.js';
 import { IdFinder } from './id-finder.js';
 import { catchUp, createTables, INDEX_FILE } from './log-index.js';
-import type { PlanRecord, Summary } from './plan-record.js';
-import { badKey } from './shape.js';
 import { isSqlError, openSql, type Sql } from './sqlite.js';
 import type { Store } from './store.js';
 import { type Entries, type Found, TABLES, type Table } from './tables.js';

@@ -1,7 +1,7 @@
 // Keeps this Runback from reading, or adding to, what a newer one wrote.
 import { existsSync, statSync } from 'node:fs';
 import { fileError } from '../errors.js';
-import { SCHEMA } from '../play/record.js';
+import { SCHEMA } from '../formats/run-record.js';
 import { readRange, toText } from './files.js';
 
 /** Far longer than a usual record. Whatever lies between the ends is checked when it is indexed. */

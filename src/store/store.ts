@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, readdirSync, writeFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import type { Warning } from '../errors.js';
-import type { Recording } from '../play/recording.js';
+import type { Recording } from '../formats/recording.js';
 import { appendLines, cannotWrite, readLines, toText } from './files.js';
 import { LiveFiles } from './live-files.js';
 import { refuseNewerEnds } from './schema.js';

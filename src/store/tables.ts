@@ -1,7 +1,7 @@
-import type { RunRecord } from '../play/record.js';
-import type { ComparisonRecord } from './comparison-record.js';
-import type { PlanRecord } from './plan-record.js';
-import type { SweepRecord } from './sweep-record.js';
+import type { ComparisonRecord } from '../formats/comparison-record.js';
+import type { PlanRecord } from '../formats/plan-record.js';
+import type { RunRecord } from '../formats/run-record.js';
+import type { SweepRecord } from '../formats/sweep-record.js';
 
 /** Each is a file of JSON lines, and a table of the index. */
 export const TABLES = ['runs', 'plans', 'comparisons', 'sweeps'] as const;

@@ -1,7 +1,7 @@
 // Finds runs by their traits. runs.jsonl is cut into blocks, and each is indexed when a query first
 // reaches it: other commands pay nothing, and a first page or a plan needs only its own blocks.
 // A lot is the runs of a block that share plan, scenario and verdict.
-import type { RunRecord } from '../play/record.js';
+import type { RunRecord } from '../formats/run-record.js';
 import { type Filter, type Row, selection } from './filter.js';
 import { insertRows, type Sql, type SqlValue } from './sqlite.js';
 import { METRIC_NAMES, metricOf, type TraitFilter, traitsOf, traitsWanted } from './traits.js';

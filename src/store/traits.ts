@@ -1,6 +1,7 @@
 // What a plan's summary counts a run under. It has no Node built-ins, so pages can use it too.
+
+import { isFailure, type RunRecord } from '../formats/run-record.js';
 import { taskOf } from '../motion/scan.js';
-import { isFailure, type RunRecord } from '../play/record.js';
 
 /** In a filter, a missing or empty text, such as a reason or a site: an address cannot hold one. */
 export const NONE = '(none)';

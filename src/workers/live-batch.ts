@@ -1,23 +1,23 @@
-import type { LiveRun } from '../store/live-record.js';
-import type { Beacon, GameInfo, PlaySpec, RunTicket } from './protocol.js';
+import type { LiveRun } from '../formats/live-record.js';
+import type { GameInfo, LiveUpdate, PlayRequest, RunKey } from './protocol.js';
 
 /** Which run of a batch is under way, and how far it is, by what its worker has said. */
 export class LiveBatch {
   private readonly shared: Pick<LiveRun, 'game' | 'build' | 'ticksPerSecond'>;
-  private readonly spec: PlaySpec;
-  private readonly tickets: RunTicket[];
+  private readonly spec: PlayRequest;
+  private readonly keys: RunKey[];
   private index = 0;
-  private news: Partial<Beacon> = {};
+  private news: Partial<LiveUpdate> = {};
   private sinceMs = Date.now();
 
-  constructor(game: GameInfo, build: string, spec: PlaySpec, tickets: RunTicket[]) {
+  constructor(game: GameInfo, build: string, spec: PlayRequest, keys: RunKey[]) {
     this.shared = { game: game.name, build, ticksPerSecond: game.ticksPerSecond };
     this.spec = spec;
-    this.tickets = tickets;
+    this.keys = keys;
   }
 
-  hear(beacon: Beacon): void {
-    const index = this.tickets.findIndex(({ seed }) => seed === beacon.seed);
+  hear(beacon: LiveUpdate): void {
+    const index = this.keys.findIndex(({ seed }) => seed === beacon.seed);
     if (index < this.index) return;
     this.moveTo(index);
     Object.assign(this.news, beacon);
@@ -32,11 +32,11 @@ export class LiveBatch {
   }
 
   seedOf(id: string): number | undefined {
-    return this.tickets.find((ticket) => ticket.id === id)?.seed;
+    return this.keys.find((key) => key.id === id)?.seed;
   }
 
   get run(): LiveRun | undefined {
-    const ticket = this.tickets[this.index];
+    const key = this.keys[this.index];
     const { planId, scenario, options, limits, live } = this.spec;
     const unheard = {
       tick: 0,
@@ -47,8 +47,8 @@ export class LiveBatch {
       agents: [],
     };
     return (
-      ticket && {
-        ...ticket,
+      key && {
+        ...key,
         ...this.shared,
         ...{ planId, scenario, options, limits, pace: live?.pace ?? null },
         ...unheard,

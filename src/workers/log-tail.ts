@@ -1,5 +1,5 @@
+import type { LogLine } from '../formats/run-record.js';
 import { BoundedList } from '../play/bounded-list.js';
-import type { LogLine } from '../play/record.js';
 
 const KEPT_LINES = 50;
 const MAX_LINE = 1000;

@@ -1,8 +1,13 @@
 // What a parent and its workers say to each other. Calls go down over Node's IPC channel. Answers
 // come up as lines of tab-separated JSON, written synchronously, so that a dying worker is heard.
-import type { Build } from '../build/build.js';
-import type { Lookups } from '../build/lookups.js';
+
 import type { ErrorKind } from '../errors.js';
+import type { Build, Lookups } from '../formats/build.js';
+import type { LiveRun } from '../formats/live-record.js';
+import type { Contents } from '../formats/parse-snapshot.js';
+import type { Keep } from '../formats/plan-record.js';
+import type { Checkpoint, InputLog } from '../formats/recording.js';
+import type { PlanSeeds, Shard } from '../formats/run-record.js';
 import type { Catalogue, MenuResult } from '../game/catalogue.js';
 import type { MotionSettings } from '../game/config.js';
 import type { Game, Options } from '../game/contract.js';
@@ -11,19 +16,14 @@ import type { Outline } from '../game/outline.js';
 import type { Request, RequestContext, Resolved } from '../game/request.js';
 import type { Finding } from '../motion/finding.js';
 import type { Scan, ScanSettings } from '../motion/scan.js';
-import type { Contents } from '../play/capture.js';
 import type { CheckpointReport } from '../play/checkpoints.js';
+import type { Sketch } from '../play/detect.js';
 import type { ReplayEnd } from '../play/divergence.js';
 import type { Place } from '../play/faults.js';
-import type { PlanSeeds, Shard } from '../play/record.js';
-import type { Checkpoint, InputLog } from '../play/recording.js';
-import type { Sketch } from '../play/survey.js';
+import type { Exam, ExamNotes } from '../runtimes/node/doctor/exam.js';
 import type { Json } from '../state/json.js';
-import type { LiveRun } from '../store/live-record.js';
-import type { Keep } from '../store/plan-record.js';
-import type { Exam, ExamNotes } from './exam.js';
-import type { FilmSpec, Overview, Parted, Reel, ReelRequest } from './film.js';
-import type { Stretch } from './tape.js';
+import type { FrameChunk } from './viewer/frame-cache.js';
+import type { Overview, Parted, Reel, ReelRequest, ViewRequest } from './viewer/protocol.js';
 
 export const ANSWER_FD = 4;
 /** Both ways. Its closing tells the supervisor that the parent is gone. */
@@ -38,13 +38,13 @@ export interface GameInfo {
   hooks: (keyof Game)[];
 }
 
-export interface RunTicket {
+export interface RunKey {
   id: string;
   seed: number;
 }
 
 /** How to play a batch of runs. */
-export interface PlaySpec {
+export interface PlayRequest {
   scenario: string;
   options: Options;
   limits: Limits;
@@ -97,14 +97,14 @@ export interface Calls {
   readSnapshot(text: string): Contents;
   outline(stored: { scenario?: string; options?: Options }, configLimits: Partial<Limits>): Outline;
   /** Holds one run open, for the four calls below. */
-  openFilm(spec: FilmSpec): null;
+  openReplay(spec: ViewRequest): null;
   /** A run that is too large for a tape gives none. */
-  overview(taped: boolean): Overview & { tape?: Stretch[] };
+  overview(taped: boolean): Overview & { tape?: FrameChunk[] };
   reel(request: ReelRequest): Reel;
   stateAt(tick: number): Json;
   /** Where the plays so far have left the recorded run, if they have. */
   parted(): Parted | null;
-  play(spec: PlaySpec, runs: RunTicket[]): null;
+  play(spec: PlayRequest, runs: RunKey[]): null;
 }
 
 export interface Call {
@@ -169,7 +169,7 @@ export type Answer =
   | [kind: 'debugger', url: string];
 
 /** How far a live run is. The supervisor knows only the seed and the tick. */
-export type Beacon = Pick<LiveRun, 'seed' | 'tick'> &
+export type LiveUpdate = Pick<LiveRun, 'seed' | 'tick'> &
   Partial<Pick<LiveRun, 'state' | 'progress' | 'timeline' | 'milestones' | 'agents'>>;
 
 /** To the supervisor, one to a line. */

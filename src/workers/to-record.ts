@@ -1,27 +1,27 @@
-import { type Outcome, type RunRecord, SCHEMA } from '../play/record.js';
-import type { GameInfo, PlaySpec, RunTicket } from './protocol.js';
+import { type Outcome, type RunRecord, SCHEMA } from '../formats/run-record.js';
+import type { GameInfo, PlayRequest, RunKey } from './protocol.js';
 
 interface Origin {
-  spec: PlaySpec;
-  ticket: RunTicket;
+  spec: PlayRequest;
+  key: RunKey;
   game: Pick<GameInfo, 'name' | 'ticksPerSecond'>;
   build: string;
 }
 
 export function toRecord(
-  { spec, ticket, game, build }: Origin,
+  { spec, key, game, build }: Origin,
   outcome: Outcome,
   { log, startedAt, durationMs }: Pick<RunRecord, 'log' | 'startedAt' | 'durationMs'>,
 ): RunRecord {
   return {
     schema: SCHEMA,
-    id: ticket.id,
+    id: key.id,
     planId: spec.planId,
     game: game.name,
     build,
     node: process.version,
     scenario: spec.scenario,
-    seed: ticket.seed,
+    seed: key.seed,
     options: spec.options,
     ...outcome,
     limits: spec.limits,

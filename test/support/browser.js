@@ -1,5 +1,5 @@
 import { expect, onTestFinished } from 'vitest';
-import { CHROMIUM_FLAGS, CHROMIUM_NAMES } from '../../src/workers/browser/chromium.ts';
+import { CHROMIUM_FLAGS, CHROMIUM_NAMES } from '../../src/runtimes/page/chromium.ts';
 import { needs } from './needs.js';
 
 const { path, test } = needs(...CHROMIUM_NAMES);

@@ -1,5 +1,5 @@
 import { test } from 'vitest';
-import { findProgram } from '../../src/workers/browser/chromium.ts';
+import { findProgram } from '../../src/runtimes/page/chromium.ts';
 
 /**
  * For tests that run another program. Gives its `path`, from PATH or a variable such as

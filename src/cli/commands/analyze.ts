@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
-import { RULES } from '../../plans/option-rules.js';
-import { formatCapture, formatOpening, formatRest } from '../../report/analyze-text.js';
+import { RULES } from '../../jobs/option-rules.js';
+import { formatCapture, formatOpening, formatRest } from '../../render/analyze-text.js';
 import { addMotionFlags, motionOf, newFieldsFlag, parserOf } from '../flags.js';
 import type { Session } from '../session.js';
 
@@ -15,7 +15,7 @@ export function addAnalyze(program: Command, session: Session): void {
     .option('--current', "replay a run on today's code, in place of the build that made it")
     .addOption(newFieldsFlag());
   addMotionFlags(command).action(async (target: string, flags) => {
-    const { analyze } = await import('../../postmortem/analyze.js');
+    const { analyze } = await import('../../jobs/analyze/analyze.js');
     const result = await analyze({
       ...session.job,
       ...flags,

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
-import { RULES } from '../../plans/option-rules.js';
-import { formatClean } from '../../report/store-text.js';
+import { RULES } from '../../jobs/option-rules.js';
+import { formatClean } from '../../render/store-text.js';
 import { parserOf } from '../flags.js';
 import type { Session } from '../session.js';
 
@@ -12,7 +12,7 @@ export function addClean(program: Command, session: Session): void {
     .option('--all', 'remove every build and recording')
     .option('--dry-run', 'only say what would go')
     .action(async ({ olderThan, ...flags }) => {
-      const { clean } = await import('../../plans/clean.js');
+      const { clean } = await import('../../jobs/clean.js');
       session.finish(
         await clean({ ...session.job, ...flags, olderThanDays: olderThan }),
         formatClean,

@@ -1,14 +1,14 @@
 import { type Command, Option } from 'commander';
 import { usageError } from '../../errors.js';
-import type { CompareOptions, ComparisonSet } from '../../plans/compare/compare.js';
-import { oneOf, RULES } from '../../plans/option-rules.js';
+import type { ComparisonRecord } from '../../formats/comparison-record.js';
+import type { CompareOptions, ComparisonSet } from '../../jobs/compare/compare.js';
+import { oneOf, RULES } from '../../jobs/option-rules.js';
 import {
   describeComparison,
   formatComparison,
   formatComparisonSet,
-} from '../../report/comparison-text.js';
-import { faultsOfB } from '../../report/comparison-words.js';
-import type { ComparisonRecord } from '../../store/comparison-record.js';
+} from '../../render/comparison-text.js';
+import { faultsOfB } from '../../render/comparison-words.js';
 import { detached } from '../detach.js';
 import {
   addLiveFlags,
@@ -104,12 +104,12 @@ async function ofPlans([a, b, ...extra]: string[], words: string[], options: Com
   if (stray !== undefined) {
     throw usageError(`--plans takes two finished plans and plays nothing. Drop "${stray}".`);
   }
-  const { comparePlans } = await import('../../plans/compare/compare-plans.js');
+  const { comparePlans } = await import('../../jobs/compare/compare-plans.js');
   return comparePlans({ ...options, a, b });
 }
 
 async function play(session: Session, options: CompareOptions) {
-  const { compare } = await import('../../plans/compare/compare.js');
+  const { compare } = await import('../../jobs/compare/compare.js');
   const noteSample = rolledSampleNote(session, options);
   return compare({
     ...options,

@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import type { Command } from 'commander';
-import { RULES } from '../../plans/option-rules.js';
-import { bold, dim, lines } from '../../report/text.js';
+import { RULES } from '../../jobs/option-rules.js';
+import { bold, dim, lines } from '../../render/text.js';
 import { parserOf } from '../flags.js';
 import type { Session } from '../session.js';
 

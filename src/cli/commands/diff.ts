@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { formatDiff } from '../../report/replay-text.js';
+import { formatDiff } from '../../render/replay-text.js';
 import { newFieldsFlag } from '../flags.js';
 import type { Session } from '../session.js';
 
@@ -9,7 +9,7 @@ export function addDiff(program: Command, session: Session): void {
     .description('the first input or field at which two runs part')
     .addOption(newFieldsFlag())
     .action(async (a: string, b: string, flags) => {
-      const { diff } = await import('../../postmortem/diff-runs.js');
+      const { diff } = await import('../../jobs/diff/diff.js');
       const result = await diff({
         ...session.job,
         ...flags,

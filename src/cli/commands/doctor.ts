@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
-import { RULES } from '../../plans/option-rules.js';
-import { formatDoctor } from '../../report/doctor-text.js';
-import { count } from '../../report/spell.js';
+import { RULES } from '../../jobs/option-rules.js';
+import { formatDoctor } from '../../render/doctor-text.js';
+import { count } from '../../render/spell.js';
 import { parserOf, sampleFlag } from '../flags.js';
 import type { Session } from '../session.js';
 
@@ -20,7 +20,7 @@ export function addDoctor(program: Command, session: Session): void {
       parserOf(RULES.amount),
     )
     .action(async (words: string[], { strict, budget, ...flags }) => {
-      const { doctor } = await import('../../postmortem/doctor/doctor.js');
+      const { doctor } = await import('../../jobs/doctor/doctor.js');
       session.progress.start();
       const result = await doctor({
         ...session.job,

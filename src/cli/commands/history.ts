@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { usageError } from '../../errors.js';
-import { RULES } from '../../plans/option-rules.js';
-import { formatHistory } from '../../report/store-text.js';
+import { RULES } from '../../jobs/option-rules.js';
+import { formatHistory } from '../../render/store-text.js';
 import { TABLES } from '../../store/tables.js';
 import { parserOf } from '../flags.js';
 import type { Session } from '../session.js';
@@ -44,7 +44,7 @@ export function addHistory(program: Command, session: Session): void {
         );
       }
       if (scenario && flags.scenario) throw usageError('The scenario is given twice. Keep one.');
-      const { history } = await import('../../plans/history/history.js');
+      const { history } = await import('../../jobs/history/history.js');
       const filtered = Boolean(scenario) || FILTERS.some((name) => flags[name] !== undefined);
       session.finish(await history({ ...session.job, scenario, ...flags }), (found, command) =>
         formatHistory(found, command, filtered, flags.kind?.toLowerCase()),

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { formatImport } from '../../report/import-text.js';
+import { formatImport } from '../../render/import-text.js';
 import { collect } from '../flags.js';
 import type { Session } from '../session.js';
 import { isPassed } from './plan-start.js';
@@ -15,7 +15,7 @@ export function addImport(program: Command, session: Session): void {
       collect,
     )
     .action(async (files: string[], flags) => {
-      const { importRecords } = await import('../../plans/import/import.js');
+      const { importRecords } = await import('../../jobs/import/import.js');
       const result = await importRecords({ ...session.job, ...flags, files });
       const passed = flags.require === undefined || result.joined.every(isPassed);
       session.finish(result, formatImport, passed);

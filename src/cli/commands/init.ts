@@ -1,6 +1,6 @@
 import { relative } from 'node:path';
 import type { Command } from 'commander';
-import { table } from '../../report/text.js';
+import { table } from '../../render/text.js';
 import type { Session } from '../session.js';
 
 export function addInit(program: Command, session: Session): void {
@@ -8,7 +8,7 @@ export function addInit(program: Command, session: Session): void {
     .command('init')
     .description('write a small working game to edit')
     .action(async () => {
-      const { init } = await import('../../plans/init.js');
+      const { init } = await import('../../jobs/init.js');
       session.finish(await init(session.job), ({ file }, command) => {
         const steps = table([
           ['Check the adapter', command('doctor')],

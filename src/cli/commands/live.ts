@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
-import { formatPlanStatus, formatStatus, formatStop } from '../../report/live-text.js';
+import { formatPlanStatus, formatStatus, formatStop } from '../../render/live-text.js';
 import type { Session } from '../session.js';
 
-const jobs = () => import('../../plans/live/live.js');
+const jobs = () => import('../../jobs/live/live.js');
 
 export function addLive(program: Command, session: Session): void {
   program

@@ -1,10 +1,10 @@
 import type { Command } from 'commander';
-import { formatMenu } from '../../report/catalogue-text.js';
+import { formatMenu } from '../../render/catalogue-text.js';
 import type { Session } from '../session.js';
 
 export function addMenu(program: Command, session: Session): void {
   const open = async (name: string, words: string[]) => {
-    const { menu } = await import('../../plans/catalogue.js');
+    const { menu } = await import('../../jobs/catalogue.js');
     session.finish(await menu({ ...session.job, name, words }), formatMenu);
   };
   program

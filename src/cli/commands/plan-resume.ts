@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
-import { describeComparison } from '../../report/comparison-text.js';
-import { describePlan } from '../../report/plan-text.js';
-import { announceSweep } from '../../report/sweep-text.js';
+import { describeComparison } from '../../render/comparison-text.js';
+import { describePlan } from '../../render/plan-text.js';
+import { announceSweep } from '../../render/sweep-text.js';
 import { detached } from '../detach.js';
 import { addLiveFlags, logFlag, queueFlag } from '../flags.js';
 import type { Session } from '../session.js';
@@ -18,7 +18,7 @@ export function addPlanResume(plan: Command, session: Session): void {
     .addOption(logFlag())
     .action(async (id: string, words: string[], { log, ...flags }) => {
       if (await detached(session, { ...flags, log }, ['plan', 'stop'])) return;
-      const { planResume } = await import('../../plans/resume.js');
+      const { planResume } = await import('../../jobs/plan/plan-resume.js');
       const result = await planResume({
         ...session.job,
         ...flags,

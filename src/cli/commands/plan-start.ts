@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
-import type { PlanOptions } from '../../plans/plan/plan-start.js';
-import { isFault } from '../../play/record.js';
-import { describePlan, formatPlan, formatPlanSet } from '../../report/plan-text.js';
-import type { PlanRecord, PlanSet } from '../../store/plan-record.js';
+import type { PlanRecord, PlanSet } from '../../formats/plan-record.js';
+import { isFault } from '../../formats/run-record.js';
+import type { PlanOptions } from '../../jobs/plan/plan-start.js';
+import { describePlan, formatPlan, formatPlanSet } from '../../render/plan-text.js';
 import { detached } from '../detach.js';
 import {
   addLiveFlags,
@@ -39,7 +39,7 @@ export function addPlanStart(plan: Command, session: Session): void {
     .addOption(logFlag());
   addMotionFlags(start).action(async (words: string[], { log, ...flags }) => {
     if (await detached(session, { ...flags, log }, ['plan', 'stop'])) return;
-    const { planStart } = await import('../../plans/plan/plan-start.js');
+    const { planStart } = await import('../../jobs/plan/plan-start.js');
     const thresholds = motionOf(flags);
     const scans = flags.motion || Object.values(thresholds).some((it) => it !== undefined);
     const noteSample = rolledSampleNote(session, flags);

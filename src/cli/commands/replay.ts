@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { formatReplay } from '../../report/replay-text.js';
+import { formatReplay } from '../../render/replay-text.js';
 import { breakAtFlag, inspectFlag, logFlag, newFieldsFlag } from '../flags.js';
 import type { Session } from '../session.js';
 
@@ -13,7 +13,7 @@ export function addReplay(program: Command, session: Session): void {
     .addOption(inspectFlag())
     .addOption(breakAtFlag())
     .action(async (id: string, { log, ...flags }) => {
-      const { replay } = await import('../../postmortem/replay.js');
+      const { replay } = await import('../../jobs/replay.js');
       const result = await replay({
         ...session.job,
         ...flags,

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
-import { RULES } from '../../plans/option-rules.js';
-import { FORMATS } from '../../report/formats.js';
+import { RULES } from '../../jobs/option-rules.js';
+import { FORMATS } from '../../render/formats.js';
 import { parserOf } from '../flags.js';
 import type { Session } from '../session.js';
 
@@ -12,7 +12,7 @@ export function addReport(program: Command, session: Session): void {
     .option('--format <name>', `${FORMATS.join(', ')} (default: by --out's extension, or markdown)`)
     .option('--out <file>', 'where to write it (default: stdout)', parserOf(RULES.file))
     .action(async (id: string, flags) => {
-      const { report } = await import('../../report/report.js');
+      const { report } = await import('../../render/report.js');
       const result = await report({ ...session.job, ...flags, id, command: session.command });
       session.finish(
         result,

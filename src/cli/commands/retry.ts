@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { formatRetry } from '../../report/plan-text.js';
+import { formatRetry } from '../../render/plan-text.js';
 import { keepFlag, logFlag } from '../flags.js';
 import type { Session } from '../session.js';
 
@@ -12,7 +12,7 @@ export function addRetry(program: Command, session: Session): void {
     .addOption(keepFlag('failures'))
     .addOption(logFlag())
     .action(async (id: string, words: string[], { log, ...flags }) => {
-      const { retry } = await import('../../plans/retry.js');
+      const { retry } = await import('../../jobs/retry.js');
       session.progress.start();
       const result = await retry({
         ...session.job,

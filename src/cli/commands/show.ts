@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
-import { formatComparison } from '../../report/comparison-text.js';
-import { formatPlan } from '../../report/plan-text.js';
-import { formatRunInFull } from '../../report/run-text.js';
-import { formatSweep } from '../../report/sweep-text.js';
+import { formatComparison } from '../../render/comparison-text.js';
+import { formatPlan } from '../../render/plan-text.js';
+import { formatRunInFull } from '../../render/run-text.js';
+import { formatSweep } from '../../render/sweep-text.js';
 import type { Session } from '../session.js';
 
 export function addShow(program: Command, session: Session): void {
@@ -11,7 +11,7 @@ export function addShow(program: Command, session: Session): void {
     .description("a run's record, or the summary of a plan, comparison or sweep")
     .argument('<id>', 'an id, the start of one, or `last`')
     .action(async (id: string) => {
-      const { show } = await import('../../plans/history/history.js');
+      const { show } = await import('../../jobs/history/history.js');
       session.finish(await show({ ...session.job, id }), (found, command) => {
         if ('ticks' in found) return formatRunInFull(found, command);
         if ('pairs' in found) return formatComparison(found, command);

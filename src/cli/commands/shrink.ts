@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
-import { RULES } from '../../plans/option-rules.js';
-import { formatShrink } from '../../report/shrink-text.js';
-import { count } from '../../report/spell.js';
+import { RULES } from '../../jobs/option-rules.js';
+import { formatShrink } from '../../render/shrink-text.js';
+import { count } from '../../render/spell.js';
 import { parserOf } from '../flags.js';
 import type { Session } from '../session.js';
 
@@ -20,7 +20,7 @@ export function addShrink(program: Command, session: Session): void {
       parserOf(RULES.amount),
     )
     .action(async (id: string, flags) => {
-      const { shrink } = await import('../../postmortem/shrink.js');
+      const { shrink } = await import('../../jobs/shrink/shrink.js');
       const result = await shrink({
         ...session.job,
         ...flags,

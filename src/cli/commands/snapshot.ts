@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
-import { RULES } from '../../plans/option-rules.js';
-import { formatSnapshot } from '../../report/snapshot-text.js';
+import { RULES } from '../../jobs/option-rules.js';
+import { formatSnapshot } from '../../render/snapshot-text.js';
 import { parserOf } from '../flags.js';
 import type { Session } from '../session.js';
 
@@ -15,7 +15,7 @@ export function addSnapshot(program: Command, session: Session): void {
     )
     .option('--tick <n>', "the tick to capture (default: the run's last)", parserOf(RULES.tick))
     .action(async (id: string, flags) => {
-      const { snapshot } = await import('../../postmortem/snapshot.js');
+      const { snapshot } = await import('../../jobs/snapshot.js');
       const result = await snapshot({
         ...session.job,
         ...flags,

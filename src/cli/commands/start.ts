@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { formatRun } from '../../report/run-text.js';
+import { formatRun } from '../../render/run-text.js';
 import { detached } from '../detach.js';
 import { addLiveFlags, breakAtFlag, inspectFlag, keepFlag, logFlag } from '../flags.js';
 import type { Session } from '../session.js';
@@ -14,7 +14,7 @@ export function addStart(program: Command, session: Session): void {
     .addOption(breakAtFlag().conflicts('detach'))
     .action(async (words: string[], { log, ...flags }) => {
       if (await detached(session, { ...flags, log }, ['stop'])) return;
-      const { start } = await import('../../plans/start.js');
+      const { start } = await import('../../jobs/start.js');
       const run = await start({
         ...session.job,
         ...flags,

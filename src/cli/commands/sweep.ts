@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
-import { isFault } from '../../play/record.js';
-import { announceSweep, formatSweep } from '../../report/sweep-text.js';
-import type { SweepRecord } from '../../store/sweep-record.js';
+import { isFault } from '../../formats/run-record.js';
+import type { SweepRecord } from '../../formats/sweep-record.js';
+import { announceSweep, formatSweep } from '../../render/sweep-text.js';
 import { detached } from '../detach.js';
 import {
   addLiveFlags,
@@ -34,7 +34,7 @@ export function addSweep(program: Command, session: Session): void {
     .addOption(logFlag())
     .action(async (words: string[], { log, ...flags }) => {
       if (await detached(session, { ...flags, log }, ['plan', 'stop'])) return;
-      const { sweep } = await import('../../plans/sweep/sweep.js');
+      const { sweep } = await import('../../jobs/sweep/sweep.js');
       const noteSample = rolledSampleNote(session, flags);
       const result = await sweep({
         ...session.job,

@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
 import { usageError } from '../../errors.js';
 import { matchName } from '../../game/nearest.js';
-import type { SteerResult } from '../../postmortem/watch.js';
-import { count } from '../../report/spell.js';
+import type { SteerResult } from '../../jobs/live/watch.js';
+import { count } from '../../render/spell.js';
 import type { Session } from '../session.js';
 
 export function addWatch(program: Command, session: Session): void {
@@ -16,7 +16,7 @@ export function addWatch(program: Command, session: Session): void {
     .action(async (target?: string) => {
       const order = matchName(target ?? '', ['next', 'off']) as 'next' | 'off' | undefined;
       if (order) {
-        const { steerWatcher } = await import('../../postmortem/watch.js');
+        const { steerWatcher } = await import('../../jobs/live/watch.js');
         const result = await steerWatcher({ ...session.job, order });
         if (result.watchers > 0 || order === 'off') return session.finish(result, formatSteer);
       }

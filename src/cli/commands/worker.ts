@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { count } from '../../report/spell.js';
+import { count } from '../../render/spell.js';
 import { queueFlag } from '../flags.js';
 import type { Session } from '../session.js';
 
@@ -11,7 +11,7 @@ export function addWorker(program: Command, session: Session): void {
     .addOption(queueFlag('the Redis to serve').env('RUNBACK_QUEUE').makeOptionMandatory())
     .option('--name <name>', 'what callers call this worker (default: host and process id)')
     .action(async (words: string[], flags) => {
-      const { worker } = await import('../../plans/worker.js');
+      const { worker } = await import('../../jobs/queue-worker.js');
       const result = await worker({
         ...flags,
         words,

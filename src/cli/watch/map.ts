@@ -14,8 +14,8 @@ const teams: (string | undefined)[] = [];
 export function glyph(agent: Agent, followed: Agent | undefined): string {
   if (!teams.includes(agent.team)) teams.push(agent.team);
   const color = TEAM_COLORS[teams.indexOf(agent.team) % TEAM_COLORS.length] ?? 'Blue';
-  const [letter = 'o'] = /[a-z]/i.exec(agent.name ?? agent.team ?? '') ?? [];
-  const mark = agent === followed ? '@' : agent.bars?.health === 0 ? '%' : letter;
+  const [message = 'o'] = /[a-z]/i.exec(agent.name ?? agent.team ?? '') ?? [];
+  const mark = agent === followed ? '@' : agent.bars?.health === 0 ? '%' : message;
   return styleText([`bg${color}`, 'whiteBright', 'bold'], `${mark} `);
 }
 

@@ -1,9 +1,9 @@
 // The watcher's lines. A game's text comes last in each, since only the terminal knows how wide it is.
 import { styleText } from 'node:util';
 import type { Agent } from '../../game/contract.js';
-import { gameTime } from '../../report/live-words.js';
-import { count, decimal } from '../../report/spell.js';
-import { bold, dim, paintVerdict, printable, red } from '../../report/text.js';
+import { gameTime } from '../../render/live-words.js';
+import { count, decimal } from '../../render/spell.js';
+import { bold, dim, paintVerdict, printable, red } from '../../render/text.js';
 import { drawMap, glyph } from './map.js';
 import type { Showing } from './showing.js';
 

@@ -1,12 +1,13 @@
 // One run in the watcher: its clock, its camera, and what was last seen of it.
+
+import type { Ending, GameEvent } from '../../formats/run-record.js';
 import type { Agent } from '../../game/contract.js';
-import type { JobOptions } from '../../plans/job.js';
+import type { Watched } from '../../jobs/live/watch.js';
+import { openViewer, type Viewer } from '../../jobs/viewer/viewer.js';
 import type { Frame, TerrainImage } from '../../play/frames.js';
-import type { Ending, GameEvent } from '../../play/record.js';
-import { openViewer, type Viewer } from '../../postmortem/viewer.js';
-import type { Watched } from '../../postmortem/watch.js';
+import type { JobOptions } from '../../schedule/job.js';
 import type { Json } from '../../state/json.js';
-import type { Diverged } from '../../workers/film.js';
+import type { Diverged } from '../../workers/viewer/protocol.js';
 
 const SPEEDS = { min: 1 / 16, max: 1024 };
 const KEPT_EVENTS = 100;

@@ -1,8 +1,8 @@
 // Runs the terminal watcher: keys and other processes' orders in, screens out.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Interrupted, usageError } from '../../errors.js';
-import { type Job, type JobOptions, runJob } from '../../plans/job.js';
-import { findWatched, nextWatched, type Watched } from '../../postmortem/watch.js';
+import { findWatched, nextWatched, type Watched } from '../../jobs/live/watch.js';
+import { type Job, type JobOptions, runJob } from '../../schedule/job.js';
 import { Watchers } from '../../store/watchers.js';
 import { drawScreen } from './screen.js';
 import { Showing } from './showing.js';

@@ -1,4 +1,4 @@
-import type { JobOptions } from '../../plans/job.js';
+import type { JobOptions } from '../../schedule/job.js';
 
 /** What every route works from. */
 export interface Desk {

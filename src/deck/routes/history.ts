@@ -1,8 +1,8 @@
 import { type Context, Hono } from 'hono';
 import { z } from 'zod';
 import { parseNumber } from '../../game/words.js';
-import { histograms, intervalTrace } from '../../plans/history/charts.js';
-import { history, type ShowOptions, show } from '../../plans/history/history.js';
+import { histograms, intervalTrace } from '../../jobs/history/charts.js';
+import { history, type ShowOptions, show } from '../../jobs/history/history.js';
 import { readQuery, wholeNumber } from '../request.js';
 import type { Desk } from './desk.js';
 

@@ -1,8 +1,8 @@
 import { Hono } from 'hono';
 import { z } from 'zod';
-import { again } from '../../plans/again.js';
-import { list, menu } from '../../plans/catalogue.js';
-import { programName } from '../../report/text.js';
+import { again } from '../../jobs/again.js';
+import { list, menu } from '../../jobs/catalogue.js';
+import { programName } from '../../render/text.js';
 import type { Shell } from '../launch.js';
 import { Launchpad } from '../launchpad.js';
 import { LAUNCH, playLaunch, WORDS } from '../play-launch.js';

@@ -2,10 +2,10 @@ import { once } from 'node:events';
 import { type Context, Hono } from 'hono';
 import { z } from 'zod';
 import type { Warning } from '../../errors.js';
-import type { JobOptions } from '../../plans/job.js';
-import { MAX_SNAPSHOT_MB } from '../../play/snapshot.js';
-import { analyze } from '../../postmortem/analyze.js';
-import { diff } from '../../postmortem/diff-runs.js';
+import { MAX_SNAPSHOT_MB } from '../../formats/snapshot.js';
+import { analyze } from '../../jobs/analyze/analyze.js';
+import { diff } from '../../jobs/diff/diff.js';
+import type { JobOptions } from '../../schedule/job.js';
 import { limitBody, readQuery, wholeNumber } from '../request.js';
 import { ScreeningRoom } from '../screening-room.js';
 import type { Desk } from './desk.js';
@@ -50,7 +50,7 @@ export function viewRoutes({ job, outlast }: Desk): Hono {
   const analysis = route({}, (id, _, context) =>
     room.withSubject(id, (subject) => forPage(context, (page) => analyze({ ...subject, ...page }))),
   );
-  const parting = route({ a: z.string(), b: z.string() }, (_, runs, context) =>
+  const difference = route({ a: z.string(), b: z.string() }, (_, runs, context) =>
     forPage(context, (page) => diff({ ...job, ...runs, ...page })),
   );
   const upload = route({}, async (_, __, { req }) => ({
@@ -64,6 +64,6 @@ export function viewRoutes({ job, outlast }: Desk): Hono {
     .get('/view/:id/reel', reel)
     .get('/view/:id/state', state)
     .get('/analyze/:id', analysis)
-    .get('/diff', parting)
+    .get('/diff', difference)
     .post('/snapshots', limitBody(MAX_SNAPSHOT_MB), upload);
 }

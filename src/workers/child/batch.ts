@@ -1,26 +1,26 @@
-import { realNow, realTimestamp } from '../../play/ambient.js';
+import type { Checkpoint } from '../../formats/recording.js';
+import { type Ending, isFailure, SCHEMA } from '../../formats/run-record.js';
+import { HOOK } from '../../play/call-state.js';
 import { CheckpointBudget, CheckpointList, takeCheckpoints } from '../../play/checkpoints.js';
 import { InputWriter } from '../../play/input-writer.js';
-import { HOOK } from '../../play/pulse.js';
-import { type Ending, isFailure, SCHEMA } from '../../play/record.js';
-import type { Checkpoint } from '../../play/recording.js';
+import { StateSamples } from '../../play/observers/play-hash.js';
 import { Run, type RunSpec } from '../../play/run.js';
+import { realNow, realTimestamp } from '../../play/time/virtual-globals.js';
+import type { LoadedGame } from '../../runtimes/node/loaded-game.js';
 import { decode } from '../../state/encode.js';
 import { hash } from '../../state/hash.js';
-import type { PlaySpec, RunNotes, RunTicket } from '../protocol.js';
+import { fitInstruments } from '../observers.js';
+import type { PlayRequest, RunKey, RunNotes } from '../protocol.js';
 import { toRecord } from '../to-record.js';
 import { queue, send } from './channel.js';
 import type { GameLog } from './game-log.js';
-import { fitInstruments } from './instruments.js';
-import type { Realm } from './realm.js';
-import { StateSamples } from './state-samples.js';
 
 /** A run that is over within one of the supervisor's polls has its memory checked at its end. */
 const CHECK_MEMORY_AFTER_MS = 5;
 
 interface Playing {
-  spec: PlaySpec;
-  ticket: RunTicket;
+  spec: PlayRequest;
+  key: RunKey;
   run: Run;
   notes: RunNotes;
   log: InputWriter | undefined;
@@ -33,16 +33,16 @@ interface Playing {
 /** The worker's hold on its supervisor. */
 export interface Guard {
   /** Sets the limits for the runs of a spec or, with none, for evaluating the modules again. */
-  watch(spec?: PlaySpec): void;
+  watch(spec?: PlayRequest): void;
   checkMemory(): void;
   /** Keeps memory that Runback holds from counting against the game. */
   addOwnBytes(bytes: number): void;
 }
 
 /** Plays batches of runs, and reports each to the parent. */
-export class BatchPlayer {
+export class BatchRunner {
   played = 0;
-  private readonly realm: Realm;
+  private readonly loaded: LoadedGame;
   private readonly gameLog: GameLog;
   private readonly guard: Guard;
   private readonly budget = new CheckpointBudget();
@@ -51,41 +51,46 @@ export class BatchPlayer {
   private spoiled = false;
   private logBytes = 0;
 
-  constructor(realm: Realm, gameLog: GameLog, guard: Guard) {
-    this.realm = realm;
+  constructor(loaded: LoadedGame, gameLog: GameLog, guard: Guard) {
+    this.loaded = loaded;
     this.gameLog = gameLog;
     this.guard = guard;
   }
 
-  async play(spec: PlaySpec, tickets: RunTicket[]): Promise<void> {
-    const { realm, guard } = this;
-    const { pulse } = realm;
+  async play(spec: PlayRequest, keys: RunKey[]): Promise<void> {
+    const { loaded, guard } = this;
+    const { calls } = loaded;
     guard.watch(spec);
-    const debug = spec.debug && (await import('./debugger.js'));
-    await debug?.attachDebugger(realm);
-    pulse.stopSeed(0);
-    pulse.onEnter = spec.careful ? () => this.announce() : undefined;
-    for (const ticket of tickets) {
+    const debug = spec.debug && (await import('../../runtimes/node/debugger.js'));
+    await debug?.attachDebugger(loaded);
+    calls.stopSeed(0);
+    calls.onEnter = spec.careful ? () => this.announce() : undefined;
+    for (const key of keys) {
       const spies =
-        spec.exam?.spy && new (await import('./spies.js')).Spies(realm, spec.exam, ticket.seed);
-      if (spies || (!realm.fresh && (spec.isolate !== false || this.spoiled))) {
+        spec.exam?.spy &&
+        new (await import('../../runtimes/node/doctor/spies.js')).Spies(
+          loaded,
+          spec.exam,
+          key.seed,
+        );
+      if (spies || (!loaded.fresh && (spec.isolate !== false || this.spoiled))) {
         guard.watch();
-        await (spies ? spies.load() : realm.refresh());
-        pulse.enter(HOOK.idle, 0);
+        await (spies ? spies.load() : loaded.refresh());
+        calls.enter(HOOK.idle, 0);
         guard.watch(spec);
-      } else if (!realm.fresh) realm.files.restore();
-      const playing = this.begin(spec, ticket, debug?.breakInside);
+      } else if (!loaded.fresh) loaded.files.restore();
+      const playing = this.begin(spec, key, debug?.breakInside);
       await playing.run.play();
       if (realNow() - playing.startMs > CHECK_MEMORY_AFTER_MS) guard.checkMemory();
       // A promise that the run rejected and left must surface now, and not in the next run.
-      pulse.enter(HOOK.background, playing.run.tick);
-      await realm.loop.settle();
-      realm.clock.reset();
+      calls.enter(HOOK.background, playing.run.tick);
+      await loaded.loop.settle();
+      loaded.clock.reset();
       if (spies && playing.notes.exam) playing.notes.exam.spied = spies.remove(playing.run.world);
       this.report(playing);
       // The modules may hold copies of the spies.
       if (spies) this.spoiled = true;
-      if (pulse.allStopped || (playing.notes.needsNewProcess && spec.isolate !== false)) break;
+      if (calls.allStopped || (playing.notes.needsNewProcess && spec.isolate !== false)) break;
     }
   }
 
@@ -105,19 +110,19 @@ export class BatchPlayer {
   };
 
   private announce(): void {
-    const { hook, tick } = this.realm.pulse;
+    const { hook, tick } = this.loaded.calls;
     if (hook !== 'idle') send('call', JSON.stringify({ hook, tick }));
   }
 
-  private begin(spec: PlaySpec, ticket: RunTicket, breakInside?: (hook: unknown) => () => void) {
-    const { realm } = this;
-    const { game } = realm;
-    const notes: RunNotes = { fresh: realm.fresh, earlierRuns: this.played++ };
+  private begin(spec: PlayRequest, key: RunKey, breakInside?: (hook: unknown) => () => void) {
+    const { loaded } = this;
+    const { game } = loaded;
+    const notes: RunNotes = { fresh: loaded.fresh, earlierRuns: this.played++ };
     const recorded = !spec.replay && spec.keep !== 'none';
     const log = recorded || spec.hashInputs ? new InputWriter(this.countLogBytes) : undefined;
     const checkpoints = new CheckpointList();
     const runSpec: RunSpec = {
-      setup: { scenario: spec.scenario, seed: ticket.seed, options: spec.options },
+      setup: { scenario: spec.scenario, seed: key.seed, options: spec.options },
       limits: spec.limits,
       from: spec.from && { tick: spec.from.tick, state: decode(spec.from.state) },
       replay: spec.replay?.log,
@@ -128,8 +133,8 @@ export class BatchPlayer {
         spec,
         notes,
         game,
-        pulse: realm.pulse,
-        describe: (error) => realm.describe(error),
+        calls: loaded.calls,
+        describe: (error) => loaded.describe(error),
       }),
     };
     if (recorded) runSpec.watchers?.push(takeCheckpoints(this.budget, checkpoints));
@@ -139,18 +144,18 @@ export class BatchPlayer {
     if (breakInside)
       runSpec.beforeTick = breakAt(spec.debug?.breakAt, () => breakInside(game.tick));
 
-    realm.fresh = false;
-    realm.ambient.setSeed(ticket.seed);
+    loaded.fresh = false;
+    loaded.globals.setSeed(key.seed);
     this.gameLog.begin(Boolean(spec.fullLog || spec.careful));
-    const run = new Run(game, runSpec, realm);
+    const run = new Run(game, runSpec, loaded);
     const times = { startedAt: realTimestamp(), startMs: realNow() };
-    this.playing = { spec, ticket, run, notes, log, checkpoints, samples, ...times };
+    this.playing = { spec, key, run, notes, log, checkpoints, samples, ...times };
     return this.playing;
   }
 
   private report({
     spec,
-    ticket,
+    key,
     run,
     notes,
     log,
@@ -159,29 +164,29 @@ export class BatchPlayer {
     startedAt,
     startMs,
   }: Playing): void {
-    const { realm, gameLog } = this;
-    realm.pulse.enter(HOOK.idle, 0);
+    const { loaded, gameLog } = this;
+    loaded.calls.enter(HOOK.idle, 0);
     this.playing = undefined;
     const tail = gameLog.end();
     const outcome = run.outcome();
     const { fault, verdict } = outcome;
     this.spoiled = fault !== undefined;
-    const game = { name: realm.game.name, ticksPerSecond: realm.game.ticksPerSecond ?? null };
-    const record = toRecord({ spec, ticket, game, build: realm.build.hash }, outcome, {
+    const game = { name: loaded.game.name, ticksPerSecond: loaded.game.ticksPerSecond ?? null };
+    const record = toRecord({ spec, key, game, build: loaded.build.hash }, outcome, {
       log: isFailure(verdict) ? tail : undefined,
       startedAt,
       durationMs: Math.round((realNow() - startMs) * 100) / 100,
     });
     const { scan } = notes;
-    if (scan?.error) scan.error = realm.tidy(scan.error);
+    if (scan?.error) scan.error = loaded.tidy(scan.error);
     if (scan) [record.scan, notes.scan] = [scan, undefined];
     record.startHash = samples.start;
-    if (spec.hashInputs && log) notes.inputsHash = hash([log.text() ?? ticket.id, samples.later]);
+    if (spec.hashInputs && log) notes.inputsHash = hash([log.text() ?? key.id, samples.later]);
     if (spec.plan) record.plan = { ...spec.plan, inputsHash: notes.inputsHash };
     if (spec.shard) record.shard = { ...spec.shard, inputsHash: notes.inputsHash };
-    notes.timersFired = realm.clock.fired || undefined;
-    notes.needsNewProcess = realm.needsNewProcess || undefined;
-    notes.lookups = realm.files.takeLookups();
+    notes.timersFired = loaded.clock.fired || undefined;
+    notes.needsNewProcess = loaded.needsNewProcess || undefined;
+    notes.lookups = loaded.files.takeLookups();
     const wanted = spec.keep === 'all' || (spec.keep === 'failures' && isFailure(verdict));
     // Only the bot can meet its own fault again, and an error that nothing caught may be the bot's.
     const botsFault = fault?.hook === 'bot' || (notes.fatal && fault?.kind === 'error');
@@ -195,7 +200,7 @@ export class BatchPlayer {
       'run',
       JSON.stringify(notes),
       JSON.stringify(record),
-      logText ? recordingText(ticket.id, logText, checkpoints.items) : '',
+      logText ? recordingText(key.id, logText, checkpoints.items) : '',
     );
   }
 }

@@ -1,5 +1,5 @@
 import { writeSync } from 'node:fs';
-import { realNow } from '../../play/ambient.js';
+import { realNow } from '../../play/time/virtual-globals.js';
 import { killWorker } from '../process-group.js';
 import { ANSWER_FD, type Answer } from '../protocol.js';
 

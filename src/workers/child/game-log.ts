@@ -1,19 +1,19 @@
 import { Console } from 'node:console';
 import { Writable } from 'node:stream';
-import type { Pulse } from '../../play/pulse.js';
-import type { LogLine } from '../../play/record.js';
+import type { LogLine } from '../../formats/run-record.js';
+import type { CallState } from '../../play/call-state.js';
 import { LogTail } from '../log-tail.js';
 import { send } from './channel.js';
 
 /** Takes over `console` and the standard streams, and stamps what the game writes with its tick. */
 export class GameLog {
   onLine: ((line: LogLine) => void) | undefined;
-  private readonly pulse: Pulse;
+  private readonly calls: CallState;
   private lines = new LogTail();
   private live = false;
 
-  constructor(pulse: Pulse) {
-    this.pulse = pulse;
+  constructor(calls: CallState) {
+    this.calls = calls;
     const [stdout, stderr] = [this.stream('log'), this.stream('error')];
     Object.assign(console, new Console({ stdout, stderr, colorMode: false, ignoreErrors: false }));
     Object.defineProperty(process, 'stdout', { value: stdout, configurable: true });
@@ -46,7 +46,7 @@ export class GameLog {
   }
 
   private add(level: string, text: string): void {
-    const line = { tick: this.pulse.tick, level, text };
+    const line = { tick: this.calls.tick, level, text };
     this.lines.add(line);
     this.onLine?.(line);
     if (this.live) send('log', JSON.stringify(line));

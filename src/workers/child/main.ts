@@ -1,62 +1,62 @@
 // A worker process: the only place where a game's code runs.
 import { Worker } from 'node:worker_threads';
 import { fileError, RunbackError } from '../../errors.js';
+import { fromHookResult, invalidSnapshot } from '../../formats/parse-snapshot.js';
+import type { Fault } from '../../formats/run-record.js';
 import { describeGame, openMenu } from '../../game/catalogue.js';
 import { hooksOf } from '../../game/check-game.js';
 import type { Async } from '../../game/contract.js';
 import { DEFAULT_LIMITS, mergeLimits } from '../../game/limits.js';
 import { outlineGame } from '../../game/outline.js';
 import { renewOptions, resolveRequest } from '../../game/request.js';
-import { fromHookResult, invalidSnapshot } from '../../play/capture.js';
+import { CallState, HOOK } from '../../play/call-state.js';
 import { describeError, type Explanation, faultEnding, formatStack } from '../../play/faults.js';
 import { ABORTED } from '../../play/judge.js';
-import { HOOK, Pulse } from '../../play/pulse.js';
-import type { Fault } from '../../play/record.js';
+import { LoadedGame } from '../../runtimes/node/loaded-game.js';
 import { ValueError } from '../../state/json.js';
-import { describeViewerFault } from '../film.js';
 import {
   type Call,
   type Calls,
   describeEmergency,
   type Emergency,
   type Failure,
-  type PlaySpec,
+  type PlayRequest,
 } from '../protocol.js';
-import { BatchPlayer } from './batch.js';
+import { describeViewerFault } from '../viewer/protocol.js';
+import type { ReplaySession } from '../viewer/replay-session.js';
+import { BatchRunner } from './batch.js';
 import { die, send } from './channel.js';
 import { GameLog } from './game-log.js';
-import type { Projector } from './projector.js';
-import { Realm } from './realm.js';
-import { RESCUE, WatchLimits } from './watch-limits.js';
+import { RESCUE, SharedLimits } from './shared-limits.js';
 
 const scratch = process.argv[2] as string;
 const shared = {
   scratch,
-  pulse: new SharedArrayBuffer(Pulse.BYTES),
-  limits: new SharedArrayBuffer(WatchLimits.BYTES),
+  calls: new SharedArrayBuffer(CallState.BYTES),
+  limits: new SharedArrayBuffer(SharedLimits.BYTES),
 };
-const pulse = new Pulse(shared.pulse);
-const limits = new WatchLimits(shared.limits);
+const calls = new CallState(shared.calls);
+const limits = new SharedLimits(shared.limits);
 new Worker(new URL('./supervisor.js', import.meta.url), { workerData: shared }).on(
   'error',
   (error) => fail({ message: String(error.stack) }),
 );
-const gameLog = new GameLog(pulse);
-let realm: Realm;
-let projector: Projector;
-let batches: BatchPlayer | undefined;
+const gameLog = new GameLog(calls);
+let loaded: LoadedGame;
+let replaySession: ReplaySession;
+let batches: BatchRunner | undefined;
 let loadLimits = DEFAULT_LIMITS;
 let betweenCalls = false;
 /** The size of the process when it last answered. */
 let answeredRss = process.memoryUsage.rss();
 
 // Between calls, a callback of the game's can still hang. This beat then stops.
-setInterval(() => betweenCalls && pulse.enter(HOOK.background, 0), 50);
+setInterval(() => betweenCalls && calls.enter(HOOK.background, 0), 50);
 
 // Room for the game's frames below a deep library's.
 Error.stackTraceLimit = 50;
 
-const calls: {
+const handlers: {
   [Name in keyof Calls]: (...args: Parameters<Calls[Name]>) => Async<ReturnType<Calls[Name]>>;
 } = {
   async load(build, configLimits) {
@@ -64,47 +64,52 @@ const calls: {
     loadLimits = mergeLimits(configLimits);
     limits.setBaseline();
     limits.set(loadLimits);
-    realm = new Realm(build, pulse, scratch);
-    batches = new BatchPlayer(realm, gameLog, {
+    loaded = new LoadedGame(build, calls, scratch);
+    batches = new BatchRunner(loaded, gameLog, {
       watch,
       checkMemory: () => limits.isOverMemory() && rescue('memory'),
       addOwnBytes: (bytes) => limits.addOwnBytes(bytes),
     });
-    await realm.refresh();
+    await loaded.refresh();
     return {
-      name: realm.game.name,
-      ticksPerSecond: realm.game.ticksPerSecond ?? null,
-      isolate: realm.game.isolate ?? true,
-      hooks: hooksOf(realm.game),
+      name: loaded.game.name,
+      ticksPerSecond: loaded.game.ticksPerSecond ?? null,
+      isolate: loaded.game.isolate ?? true,
+      hooks: hooksOf(loaded.game),
     };
   },
   describe: (scenario, configLimits) =>
-    askGame(() => describeGame(realm.game, scenario ?? undefined, configLimits)),
-  menu: (name, request) => askGame(() => openMenu(realm.game, name, request)),
-  resolve: (request, context) => askGame(() => resolveRequest(realm.game, request, context)),
-  renew: (scenario, options) => askGame(() => renewOptions(realm.game, scenario, options)),
+    askGame(() => describeGame(loaded.game, scenario ?? undefined, configLimits)),
+  menu: (name, request) => askGame(() => openMenu(loaded.game, name, request)),
+  resolve: (request, context) => askGame(() => resolveRequest(loaded.game, request, context)),
+  renew: (scenario, options) => askGame(() => renewOptions(loaded.game, scenario, options)),
   readSnapshot(text) {
     const file = JSON.parse(text);
-    pulse.enter(HOOK.readSnapshot, 0);
+    calls.enter(HOOK.readSnapshot, 0);
     try {
-      return fromHookResult(realm.game.readSnapshot?.(file));
+      return fromHookResult(loaded.game.readSnapshot?.(file));
     } catch (error) {
       if (error instanceof RunbackError) throw error;
-      throw hookRefused(describeError(error), realm.explain(error));
+      throw hookRefused(describeError(error), loaded.explain(error));
     }
   },
-  outline: (stored, configLimits) => askGame(() => outlineGame(realm.game, stored, configLimits)),
-  async openFilm(spec) {
-    projector = new (await import('./projector.js')).Projector(realm, gameLog, spec, {
-      watch,
-      memory: limits,
-    });
+  outline: (stored, configLimits) => askGame(() => outlineGame(loaded.game, stored, configLimits)),
+  async openReplay(spec) {
+    replaySession = new (await import('../viewer/replay-session.js')).ReplaySession(
+      loaded,
+      gameLog,
+      spec,
+      {
+        watch,
+        memory: limits,
+      },
+    );
     return null;
   },
-  overview: (taped) => projector.overview(taped, (tick) => send('progress', String(tick))),
-  reel: (request) => projector.reel(request),
-  stateAt: (tick) => projector.stateAt(tick),
-  parted: () => projector.parted,
+  overview: (taped) => replaySession.overview(taped, (tick) => send('progress', String(tick))),
+  reel: (request) => replaySession.reel(request),
+  stateAt: (tick) => replaySession.stateAt(tick),
+  parted: () => replaySession.parted,
   async play(spec, runs) {
     await batches?.play(spec, runs);
     return null;
@@ -113,10 +118,10 @@ const calls: {
 
 function hookRefused(problem: string, { frames }: Explanation): RunbackError {
   const where = frames[0] ? ` at ${frames[0].site}` : '';
-  return invalidSnapshot(`the game's readSnapshot() failed${where}: ${realm.tidy(problem)}`);
+  return invalidSnapshot(`the game's readSnapshot() failed${where}: ${loaded.tidy(problem)}`);
 }
 
-function watch(spec?: Pick<PlaySpec, 'limits' | 'debug'>): void {
+function watch(spec?: Pick<PlayRequest, 'limits' | 'debug'>): void {
   // Outside a run, the memory holds what earlier runs left, and no one is to blame for it.
   if (!spec) limits.set({ ...loadLimits, memoryMb: 0 });
   else limits.set(spec.debug ? { hangTimeoutS: 0, memoryMb: 0 } : spec.limits);
@@ -124,41 +129,41 @@ function watch(spec?: Pick<PlaySpec, 'limits' | 'debug'>): void {
 
 /** Calls the game's `options`, `refuse` or `menus`, any of which may throw. */
 async function askGame<T>(ask: () => Async<T>): Promise<T> {
-  pulse.enter(HOOK.module, 0);
+  calls.enter(HOOK.module, 0);
   try {
-    return await realm.clock.wait(ask());
+    return await loaded.clock.wait(ask());
   } catch (error) {
     if (error instanceof RunbackError) throw error;
     const problem =
-      error instanceof ValueError ? `${error.describe()} is not JSON` : realm.describe(error);
+      error instanceof ValueError ? `${error.describe()} is not JSON` : loaded.describe(error);
     throw fileError(`The game's options, refuse() or menus failed: ${problem}`);
   }
 }
 
 async function answer({ name, args }: Call): Promise<void> {
   betweenCalls = false;
-  pulse.enter(HOOK.idle, 0);
+  calls.enter(HOOK.idle, 0);
   // A call may bring a long input log with it.
   const broughtBytes = name === 'load' ? 0 : Math.max(0, process.memoryUsage.rss() - answeredRss);
   limits.addOwnBytes(broughtBytes);
   try {
-    const result = await (calls[name] as (...args: unknown[]) => unknown)(...args);
-    pulse.enter(HOOK.idle, 0);
+    const result = await (handlers[name] as (...args: unknown[]) => unknown)(...args);
+    calls.enter(HOOK.idle, 0);
     send('done', JSON.stringify(result));
   } catch (error) {
-    pulse.enter(HOOK.idle, 0);
+    calls.enter(HOOK.idle, 0);
     const failure: Failure =
       error instanceof RunbackError
         ? { kind: error.kind, message: error.message }
         : { message: String((error as Error).stack) };
     send('error', JSON.stringify(failure));
   }
-  // The viewer keeps what `openFilm` brought.
-  if (name !== 'openFilm') limits.addOwnBytes(-broughtBytes);
+  // The viewer keeps what `openReplay` brought.
+  if (name !== 'openReplay') limits.addOwnBytes(-broughtBytes);
   answeredRss = process.memoryUsage.rss();
   watch();
   betweenCalls = true;
-  pulse.enter(HOOK.background, 0);
+  calls.enter(HOOK.background, 0);
 }
 
 function fail(failure: Failure): void {
@@ -168,32 +173,32 @@ function fail(failure: Failure): void {
 
 /** Ends the process from wherever it stands, with a full record of the run under way. */
 function abandon(kind: Fault['kind'], message: string, error: unknown): void {
-  const place = { hook: pulse.hook, tick: pulse.tick };
-  pulse.enter(HOOK.idle, 0);
-  const explanation = realm.explain(error);
+  const place = { hook: calls.hook, tick: calls.tick };
+  calls.enter(HOOK.idle, 0);
+  const explanation = loaded.explain(error);
   if (place.hook === 'readSnapshot') {
     fail({ kind: 'file', message: hookRefused(message, explanation).message });
   }
-  const ending = faultEnding(kind, realm.tidy(message), place, explanation);
-  if (projector && place.hook !== 'module')
+  const ending = faultEnding(kind, loaded.tidy(message), place, explanation);
+  if (replaySession && place.hook !== 'module')
     fail({ kind: 'file', message: describeViewerFault(ending) });
   const reported = batches?.abandon(ending);
   // Between runs, it is something that a finished run left behind. The parent starts another worker.
   if (reported || batches?.played) die();
   else
-    fail({ kind: 'file', message: realm.cannotLoad(message + formatStack(explanation)).message });
+    fail({ kind: 'file', message: loaded.cannotLoad(message + formatStack(explanation)).message });
 }
 
 /** `beat` is the call that the supervisor saw. The game may have moved on since. */
-function rescue(emergency: Emergency, beat = pulse.beat): void {
-  if (pulse.hook === 'idle' || (emergency !== 'memory' && beat !== pulse.beat)) return;
+function rescue(emergency: Emergency, beat = calls.beat): void {
+  if (calls.hook === 'idle' || (emergency !== 'memory' && beat !== calls.beat)) return;
   if (emergency === 'stop') {
     batches?.abandon(ABORTED);
     die();
   } else {
     const message = describeEmergency(emergency, limits);
     const loading = `it ${message}. Until a game has loaded, only runback.config.ts sets its limits`;
-    const isLoading = (betweenCalls && !projector) || pulse.hook === 'module';
+    const isLoading = (betweenCalls && !replaySession) || calls.hook === 'module';
     abandon(emergency, isLoading ? loading : message, new Error());
   }
 }

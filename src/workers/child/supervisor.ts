@@ -3,19 +3,19 @@ import { rmSync, writeSync } from 'node:fs';
 import { Socket } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { workerData } from 'node:worker_threads';
-import { Pulse } from '../../play/pulse.js';
+import { CallState } from '../../play/call-state.js';
 import { killWorker } from '../process-group.js';
 import {
   type Alarm,
   ANSWER_FD,
-  type Beacon,
   type Emergency,
+  type LiveUpdate,
   type Order,
   SUPERVISOR_FD,
 } from '../protocol.js';
 import { readLines } from '../read-lines.js';
+import { RESCUE, SharedLimits } from './shared-limits.js';
 import { StuckTime } from './stuck-time.js';
-import { RESCUE, WatchLimits } from './watch-limits.js';
 
 const POLL_MS = 50;
 /** How long a stopped run may stay inside one call. */
@@ -24,8 +24,8 @@ const RESCUE_WAIT_MS = 1000;
 /** Encoding is Runback's work, but it calls the game's getters and `toJSON`, which may never return. */
 const ENCODING_ALLOWANCE = 30;
 
-const pulse = new Pulse(workerData.pulse);
-const limits = new WatchLimits(workerData.limits);
+const calls = new CallState(workerData.calls);
+const limits = new SharedLimits(workerData.limits);
 const die = () => killWorker(process.pid);
 
 /** The parent removes the scratch folder, unless it is gone itself. */
@@ -40,21 +40,21 @@ function dieAsOrphan(): void {
 const orders = new Socket({ fd: SUPERVISOR_FD }).on('error', dieAsOrphan).on('close', dieAsOrphan);
 readLines(orders, (line) => {
   const order: Order = JSON.parse(line);
-  if ('agents' in order) pulse.agentsWanted = order.agents;
-  else if (order.stop === 'all') pulse.stopAll();
-  else pulse.stopSeed(order.stop);
+  if ('agents' in order) calls.agentsWanted = order.agents;
+  else if (order.stop === 'all') calls.stopAll();
+  else calls.stopSeed(order.stop);
 });
 
 /** The inspector interrupts the game's thread where it stands, and runs the rescue on its stack. */
 async function raise(emergency: Emergency): Promise<void> {
-  const { beat, hook, tick, seed } = pulse;
+  const { beat, hook, tick, seed } = calls;
   const { Session } = await import('node:inspector/promises');
   const session = new Session();
   session.connectToMainThread();
   const expression = `globalThis[Symbol.for("${RESCUE}")]("${emergency}", ${beat})`;
   await Promise.race([session.post('Runtime.evaluate', { expression }), sleep(RESCUE_WAIT_MS)]);
   session.disconnect();
-  if (pulse.beat !== beat) return;
+  if (calls.beat !== beat) return;
   // Native code does not let the inspector in.
   writeSync(SUPERVISOR_FD, JSON.stringify({ emergency, hook, tick, seed } satisfies Alarm));
   die();
@@ -68,7 +68,7 @@ let toldBeat = -1;
 for (;;) {
   const before = performance.now();
   await sleep(POLL_MS);
-  const { beat, hook, isEncoding } = pulse;
+  const { beat, hook, isEncoding } = calls;
   // Capped, so that a suspended process or a sleeping machine is not taken for a hang.
   const elapsedMs = Math.min(performance.now() - before, 10 * POLL_MS);
   if (beat === lastBeat && hook !== 'idle') stuck.add(elapsedMs);
@@ -84,11 +84,11 @@ for (;;) {
     toldBeat = beat;
     writeSync(
       ANSWER_FD,
-      `live\t${JSON.stringify({ seed: pulse.seed, tick: pulse.tick } satisfies Beacon)}\n`,
+      `live\t${JSON.stringify({ seed: calls.seed, tick: calls.tick } satisfies LiveUpdate)}\n`,
     );
   }
   const hangMs = limits.hangTimeoutS * 1000 * (isEncoding ? ENCODING_ALLOWANCE : 1);
   if (limits.isOverMemory()) await raise('memory');
   else if (hangMs > 0 && stuck.countedMs >= hangMs) await raise('hang');
-  else if (pulse.stopRequested && stuck.wallMs >= STOP_GRACE_MS) await raise('stop');
+  else if (calls.stopRequested && stuck.wallMs >= STOP_GRACE_MS) await raise('stop');
 }

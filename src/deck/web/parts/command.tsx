@@ -1,6 +1,6 @@
 // Commands to paste, which reach the Deck's own game and results.
 import { useState } from 'preact/hooks';
-import { shellQuote } from '../../../report/spell.js';
+import { shellQuote } from '../../../render/spell.js';
 import type { Shell } from '../../launch.js';
 import { useApi } from '../api.js';
 

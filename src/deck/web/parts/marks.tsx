@@ -1,9 +1,10 @@
 // Small pictures of one value.
-import { isFault } from '../../../play/record.js';
-import { faultsOfB, outcomePhrase } from '../../../report/comparison-words.js';
-import { percent } from '../../../report/spell.js';
+
+import type { ComparisonRecord } from '../../../formats/comparison-record.js';
+import { isFault } from '../../../formats/run-record.js';
+import { faultsOfB, outcomePhrase } from '../../../render/comparison-words.js';
+import { percent } from '../../../render/spell.js';
 import type { Interval } from '../../../stats/wilson.js';
-import type { ComparisonRecord } from '../../../store/comparison-record.js';
 
 const TONES: Record<string, string> = {
   success: 'good',

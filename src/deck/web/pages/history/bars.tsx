@@ -1,8 +1,8 @@
 // Each bar is a link to the runs that it counts, so the mouse and the keyboard need nothing more.
 import './bars.css';
 import type { ComponentChildren } from 'preact';
-import type { Distribution } from '../../../../plans/history/distribution.js';
-import { count, decimal, percent } from '../../../../report/spell.js';
+import type { Distribution } from '../../../../jobs/history/distribution.js';
+import { count, decimal, percent } from '../../../../render/spell.js';
 import { NONE, type TraitFilter } from '../../../../store/traits.js';
 import { link } from '../../address.js';
 import { Meter } from '../../parts/marks.js';

@@ -1,5 +1,6 @@
 import { useState } from 'preact/hooks';
-import { VERDICTS } from '../../../../play/record.js';
+import type { ComparisonRecord, Flip, Side } from '../../../../formats/comparison-record.js';
+import { VERDICTS } from '../../../../formats/run-record.js';
 import {
   faultExamples,
   leadSentence,
@@ -10,11 +11,10 @@ import {
   rateSentence,
   runsPhrase,
   signed,
-} from '../../../../report/comparison-words.js';
-import { span } from '../../../../report/outline/outline.js';
-import { seedRange } from '../../../../report/seed-words.js';
-import { count, decimal, percent } from '../../../../report/spell.js';
-import type { ComparisonRecord, Flip, Side } from '../../../../store/comparison-record.js';
+} from '../../../../render/comparison-words.js';
+import { span } from '../../../../render/outline/outline.js';
+import { seedRange } from '../../../../render/seed-words.js';
+import { count, decimal, percent } from '../../../../render/spell.js';
 import { link } from '../../address.js';
 import { Card } from '../../parts/layout.js';
 import { Badge, IntervalBar, Meter, outcomeOf, toneOf } from '../../parts/marks.js';

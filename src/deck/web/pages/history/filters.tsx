@@ -1,7 +1,8 @@
 // The History's filters. The address holds them, under the names that `runback history` takes.
+
+import { VERDICTS } from '../../../../formats/run-record.js';
+import type { History } from '../../../../jobs/history/history.js';
 import { FINDING_KINDS } from '../../../../motion/finding.js';
-import type { History } from '../../../../plans/history/history.js';
-import { VERDICTS } from '../../../../play/record.js';
 import { NONE, reasonGroup } from '../../../../store/traits.js';
 import { type Address, go, link } from '../../address.js';
 import type { Query } from '../../api.js';

@@ -1,12 +1,12 @@
 // A table for each kind of result.
 
 import type { ComponentChildren } from 'preact';
-import type { History } from '../../../../plans/history/history.js';
-import { changeRange, optionsOf } from '../../../../report/comparison-words.js';
-import { count, decimal, optionWords, percent, wordValue } from '../../../../report/spell.js';
-import type { ComparisonRecord, Side } from '../../../../store/comparison-record.js';
-import type { PlanRecord, Started } from '../../../../store/plan-record.js';
-import type { SweepRecord } from '../../../../store/sweep-record.js';
+import type { ComparisonRecord, Side } from '../../../../formats/comparison-record.js';
+import type { PlanRecord, Started } from '../../../../formats/plan-record.js';
+import type { SweepRecord } from '../../../../formats/sweep-record.js';
+import type { History } from '../../../../jobs/history/history.js';
+import { changeRange, optionsOf } from '../../../../render/comparison-words.js';
+import { count, decimal, optionWords, percent, wordValue } from '../../../../render/spell.js';
 import { singular, type Table } from '../../../../store/tables.js';
 import { type Address, link } from '../../address.js';
 import { Badge, IntervalBar, outcomeOf } from '../../parts/marks.js';

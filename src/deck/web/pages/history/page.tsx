@@ -1,7 +1,7 @@
 import './history.css';
 import type { ComponentChildren } from 'preact';
 import { useRef } from 'preact/hooks';
-import type { History } from '../../../../plans/history/history.js';
+import type { History } from '../../../../jobs/history/history.js';
 import { TABLES, type Table } from '../../../../store/tables.js';
 import { type Address, link } from '../../address.js';
 import { useApi, withQuery } from '../../api.js';

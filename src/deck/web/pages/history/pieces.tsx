@@ -1,8 +1,8 @@
 // What the History's pages share.
 
 import type { ComponentChildren } from 'preact';
-import { factsOf } from '../../../../report/outline/outline.js';
-import type { Started } from '../../../../store/plan-record.js';
+import type { Started } from '../../../../formats/plan-record.js';
+import { factsOf } from '../../../../render/outline/outline.js';
 import { link } from '../../address.js';
 import { RunAgain } from '../../parts/again.js';
 import { Command } from '../../parts/command.js';

@@ -1,8 +1,8 @@
-import type { Distribution } from '../../../../plans/history/distribution.js';
-import { span } from '../../../../report/outline/outline.js';
-import { describeSeeds, seedRange } from '../../../../report/seed-words.js';
-import { count, decimal, optionWords, percent, shorten } from '../../../../report/spell.js';
-import { type Gate, isForeign, type PlanRecord } from '../../../../store/plan-record.js';
+import { type Gate, isForeign, type PlanRecord } from '../../../../formats/plan-record.js';
+import type { Distribution } from '../../../../jobs/history/distribution.js';
+import { span } from '../../../../render/outline/outline.js';
+import { describeSeeds, seedRange } from '../../../../render/seed-words.js';
+import { count, decimal, optionWords, percent, shorten } from '../../../../render/spell.js';
 import { NONE, OTHER_REASONS } from '../../../../store/traits.js';
 import { link } from '../../address.js';
 import { useApi } from '../../api.js';

@@ -1,8 +1,8 @@
-import { faultsIn, span } from '../../../../report/outline/outline.js';
-import { seedRange } from '../../../../report/seed-words.js';
-import { count, optionWords, percent, wordValue } from '../../../../report/spell.js';
-import { sweepLead, sweepProgress } from '../../../../report/sweep-words.js';
-import type { Cell, SweepRecord } from '../../../../store/sweep-record.js';
+import type { Cell, SweepRecord } from '../../../../formats/sweep-record.js';
+import { faultsIn, span } from '../../../../render/outline/outline.js';
+import { seedRange } from '../../../../render/seed-words.js';
+import { count, optionWords, percent, wordValue } from '../../../../render/spell.js';
+import { sweepLead, sweepProgress } from '../../../../render/sweep-words.js';
 import { link } from '../../address.js';
 import { Command } from '../../parts/command.js';
 import { Card } from '../../parts/layout.js';

@@ -1,7 +1,7 @@
 import { areaY, lineY, rect, ruleY } from '@observablehq/plot';
-import { changeRange, confidence, signed } from '../../../../report/comparison-words.js';
-import { count, decimal } from '../../../../report/spell.js';
-import type { ComparisonRecord, Evidence } from '../../../../store/comparison-record.js';
+import type { ComparisonRecord, Evidence } from '../../../../formats/comparison-record.js';
+import { changeRange, confidence, signed } from '../../../../render/comparison-words.js';
+import { count, decimal } from '../../../../render/spell.js';
 import { useApi } from '../../api.js';
 import { Chart } from '../../parts/chart.js';
 import { Card } from '../../parts/layout.js';

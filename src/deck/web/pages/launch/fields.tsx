@@ -2,8 +2,8 @@
 import type { ComponentChildren } from 'preact';
 import { useId } from 'preact/hooks';
 import { splitList } from '../../../../game/words.js';
-import { describeSchema } from '../../../../report/schema-words.js';
-import { wordValue } from '../../../../report/spell.js';
+import { describeSchema } from '../../../../render/schema-words.js';
+import { wordValue } from '../../../../render/spell.js';
 import { isObject, type Json, type JsonObject } from '../../../../state/json.js';
 
 interface FieldProps {

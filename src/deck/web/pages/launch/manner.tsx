@@ -1,8 +1,8 @@
 // How to play it: the parts of the form that depend on the kind of launch.
 import type { ComponentChildren } from 'preact';
+import { KEEP_CHOICES } from '../../../../formats/plan-record.js';
 import { LIMIT_NAMES } from '../../../../game/limits.js';
-import { wordValue } from '../../../../report/spell.js';
-import { KEEP_CHOICES } from '../../../../store/plan-record.js';
+import { wordValue } from '../../../../render/spell.js';
 import { type Kind, type TextFlag, takesFlag } from '../../../launch.js';
 import { Card } from '../../parts/layout.js';
 import { Field, Switch, valuesOf } from './fields.js';

@@ -1,6 +1,6 @@
 import { useEffect, useState } from 'preact/hooks';
 import type { Catalogue, MenuResult } from '../../../../game/catalogue.js';
-import { wordValue } from '../../../../report/spell.js';
+import { wordValue } from '../../../../render/spell.js';
 import { post } from '../../api.js';
 import { Message } from '../../parts/states.js';
 import { type Editing, spell, withText } from './form.js';

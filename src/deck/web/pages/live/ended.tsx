@@ -1,6 +1,6 @@
-import { leadSentence } from '../../../../report/comparison-words.js';
-import { count, percent, ticksAndTime } from '../../../../report/spell.js';
-import type { Live } from '../../../../store/live-record.js';
+import type { Live } from '../../../../formats/live-record.js';
+import { leadSentence } from '../../../../render/comparison-words.js';
+import { count, percent, ticksAndTime } from '../../../../render/spell.js';
 import type { Entries, Table } from '../../../../store/tables.js';
 import type { Launched } from '../../../launch.js';
 import { link } from '../../address.js';

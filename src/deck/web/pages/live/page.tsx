@@ -1,7 +1,7 @@
 import './live.css';
 import { useState } from 'preact/hooks';
-import type { StopResult } from '../../../../plans/live/live.js';
-import { count } from '../../../../report/spell.js';
+import type { StopResult } from '../../../../jobs/live/live.js';
+import { count } from '../../../../render/spell.js';
 import { link } from '../../address.js';
 import { post } from '../../api.js';
 import { PageHead } from '../../parts/layout.js';

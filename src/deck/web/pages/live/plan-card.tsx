@@ -1,8 +1,8 @@
 import { areaY, lineY, ruleY } from '@observablehq/plot';
 import type { ComponentChildren } from 'preact';
-import { rateSoFar, timeLeft } from '../../../../report/live-words.js';
-import { clock, decimal } from '../../../../report/spell.js';
-import type { Estimate, LivePlan } from '../../../../store/live-record.js';
+import type { Estimate, LivePlan } from '../../../../formats/live-record.js';
+import { rateSoFar, timeLeft } from '../../../../render/live-words.js';
+import { clock, decimal } from '../../../../render/spell.js';
 import { link } from '../../address.js';
 import { Chart } from '../../parts/chart.js';
 import { Card, Stat } from '../../parts/layout.js';

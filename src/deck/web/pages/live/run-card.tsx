@@ -1,7 +1,7 @@
 import type { ComponentChildren } from 'preact';
-import { gameTime } from '../../../../report/live-words.js';
-import { decimal } from '../../../../report/spell.js';
-import type { LiveRun } from '../../../../store/live-record.js';
+import type { LiveRun } from '../../../../formats/live-record.js';
+import { gameTime } from '../../../../render/live-words.js';
+import { decimal } from '../../../../render/spell.js';
 import { Card } from '../../parts/layout.js';
 import { AgentBars } from '../../parts/marks.js';
 import { playedName, stateColor } from '../../parts/names.js';

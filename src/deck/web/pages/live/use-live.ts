@@ -1,6 +1,6 @@
 // The stream of what is live, and from it what has just ended.
 import { useEffect, useState } from 'preact/hooks';
-import type { LiveRun } from '../../../../store/live-record.js';
+import type { LiveRun } from '../../../../formats/live-record.js';
 import type { LiveEvent } from '../../../launch.js';
 
 const RETRY_MS = 1500;

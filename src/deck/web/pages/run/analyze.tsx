@@ -1,7 +1,7 @@
 // Takes a snapshot file, dropped or chosen, and goes to its view.
 import { useEffect, useRef, useState } from 'preact/hooks';
 import { messageOf } from '../../../../errors.js';
-import { MAX_SNAPSHOT_MB } from '../../../../play/snapshot.js';
+import { MAX_SNAPSHOT_MB } from '../../../../formats/snapshot.js';
 import { go, link } from '../../address.js';
 import { call } from '../../api.js';
 import { CommandLine } from '../../parts/command.js';

@@ -1,14 +1,14 @@
 // Two runs side by side on one transport, opened at the tick where they part.
 import { useMemo, useState } from 'preact/hooks';
 import type { Warning } from '../../../../errors.js';
-import type { DiffResult } from '../../../../postmortem/diff-runs.js';
+import type { DiffResult } from '../../../../jobs/diff/diff.js';
 import {
   describeBeyond,
   describeParting,
   SAME_RUNS,
   WITHOUT_PRIVATE,
-} from '../../../../report/difference-words.js';
-import { count, shorten } from '../../../../report/spell.js';
+} from '../../../../render/difference-words.js';
+import { count, shorten } from '../../../../render/spell.js';
 import { type Address, link } from '../../address.js';
 import { useApi, withQuery } from '../../api.js';
 import { Card, PageHead } from '../../parts/layout.js';

@@ -1,5 +1,5 @@
 import type { Warning } from '../../../../errors.js';
-import { differenceCells } from '../../../../report/difference-words.js';
+import { differenceCells } from '../../../../render/difference-words.js';
 import type { Difference } from '../../../../state/diff.js';
 import { Message } from '../../parts/states.js';
 

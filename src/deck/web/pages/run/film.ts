@@ -1,6 +1,6 @@
 // The frames round the tick that is shown, fetched as they are needed.
 import type { Frame, TerrainImage } from '../../../../play/frames.js';
-import type { Diverged, Footage, ReelRequest } from '../../../../workers/film.js';
+import type { Diverged, Footage, ReelRequest } from '../../../../workers/viewer/protocol.js';
 import { call, withQuery } from '../../api.js';
 
 /** Frames behind the tick, which make the trails. */

@@ -1,5 +1,5 @@
-import type { Fault, RunRecord } from '../../../../play/record.js';
-import { ticksAndTime } from '../../../../report/spell.js';
+import type { Fault, RunRecord } from '../../../../formats/run-record.js';
+import { ticksAndTime } from '../../../../render/spell.js';
 import { link } from '../../address.js';
 import { RunAgain } from '../../parts/again.js';
 import { PageHead } from '../../parts/layout.js';

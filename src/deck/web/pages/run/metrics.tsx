@@ -1,6 +1,6 @@
 import { areaY, lineY } from '@observablehq/plot';
-import type { RunRecord } from '../../../../play/record.js';
-import { clock, decimal } from '../../../../report/spell.js';
+import type { RunRecord } from '../../../../formats/run-record.js';
+import { clock, decimal } from '../../../../render/spell.js';
 import { Chart } from '../../parts/chart.js';
 import { Card } from '../../parts/layout.js';
 import type { Player } from './use-player.js';

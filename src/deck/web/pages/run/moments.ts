@@ -1,9 +1,10 @@
 // The ticks worth going to.
+
+import type { GameEvent, RunRecord } from '../../../../formats/run-record.js';
+import type { AnalyzeResult } from '../../../../jobs/analyze/analyze.js';
 import type { Finding } from '../../../../motion/finding.js';
-import type { GameEvent, RunRecord } from '../../../../play/record.js';
-import type { AnalyzeResult } from '../../../../postmortem/analyze.js';
-import { describePlace } from '../../../../report/finding-words.js';
-import { clock, count, shorten } from '../../../../report/spell.js';
+import { describePlace } from '../../../../render/finding-words.js';
+import { clock, count, shorten } from '../../../../render/spell.js';
 import { isObject } from '../../../../state/json.js';
 
 export const SYMBOLS = { milestone: '◆', death: '✕', finding: '▲', fault: '■', parting: '●' };

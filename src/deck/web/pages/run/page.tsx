@@ -3,7 +3,7 @@ import './run.css';
 import './transport.css';
 import './panels.css';
 import { useMemo, useState } from 'preact/hooks';
-import type { RunRecord } from '../../../../play/record.js';
+import type { RunRecord } from '../../../../formats/run-record.js';
 import { type Address, link } from '../../address.js';
 import { useApi } from '../../api.js';
 import { Empty, When } from '../../parts/states.js';

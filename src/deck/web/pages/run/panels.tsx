@@ -1,7 +1,7 @@
 // Events, state, log and record, one at a time.
 import { useMemo, useState } from 'preact/hooks';
-import type { RunRecord } from '../../../../play/record.js';
-import { duration, shorten } from '../../../../report/spell.js';
+import type { RunRecord } from '../../../../formats/run-record.js';
+import { duration, shorten } from '../../../../render/spell.js';
 import { isObject, type Json } from '../../../../state/json.js';
 import { Feed } from './feed.js';
 import type { Film } from './film.js';

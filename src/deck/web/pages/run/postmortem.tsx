@@ -2,12 +2,12 @@
 
 import { useMemo } from 'preact/hooks';
 import type { Warning } from '../../../../errors.js';
+import type { RunRecord } from '../../../../formats/run-record.js';
+import type { AnalyzeResult } from '../../../../jobs/analyze/analyze.js';
 import { NOT_LOOKED_FOR } from '../../../../motion/finding.js';
-import type { RunRecord } from '../../../../play/record.js';
-import type { AnalyzeResult } from '../../../../postmortem/analyze.js';
-import { describePlace as describeParting } from '../../../../report/difference-words.js';
-import { describePlace, describeSince, describeTask } from '../../../../report/finding-words.js';
-import { count } from '../../../../report/spell.js';
+import { describePlace as describeParting } from '../../../../render/difference-words.js';
+import { describePlace, describeSince, describeTask } from '../../../../render/finding-words.js';
+import { count } from '../../../../render/spell.js';
 import type { Loaded } from '../../api.js';
 import { Card } from '../../parts/layout.js';
 import { Badge } from '../../parts/marks.js';

@@ -1,8 +1,9 @@
 // Chooses the run to put beside another.
-import type { History } from '../../../../plans/history/history.js';
-import type { RunRecord } from '../../../../play/record.js';
-import { differenceCells } from '../../../../report/difference-words.js';
-import { shorten } from '../../../../report/spell.js';
+
+import type { RunRecord } from '../../../../formats/run-record.js';
+import type { History } from '../../../../jobs/history/history.js';
+import { differenceCells } from '../../../../render/difference-words.js';
+import { shorten } from '../../../../render/spell.js';
 import { type Diff, diff } from '../../../../state/diff.js';
 import type { Json } from '../../../../state/json.js';
 import { go, link } from '../../address.js';

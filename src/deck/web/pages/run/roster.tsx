@@ -1,6 +1,6 @@
 import { useState } from 'preact/hooks';
 import type { Agent } from '../../../../game/contract.js';
-import { count } from '../../../../report/spell.js';
+import { count } from '../../../../render/spell.js';
 import { AgentBars } from '../../parts/marks.js';
 
 interface RosterProps {

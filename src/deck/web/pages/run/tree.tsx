@@ -1,8 +1,8 @@
 // An encoded value as a tree, of which only the open branches are drawn.
 import { useEffect, useMemo, useRef, useState } from 'preact/hooks';
 import { messageOf } from '../../../../errors.js';
-import { formatValue } from '../../../../report/difference-words.js';
-import { count, shorten } from '../../../../report/spell.js';
+import { formatValue } from '../../../../render/difference-words.js';
+import { count, shorten } from '../../../../render/spell.js';
 import { encodeNumber, splitPrivate, tagOf } from '../../../../state/encode.js';
 import { isObject, type Json } from '../../../../state/json.js';
 import {

@@ -1,7 +1,7 @@
 // Opens a run or a snapshot for the theatre.
 import { useEffect, useMemo } from 'preact/hooks';
-import type { Viewed } from '../../../../postmortem/viewer.js';
-import type { Overview } from '../../../../workers/film.js';
+import type { Viewed } from '../../../../jobs/viewer/viewer.js';
+import type { Overview } from '../../../../workers/viewer/protocol.js';
 import { type Loaded, useApi } from '../../api.js';
 import { Meter } from '../../parts/marks.js';
 import { Loading, Problem } from '../../parts/states.js';

@@ -2,7 +2,7 @@
 import type { Agent } from '../../../../game/contract.js';
 import type { Finding } from '../../../../motion/finding.js';
 import type { TerrainImage } from '../../../../play/frames.js';
-import { shorten } from '../../../../report/spell.js';
+import { shorten } from '../../../../render/spell.js';
 import { Empty, Loading } from '../../parts/states.js';
 import { type Picture, tileColors } from './paint.js';
 import type { Scene } from './scene.js';

@@ -1,0 +1,60 @@
+import { usageError } from '../errors.js';
+import type { PlanRecord } from '../formats/plan-record.js';
+import type { RunRecord } from '../formats/run-record.js';
+import { needOwnBuild, startWorkerOnToday } from '../schedule/find-build.js';
+import { type Job, type JobOptions, type LiveOptions, runJob } from '../schedule/job.js';
+import { checkTotal } from '../schedule/pool.js';
+import { readResults } from '../store/results.js';
+import type { WorkerClient } from '../workers/worker-client.js';
+import { draftPlan } from './plan/draft-plan.js';
+import { playPlans } from './plan/play-plan.js';
+import { playRun } from './start.js';
+
+export interface AgainOptions extends JobOptions, LiveOptions {
+  /** A run or a plan. */
+  id: string;
+  /** Today's build, in place of the one that played it. */
+  current?: boolean;
+}
+
+/** Plays a run or a whole plan anew, bot and all, with the same seeds, options and limits. */
+export function again(options: AgainOptions): Promise<RunRecord | PlanRecord> {
+  return runJob(options, async (job) => {
+    const { table, entry } = readResults(job.store, (results) =>
+      results.find(options.id, ['runs', 'plans']),
+    );
+    const worker = options.current
+      ? await startWorkerOnToday(job, entry, options)
+      : await job.startWorker(await needOwnBuild(job, entry));
+    job.store.create();
+    const setup = { options: await worker.call('renew', entry.scenario, entry.options) };
+    return table === 'runs'
+      ? playRun(job, worker, { ...entry, ...setup }, options)
+      : playPlanAgain(job, worker, { ...entry, ...setup }, options);
+  });
+}
+
+async function playPlanAgain(job: Job, worker: WorkerClient, old: PlanRecord, live: LiveOptions) {
+  const { id, scenario, options, limits, seed, sample, keep, isolate, scan, gates, imported } = old;
+  if (imported && sample === undefined && imported.seeds !== imported.lastSeed - seed + 1) {
+    throw usageError(
+      `${id} was imported with seeds that are not in a row. \`runback retry ${id}\` plays its failures again.`,
+    );
+  }
+  const total = imported && sample === undefined ? imported.seeds : old.total;
+  checkTotal(job, total);
+  const [today] = (await worker.call('describe', scenario, {})).scenarios;
+  const draft = draftPlan(
+    job,
+    worker,
+    { scenario, options, limits, total, milestones: today?.milestones ?? [] },
+    {
+      ...{ seed, sample, keep, isolate, gates },
+      scan: scan && { settings: scan.settings, changed: scan.changed },
+    },
+  );
+  await job.goLive([draft.id], draft.concurrent, live);
+  job.store.append('plans', draft);
+  live.onLive?.([draft.id]);
+  return (await playPlans(job, worker, [draft], {}))[0] as PlanRecord;
+}

@@ -1,0 +1,124 @@
+import type { ComparedSide, ComparisonRecord, Evidence } from '../../formats/comparison-record.js';
+import type { Keep } from '../../formats/plan-record.js';
+import { SCHEMA } from '../../formats/run-record.js';
+import type { Request } from '../../game/request.js';
+import { chooseSeeds, type SampleOptions, type SeedChoice } from '../../game/sample.js';
+import {
+  type Job,
+  type JobOptions,
+  type LiveOptions,
+  type LogOptions,
+  runJob,
+} from '../../schedule/job.js';
+import { checkTotal, chooseConcurrency } from '../../schedule/pool.js';
+import { hash } from '../../state/hash.js';
+import type { Thresholds } from '../../stats/pairs.js';
+import { DEFAULT_ALPHA } from '../../stats/wilson.js';
+import { newComparisonId } from '../../store/ids.js';
+import { Ledger } from './evidence.js';
+import { type ComparisonSet, playComparisons } from './play-comparisons.js';
+import type { PairProgress } from './play-pairs.js';
+import { type BaseOptions, type Matchup, resolveMatchups } from './sides.js';
+
+export interface CompareOptions
+  extends JobOptions,
+    LogOptions,
+    LiveOptions,
+    Request,
+    SampleOptions,
+    BaseOptions,
+    Partial<Thresholds> {
+  /** Play all `total` pairs, and test once. */
+  fixed?: boolean;
+  /** Default: `failures`. */
+  keep?: Keep;
+  isolate?: boolean;
+  /** Receives each comparison's first line, before any of its runs. */
+  onStart?(comparison: ComparisonRecord): void;
+  onProgress?(progress: PairProgress): void;
+}
+
+export type { ComparisonSet };
+
+const DEFAULT_MARGIN = 0.05;
+
+/** Two builds prove nothing by being identical if A was made from some of B's files. */
+const BASE_INCOMPLETE: Partial<Evidence> = {
+  verdict: 'inconclusive',
+  untestable: 'base_incomplete',
+  difference: null,
+  interval: null,
+};
+
+/** Plays the same seeds on A and B until it knows whether B is better. */
+export function compare(options: CompareOptions = {}): Promise<ComparisonRecord | ComparisonSet> {
+  return runJob(options, async (job) => {
+    const thresholds = thresholdsOf(options);
+    const { matchups, several } = await resolveMatchups(job, options);
+    checkTotal(
+      job,
+      matchups.reduce((sum, { total }) => sum + 2 * total, 0),
+      'This comparison',
+    );
+    const [{ seed, total }] = matchups as [Matchup];
+    const seeds = chooseSeeds({ seed, sample: options.sample }, total);
+    const drafts = matchups.map((matchup) =>
+      draftComparison(job, matchup, seeds, matchups.length, { ...options, ...thresholds }),
+    );
+    const set = several ? drafts.map(({ id }) => id) : undefined;
+    return playComparisons(
+      job,
+      drafts.map((draft) => ({ ...draft, set })),
+      options,
+    );
+  });
+}
+
+export function thresholdsOf({
+  alpha = DEFAULT_ALPHA,
+  margin = DEFAULT_MARGIN,
+}: Partial<Thresholds>): Thresholds {
+  return { alpha, margin };
+}
+
+function draftComparison(
+  job: Job,
+  matchup: Matchup,
+  seeds: SeedChoice,
+  tests: number,
+  options: CompareOptions & Thresholds,
+): ComparisonRecord {
+  const { a, b, scenario, total } = matchup;
+  const playsAs = ({ options: given, limits }: ComparedSide) => hash([given, { ...limits }]);
+  const identical = matchup.sameCode && playsAs(a) === playsAs(b);
+  const method = identical ? 'identical' : options.fixed ? 'paired' : 'sequential';
+  const thresholds = {
+    alpha: options.alpha / (method === 'sequential' ? tests : 1),
+    margin: options.margin,
+  };
+  return {
+    schema: SCHEMA,
+    id: newComparisonId(),
+    state: identical ? 'completed' : 'running',
+    game: b.game,
+    scenario,
+    method,
+    ...thresholds,
+    tests,
+    asked: matchup.asked,
+    ...new Ledger([a, b], method, thresholds).summarize(false),
+    ...(identical && matchup.baseIncomplete && BASE_INCOMPLETE),
+    node: process.version,
+    ...seeds,
+    total,
+    concurrent: chooseConcurrency(job, matchup.concurrent, 2 * total),
+    keep: options.keep ?? 'failures',
+    ticksPerSecond: matchup.ticksPerSecond,
+    played: 0,
+    reused: 0,
+    warnings: matchup.warnings,
+    pid: process.pid,
+    startedAt: new Date().toISOString(),
+    durationMs: 0,
+  };
+}

@@ -1,0 +1,206 @@
+// Works out what a comparison's two sides are: their builds, and the words that each gets.
+
+import { RunbackError, usageError, type Warning } from '../../errors.js';
+import type { Asked, ComparedSide } from '../../formats/comparison-record.js';
+import { matchName } from '../../game/nearest.js';
+import type { Request, Resolved } from '../../game/request.js';
+import { COUNT_WORDS, splitWords, type Word } from '../../game/words.js';
+import { needGame, openProject } from '../../project/project.js';
+import type { Job, JobOptions } from '../../schedule/job.js';
+import type { WorkerClient } from '../../workers/worker-client.js';
+import { spellWord, splitScenarios } from '../scenarios.js';
+import { requestOf } from '../start.js';
+
+/** With none of these and no `base.` word, A is the git revision HEAD. */
+export interface BaseOptions {
+  /** A git revision. */
+  base?: string;
+  /** Another adapter. */
+  baseGame?: string;
+  /** Options for A alone, as the word `base.ilvl=100` sets one. */
+  baseOptions?: Record<string, unknown>;
+}
+
+export interface Matchup extends Pick<Resolved, 'scenario' | 'seed' | 'concurrent'> {
+  a: ComparedSide;
+  b: ComparedSide;
+  total: number;
+  asked: Asked;
+  /** The two builds differ in nothing but comments and layout, if at all. */
+  sameCode: boolean;
+  /** Today's files or packages stand in for some of the revision's, which may hide a change. */
+  baseIncomplete: boolean;
+  ticksPerSecond: number | null;
+  warnings: Warning[];
+}
+
+type Options = JobOptions & Request & BaseOptions & { isolate?: boolean };
+
+const DEFAULT_PAIRS = 500;
+const BASE_PREFIX = /^base\./i;
+
+export async function resolveMatchups(
+  job: Job,
+  options: Options,
+): Promise<{ matchups: Matchup[]; several: boolean }> {
+  const warnings: Warning[] = [];
+  const warn = (warning: Warning) => {
+    if (!warnings.some(({ message }) => message === warning.message)) warnings.push(warning);
+    job.warn(warning);
+  };
+  const typed = splitWords(options.words ?? []);
+  const baseWords = typed.filter(({ name }) => BASE_PREFIX.test(name)).map(withoutPrefix);
+  const words = typed.filter(({ name }) => !BASE_PREFIX.test(name));
+  const hasTotal = words.some(({ name }) => name.toLowerCase() === 'total');
+  const total = options.total ?? (hasTotal ? undefined : DEFAULT_PAIRS);
+  const request = { ...requestOf(options), total, words: words.map(spellWord) };
+
+  const loading = job.startCurrentWorker();
+  const ownOptions = baseWords.length > 0 || options.baseOptions !== undefined;
+  const opening = openBase(job, loading, options, ownOptions, warn);
+  // Both are waited for, so that no worker starts after the job has failed.
+  await Promise.allSettled([loading, opening]);
+  const today = await loading;
+  const [base, label] = await opening;
+  // Building a revision warns only of the parts that it had to take from today.
+  const baseIncomplete = warnings.length > 0;
+  const requests = await splitScenarios(today, request);
+  const lacking = base === today ? [] : await optionsOnlyIn(today, base);
+  const matchups: Matchup[] = [];
+  for (const asked of requests ?? [request]) {
+    const b = await resolve(job, today, asked);
+    const forBase = requestForBase(asked, baseWords, options.baseOptions ?? {}, lacking, warn);
+    const a = await resolveBase(job, base, label, forBase, b.scenario);
+    const contender = (
+      worker: WorkerClient,
+      name: string,
+      { options: given, limits, milestones }: Resolved,
+    ) => ({
+      label: name,
+      game: worker.game.name,
+      build: worker.build.hash,
+      options: given,
+      limits,
+      milestones,
+      isolate: options.isolate || worker.game.isolate,
+    });
+    matchups.push({
+      ...b,
+      total: b.total as number,
+      asked: toRepeat(asked, baseWords, options),
+      a: contender(base, label, a),
+      b: contender(today, TODAY, b),
+      sameCode: base.build.codeHash === today.build.codeHash,
+      baseIncomplete,
+      ticksPerSecond: today.game.ticksPerSecond,
+      warnings,
+    });
+  }
+  await Promise.all([today.close(), base.close()]);
+  return { matchups, several: requests !== undefined };
+}
+
+const TODAY = 'the working tree';
+
+function toRepeat(request: Request, baseWords: Word[], bases: BaseOptions): Asked {
+  const { scenario, options, limits } = request;
+  const { base, baseGame, baseOptions } = bases;
+  const words = [
+    ...splitWords(request.words ?? [])
+      .filter(({ name }) => !matchName(name, ['seed', 'total']))
+      .map(spellWord),
+    ...baseWords.map((word) => `base.${spellWord(word)}`),
+  ];
+  return { scenario, words, options, limits, base, baseGame, baseOptions };
+}
+
+function withoutPrefix(word: Word): Word {
+  const name = word.name.replace(BASE_PREFIX, '');
+  if (!matchName(name, COUNT_WORDS)) return { ...word, name };
+  throw usageError(`${spellWord(word)} is refused: both sides play the same seeds. Drop "base.".`);
+}
+
+async function openBase(
+  job: Job,
+  today: Promise<WorkerClient>,
+  options: Options,
+  ownOptions: boolean,
+  warn: (warning: Warning) => void,
+): Promise<[WorkerClient, label: string]> {
+  const { baseGame } = options;
+  const revision = options.base ?? (baseGame === undefined && !ownOptions ? 'HEAD' : undefined);
+  if (revision === undefined && baseGame === undefined) return [await today, TODAY];
+  const source = needGame(
+    baseGame === undefined ? job.project : await openProject({ ...options, game: baseGame }),
+  );
+  if (revision === undefined) return [await job.startCurrentWorker(source), baseGame as string];
+  const { buildRevision } = await import('../../project/revision/revision.js');
+  const { label, ...build } = await job.openBuild(async (buildsDir) => {
+    const built = await buildRevision(source, revision, { buildsDir, warn, signal: job.signal });
+    return { ...built.build, label: built.label };
+  });
+  return [await job.startWorker(build), baseGame === undefined ? label : `${baseGame} at ${label}`];
+}
+
+async function optionsOnlyIn(today: WorkerClient, base: WorkerClient): Promise<string[]> {
+  const [ours, theirs] = await Promise.all(
+    [today, base].map((worker) => worker.call('describe', null, {})),
+  );
+  return Object.keys(ours?.options ?? {}).filter(
+    (name) => !Object.hasOwn(theirs?.options ?? {}, name),
+  );
+}
+
+/** A's defaults are its own, since a new default is a change too. */
+function requestForBase(
+  request: Request,
+  baseWords: Word[],
+  baseOptions: Record<string, unknown>,
+  lacking: string[],
+  warn: (warning: Warning) => void,
+): Request {
+  const replaced = [...baseWords.map(({ name }) => name), ...Object.keys(baseOptions)];
+  const isShared = (typed: string) => {
+    const name = matchName(typed, lacking);
+    if (name)
+      warn({
+        code: 'option_missing',
+        message: `A has no option "${name}", so it is set for B alone.`,
+      });
+    return !name && !matchName(typed, replaced);
+  };
+  const shared = (values: object = {}) =>
+    Object.fromEntries(Object.entries(values).filter(([name]) => isShared(name)));
+  return {
+    ...request,
+    words: [
+      ...splitWords(request.words ?? []).filter(({ name }) => isShared(name)),
+      ...baseWords,
+    ].map(spellWord),
+    options: { ...shared(request.options), ...baseOptions },
+    limits: shared(request.limits),
+  };
+}
+
+function resolve(job: Job, worker: WorkerClient, request: Request): Promise<Resolved> {
+  const configLimits = job.project.config.limits;
+  return worker.call('resolve', request, { accepts: [...COUNT_WORDS], configLimits });
+}
+
+async function resolveBase(
+  job: Job,
+  base: WorkerClient,
+  label: string,
+  request: Request,
+  scenario: string,
+) {
+  const resolved = await resolve(job, base, request).catch((error) => {
+    throw error instanceof RunbackError
+      ? new RunbackError(error.kind, `For A (${label}): ${error.message}`)
+      : error;
+  });
+  if (resolved.scenario === scenario) return resolved;
+  throw usageError(
+    `A (${label}) plays "${resolved.scenario}", and B "${scenario}". Both need the one scenario.`,
+  );
+}

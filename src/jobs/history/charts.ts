@@ -1,0 +1,47 @@
+// What a page draws beyond a stored summary. It comes from the runs.
+
+import type { Evidence } from '../../formats/comparison-record.js';
+import { runJob } from '../../schedule/job.js';
+import { type PairCounts, pairsIn } from '../../stats/pairs.js';
+import { sequentialInterval } from '../../stats/sequential.js';
+import { readResults } from '../../store/results.js';
+import { countedPairs } from '../compare/counted-pairs.js';
+import { TRACE_STEP } from '../compare/evidence.js';
+import { type Distribution, distributionOf } from './distribution.js';
+import type { ShowOptions } from './history.js';
+
+/** A histogram of each metric's last value in a plan. */
+export function histograms(options: ShowOptions): Promise<Record<string, Distribution>> {
+  return runJob(options, async (job) =>
+    readResults(job.store, (results) => {
+      const metrics = results.traits.metricsOf(results.findPlan(options.id).id);
+      return Object.fromEntries(
+        [...metrics].map(([name, values]) => [name, distributionOf(values)]),
+      );
+    }),
+  );
+}
+
+/**
+ * A comparison's interval as its pairs came in. A fixed-size test looks only once and stores none,
+ * so it gets the interval that would have held at every look. Unpaired plans have no such order.
+ */
+export function intervalTrace(options: ShowOptions): Promise<Evidence['trace']> {
+  return runJob(options, async (job) =>
+    readResults(job.store, (results) => {
+      const comparison = results.find(options.id, ['comparisons']).entry;
+      if (comparison.method !== 'paired') return comparison.trace;
+      const counts: PairCounts = { wins: 0, losses: 0, ties: 0 };
+      const trace: Evidence['trace'] = [];
+      for (const { a, b } of countedPairs(results, comparison)) {
+        if (!a || !b) break;
+        const [wonA, wonB] = [a.verdict === 'success', b.verdict === 'success'];
+        counts[wonA === wonB ? 'ties' : wonB ? 'wins' : 'losses']++;
+        const pairs = pairsIn(counts);
+        if (pairs === comparison.pairs || pairs >= (trace.at(-1)?.pairs ?? 0) * (1 + TRACE_STEP))
+          trace.push({ pairs, interval: sequentialInterval(counts, comparison.alpha) });
+      }
+      return trace;
+    }),
+  );
+}

@@ -1,0 +1,59 @@
+// A stored plan, comparison or sweep as it stands now, checked against the runs in the log.
+import type { Warning } from '../../errors.js';
+import type { PlanRecord, Started } from '../../formats/plan-record.js';
+import { cellOf, type SweepRecord } from '../../formats/sweep-record.js';
+import { seedTest } from '../../game/sample.js';
+import type { Results } from '../../store/results.js';
+import { PlanSum } from '../summary/plan-sum.js';
+import { countsOf } from '../summary/tally.js';
+import { missingRecords, type Summed } from './missing-records.js';
+
+/** What `show` and `report` give. `warn` also hears of any records that are missing. */
+export function current(found: Summed, results: Results, warn: (warning: Warning) => void): Summed {
+  const entry =
+    found.table === 'plans'
+      ? upToDate(found.entry, results)
+      : found.table === 'sweeps'
+        ? sweepUpToDate(found.entry, results)
+        : withTrueState(found.entry, results);
+  const now = { ...found, entry } as Summed;
+  const missing = missingRecords(now, results);
+  if (!missing) return now;
+  warn(missing);
+  return { ...now, entry: { ...entry, warnings: [...entry.warnings, missing] } } as Summed;
+}
+
+/** A line that says `running` is all that a killed process leaves. */
+export function withTrueState<T extends Started>(entry: T, results: Results): T {
+  return entry.state === 'running' && !results.isLive(entry.id)
+    ? { ...entry, state: 'interrupted' }
+    : entry;
+}
+
+/** A plan that is running, or was killed, has no summary yet but its records. */
+function upToDate(plan: PlanRecord, results: Results): PlanRecord {
+  if (plan.state !== 'running') return plan;
+  const sum = new PlanSum(plan);
+  // Other shards of its plan may have played into this folder.
+  const isOwn = seedTest(plan);
+  for (const run of results.runsOf(plan.id)) if (isOwn(run.seed)) sum.add(run);
+  return withTrueState({ ...sum.finish(plan), state: plan.state, gates: plan.gates }, results);
+}
+
+/** As `upToDate` for what a list shows, from the index alone. */
+export function withTrueCounts(plan: PlanRecord, results: Results): PlanRecord {
+  if (plan.state !== 'running') return plan;
+  if (plan.shard) return upToDate(plan, results);
+  return withTrueState({ ...plan, ...countsOf(results.verdictsOf(plan.id)) }, results);
+}
+
+/** A sweep's cells are stored when it ends. Until then, its plans know more. */
+export function sweepUpToDate(sweep: SweepRecord, results: Results): SweepRecord {
+  if (sweep.state !== 'running') return sweep;
+  const plans = results.page('plans', { plan: sweep.id }, sweep.cells.length);
+  const cells = sweep.cells.map((cell) => {
+    const plan = plans.find(({ id }) => id === cell.planId);
+    return plan ? cellOf(cell.values, withTrueCounts(plan, results)) : cell;
+  });
+  return withTrueState({ ...sweep, cells }, results);
+}

@@ -1,0 +1,72 @@
+import type { ComparisonRecord } from '../../formats/comparison-record.js';
+import type { PlanRecord } from '../../formats/plan-record.js';
+import type { RunRecord } from '../../formats/run-record.js';
+import type { SweepRecord } from '../../formats/sweep-record.js';
+import { type JobOptions, runJob } from '../../schedule/job.js';
+import { readResults } from '../../store/results.js';
+import { type Entries, TABLES, type Table } from '../../store/tables.js';
+import { current, sweepUpToDate, withTrueCounts, withTrueState } from './current.js';
+import { checkFilters, type HistoryFilters } from './history-filters.js';
+
+export interface HistoryOptions extends JobOptions, HistoryFilters {}
+
+/** Each list is newest first. All but `runs` are empty under a filter that only a run can fit. */
+export interface History {
+  runs: RunRecord[];
+  /** Not those of a sweep, which lists its own. Of one that has not ended, only counts are current. */
+  plans: PlanRecord[];
+  comparisons: ComparisonRecord[];
+  sweeps: SweepRecord[];
+  /** There are older runs that fit the filters, or with `kind`, older entries of that kind. */
+  more: boolean;
+  /** Every scenario in the store, whatever the filters. */
+  scenarios: string[];
+}
+
+export function history(options: HistoryOptions = {}): Promise<History> {
+  return runJob(options, async (job) => {
+    const { kinds, limit, offset, filter } = await checkFilters(job, options);
+    return readResults(job.store, (results) => {
+      const whole =
+        options.plan === undefined
+          ? undefined
+          : results.find(options.plan, ['plans', 'comparisons']).entry;
+      const { scenario } = filter;
+      // Only an imported plan mixes scenarios. Searching another for one would read it all.
+      const cannotFit =
+        whole && !('imported' in whole) && scenario !== undefined && scenario !== whole.scenario;
+      let more = false;
+      const page = <T extends Table>(table: T): Entries[T][] => {
+        if (cannotFit || !kinds.includes(table)) return [];
+        const found =
+          table === 'runs'
+            ? (results.runs({ ...filter, plan: whole?.id }, limit + 1, offset) as Entries[T][])
+            : results.page(table, { scenario, plan: null }, limit + 1, offset);
+        if (table === kinds[0]) more = found.length > limit;
+        return found.slice(0, limit);
+      };
+      return {
+        runs: page('runs'),
+        plans: page('plans').map((found) => withTrueCounts(found, results)),
+        comparisons: page('comparisons').map((found) => withTrueState(found, results)),
+        sweeps: page('sweeps').map((found) => sweepUpToDate(found, results)),
+        more,
+        scenarios: results.scenarios(),
+      };
+    });
+  });
+}
+
+export interface ShowOptions extends JobOptions {
+  /** The id of a run, plan, comparison or sweep, a unique prefix of one, or `last`. */
+  id: string;
+}
+
+export function show(options: ShowOptions): Promise<Entries[Table]> {
+  return runJob(options, async (job) =>
+    readResults(job.store, (results) => {
+      const found = results.find(options.id, TABLES);
+      return found.table === 'runs' ? found.entry : current(found, results, job.warn).entry;
+    }),
+  );
+}

@@ -1,0 +1,36 @@
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
+import { fileError, messageOf, usageError } from '../errors.js';
+import { PACKAGE_DIR } from '../paths.js';
+import { GAME_FILES } from '../project/project.js';
+
+export interface InitOptions {
+  /** The file to write. Default: `runback.game.ts`. */
+  game?: string;
+  cwd?: string;
+}
+
+export interface InitResult {
+  file: string;
+}
+
+/** Writes a small working game to edit. It overwrites nothing. */
+export async function init({ game, cwd = '.' }: InitOptions = {}): Promise<InitResult> {
+  // A new runback.game.ts would also hide a runback.game.js.
+  const candidates = (game === undefined ? GAME_FILES : [game]).map((name) => resolve(cwd, name));
+  const file = candidates[0] as string;
+  const existing = candidates.find((path) => existsSync(path));
+  if (existing) {
+    throw usageError(
+      `${existing} already exists, and is left as it is. Play it with \`runback start\`.`,
+    );
+  }
+  if (!/\.[cm]?[jt]s$/.test(file)) throw usageError(`${game} must end in .ts or .js.`);
+  try {
+    mkdirSync(dirname(file), { recursive: true });
+    writeFileSync(file, readFileSync(join(PACKAGE_DIR, 'starter/runback.game.ts')), { flag: 'wx' });
+  } catch (error) {
+    throw fileError(`Cannot write ${file} (${messageOf(error)}). Name another file with --game.`);
+  }
+  return { file };
+}

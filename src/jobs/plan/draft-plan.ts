@@ -1,0 +1,74 @@
+// From a request to a plan's first line, which holds all that playing it needs.
+import { usageError } from '../../errors.js';
+import type { Keep, PlanRecord } from '../../formats/plan-record.js';
+import { SCHEMA } from '../../formats/run-record.js';
+import type { Request, Resolved } from '../../game/request.js';
+import type { SeedChoice } from '../../game/sample.js';
+import type { ScanSettings } from '../../motion/scan.js';
+import type { Job } from '../../schedule/job.js';
+import { chooseConcurrency } from '../../schedule/pool.js';
+import { newPlanId } from '../../store/ids.js';
+import type { WorkerClient } from '../../workers/worker-client.js';
+import { unjudged } from '../summary/gates.js';
+import { Tally } from '../summary/tally.js';
+
+export type PlanRequest = Resolved & { total: number };
+
+/** The plans of one command share these. */
+export interface PlanSettings extends SeedChoice {
+  /** Default: `failures`. */
+  keep?: Keep;
+  /** Fresh modules for every run, even if the game declares `isolate: false`. */
+  isolate?: boolean;
+  scan?: ScanSettings;
+  gates?: { expression: string }[];
+  sweepId?: string;
+}
+
+export async function resolvePlan(
+  job: Job,
+  worker: WorkerClient,
+  asked: Request,
+): Promise<PlanRequest> {
+  const { total, ...request } = await worker.call('resolve', asked, {
+    accepts: ['seed', 'total', 'concurrent'],
+    configLimits: job.project.config.limits,
+  });
+  if (total === undefined) throw usageError('A plan needs its number of runs, such as total=100.');
+  return { ...request, total };
+}
+
+export function draftPlan(
+  job: Job,
+  { game, build }: WorkerClient,
+  request: PlanRequest,
+  { seed, sample, keep = 'failures', isolate = false, scan, gates = [], sweepId }: PlanSettings,
+): PlanRecord {
+  const { scenario, options, limits, total, milestones } = request;
+  return {
+    schema: SCHEMA,
+    id: newPlanId(),
+    state: 'running',
+    game: game.name,
+    build: build.hash,
+    node: process.version,
+    scenario,
+    seed,
+    ...(sample !== undefined && { sample }),
+    options,
+    limits,
+    total,
+    concurrent: chooseConcurrency(job, request.concurrent, total),
+    isolate: isolate || game.isolate,
+    keep,
+    milestones,
+    ticksPerSecond: game.ticksPerSecond,
+    ...new Tally(milestones, scan).summarize(),
+    ...(gates.length > 0 && { gates: unjudged(gates) }),
+    ...(sweepId !== undefined && { sweepId }),
+    warnings: [],
+    pid: process.pid,
+    startedAt: new Date().toISOString(),
+    durationMs: 0,
+  };
+}

@@ -1,0 +1,113 @@
+import { RunbackError, usageError } from '../../errors.js';
+import type { PlanRecord, PlanSet } from '../../formats/plan-record.js';
+import type { MotionSettings } from '../../game/config.js';
+import type { Request } from '../../game/request.js';
+import { chooseSeeds, type SampleOptions } from '../../game/sample.js';
+import type { ScanSettings } from '../../motion/scan.js';
+import { MOTION_NAMES, mergeMotion, motionProblem } from '../../motion/settings.js';
+import { type Job, type JobOptions, type LiveOptions, runJob } from '../../schedule/job.js';
+import { checkTotal, LIKELY_WORKERS } from '../../schedule/pool.js';
+import type { WorkerClient } from '../../workers/worker-client.js';
+import { splitScenarios } from '../scenarios.js';
+import { requestOf } from '../start.js';
+import { parseGate, refuseMetricNames, refuseUnreportedNames } from '../summary/gates.js';
+import { draftPlan, type PlanRequest, type PlanSettings, resolvePlan } from './draft-plan.js';
+import { type PlayOptions, playPlans } from './play-plan.js';
+import { joinIfAmongOthers } from './shards.js';
+import { parseShard, shareOf } from './share.js';
+
+export type { Progress } from './play-plan.js';
+
+export interface PlanOptions
+  extends JobOptions,
+    Request,
+    SampleOptions,
+    PlayOptions,
+    LiveOptions,
+    Pick<PlanSettings, 'keep' | 'isolate'> {
+  /** Look for findings in every window of every run. Thresholds here win over the config's. */
+  motion?: boolean | Partial<MotionSettings>;
+  /** Gates, such as `rate>=0.8`. */
+  require?: string[];
+  /** `K/N`: play only this share of the seeds. */
+  shard?: string;
+}
+
+/** Plays a plan for each scenario named, and stores its records. A stopped plan gives its summary so far. */
+export function planStart(
+  options: PlanOptions & { scenario: 'all' | `${string},${string}` },
+): Promise<PlanSet>;
+export function planStart(
+  options: PlanOptions & { words: string[] },
+): Promise<PlanRecord | PlanSet>;
+export function planStart(options: PlanOptions): Promise<PlanRecord>;
+export async function planStart(options: PlanOptions): Promise<PlanRecord | PlanSet> {
+  const gates = [options.require ?? []].flat().map(parseGate);
+  const share = options.shard === undefined ? undefined : parseShard(options.shard);
+  return runJob(options, async (job) => {
+    job.warmUp(LIKELY_WORKERS);
+    const worker = await job.startCurrentWorker();
+    const several = await splitScenarios(worker, requestOf(options));
+    const requests: PlanRequest[] = [];
+    for (const asked of several ?? [requestOf(options)]) {
+      const resolving = resolvePlan(job, worker, asked).catch((error) => {
+        if (several && error instanceof RunbackError) {
+          error.message = `${asked.scenario} cannot be played. ${error.message}`;
+        }
+        throw error;
+      });
+      requests.push(await resolving);
+    }
+    const { total, seed } = requests[0] as PlanRequest;
+    const { sample } = options;
+    if (share && seed === undefined && sample === undefined) {
+      throw usageError(
+        '--shard needs a seed or a sample, such as --sample 1, so that all shards split one plan.',
+      );
+    }
+    const { length } = requests;
+    checkTotal(job, total * length, length > 1 ? `Playing ${length} scenarios` : undefined);
+    if (!worker.game.hooks.includes('metrics')) refuseMetricNames(gates, worker.game.name);
+    const settings: PlanSettings = {
+      ...chooseSeeds({ seed, sample }, total),
+      keep: options.keep,
+      isolate: options.isolate,
+      scan: chooseScan(job, worker, options),
+      gates,
+    };
+    const drafts = requests
+      .map((request) => draftPlan(job, worker, request, settings))
+      .map((plan) => (share ? shareOf(plan, share) : plan));
+    const ids = drafts.map(({ id }) => id);
+    const { concurrent, shard } = drafts[0] as PlanRecord;
+    await job.goLive(ids, concurrent, options, shard);
+    job.store.append('plans', ...drafts);
+    options.onLive?.(ids);
+    const plans = await playPlans(job, worker, drafts, options);
+    if (share) await joinIfAmongOthers(job, plans);
+    refuseUnreportedNames(gates, plans);
+    return several ? { plans } : (plans[0] as PlanRecord);
+  });
+}
+
+function chooseScan(
+  job: Job,
+  worker: WorkerClient,
+  { motion }: PlanOptions,
+): ScanSettings | undefined {
+  if (!motion) return undefined;
+  const asked = motion === true ? {} : motion;
+  const problem = motionProblem(asked, 'motion');
+  if (problem) throw usageError(problem);
+  if (!worker.game.hooks.includes('agents')) {
+    throw usageError(
+      `--motion watches a game's agents, and ${worker.game.name} has no \`agents\` hook. ` +
+        'Add agents(world), which returns a list of { id, x, y }.',
+    );
+  }
+  const configured = job.project.config.motion;
+  const settings = mergeMotion(configured, asked);
+  const usual = [mergeMotion(), mergeMotion(configured)];
+  const changed = MOTION_NAMES.filter((name) => usual.some((it) => it[name] !== settings[name]));
+  return { settings, changed: Object.fromEntries(changed.map((name) => [name, settings[name]])) };
+}

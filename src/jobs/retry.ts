@@ -1,0 +1,140 @@
+import { Interrupted, usageError } from '../errors.js';
+import type { Keep } from '../formats/plan-record.js';
+import { isFailure, type RunRecord } from '../formats/run-record.js';
+import { LIMIT_NAMES, type Limits, limitsProblem, mergeLimits } from '../game/limits.js';
+import { didYouMean, matchName } from '../game/nearest.js';
+import { readLimit } from '../game/request.js';
+import { checkCount, splitWords } from '../game/words.js';
+import { needReplayable, startWorkerOnToday } from '../schedule/find-build.js';
+import { type Job, type JobOptions, type LogOptions, passLog, runJob } from '../schedule/job.js';
+import { chooseConcurrency, playSeeds } from '../schedule/pool.js';
+import { SeedQueue } from '../schedule/seeds.js';
+import { readResults } from '../store/results.js';
+import type { Progress } from './plan/plan-start.js';
+
+export interface RetryOptions extends JobOptions, LogOptions {
+  /** A plan, whose failures are played again, or one run. */
+  id: string;
+  /** Only `concurrent=` and limits: the setups are those that were stored. */
+  words?: string[];
+  concurrent?: number;
+  limits?: Partial<Limits>;
+  /** Default: `failures`. */
+  keep?: Keep;
+  onProgress?(progress: Progress): void;
+}
+
+type Brief = Pick<RunRecord, 'id' | 'verdict' | 'reason' | 'ticks'>;
+type Before = Pick<RunRecord, 'id' | 'verdict'>;
+
+export interface RetryResult {
+  /** The plan or run that was retried. */
+  id: string;
+  /** Today's build. Null if there was nothing to retry. */
+  build: string | null;
+  sameBuild: boolean;
+  total: number;
+  fixed: number;
+  stillFailing: number;
+  /** The new runs, in seed order. */
+  runs: (Brief & { seed: number; before: Before })[];
+}
+
+/** Plays failures again on today's code, bot and all. */
+export function retry(options: RetryOptions): Promise<RetryResult> {
+  return runJob(options, async (job) => {
+    const asked = readWords(options);
+    const keep = options.keep ?? 'failures';
+    const { source, before } = findFailures(job, options.id);
+    const result: RetryResult = {
+      id: source.id,
+      build: null,
+      sameBuild: false,
+      total: before.size,
+      fixed: 0,
+      stillFailing: 0,
+      runs: [],
+    };
+    if (before.size === 0) return result;
+
+    const worker = await startWorkerOnToday(job, source, options);
+    result.build = worker.build.hash;
+    result.sameBuild = worker.build.hash === source.build;
+    const concurrent = chooseConcurrency(job, asked.concurrent, before.size);
+    await job.goLive([], concurrent, {});
+    await playSeeds(job, worker, {
+      spec: {
+        scenario: source.scenario,
+        options: await worker.call('renew', source.scenario, source.options),
+        limits: mergeLimits(source.limits, asked.limits),
+        planId: null,
+        keep,
+        isolate: 'isolate' in source && source.isolate,
+        fullLog: options.onLog !== undefined,
+      },
+      seeds: SeedQueue.of([...before.keys()]),
+      concurrent,
+      onAborted(runs) {
+        for (const run of runs) job.store.appendRuns(run.record.id, [run]);
+      },
+      onWarning: job.warn,
+      onRuns(runs) {
+        for (const run of runs) {
+          const { id, seed, verdict, reason, ticks } = run.record;
+          job.store.appendRuns(id, [run]);
+          passLog(options, run);
+          result.runs.push({
+            id,
+            seed,
+            verdict,
+            reason,
+            ticks,
+            before: before.get(seed) as Before,
+          });
+          result[isFailure(verdict) ? 'stillFailing' : 'fixed']++;
+        }
+        options.onProgress?.({
+          finished: result.runs.length,
+          successes: result.fixed,
+          total: result.total,
+        });
+      },
+    });
+    if (result.runs.length < result.total) throw new Interrupted();
+    result.runs.sort((a, b) => a.seed - b.seed);
+    return result;
+  });
+}
+
+function findFailures(job: Job, typed: string) {
+  return readResults(job.store, (results) => {
+    const { table, entry } = results.find(typed, ['runs', 'plans']);
+    needReplayable(entry);
+    const before = new Map<number, Before>();
+    for (const { id, seed, verdict } of table === 'runs' ? [entry] : results.runsOf(entry.id)) {
+      if (table === 'runs' || isFailure(verdict)) before.set(seed, { id, verdict });
+    }
+    return { source: entry, before };
+  });
+}
+
+function readWords({ words = [], concurrent, limits }: RetryOptions) {
+  const problem = limitsProblem(limits, 'limits');
+  if (problem) throw usageError(problem);
+  const asked = {
+    concurrent: concurrent === undefined ? undefined : checkCount('concurrent', concurrent),
+    limits: { ...limits },
+  };
+  const known = ['concurrent', ...LIMIT_NAMES];
+  for (const { name: typed, value = '' } of splitWords(words)) {
+    const name = matchName(typed, known);
+    if (name === 'concurrent') asked.concurrent = checkCount(name, value);
+    else if (name) asked.limits[name as keyof Limits] = readLimit(name, value);
+    else {
+      throw usageError(
+        `retry keeps each run's setup, and takes only concurrent= and limits, not "${typed}". ${didYouMean(typed, known)}`,
+      );
+    }
+  }
+  return asked;
+}

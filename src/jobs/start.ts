@@ -1,0 +1,80 @@
+import type { Keep } from '../formats/plan-record.js';
+import type { RunRecord } from '../formats/run-record.js';
+import type { Request } from '../game/request.js';
+import { rollSeed } from '../game/sample.js';
+import {
+  type DebugOptions,
+  debugSpec,
+  type Job,
+  type JobOptions,
+  type LiveOptions,
+  type LogOptions,
+  passLog,
+  runJob,
+  warnIfNeverPaused,
+} from '../schedule/job.js';
+import { newRunId } from '../store/ids.js';
+import type { WorkerClient } from '../workers/worker-client.js';
+
+export interface StartOptions
+  extends JobOptions,
+    LogOptions,
+    Omit<LiveOptions, 'queue'>,
+    DebugOptions,
+    Omit<Request, 'total' | 'concurrent'> {
+  /** Default: `all`. */
+  keep?: Keep;
+  /** Receives a seed that was rolled, before the run begins. */
+  onSeed?(seed: number): void;
+}
+
+/** Plays one run and stores its record. A stopped run gives an `aborted` one. */
+export function start(options: StartOptions = {}): Promise<RunRecord> {
+  return runJob(options, async (job) => {
+    const worker = await job.startCurrentWorker();
+    const request = await worker.call('resolve', requestOf(options), {
+      accepts: ['seed'],
+      configLimits: job.project.config.limits,
+    });
+    const seed = request.seed ?? rollSeed();
+    if (request.seed === undefined) options.onSeed?.(seed);
+    return playRun(job, worker, { ...request, seed }, options);
+  });
+}
+
+/** Plays a setup where other processes can see it, and stores its record. */
+export async function playRun(
+  job: Job,
+  worker: WorkerClient,
+  { seed, ...request }: Pick<RunRecord, 'scenario' | 'seed' | 'options' | 'limits'>,
+  options: StartOptions,
+): Promise<RunRecord> {
+  const id = newRunId();
+  await job.goLive([], 1, options);
+  const playing = worker.playOne(
+    {
+      scenario: request.scenario,
+      options: request.options,
+      limits: request.limits,
+      planId: null,
+      live: job.live,
+      keep: options.keep ?? 'all',
+      fullLog: options.onLog !== undefined,
+      debug: debugSpec(worker, options),
+    },
+    { id, seed },
+  );
+  job.registration.beat();
+  options.onLive?.([id]);
+  const played = await playing;
+  job.store.appendRuns(id, [played]);
+  passLog(options, played);
+  warnIfNeverPaused(job, options, played);
+  return played.record;
+}
+
+/** The part of a job's options that can be sent to a worker. */
+export function requestOf(given: Request): Request {
+  const { words, scenario, seed, total, concurrent, options, limits } = given;
+  return { words, scenario, seed, total, concurrent, options, limits };
+}

@@ -1,0 +1,78 @@
+// A plan's last line from its runs, whether they were played just now, before a kill, or by shards.
+import type { Warning } from '../../errors.js';
+import type { PlanRecord, ScanSummary } from '../../formats/plan-record.js';
+import type { RunRecord } from '../../formats/run-record.js';
+import { NOT_LOOKED_FOR } from '../../motion/finding.js';
+import { windowTicks } from '../../play/detect.js';
+import { GateTally } from './gates.js';
+import { SameRuns } from './same-runs.js';
+import { Tally } from './tally.js';
+
+/** These follow from the runs, so an earlier line's are out of date. */
+const OF_THE_RUNS = ['seed_ignored', 'scan_failed', 'short_runs', 'missing_shard'];
+
+export class PlanSum {
+  readonly tally: Tally;
+  readonly gates: GateTally;
+  private readonly same = new SameRuns();
+  /** The states that a scan needs for a full window, or 0 with no scan. */
+  private readonly window: number;
+  private shortRuns = 0;
+
+  constructor({ milestones, scan, gates = [], ticksPerSecond }: PlanRecord) {
+    this.window = scan ? windowTicks(scan.settings, ticksPerSecond) : 0;
+    this.tally = new Tally(milestones, scan && { settings: scan.settings, changed: scan.changed });
+    this.gates = new GateTally(gates);
+  }
+
+  /** Whether every run so far was the same one. */
+  get allSame(): boolean {
+    return this.same.allSame;
+  }
+
+  add(record: RunRecord, inputsHash?: string): void {
+    this.tally.add(record);
+    this.gates.add(record);
+    this.same.add(record, inputsHash);
+    if (record.verdict !== 'aborted' && record.ticks + 1 < this.window) this.shortRuns++;
+  }
+
+  finish(first: PlanRecord, warn: (warning: Warning) => void = () => {}): PlanRecord {
+    const plan = { ...first, ...this.tally.summarize() };
+    const found: Warning[] = [];
+    if (this.allSame && plan.finished > 1) {
+      plan.interval = null;
+      found.push(seedIgnored(plan.finished));
+    }
+    if (plan.scan?.cutShort) found.push(scanCutShort(plan.scan.cutShort));
+    if (this.shortRuns > 0) found.push(shortRuns(this.shortRuns));
+    for (const warning of found) warn(warning);
+    plan.warnings = [...plan.warnings.filter(({ code }) => !OF_THE_RUNS.includes(code)), ...found];
+    plan.state = plan.finished === plan.total ? 'completed' : 'interrupted';
+    if (plan.gates) plan.gates = this.gates.judge(plan);
+    return plan;
+  }
+}
+
+export function seedIgnored(runs: number): Warning {
+  return {
+    code: 'seed_ignored',
+    message:
+      `All ${runs} seeds gave the same run, so this is one result and not a rate. ` +
+      'Use `seed` in create(), or `random` in the bot.',
+  };
+}
+
+function scanCutShort({ runs, seed, error }: NonNullable<ScanSummary['cutShort']>): Warning {
+  return {
+    code: 'scan_failed',
+    message: `The scan of ${runs} of the runs stopped early, and their verdicts stand. Seed ${seed}, ${error}`,
+  };
+}
+
+function shortRuns(runs: number): Warning {
+  return {
+    code: 'short_runs',
+    message: `${runs} of the runs ended within one window, so ${NOT_LOOKED_FOR} in them. Give a shorter --window.`,
+  };
+}

@@ -1,0 +1,52 @@
+import type { PlanRecord } from '../../formats/plan-record.js';
+import { cellOf, type SweepRecord } from '../../formats/sweep-record.js';
+import type { Job, LiveOptions } from '../../schedule/job.js';
+import type { WorkerClient } from '../../workers/worker-client.js';
+import { type PlayOptions, playPlans } from '../plan/play-plan.js';
+
+export interface SweepPlayOptions extends LiveOptions, Pick<PlayOptions, 'onLog' | 'onProgress'> {
+  /** Receives the sweep's first line, before any run. */
+  onStart?(sweep: SweepRecord): void;
+}
+
+/** Stores the first lines of a sweep and its cells, new or resumed, and plays them. */
+export async function playSweep(
+  job: Job,
+  worker: WorkerClient,
+  draft: SweepRecord,
+  plans: PlanRecord[],
+  options: SweepPlayOptions,
+  resumed = false,
+): Promise<SweepRecord> {
+  await job.goLive(
+    [draft, ...plans].map(({ id }) => id),
+    draft.concurrent,
+    options,
+  );
+  job.store.append('plans', ...plans);
+  job.store.append('sweeps', draft);
+  options.onLive?.([draft.id]);
+  options.onStart?.(draft);
+
+  const startMs = performance.now();
+  let soFar = { finished: 0, successes: 0, total: draft.total * plans.length };
+  job.registration.show('sweep', draft, () => ({ ...soFar, rate: null, interval: null }));
+  const played = await playPlans(job, worker, plans, {
+    onLog: options.onLog,
+    resumed,
+    onProgress(progress) {
+      soFar = progress;
+      options.onProgress?.(progress);
+    },
+  });
+  const warnings = played.flatMap((plan) => plan.warnings);
+  const result: SweepRecord = {
+    ...draft,
+    state: played.every(({ state }) => state === 'completed') ? 'completed' : 'interrupted',
+    cells: draft.cells.map(({ values }, index) => cellOf(values, played[index] as PlanRecord)),
+    warnings: [...new Map(warnings.map((warning) => [warning.message, warning])).values()],
+    durationMs: draft.durationMs + Math.round(performance.now() - startMs),
+  };
+  job.store.append('sweeps', result);
+  return result;
+}

@@ -1,0 +1,36 @@
+// A build's name: all that decides how it plays, and nothing of where the checkout lies.
+import { createHash } from 'node:crypto';
+import { posix } from 'node:path';
+import type { Bundle } from './bundle/bundle.js';
+
+/** The first number of each source map segment: a column of the bundle, which a longer path shifts. */
+const BUNDLE_COLUMN = /(?<=^|[,;])[g-z0-9+/]*[A-Za-f]/g;
+
+export function hashBuild(bundle: Bundle, assets: Map<string, Buffer>, external: string[]) {
+  const digest = createHash('sha256').update(portableCode(bundle));
+  digest.update(JSON.stringify(external));
+  const entries = [...assets].map(
+    ([path, bytes]) => `${portablePath(path)}\0${createHash('sha256').update(bytes).digest('hex')}`,
+  );
+  digest.update(JSON.stringify(entries.sort()));
+  const codeHash = digest.copy().digest('hex').slice(0, 16);
+  // Records quote source lines, so moving a line makes another build.
+  digest.update(JSON.parse(bundle.map).mappings.replace(BUNDLE_COLUMN, ''));
+  return { hash: digest.digest('hex').slice(0, 16), codeHash };
+}
+
+/** The way to a package or a linked folder depends on the checkout and the package manager. */
+function portablePath(path: string): string {
+  if (path.includes('node_modules/')) return path.replace(/^.*node_modules\//, 'node_modules/');
+  return /(^|:)(\.\.)?\//.test(path) ? `../${posix.basename(path)}` : path;
+}
+
+/** esbuild writes a module's path in a comment, as its wrapper's name, and after a computed import. */
+function portableCode({ code, modules }: Bundle): string {
+  const known = new Set(modules);
+  const portable = (text: string) => (known.has(text) ? portablePath(text) : text);
+  return code
+    .replace(/(?<=^\/\/ ).+/gm, portable)
+    .replace(/(?<=")[^"\n]+(?=")/g, portable)
+    .replace(/(?<="\) in ).+?(?='\(\) \{$|$)/gm, portable);
+}

@@ -1,0 +1,152 @@
+import { randomUUID } from 'node:crypto';
+import { mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
+import { escapePath, globSync } from 'tinyglobby';
+import { fileError } from '../errors.js';
+import { type Build, type BuildInfo, INFO_FILE, MAP_FILE, SCRIPT_FILE } from '../formats/build.js';
+import { SCHEMA } from '../formats/run-record.js';
+import { ancestors, relativePath, stat } from '../paths.js';
+import { replaceFile } from '../store/files.js';
+import { type Bundle, bundleGame, ENV_FILES } from './bundle/bundle.js';
+import { hashBuild } from './hash-build.js';
+import type { GameSource } from './project.js';
+import { readBuild } from './read-build.js';
+
+export interface Made {
+  build: Build;
+  /** The files that it depends on, or nothing where plugins or globs could add to them. */
+  inputs: string[] | undefined;
+}
+
+/** A build that is not on disk yet. */
+export interface Contents {
+  source: GameSource;
+  bundle: Bundle;
+  /** By path from the root. */
+  assets: Map<string, Buffer>;
+  hashes: Pick<BuildInfo, 'hash' | 'codeHash'>;
+  /** Every file that was read or looked for. */
+  files: string[];
+}
+
+/** Where a build belongs. */
+type Origin = Pick<BuildInfo, 'gameFile' | 'root' | 'revision'>;
+
+export async function makeBuild(source: GameSource, buildsDir: string): Promise<Made> {
+  const contents = await gatherContents(source, buildsDir);
+  const open =
+    contents.bundle.usesGlob || source.assets.length > 0 || source.bundle?.plugins?.length;
+  return {
+    build: keepBuild(contents, buildsDir, { gameFile: source.file, root: source.root }),
+    inputs: open ? undefined : contents.files,
+  };
+}
+
+export async function gatherContents(source: GameSource, buildsDir: string): Promise<Contents> {
+  const { file, root } = source;
+  const bundle = await bundleGame(file, root, source.bundle);
+  const named = [...bundle.named];
+  const assetFiles = [
+    ...new Set([
+      ...named.filter((path) => stat(path)?.isFile()),
+      ...listedAssets(source, buildsDir),
+    ]),
+  ];
+  const assets = new Map(
+    assetFiles.sort().map((asset) => [relativePath(root, asset), readFileSync(asset)]),
+  );
+  const envFiles = ENV_FILES.map((name) => join(root, name));
+  return {
+    source,
+    bundle,
+    assets,
+    hashes: hashBuild(bundle, assets, source.bundle?.external ?? []),
+    files: [...new Set([...bundle.inputs, ...named, ...assetFiles, ...envFiles])],
+  };
+}
+
+export function keepBuild(contents: Contents, buildsDir: string, origin: Origin): Build {
+  const { source, bundle, assets, hashes } = contents;
+  const { gameFile, root, revision } = origin;
+  const kept = readBuild(buildsDir, hashes.hash);
+  if (!kept) {
+    const located = [...bundle.sources].map((path) => relativePath(source.root, path));
+    const info: BuildInfo = {
+      schema: SCHEMA,
+      ...hashes,
+      ...origin,
+      files: filesFolder([...assets.keys(), ...located]),
+      external: source.bundle?.external ?? [],
+      builtAt: new Date().toISOString(),
+    };
+    writeBuild(buildsDir, info, contents);
+  } else if (kept.gameFile !== gameFile || kept.root !== root || kept.revision !== revision) {
+    // The checkout may have moved, and external packages are loaded from it.
+    const { dir, ...old } = kept;
+    replaceFile(
+      join(dir, INFO_FILE),
+      JSON.stringify({ ...old, gameFile, root, revision }, null, 2),
+    );
+  }
+  return readBuild(buildsDir, hashes.hash) as Build;
+}
+
+function listedAssets(source: GameSource, buildsDir: string): string[] {
+  return source.assets
+    .filter((pattern) => !pattern.startsWith('!'))
+    .flatMap((pattern) => {
+      const files = assetsMatching(pattern, source, buildsDir);
+      if (files.length > 0) return files;
+      throw fileError(
+        `assets lists "${pattern}", which matches no file under ${source.root}. Mend it in the config.`,
+      );
+    });
+}
+
+export function assetsMatching(pattern: string, { assets, root }: GameSource, buildsDir: string) {
+  const results = dirname(buildsDir);
+  const ignore = [
+    ...assets.filter((it) => it.startsWith('!')).map((it) => it.slice(1)),
+    // Results change with every run, so as assets they would make a new build each time.
+    `${escapePath(relativePath(root, ancestors(root).includes(results) ? buildsDir : results))}/**`,
+  ];
+  // A real name may hold brackets, which a glob would read as its own.
+  const glob = stat(resolve(root, pattern)) ? escapePath(pattern) : pattern;
+  return globSync(glob, { cwd: root, ignore }).map((file) => resolve(root, file));
+}
+
+/** Deep enough that a path which climbs out of the project stays inside the build. */
+function filesFolder(paths: string[]): string {
+  const climb = Math.max(0, ...paths.map((path) => path.split('/').lastIndexOf('..') + 1));
+  return `files${'/_'.repeat(climb)}`;
+}
+
+function writeBuild(
+  buildsDir: string,
+  info: BuildInfo,
+  { source: { root }, bundle, assets }: Contents,
+) {
+  const draft = join(buildsDir, `.${randomUUID()}`);
+  mkdirSync(join(draft, info.files), { recursive: true });
+  try {
+    // `${__dirname}/../data` only resolves where the first folder exists.
+    for (const source of bundle.sources) {
+      mkdirSync(join(draft, info.files, relativePath(root, dirname(source))), {
+        recursive: true,
+      });
+    }
+    for (const [path, bytes] of assets) {
+      const target = join(draft, info.files, path);
+      mkdirSync(dirname(target), { recursive: true });
+      writeFileSync(target, bytes);
+    }
+    writeFileSync(join(draft, SCRIPT_FILE), bundle.code);
+    writeFileSync(join(draft, MAP_FILE), bundle.map);
+    writeFileSync(join(draft, INFO_FILE), JSON.stringify(info, null, 2));
+    renameSync(draft, join(buildsDir, info.hash));
+  } catch (error) {
+    rmSync(draft, { recursive: true, force: true });
+    // Another command may have made the same build first.
+    if (!readBuild(buildsDir, info.hash)) throw error;
+  }
+}

@@ -1,0 +1,85 @@
+// Finds project files that a game looked for and that its build lacks. It would play without them.
+import { execFileSync } from 'node:child_process';
+import { existsSync } from 'node:fs';
+import { join, posix, resolve } from 'node:path';
+import { fileError } from '../errors.js';
+import type { Build, Lookups } from '../formats/build.js';
+import { isInside, relativePath, stat } from '../paths.js';
+import { CONFIG_FILES, type Project } from './project.js';
+
+const MAX_NAMED = 5;
+
+/** Throws, with the line to add, if the project has a file that the game asked for in vain. */
+export async function refuseMissingFiles(
+  build: Build,
+  lookups: Lookups,
+  { config, resultsDir }: Project,
+): Promise<void> {
+  const asked = build.revision
+    ? lookups
+    : lookups.filter(({ path }) => stat(join(build.root, path)));
+  if (asked.length === 0) return;
+  const { globSync, escapePath } = await import('tinyglobby');
+  const matches = (patterns: string[]) =>
+    globSync(patterns, {
+      cwd: build.root,
+      dot: true,
+      ignore: ['**/node_modules/**', '**/.git/**'],
+    });
+  const { assets = [] } = config;
+  const excluded = new Set(matches(assets.filter(isExclusion).map((it) => it.slice(1))));
+  // A glob such as "levels/*.json" says which files of its folder count.
+  const globs = assets.filter((it) => !isExclusion(it) && !stat(resolve(build.root, it)));
+  const chosenFrom = new Set(matches(globs).map((file) => posix.dirname(file)));
+  const ours = [relativePath(build.root, build.gameFile), ...CONFIG_FILES];
+  const inBuild = (path: string) => existsSync(join(build.dir, build.files, path));
+
+  const isMissing = (file: string, { path, access }: Lookups[number]): boolean => {
+    if (excluded.has(file) || isInside(resultsDir, resolve(build.root, file))) return false;
+    if (file === path) return !inBuild(file);
+    const below = posix.relative(path, file).split('/');
+    if (below.some((name) => name.startsWith('.')) || ours.includes(file)) return false;
+    if (chosenFrom.has(posix.dirname(file))) return false;
+    return !inBuild(access === 'tree' ? file : posix.join(path, below[0] as string));
+  };
+
+  const missing = asked.filter((lookup) => {
+    const { path } = lookup;
+    const files = build.revision
+      ? filesAtRevision(build, path)
+      : stat(join(build.root, path))?.isFile()
+        ? [path]
+        : matches([path === '' ? '**' : `${escapePath(path)}/**`]);
+    return files.some((file) => isMissing(file, lookup));
+  });
+  if (missing.length === 0) return;
+  const paths = [...new Set(missing.map(({ path }) => path || '.'))].slice(0, MAX_NAMED);
+  const quoted = (prefix: string) => paths.map((path) => JSON.stringify(prefix + path)).join(', ');
+  throw fileError(
+    `The game looked for ${paths.join(', ')}, and its build lacks what the project has there, so it would not play as it does for you.\n` +
+      `Add assets: [${quoted('')}] to runback.config.ts, or assets: [${quoted('!')}] to play without.`,
+  );
+}
+
+function isExclusion(pattern: string): boolean {
+  return pattern.startsWith('!');
+}
+
+function filesAtRevision({ root, revision }: Build, path: string): string[] {
+  const args = [
+    '--literal-pathspecs',
+    'ls-tree',
+    '-rz',
+    '--name-only',
+    `${revision}`,
+    '--',
+    `./${path}`,
+  ];
+  try {
+    const listed = execFileSync('git', args, { cwd: root, encoding: 'utf8', stdio: 'pipe' });
+    return listed.split('\0').filter(Boolean);
+  } catch {
+    // Git refuses a path above the repository, where the revision has no files.
+    return [];
+  }
+}

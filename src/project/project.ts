@@ -1,0 +1,104 @@
+import { existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
+import { fileError } from '../errors.js';
+import type { Config } from '../game/config.js';
+import { didYouMean, matchName } from '../game/nearest.js';
+import { findUpward, PACKAGE_DIR } from '../paths.js';
+
+/** Where a job finds its game and its results. */
+export interface ProjectOptions {
+  /** An adapter's file, or the name of a bundled game. Default: `runback.game.ts`, searched upward. */
+  game?: string;
+  /** Default: `RUNBACK_DIR`, the config's `results`, then `.runback`. */
+  results?: string;
+  /** What relative paths start from. Default: the process's working folder. */
+  cwd?: string;
+}
+
+/** All that decides what a build holds. */
+export interface GameSource {
+  file: string;
+  /** The folder that paths inside the build are relative to. */
+  root: string;
+  assets: string[];
+  bundle: Config['bundle'];
+}
+
+export interface Project {
+  config: Config;
+  resultsDir: string;
+  /** Nothing if no game was named or found. Throws if one was named and is missing. */
+  findGame(): GameSource | undefined;
+}
+
+const named = (stem: string) => ['ts', 'mts', 'js', 'mjs', 'cjs'].map((end) => `${stem}.${end}`);
+export const GAME_FILES = named('runback.game');
+export const CONFIG_FILES = named('runback.config');
+const BUNDLED_DIR = join(PACKAGE_DIR, 'games');
+
+export async function openProject(options: ProjectOptions): Promise<Project> {
+  const cwd = resolve(options.cwd ?? '.');
+  const bundled = options.game === undefined ? undefined : bundledGame(options.game, cwd);
+  const given = options.game === undefined || bundled ? undefined : resolve(cwd, options.game);
+  const configFile = (given && findUpward(given, CONFIG_FILES)) ?? findUpward(cwd, CONFIG_FILES);
+  const config = configFile ? await (await import('./read-config.js')).readConfig(configFile) : {};
+  const configDir = configFile && dirname(configFile);
+  const fromConfig = (path?: string) => path && resolve(configDir as string, path);
+
+  const home = findUpward(cwd, [...CONFIG_FILES, ...GAME_FILES]);
+  const results = options.results || process.env.RUNBACK_DIR;
+  const resultsDir = results
+    ? resolve(cwd, results)
+    : (fromConfig(config.results) ?? join(home ? dirname(home) : cwd, '.runback'));
+
+  const findGame = (): GameSource | undefined => {
+    const name = options.game ?? config.game;
+    const ours =
+      name === undefined
+        ? undefined
+        : bundledGame(name, given || bundled ? cwd : (configDir as string));
+    if (ours) return { file: ours, root: dirname(ours), assets: [], bundle: undefined };
+    const path = given ?? fromConfig(config.game) ?? findUpward(cwd, GAME_FILES);
+    if (path === undefined) return undefined;
+    const file = realpathSync(needGameFile(path, name ?? path));
+    const root = configDir ? realpathSync(configDir) : dirname(file);
+    return { file, root, assets: config.assets ?? [], bundle: config.bundle };
+  };
+  return { config, resultsDir, findGame };
+}
+
+export function needGame(project: Project): GameSource {
+  const source = project.findGame();
+  if (source) return source;
+  throw fileError(
+    'There is no runback.game.ts in this folder or above it. ' +
+      'Run `runback init` to write one, or name a game with --game FILE.',
+  );
+}
+
+function bundledGames(): string[] {
+  return existsSync(BUNDLED_DIR) ? readdirSync(BUNDLED_DIR) : [];
+}
+
+/** A file of the user's by the same name comes first. */
+function bundledGame(typed: string, dir: string): string | undefined {
+  const name = matchName(typed, bundledGames());
+  if (name === undefined || statSync(join(dir, typed), { throwIfNoEntry: false })?.isFile()) {
+    return undefined;
+  }
+  return join(BUNDLED_DIR, name, 'runback.game.ts');
+}
+
+function needGameFile(path: string, typed: string): string {
+  const isFolder = existsSync(path) && statSync(path).isDirectory();
+  const file = (isFolder ? GAME_FILES.map((name) => join(path, name)) : [path]).find(existsSync);
+  if (file) return file;
+  if (isFolder) throw fileError(`${path} holds no runback.game.ts. Name the adapter's file.`);
+  const siblings = existsSync(dirname(path)) ? readdirSync(dirname(path)) : [];
+  const candidates = [
+    ...bundledGames(),
+    ...siblings.filter((name) => /\.[cm]?[jt]sx?$/.test(name)),
+  ];
+  const advice = didYouMean(typed.split(/[\\/]/).at(-1) as string, candidates);
+  throw fileError(`The game ${path} does not exist. ${advice || 'Check the path.'}`);
+}

@@ -1,0 +1,82 @@
+// Gives a revision today's installed packages, and its own workspace packages.
+import { existsSync, readFileSync, realpathSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import { ancestors, stat } from '../../paths.js';
+import { listFolder } from '../file-stamps.js';
+import type { OldTree } from './old-tree.js';
+
+const LOCKFILES = [
+  'package-lock.json',
+  'npm-shrinkwrap.json',
+  'pnpm-lock.yaml',
+  'yarn.lock',
+  'bun.lock',
+  'bun.lockb',
+];
+
+export function foldersAbove(files: Iterable<string>): string[] {
+  return [...new Set([...new Set([...files].map(dirname))].flatMap(ancestors))];
+}
+
+const entries = (dir: string) => listFolder(dir).map(([name]) => name);
+
+/** What lies around the repository has no revision, and stays as it is today. */
+export function linkSurroundings(tree: OldTree): void {
+  for (const dir of ancestors(tree.top).slice(1)) {
+    for (const path of entries(dir).map((name) => join(dir, name)))
+      if (basename(path) !== 'node_modules' && stat(path)?.isDirectory()) tree.link(path, path);
+  }
+}
+
+/** A link for each package, since a link to all of node_modules leads back to today's workspaces. */
+export function linkPackages(tree: OldTree): void {
+  const workspaces = workspacesOf(tree);
+  for (const dir of foldersAbove([...tree.files.keys(), ...tree.borrowed])) {
+    const modules = join(dir, 'node_modules');
+    const names = entries(modules).flatMap((name) =>
+      name.startsWith('@') ? entries(join(modules, name)).map((it) => `${name}/${it}`) : name,
+    );
+    for (const name of names.filter((it) => stat(join(modules, it))?.isDirectory())) {
+      const real = realpathSync(join(modules, name));
+      const then = tree.has(join(real, 'package.json')) ? real : (workspaces.get(name) ?? real);
+      tree.link(join(modules, name), tree.owns(real) ? tree.at(then) : real);
+    }
+  }
+  // A workspace that has been removed or renamed since is in no install.
+  for (const [name, dir] of workspaces) {
+    const installed = ancestors(tree.top).some((it) => existsSync(join(it, 'node_modules', name)));
+    if (!installed && packageName(dir) !== name)
+      tree.link(join(tree.top, 'node_modules', name), tree.at(dir));
+  }
+}
+
+/** The revision's own packages, by name. */
+function workspacesOf(tree: OldTree): Map<string, string> {
+  const workspaces = new Map<string, string>();
+  for (const file of tree.files.keys()) {
+    if (basename(file) !== 'package.json' || !tree.owns(file)) continue;
+    const name = packageName(tree.at(dirname(file)));
+    if (name) workspaces.set(name, dirname(file));
+  }
+  return workspaces;
+}
+
+function packageName(dir: string): string | undefined {
+  try {
+    const { name } = JSON.parse(new TextDecoder().decode(readFileSync(join(dir, 'package.json'))));
+    return name.match(/^(@[\w.-]+\/)?\w[\w.-]*$/)?.[0];
+  } catch {
+    // A template or a fixture. If the game needs it, the build says so.
+    return undefined;
+  }
+}
+
+/** Those beside or above any of the game's files. */
+export function changedLockfiles(tree: OldTree, used: string[]): string[] {
+  const read = (path: string) =>
+    stat(path)?.isFile() ? readFileSync(path, 'latin1').replaceAll('\r\n', '\n') : undefined;
+  return foldersAbove(used)
+    .filter((dir) => tree.owns(dir))
+    .flatMap((dir) => LOCKFILES.map((name) => join(dir, name)))
+    .filter((path) => !tree.isIgnored(path) && read(path) !== read(tree.at(path)));
+}

@@ -1,0 +1,134 @@
+// Builds the game as it was at a git revision, in a throwaway folder.
+import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join, resolve } from 'node:path';
+import { Interrupted, RunbackError, type Warning } from '../../errors.js';
+import type { Build } from '../../formats/build.js';
+import { ancestors, isInside, PACKAGE_DIR, stat } from '../../paths.js';
+import { bundleConfig } from '../bundle/bundle.js';
+import { dependencies } from '../file-stamps.js';
+import { assetsMatching, type Contents, gatherContents, keepBuild } from '../make-build.js';
+import { CONFIG_FILES, type GameSource } from '../project.js';
+import { readConfig } from '../read-config.js';
+import { borrowIgnoredCode, borrowNeeds, borrowWithImports } from './borrow.js';
+import { findCheckout, needCommit } from './git.js';
+import { OldTree } from './old-tree.js';
+import { linkPackages, linkSurroundings } from './packages.js';
+import { doubtsAbout } from './warnings.js';
+
+interface Context {
+  buildsDir: string;
+  warn(warning: Warning): void;
+  signal?: AbortSignal;
+}
+
+interface Work extends Context {
+  source: GameSource;
+  tree: OldTree;
+  commit: string;
+  /** As the user typed it. */
+  revision: string;
+}
+
+export async function buildRevision(
+  source: GameSource,
+  revision: string,
+  context: Context,
+): Promise<{ build: Build; label: string }> {
+  try {
+    const top = await findCheckout(source.file);
+    const commit = await needCommit(top, revision);
+    const short = commit.slice(0, 7);
+    const label = commit.startsWith(revision) ? short : `${revision} (${short})`;
+    const scratch = realpathSync(mkdtempSync(join(tmpdir(), 'runback-base-')));
+    const tree = new OldTree(top, scratch);
+    try {
+      return { build: await buildIn({ ...context, source, tree, commit, revision }), label };
+    } catch (error) {
+      if (!(error instanceof RunbackError)) throw error;
+      throw new RunbackError(
+        error.kind,
+        `At ${label}: ${error.message.replaceAll(tree.mirror, '')}`,
+      );
+    } finally {
+      rmSync(scratch, { recursive: true, force: true, maxRetries: 5 });
+    }
+  } catch (error) {
+    // Ctrl-C reaches git and esbuild too, which then fail in their own ways.
+    throw context.signal?.aborted ? new Interrupted() : error;
+  }
+}
+
+async function buildIn(work: Work): Promise<Build> {
+  const { source, tree, commit, revision, buildsDir, signal } = work;
+  await tree.checkOut(tree.top, commit, signal);
+  // An adapter that is written for the old sources need not build on today's.
+  const today = await gatherContents(source, buildsDir).catch(() => undefined);
+  const read = today?.files ?? [source.file];
+  await tree.matchUnchanged(read);
+  linkSurroundings(tree);
+  borrowNeeds(tree, dependencies(read, source.root), read);
+  if (!tree.has(source.file)) await borrowAdapter(work, today);
+  const old = await sourceAt(work, today);
+  const contents = await gatherContents(old, buildsDir).catch(() => {
+    if (signal?.aborted) throw new Interrupted();
+    borrowIgnoredCode(tree, dirname(buildsDir));
+    return gatherContents(old, buildsDir);
+  });
+  if (signal?.aborted) throw new Interrupted();
+  for (const warning of doubtsAbout(tree, revision, contents, read)) work.warn(warning);
+  return keepBuild(contents, buildsDir, {
+    gameFile: source.file,
+    root: source.root,
+    revision: contents.hashes.hash === today?.hashes.hash ? undefined : commit,
+  });
+}
+
+async function borrowAdapter({ source, tree, commit, revision, warn }: Work, today?: Contents) {
+  const imports = today?.bundle.imports ?? new Map();
+  const data = [...(today?.assets.keys() ?? [])].map((path) => resolve(source.root, path));
+  const [, ...others] = await borrowWithImports(tree, commit, source.file, imports, data);
+  warn({
+    code: 'adapter_missing',
+    message:
+      `${revision} has no ${tree.names([source.file])}, so today's adapter runs over its sources.` +
+      (others.length > 0 ? ` Also new, and so the same on both sides: ${tree.names(others)}.` : ''),
+  });
+}
+
+/** The game inside the tree, with the revision's config, or else today's. */
+async function sourceAt(work: Work, today?: Contents): Promise<GameSource> {
+  const { source, tree, commit, buildsDir } = work;
+  const moved = { ...source, file: tree.at(source.file), root: tree.at(source.root) };
+  const configsIn = (dirs: string[]) =>
+    dirs
+      .filter((dir) => tree.owns(dir))
+      .flatMap((dir) => CONFIG_FILES.map((name) => join(dir, name)));
+  const bundled = isInside(join(PACKAGE_DIR, 'games'), source.file);
+  const candidates = bundled ? [] : configsIn([...ancestors(dirname(source.file)), source.root]);
+  const own = candidates.find((path) => tree.files.has(path));
+  const current = candidates.find((path) => stat(path));
+  const file = own ?? current;
+  if (file && file === current) {
+    // Read inside the tree, so that the paths which its plugins work out lead there.
+    const { imports, inputs } = await bundleConfig(file, dirname(file));
+    borrowNeeds(tree, inputs, inputs);
+    if (!own) await borrowWithImports(tree, commit, file, imports);
+  }
+  if (!own) {
+    for (const target of Object.values(source.bundle?.alias ?? {})) {
+      const stem = resolve(source.root, target);
+      const stub = today?.bundle.inputs.find((it) => [it, it.replace(/\.\w+$/, '')].includes(stem));
+      if (today && stub && tree.owns(stub) && !tree.has(stub))
+        await borrowWithImports(tree, commit, stub, today.bundle.imports);
+    }
+  }
+  linkPackages(tree);
+  if (!file) return moved;
+  const { assets = [], bundle } = await readConfig(tree.at(file));
+  const old = { ...moved, root: tree.at(dirname(file)), assets, bundle };
+  // Today's list may name files that did not exist yet.
+  const existed = (it: string) =>
+    it.startsWith('!') || assetsMatching(it, old, buildsDir).length > 0;
+  return own ? old : { ...old, assets: assets.filter(existed) };
+}

@@ -1,0 +1,55 @@
+// Names each part of a revision's build that is really today's, where that can hide a change.
+
+import { readFileSync } from 'node:fs';
+import { basename } from 'node:path';
+import type { Warning } from '../../errors.js';
+import { isInside } from '../../paths.js';
+import { ENV_FILES } from '../bundle/bundle.js';
+import type { Contents } from '../make-build.js';
+import type { OldTree } from './old-tree.js';
+import { changedLockfiles } from './packages.js';
+
+export function doubtsAbout(
+  tree: OldTree,
+  revision: string,
+  old: Contents,
+  readToday: string[],
+): Warning[] {
+  const read = old.files.map((path) => tree.today(path));
+  // A .env file only matters to a game that uses one of its variables.
+  const matters = (path: string) =>
+    !ENV_FILES.includes(basename(path)) ||
+    (readFileSync(path, 'utf8').match(/\bVITE_\w+/g) ?? []).some((it) =>
+      old.bundle.code.includes(it),
+    );
+  const borrowed = read.filter((path) => tree.borrowed.has(path) && matters(path));
+  const doubts: [code: string, paths: string[], say: (names: string) => string][] = [
+    [
+      'lockfile_differs',
+      changedLockfiles(tree, [...read, ...readToday]),
+      (names) =>
+        `The lockfile has changed since ${revision} (${names}). Both sides use the packages installed today.`,
+    ],
+    [
+      'ignored_files',
+      borrowed.filter((path) => tree.isIgnored(path)),
+      (names) =>
+        `Git ignores ${names}, so ${revision} is built with today's. A change there, or in what it is generated from, is not compared.`,
+    ],
+    [
+      'submodule_missing',
+      tree.absentModules.filter((dir) => borrowed.some((path) => isInside(dir, path))),
+      (names) =>
+        `The commit that ${revision} names for the submodule ${names} is not here, so today's files stand in. Run \`git fetch\` in it.`,
+    ],
+    [
+      'todays_sources',
+      old.bundle.inputs.filter((path) => tree.owns(path) && tree.today(path) === path),
+      (names) =>
+        `${revision} is built with today's ${names}, reached through an absolute path or an installed package. A change there is not compared.`,
+    ],
+  ];
+  return doubts
+    .filter(([, paths]) => paths.length > 0)
+    .map(([code, paths, say]) => ({ code, message: say(tree.names(paths)) }));
+}

@@ -1,0 +1,83 @@
+import { stringify } from 'csv-stringify/sync';
+import type { ComparisonRecord } from '../formats/comparison-record.js';
+import type { PlanRecord } from '../formats/plan-record.js';
+import { isFault, type RunRecord, VERDICTS } from '../formats/run-record.js';
+import type { Cell, SweepRecord } from '../formats/sweep-record.js';
+import type { CountedPair, CountedRun } from '../jobs/compare/counted-pairs.js';
+import { printable, wordValue } from './text.js';
+
+type Column<Row> = [name: string, read: (row: Row) => unknown];
+
+export function planCsv(plan: PlanRecord, runs: Iterable<RunRecord>): Iterable<string> {
+  return drawCsv<RunRecord>(runs, [
+    ['seed', (run) => run.seed],
+    ...runColumns<RunRecord>('', Object.keys(plan.metrics), (run) => run),
+    ...plan.funnel.map(
+      ({ name }): Column<RunRecord> => [
+        `milestone.${name}`,
+        (run) => run.milestones.find((it) => it.name === name)?.tick,
+      ],
+    ),
+    ['durationMs', (run) => run.durationMs],
+  ]);
+}
+
+export function comparisonCsv(comparison: ComparisonRecord, pairs: Iterable<CountedPair>) {
+  const side = (name: 'a' | 'b') =>
+    runColumns<CountedPair>(`${name}.`, Object.keys(comparison[name].metrics), (it) => it[name]);
+  return drawCsv<CountedPair>(pairs, [
+    ['seed', (pair) => pair.seed],
+    ['change', changeIn],
+    ...side('a'),
+    ...side('b'),
+  ]);
+}
+
+function changeIn({ a, b }: CountedPair): string | undefined {
+  if (!a || !b) return undefined;
+  const [before, after] = [a.verdict === 'success', b.verdict === 'success'];
+  if (!before && isFault(b.verdict) && a.verdict !== b.verdict) return 'faulted';
+  return before === after ? 'same' : after ? 'fixed' : 'broke';
+}
+
+export function sweepCsv({ vary, cells }: SweepRecord): Iterable<string> {
+  const seen = VERDICTS.filter((verdict) => cells.some((cell) => cell.verdicts[verdict]));
+  return drawCsv<Cell>(cells, [
+    ...vary.map(({ option }): Column<Cell> => [`option.${option}`, (cell) => cell.values[option]]),
+    ['planId', (cell) => cell.planId],
+    ['finished', (cell) => cell.finished],
+    ['successes', (cell) => cell.successes],
+    ['rate', (cell) => cell.rate],
+    ['low', (cell) => cell.interval?.[0]],
+    ['high', (cell) => cell.interval?.[1]],
+    ...seen.map((name): Column<Cell> => [`verdict.${name}`, (cell) => cell.verdicts[name] ?? 0]),
+  ]);
+}
+
+function runColumns<Row>(
+  prefix: string,
+  metrics: string[],
+  runOf: (row: Row) => CountedRun | undefined,
+): Column<Row>[] {
+  return [
+    ...(['id', 'verdict', 'reason', 'ticks'] as const).map(
+      (key): Column<Row> => [prefix + key, (row) => runOf(row)?.[key]],
+    ),
+    ...metrics.map(
+      (name): Column<Row> => [`${prefix}metric.${name}`, (row) => runOf(row)?.metrics[name]?.last],
+    ),
+  ];
+}
+
+function* drawCsv<Row>(rows: Iterable<Row>, columns: Column<Row>[]): Generator<string> {
+  yield line(columns.map(([name]) => name));
+  for (const row of rows) yield line(columns.map(([, read]) => read(row)));
+}
+
+function line(values: unknown[]): string {
+  // Some spreadsheets trim a field before they look for a formula, or split it at ; or a tab.
+  const fields = values.map((value) =>
+    typeof value === 'number' ? value : printable(wordValue(value ?? '')).trimStart(),
+  );
+  return stringify([fields], { escape_formulas: true, quoted_match: /[;\t]/ });
+}

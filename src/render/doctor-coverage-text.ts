@@ -1,0 +1,104 @@
+// What the doctor reached and did not reach, in words.
+import type { CheckCoverage, RunCoverage } from '../jobs/doctor/coverage.js';
+import type { DoctorResult } from '../jobs/doctor/doctor.js';
+import { count, decimal, percent } from './spell.js';
+import { green, lines, red } from './text.js';
+
+type Coverage = DoctorResult['coverage'];
+
+const isWhole = (run: RunCoverage | null) => run?.ended && run.ticks === run.runTicks;
+
+const named = ({ checks }: Coverage, wanted: CheckCoverage['status']) =>
+  checks.filter(({ status }) => status === wanted).map(({ check }) => check);
+
+/** Nothing unless a run was checked to its end. */
+export function formatFurthest({ furthest }: Coverage): string {
+  return furthest && isWhole(furthest)
+    ? `The longest run that was checked to its end has ${count(furthest.ticks, 'tick')} (seed ${furthest.seed}).`
+    : '';
+}
+
+export function listUnchecked({ notes, coverage }: DoctorResult): (string | false)[] {
+  const { furthest, cutShort } = coverage;
+  const [late, blocked] = [named(coverage, 'out_of_time'), named(coverage, 'blocked')];
+  return [
+    ...notes.filter(({ kind }) => kind === 'not_checked').map(({ message }) => message),
+    blocked.length > 0 && `These checks, until the faults above are mended: ${blocked.join(', ')}.`,
+    late.length > 0 && `These checks, since time ran out: ${late.join(', ')}.`,
+    cutShort > 0 &&
+      late.length + blocked.length === 0 &&
+      (isWhole(furthest)
+        ? `The end of ${cutShort === 1 ? 'one other run' : `each of ${cutShort} other runs`}.`
+        : `The end of any run. ${describeStops(furthest as RunCoverage)}`),
+  ];
+}
+
+function describeStops({ seed, runTicks, stoppedAt }: RunCoverage): string {
+  const byTick = new Map<number, string[]>();
+  for (const [check, tick] of Object.entries(stoppedAt))
+    byTick.set(tick, [...(byTick.get(tick) ?? []), check]);
+  const stops = [...byTick]
+    .sort(([a], [b]) => b - a)
+    .map(([tick, checks]) => `  stopped at tick ${tick}: ${checks.join(', ')}`);
+  return lines(`Seed ${seed} was played to tick ${runTicks}.`, ...stops);
+}
+
+function describeShare({ ticks, runTicks, ended, limitTicks, share }: RunCoverage): string {
+  if (ended) return `${ticks} of a run's ${runTicks} ticks (${percent(share ?? 0)})`;
+  const limit =
+    share === null ? '' : ` (${percent(share)} of the ${limitTicks} that overallTimeoutS allows)`;
+  return `${count(ticks, 'tick')}${limit} of a run that was still going at tick ${runTicks}`;
+}
+
+/** The last lines. They claim no more than was looked at. */
+export function formatConclusion(result: DoctorResult): string {
+  const { faults, warnings, coverage, outOfTime } = result;
+  const { checks, furthest } = coverage;
+  const isClean = faults.length + warnings.length === 0;
+  const tally = `${count(faults.length, 'fault')}, ${count(warnings.length, 'warning')}.`;
+  const ran = named(coverage, 'ran').length;
+  const partly = furthest !== null && !isWhole(furthest) && describeShare(furthest);
+  if (outOfTime) {
+    const late = named(coverage, 'out_of_time').length;
+    return lines(
+      !isClean && tally,
+      `${red('NOT CHECKED')}: time ran out before ${late} of ${late + ran} checks had run once. Raise --budget.`,
+      partly && `Checked in full: ${partly}.`,
+    );
+  }
+  if (faults.length > 0) return tally;
+  const which =
+    ran < checks.length ? `the ${ran} of ${checks.length} checks that ran` : `all ${ran} checks`;
+  const found = isClean
+    ? 'No faults and no warnings'
+    : `No faults and ${count(warnings.length, 'warning')}`;
+  if (partly)
+    return `${found} in ${which}, but only as far as ${partly}. A larger --budget may go further.`;
+  return isClean ? green(`${found} in ${which}.`) : `${found} in ${which}.`;
+}
+
+export function formatIsolation({ isolation, faults }: DoctorResult): string {
+  if (!isolation) return '';
+  const { optedOut, seeds, wholeRuns, leak, cost, optOutAdvised } = isolation;
+  if (leak) {
+    // For a game that has opted out, it is a fault, which has been shown.
+    const where = leak.path ? `, first in \`${leak.path}\`` : '';
+    return optedOut
+      ? ''
+      : `The game needs them, so do not declare \`isolate: false\`: seed ${leak.seed} plays differently after other runs${where}.`;
+  }
+  const costs =
+    cost &&
+    `A run takes ${decimal(cost.freshMs)} ms of processor time on fresh modules, and ${decimal(cost.usedMs)} ms on used ones.`;
+  const seen = `No leak showed in ${count(seeds, 'seed')} in a row on used modules${wholeRuns ? '' : ', each played only in part'}.`;
+  if (optedOut) return lines(`The game declares \`isolate: false\`. ${seen}`, costs ?? '');
+  if (!cost) return 'Too few runs fitted in the time to say what `isolate: false` would save.';
+  const saving = 1 - cost.usedMs / cost.freshMs;
+  const saves = `\`isolate: false\` would save ${saving > 0 ? `${Math.round(saving * 100)}%` : 'nothing'}.`;
+  const advice = optOutAdvised
+    ? 'Declare it if you know that no run changes a module, since a rarer leak would skew rates.'
+    : saving > 0.1 &&
+      faults.length === 0 &&
+      'That is too little to advise it. A larger --budget tries more.';
+  return lines(`${costs} ${saves}`, advice && `${seen} ${advice}`);
+}

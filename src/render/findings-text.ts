@@ -1,0 +1,78 @@
+import type { Finding } from '../motion/finding.js';
+import type { Sketch } from '../play/detect.js';
+import { describePlace, describeSince, describeTask } from './finding-words.js';
+import { count, shorten } from './spell.js';
+import { bold, dim, indent, lines, red, table } from './text.js';
+
+const SHOWN_FINDINGS = 40;
+const SHOWN_IDS = 5;
+
+function sampleIds({ agents }: Finding): string {
+  const more = agents.length > SHOWN_IDS ? ', …' : '';
+  return `${agents.length === 1 ? 'id' : 'ids'} ${agents.slice(0, SHOWN_IDS).join(', ')}${more}`;
+}
+
+export function findingCells(finding: Finding, windowStart?: number): string[] {
+  return [
+    bold(finding.kind),
+    count(finding.agents.length, 'agent'),
+    shorten(describeTask(finding), 60),
+    shorten(describePlace(finding), 80),
+    finding.team === null ? '' : shorten(finding.team, 24),
+    describeSince(finding, windowStart),
+    dim(shorten(sampleIds(finding), 60)),
+  ];
+}
+
+/** One line each. */
+export function formatFindings(findings: Finding[], windowStart?: number): string {
+  const shown = findings.slice(0, SHOWN_FINDINGS);
+  const rows = shown.map((finding) => findingCells(finding, windowStart));
+  return lines(
+    rows.length > 0 && table(rows, [], [1]),
+    findings.length > shown.length &&
+      dim(`and ${findings.length - shown.length} more: --json has them all`),
+  );
+}
+
+/** For tile kinds as they are met, apart from blocked ones. */
+const OPEN_GLYPHS = '.,:;~_-"';
+const BLOCKED_GLYPHS = '#%=&';
+
+/** Each tile is two characters wide, which is about square on a terminal. */
+export function formatSketch({ zone, origin, rows, blocked, agents }: Sketch): string {
+  const kinds = [...new Set(rows.flat())].filter((kind) => kind !== null);
+  const glyphs = new Map(
+    [true, false].flatMap((isBlocked) =>
+      kinds
+        .filter((kind) => blocked.includes(kind) === isBlocked)
+        .map(
+          (kind, index) =>
+            [kind, (isBlocked ? BLOCKED_GLYPHS : OPEN_GLYPHS)[index] ?? '?'] as const,
+        ),
+    ),
+  );
+  const drawn = rows.flatMap((row, y) => {
+    const cells = row.map((kind, x) => {
+      const here = agents.filter(
+        ({ tile }) => tile[0] === origin[0] + x && tile[1] === origin[1] + y,
+      );
+      const stuck = here.filter(({ involved }) => involved).length;
+      if (stuck > 0) return red(stuck === 1 ? '@' : stuck > 9 ? '+' : String(stuck));
+      if (here.length > 0) return 'o';
+      return dim(kind === null ? (kinds.length > 0 ? ' ' : '.') : (glyphs.get(kind) as string));
+    });
+    if (cells.every((cell) => cell === dim(' '))) return [];
+    return `${dim(String(origin[1] + y).padStart(4))}  ${cells.join(' ')}`;
+  });
+  const legend = [
+    '@ one of them (a digit or + for more)',
+    'o another agent',
+    ...Array.from(glyphs, ([kind, glyph]) => `${glyph} ${shorten(kind, 20)}`),
+  ];
+  return lines(
+    `Round the first finding, in ${zone}, from x=${origin[0]}:`,
+    ...drawn,
+    indent(dim(legend.join('   '))),
+  );
+}

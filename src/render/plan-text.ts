@@ -1,0 +1,269 @@
+import {
+  type Gate,
+  isForeign,
+  isShare,
+  type PlanRecord,
+  type PlanSet,
+  type Started,
+} from '../formats/plan-record.js';
+import { isFailure } from '../formats/run-record.js';
+import type { Cell } from '../formats/sweep-record.js';
+import type { RetryResult } from '../jobs/retry.js';
+import type { Interval } from '../stats/wilson.js';
+import { formatPlanScan } from './scan-text.js';
+import { describeSeeds, seedName } from './seed-words.js';
+import { canShrink, shrinkCommand } from './shrink-text.js';
+import { count, decimal, duration, percent, shorten } from './spell.js';
+import {
+  bar,
+  bold,
+  type Commands,
+  dim,
+  green,
+  lines,
+  optionWords,
+  paintVerdict,
+  paragraphs,
+  red,
+  section,
+  table,
+} from './text.js';
+
+const SHOWN_REASONS = 12;
+
+export function describePlan(plan: PlanRecord): string {
+  const setup = `${plan.game} ${plan.scenario} ${optionWords(plan.options)}`.trim();
+  return `Plan ${plan.id}: ${setup}, ${describeSeeds(plan)}`;
+}
+
+export function formatPlan(plan: PlanRecord, command: Commands): string {
+  const played = plan.durationMs > 0 ? `, played in ${duration(plan.durationMs)}` : '';
+  return paragraphs(
+    lines(
+      rateSentence(plan),
+      plan.state === 'running' && `Still running: ${plan.finished} of ${plan.total} have finished.`,
+      plan.state === 'interrupted' &&
+        (plan.imported || plan.shards
+          ? plan.finished < plan.total
+            ? `Incomplete: ${plan.finished} of ${plan.total} are among the imported runs, and finished.`
+            : 'It is not known to have completed.'
+          : `Interrupted: ${plan.finished} of ${plan.total} finished, and are kept. Go on: ${command('plan', 'resume', plan.sweepId ?? plan.id)}`),
+      dim(describePlan(plan) + played),
+    ),
+    verdicts(plan),
+    reasons(plan),
+    funnel(plan),
+    metrics(plan),
+    formatPlanScan(plan, command),
+    plan.shortest.length > 0 &&
+      section(
+        'Shortest failure of each kind',
+        table(
+          plan.shortest.map(({ verdict, id, seed, ticks }) => [
+            paintVerdict(verdict),
+            seedName(seed),
+            count(ticks, 'tick'),
+            command(isForeign(plan) ? 'show' : 'replay', id),
+          ]),
+        ),
+      ),
+    offerShrink(plan, command),
+    plan.shortest.length > 0 &&
+      !isForeign(plan) &&
+      `After a change, play the failures again: ${command('retry', plan.id)}`,
+    formatWarnings(plan),
+    gates(plan),
+  );
+}
+
+function offerShrink(plan: PlanRecord, command: Commands): string {
+  // A summary has no faults, only their reasons.
+  const refused = /\b(bot|create)\(\)|\(memoryMb\)/;
+  const run =
+    plan.reasons.find(({ verdict, reason }) => canShrink(verdict) && !refused.test(reason))
+      ?.shortest ?? plan.shortest.find(({ verdict }) => verdict === 'invariant_failed');
+  if (!run || isForeign(plan)) return '';
+  return `Find the fewest inputs that still fail: ${shrinkCommand(command, run.id)}`;
+}
+
+export function formatWarnings({ warnings }: Started): string {
+  return section('Warnings', lines(...warnings.map(({ code, message }) => `${code}: ${message}`)));
+}
+
+export function formatPlanSet({ plans }: PlanSet, command: Commands): string {
+  const gated = plans.some((plan) => plan.gates);
+  const rows = plans.map((plan) => [
+    plan.scenario,
+    ...rateColumns(plan),
+    dim(plan.id),
+    ...(gated ? [gateOutcome(plan)] : []),
+  ]);
+  const head = ['scenario', ...RATE_HEAD, 'plan', ...(gated ? ['gates'] : [])];
+  return paragraphs(
+    ...plans
+      .filter(({ finished }) => finished > 0)
+      .map((plan) => section(plan.scenario, formatPlan(plan, command))),
+    section(
+      `${count(plans.length, 'scenario')}, ${describeSeeds(plans[0] as PlanRecord)}`,
+      lines(
+        table(rows, head, [1, 2]),
+        plans.some(({ state }) => state === 'interrupted') &&
+          `Interrupted. The finished runs are kept. Go on with each: ${command('plan', 'resume', 'ID')}`,
+      ),
+    ),
+  );
+}
+
+export const RATE_HEAD = ['succeeded', 'rate', '95% interval', 'commonest failure'];
+
+export function rateColumns(summary: Omit<Cell, 'values' | 'planId'>): string[] {
+  const { successes, finished, rate, interval, verdicts } = summary;
+  const [commonest] = Object.entries(verdicts)
+    .filter(([verdict]) => isFailure(verdict))
+    .sort(([, a], [, b]) => b - a);
+  return [
+    `${successes}/${finished}`,
+    rate === null ? '' : percent(rate),
+    interval ? spellInterval(interval) : dim(rate === null ? 'not played' : 'one result'),
+    commonest ? `${commonest[1]} ${paintVerdict(commonest[0])}` : '',
+  ];
+}
+
+export function spellInterval([low, high]: Interval): string {
+  return `${percent(low)} to ${percent(high)}`;
+}
+
+function gateOutcome({ gates = [], state }: PlanRecord): string {
+  if (state !== 'completed') return red('not passed');
+  const missed = gates.filter(({ passed }) => !passed).map(({ expression }) => expression);
+  return missed.length === 0 ? green('passed') : `${red('missed')} ${missed.join(', ')}`;
+}
+
+function gates({ gates = [], state, finished }: PlanRecord): string {
+  if (gates.length === 0) return '';
+  const completed = state === 'completed';
+  const rows = gates.map((gate) => [
+    gate.passed ? green('passed') : red(completed ? 'missed' : 'not passed'),
+    gate.expression,
+    spellActual(gate) + (gate.runs ? dim(`, from ${gate.runs} of ${finished} runs`) : ''),
+  ]);
+  return section('Gates', lines(table(rows), !completed && 'Only a completed plan passes a gate.'));
+}
+
+/** In the gate's own unit, and with the digits that it takes to differ from the bound. */
+function spellActual({ expression, actual }: Gate): string {
+  if (actual === null) return 'no value';
+  const [name = '', bound = ''] = expression.split(/[<>=!]+/).map((part) => part.trim());
+  const unit = bound.endsWith('%') ? '%' : '';
+  const value = Number((unit ? actual * 100 : actual).toPrecision(15));
+  const short = Number(isShare(name) ? value.toPrecision(4) : value.toFixed(3));
+  return `actual ${short === Number.parseFloat(bound) || short === 0 ? value : short}${unit}`;
+}
+
+function rateSentence({ rate, interval, successes, finished }: PlanRecord): string {
+  if (rate === null) return 'No run has finished.';
+  const range = interval ? ` (95% interval ${spellInterval(interval)})` : '';
+  return `${bold(`${successes} of ${count(finished, 'run')} succeeded: ${percent(rate)}`)}${range}`;
+}
+
+function shareRows(counts: [string, number][], of: number): string {
+  const rows = counts.map(([name, amount]) => [
+    name,
+    amount,
+    percent(amount / of),
+    bar(amount / of),
+  ]);
+  return rows.length === 0 || of === 0 ? '' : table(rows, [], [1, 2]);
+}
+
+function verdicts(plan: PlanRecord): string {
+  const counts = Object.entries(plan.verdicts).sort(([, a], [, b]) => b - a);
+  const total = counts.reduce((sum, [, amount]) => sum + amount, 0);
+  return section(
+    'Verdicts',
+    shareRows(
+      counts.map(([verdict, amount]) => [paintVerdict(verdict), amount]),
+      total,
+    ),
+  );
+}
+
+function reasons(plan: PlanRecord): string {
+  const shown = plan.reasons.slice(0, SHOWN_REASONS);
+  if (shown.length === 0) return '';
+  const rows = shown.map(({ count: amount, verdict, reason, site, shortest }) => [
+    amount,
+    paintVerdict(verdict),
+    lines(shorten(reason, 110) || dim('(no reason given)'), site !== null && dim(`at ${site}`)),
+    dim(seedName(shortest.seed)),
+  ]);
+  const others =
+    plan.finished - plan.successes - shown.reduce((sum, group) => sum + group.count, 0);
+  return section(
+    'Failure reasons',
+    lines(table(rows, [], [0]), others > 0 && dim(`and ${others} for other reasons`)),
+  );
+}
+
+function funnel(plan: PlanRecord): string {
+  return section(
+    'Milestones reached',
+    shareRows(
+      plan.funnel.map(({ name, reached }) => [name, reached]),
+      plan.finished,
+    ),
+  );
+}
+
+function metrics(plan: PlanRecord): string {
+  const rows = Object.entries(plan.metrics).map(([name, metric]) => [
+    name,
+    decimal(metric.mean),
+    decimal(metric.min),
+    dim(seedName(metric.minSeed)),
+    decimal(metric.max),
+    dim(seedName(metric.maxSeed)),
+  ]);
+  if (rows.length === 0) return '';
+  return section(
+    'Metrics at the end of a run',
+    table(rows, ['', 'mean', 'min', '', 'max', ''], [1, 2, 4]),
+  );
+}
+
+const SHOWN_RETRIES = 30;
+const ENDED_BY_A_LIMIT = /^(hung|party_wiped|no_progress|.*_timeout)$/;
+
+export function formatRetry(result: RetryResult, command: Commands): string {
+  if (result.total === 0) return `${result.id} has no failures to play again.`;
+  const failing = result.runs.filter(({ verdict }) => verdict !== 'success');
+  const shown = [...failing, ...result.runs.filter((run) => !failing.includes(run))].slice(
+    0,
+    SHOWN_RETRIES,
+  );
+  const rows = shown.map(({ seed, before, verdict, reason, id }) => [
+    seed,
+    paintVerdict(before.verdict),
+    paintVerdict(verdict),
+    id,
+    shorten(reason, 80),
+  ]);
+  const [first] = failing;
+  return paragraphs(
+    lines(
+      bold(
+        `Of ${count(result.total, 'run')} played again, ${result.fixed} succeeded and ${result.stillFailing} still failed.`,
+      ),
+      result.sameBuild && "Today's code is the same build that played them before.",
+    ),
+    lines(
+      table(rows, ['seed', 'before', 'now', 'run', 'reason'], [0]),
+      result.total > shown.length && dim(`and ${result.total - shown.length} more`),
+    ),
+    first && `See one: ${command('show', first.id)}`,
+    failing.some(({ verdict }) => ENDED_BY_A_LIMIT.test(verdict)) &&
+      'A retry keeps the stored limits. To change one, add it as a word, such as overallTimeoutS=7200.',
+    result.fixed > 0 &&
+      dim('These seeds were picked for failing, so they say nothing about the overall rate.'),
+  );
+}

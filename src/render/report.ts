@@ -1,0 +1,149 @@
+import { constants } from 'node:buffer';
+import { closeSync, mkdirSync, openSync, writeFileSync } from 'node:fs';
+import { dirname, extname, resolve } from 'node:path';
+import { fileError, messageOf, usageError } from '../errors.js';
+import { didYouMean, matchName } from '../game/nearest.js';
+import { countedPairs } from '../jobs/compare/counted-pairs.js';
+import { current } from '../jobs/history/current.js';
+import { metricDistributions } from '../jobs/history/distribution.js';
+import { type JobOptions, runJob } from '../schedule/job.js';
+import { type Results, readResults } from '../store/results.js';
+import { type Found, TABLES } from '../store/tables.js';
+import { comparisonCsv, planCsv, sweepCsv } from './csv.js';
+import { EXTENSIONS, FORMATS, type ReportFormat } from './formats.js';
+import { drawPage } from './html/page.js';
+import { comparisonCases, drawJunit, planCases, sweepCases, type TestCase } from './junit.js';
+import { drawMarkdown } from './markdown.js';
+import { outlineComparison } from './outline/comparison.js';
+import type { Outline } from './outline/outline.js';
+import { outlinePlan } from './outline/plan.js';
+import { outlineSweep } from './outline/sweep.js';
+import { type Commands, printable, shellQuote } from './text.js';
+
+export interface ReportOptions extends JobOptions {
+  /** The id of a plan, comparison or sweep, a unique prefix of one, or `last`. */
+  id: string;
+  /** Default: by the extension of `out`, or else `markdown`. */
+  format?: ReportFormat;
+  /** A file to write, in place of returning the text. */
+  out?: string;
+  /** Spells the commands that a report suggests. */
+  command?: Commands;
+}
+
+export interface ReportResult {
+  id: string;
+  format: ReportFormat;
+  /** With `out`. */
+  file?: string;
+  /** Without `out`. */
+  text?: string;
+}
+
+type Subject = Found<'plans' | 'comparisons' | 'sweeps'>;
+
+/** What each format is drawn from. */
+interface Views {
+  outline(): Outline;
+  cases(): Iterable<TestCase>;
+  csv(): Iterable<string>;
+}
+
+const plainCommand: Commands = (...words) => ['runback', ...words.map(shellQuote)].join(' ');
+
+/** A plan, comparison or sweep as a document. */
+export function report(options: ReportOptions): Promise<ReportResult> {
+  return runJob(options, async (job) => {
+    const { out, command = plainCommand } = options;
+    const format = chooseFormat(options);
+    const path = out === undefined ? undefined : resolve(options.cwd ?? '', out);
+    if (path && Object.values(job.store.files).includes(path)) {
+      throw usageError(`${out} holds the results themselves. Give --out another file.`);
+    }
+    return readResults(job.store, (results) => {
+      const subject = current(findSubject(results, options.id), results, job.warn);
+      const parts = draw(format, subject, viewsOf(subject, results, command));
+      const { id } = subject.entry;
+      if (path === undefined) return { id, format, text: gather(parts) };
+      write(path, parts);
+      return { id, format, file: out };
+    });
+  });
+}
+
+function chooseFormat({ format, out = '' }: ReportOptions): ReportFormat {
+  if (format === undefined) {
+    const extension = extname(out).toLowerCase();
+    return FORMATS.find((name) => EXTENSIONS[name].includes(extension)) ?? 'markdown';
+  }
+  const known = matchName(String(format), FORMATS);
+  if (known) return known as ReportFormat;
+  const advice = didYouMean(String(format), FORMATS);
+  throw usageError(`The format is "${format}". It takes ${FORMATS.join(', ')}. ${advice}`);
+}
+
+function findSubject(results: Results, typed: string): Subject {
+  const isLast = String(typed).trim().toLowerCase() === 'last';
+  const found = results.find(typed, isLast ? TABLES.filter((it) => it !== 'runs') : TABLES);
+  if (found.table !== 'runs') return found;
+  const { id, planId } = found.entry;
+  const advice = planId
+    ? `It is part of ${planId}: runback report ${planId}`
+    : `It was played alone: runback show ${id}`;
+  throw usageError(`${id} is a run, and a report is of a plan, comparison or sweep. ${advice}`);
+}
+
+function viewsOf({ table, entry }: Subject, results: Results, command: Commands): Views {
+  if (table === 'plans') {
+    const runs = () => results.runsOf(entry.id);
+    return {
+      outline: () => outlinePlan(entry, metricDistributions(runs), command),
+      cases: () => planCases(entry, runs(), command),
+      csv: () => planCsv(entry, runs()),
+    };
+  }
+  if (table === 'comparisons') {
+    return {
+      outline: () => outlineComparison(entry, command),
+      cases: () => comparisonCases(entry, command),
+      csv: () => comparisonCsv(entry, countedPairs(results, entry)),
+    };
+  }
+  return {
+    outline: () => outlineSweep(entry, command),
+    cases: () => sweepCases(entry),
+    csv: () => sweepCsv(entry),
+  };
+}
+
+/** In parts, since a row for each run may be more than fits in memory. */
+function draw(format: ReportFormat, { entry }: Subject, views: Views): Iterable<string> {
+  if (format === 'csv') return views.csv();
+  if (format === 'junit') return drawJunit(entry, views.cases);
+  return [(format === 'html' ? drawPage : drawMarkdown)(printable(views.outline()))];
+}
+
+function gather(parts: Iterable<string>): string {
+  let text = '';
+  for (const part of parts) {
+    if (text.length + part.length > constants.MAX_STRING_LENGTH / 2) {
+      throw usageError('This report is too long to print. Write it to a file with --out.');
+    }
+    text += part;
+  }
+  return text;
+}
+
+function write(path: string, parts: Iterable<string>): void {
+  let descriptor: number | undefined;
+  try {
+    mkdirSync(dirname(path), { recursive: true });
+    descriptor = openSync(path, 'w');
+    for (const part of parts) writeFileSync(descriptor, part);
+  } catch (error) {
+    if (!(error instanceof Error && 'syscall' in error)) throw error;
+    throw fileError(`Cannot write the report (${messageOf(error)}). Give --out another file.`);
+  } finally {
+    if (descriptor !== undefined) closeSync(descriptor);
+  }
+}

@@ -1,0 +1,160 @@
+import { isFailure, type RunRecord } from '../formats/run-record.js';
+import { isObject, type Json } from '../state/json.js';
+import { formatRunScan } from './scan-text.js';
+import { canShrink, shrinkCommand } from './shrink-text.js';
+import { clock, decimal, duration, shorten, ticksAndTime } from './spell.js';
+import {
+  type Commands,
+  dim,
+  indent,
+  lines,
+  optionWords,
+  paintVerdict,
+  paragraphs,
+  section,
+  table,
+} from './text.js';
+
+const BRIEF_LOG_LINES = 10;
+
+/** What `start` prints. */
+export function formatRun(run: RunRecord, command: Commands): string {
+  return paragraphs(
+    headline(run),
+    milestones(run),
+    metrics(run),
+    gameLog(run, BRIEF_LOG_LINES),
+    nextSteps(run, command, true),
+  );
+}
+
+/** What `show` prints. */
+export function formatRunInFull(run: RunRecord, command: Commands): string {
+  const { dropped } = run;
+  const limits = Object.entries(run.limits).map(([name, value]) => `${name}=${value}`);
+  return paragraphs(
+    headline(run),
+    milestones(run),
+    metrics(run),
+    formatRunScan(run, command),
+    list(
+      'Timeline',
+      dropped.timeline,
+      run.timeline.map(({ tick, state }) => [when(run, tick), state]),
+    ),
+    list(
+      'Pauses',
+      dropped.pauses,
+      run.pauses.map(({ tick, endTick, reason }) => [
+        when(run, tick),
+        endTick === null ? 'to the end' : `until ${when(run, endTick)}`,
+        reason,
+      ]),
+    ),
+    list(
+      'Events',
+      dropped.events,
+      run.events.map(({ tick, type, data }) => [when(run, tick), type, inline(data)]),
+    ),
+    section('Diagnostics', outline(run.diagnostics)),
+    gameLog(run, Infinity),
+    section(
+      'Record',
+      table([
+        ['started', run.startedAt],
+        ...(run.planId ? [['plan', run.planId]] : []),
+        ...(run.imported
+          ? [['imported from', `${run.imported.from}; --json has its record, under "original"`]]
+          : [
+              ['build', `${run.build} on Node ${run.node}`],
+              ['state hash', run.stateHash ?? 'none'],
+            ]),
+        ['limits', limits.join(' ') || 'not recorded'],
+      ]),
+    ),
+    !run.imported && nextSteps(run, command, false),
+  );
+}
+
+function headline(run: RunRecord): string {
+  const seed = run.seed === 0 ? '(no seed)' : `seed=${run.seed}`;
+  const setup = `${run.game} ${run.scenario} ${seed} ${optionWords(run.options)}`.trim();
+  return lines(
+    `${paintVerdict(run.verdict)} after ${ticksAndTime(run.ticks, run.ticksPerSecond)}`,
+    indent(run.reason),
+    dim(`Run ${run.id}: ${setup}, played in ${duration(run.durationMs)}`),
+  );
+}
+
+function when({ ticksPerSecond }: RunRecord, tick: number): string {
+  return ticksPerSecond ? `${clock(tick / ticksPerSecond)} (tick ${tick})` : `tick ${tick}`;
+}
+
+function milestones(run: RunRecord): string {
+  const reached = new Set(run.milestones.map(({ name }) => name));
+  const missed = (run.imported?.milestones ?? []).filter((name) => !reached.has(name));
+  return list('Milestones', 0, [
+    ...run.milestones.map(({ name, tick }) => [when(run, tick), name]),
+    ...missed.map((name) => [dim('not reached'), name]),
+  ]);
+}
+
+function metrics(run: RunRecord): string {
+  const rows = Object.entries(run.metrics).map(([name, { last, min, mean, max }]) => [
+    name,
+    ...[last, min, mean, max].map(decimal),
+  ]);
+  return rows.length === 0
+    ? ''
+    : section('Metrics', table(rows, ['', 'last', 'min', 'mean', 'max'], [1, 2, 3, 4]));
+}
+
+function gameLog(run: RunRecord, most: number): string {
+  const rows = (run.log ?? []).slice(-most).map(({ tick, text }) => [dim(`tick ${tick}`), text]);
+  return list("End of the game's log", 0, rows);
+}
+
+function list(title: string, dropped: number, rows: string[][]): string {
+  if (rows.length === 0) return '';
+  return section(
+    dropped > 0 ? `${title} (${dropped} dropped from the middle)` : title,
+    table(rows),
+  );
+}
+
+function inline(data: Json | undefined): string {
+  if (!isObject(data)) return shorten(JSON.stringify(data) ?? '', 160);
+  return shorten(optionWords(data), 160);
+}
+
+/** One level of keys, and a line for each item of a list of objects. */
+function outline(data: Json): string {
+  if (!isObject(data)) return data === null ? '' : inline(data);
+  const rows = Object.entries(data).map(([key, value]) => {
+    const items = Array.isArray(value) && value.some(isObject) ? value : [value];
+    const shown = items
+      .slice(0, 20)
+      .map((item) => (typeof item === 'string' ? item : inline(item)));
+    return [key, lines(...shown, items.length > 20 && `and ${items.length - 20} more`)];
+  });
+  return rows.length === 0 ? '' : table(rows);
+}
+
+function nextSteps(run: RunRecord, command: Commands, offerShow: boolean): string {
+  const rows = [['Replay it', command('replay', run.id)]];
+  if (run.fault)
+    rows.push([
+      'Debug it',
+      command(
+        'replay',
+        run.id,
+        '--break-at',
+        String(run.fault.hook === 'tick' ? run.ticks : Math.max(0, run.ticks - 1)),
+      ),
+    ]);
+  if (canShrink(run.verdict, run.fault)) rows.push(['Shrink it', shrinkCommand(command, run.id)]);
+  if (isFailure(run.verdict) && !run.fault) rows.push(['Analyze it', command('analyze', run.id)]);
+  if (isFailure(run.verdict)) rows.push(['Try a fix', command('retry', run.id)]);
+  if (offerShow) rows.push(['See it all', command('show', run.id)]);
+  return table(rows.filter(([step]) => step !== 'Debug it' || run.verdict !== 'setup_failed'));
+}

@@ -1,0 +1,135 @@
+import { readFileSync } from 'node:fs';
+import { createRequire, isBuiltin } from 'node:module';
+import { join } from 'node:path';
+import { types } from 'node:util';
+import { fileError, RunbackError } from '../../errors.js';
+import { type Build, isExternal, SCRIPT_FILE, ZOD } from '../../formats/build.js';
+import { checkGame } from '../../game/check-game.js';
+import type { Game } from '../../game/contract.js';
+import * as runback from '../../index.js';
+import { type CallState, HOOK } from '../../play/call-state.js';
+import { describeError, type Explanation, formatStack } from '../../play/faults.js';
+import type { Host } from '../../play/run.js';
+import type { EventLoop, GameClock } from '../../play/time/game-clock.js';
+import { VirtualGlobals } from '../../play/time/virtual-globals.js';
+import type { Evaluate } from './bundle-host.js';
+import { compileScript, createBundleHost } from './bundle-script.js';
+import { nodeEventLoop } from './event-loop.js';
+import { Explainer } from './explain-error.js';
+import { GameFiles } from './game-files.js';
+import { rememberSharedState } from './shared-state.js';
+import { virtualizeContexts } from './vm-contexts.js';
+
+/** A build, loaded in this process. It holds one evaluation of the game's modules at a time. */
+export class LoadedGame implements Host {
+  readonly build: Build;
+  readonly calls: CallState;
+  readonly loop: EventLoop;
+  readonly globals: VirtualGlobals;
+  readonly clock: GameClock;
+  readonly files: GameFiles;
+  game!: Game;
+  /** No run has touched the modules since they were evaluated. */
+  fresh = false;
+  private evaluate: Evaluate;
+  private readonly explainer: Explainer;
+  private projectRequire: NodeJS.Require;
+  private readonly ourModules: Set<string>;
+  private readonly restoreSharedState: () => void;
+
+  /** `scratch` is a folder that does not exist yet, and that ends with this process. */
+  constructor(build: Build, calls: CallState, scratch: string) {
+    const file = join(build.dir, SCRIPT_FILE);
+    const script = readFileSync(file, 'utf8');
+    this.build = build;
+    this.calls = calls;
+    this.loop = nodeEventLoop();
+    this.globals = new VirtualGlobals(calls, this.loop);
+    this.clock = this.globals.clock;
+    this.files = new GameFiles(build, script, scratch);
+    this.explainer = new Explainer(build, this.files);
+    this.projectRequire = createRequire(build.gameFile);
+    this.ourModules = new Set(Object.keys(this.projectRequire.cache));
+    this.evaluate = compileScript(script, file);
+    this.globals.install();
+    virtualizeContexts(this.globals);
+    this.restoreSharedState = rememberSharedState();
+  }
+
+  /** Compiles the script again with this text after it, such as a source map. */
+  recompile(trailer: string): void {
+    const file = join(this.build.dir, SCRIPT_FILE);
+    this.evaluate = compileScript(readFileSync(file, 'utf8') + trailer, file);
+  }
+
+  /** Evaluates the game's modules anew, and drops what the old ones left in shared places. */
+  async refresh(beforeModules?: () => void): Promise<void> {
+    const { clock } = this;
+    this.calls.enter(HOOK.idle, 0);
+    this.restoreSharedState();
+    this.files.restore();
+    if (this.build.external.length > 0) this.forgetExternals();
+    clock.reset();
+    clock.begin(0, 1);
+    this.globals.setSeed(0);
+    beforeModules?.();
+    this.calls.enter(HOOK.module, 0);
+    try {
+      const runtime = createBundleHost(this.files.root, this.require);
+      this.game = checkGame(await clock.wait(this.evaluate(runtime)));
+    } catch (error) {
+      throw this.cannotLoad(error instanceof RunbackError ? error.message : this.describe(error));
+    }
+    this.fresh = true;
+  }
+
+  cannotLoad(problem: string): Error {
+    return fileError(`The game does not load (${this.build.gameFile}): ${problem}`);
+  }
+
+  explain(error: unknown): Explanation {
+    return this.explainer.explain(error);
+  }
+
+  describe(error: unknown): string {
+    return this.tidy(describeError(error)) + formatStack(this.explain(error));
+  }
+
+  tidy(message: string): string {
+    return this.files.relativize(message);
+  }
+
+  private readonly require = (name: string): unknown => {
+    if (name === 'runback') return runback;
+    const { globals, promises } = this.globals.timers;
+    if (/^(node:)?timers$/.test(name)) return { ...globals, promises };
+    if (/^(node:)?timers\/promises$/.test(name)) return { ...promises };
+    if (isBuiltin(name) || isExternal(name, this.build.external)) return this.projectRequire(name);
+    throw Object.assign(new Error(`Cannot find module '${name}' in the build`), {
+      code: 'MODULE_NOT_FOUND',
+    });
+  };
+
+  /** An ES module or a native addon outside the bundle is loaded once for each process. */
+  get needsNewProcess(): boolean {
+    return this.externals().some(
+      ({ filename, exports }) =>
+        filename.endsWith('.node') || types.isModuleNamespaceObject(exports),
+    );
+  }
+
+  /** The modules loaded from outside the bundle, but for zod, which holds nothing of a run. */
+  private externals(): NodeJS.Module[] {
+    if (this.build.external.length === 0) return [];
+    return Object.entries(this.projectRequire.cache).flatMap(([path, module]) =>
+      !module || this.ourModules.has(path) || ZOD.test(path) ? [] : module,
+    );
+  }
+
+  private forgetExternals(): void {
+    for (const { filename } of this.externals())
+      if (!filename.endsWith('.node')) delete this.projectRequire.cache[filename];
+    // A `require` holds on to every module that it has loaded.
+    this.projectRequire = createRequire(this.build.gameFile);
+  }
+}

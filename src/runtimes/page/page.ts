@@ -1,0 +1,124 @@
+// Runs in Chromium: a build, on the same tick loop and virtual time as in a worker.
+
+import type { Outcome } from '../../formats/run-record.js';
+import { checkGame } from '../../game/check-game.js';
+import * as runback from '../../index.js';
+import { CallState, HOOK } from '../../play/call-state.js';
+import { describeError, faultEnding } from '../../play/faults.js';
+import { type Host, Run } from '../../play/run.js';
+import { realNow, VirtualGlobals } from '../../play/time/virtual-globals.js';
+import { addPrivateReader } from '../../state/private-fields.js';
+import type { RunNotes } from '../../workers/protocol.js';
+import {
+  type BundleHost,
+  type Evaluate,
+  evaluatorOf,
+  type GlobOptions,
+  readGlob,
+} from '../node/bundle-host.js';
+import { examine } from '../node/doctor/examine.js';
+import { pageEventLoop } from './event-loop.js';
+import {
+  HEARTBEAT,
+  outcomeOf,
+  PAGE_URL,
+  type PageAnswer,
+  type PageGlobals,
+  type PageRequest,
+} from './page-protocol.js';
+
+const HEARTBEAT_MS = 50;
+
+const page = globalThis as unknown as PageGlobals;
+const calls = new CallState();
+const globals = new VirtualGlobals(calls, pageEventLoop());
+const { clock } = globals;
+const host: Host = { calls, clock, explain: () => ({ frames: [] }), tidy: (message) => message };
+const missing = new Set<string>();
+let ourGlobals: Set<string | symbol>;
+let evaluate: Evaluate;
+
+let beatAt = 0;
+calls.onEnter = () => {
+  const now = realNow();
+  if (now - beatAt < HEARTBEAT_MS) return;
+  beatAt = now;
+  page[HEARTBEAT]('');
+};
+
+// Nobody reads the game's log here, and each line would be sent to the driver.
+for (const method of Object.keys(console)) Object.assign(console, { [method]() {} });
+
+const createBundleHost = (): BundleHost => ({
+  addPrivateReader,
+  require(name) {
+    if (name === 'runback') return runback;
+    missing.add(name);
+    throw new Error(`Cannot find module '${name}' in the build`);
+  },
+  locate(file, globs = {}) {
+    const url = new URL(file, PAGE_URL).href;
+    return {
+      url,
+      filename: `/${file}`,
+      dirname: `/${file.split('/').slice(0, -1).join('/')}`,
+      resolve: (path: string) => new URL(path, url).href,
+      glob: (patterns: string | string[], options?: GlobOptions) =>
+        readGlob(globs, [patterns].flat(), options),
+    };
+  },
+});
+
+async function freshGame() {
+  for (const key of Reflect.ownKeys(globalThis)) {
+    if (!ourGlobals.has(key)) Reflect.deleteProperty(globalThis, key);
+  }
+  globals.install();
+  globals.setSeed(0);
+  clock.begin(0, 1);
+  calls.enter(HOOK.module, 0);
+  return checkGame(await clock.wait(evaluate(createBundleHost())));
+}
+
+async function play({ spec, seed }: PageRequest, notes: RunNotes): Promise<Outcome> {
+  const game = await freshGame();
+  const { scenario, options, limits, until, skipMetrics, replay } = spec;
+  const { watch, ...hooks } = examine({ spec, notes, game, calls, describe: describeError }) ?? {};
+  globals.setSeed(seed);
+  const run = new Run(
+    game,
+    {
+      setup: { scenario, seed, options },
+      limits,
+      until,
+      skipMetrics,
+      replay: replay?.log,
+      watchers: watch && [watch],
+      ...hooks,
+    },
+    host,
+  );
+  await run.play();
+  return run.outcome();
+}
+
+page.__runbackPage = {
+  load(script) {
+    ourGlobals = new Set(Reflect.ownKeys(globalThis));
+    evaluate = (runtime) => {
+      // biome-ignore lint/security/noGlobalEval: a build is a script whose value is the game.
+      evaluate = evaluatorOf(globalThis.eval(script));
+      return evaluate(runtime);
+    };
+  },
+  async play(request) {
+    const notes: RunNotes = { fresh: true, earlierRuns: 0 };
+    missing.clear();
+    const outcome = await play(JSON.parse(request), notes).catch((error) =>
+      outcomeOf(faultEnding('error', describeError(error), { hook: 'module', tick: 0 })),
+    );
+    clock.reset();
+    return JSON.stringify({ outcome, notes, missing: [...missing] } satisfies PageAnswer);
+  },
+  place: () => ({ hook: calls.hook, tick: calls.tick }),
+};

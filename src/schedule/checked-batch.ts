@@ -1,0 +1,117 @@
+// Tests the promise of `isolate: false`: that a run on used modules is the same as one on fresh ones.
+import type { Warning } from '../errors.js';
+import type { RunRecord } from '../formats/run-record.js';
+import { diff } from '../state/diff.js';
+import type { Json } from '../state/json.js';
+import type { PlayRequest, RunKey } from '../workers/protocol.js';
+import type { PlayedRun, WorkerClient } from '../workers/worker-client.js';
+
+export interface CheckedBatch {
+  /** Runs that are known to be right, and those that a stop cut short. */
+  played: PlayedRun[];
+  /** The promise is broken, or the game does not repeat at all. Later runs need fresh modules. */
+  warning?: Warning;
+}
+
+/** For each worker: its first run of a plan, and how many of that plan's runs had fresh modules. */
+const references = new WeakMap<WorkerClient, { record: RunRecord; freshRuns: number }>();
+
+export const wasAborted = ({ record }: PlayedRun): boolean => record.verdict === 'aborted';
+
+/** Plays a batch, and ends it with a check of the worker if any of its runs was on used modules. */
+export async function playChecked(
+  worker: WorkerClient,
+  spec: PlayRequest,
+  keys: RunKey[],
+): Promise<CheckedBatch> {
+  const playFresh = (some: RunKey[]) => worker.play({ ...spec, isolate: true }, some);
+  // A paced run waits for most of its time, so used modules would save it nothing.
+  if (spec.isolate || worker.game.isolate || spec.live?.pace)
+    return { played: await playFresh(keys) };
+
+  // The reference is not the run that first used the modules, or a cache of its seed would pass.
+  const played: PlayedRun[] = [];
+  const left = [...keys];
+  let reference = references.get(worker);
+  if (reference?.record.planId !== spec.planId) reference = undefined;
+  while ((reference?.freshRuns ?? 0) < 2 && left.length > 0 && !worker.stopped) {
+    const [run] = await playFresh(left.splice(0, 1));
+    if (run) played.push(run);
+    if (!run || run.record.fault || wasAborted(run)) continue;
+    reference ??= { record: run.record, freshRuns: 0 };
+    reference.freshRuns++;
+    references.set(worker, reference);
+  }
+  if (!reference || left.length === 0) return { played };
+
+  const rest = await worker.play({ ...spec, isolate: false }, left);
+  // The modules that a fault or a new process replaced can no longer be checked.
+  const replacedAt = rest.findLastIndex(({ notes, record }) => notes.fresh || record.fault);
+  const needsCheck = (run: PlayedRun) => !run.notes.fresh && !wasAborted(run);
+  const checkable = rest.slice(replacedAt + 1).filter(needsCheck);
+  const again = checkable.length > 0 && (await playAgain(worker, spec, reference.record, false));
+  const path = again ? firstDifference(reference.record, again.record) : undefined;
+  const passed = new Set(again && !again.notes.fresh && path === undefined ? checkable : []);
+  const unchecked = new Set(rest.filter((run) => needsCheck(run) && !passed.has(run)));
+  played.push(
+    ...rest.filter((run) => !unchecked.has(run)),
+    ...(await playFresh(Array.from(unchecked, ({ record: { id, seed } }) => ({ id, seed })))),
+  );
+  if (path === undefined) return { played };
+  const warning = await checkRepeats(worker, spec, reference.record);
+  return { played, warning: warning ?? moduleState(reference.record.seed, path) };
+}
+
+/** Plays a run once more on fresh modules, and warns if it comes out differently. */
+export async function checkRepeats(
+  worker: WorkerClient,
+  spec: PlayRequest,
+  record: RunRecord,
+): Promise<Warning | undefined> {
+  const again = await playAgain(worker, spec, record, true);
+  const path = again && firstDifference(record, again.record);
+  return path === undefined ? undefined : nondeterministic(record.seed, path);
+}
+
+/** Undefined if the plan was stopped. */
+async function playAgain(
+  worker: WorkerClient,
+  spec: PlayRequest,
+  { seed }: RunRecord,
+  isolate: boolean,
+) {
+  const quiet = { ...spec, isolate, keep: 'none' as const, fullLog: false, live: undefined };
+  const [played] = await worker.play(quiet, [{ id: 'check', seed }]);
+  return played && !wasAborted(played) ? played : undefined;
+}
+
+/** All in a record that follows from build, setup and limits. */
+export function essenceOf(record: RunRecord): Json {
+  const { verdict, ticks, reason, stateHash, metrics, events, timeline, pauses } = record;
+  const essence = { verdict, ticks, reason, stateHash, metrics, events, timeline, pauses };
+  return { ...essence, diagnostics: record.diagnostics } as unknown as Json;
+}
+
+function firstDifference(a: RunRecord, b: RunRecord): string | undefined {
+  return diff(essenceOf(a), essenceOf(b)).differences[0]?.path;
+}
+
+function moduleState(seed: number, path: string): Warning {
+  return {
+    code: 'module_state',
+    message:
+      `Seed ${seed} played differently (${path}) after other runs, so the game keeps state in a ` +
+      'module, although it declares isolate: false. The runs since the last check were played ' +
+      'again, and the rest have fresh modules. Remove that line, or reset the state in create().',
+  };
+}
+
+function nondeterministic(seed: number, path: string): Warning {
+  return {
+    code: 'nondeterministic',
+    message:
+      `Seed ${seed} played differently (${path}) twice from fresh modules, so these runs will ` +
+      'not replay. `runback doctor` finds the cause, such as crypto, process.hrtime, or a save() ' +
+      'that changes the world.',
+  };
+}

@@ -1,0 +1,280 @@
+// The caller's end of a queue. It sends each batch, again if need be, until a result is back.
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Queue } from 'bullmq';
+import type { Redis } from 'ioredis';
+import { fileError, type Warning } from '../../errors.js';
+import type { Build } from '../../formats/build.js';
+import type { LiveRun } from '../../formats/live-record.js';
+import { digestOf, packBuild } from '../../project/build-archive.js';
+import { newRunId } from '../../store/ids.js';
+import type { PlayedRun } from '../../workers/worker-client.js';
+import { type Connection, connect, duplicate } from './connection.js';
+import {
+  type Batch,
+  decodeMessage,
+  KEEP_S,
+  KEYS,
+  type Member,
+  ORDERS_EVERY_MS,
+  ORDERS_LAPSE_S,
+  type Orders,
+  QUEUE,
+  type QueueMessage,
+  refusalKey,
+} from './messages.js';
+
+export type Reply = Exclude<QueueMessage, { kind: 'live' }> & { played: PlayedRun[] };
+
+interface Sent {
+  batch: Batch;
+  live?: LiveRun;
+  /** Checks in a row that did not find it in the queue. */
+  missed: number;
+  resolve(reply: Reply | undefined): void;
+}
+
+const CHECK_EVERY_MS = 1000;
+/** At the start, for workers that were launched with the caller. */
+const FIRST_WAIT_MS = 4000;
+/** Later, long enough for a restart of Redis or of a worker. */
+const PATIENCE_MS = 30_000;
+const TELL_AFTER_MS = 3000;
+/** For the last results of a lane that was stopped. */
+const LAST_WORD_MS = 1000;
+const JOB_OPTIONS = { removeOnComplete: true, removeOnFail: true };
+
+export class QueueCaller {
+  workers: Member[] = [];
+  /** Rejects once there is no one left to play. */
+  readonly broken: Promise<never>;
+  private readonly id = newRunId();
+  private readonly redis: Redis;
+  private readonly listener: Redis;
+  private readonly address: string;
+  private readonly queue: Queue<Batch>;
+  private readonly warn: (warning: Warning) => void;
+  private readonly sent = new Map<string, Sent>();
+  private readonly parcels = new Map<string, { digest: string; bytes: Buffer }>();
+  private readonly orders: Orders = {
+    turnedAway: [],
+    stoppedLanes: [],
+    stoppedRuns: [],
+    agents: false,
+  };
+  private readonly timers: NodeJS.Timeout[] = [];
+  /** Counted in checks, since a caller that was suspended has not been listening. */
+  private silentMs = 0;
+  private checking = false;
+  private break!: (error: unknown) => void;
+
+  static async open(
+    url: string,
+    warn: (warning: Warning) => void,
+    signal: AbortSignal,
+  ): Promise<QueueCaller> {
+    const caller = new QueueCaller(await connect(url), warn);
+    try {
+      await caller.awaitWorkers(signal);
+      return caller;
+    } catch (error) {
+      await caller.close();
+      throw error;
+    }
+  }
+
+  private constructor({ bullmq, redis, address }: Connection, warn: (warning: Warning) => void) {
+    this.redis = redis;
+    this.listener = duplicate(redis);
+    this.address = address;
+    this.warn = warn;
+    this.queue = new bullmq.Queue<Batch>(QUEUE, {
+      connection: redis,
+      streams: { events: { maxLen: 100 } },
+    });
+    this.queue.on('error', () => {});
+    this.broken = new Promise((_, reject) => {
+      this.break = reject;
+    });
+    this.broken.catch(() => {});
+    this.timers.push(
+      setInterval(() => this.writeOrders(), ORDERS_EVERY_MS),
+      setInterval(() => this.check(), CHECK_EVERY_MS),
+    );
+    this.writeOrders();
+    this.listen().catch(this.break);
+  }
+
+  get live(): LiveRun[] {
+    return [...this.sent.values()].flatMap(({ live }) => live ?? []);
+  }
+
+  stopRun(id: string): void {
+    this.orders.stoppedRuns = [...this.orders.stoppedRuns.slice(-100), id];
+    this.writeOrders();
+  }
+
+  reportAgents(agents: boolean): void {
+    this.orders.agents = agents;
+  }
+
+  /** Gives the name by which batches ask for it. */
+  offer(build: Build): string {
+    let parcel = this.parcels.get(build.hash);
+    if (!parcel) {
+      const bytes = packBuild(build);
+      parcel = { digest: digestOf(bytes), bytes };
+      this.parcels.set(build.hash, parcel);
+      this.redis.set(KEYS.parcel(parcel.digest), bytes, 'EX', KEEP_S).catch(this.break);
+    }
+    return parcel.digest;
+  }
+
+  /** Nothing if its lane is stopped first. */
+  send(work: Omit<Batch, 'id' | 'caller'>): Promise<Reply | undefined> {
+    const batch = { ...work, id: newRunId(), caller: this.id };
+    return new Promise((resolve) => {
+      this.sent.set(batch.id, { batch, missed: 0, resolve });
+      this.enqueue(batch);
+    });
+  }
+
+  turnAway(worker: string, lane: string): void {
+    this.orders.turnedAway.push(refusalKey(worker, lane));
+    this.writeOrders();
+  }
+
+  /** Those that may play a lane. */
+  workersFor(lane: string): Member[] {
+    return this.workers.filter(
+      ({ name }) => !this.orders.turnedAway.includes(refusalKey(name, lane)),
+    );
+  }
+
+  /** Batches under way end with what they have, and the rest are dropped. */
+  async stopLane(lane: string): Promise<void> {
+    this.orders.stoppedLanes.push(lane);
+    this.writeOrders();
+    const open = () => [...this.sent.values()].filter(({ batch }) => batch.lane === lane);
+    for (let waited = 0; open().length > 0 && waited < LAST_WORD_MS; waited += 20) await sleep(20);
+    for (const { batch, resolve } of open()) {
+      this.sent.delete(batch.id);
+      resolve(undefined);
+    }
+  }
+
+  async close(): Promise<void> {
+    for (const timer of this.timers) clearInterval(timer);
+    this.listener.disconnect();
+    if (this.redis.status === 'ready') {
+      const cleared = this.redis.del(KEYS.orders(this.id), KEYS.inbox(this.id)).catch(() => {});
+      await Promise.race([cleared, sleep(LAST_WORD_MS, undefined, { ref: false })]);
+    }
+    this.redis.disconnect();
+  }
+
+  private enqueue(batch: Batch): void {
+    this.queue.add('batch', batch, { ...JOB_OPTIONS, jobId: batch.id }).catch(() => {
+      // The next check sends it again.
+    });
+  }
+
+  private writeOrders(): void {
+    if (this.redis.status !== 'ready') return;
+    this.redis
+      .set(KEYS.orders(this.id), JSON.stringify(this.orders), 'EX', ORDERS_LAPSE_S)
+      .catch(() => {});
+  }
+
+  private async awaitWorkers(signal: AbortSignal): Promise<void> {
+    for (let waited = 0; waited < FIRST_WAIT_MS && !signal.aborted; waited += 100) {
+      await this.countWorkers();
+      if (this.workers.length > 0) return;
+      await sleep(100);
+    }
+    throw fileError(
+      `No worker serves the queue at ${this.address}. Start one, of this version of Runback: runback worker --queue URL`,
+    );
+  }
+
+  private async countWorkers(): Promise<void> {
+    const [now] = await this.redis.time();
+    const members = await this.redis.zrangebyscore(KEYS.workers, Number(now), '+inf');
+    this.workers = members.map((member) => JSON.parse(member));
+    if (members.length > 0) this.silentMs = 0;
+  }
+
+  private check(): void {
+    this.silentMs += CHECK_EVERY_MS;
+    const { silentMs } = this;
+    const trouble =
+      this.redis.status === 'ready' && !this.checking
+        ? 'No worker serves the queue'
+        : 'Redis does not answer';
+    if (silentMs >= PATIENCE_MS) {
+      this.break(
+        fileError(`${trouble} at ${this.address}, and has not for ${PATIENCE_MS / 1000} s.`),
+      );
+    } else if (silentMs > TELL_AFTER_MS) {
+      this.warn({
+        code: 'queue_waiting',
+        message: `${trouble} at ${this.address}. Waiting up to ${PATIENCE_MS / 1000} s.`,
+      });
+    }
+    if (this.checking) return;
+    this.checking = true;
+    this.restore()
+      .catch(() => {})
+      .finally(() => {
+        this.checking = false;
+      });
+  }
+
+  /** Puts back whatever Redis has lost. */
+  private async restore(): Promise<void> {
+    await this.countWorkers();
+    for (const { digest, bytes } of this.parcels.values()) {
+      const key = KEYS.parcel(digest);
+      if (!(await this.redis.expire(key, KEEP_S))) await this.redis.set(key, bytes, 'EX', KEEP_S);
+    }
+    const asked = [...this.sent.values()];
+    const queued = await Promise.all(
+      asked.map(({ batch }) => this.redis.exists(this.queue.toKey(batch.id))),
+    );
+    for (const [index, sent] of asked.entries()) {
+      sent.missed = queued[index] ? 0 : sent.missed + 1;
+      // After one miss, its result may simply be on the way.
+      if (sent.missed >= 2 && this.sent.has(sent.batch.id)) this.enqueue(sent.batch);
+    }
+  }
+
+  private async listen(): Promise<void> {
+    while (this.listener.status !== 'end') {
+      const popped = await this.listener.blpop(KEYS.inbox(this.id), 5).catch(() => sleep(100));
+      if (popped) this.read(popped[1]);
+    }
+  }
+
+  /** A batch that was played twice is heard once. */
+  private read(text: string): void {
+    const { message, lines } = decodeMessage(text);
+    const sent = this.sent.get(message.batch);
+    if (!sent) return;
+    if (message.kind === 'live') {
+      sent.live = message.run;
+      return;
+    }
+    this.sent.delete(message.batch);
+    const played = (message.kind === 'played' ? message.notes : []).map(
+      (notes, index): PlayedRun => {
+        const [recordText = '', recordingText] = lines.slice(2 * index, 2 * index + 2);
+        return {
+          notes,
+          record: JSON.parse(recordText),
+          recordText,
+          recordingText: recordingText || undefined,
+        };
+      },
+    );
+    sent.resolve({ ...message, played });
+  }
+}

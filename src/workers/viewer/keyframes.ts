@@ -1,0 +1,74 @@
+// Saved states along a run, from which a viewer can reach any tick in a moment.
+
+import type { Run } from '../../play/run.js';
+import { realNow } from '../../play/time/virtual-globals.js';
+
+export interface Keyframe {
+  tick: number;
+  /** The encoded state, as JSON. */
+  text: string;
+  /** What playing on from it must come to. */
+  leadsTo: { tick: number; hash: string | null };
+  agrees?: boolean;
+}
+
+/** Of playing, between two keyframes: more where they are dear. A first seek plays a stretch twice. */
+const APART = { leastMs: 12, mostMs: 60, timesCost: 2 };
+const MAX_CHARS = 1 << 28;
+
+export class Keyframes {
+  /** The next is wanted no sooner than this. */
+  nextTick = 0;
+  distrusted = false;
+  private list: Keyframe[] = [];
+  private apartMs = APART.leastMs;
+  private thinned = 1;
+  private chars = 0;
+  private last = { tick: 0, ms: realNow() };
+
+  takeIfDue(run: Run): void {
+    const { tick } = run;
+    if (tick < this.nextTick) return;
+    const elapsed = realNow() - this.last.ms;
+    const ticks = Math.max(1, tick - this.last.tick);
+    const due = elapsed >= this.apartMs;
+    const ticksLeft = Math.ceil((ticks * (due ? this.apartMs : this.apartMs - elapsed)) / elapsed);
+    this.nextTick = tick + Math.max(1, Math.min(ticksLeft, 4 * ticks));
+    if (!due) return;
+    this.end(tick, run.hashState());
+    const text = JSON.stringify(run.capture());
+    this.list.push({ tick, text, leadsTo: { tick, hash: null } });
+    this.chars += text.length;
+    if (this.chars > MAX_CHARS) this.thin();
+    const costMs = realNow() - this.last.ms - elapsed;
+    this.apartMs =
+      this.thinned * Math.min(APART.mostMs, Math.max(APART.leastMs, APART.timesCost * costMs));
+    this.last = { tick, ms: realNow() };
+  }
+
+  /** Says where the last keyframe leads. */
+  end(tick: number, stateHash: string | null): void {
+    const last = this.list.at(-1);
+    if (last) last.leadsTo = { tick, hash: stateHash };
+  }
+
+  before(tick: number): Keyframe | undefined {
+    return this.list.findLast(
+      (keyframe) => keyframe.tick <= tick && keyframe.leadsTo.hash !== null,
+    );
+  }
+
+  distrust(): void {
+    this.list = [];
+    this.distrusted = true;
+  }
+
+  private thin(): void {
+    const { list } = this;
+    this.list = list.flatMap((keyframe, index) =>
+      index % 2 === 0 ? { ...keyframe, leadsTo: (list[index + 1] ?? keyframe).leadsTo } : [],
+    );
+    this.chars = this.list.reduce((sum, { text }) => sum + text.length, 0);
+    this.thinned *= 2;
+  }
+}

@@ -1,0 +1,89 @@
+// Samples a run from end to end: its metrics over time, and where its agents have been.
+
+import type { GameEvent, LogLine } from '../../formats/run-record.js';
+import { tileOf, zoneOf } from '../../motion/sighting.js';
+import { readAgents } from '../../play/agents.js';
+import { BoundedList } from '../../play/bounded-list.js';
+import { HOOK } from '../../play/call-state.js';
+import { readZones } from '../../play/frames.js';
+import type { Run } from '../../play/run.js';
+import { realNow } from '../../play/time/virtual-globals.js';
+import type { Overview } from './protocol.js';
+
+const SAMPLES = 1000;
+const NEWS_EVERY_MS = 100;
+
+export class Overviewer {
+  readonly log = new BoundedList<LogLine>(2500, 2500);
+  private readonly events = new BoundedList<GameEvent>(2500, 2500);
+  private readonly marks = new BoundedList<GameEvent>(2500, 2500);
+  readonly inputs = new BoundedList<Overview['inputs'][number]>(2500, 2500);
+  private readonly teams = new Set<string>();
+  private readonly zones = new Set<string>();
+  private readonly heat = new Map<string, Map<string, [number, number, number]>>();
+  private readonly samples: { tick: number; metrics: Record<string, unknown> }[] = [];
+  private readonly lastTick: number | undefined;
+  private nextTick = 0;
+  private toldAt = realNow();
+
+  constructor(lastTick: number | undefined) {
+    this.lastTick = lastTick;
+  }
+
+  /** Gives the next tick that it wants. */
+  sample(run: Run): number {
+    const { tick, game, world } = run;
+    if (tick < this.nextTick && tick !== this.lastTick) return this.nextTick;
+    this.nextTick = tick + Math.max(1, Math.ceil((this.lastTick ?? 5 * tick) / SAMPLES));
+    run.enter(HOOK.metrics);
+    this.samples.push({ tick, metrics: { ...game.metrics?.(world) } });
+    const agents = readAgents(run);
+    for (const zone of readZones(run, agents)) this.zones.add(zone);
+    for (const { team = '' } of agents) this.teams.add(team);
+    for (const agent of agents.filter(({ still }) => !still)) {
+      const tiles = this.heat.get(zoneOf(agent)) ?? new Map();
+      const tile = tileOf(agent, game.cellSize ?? 1);
+      tiles.set(String(tile), [...tile, (tiles.get(String(tile))?.[2] ?? 0) + 1]);
+      this.heat.set(zoneOf(agent), tiles);
+    }
+    return this.nextTick;
+  }
+
+  hear(event: GameEvent): void {
+    this.events.push(event);
+    if (event.type === 'milestone' || event.type === 'death') this.marks.push(event);
+  }
+
+  /** Whether it is time to tell of progress again. */
+  isNews(): boolean {
+    const due = realNow() - this.toldAt >= NEWS_EVERY_MS;
+    if (due) this.toldAt = realNow();
+    return due;
+  }
+
+  summarize(): Omit<Overview, 'ticks' | 'stateHash' | 'timeline'> {
+    const { samples, events, inputs, log } = this;
+    const names = new Set(samples.flatMap(({ metrics }) => Object.keys(metrics)));
+    const series = (name: string) =>
+      samples.map(({ metrics }) => {
+        const value = typeof metrics[name] === 'boolean' ? Number(metrics[name]) : metrics[name];
+        return Number.isFinite(value) ? (value as number) : null;
+      });
+    return {
+      zones: [...this.zones],
+      teams: [...this.teams],
+      metrics: {
+        ticks: samples.map(({ tick }) => tick),
+        values: Object.fromEntries(Array.from(names, (name) => [name, series(name)])),
+      },
+      heat: Object.fromEntries(
+        Array.from(this.heat, ([zone, tiles]) => [zone, [...tiles.values()]]),
+      ),
+      events: events.toArray(),
+      marks: this.marks.toArray(),
+      inputs: inputs.toArray(),
+      log: log.toArray(),
+      dropped: { events: events.dropped, inputs: inputs.dropped, log: log.dropped },
+    };
+  }
+}

@@ -1,0 +1,240 @@
+// Holds one run open for a viewer, and finds any of its ticks as quickly as it safely can.
+import { fileError, usageError } from '../../errors.js';
+import { appendInputs, type InputLog } from '../../formats/recording.js';
+import type { GameEvent, Outcome } from '../../formats/run-record.js';
+import { BoundedList } from '../../play/bounded-list.js';
+import { HOOK } from '../../play/call-state.js';
+import { drawZones, type Frame, readFrame, toTrail } from '../../play/frames.js';
+import type { RunSpec } from '../../play/run.js';
+import { realNow } from '../../play/time/virtual-globals.js';
+import type { LoadedGame } from '../../runtimes/node/loaded-game.js';
+import { decode } from '../../state/encode.js';
+import { cloneJson, type Json } from '../../state/json.js';
+import type { GameLog } from '../child/game-log.js';
+import type { SharedLimits } from '../child/shared-limits.js';
+import { FrameCacher } from './cache-frames.js';
+import { Cursor, type Visitor } from './cursor.js';
+import type { FrameChunk } from './frame-cache.js';
+import { type Keyframe, Keyframes } from './keyframes.js';
+import { Overviewer } from './overview.js';
+import {
+  describeViewerFault,
+  type Overview,
+  type Parted,
+  type Reel,
+  type ReelRequest,
+  type ViewRequest,
+} from './protocol.js';
+import { ReplayVerifier } from './replay-verifier.js';
+
+/** Terrain is read again for a frame once the frames since have taken this many times as long. */
+const TERRAIN_PATIENCE = 1;
+
+/** What keyframes, a tape and an overview may hold, none of which is the game's. */
+const VIEWER_BYTES = 512 * 2 ** 20;
+
+/** The viewer's hold on its supervisor. */
+interface Guard {
+  /** Sets the run's limits or, with no spec, those for evaluating the modules. */
+  watch(spec?: Pick<ViewRequest, 'limits'>): void;
+  memory: Pick<SharedLimits, 'setBaseline' | 'addOwnBytes'>;
+}
+
+export class ReplaySession {
+  parted: Parted | null = null;
+  private readonly loaded: LoadedGame;
+  private readonly gameLog: GameLog;
+  private readonly spec: ViewRequest;
+  private readonly guard: Guard;
+  private keyframes = new Keyframes();
+  private cursor: Cursor | undefined;
+  /** For the cursor, if that began at the seed. A keyframe is checked against such a play. */
+  private verifier: ReplayVerifier | undefined;
+  private events = new BoundedList<GameEvent>(0, 200);
+  /** A failed run is opened at its end. */
+  private lastState: Json | undefined;
+  private problem: string | undefined;
+
+  constructor(loaded: LoadedGame, gameLog: GameLog, spec: ViewRequest, guard: Guard) {
+    this.guard = guard;
+    guard.memory.addOwnBytes(VIEWER_BYTES);
+    this.loaded = loaded;
+    this.gameLog = gameLog;
+    this.spec = { ...spec };
+  }
+
+  /** Plays from end to end, and makes later seeks quick: with a tape, or else with keyframes. */
+  async overview(
+    taped: boolean,
+    onTick: (tick: number) => void,
+  ): Promise<Overview & { tape?: FrameChunk[] }> {
+    const { spec } = this;
+    const overviewer = new Overviewer(spec.lastTick);
+    const log: InputLog = { ticks: [], inputs: [] };
+    const cursor = await this.restart(undefined, {
+      record: (tick, inputs) => appendInputs(log, tick, inputs),
+      onEvent: (event) => overviewer.hear(event),
+      beforeTick(tick, inputs) {
+        for (const input of inputs) overviewer.inputs.push({ tick, input: cloneJson(input) });
+      },
+    });
+    let cacher = taped ? new FrameCacher(spec.lastTick) : undefined;
+    const keyframes = taped ? undefined : new Keyframes();
+    this.gameLog.onLine = (line) => overviewer.log.push(line);
+    await cursor.advance(0, (run) => {
+      const next = this.guarded(() => overviewer.sample(run)) ?? run.tick + 100;
+      if (!this.guarded(() => cacher?.take(run))) cacher = undefined;
+      this.guarded(() => keyframes?.takeIfDue(run));
+      if (run.tick === spec.lastTick) this.lastState = this.guarded(() => run.state());
+      if (overviewer.isNews()) onTick(run.tick);
+      return cacher ? run.tick + 1 : Math.min(next, keyframes?.nextTick ?? Infinity);
+    });
+    this.gameLog.onLine = undefined;
+    this.verify(cursor);
+    const { ticks, stateHash, timeline } = cursor.outcome as Outcome;
+    spec.log ??= log;
+    spec.lastTick = ticks;
+    keyframes?.end(ticks, stateHash);
+    this.keyframes = keyframes ?? this.keyframes;
+    const { problem } = this;
+    return {
+      ticks,
+      stateHash,
+      timeline,
+      ...overviewer.summarize(),
+      problem,
+      tape: cacher?.finish(),
+    };
+  }
+
+  async reel({ from, count, stride = 1, trail, withState }: ReelRequest): Promise<Reel> {
+    const frames: Frame[] = [];
+    const terrains: Reel['terrains'] = {};
+    let terrain: Frame['terrain'] = {};
+    let terrainDueMs = 0;
+    let state: Json | undefined;
+    const cursor = await this.seek(from, (run) => {
+      const frame = this.guarded(() => readFrame(run)) ?? {
+        tick: run.tick,
+        state: null,
+        progress: null,
+        agents: [],
+      };
+      const isLast = frames.length + 1 >= count || run.tick === this.spec.lastTick;
+      if (trail && !isLast) {
+        frames.push(toTrail(frame));
+        return run.tick + stride;
+      }
+      const startMs = realNow();
+      const rough = !isLast && startMs < terrainDueMs;
+      if (!rough) {
+        terrain = this.guarded(() => drawZones(run, frame.agents, terrains)) ?? {};
+        terrainDueMs = realNow() + (realNow() - startMs) * TERRAIN_PATIENCE;
+      }
+      frames.push({ ...frame, terrain, ...(rough && { rough }) });
+      if (isLast && withState) state = this.guarded(() => run.state());
+      return isLast ? undefined : run.tick + stride;
+    });
+    const { verdict, reason, fault } = cursor.outcome ?? {};
+    const { problem } = this;
+    const ending = verdict && reason !== undefined ? { verdict, reason, fault } : undefined;
+    const loadIsWrong = this.keyframes.distrusted;
+    return { frames, terrains, events: this.events.toArray(), state, ending, problem, loadIsWrong };
+  }
+
+  /** The state, less `ignore`. */
+  async stateAt(tick: number): Promise<Json> {
+    if (this.lastState !== undefined && tick === this.spec.lastTick) return this.lastState;
+    let state: Json | undefined;
+    const { run, outcome } = await this.seek(tick, (reached) => {
+      if (reached.tick === tick) state = this.guarded(() => reached.state());
+      return undefined;
+    });
+    if (state !== undefined) return state;
+    if (run.tick < tick && !outcome?.fault)
+      throw usageError(`There is no tick ${tick}: the run ends at tick ${run.tick}.`);
+    const why = outcome?.fault ? describeViewerFault(outcome) : this.problem;
+    throw fileError(`There is no state at tick ${tick}. ${why}`);
+  }
+
+  async close(): Promise<void> {
+    await this.cursor?.close();
+  }
+
+  private async seek(tick: number, visitor: Visitor): Promise<Cursor> {
+    this.guard.watch(this.spec);
+    let { cursor } = this;
+    const at = cursor && !cursor.outcome && cursor.run.tick <= tick ? cursor.run.tick : -1;
+    const keyframe = this.keyframes.before(tick);
+    const loadable = keyframe && keyframe.tick > at && (await this.agrees(keyframe));
+    // Checking a keyframe takes the cursor away.
+    if (loadable || at < 0 || !cursor || cursor !== this.cursor)
+      cursor = await this.restart(loadable ? keyframe : undefined);
+    this.events = new BoundedList(0, 200);
+    await cursor.advance(tick, visitor);
+    this.verify(cursor);
+    return cursor;
+  }
+
+  private verify(cursor: Cursor): void {
+    const found = this.parted ? undefined : this.verifier?.check(cursor);
+    if (!found) return;
+    const { tick, lastGoodTick } = found;
+    this.parted = { tick, lastGoodTick, timersFired: this.loaded.clock.fired };
+  }
+
+  /** `load` is often wrong, so a keyframe is used only once it has been seen to lead to the next. */
+  private async agrees(keyframe: Keyframe): Promise<boolean> {
+    if (keyframe.agrees !== undefined) return keyframe.agrees;
+    const { leadsTo } = keyframe;
+    const cursor = await this.restart(keyframe);
+    keyframe.agrees = false;
+    await cursor.advance(leadsTo.tick, (run) => {
+      keyframe.agrees = run.tick === leadsTo.tick && run.hashState() === leadsTo.hash;
+      return undefined;
+    });
+    if (!keyframe.agrees) this.keyframes.distrust();
+    return keyframe.agrees;
+  }
+
+  private async restart(
+    keyframe: Keyframe | undefined,
+    extra: Partial<RunSpec> = {},
+  ): Promise<Cursor> {
+    const { loaded } = this;
+    const { setup, limits, log, lastTick } = this.spec;
+    this.guard.watch(this.spec);
+    await this.close();
+    // The worlds of earlier plays may not have been collected yet.
+    this.guard.memory.setBaseline();
+    if (!keyframe && !loaded.fresh) {
+      this.guard.watch();
+      await loaded.refresh();
+      loaded.calls.enter(HOOK.idle, 0);
+      this.guard.watch(this.spec);
+    }
+    const isRecorded = this.spec.checkpoints !== undefined;
+    this.verifier = isRecorded && !keyframe ? new ReplayVerifier(this.spec) : undefined;
+    this.cursor = new Cursor(loaded, {
+      ...this.verifier?.hooks,
+      setup,
+      limits,
+      replay: log,
+      until: lastTick,
+      from: keyframe && { tick: keyframe.tick, state: decode(JSON.parse(keyframe.text)) },
+      onEvent: (event) => this.events.push(event),
+      ...extra,
+    });
+    return this.cursor;
+  }
+
+  /** A hook that only a viewer calls must not end the run by failing. */
+  private guarded<T>(read: () => T): T | undefined {
+    try {
+      return read();
+    } catch (error) {
+      this.problem ??= this.loaded.describe(error);
+      return undefined;
+    }
+  }
+}
