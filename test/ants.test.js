@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
 import ants from '../games/ants/runback.game.ts';
+import { appendInputs } from '../src/formats/recording.ts';
 import { sortFindings } from '../src/motion/finding.ts';
 import { mergeMotion } from '../src/motion/settings.ts';
-import { surveyState, watchMotion } from '../src/play/detect.ts';
-import { decode } from '../src/state/encode.ts';
+import { findings } from '../src/play/observers/findings.ts';
 import { project } from './support/project.js';
 import { playInProcess } from './support/run-in-process.js';
 
@@ -14,14 +14,11 @@ test.each([
 ])('bug=%s is the first finding at the end of its run', async (bug, finding) => {
   const settings = mergeMotion();
   for (const seed of [1, 2, 3]) {
-    const motion = watchMotion(ants, settings);
-    const found = [];
-    await playInProcess(ants, {
-      setup: { scenario: 'meadow', seed, options: ants.options.parse({ bug }) },
-      limits: ants.limits,
-      watchers: [motion.watch],
-      atEnd: (run) => found.push(...surveyState(run, settings).findings, ...motion.findings()),
-    });
+    const observer = findings({ settings, tick: Infinity, motionFrom: 0, standing: true });
+    const setup = { scenario: 'meadow', seed, options: ants.options.parse({ bug }) };
+    await playInProcess(ants, { ...setup, limits: ants.limits, observers: [observer] });
+    const { standing, motion } = observer.result();
+    const found = [...standing.findings, ...motion.findings];
     expect(sortFindings(found)[0]).toMatchObject(finding);
   }
 });
@@ -36,16 +33,18 @@ test('with no bug, no ant is stuck', async () => {
 
 test('a saved world, loaded, goes on to the same state', async () => {
   const setup = { scenario: 'meadow', seed: 3, options: ants.options.parse({}) };
-  const replay = { ticks: [], inputs: [] };
+  const stop = { atTick: 3000 };
+  const inputs = { ticks: [], inputs: [] };
   const saves = [];
   const save = (run) => {
-    saves.push({ tick: run.tick, state: decode(JSON.parse(JSON.stringify(run.state()))) });
+    saves.push({ tick: run.tick, state: JSON.parse(JSON.stringify(run.state())) });
     return run.tick + 913;
   };
-  const whole = await playInProcess(ants, { setup, until: 3000, record: replay, watchers: [save] });
+  const observer = { onTick: save, onInputs: (tick, given) => appendInputs(inputs, tick, given) };
+  const whole = await playInProcess(ants, { ...setup, stop, observers: [observer] });
   expect([whole.ticks, saves.length]).toEqual([3000, 4]);
   for (const from of saves) {
-    const resumed = await playInProcess(ants, { setup, until: 3000, replay, from });
+    const resumed = await playInProcess(ants, { ...setup, stop, inputs, from });
     expect(resumed.stateHash).toBe(whole.stateHash);
   }
 });

@@ -99,7 +99,7 @@ const { game, playInProcess } = new Function(`${outputFiles[0].text}; return bun
 
 async function verdictOf(scenario, seed, options) {
   const setup = { scenario, seed, options: game.options.parse(options) };
-  return (await playInProcess(game, { setup })).verdict;
+  return (await playInProcess(game, setup)).verdict;
 }
 
 const MODES = Object.entries(game.scenarios).flatMap(([token, { info }]) =>

@@ -3,10 +3,10 @@ import { expect, it } from 'vitest';
 import { project, REPO } from './support/project.js';
 
 it.each([
-  ['rot-js', ['monsters=9'], []],
-  ['matter-js', [], ['module_state']],
-  ['boardgame-io', [], []],
-])('%s plays alike on one worker and two, and its failures replay', async (name, words, codes) => {
+  ['rot-js', ['monsters=9']],
+  ['matter-js', []],
+  ['boardgame-io', []],
+])('%s plays alike on one worker and two, and its failures replay', async (name, words) => {
   const p = project();
   const file = join(REPO, 'examples', name, 'runback.game.ts');
   const plans = [];
@@ -22,7 +22,7 @@ it.each([
       file,
     ]);
     expect(code).toBe(0);
-    expect(json.warnings.map((warning) => warning.code)).toEqual(codes);
+    expect(json.warnings).toEqual([]);
     plans.push(
       p
         .records()

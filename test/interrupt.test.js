@@ -8,10 +8,10 @@ const SPIN = 'for (;;);';
 const BLOCK = `execSync('echo $$ >> "$PIDS"; touch "$STUCK"; exec sleep 600');`;
 
 /** Starts a command on a game whose seed 6 gets stuck, and waits until it has. */
-async function launchStuck(words, stuck, prelude = '') {
+async function launchStuck(words, stuck, prelude = '', hooks = '') {
   const folder = project(
     game(
-      `tick(world) {
+      `${hooks} tick(world) {
          world.value = typeof leak === 'number' ? leak++ : 0;
          if (++world.count !== 4 || world.seed !== 6) return;
          ${stuck === BLOCK ? '' : `appendFileSync(process.env.STUCK, '');`}
@@ -33,7 +33,7 @@ async function launchStuck(words, stuck, prelude = '') {
     return stdout.split('\n').filter((line) => /^\s*[^Z\s]/.test(line));
   };
   expect(survivors()).not.toEqual([]);
-  return { folder, survivors, ...command };
+  return { folder, env, survivors, ...command };
 }
 
 /** Ctrl-C reaches a process group, whose id is its leader's, negated. */
@@ -71,10 +71,13 @@ test('Ctrl-C keeps no run that module state has spoiled', async () => {
     'plan start total=50 seed=1 concurrent=1',
     SPIN,
     'let leak = 0;',
+    'isolate: false,',
   );
   const plan = await interrupt(command);
-  expect(plan.warnings).toMatchObject([{ code: 'module_state' }]);
-  expect(command.folder.records().map(({ seed }) => seed)).toEqual([1]);
+  const alone = await command.folder.json('start seed=3', { env: command.env });
+  const kept = command.folder.records().filter(({ planId }) => planId === plan.id);
+  expect(kept.map(({ seed }) => seed)).toEqual([1, 2, 3, 4, 5]);
+  expect(kept[2].stateHash).toBe(alone.json.stateHash);
 });
 
 test('Ctrl-C ends a single run as aborted', async () => {

@@ -4,7 +4,8 @@ import { FindingTally } from '../src/jobs/summary/finding-tally.ts';
 import { sortFindings } from '../src/motion/finding.ts';
 import { keepNews } from '../src/motion/scan.ts';
 import { mergeMotion } from '../src/motion/settings.ts';
-import { surveyState, watchMotion, windowTicks } from '../src/play/detect.ts';
+import { windowTicks } from '../src/play/detect.ts';
+import { findings } from '../src/play/observers/findings.ts';
 import { describeTask } from '../src/render/finding-words.ts';
 import { formatFindings } from '../src/render/findings-text.ts';
 import { playInProcess } from './support/run-in-process.js';
@@ -26,16 +27,11 @@ async function survey(scripts, { end = END, motion, ...hooks } = {}) {
       scripts.flatMap((script, id) => (script(tick) ? { id, x: 0, y: 0, ...script(tick) } : [])),
     ...hooks,
   };
-  const watched = watchMotion(game, settings, end - windowTicks(settings, 10) + 1);
-  let standing;
-  const { fault } = await playInProcess(game, {
-    until: end,
-    watchers: [watched.watch],
-    atEnd(run) {
-      standing = surveyState(run, settings).findings;
-    },
-  });
-  return fault?.message ?? sortFindings([...standing, ...watched.findings()]);
+  const motionFrom = end - windowTicks(settings, 10) + 1;
+  const observer = findings({ settings, tick: end, motionFrom, standing: true });
+  await playInProcess(game, { stop: { atTick: end }, observers: [observer] });
+  const { problem, standing, motion: moving } = observer.result();
+  return problem ?? sortFindings([...standing.findings, ...moving.findings]);
 }
 
 const kinds = async (...given) => (await survey(...given)).map(({ kind }) => kind);
@@ -275,14 +271,14 @@ describe('one state', () => {
 const one = { id: 1, x: 0, y: 0 };
 const map = { width: 1, height: 1, blocked: ['Solid'] };
 test.each([
-  [{ agents: () => undefined }, /^agents\(\) returned .*a list of \{ id, x, y \}/],
+  [{ agents: () => undefined }, /: agents\(\) returned .*a list of \{ id, x, y \}/],
   [{ agents: () => [one, null] }, /null at 1, which must be an object/],
   [{ agents: () => [{ x: 0, y: 0 }] }, /at 0\.id, which must be text or a number/],
   [{ agents: () => [{ ...one, y: Number.NaN }] }, /NaN at 0\.y, which must be a finite number/],
   [{ agents: () => [{ ...one, task: {} }] }, /at 0\.task, which must be text/],
   [{ agents: () => [{ ...one, work: '3' }] }, /at 0\.work, which must be a number/],
   [{ agents: () => [one, one] }, /the id 1 twice/],
-  [{ terrain: () => map }, /^terrain\(\) returned .*tileAt\(x, y\)/],
+  [{ terrain: () => map }, /: terrain\(\) returned .*tileAt\(x, y\)/],
   [{ terrain: () => ({ ...map, tileAt: () => 3 }) }, /tileAt\(0, 0\) returned 3.*as text/],
 ])('a broken hook is named with what it should return: %#', async (hooks, message) => {
   expect(await survey([parked()], { ...hooks, end: 1 })).toMatch(message);

@@ -15,9 +15,9 @@ test('a call that waits for a busy processor is not hung', async () => {
       `tick(world) {
          if (world.count++ > 0) return;
          setPriority(19);
-         const [start, { user }] = [process.hrtime.bigint(), process.cpuUsage()];
-         while (process.hrtime.bigint() - start < 1_500_000_000n && process.cpuUsage().user - user < 250_000);
-         console.log(Number(process.hrtime.bigint() - start) / 1e9);
+         const usedMs = () => (process.cpuUsage().user + process.cpuUsage().system) / 1000;
+         const [start, startMs] = [process.hrtime.bigint(), usedMs()];
+         while (process.hrtime.bigint() - start < 1_500_000_000n && usedMs() - startMs < 250);
        },`,
       `import { setPriority } from 'node:os';`,
     ),

@@ -43,7 +43,7 @@ async function record(game, seed) {
   const log = { ticks: [], inputs: [] };
   const played = await playInProcess(game, {
     seed,
-    record: (tick, inputs) => appendInputs(log, tick, inputs),
+    observers: [{ onInputs: (tick, inputs) => appendInputs(log, tick, inputs) }],
   });
   return { played, log: JSON.parse(JSON.stringify(log)) };
 }
@@ -55,7 +55,11 @@ test('a stored log replays to the same state without the bot, any number of time
       const botless = { ...carelessGame(moves), bot: () => expect.unreachable() };
       expect(played.verdict).toBe('lost');
       for (let round = 0; round < 2; round++) {
-        const replayed = await playInProcess(botless, { seed, replay: log, until: played.ticks });
+        const replayed = await playInProcess(botless, {
+          seed,
+          inputs: log,
+          stop: { atTick: played.ticks },
+        });
         expect(replayed).toMatchObject({
           ticks: played.ticks,
           stateHash: played.stateHash,
@@ -73,8 +77,8 @@ test('a log with one input changed replays to another state', () =>
       log.inputs[pick % log.inputs.length].push++;
       const replayed = await playInProcess(carelessGame(moves), {
         seed,
-        replay: log,
-        until: played.ticks,
+        inputs: log,
+        stop: { atTick: played.ticks },
       });
       expect(replayed.stateHash).not.toBe(played.stateHash);
     }),
@@ -101,7 +105,11 @@ test("a recorder's snapshot replays to its state and to each of its checkpoints"
         ...file.checkpoints,
         { tick: file.tick, hash: hash(file.snapshot) },
       ]) {
-        const replayed = await playInProcess(game, { seed, replay, until: expected.tick });
+        const replayed = await playInProcess(game, {
+          seed,
+          inputs: replay,
+          stop: { atTick: expected.tick },
+        });
         expect(replayed.stateHash).toBe(expected.hash);
       }
     }),

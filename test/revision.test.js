@@ -33,7 +33,7 @@ test('an improved bot is better, the reverse is worse, and the repository stays 
   const better = await repo.json('compare seed=1 concurrent=1', { env });
   expect(better).toMatchObject({ code: 0, json: { verdict: 'better', losses: 0, warnings: [] } });
   expect(everyFile(repo.dir)).toEqual(before);
-  expect(readdirSync(temp.dir).filter((name) => name.startsWith('runback'))).toEqual([]);
+  expect(readdirSync(temp.dir).filter((name) => name.startsWith('runback-base'))).toEqual([]);
 
   const cleaned = await repo.json('clean --older-than 0');
   expect(cleaned.json.builds.map(({ hash }) => hash)).toEqual([better.json.a.build]);

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { playInProcess } from './support/run-in-process.js';
+import { playInProcess, sessionOf } from './support/run-in-process.js';
 import { check } from './support/seeded.js';
 
 const LENGTH = 60;
@@ -58,6 +58,22 @@ function expectedEnding(script, limit, ticksPerSecond) {
   }
 }
 
+/** Has a session report as few ticks as a runtime in another process would. */
+function skipping(session) {
+  const advance = session.advance.bind(session);
+  const now = () => JSON.stringify([session.read.status(), session.read.brokenInvariant()]);
+  session.advance = (listener) => {
+    let reported = now();
+    const onTick = () => {
+      if (now() === reported && session.tick < listener.untilTick()) return true;
+      reported = now();
+      return listener.onTick();
+    };
+    return advance({ ...listener, onTick });
+  };
+  return session;
+}
+
 test('any script of statuses ends at the first row of the table that matches, at its exact tick', async () => {
   const seen = new Set();
   await check(
@@ -78,6 +94,11 @@ test('any script of statuses ends at the first row of the table that matches, at
         };
         const { verdict, ticks } = await playInProcess(game, { limits: limit });
         expect({ verdict, ticks }).toEqual(expectedEnding(script, limit, ticksPerSecond ?? 1));
+        const session = skipping(sessionOf(game));
+        expect(await playInProcess(game, { limits: limit, session })).toMatchObject({
+          verdict,
+          ticks,
+        });
         seen.add(verdict);
       },
     ),

@@ -27,15 +27,3 @@ export function appendInputs(log: InputLog, tick: number, inputs: Json[]): void 
     log.inputs.push(cloneJson(input));
   }
 }
-
-/** Reads a log forwards. */
-export function readInputs(log: InputLog): (tick: number) => Json[] {
-  let next = 0;
-  return (tick) => {
-    const inputs: Json[] = [];
-    for (; next < log.ticks.length && (log.ticks[next] as number) <= tick; next++) {
-      if (log.ticks[next] === tick) inputs.push(cloneJson(log.inputs[next] as Json));
-    }
-    return inputs;
-  };
-}

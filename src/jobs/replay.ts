@@ -9,21 +9,22 @@ import {
   noteNode,
   type ReplayCheck,
 } from '../replay/replay-check.js';
-import { replayRequest } from '../replay/replay-request.js';
+import { observing, replayRequest } from '../replay/replay-request.js';
 import { keptBuild, needOwnBuild, startWorkerOnToday } from '../schedule/find-build.js';
 import {
   type DebugOptions,
-  debugSpec,
   type Job,
   type JobOptions,
   type LogOptions,
   passLog,
   runJob,
+  userObservers,
   warnIfNeverPaused,
 } from '../schedule/job.js';
 import { readResults } from '../store/results.js';
+import type { PlayedRun } from '../workers/batch-progress.js';
 import type { PlayRequest } from '../workers/protocol.js';
-import type { PlayedRun, WorkerClient } from '../workers/worker-client.js';
+import type { WorkerClient } from '../workers/worker-client.js';
 
 export interface ReplayOptions extends JobOptions, LogOptions, DebugOptions {
   id: string;
@@ -85,7 +86,7 @@ class Replayer {
     const own = this.recording ? await keptBuild(job, run.build) : await needOwnBuild(job, run);
     const renewed = await today.call('renew', run.scenario, run.options);
     if (!own) {
-      const played = await this.playWatched(today, { ...this.spec(), options: renewed });
+      const played = await this.playWatched(today, this.spec(renewed));
       return this.result(today.build, checkAgainstRecord(run, played), played.record);
     }
 
@@ -96,11 +97,9 @@ class Replayer {
     const unchanged = today.build.hash === own.hash;
     if (baseline.recordingText && !unchanged) this.recording = JSON.parse(baseline.recordingText);
 
-    const spec = {
-      ...this.spec(),
-      replay: this.recording && { log: this.recording.log, checkpoints: [] },
-    };
-    const todaySpec = { ...spec, options: renewed };
+    const unchecked = { verify: { checkpoints: [] } };
+    const spec = observing(this.spec(), unchecked);
+    const todaySpec = observing(this.spec(renewed), unchecked);
     if (options.onLog || options.inspect || options.breakAt !== undefined) {
       await this.playWatched(await job.startWorker(today.build), todaySpec);
     }
@@ -121,13 +120,13 @@ class Replayer {
     );
   }
 
-  private spec(): PlayRequest {
-    return replayRequest(this.run, this.recording);
+  private spec(options = this.run.options): PlayRequest {
+    return replayRequest({ ...this.run, options }, this.recording);
   }
 
   private async play(worker: WorkerClient, spec: PlayRequest): Promise<PlayedRun> {
     const { id, seed } = this.run;
-    const played = await worker.playOne(spec, { id, seed });
+    const played = await worker.playOne(spec, { id, seed }, { debug: this.options.onDebugger });
     await worker.close();
     if (this.job.signal.aborted) throw new Interrupted();
     return played;
@@ -136,8 +135,7 @@ class Replayer {
   /** The play that the user's log and debugger see. */
   private async playWatched(worker: WorkerClient, spec: PlayRequest): Promise<PlayedRun> {
     const { job, options, run } = this;
-    const fullLog = options.onLog !== undefined;
-    const played = await this.play(worker, { ...spec, fullLog, debug: debugSpec(worker, options) });
+    const played = await this.play(worker, observing(spec, userObservers(options)));
     // A replay has no verdict of its own, short of a fault.
     const verdict = played.record.fault ? played.record.verdict : run.verdict;
     const shown = { ...played, record: { ...played.record, verdict } };

@@ -62,22 +62,28 @@ export function retry(options: RetryOptions): Promise<RetryResult> {
     result.sameBuild = worker.build.hash === source.build;
     const concurrent = chooseConcurrency(job, asked.concurrent, before.size);
     await job.goLive([], concurrent, {});
+    const setup = {
+      scenario: source.scenario,
+      options: await worker.call('renew', source.scenario, source.options),
+      limits: mergeLimits(source.limits, asked.limits),
+    };
+    let isolate = worker.game.isolate || ('isolate' in source && source.isolate);
     await playSeeds(job, worker, {
-      spec: {
-        scenario: source.scenario,
-        options: await worker.call('renew', source.scenario, source.options),
-        limits: mergeLimits(source.limits, asked.limits),
-        planId: null,
+      request: () => ({
+        setup,
+        observers: { startHash: true, log: options.onLog && true },
         keep,
-        isolate: 'isolate' in source && source.isolate,
-        fullLog: options.onLog !== undefined,
-      },
+        isolate,
+      }),
       seeds: SeedQueue.of([...before.keys()]),
       concurrent,
       onAborted(runs) {
         for (const run of runs) job.store.appendRuns(run.record.id, [run]);
       },
-      onWarning: job.warn,
+      onWarning(warning) {
+        isolate = true;
+        job.warn(warning);
+      },
       onRuns(runs) {
         for (const run of runs) {
           const { id, seed, verdict, reason, ticks } = run.record;

@@ -8,7 +8,7 @@ import { writeSnapshot } from '../replay/write-snapshot.js';
 import { needOwnBuild } from '../schedule/find-build.js';
 import { type JobOptions, runJob } from '../schedule/job.js';
 import { readResults } from '../store/results.js';
-import type { PlayedRun } from '../workers/worker-client.js';
+import type { PlayedRun } from '../workers/batch-progress.js';
 
 export interface SnapshotOptions extends JobOptions {
   id: string;
@@ -50,7 +50,7 @@ export function snapshot(options: SnapshotOptions): Promise<SnapshotResult> {
     )?.tick;
     const worker = await job.startWorker(await needOwnBuild(job, run));
     const written = await writeSnapshot(resolve(options.cwd ?? '', out), worker, {
-      spec: { ...whole, until: stop ?? whole.until },
+      spec: { ...whole, stop: stop === undefined ? whole.stop : { atTick: stop } },
       seed,
       tick,
       fault: run.fault?.tick === tick ? run.fault : undefined,
@@ -74,8 +74,8 @@ export function snapshot(options: SnapshotOptions): Promise<SnapshotResult> {
 
 /** A replay that was to stop at a checkpoint and did not has met a fault that the run did not. */
 function check(run: RunRecord, played: PlayedRun, stop: number | undefined): ReplayCheck {
-  const { record, notes } = played;
+  const { record, observed } = played;
   if (record.ticks !== stop) return checkAgainstRecord(run, played);
-  const soFar = { tick: stop, observed: record, checkpoints: notes.checkpoints };
+  const soFar = { tick: stop, observed: record, verify: observed.verify };
   return toCheck(findDivergenceSoFar(hasWholeReports(run) ? run : undefined, soFar), run, played);
 }

@@ -4,13 +4,13 @@ import type { Request } from '../game/request.js';
 import { rollSeed } from '../game/sample.js';
 import {
   type DebugOptions,
-  debugSpec,
   type Job,
   type JobOptions,
   type LiveOptions,
   type LogOptions,
   passLog,
   runJob,
+  userObservers,
   warnIfNeverPaused,
 } from '../schedule/job.js';
 import { newRunId } from '../store/ids.js';
@@ -53,16 +53,12 @@ export async function playRun(
   await job.goLive([], 1, options);
   const playing = worker.playOne(
     {
-      scenario: request.scenario,
-      options: request.options,
-      limits: request.limits,
-      planId: null,
-      live: job.live,
+      setup: { scenario: request.scenario, options: request.options, limits: request.limits },
+      observers: { ...userObservers(options), live: job.live, startHash: true },
       keep: options.keep ?? 'all',
-      fullLog: options.onLog !== undefined,
-      debug: debugSpec(worker, options),
     },
     { id, seed },
+    { debug: (url) => options.onDebugger?.(url) },
   );
   job.registration.beat();
   options.onLive?.([id]);

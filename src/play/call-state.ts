@@ -7,14 +7,14 @@ export const HOOK = Object.fromEntries(HOOKS.map((hook, index) => [hook, index])
   number
 >;
 
-const BEAT = 0;
+const CALL_COUNT = 0;
 const TICK = 1;
 const CURRENT = 2;
-const SEED = 3;
+const RUN_NUMBER = 3;
 const STOP = 4;
-const STOP_SEED = 5;
+const STOP_RUN = 5;
 const AGENTS = 6;
-const ENCODING_BEAT = 7;
+const ENCODING_CALL = 7;
 
 export class CallState {
   static readonly BYTES = 8 * Int32Array.BYTES_PER_ELEMENT;
@@ -28,7 +28,7 @@ export class CallState {
 
   enter(hook: number, tick: number): void {
     const { cells } = this;
-    cells[BEAT] = (cells[BEAT] as number) + 1;
+    cells[CALL_COUNT] = (cells[CALL_COUNT] as number) + 1;
     cells[TICK] = tick;
     cells[CURRENT] = hook;
     if (this.onEnter !== undefined) this.onEnter();
@@ -36,16 +36,16 @@ export class CallState {
 
   /** The call has returned a state, and Runback is encoding it. */
   beginEncoding(): void {
-    this.cells[ENCODING_BEAT] = this.cells[BEAT] as number;
+    this.cells[ENCODING_CALL] = this.cells[CALL_COUNT] as number;
   }
 
   get isEncoding(): boolean {
-    return this.cells[ENCODING_BEAT] === this.cells[BEAT];
+    return this.cells[ENCODING_CALL] === this.cells[CALL_COUNT];
   }
 
-  /** Changes with every call. */
-  get beat(): number {
-    return this.cells[BEAT] as number;
+  /** It rises with every call, so a supervisor can tell a stuck call from many quick ones. */
+  get callCount(): number {
+    return this.cells[CALL_COUNT] as number;
   }
 
   get tick(): number {
@@ -60,21 +60,22 @@ export class CallState {
     return HOOKS[this.hookIndex] as Hook;
   }
 
-  get seed(): number {
-    return (this.cells[SEED] as number) >>> 0;
+  /** The number of the run under way, which its client gave it. */
+  get runNumber(): number {
+    return this.cells[RUN_NUMBER] as number;
   }
 
-  set seed(seed: number) {
-    this.cells[SEED] = seed;
+  set runNumber(runNumber: number) {
+    this.cells[RUN_NUMBER] = runNumber;
   }
 
-  /** For the run under way. */
+  /** Whether the run under way must stop. */
   get stopRequested(): boolean {
     const { cells } = this;
-    return cells[STOP] !== 0 || (cells[STOP_SEED] !== 0 && cells[STOP_SEED] === cells[SEED]);
+    return cells[STOP] !== 0 || (cells[STOP_RUN] !== 0 && cells[STOP_RUN] === cells[RUN_NUMBER]);
   }
 
-  /** For that run and all after it. */
+  /** Whether that run and all after it must stop. */
   get allStopped(): boolean {
     return this.cells[STOP] !== 0;
   }
@@ -83,9 +84,8 @@ export class CallState {
     Atomics.store(this.cells, STOP, 1);
   }
 
-  /** Stops the run of one seed. 0: none. */
-  stopSeed(seed: number): void {
-    Atomics.store(this.cells, STOP_SEED, seed);
+  stopRun(runNumber: number): void {
+    Atomics.store(this.cells, STOP_RUN, runNumber);
   }
 
   /** Someone is looking at the live run's agents. */

@@ -4,24 +4,14 @@
 import type { Outcome, Telemetry } from '../formats/run-record.js';
 import { type Difference, diff } from '../state/diff.js';
 import type { Json } from '../state/json.js';
-import { mayHavePrivateFields } from '../state/private-fields.js';
-import type { CheckpointReport } from './checkpoints.js';
 import { sameFault } from './faults.js';
+import type { Verification } from './observers/verify.js';
 import type { ReportedLog } from './reported.js';
-import type { Run } from './run.js';
 import { EVENTS_KEPT, TIMELINE_KEPT } from './telemetry.js';
-
-/** What a replay's end shows, beyond its outcome. */
-export interface ReplayEnd {
-  outcome?: ReportedLog['outcome'];
-  /** The state's hash without private fields, as a build that could not read them gave it. */
-  publicHash?: string;
-}
 
 export interface Replayed {
   outcome: Outcome;
-  checkpoints?: CheckpointReport;
-  end?: ReplayEnd;
+  verify?: Verification;
   /** The metrics were not sampled on the way, so they are not compared. */
   skipMetrics?: boolean;
 }
@@ -40,25 +30,14 @@ export interface Divergence {
 
 const OUTCOMES: Record<string, string> = { success: 'won', lost: 'lost', draw: 'draw' };
 
-export function readReplayEnd(run: Run): ReplayEnd {
-  const end: ReplayEnd = { outcome: run.telemetry.reported.outcome };
-  try {
-    if (mayHavePrivateFields()) end.publicHash = run.hashState(true);
-  } catch {
-    // The run has met this fault of `save` already.
-  }
-  return end;
-}
-
 /** For a replay that was played as far as the run. */
 export function findDivergence(recorded: Outcome, replayed: Replayed): Divergence | undefined {
-  const { outcome, checkpoints, end } = replayed;
+  const { outcome, verify } = replayed;
   const isSame =
-    sameHash(recorded.stateHash, outcome, end) && sameFault(recorded.fault, outcome.fault);
+    sameHash(recorded.stateHash, outcome, verify) && sameFault(recorded.fault, outcome.fault);
   const lastTick = Math.min(outcome.ticks, recorded.ticks);
   return (
-    inState(checkpoints, isSame ? undefined : lastTick) ??
-    findReportedDivergence(recorded, replayed)
+    inState(verify, isSame ? undefined : lastTick) ?? findReportedDivergence(recorded, replayed)
   );
 }
 
@@ -66,14 +45,14 @@ export function findDivergence(recorded: Outcome, replayed: Replayed): Divergenc
 interface PartReplayed {
   tick: number;
   observed: Telemetry;
-  checkpoints?: CheckpointReport;
+  verify?: Verification;
   /** It met a fault there, and the run went on. */
   endedEarly?: boolean;
 }
 
 export function findDivergenceSoFar(
   recorded: Telemetry | undefined,
-  { tick, observed, checkpoints, endedEarly }: PartReplayed,
+  { tick, observed, verify, endedEarly }: PartReplayed,
 ): Divergence | undefined {
   // The middle of a long list is dropped as it grows, so only its head can be compared.
   const headOf = ({ events, timeline }: Telemetry) => ({
@@ -81,7 +60,7 @@ export function findDivergenceSoFar(
     timeline: timeline.slice(0, TIMELINE_KEPT.head).filter((change) => change.tick <= tick),
   });
   return (
-    inState(checkpoints, endedEarly ? tick : undefined) ??
+    inState(verify, endedEarly ? tick : undefined) ??
     (recorded && inReported(headOf(recorded), headOf(observed), tick))
   );
 }
@@ -90,9 +69,9 @@ export function findDivergenceSoFar(
 export function sameHash(
   recorded: string | null | undefined,
   { stateHash }: Outcome,
-  end: ReplayEnd | undefined,
+  verify: Verification | undefined,
 ): boolean {
-  return !recorded || recorded === stateHash || recorded === end?.publicHash;
+  return !recorded || recorded === stateHash || recorded === verify?.end?.publicHash;
 }
 
 /** A run that was cut off inside a call, or took its process down, reported no certain amount. */
@@ -103,8 +82,9 @@ export function hasWholeReports({ stateHash, fault }: Outcome): boolean {
 
 export function findReportedDivergence(
   recorded: Outcome,
-  { outcome, end, skipMetrics }: Replayed,
+  { outcome, verify, skipMetrics }: Replayed,
 ): Divergence | undefined {
+  const end = verify?.end;
   if (!hasWholeReports(recorded)) return undefined;
   const { verdict, reason, ticks, fault } = recorded;
   const said = OUTCOMES[verdict];
@@ -113,7 +93,7 @@ export function findReportedDivergence(
     ...(!skipMetrics && { metrics }),
   });
   // A fault takes the place of the outcome in a record.
-  const status = (given: ReplayEnd['outcome']) => !fault && end && { status: given ?? null };
+  const status = (given: ReportedLog['outcome']) => !fault && end && { status: given ?? null };
   const inLists = inReported(
     { ...status(said ? { tick: ticks, outcome: said, reason } : undefined), ...listsOf(recorded) },
     { ...status(end?.outcome), ...listsOf(outcome) },
@@ -127,8 +107,8 @@ export function findReportedDivergence(
 }
 
 /** `endTick` is set where the two ended differently. */
-function inState(checkpoints: CheckpointReport | undefined, endTick?: number) {
-  const { failedTick = null, lastGoodTick = null } = checkpoints ?? {};
+function inState(verify: Verification | undefined, endTick?: number) {
+  const { failedTick = null, lastGoodTick = null } = verify ?? {};
   const tick = failedTick ?? endTick;
   if (tick === undefined) return undefined;
   const exact = tick === (lastGoodTick ?? -1) + 1;

@@ -16,7 +16,8 @@ export interface Explanation {
   advice?: string;
 }
 
-export interface Place {
+/** One call into the game. */
+export interface HookCall {
   hook: Hook;
   tick: number;
 }
@@ -44,10 +45,18 @@ export function formatStack({ frames, advice }: Explanation): string {
   return (advice ? `\n${advice}` : '') + lines.join('');
 }
 
+/** An error's message, with its stack in the game's source. */
+export function describeWithStack(
+  source: { explain(error: unknown): Explanation; tidy(message: string): string },
+  error: unknown,
+): string {
+  return source.tidy(describeError(error)) + formatStack(source.explain(error));
+}
+
 export function faultEnding(
   kind: Fault['kind'],
   message: string,
-  { hook, tick }: Place,
+  { hook, tick }: HookCall,
   explanation: Explanation = { frames: [] },
 ): Ending {
   const frame = ownFrame(explanation.frames);

@@ -2,9 +2,6 @@
 import type { Agent } from '../game/contract.js';
 import { zoneOf } from '../motion/sighting.js';
 import { hash } from '../state/hash.js';
-import { readAgents, readTerrain } from './agents.js';
-import { HOOK } from './call-state.js';
-import { wrongResult } from './hook-results.js';
 import type { Run } from './run.js';
 
 export interface Frame {
@@ -35,8 +32,8 @@ const MAX_TILES = 1 << 20;
 
 export function readFrame(run: Run): Omit<Frame, 'terrain'> {
   const { tick, status, game } = run;
-  const inTiles = (value: number) => Math.round((value * 100) / (game.cellSize ?? 1)) / 100;
-  const agents = readAgents(run);
+  const inTiles = (value: number) => Math.round((value * 100) / game.cellSize) / 100;
+  const agents = run.read.agents();
   for (const agent of agents) {
     agent.x = inTiles(agent.x);
     agent.y = inTiles(agent.y);
@@ -60,13 +57,8 @@ export function toTrail(frame: Omit<Frame, 'terrain'>): Frame {
 
 /** The game's own list, and any other zone that an agent is in. */
 export function readZones(run: Run, agents: Agent[]): string[] {
-  run.enter(HOOK.zones);
-  const listed: unknown = run.game.zones?.(run.world) ?? [];
-  if (!Array.isArray(listed) || listed.some((zone) => typeof zone !== 'string')) {
-    throw wrongResult('zones()', listed, 'a list of names');
-  }
-  const zones = [...new Set<string>([...listed, ...agents.map(zoneOf)])];
-  return zones.length === 0 && run.game.terrain ? ['main'] : zones;
+  const zones = [...new Set<string>([...run.read.zones(), ...agents.map(zoneOf)])];
+  return zones.length === 0 && run.has('terrain') ? ['main'] : zones;
 }
 
 /** Gives each zone's key, and puts its image in `terrains`. */
@@ -85,7 +77,7 @@ export function drawZones(
 }
 
 function drawTerrain(run: Run, zone: string): { key: string; image: TerrainImage } | undefined {
-  const terrain = readTerrain(run, zone);
+  const terrain = run.read.terrain(zone);
   if (!terrain || terrain.width * terrain.height > MAX_TILES) return undefined;
   const { width, height, blocked = [], colors = {} } = terrain;
   const kinds: string[] = [];

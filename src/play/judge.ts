@@ -13,6 +13,11 @@ class Grace {
     this.ticks = ticks;
   }
 
+  /** The tick at which the condition expires, if it goes on holding. */
+  get deadline(): number {
+    return this.since < 0 ? Infinity : this.since + this.ticks;
+  }
+
   expired(holds: unknown, tick: number): boolean {
     if (!holds) {
       this.since = -1;
@@ -23,7 +28,7 @@ class Grace {
   }
 }
 
-/** The verdicts below the faults. It must be shown every tick, in order. */
+/** The verdicts below the faults. It must be shown each tick whose status is new, and its `deadline`. */
 export class Judge {
   private readonly limits: Limits;
   private readonly wipe: Grace;
@@ -43,6 +48,13 @@ export class Judge {
     this.stall = new Grace(ticks(limits.stallGraceS));
     this.progressTicks = ticks(limits.noProgressS);
     this.overallTicks = ticks(limits.overallTimeoutS);
+  }
+
+  /** The first tick at which a limit expires, if the status stays as it is. */
+  get deadline(): number {
+    const noProgress = this.highest === undefined ? Infinity : this.highestAt + this.progressTicks;
+    const { wipe, pause, stall, overallTicks } = this;
+    return Math.min(wipe.deadline, pause.deadline, stall.deadline, noProgress, overallTicks);
   }
 
   judge(status: Status, tick: number, stopRequested: boolean): Ending | undefined {

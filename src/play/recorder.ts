@@ -5,8 +5,7 @@ import { compileIgnore } from '../state/ignore.js';
 import { describeValue } from '../state/json.js';
 import { CheckpointBudget, CheckpointList } from './checkpoints.js';
 import { ContractError, copyInputs, copyResult, encodeWhole, hashResult } from './hook-results.js';
-import { checkpointHook } from './run.js';
-import { realNow } from './time/virtual-globals.js';
+import { realNow } from './time/real-clock.js';
 
 export interface Recorder<W, I> {
   /** Call this before every tick, with that tick's inputs, even if there are none. */
@@ -35,7 +34,7 @@ export function createRecorder<W, I, O>(
   const scenario = setup.scenario ?? (Object.keys(scenariosOf(adapter))[0] as string);
   const options = copyResult(setup.options ?? {}, 'createRecorder() got', 'options') as Options;
   const ignore = compileIgnore(game.ignore);
-  const hook = checkpointHook(adapter);
+  const hook = adapter.fingerprint ? 'fingerprint' : 'save';
   const log: InputLog = { ticks: [], inputs: [] };
   const checkpoints = new CheckpointList(Math.ceil(game.ticksPerSecond ?? 1));
   const budget = new CheckpointBudget();

@@ -1,4 +1,4 @@
-import type { GameEvent, Pause, Telemetry } from '../formats/run-record.js';
+import type { Ending, GameEvent, Outcome, Pause, Telemetry } from '../formats/run-record.js';
 import type { Status } from '../game/contract.js';
 import { hashWord } from '../state/hash.js';
 import { describeValue, isObject } from '../state/json.js';
@@ -161,4 +161,15 @@ export class TelemetryLog {
       reportedHashes: this.reported.hashes(),
     };
   }
+}
+
+/** The outcome of a run whose process or page took all else with it. */
+export function outcomeOfLoss(ending: Ending, ticks = ending.fault?.tick ?? 0): Outcome {
+  return {
+    ...ending,
+    ticks,
+    stateHash: null,
+    ...new TelemetryLog().summarize(),
+    diagnostics: null,
+  };
 }

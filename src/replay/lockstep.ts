@@ -3,11 +3,14 @@
 import type { RunRecord } from '../formats/run-record.js';
 import { hasWholeReports } from '../play/divergence.js';
 import { sameFault } from '../play/faults.js';
+import type { TraceStep } from '../play/observers/trace.js';
 import { comparable } from '../play/reported.js';
 import { type Diff, type Difference, diff, withoutOneSidedPrivate } from '../state/diff.js';
 import type { Json } from '../state/json.js';
+import type { PlayedRun } from '../workers/batch-progress.js';
 import type { PlayRequest } from '../workers/protocol.js';
-import type { PlayedRun, WorkerClient } from '../workers/worker-client.js';
+import type { WorkerClient } from '../workers/worker-client.js';
+import { observing } from './replay-request.js';
 
 export interface Side {
   worker: WorkerClient;
@@ -175,16 +178,15 @@ class Trace {
   constructor({ worker, spec, seed }: Side) {
     this.worker = worker;
     let heard = 0;
-    worker.onAnswer = ([kind, tick, text, reported = '']) => {
-      if (kind !== 'state' && kind !== 'inputs') return;
+    const trace = (step: TraceStep, text: string) => {
       // A worker that died is replaced, and its successor starts from tick 0 again.
-      if (2 * Number(tick) + (kind === 'inputs' ? 1 : 0) < heard) return;
+      if (2 * step.tick + (step.kind === 'inputs' ? 1 : 0) < heard) return;
       heard++;
-      this.ahead += text.length + reported.length + 50;
+      this.ahead += text.length + (step.kind === 'state' ? step.reported.length : 0) + 50;
       if (this.ahead > MAX_AHEAD) worker.hold(true);
-      this.push({ kind, tick: Number(tick), text, reported });
+      this.push({ ...step, text });
     };
-    worker.playOne({ ...spec, trace: true }, { id: 'trace', seed }).then(
+    worker.playOne(observing(spec, { trace: true }), { id: 'trace', seed }, { trace }).then(
       (played) => this.push({ kind: 'end', tick: played.record.ticks, played }),
       (error) => {
         this.failure = { error };

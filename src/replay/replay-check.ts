@@ -3,7 +3,7 @@
 import type { RunRecord } from '../formats/run-record.js';
 import { type Divergence, findDivergence } from '../play/divergence.js';
 import type { Difference } from '../state/diff.js';
-import type { PlayedRun } from '../workers/worker-client.js';
+import type { PlayedRun } from '../workers/batch-progress.js';
 import type { TickDifference } from './lockstep.js';
 
 export interface ReplayCheck {
@@ -69,8 +69,8 @@ export function playingOf({ record, notes }: PlayedRun): Playing {
 
 /** For a replay that was played as far as the run. */
 export function checkAgainstRecord(run: RunRecord, played: PlayedRun): ReplayCheck {
-  const { record, notes } = played;
-  const check = toCheck(findDivergence(run, { ...notes, outcome: record }), run, played);
+  const { record, observed } = played;
+  const check = toCheck(findDivergence(run, { ...observed, outcome: record }), run, played);
   const withoutPrivate = run.stateHash !== null && run.stateHash !== record.stateHash;
   return check.result === 'pass' && withoutPrivate ? { ...check, withoutPrivate } : check;
 }

@@ -1,5 +1,6 @@
 import type { Recording } from '../formats/recording.js';
 import type { RunRecord } from '../formats/run-record.js';
+import type { ObserverSettings } from '../workers/observers.js';
 import type { PlayRequest } from '../workers/protocol.js';
 
 /** Plays a stored run to where it ended: from its recording, or else from its setup with the bot. */
@@ -11,13 +12,14 @@ export function replayRequest(
   // The call that failed is made too.
   const failedCall = fault?.hook === 'tick' || fault?.hook === 'bot' ? 1 : 0;
   return {
-    scenario,
-    options,
-    limits,
-    planId: null,
-    keep: 'none',
-    noteEnd: true,
-    replay: recording && { log: recording.log, checkpoints: recording.checkpoints },
-    until: fault?.kind === 'memory' ? undefined : ticks + failedCall,
+    setup: { scenario, options, limits },
+    inputs: recording?.log,
+    stop: fault?.kind === 'memory' ? undefined : { atTick: ticks + failedCall },
+    observers: { verify: { checkpoints: recording?.checkpoints ?? [] } },
   };
+}
+
+/** The same request with more observers. */
+export function observing(request: PlayRequest, observers: ObserverSettings): PlayRequest {
+  return { ...request, observers: { ...request.observers, ...observers } };
 }

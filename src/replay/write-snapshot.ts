@@ -6,9 +6,11 @@ import type { Fault, RunRecord } from '../formats/run-record.js';
 import { assembleSnapshot, type Snapshot } from '../formats/snapshot.js';
 import type { Json } from '../state/json.js';
 import { draftOf, replaceFile } from '../store/files.js';
+import type { PlayedRun } from '../workers/batch-progress.js';
 import type { PlayRequest } from '../workers/protocol.js';
-import type { PlayedRun, WorkerClient } from '../workers/worker-client.js';
+import type { WorkerClient } from '../workers/worker-client.js';
 import { isGzipName } from './read-snapshot.js';
+import { observing } from './replay-request.js';
 
 export interface SnapshotRequest {
   /** With no `replay`, the bot plays. `until` is `tick` or later: past it, to make a call that fails. */
@@ -74,13 +76,15 @@ async function takeSnapshot(worker: WorkerClient, request: SnapshotRequest) {
   const fault = request.fault ?? (met?.tick === tick ? met : undefined);
   // A process that died without a word took the state with it, so this play stops short of that.
   const lost = !first.captured && first.played.notes.fatal;
-  const { hangTimeoutS, memoryMb } = spec.limits;
-  const limits = { ...spec.limits, memoryMb: memoryMb * 2 };
+  const { hangTimeoutS, memoryMb } = spec.setup.limits;
+  const setup = { ...spec.setup, limits: { ...spec.setup.limits, memoryMb: memoryMb * 2 } };
   const {
     state = null,
     recording,
     captured,
-  } = lost ? await playCapturing(worker, request, { ...spec, limits, until: tick }) : first;
+  } = lost
+    ? await playCapturing(worker, request, { ...spec, setup, stop: { atTick: tick } })
+    : first;
   // A fault in `create` or `save` leaves no state, and the file still replays to that fault.
   const holdsFault = fault !== undefined && met?.tick === tick;
   if (!recording || !(captured || holdsFault)) throw noState(first.played.record, tick);
@@ -94,7 +98,7 @@ async function takeSnapshot(worker: WorkerClient, request: SnapshotRequest) {
   const checkpoints = recording.checkpoints.filter((checkpoint) => checkpoint.tick <= tick);
   const snapshot = assembleSnapshot(
     worker.game.name,
-    { seed, scenario: spec.scenario, options: spec.options },
+    { seed, scenario: spec.setup.scenario, options: spec.setup.options },
     { tick, log, checkpoints, state },
     { build: worker.build.hash, node: process.version, fault, limits: { hangTimeoutS, memoryMb } },
   );
@@ -103,20 +107,28 @@ async function takeSnapshot(worker: WorkerClient, request: SnapshotRequest) {
 
 async function playCapturing(worker: WorkerClient, request: SnapshotRequest, spec: PlayRequest) {
   const { seed, tick, signal, onTick } = request;
-  const log = spec.replay?.log;
+  const log = spec.inputs;
   let inputsAtTick: Json[] = log?.inputs.filter((_, index) => log.ticks[index] === tick) ?? [];
-  worker.onAnswer = (answer) => {
-    if (answer[0] === 'progress') onTick?.(Number(answer[1]));
-    if (answer[0] === 'inputs') inputsAtTick = JSON.parse(answer[2]);
+  const observers = {
+    capture: { atTick: tick },
+    inputs: log ? undefined : { atTick: tick },
+    progress: onTick && (true as const),
   };
   const played = await worker.playOne(
-    { ...spec, keep: 'all', captureAt: tick, progress: onTick !== undefined },
+    { ...observing(spec, observers), keep: 'all' },
     { id: 'snapshot', seed },
+    {
+      progress: onTick,
+      inputs({ inputs }) {
+        inputsAtTick = inputs;
+      },
+    },
   );
   if (signal?.aborted) throw new Interrupted();
-  const recording: Pick<Recording, 'log' | 'checkpoints'> | undefined =
-    spec.replay ?? (played.recordingText && JSON.parse(played.recordingText));
-  const state = played.notes.captured;
+  const recording: Pick<Recording, 'log' | 'checkpoints'> | undefined = log
+    ? { log, checkpoints: spec.observers?.verify?.checkpoints ?? [] }
+    : played.recordingText && JSON.parse(played.recordingText);
+  const state = played.observed.capture;
   return { played, state, captured: state !== undefined, recording, inputsAtTick };
 }
 

@@ -3,8 +3,9 @@ import type { Warning } from '../errors.js';
 import type { RunRecord } from '../formats/run-record.js';
 import { diff } from '../state/diff.js';
 import type { Json } from '../state/json.js';
+import type { PlayedRun } from '../workers/batch-progress.js';
 import type { PlayRequest, RunKey } from '../workers/protocol.js';
-import type { PlayedRun, WorkerClient } from '../workers/worker-client.js';
+import type { WorkerClient } from '../workers/worker-client.js';
 
 export interface CheckedBatch {
   /** Runs that are known to be right, and those that a stop cut short. */
@@ -21,19 +22,19 @@ export const wasAborted = ({ record }: PlayedRun): boolean => record.verdict ===
 /** Plays a batch, and ends it with a check of the worker if any of its runs was on used modules. */
 export async function playChecked(
   worker: WorkerClient,
-  spec: PlayRequest,
+  request: PlayRequest,
   keys: RunKey[],
 ): Promise<CheckedBatch> {
-  const playFresh = (some: RunKey[]) => worker.play({ ...spec, isolate: true }, some);
+  const playFresh = (some: RunKey[]) => worker.play({ ...request, isolate: true }, some);
   // A paced run waits for most of its time, so used modules would save it nothing.
-  if (spec.isolate || worker.game.isolate || spec.live?.pace)
+  if (request.isolate || worker.game.isolate || request.observers?.live?.pace)
     return { played: await playFresh(keys) };
 
   // The reference is not the run that first used the modules, or a cache of its seed would pass.
   const played: PlayedRun[] = [];
   const left = [...keys];
   let reference = references.get(worker);
-  if (reference?.record.planId !== spec.planId) reference = undefined;
+  if (reference?.record.planId !== (request.plan?.id ?? null)) reference = undefined;
   while ((reference?.freshRuns ?? 0) < 2 && left.length > 0 && !worker.stopped) {
     const [run] = await playFresh(left.splice(0, 1));
     if (run) played.push(run);
@@ -44,12 +45,12 @@ export async function playChecked(
   }
   if (!reference || left.length === 0) return { played };
 
-  const rest = await worker.play({ ...spec, isolate: false }, left);
+  const rest = await worker.play({ ...request, isolate: false }, left);
   // The modules that a fault or a new process replaced can no longer be checked.
   const replacedAt = rest.findLastIndex(({ notes, record }) => notes.fresh || record.fault);
   const needsCheck = (run: PlayedRun) => !run.notes.fresh && !wasAborted(run);
   const checkable = rest.slice(replacedAt + 1).filter(needsCheck);
-  const again = checkable.length > 0 && (await playAgain(worker, spec, reference.record, false));
+  const again = checkable.length > 0 && (await playAgain(worker, request, reference.record, false));
   const path = again ? firstDifference(reference.record, again.record) : undefined;
   const passed = new Set(again && !again.notes.fresh && path === undefined ? checkable : []);
   const unchecked = new Set(rest.filter((run) => needsCheck(run) && !passed.has(run)));
@@ -58,17 +59,17 @@ export async function playChecked(
     ...(await playFresh(Array.from(unchecked, ({ record: { id, seed } }) => ({ id, seed })))),
   );
   if (path === undefined) return { played };
-  const warning = await checkRepeats(worker, spec, reference.record);
+  const warning = await checkRepeats(worker, request, reference.record);
   return { played, warning: warning ?? moduleState(reference.record.seed, path) };
 }
 
 /** Plays a run once more on fresh modules, and warns if it comes out differently. */
 export async function checkRepeats(
   worker: WorkerClient,
-  spec: PlayRequest,
+  request: PlayRequest,
   record: RunRecord,
 ): Promise<Warning | undefined> {
-  const again = await playAgain(worker, spec, record, true);
+  const again = await playAgain(worker, request, record, true);
   const path = again && firstDifference(record, again.record);
   return path === undefined ? undefined : nondeterministic(record.seed, path);
 }
@@ -76,11 +77,11 @@ export async function checkRepeats(
 /** Undefined if the plan was stopped. */
 async function playAgain(
   worker: WorkerClient,
-  spec: PlayRequest,
+  request: PlayRequest,
   { seed }: RunRecord,
   isolate: boolean,
 ) {
-  const quiet = { ...spec, isolate, keep: 'none' as const, fullLog: false, live: undefined };
+  const quiet = { setup: request.setup, plan: request.plan, isolate };
   const [played] = await worker.play(quiet, [{ id: 'check', seed }]);
   return played && !wasAborted(played) ? played : undefined;
 }

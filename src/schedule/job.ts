@@ -13,8 +13,9 @@ import {
 import { BuildLocks } from '../store/build-locks.js';
 import { cannotWrite, isDiskFull } from '../store/files.js';
 import { Store } from '../store/store.js';
-import type { PlayRequest } from '../workers/protocol.js';
-import { type PlayedRun, WorkerClient } from '../workers/worker-client.js';
+import type { PlayedRun } from '../workers/batch-progress.js';
+import type { ObserverSettings } from '../workers/observers.js';
+import { WorkerClient } from '../workers/worker-client.js';
 import { publishCatalogue } from './catalogue-file.js';
 import { LiveRegistration } from './live-registration.js';
 import type { QueueCaller } from './queue/caller.js';
@@ -61,8 +62,8 @@ export class Job {
   readonly signal: AbortSignal;
   readonly registration: LiveRegistration;
   readonly buildLocks: BuildLocks;
-  /** For the spec of each run that others should see. */
-  live: PlayRequest['live'];
+  /** The settings of the observer `live`, for each run that others should see. */
+  live: ObserverSettings['live'];
   queue: QueueCaller | undefined;
   /** What it is playing, once that has a stored line. */
   resumable: string | undefined;
@@ -205,8 +206,11 @@ export class Job {
   }
 
   private spawnWorker(signal: AbortSignal | undefined): WorkerClient {
-    const worker = new WorkerClient(signal, this.project.config.limits);
-    worker.vet = (build, played) => this.refuseMissingFiles(build, played);
+    const worker = new WorkerClient({
+      signal,
+      configLimits: this.project.config.limits,
+      checkBatch: (build, played) => this.refuseMissingFiles(build, played),
+    });
     this.workers.push(worker);
     this.registration.workers.add(worker);
     return worker;
@@ -235,19 +239,21 @@ export async function runJob<T>(
   }
 }
 
-export function passLog({ onLog }: LogOptions, { record, notes }: PlayedRun): void {
+export function passLog({ onLog }: LogOptions, { record, log }: PlayedRun): void {
   const { id, scenario, seed, verdict, ticks } = record;
   onLog?.(
-    `TESTRUN START ${id} ${scenario} seed=${seed}\n${notes.log ?? ''}` +
+    `TESTRUN START ${id} ${scenario} seed=${seed}\n${log ?? ''}` +
       `TESTRUN END ${id} ${verdict} ticks=${ticks}\n`,
   );
 }
 
-/** Sets a player up for debugging, and gives the `debug` of its spec. */
-export function debugSpec(worker: WorkerClient, { inspect, breakAt, onDebugger }: DebugOptions) {
-  if (!inspect && breakAt === undefined) return undefined;
-  worker.onAnswer = ([kind, url]) => kind === 'debugger' && onDebugger?.(url);
-  return { breakAt };
+/** The observers that show one run to the user's log and debugger. */
+export function userObservers({
+  onLog,
+  inspect,
+  breakAt,
+}: LogOptions & DebugOptions): ObserverSettings {
+  return { log: onLog && true, debug: inspect || breakAt !== undefined ? { breakAt } : undefined };
 }
 
 export function warnIfNeverPaused(

@@ -1,7 +1,8 @@
 // What a pool is given to play, on this machine's workers or through a queue.
 import type { Warning } from '../errors.js';
+import type { PlayedRun } from '../workers/batch-progress.js';
 import type { PlayRequest } from '../workers/protocol.js';
-import type { PlayedRun, WorkerClient } from '../workers/worker-client.js';
+import type { WorkerClient } from '../workers/worker-client.js';
 import { type CheckedBatch, wasAborted } from './checked-batch.js';
 import type { Job } from './job.js';
 import type { SeedSource } from './seeds.js';
@@ -14,8 +15,8 @@ const MAX_BATCH = 1000;
 const MIN_CHECKED_BATCH = 24;
 
 export interface PoolWork {
-  /** Is read for each batch. The pool sets `isolate` on it, unless the game keeps a promise to need none. */
-  spec: PlayRequest;
+  /** Is asked for each batch. After `onWarning`, it must ask for fresh modules. */
+  request(): PlayRequest;
   seeds: SeedSource;
   concurrent: number;
   /** Workers that pools of one build use in turn. Each pool adds those that it has to start. */
@@ -40,11 +41,14 @@ export function nextBatchSize(
   return Math.min(wanted, size * 4, MAX_BATCH);
 }
 
+/** The request for the next batch, whose runs other processes can see. */
+export function liveRequest({ live }: Job, work: PoolWork): PlayRequest {
+  const request = work.request();
+  return { ...request, observers: { ...request.observers, live } };
+}
+
 export function handOver(job: Job, work: PoolWork, { played, warning }: CheckedBatch): void {
-  if (warning && !work.spec.isolate) {
-    work.spec.isolate = true;
-    work.onWarning(warning);
-  }
+  if (warning && !work.request().isolate) work.onWarning(warning);
   const finished = played.filter((run) => !wasAborted(run));
   work.onRuns(finished);
   if (finished.length < played.length && job.registration.wasAsked)

@@ -2,10 +2,11 @@ import { availableParallelism } from 'node:os';
 import { Interrupted, usageError } from '../errors.js';
 import type { Build } from '../formats/build.js';
 import { newRunId } from '../store/ids.js';
-import { type PlayedRun, WorkerClient } from '../workers/worker-client.js';
+import type { PlayedRun } from '../workers/batch-progress.js';
+import { WorkerClient } from '../workers/worker-client.js';
 import { checkRepeats, playChecked, wasAborted } from './checked-batch.js';
 import type { Job } from './job.js';
-import { handOver, nextBatchSize, type PoolWork } from './pool-work.js';
+import { handOver, liveRequest, nextBatchSize, type PoolWork } from './pool-work.js';
 
 /** How often a pool that shares the cores asks whether it needs another worker. */
 const GROW_EVERY_MS = 100;
@@ -105,12 +106,11 @@ class Pool {
   }
 
   private async drain(worker: WorkerClient): Promise<void> {
-    const { seeds, spec } = this.work;
-    spec.isolate ||= worker.game.isolate;
+    const { seeds } = this.work;
     let size = 1;
     while (!this.stopped && (seeds.size > 0 || (await seeds.wait?.()))) {
       const { runs, ms } = await this.inTurn(() => this.playBatch(worker, size));
-      if (runs > 0) size = nextBatchSize(spec, size, runs, ms);
+      if (runs > 0) size = nextBatchSize(this.work.request(), size, runs, ms);
     }
   }
 
@@ -122,13 +122,13 @@ class Pool {
     worker: WorkerClient,
     size: number,
   ): Promise<{ runs: number; ms: number }> {
-    const { seeds, concurrent, spec } = this.work;
+    const { seeds, concurrent } = this.work;
     // Smaller batches near the end, so that the workers finish together.
     const batch = seeds.take(Math.min(size, Math.ceil(seeds.size / (2 * concurrent))));
     const startMs = performance.now();
     const checked = await playChecked(
       worker,
-      { ...spec, live: this.job.live },
+      liveRequest(this.job, this.work),
       batch.map((seed) => ({ id: newRunId(), seed })),
     );
     const ms = performance.now() - startMs;
@@ -142,10 +142,8 @@ class Pool {
     const first = played.find((run) => !run.notes.fatal && !wasAborted(run));
     if (this.repeated || !first) return;
     this.repeated = true;
-    const warning = await checkRepeats(worker, this.work.spec, first.record);
-    if (!warning) return;
-    this.work.spec.isolate = true;
-    this.work.onWarning(warning);
+    const warning = await checkRepeats(worker, this.work.request(), first.record);
+    if (warning) this.work.onWarning(warning);
   }
 }
 

@@ -1,139 +1,61 @@
-// What a spec may ask to be watched during a run. Each instrument tells the parent as it goes, or
-// leaves what it saw in the run's notes.
-import type { Game } from '../game/contract.js';
-import { type CallState, HOOK } from '../play/call-state.js';
-import { verifyCheckpoints } from '../play/checkpoints.js';
-import { readReplayEnd } from '../play/divergence.js';
-import { survey } from '../play/observers/findings.js';
-import { beacon } from '../play/observers/live.js';
-import { scan } from '../play/observers/scan.js';
-import type { RunSpec, Watcher } from '../play/run.js';
-import { realNow } from '../play/time/virtual-globals.js';
-import { examine } from '../runtimes/node/doctor/examine.js';
-import { queue, send } from './child/channel.js';
-import type { PlayRequest, RunNotes } from './protocol.js';
+// Every observer that a request can name. To add one, write it and list it here.
 
-export interface Rig {
-  spec: PlayRequest;
-  notes: RunNotes;
-  game: Game;
-  calls: CallState;
-  /** An error, with its stack in the game's source. */
-  describe(error: unknown): string;
+import type { LogLine } from '../formats/run-record.js';
+import type { Channel, ListenersOf, Observer, ResultsOf, SettingsOf } from '../play/observer.js';
+import { capture } from '../play/observers/capture.js';
+import { findings } from '../play/observers/findings.js';
+import { inputs } from '../play/observers/inputs.js';
+import { live } from '../play/observers/live.js';
+import { outcomeTick } from '../play/observers/outcome-tick.js';
+import { playHash, startHash } from '../play/observers/play-hash.js';
+import { progress } from '../play/observers/progress.js';
+import { scan } from '../play/observers/scan.js';
+import { trace } from '../play/observers/trace.js';
+import { verify } from '../play/observers/verify.js';
+import { debug } from '../runtimes/node/debugger.js';
+import { examine } from '../runtimes/node/doctor/examine.js';
+import { spy } from '../runtimes/node/doctor/spy.js';
+import type { LoadedGame } from '../runtimes/node/loaded-game.js';
+import type { GameLog } from './child/game-log.js';
+
+/** What a worker offers its observers. Each names only the parts that it uses. */
+export interface WorkerContext {
+  loaded: LoadedGame;
+  seed: number;
+  gameLog: GameLog;
+  /** Keeps memory that an observer holds until the run's end from counting against the game. */
+  countOwnBytes(bytes: number): void;
+  /** Waits for real time. */
+  sleep(ms: number): Promise<void>;
 }
 
-/** Nothing where the spec does not ask for it. */
-export type Instrument = (
-  rig: Rig,
-) => ({ watch?: Watcher } & Pick<RunSpec, 'gate' | 'beforeTick' | 'atEnd'>) | undefined;
-
-const checkpoints: Instrument = ({ spec, notes }) => {
-  if (!spec.replay) return undefined;
-  notes.checkpoints = { lastGoodTick: null, failedTick: null, matched: 0 };
-  return { watch: verifyCheckpoints(spec.replay.checkpoints, notes.checkpoints) };
-};
-
-const end: Instrument = ({ spec, notes }) => {
-  if (!spec.noteEnd) return undefined;
+/** Sends each line of the game's log as it is written, so that it costs the worker no memory. */
+function log(_settings: true, channel: Channel<LogLine>, { gameLog }: WorkerContext) {
   return {
-    atEnd(run) {
-      notes.end = readReplayEnd(run);
+    onStart() {
+      gameLog.onLine = channel.send;
     },
-  };
-};
+  } satisfies Observer;
+}
 
-const trace: Instrument = ({ spec, calls }) => {
-  if (!spec.trace) return undefined;
-  // Waiting for the parent to read is not the game hanging, so both enter `idle`.
-  return {
-    beforeTick(tick, inputs) {
-      calls.enter(HOOK.idle, tick);
-      queue('inputs', String(tick), JSON.stringify(inputs));
-    },
-    watch(run) {
-      const { tick, telemetry } = run;
-      const state = run.state();
-      calls.enter(HOOK.idle, tick);
-      const reported = telemetry.reportedAt(tick);
-      queue('state', String(tick), JSON.stringify(state), JSON.stringify(reported));
-      return tick + 1;
-    },
-  };
-};
-
-const capture: Instrument = ({ spec: { captureAt, replay }, notes }) => {
-  if (captureAt === undefined) return undefined;
-  let tried = false;
-  const watch: Watcher = (run) => {
-    if (run.tick < captureAt) return captureAt;
-    if (run.tick === captureAt && !tried) {
-      tried = true;
-      notes.captured = run.capture();
-    }
-    return Infinity;
-  };
-  // The call that gets the bot's inputs may take the process down, and the log with it.
-  const beforeTick = (tick: number, inputs: unknown) => {
-    if (tick === captureAt) send('inputs', String(tick), JSON.stringify(inputs));
-  };
-  // A fault in `status` ends the run before its watchers see that tick.
-  return { watch, atEnd: watch, beforeTick: replay ? undefined : beforeTick };
-};
-
-const outcome: Instrument = ({ spec, notes }) => {
-  if (!spec.noteOutcome) return undefined;
-  return {
-    watch({ status, tick }) {
-      if (!status.outcome) return tick + 1;
-      notes.outcomeTick = tick;
-      return Infinity;
-    },
-  };
-};
-
-const PROGRESS_EVERY_MS = 100;
-
-const progress: Instrument = ({ spec }) => {
-  if (!spec.progress) return undefined;
-  let toldAt = realNow();
-  let stride = 1;
-  return {
-    watch({ tick }) {
-      const elapsed = realNow() - toldAt;
-      toldAt += elapsed;
-      stride = Math.max(
-        1,
-        Math.min(stride * 4, Math.floor((stride * PROGRESS_EVERY_MS) / elapsed)),
-      );
-      send('progress', String(tick));
-      return tick + stride;
-    },
-  };
-};
-
-const INSTRUMENTS = [
-  checkpoints,
+export const OBSERVERS = {
+  verify,
   scan,
   trace,
   capture,
-  end,
-  outcome,
-  survey,
+  inputs,
+  outcomeTick,
+  findings,
   examine,
+  spy,
   progress,
-  beacon,
-];
+  live,
+  startHash,
+  playHash,
+  log,
+  debug,
+};
 
-export function fitInstruments(
-  rig: Rig,
-): Pick<RunSpec, 'watchers' | 'gate' | 'beforeTick' | 'atEnd'> {
-  const fitted = INSTRUMENTS.flatMap((instrument) => instrument(rig) ?? []);
-  return {
-    watchers: fitted.flatMap(({ watch }) => watch ?? []),
-    gate: fitted.find(({ gate }) => gate)?.gate,
-    beforeTick: fitted.find(({ beforeTick }) => beforeTick)?.beforeTick,
-    atEnd(run) {
-      for (const { atEnd } of fitted) atEnd?.(run);
-    },
-  };
-}
+export type ObserverSettings = SettingsOf<typeof OBSERVERS>;
+export type ObserverResults = ResultsOf<typeof OBSERVERS>;
+export type ObserverListeners = ListenersOf<typeof OBSERVERS>;

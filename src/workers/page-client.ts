@@ -1,4 +1,4 @@
-// Plays a build in a page of Chromium, as a Player does in a worker.
+// Plays a build in a page of Chromium, as a `WorkerClient` does in a process.
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -6,23 +6,24 @@ import type { Browser, CDPSession, Page } from 'playwright-core';
 import { Interrupted } from '../errors.js';
 import { type Build, SCRIPT_FILE } from '../formats/build.js';
 import type { Ending } from '../formats/run-record.js';
-import { faultEnding, type Place } from '../play/faults.js';
+import { faultEnding, type HookCall } from '../play/faults.js';
+import { outcomeOfLoss } from '../play/telemetry.js';
 import {
   HEARTBEAT,
-  outcomeOf,
   PAGE_URL,
   type PageAnswer,
   type PageGlobals,
 } from '../runtimes/page/page-protocol.js';
+import type { PlayedRun } from './batch-progress.js';
 import type { PlayRequest, RunKey } from './protocol.js';
 import { toRecord } from './to-record.js';
-import type { PlayedRun, WorkerClient } from './worker-client.js';
+import type { WorkerClient } from './worker-client.js';
 
 type InPage = typeof globalThis & PageGlobals;
 
 /** How long a page gets to say where it stands. */
 const ANSWER_MS = 1000;
-const NOWHERE: Place = { hook: 'idle', tick: 0 };
+const NOWHERE: HookCall = { hook: 'idle', tick: 0 };
 
 export class PageClient {
   /** The modules, files and addresses that the last play asked for, and did not get. */
@@ -40,34 +41,40 @@ export class PageClient {
     this.signal = signal;
   }
 
-  async playOne(spec: PlayRequest, key: RunKey): Promise<Pick<PlayedRun, 'record' | 'notes'>> {
+  async playOne(
+    request: PlayRequest,
+    key: RunKey,
+  ): Promise<Pick<PlayedRun, 'record' | 'observed'>> {
     const startedAt = new Date().toISOString();
     const startMs = performance.now();
     this.lacked.clear();
-    const { outcome, notes, missing } = await this.ask(spec, key.seed).finally(() => {
+    const { outcome, notes, missing } = await this.ask(request, key.seed).finally(() => {
       if (this.signal?.aborted) throw new Interrupted();
     });
     for (const name of missing) this.lacked.add(name);
-    const origin = { spec, key, game: this.game, build: this.build.hash };
+    const origin = { request, key, game: this.game, build: this.build.hash };
     const durationMs = performance.now() - startMs;
-    return { record: toRecord(origin, outcome, { startedAt, durationMs }), notes };
+    return {
+      record: toRecord(origin, outcome, { startedAt, durationMs }),
+      observed: { examine: notes },
+    };
   }
 
-  private async ask(spec: PlayRequest, seed: number): Promise<PageAnswer> {
+  private async ask(request: PlayRequest, seed: number): Promise<PageAnswer> {
     this.tab ??= await this.open();
     const { page, session } = this.tab;
-    const { hangTimeoutS } = spec.limits;
+    const { hangTimeoutS } = request.setup.limits;
     let watchdog: NodeJS.Timeout | undefined;
-    const beat = () => watchdog?.refresh();
+    const callCount = () => watchdog?.refresh();
     const silence = new Promise<undefined>((resolve) => {
       if (hangTimeoutS > 0)
         watchdog = setTimeout(() => resolve(undefined), Math.min(hangTimeoutS * 1000, 2 ** 31 - 1));
     });
-    session.on('Runtime.bindingCalled', beat);
+    session.on('Runtime.bindingCalled', callCount);
     let ending: Ending;
     try {
-      const request = JSON.stringify({ spec, seed });
-      const playing = page.evaluate((it) => (globalThis as InPage).__runbackPage.play(it), request);
+      const text = JSON.stringify({ request, exam: request.observers?.examine, seed });
+      const playing = page.evaluate((it) => (globalThis as InPage).__runbackPage.play(it), text);
       const answer = await Promise.race([playing, silence]);
       if (answer !== undefined) return JSON.parse(answer);
       const place = await findPlace(page, session);
@@ -76,11 +83,11 @@ export class PageClient {
       ending = faultEnding('exit', 'the page crashed, closed or left for another address', NOWHERE);
     } finally {
       clearTimeout(watchdog);
-      session.off('Runtime.bindingCalled', beat);
+      session.off('Runtime.bindingCalled', callCount);
     }
     this.tab = undefined;
     await page.close();
-    return { outcome: outcomeOf(ending), notes: { fresh: true, earlierRuns: 0 }, missing: [] };
+    return { outcome: outcomeOfLoss(ending), missing: [] };
   }
 
   private async open() {
@@ -107,7 +114,7 @@ export class PageClient {
 }
 
 /** A page that waits for a promise answers at once. One that spins must be cut short first. */
-async function findPlace(page: Page, session: CDPSession): Promise<Place> {
+async function findPlace(page: Page, session: CDPSession): Promise<HookCall> {
   const ask = () =>
     Promise.race([
       page.evaluate(() => (globalThis as InPage).__runbackPage.place()).catch(() => undefined),

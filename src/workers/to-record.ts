@@ -1,35 +1,40 @@
 import { type Outcome, type RunRecord, SCHEMA } from '../formats/run-record.js';
-import type { GameInfo, PlayRequest, RunKey } from './protocol.js';
+import type { GameInfo } from '../play/session.js';
+import type { ObserverResults } from './observers.js';
+import type { PlayRequest, RunKey } from './protocol.js';
 
-interface Origin {
-  spec: PlayRequest;
+interface RunOrigin {
+  request: PlayRequest;
   key: RunKey;
-  game: Pick<GameInfo, 'name' | 'ticksPerSecond'>;
+  game: GameInfo;
   build: string;
 }
 
 export function toRecord(
-  { spec, key, game, build }: Origin,
+  { request: { setup, plan }, key, game, build }: RunOrigin,
   outcome: Outcome,
   { log, startedAt, durationMs }: Pick<RunRecord, 'log' | 'startedAt' | 'durationMs'>,
+  { scan, startHash, playHash: inputsHash }: ObserverResults = {},
 ): RunRecord {
   return {
     schema: SCHEMA,
     id: key.id,
-    planId: spec.planId,
+    planId: plan?.id ?? null,
     game: game.name,
     build,
     node: process.version,
-    scenario: spec.scenario,
+    scenario: setup.scenario,
     seed: key.seed,
-    options: spec.options,
+    options: setup.options,
     ...outcome,
-    limits: spec.limits,
+    limits: setup.limits,
     ticksPerSecond: game.ticksPerSecond,
-    plan: spec.plan,
-    shard: spec.shard,
+    plan: plan?.seeds && { ...plan.seeds, inputsHash },
+    shard: plan?.shard && { ...plan.shard, inputsHash },
     log,
     startedAt,
     durationMs,
+    scan,
+    startHash,
   };
 }

@@ -2,61 +2,49 @@ import { setMaxListeners } from 'node:events';
 import { fileError, Interrupted } from '../errors.js';
 import type { Build } from '../formats/build.js';
 import type { LiveRun } from '../formats/live-record.js';
-import type { Ending, LogLine, RunRecord } from '../formats/run-record.js';
+import type { Ending } from '../formats/run-record.js';
 import { DEFAULT_LIMITS, type Limits } from '../game/limits.js';
-import { faultEnding, type Place } from '../play/faults.js';
+import { faultEnding, type HookCall } from '../play/faults.js';
 import { ABORTED } from '../play/judge.js';
-import { TelemetryLog } from '../play/telemetry.js';
-import type { StoredRun } from '../store/store.js';
-import { LiveBatch } from './live-batch.js';
-import { LogTail } from './log-tail.js';
-import {
-  type Answer,
-  type Calls,
-  describeEmergency,
-  type GameInfo,
-  type PlayRequest,
-  type RunKey,
-  type RunNotes,
-} from './protocol.js';
-import { toRecord } from './to-record.js';
+import type { GameInfo } from '../play/session.js';
+import { BatchProgress, type PlayedRun } from './batch-progress.js';
+import type { ObserverListeners } from './observers.js';
+import type { Answer, Batch, Calls, PlayRequest, RunKey } from './protocol.js';
+import { describeEmergency } from './supervision.js';
 import { describeViewerFault, type ViewRequest } from './viewer/protocol.js';
 import { WorkerDied, WorkerProcess } from './worker-process.js';
 
-export interface PlayedRun extends StoredRun {
-  record: RunRecord;
-  notes: RunNotes;
+export interface ClientOptions {
+  signal?: AbortSignal;
+  configLimits?: Partial<Limits>;
+  /** Is shown each batch before it is returned, and may refuse it by throwing. */
+  checkBatch?(build: Build, played: PlayedRun[]): Promise<void>;
 }
 
 /** A worker that has not obeyed a stop by then is killed. */
 const STOP_DEADLINE_MS = 2000;
 
-/** Plays runs of one build, and replaces its worker whenever a run takes it down. */
+/** Plays runs of one build in a worker process, and replaces the process whenever a run ends it. */
 export class WorkerClient {
   build!: Build;
   game!: GameInfo;
-  /** Hears what a run sends on its way: a trace, or a debugger's address. */
-  onAnswer: (answer: Answer) => void = () => {};
-  /** Is shown each batch before it is returned, and may refuse it by throwing. */
-  vet: ((build: Build, played: PlayedRun[]) => Promise<void>) | undefined;
+  private readonly options: ClientOptions;
   private child: WorkerProcess | undefined;
-  private readonly signal: AbortSignal | undefined;
+  /** How many runs this process has been given, and whether its modules can be made fresh again. */
+  private childState = { runs: 0, isStale: false };
+  private runCount = 0;
+  private progress: BatchProgress | undefined;
+  private view: ViewRequest | undefined;
   private deadline: NodeJS.Timeout | undefined;
   private closed = false;
-  private batch: LiveBatch | undefined;
-  private view: ViewRequest | undefined;
   private reportsAgents = false;
-  /** The worker has been given runs. */
-  private used = false;
-  private needsNewProcess = false;
-  private readonly configLimits: Partial<Limits>;
 
   /** The process starts at once, and boots while the caller builds the game. */
-  constructor(signal?: AbortSignal, configLimits: Partial<Limits> = {}) {
-    this.child = new WorkerProcess(configLimits.memoryMb ?? DEFAULT_LIMITS.memoryMb);
-    this.signal = signal;
-    this.configLimits = configLimits;
-    // One listener a worker, and Node warns past ten.
+  constructor(options: ClientOptions = {}) {
+    const { signal, configLimits } = options;
+    this.options = options;
+    this.child = new WorkerProcess(configLimits?.memoryMb ?? DEFAULT_LIMITS.memoryMb);
+    // Each worker adds a listener, and Node warns past ten.
     if (signal) setMaxListeners(0, signal);
     signal?.addEventListener('abort', this.stop);
   }
@@ -64,32 +52,27 @@ export class WorkerClient {
   async load(build: Build): Promise<this> {
     this.build = build;
     if (this.stopped) throw new Interrupted();
-    this.game = await this.call('load', build, this.configLimits);
+    this.game = await this.call('load', build, this.options.configLimits ?? {});
     return this;
   }
 
-  /** Holds a run open for a viewer, in a process that has room for the run's `memoryMb`. */
-  async openReplay(view: ViewRequest): Promise<void> {
-    if (!this.child?.hasRoomFor(view.limits.memoryMb)) {
-      void this.child?.close();
-      this.child = new WorkerProcess(view.limits.memoryMb);
-      await this.load(this.build);
-    }
+  /** Holds a run open for a viewer, whose calls `listeners` then hear. */
+  async openReplay(view: ViewRequest, listeners: ObserverListeners): Promise<void> {
+    const child = await this.processFor(view.setup.limits, false);
     await this.call('openReplay', view);
+    child.onAnswer = (answer) => passMessage(answer, listeners);
     this.view = view;
   }
 
-  /** For every call but `play`. */
+  /** Makes any call but `play`. */
   async call<Name extends keyof Calls>(name: Name, ...args: Parameters<Calls[Name]>) {
-    const child = this.child as WorkerProcess;
-    child.onAnswer = (answer) => this.onAnswer(answer);
     try {
-      return await child.call(name, ...args);
+      return await (this.child as WorkerProcess).call(name, ...args);
     } catch (error) {
       if (!(error instanceof WorkerDied)) throw error;
       if (this.stopped) throw new Interrupted();
       if (this.view) {
-        const ending = error.alarm && endingOf(error, this.view, error.alarm);
+        const ending = error.alarm && endingOf(error, this.view.setup.limits, error.alarm);
         throw fileError(
           ending ? describeViewerFault(ending) : `The replay failed: ${error.message}`,
         );
@@ -99,59 +82,69 @@ export class WorkerClient {
     }
   }
 
-  /** Gives one result for each ticket, in any order, unless it is stopped first. */
-  async play(spec: PlayRequest, keys: RunKey[]): Promise<PlayedRun[]> {
+  /** Gives one result for each key, in any order, unless it is stopped first. */
+  async play(
+    request: PlayRequest,
+    keys: RunKey[],
+    listeners: ObserverListeners = {},
+  ): Promise<PlayedRun[]> {
     const results: PlayedRun[] = [];
-    // Playing again would ask for the debugger again.
-    let careful = spec.debug !== undefined;
+    // Playing again to place a death would ask for the debugger again.
+    let announceCalls = request.observers?.debug !== undefined;
     for (let left = keys; left.length > 0 && !this.stopped; ) {
-      const { played, unexplained } = await this.attempt({ ...spec, careful }, left);
+      const { played, unexplained } = await this.attempt(request, left, announceCalls, listeners);
+      await this.options.checkBatch?.(this.build, played);
       const sound = played.filter((run) => !mayBeInherited(run));
       const done = new Set(sound.map(({ record }) => record.id));
-      await this.vet?.(this.build, played);
       results.push(...sound);
       left = left.filter(({ id }) => !done.has(id));
-      careful ||= unexplained;
+      announceCalls ||= unexplained;
     }
-    this.batch = undefined;
+    this.progress = undefined;
     return results;
   }
 
-  async playOne(spec: PlayRequest, key: RunKey): Promise<PlayedRun> {
-    const [played] = await this.play(spec, [key]);
+  async playOne(
+    request: PlayRequest,
+    key: RunKey,
+    listeners?: ObserverListeners,
+  ): Promise<PlayedRun> {
+    const [played] = await this.play(request, [key], listeners);
     if (!played) throw new Interrupted();
     return played;
   }
 
-  /** The run under way, if its spec is `live`. */
+  /** The run under way, if its request has the observer `live`. */
   get live(): LiveRun[] {
-    return [this.batch?.run ?? []].flat();
+    return [this.progress?.liveRun ?? []].flat();
   }
 
-  /** Ends one run of the batch as `aborted`, if it is this player's. */
+  /** Ends one run of the batch as `aborted`, if it is this worker's. */
   stopRun(id: string): void {
-    const seed = this.batch?.seedOf(id);
-    if (seed !== undefined) this.child?.order({ stop: seed });
+    const runNumber = this.progress?.numberOf(id);
+    if (runNumber !== undefined) this.child?.order({ stop: runNumber });
   }
 
   reportAgents(agents: boolean): void {
-    if (this.batch && (agents || this.reportsAgents)) this.child?.order({ agents });
-    if (this.batch) this.reportsAgents = agents;
+    if (!this.progress) return;
+    if (agents || this.reportsAgents) this.child?.order({ agents });
+    this.reportsAgents = agents;
   }
 
+  /** While it is held, the worker blocks as soon as its pipe is full. */
   hold(held: boolean): void {
     this.child?.hold(held);
   }
 
   async close(): Promise<void> {
     this.closed = true;
-    this.signal?.removeEventListener('abort', this.stop);
+    this.options.signal?.removeEventListener('abort', this.stop);
     clearTimeout(this.deadline);
     await this.child?.close();
   }
 
   get stopped(): boolean {
-    return this.closed || this.deadline !== undefined || (this.signal?.aborted ?? false);
+    return this.closed || this.deadline !== undefined || (this.options.signal?.aborted ?? false);
   }
 
   /** Ends the run under way as `aborted`, and plays no more. */
@@ -161,130 +154,91 @@ export class WorkerClient {
     this.deadline = setTimeout(() => void this.child?.close(), STOP_DEADLINE_MS);
   };
 
-  /** Plays until the tickets run out or the worker dies. */
-  private async attempt(spec: PlayRequest, keys: RunKey[]) {
-    const played: PlayedRun[] = [];
-    const startedAt = new Date();
-    const { memoryMb } = spec.limits;
-    const isStale = this.needsNewProcess && spec.isolate !== false;
-    if (this.child && (isStale || !this.child.hasRoomFor(memoryMb))) {
-      void this.child.close();
-      this.child = undefined;
-    }
-    const isNew = !this.child;
-    const wasUsed = !isNew && this.used;
-    this.used = true;
-    if (isNew) this.needsNewProcess = false;
-    this.child ??= new WorkerProcess(memoryMb);
-    const { child } = this;
-    let trail = new Trail(spec);
-    const batch = spec.live && new LiveBatch(this.game, this.build.hash, spec, keys);
-    this.batch = batch;
-    const hear = (answer: Answer) => {
-      if (answer[0] === 'call') trail.place = JSON.parse(answer[1]);
-      else if (answer[0] === 'log') trail.add(JSON.parse(answer[1]));
-      else if (answer[0] === 'live') batch?.hear(JSON.parse(answer[1]));
-      else if (answer[0] !== 'run') this.onAnswer(answer);
-      else {
-        const run = toPlayed(answer);
-        run.notes.log = trail.text;
-        trail = new Trail(spec);
-        played.push(run);
-        this.needsNewProcess ||= run.notes.needsNewProcess ?? false;
-        batch?.moveTo(played.length);
-        if (run.notes.fatal) void child.close();
-      }
-    };
-    try {
-      if (isNew) await this.load(this.build);
-      child.onAnswer = hear;
-      await child.call('play', spec, keys);
-      return { played, unexplained: false };
-    } catch (error) {
-      if (error instanceof Interrupted) return { played, unexplained: false };
-      if (!(error instanceof WorkerDied)) throw error;
-      this.child = undefined;
-      if (played.at(-1)?.notes.fatal) return { played, unexplained: false };
-      const { alarm } = error;
-      const blamed = alarm && keys.find(({ seed }) => seed === alarm.seed);
-      const next = spec.careful && !this.stopped ? keys[played.length] : undefined;
-      const key = blamed ?? next;
-      if (!key) return { played, unexplained: true };
-      if (blamed) trail.place = alarm;
-      const ending = endingOf(error, spec, trail.place);
-      const earlierRuns = Number(wasUsed) + keys.indexOf(key);
-      played.push(this.lostRun(spec, key, { ending, trail, startedAt, earlierRuns }));
-      return { played, unexplained: false };
-    }
+  /** Gives a loaded process with room for `memoryMb`, which is a new one if the last will not do. */
+  private async processFor(
+    { memoryMb }: Limits,
+    needsFreshModules: boolean,
+  ): Promise<WorkerProcess> {
+    if (this.child?.hasRoomFor(memoryMb) && !(needsFreshModules && this.childState.isStale))
+      return this.child;
+    void this.child?.close();
+    const child = new WorkerProcess(memoryMb);
+    [this.child, this.childState] = [child, { runs: 0, isStale: false }];
+    await this.load(this.build);
+    return child;
   }
 
-  /** The record of a run whose process took everything else with it. */
-  private lostRun(
-    spec: PlayRequest,
-    key: RunKey,
-    loss: { ending: Ending; trail: Trail; startedAt: Date; earlierRuns: number },
-  ): PlayedRun {
-    const { ending, trail, startedAt, earlierRuns } = loss;
-    const record = toRecord(
-      { spec, key, game: this.game, build: this.build.hash },
-      {
-        ...ending,
-        ticks: trail.place.tick,
-        stateHash: null,
-        ...new TelemetryLog().summarize(),
-        diagnostics: null,
-      },
-      {
-        log: trail.tail.toArray(),
-        startedAt: startedAt.toISOString(),
-        durationMs: Date.now() - startedAt.getTime(),
-      },
-    );
-    const fresh = spec.isolate !== false || earlierRuns === 0;
-    const notes = { fresh, earlierRuns, fatal: true, log: trail.text };
-    return { record, notes, recordText: JSON.stringify(record), recordingText: undefined };
+  /** Plays until the keys run out or the process dies. */
+  private async attempt(
+    asked: PlayRequest,
+    keys: RunKey[],
+    announceCalls: boolean,
+    listeners: ObserverListeners,
+  ) {
+    // A death that leaves no word must not take the log with it.
+    const request = announceCalls
+      ? { ...asked, observers: { ...asked.observers, log: true as const } }
+      : asked;
+    const batch: Batch = { request, keys, firstRunNumber: this.runCount + 1, announceCalls };
+    const progress = new BatchProgress(batch, this.game, this.build.hash);
+    const { played } = progress;
+    const allListeners = { ...listeners, ...progress.listeners };
+    this.runCount += keys.length;
+    this.progress = progress;
+    try {
+      const child = await this.processFor(request.setup.limits, request.isolate !== false);
+      child.onAnswer = (answer) => {
+        if (answer[0] === 'call') progress.call = JSON.parse(answer[1]);
+        if (answer[0] !== 'run') return passMessage(answer, allListeners);
+        const { notes } = progress.addRun(answer);
+        this.childState = { runs: notes.earlierRuns + 1, isStale: notes.needsNewProcess ?? false };
+        if (notes.fatal) void child.close();
+      };
+      await child.call('play', batch);
+    } catch (error) {
+      if (error instanceof WorkerDied) {
+        this.child = undefined;
+        return {
+          played,
+          unexplained: !played.at(-1)?.notes.fatal && !this.blame(batch, progress, error),
+        };
+      }
+      if (!(error instanceof Interrupted)) throw error;
+    }
+    return { played, unexplained: false };
+  }
+
+  /** Records the run that a process died in, and says whether it is known which one that was. */
+  private blame(batch: Batch, progress: BatchProgress, death: WorkerDied): boolean {
+    const { alarm } = death;
+    const finished = progress.played.length;
+    const alarmedAt = alarm ? alarm.runNumber - batch.firstRunNumber : -1;
+    const index = alarmedAt >= 0 ? alarmedAt : batch.announceCalls && !this.stopped ? finished : -1;
+    const key = batch.keys[index];
+    if (!key) return false;
+    if (alarm && alarmedAt >= 0) progress.call = alarm;
+    const ending = endingOf(death, batch.request.setup.limits, progress.call);
+    progress.addLostRun(key, ending, this.childState.runs + index - finished);
+    return true;
   }
 }
 
-/** What the parent has heard of the run under way. */
-class Trail {
-  place: Place = { hook: 'create', tick: 0 };
-  readonly tail = new LogTail();
-  text: string | undefined;
-
-  constructor({ fullLog }: PlayRequest) {
-    this.text = fullLog ? '' : undefined;
-  }
-
-  add(line: LogLine): void {
-    this.tail.add(line);
-    if (this.text !== undefined) this.text += `[tick ${line.tick}] ${line.text}\n`;
-  }
+function passMessage(answer: Answer, listeners: ObserverListeners): void {
+  if (answer[0] !== 'message') return;
+  const [, observer, message, json] = answer;
+  listeners[observer as keyof ObserverListeners]?.(JSON.parse(message) as never, json);
 }
 
 /**
  * Earlier runs may have filled the process's memory, or left the callback that ended it, so such a
- * run is played again in a new one. Not a hang, which would cost its whole timeout again.
+ * run is played again in a new one. A hang is not, since it would cost its whole timeout again.
  */
 function mayBeInherited({ record: { fault }, notes }: PlayedRun): boolean {
   return Boolean(notes.fatal && fault && fault.kind !== 'hang' && notes.earlierRuns > 0);
 }
 
-function toPlayed([, notes, recordText, recordingText]: Answer & ['run', ...unknown[]]): PlayedRun {
-  return {
-    notes: JSON.parse(notes),
-    record: JSON.parse(recordText),
-    recordText,
-    recordingText: recordingText || undefined,
-  };
-}
-
-function endingOf(
-  { alarm, message }: WorkerDied,
-  spec: Pick<PlayRequest, 'limits'>,
-  place: Place,
-): Ending {
-  if (!alarm) return faultEnding('exit', message, place);
+function endingOf({ alarm, message }: WorkerDied, limits: Limits, call: HookCall): Ending {
+  if (!alarm) return faultEnding('exit', message, call);
   if (alarm.emergency === 'stop') return ABORTED;
-  return faultEnding(alarm.emergency, describeEmergency(alarm.emergency, spec.limits), place);
+  return faultEnding(alarm.emergency, describeEmergency(alarm.emergency, limits), call);
 }

@@ -8,17 +8,10 @@ import { fileURLToPath } from 'node:url';
 import { getHeapStatistics } from 'node:v8';
 import { RunbackError } from '../errors.js';
 import { killWorker, OWN_GROUP } from './process-group.js';
-import {
-  type Alarm,
-  ANSWER_FD,
-  type Answer,
-  type Call,
-  type Calls,
-  type Failure,
-  type Order,
-  SUPERVISOR_FD,
-} from './protocol.js';
+import type { Answer, Call, CallFailure, Calls } from './protocol.js';
 import { readLines } from './read-lines.js';
+import type { Alarm, Order } from './supervision.js';
+import { ANSWER_FD, SUPERVISOR_FD } from './supervision.js';
 
 /** The process ended without answering. */
 export class WorkerDied extends Error {
@@ -127,7 +120,7 @@ export class WorkerProcess {
   private hear(answer: Answer): void {
     if (answer[0] === 'done') this.pending?.resolve(JSON.parse(answer[1]));
     else if (answer[0] === 'error') {
-      const { kind, message, last }: Failure = JSON.parse(answer[1]);
+      const { kind, message, last }: CallFailure = JSON.parse(answer[1]);
       const error = kind ? new RunbackError(kind, message) : new Error(`In a worker: ${message}`);
       if (last) this.death = error;
       this.pending?.reject(error);

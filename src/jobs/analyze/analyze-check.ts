@@ -8,10 +8,11 @@ import { compareStates, type Ignored } from '../../replay/compare-states.js';
 import { findFirstDifference } from '../../replay/lockstep.js';
 import type { Subject } from '../../replay/open-replay.js';
 import { explainFailure, playingOf, type ReplayCheck, toCheck } from '../../replay/replay-check.js';
+import { observing } from '../../replay/replay-request.js';
 import { keptBuild } from '../../schedule/find-build.js';
 import type { Job } from '../../schedule/job.js';
 import type { Difference } from '../../state/diff.js';
-import type { PlayedRun } from '../../workers/worker-client.js';
+import type { PlayedRun } from '../../workers/batch-progress.js';
 import { playSubject, specFromSeed } from './analyze-play.js';
 
 /** `differences` are those at the snapshot's tick. A run has no state there, so it has its first. */
@@ -52,11 +53,11 @@ export async function checkReplay(
 
 function judge(job: Job, subject: Subject, played: PlayedRun, options: CheckOptions): AnalyzeCheck {
   const { capture, recorded, run, outline } = subject;
-  const { record, notes } = played;
-  const { failedTick = null, lastGoodTick = null } = notes.checkpoints ?? {};
+  const { record, observed } = played;
+  const { failedTick = null, lastGoodTick = null } = observed.verify ?? {};
   const states =
-    capture && notes.captured !== undefined
-      ? compareStates(capture, notes.captured, outline.ignore, options.allowNewFields)
+    capture && observed.capture !== undefined
+      ? compareStates(capture, observed.capture, outline.ignore, options.allowNewFields)
       : undefined;
   const passedNewFields = Boolean(states?.newFields);
   const seen = {
@@ -64,12 +65,12 @@ function judge(job: Job, subject: Subject, played: PlayedRun, options: CheckOpti
     ...(states && { ignored: states.ignored, passedNewFields }),
     ...((states?.withoutPrivate ||
       (run?.stateHash &&
-        run.stateHash === notes.end?.publicHash &&
+        run.stateHash === observed.verify?.end?.publicHash &&
         run.stateHash !== record.stateHash)) && { withoutPrivate: true }),
   };
   const sameState = states
     ? states.count === 0
-    : failedTick === null && sameHash(run?.stateHash, record, notes.end);
+    : failedTick === null && sameHash(run?.stateHash, record, observed.verify);
   // Only in another build can `ignore` or `fingerprint` have changed a checkpoint's hash.
   const partedOnTheWay = failedTick !== null && recorded.build === record.build;
   if (sameState && !partedOnTheWay && sameFault(recorded.fault, record.fault)) {
@@ -79,7 +80,7 @@ function judge(job: Job, subject: Subject, played: PlayedRun, options: CheckOpti
         message: `The state matches at the end, but the hash at tick ${failedTick} does not. Either the two plays parted for a while, or \`ignore\` or \`fingerprint\` has changed.`,
       });
     }
-    const replayed = { ...notes, outcome: record, skipMetrics: true };
+    const replayed = { ...observed, outcome: record, skipMetrics: true };
     const reported = run && findReportedDivergence(run, replayed);
     return reported ? toCheck(reported, run, played) : { result: 'pass', ...seen };
   }
@@ -113,9 +114,12 @@ async function narrow(job: Job, subject: Subject, check: AnalyzeCheck): Promise<
   );
   const until = between.at(-1)?.tick;
   if (until === undefined) return check;
-  const { notes } = await playSubject(job, subject, { ...specFromSeed(subject, between), until });
-  const lastGoodTick = notes.checkpoints?.lastGoodTick ?? check.lastGoodTick ?? null;
-  return { ...check, ...placed(lastGoodTick, notes.checkpoints?.failedTick ?? before) };
+  const { observed } = await playSubject(job, subject, {
+    ...specFromSeed(subject, between),
+    stop: { atTick: until },
+  });
+  const lastGoodTick = observed.verify?.lastGoodTick ?? check.lastGoodTick ?? null;
+  return { ...check, ...placed(lastGoodTick, observed.verify?.failedTick ?? before) };
 }
 
 /** The exact tick, if the recorded build is in the store and still gives what was recorded. */
@@ -133,10 +137,17 @@ async function besideRecordedBuild(
     (fault) => fault?.kind === 'hang' || fault?.kind === 'memory',
   );
   if (!build || stuck) return undefined;
-  const spec = { ...specFromSeed(subject), isolate: true };
+  const spec = specFromSeed(subject);
   const own = { ...subject, worker: await job.startWorker(build) };
-  const ownSpec = { ...spec, options: recorded.options ?? spec.options };
-  const baseline = await playSubject(job, own, { ...ownSpec, captureAt: capture && subject.tick });
+  const ownSpec = {
+    ...spec,
+    setup: { ...spec.setup, options: recorded.options ?? spec.setup.options },
+  };
+  const baseline = await playSubject(
+    job,
+    own,
+    observing(ownSpec, { capture: capture && { atTick: subject.tick } }),
+  );
   const ownCheck = judge(job, own, baseline, {});
   if (ownCheck.result === 'fail')
     return narrow(job, subject, {

@@ -2,11 +2,12 @@
 import { Interrupted } from '../../errors.js';
 import type { Checkpoint } from '../../formats/recording.js';
 import type { Subject } from '../../replay/open-replay.js';
-import { replayRequest } from '../../replay/replay-request.js';
+import { observing, replayRequest } from '../../replay/replay-request.js';
 import type { Job } from '../../schedule/job.js';
 import type { Json } from '../../state/json.js';
+import type { PlayedRun } from '../../workers/batch-progress.js';
+import type { ObserverListeners } from '../../workers/observers.js';
 import type { PlayRequest } from '../../workers/protocol.js';
-import type { PlayedRun } from '../../workers/worker-client.js';
 
 /** From the seed to the subject's tick, and through the call that failed there, if one did. */
 export function specFromSeed(subject: Subject, checkpoints: Checkpoint[] = []): PlayRequest {
@@ -26,17 +27,13 @@ export function specFromState(
   from: { tick: number; state: Json },
   until: number,
 ): PlayRequest {
-  const replay = { log: { ticks: [], inputs: [] }, checkpoints: [] };
+  const inputs = { ticks: [], inputs: [] };
   return {
-    scenario,
-    options,
-    limits,
-    planId: null,
-    keep: 'none',
-    skipMetrics: true,
+    setup: { scenario, options, limits },
     from,
-    until,
-    replay,
+    inputs,
+    stop: { atTick: until },
+    skipMetrics: true,
   };
 }
 
@@ -45,13 +42,20 @@ export async function playSubject(
   job: Job,
   subject: Subject,
   spec: PlayRequest,
+  listeners?: ObserverListeners,
 ): Promise<PlayedRun> {
   const key = { id: 'analyze', seed: subject.seed };
-  const played = await subject.worker.playOne({ ...spec, isolate: true }, key);
+  const played = await subject.worker.playOne(spec, key, listeners);
   if (job.signal.aborted) throw new Interrupted();
   const { fault, reason } = played.record;
-  if (!spec.survey || (fault?.hook !== 'agents' && fault?.hook !== 'terrain')) return played;
-  const again = await playSubject(job, subject, { ...spec, survey: undefined });
-  again.notes.survey = { problem: `${fault.hook}() failed: ${reason}` };
+  if (!spec.observers?.findings || (fault?.hook !== 'agents' && fault?.hook !== 'terrain'))
+    return played;
+  const again = await playSubject(
+    job,
+    subject,
+    observing(spec, { findings: undefined }),
+    listeners,
+  );
+  again.observed.findings = { problem: `${fault.hook}() failed: ${reason}` };
   return again;
 }

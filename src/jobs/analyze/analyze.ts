@@ -5,13 +5,16 @@ import type { Options } from '../../game/contract.js';
 import type { Outline } from '../../game/outline.js';
 import { type Finding, sortFindings } from '../../motion/finding.js';
 import { mergeMotion, motionProblem } from '../../motion/settings.js';
-import { type Sketch, windowTicks } from '../../play/detect.js';
+import { type MapExcerpt, windowTicks } from '../../play/detect.js';
+import type { MappedFindings } from '../../play/observers/findings.js';
 import { openSubject, type Subject } from '../../replay/open-replay.js';
 import { invalidSnapshot } from '../../replay/read-snapshot.js';
+import { observing } from '../../replay/replay-request.js';
 import { type Job, type JobOptions, runJob } from '../../schedule/job.js';
 import type { Json } from '../../state/json.js';
-import type { PlayRequest, Sightings } from '../../workers/protocol.js';
-import type { PlayedRun } from '../../workers/worker-client.js';
+import type { PlayedRun } from '../../workers/batch-progress.js';
+import type { ObserverSettings } from '../../workers/observers.js';
+import type { PlayRequest } from '../../workers/protocol.js';
 import { type AnalyzeCheck, checkReplay, firstPassCheckpoints } from './analyze-check.js';
 import { playSubject, specFromSeed, specFromState } from './analyze-play.js';
 
@@ -50,7 +53,7 @@ export interface AnalyzeResult {
   reason?: string;
   findings: AnalyzeFinding[];
   /** The tiles round the first finding. */
-  map?: Sketch;
+  map?: MapExcerpt;
   mode: 'replay' | 'ahead' | 'capture';
   file?: string;
   run?: string;
@@ -172,9 +175,8 @@ class Analysis {
 
   private async surveyCapture(state: Json): Promise<PlayedRun> {
     const { tick } = this.result;
-    const played = await this.play({
-      ...specFromState(this.subject, { tick, state }, tick),
-      survey: { settings: this.settings, tick, standing: true },
+    const played = await this.play(specFromState(this.subject, { tick, state }, tick), {
+      findings: { settings: this.settings, tick, standing: true },
     });
     const { fault } = played.record;
     if (fault?.hook === 'load') {
@@ -189,10 +191,15 @@ class Analysis {
     const { job, subject, result, settings } = this;
     const { tick } = result;
     const motionFrom = Math.max(0, tick - this.windowTicks + 1);
-    const played = await this.play({
-      ...specFromSeed(subject, firstPassCheckpoints(subject)),
-      captureAt: subject.capture && subject.tick,
-      survey: { settings, tick, motionFrom, standing: result.stateFrom === null },
+    const played = await this.play(specFromSeed(subject, firstPassCheckpoints(subject)), {
+      capture: subject.capture && { atTick: subject.tick },
+      findings: {
+        settings,
+        tick,
+        motionFrom,
+        checkReadOnly: true,
+        standing: result.stateFrom === null,
+      },
     });
     const check = await checkReplay(job, subject, played, {
       allowNewFields: this.options.allowNewFields,
@@ -213,13 +220,12 @@ class Analysis {
     const recorded = { ...subject.recorded, fault: isEnd ? subject.recorded.fault : undefined };
     const run = isEnd ? subject.run : undefined;
     const part = { ...subject, tick, recorded, run, capture: undefined };
-    const played = await this.play({
-      ...specFromSeed(part, checkpoints),
-      captureAt: tick,
-      survey: { settings, tick, standing: true },
+    const played = await this.play(specFromSeed(part, checkpoints), {
+      capture: { atTick: tick },
+      findings: { settings, tick, standing: true },
     });
     const check = await checkReplay(job, part, played, this.options);
-    const state = check.result === 'pass' ? played.notes.captured : undefined;
+    const state = check.result === 'pass' ? played.observed.capture : undefined;
     this.gather(played, 'replay', check.result === 'pass');
     if (state === undefined) {
       result.replay = check;
@@ -233,53 +239,55 @@ class Analysis {
     const { bot = false } = this.options;
     const { tick } = this.result;
     const until = tick + this.windowTicks;
-    const played = await this.play({
-      ...specFromState(this.subject, { tick, state }, until),
-      ...(bot && { replay: undefined }),
-      survey: { settings: this.settings, tick: until, motionFrom: tick + 1, standing: false },
+    const request = specFromState(this.subject, { tick, state }, until);
+    const played = await this.play(bot ? { ...request, inputs: undefined } : request, {
+      findings: { settings: this.settings, tick: until, motionFrom: tick + 1, standing: false },
     });
     this.noteFault(played.record);
     this.gather(played, 'ahead', true);
     this.noteWindow(played, tick + 1, { bot });
   }
 
-  private play(spec: PlayRequest): Promise<PlayedRun> {
+  private play(spec: PlayRequest, observers: ObserverSettings): Promise<PlayedRun> {
     const { onProgress } = this.options;
     const from = spec.from?.tick ?? 0;
-    let ticks = (spec.until ?? this.subject.tick) - from;
-    this.subject.worker.onAnswer = ([kind, text]) => {
-      if (kind !== 'progress') return;
-      const tick = Number(text) - from;
-      ticks = Math.max(ticks, tick);
-      onProgress?.({ tick, ticks });
-    };
-    const progress = onProgress !== undefined && ticks > 0;
-    return playSubject(this.job, this.subject, { ...spec, progress });
+    let ticks = (spec.stop?.atTick ?? this.subject.tick) - from;
+    const progress = onProgress && ticks > 0 ? true : undefined;
+    return playSubject(this.job, this.subject, observing(spec, { ...observers, progress }), {
+      progress(reached) {
+        ticks = Math.max(ticks, reached - from);
+        onProgress?.({ tick: reached - from, ticks });
+      },
+    });
   }
 
   private noteFault({ fault, reason }: RunRecord): void {
     if (fault) Object.assign(this.result, { fault, reason });
   }
 
-  private noteWindow({ notes: { survey } }: PlayedRun, from: number, more = {}): void {
+  private noteWindow({ observed: { findings: survey } }: PlayedRun, from: number, more = {}): void {
     if (!survey?.motion) return;
     const to = survey.tick as number;
     this.result.window = { from, to, full: to - from + 1 >= this.windowTicks, ...more };
   }
 
-  private gather({ notes }: PlayedRun, source: AnalyzeFinding['source'], trusted: boolean): void {
+  private gather(
+    { observed }: PlayedRun,
+    source: AnalyzeFinding['source'],
+    trusted: boolean,
+  ): void {
     const { result } = this;
-    const { standing, motion, liveAgents = null, problem } = notes.survey ?? {};
+    const { standing, motion, liveAgents = null, problem } = observed.findings ?? {};
     // The first failure of a hook says all that its later ones would.
     if (problem && result.problems.length === 0) result.problems.push(problem);
     if (source !== 'ahead') {
       result.liveAgents ??= liveAgents;
       if (standing) result.stateFrom = source;
     }
-    const add = ({ findings, sketch }: Sightings) => {
+    const add = ({ findings, map }: MappedFindings) => {
       const added = findings.map((finding) => ({ ...finding, source, trusted }));
       result.findings = sortFindings([...result.findings, ...added]);
-      if (added.length > 0 && result.findings[0] === added[0]) result.map = sketch;
+      if (added.length > 0 && result.findings[0] === added[0]) result.map = map;
     };
     if (standing) add(standing);
     if (motion) add(motion);

@@ -174,25 +174,24 @@ class Match {
   private async playLane(job: Job, lane: Lane, shared: PoolWork['shared']) {
     const { id, scenario, keep, concurrent } = this.draft;
     const { contender, seeds } = lane;
-    const { options, limits, isolate } = contender;
+    const { options, limits } = contender;
     // A side whose runs are all in the store needs no worker, nor even its build.
     if (!(await seeds.wait())) return;
     await playSeeds(
       job,
       await needOwnBuild(job, { id, game: contender.game, build: contender.build }),
       {
-        spec: {
-          scenario,
-          options,
-          limits,
-          planId: id,
-          keep,
-          isolate,
-          fullLog: this.options.onLog !== undefined,
-          get hashInputs() {
-            return lane.same.allSame;
+        request: () => ({
+          setup: { scenario, options, limits },
+          observers: {
+            startHash: true,
+            playHash: lane.same.allSame || undefined,
+            log: this.options.onLog && true,
           },
-        },
+          keep,
+          isolate: contender.isolate,
+          plan: { id },
+        }),
         seeds,
         concurrent,
         shared,
@@ -212,8 +211,8 @@ class Match {
           job.store.appendRuns(id, runs);
           this.played += runs.length;
           for (const run of runs) {
-            const { record, notes } = run;
-            lane.waiting.set(record.seed, { record, inputsHash: notes.inputsHash });
+            const { record, observed } = run;
+            lane.waiting.set(record.seed, { record, inputsHash: observed.playHash });
             this.sawFault ||= lane.name === 'B' && isFault(record.verdict);
             passLog(this.options, run);
           }

@@ -9,7 +9,7 @@ import { type Difference, diff as diffValues } from '../../state/diff.js';
 import { hash } from '../../state/hash.js';
 import type { Json } from '../../state/json.js';
 import { readResults } from '../../store/results.js';
-import type { PlayedRun } from '../../workers/worker-client.js';
+import type { PlayedRun } from '../../workers/batch-progress.js';
 import { ageKey, comparedAsNewer } from './newer-run.js';
 
 export interface DiffOptions extends JobOptions {

@@ -1,8 +1,8 @@
 // Takes one seed after another through every check, and keeps the first case of each cause.
 
+import type { GameInfo } from '../../play/session.js';
 import { OBSERVERS } from '../../runtimes/node/doctor/exam.js';
 import type { Job } from '../../schedule/job.js';
-import type { GameInfo } from '../../workers/protocol.js';
 import { advise } from './advice.js';
 import type { BrowserCheck } from './browser.js';
 import { saveIncomplete } from './check-load.js';

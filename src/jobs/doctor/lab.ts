@@ -6,10 +6,12 @@ import type { InputLog } from '../../formats/recording.js';
 import type { RunRecord } from '../../formats/run-record.js';
 import type { Setup } from '../../game/contract.js';
 import type { Limits } from '../../game/limits.js';
+import type { Nudge, Spied } from '../../runtimes/node/doctor/exam.js';
 import { type Exam, type ExamNotes, emptyNotes } from '../../runtimes/node/doctor/exam.js';
 import type { Job } from '../../schedule/job.js';
+import type { PlayedRun } from '../../workers/batch-progress.js';
 import type { PlayRequest, RunKey } from '../../workers/protocol.js';
-import type { PlayedRun, WorkerClient } from '../../workers/worker-client.js';
+import type { WorkerClient } from '../../workers/worker-client.js';
 
 export interface Subject extends Setup {
   limits: Limits;
@@ -18,6 +20,10 @@ export interface Subject extends Setup {
 /** One play, on fresh modules unless `after` says what used them first. */
 export interface Trial extends Exam {
   subject: Subject;
+  /** Watch the game's calls to the engine, from before its modules are evaluated. */
+  spy?: true;
+  /** It needs `spy`. */
+  nudge?: Nudge;
   /** Replays these inputs to `stopAt`, whatever the outcome, in place of asking the bot. */
   log?: InputLog;
   from?: PlayRequest['from'];
@@ -28,11 +34,12 @@ export interface Trial extends Exam {
 
 export interface Result extends ExamNotes {
   record: RunRecord;
+  spied?: Spied;
 }
 
 /** A worker, or a page of Chromium. */
 interface Bench {
-  playOne(spec: PlayRequest, key: RunKey): Promise<Pick<PlayedRun, 'record' | 'notes'>>;
+  playOne(spec: PlayRequest, key: RunKey): Promise<Pick<PlayedRun, 'record' | 'observed'>>;
 }
 
 /** No play starts once the budget is well past. */
@@ -110,30 +117,31 @@ export class Lab {
   }
 
   /** Adds a play to the totals. */
-  count({ record, notes }: Pick<PlayedRun, 'record' | 'notes'>, { from }: Trial): Result {
+  count({ record, observed }: Pick<PlayedRun, 'record' | 'observed'>, { from }: Trial): Result {
     this.plays++;
     this.ticks += record.ticks - (from?.tick ?? 0);
     // A run that took its process down leaves no notes.
-    const result = { record, ...(notes.exam ?? emptyNotes()) };
+    const result = { record, ...(observed.examine ?? emptyNotes()), spied: observed.spy };
     if (record.fault?.kind === 'hang' || record.fault?.kind === 'memory') this.stuck ??= result;
     return result;
   }
 }
 
 export function specOf(trial: Trial, isolate: boolean): PlayRequest {
-  const { subject, log, from, after, newProcess, ...exam } = trial;
+  const { subject, log, from, after, newProcess, spy, nudge, ...exam } = trial;
   const { seed, ...setup } = subject;
+  // It keeps no recording, whose checkpoints fall by the clock and would make `save` look like chance.
   return {
-    ...setup,
-    planId: null,
-    // A recording's checkpoints fall by the clock, and would make `save` look like chance.
-    keep: 'none',
+    setup,
+    from,
+    inputs: log,
+    stop: log && exam.stopAt !== undefined ? { atTick: exam.stopAt } : undefined,
     skipMetrics: !exam.sampleMetrics,
     isolate,
-    from,
-    replay: log && { log, checkpoints: [] },
-    until: log && exam.stopAt,
-    exam,
+    observers: {
+      examine: { ...exam, logInputs: !log },
+      spy: spy && { nudge, stopAt: exam.stopAt },
+    },
   };
 }
 

@@ -1,7 +1,7 @@
 // Whether two plays part, and at which tick and field.
 
-import { readInputs } from '../../formats/recording.js';
 import { sameFault } from '../../play/faults.js';
+import { loggedInputs } from '../../play/input-source.js';
 import { comparable } from '../../play/reported.js';
 import { type Difference, diff } from '../../state/diff.js';
 import { hash } from '../../state/hash.js';
@@ -120,9 +120,9 @@ function firstInStates(
 }
 
 function firstInInputs([a, b]: [Result, Result], before: number): Place | undefined {
-  const [left, right] = [readInputs(a.log), readInputs(b.log)];
+  const [left, right] = [loggedInputs(a.log), loggedInputs(b.log)];
   for (let tick = 0; tick < before; tick++) {
-    const [ours, theirs] = [{ inputs: left(tick) }, { inputs: right(tick) }];
+    const [ours, theirs] = [{ inputs: left({ tick }) }, { inputs: right({ tick }) }];
     if (hash(ours) !== hash(theirs))
       return { tick, exact: true, differences: diff(ours, theirs).differences };
   }

@@ -8,6 +8,7 @@ import { playSeeds } from '../../schedule/pool.js';
 import type { PoolWork } from '../../schedule/pool-work.js';
 import { SeedQueue } from '../../schedule/seeds.js';
 import { wilson } from '../../stats/wilson.js';
+import type { ObserverSettings } from '../../workers/observers.js';
 import type { PlayRequest } from '../../workers/protocol.js';
 import type { WorkerClient } from '../../workers/worker-client.js';
 import { PlanSum } from '../summary/plan-sum.js';
@@ -82,12 +83,16 @@ function standingOf({ finished, successes, total }: Progress): Standing {
   };
 }
 
-function specOf(plan: PlanRecord, fullLog: boolean): PlayRequest {
-  const { scenario, options, limits, id: planId, keep, isolate, shard } = plan;
+function requestOf(plan: PlanRecord, observers: ObserverSettings): PlayRequest {
+  const { scenario, options, limits, id, keep, isolate, shard, seed, sample, total } = plan;
   const scan = plan.scan && { settings: plan.scan.settings, changed: plan.scan.changed };
-  const { seed, sample, total } = plan;
-  const whole = shard || plan.shards ? undefined : { seed, sample, total };
-  return { scenario, options, limits, planId, keep, isolate, fullLog, scan, plan: whole, shard };
+  return {
+    setup: { scenario, options, limits },
+    observers: { ...observers, scan, startHash: true },
+    keep,
+    isolate,
+    plan: { id, shard, seeds: shard || plan.shards ? undefined : { seed, sample, total } },
+  };
 }
 
 /** The sum of the plan's finished runs in the store, and the seeds that have none. */
@@ -125,7 +130,6 @@ async function playPlan(
   const startMs = performance.now();
   const { sum, seeds } = await standing(job, plan, options.resumed);
   const { tally } = sum;
-  const spec = { ...specOf(plan, options.onLog !== undefined), hashInputs: sum.allSame };
   const soFar = () => ({ finished: tally.finished, successes: tally.successes, total: plan.total });
   let doubted = !plan.gates;
 
@@ -133,7 +137,8 @@ async function playPlan(
   if (tally.finished > 0) options.onProgress?.(soFar());
   if (seeds.size > 0) {
     await playSeeds(job, worker, {
-      spec,
+      request: () =>
+        requestOf(plan, { log: options.onLog && true, playHash: sum.allSame || undefined }),
       crew,
       seeds,
       concurrent: Math.min(plan.concurrent, seeds.size),
@@ -151,10 +156,9 @@ async function playPlan(
       onRuns(runs) {
         job.store.appendRuns(plan.id, markShard(plan, runs));
         for (const run of runs) {
-          sum.add(run.record, run.notes.inputsHash);
-          if (spec.fullLog) passLog(options, run);
+          sum.add(run.record, run.observed.playHash);
+          passLog(options, run);
         }
-        spec.hashInputs = sum.allSame;
         if (!doubted && tally.finished >= DOUBT_AFTER_RUNS && tally.finished < plan.total) {
           doubted = true;
           const metrics = Object.keys(tally.summarize().metrics);

@@ -5,7 +5,7 @@ import type { RunRecord, Shard } from '../../formats/run-record.js';
 import { seedOrder } from '../../game/sample.js';
 import { hash } from '../../state/hash.js';
 import { derivedPlanId } from '../../store/ids.js';
-import type { PlayedRun } from '../../workers/worker-client.js';
+import type { PlayedRun } from '../../workers/batch-progress.js';
 
 type Share = Pick<Shard, 'index' | 'count'>;
 
@@ -95,7 +95,7 @@ export function markShard(
           scan,
           isolate,
         },
-        inputsHash: run.notes.inputsHash,
+        inputsHash: run.observed.playHash,
         ...(warnings.length > 0 && { warnings }),
       },
     };

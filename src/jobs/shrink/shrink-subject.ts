@@ -5,8 +5,10 @@ import type { Fault, RunRecord } from '../../formats/run-record.js';
 import { sameFault } from '../../play/faults.js';
 import { replayRequest } from '../../replay/replay-request.js';
 import type { Json } from '../../state/json.js';
+import type { PlayedRun } from '../../workers/batch-progress.js';
+import type { ObserverListeners } from '../../workers/observers.js';
 import type { PlayRequest } from '../../workers/protocol.js';
-import type { PlayedRun, WorkerClient } from '../../workers/worker-client.js';
+import type { WorkerClient } from '../../workers/worker-client.js';
 
 const NUMBER = /-?\d+(\.\d+)?(e[+-]?\d+)?/g;
 
@@ -59,11 +61,15 @@ export class Subject {
   }
 
   spec(log: InputLog | undefined): PlayRequest {
-    return { ...replayRequest(this.run, log && { log, checkpoints: [] }), isolate: true };
+    return replayRequest(this.run, log && { log, checkpoints: [] });
   }
 
-  async play(spec: PlayRequest): Promise<PlayedRun> {
-    const played = await this.worker.playOne(spec, { id: 'shrink', seed: this.run.seed });
+  async play(spec: PlayRequest, listeners?: ObserverListeners): Promise<PlayedRun> {
+    const played = await this.worker.playOne(
+      spec,
+      { id: 'shrink', seed: this.run.seed },
+      listeners,
+    );
     // A play that was stopped says nothing of its inputs.
     if (this.signal.aborted) throw new Interrupted();
     this.replays++;
@@ -71,9 +77,13 @@ export class Subject {
   }
 
   /** Refuses a run whose fault does not come back. */
-  async reproduce(log: InputLog | undefined, extra: Partial<PlayRequest> = {}): Promise<PlayedRun> {
+  async reproduce(
+    log: InputLog | undefined,
+    extra: Partial<PlayRequest> = {},
+    listeners?: ObserverListeners,
+  ): Promise<PlayedRun> {
     const { id, fault, node } = this.run;
-    const played = await this.play({ ...this.spec(log), ...extra });
+    const played = await this.play({ ...this.spec(log), ...extra }, listeners);
     const met = played.record.fault;
     if (sameFault(fault, met)) return played;
     const instead = met
@@ -92,10 +102,11 @@ export class Subject {
     if (recordingText) return (JSON.parse(recordingText) as Recording).log;
     // A process that dies takes its recording with it, so this one sends its inputs as it goes.
     const heard = new Map<number, Json[]>();
-    this.worker.onAnswer = (answer) => {
-      if (answer[0] === 'inputs') heard.set(Number(answer[1]), JSON.parse(answer[2]));
-    };
-    await this.reproduce(undefined, { trace: true });
+    await this.reproduce(
+      undefined,
+      { observers: { inputs: {} } },
+      { inputs: ({ tick, inputs }) => heard.set(tick, inputs) },
+    );
     const log: InputLog = { ticks: [], inputs: [] };
     for (const [tick, inputs] of heard) appendInputs(log, tick, inputs);
     return log;

@@ -119,12 +119,16 @@ async function search(
   const searcher: Search = new Search(whole, async (candidate) => {
     const seconds = (performance.now() - startMs) / 1000;
     onProgress?.({ ...sizeOf(searcher.best), replays: subject.replays, seconds, budget });
-    const spec = { ...specOf(subject, log, candidate), limits, noteOutcome: true };
-    const played = await subject.play(spec);
+    const spec = specOf(subject, log, candidate);
+    const played = await subject.play({
+      ...spec,
+      setup: { ...spec.setup, limits },
+      observers: { outcomeTick: true },
+    });
     const met = played.record.fault;
     if (!failsAlike(wanted, met)) return undefined;
     // No real run goes on after its outcome, so a fault that comes later is not the one in hand.
-    if ((played.notes.outcomeTick ?? Infinity) < callsTo(met)) return undefined;
+    if ((played.observed.outcomeTick ?? Infinity) < callsTo(met)) return undefined;
     fault = met;
     return callsTo(met);
   });
@@ -145,7 +149,7 @@ function specOf(subject: Subject, log: InputLog, { inputs, length }: Case): Play
     ticks: inputs.map(({ tick }) => tick),
     inputs: inputs.map(({ index }) => log.inputs[index] as Json),
   };
-  return { ...subject.spec(left), until: length };
+  return { ...subject.spec(left), stop: { atTick: length } };
 }
 
 function sizeOf({ inputs, length }: Case): ShrinkSize {

@@ -64,8 +64,7 @@ export async function openViewer(options: ViewerOptions): Promise<Viewer> {
   const job = new Job(await openProject(options), options);
   try {
     const [worker, spec, subject] = await findReplay(job, options);
-    await worker.openReplay(spec);
-    return viewerOn(job, worker, spec, subject);
+    return await viewerOn(job, worker, spec, subject);
   } catch (error) {
     await job.close();
     throw error;
@@ -80,17 +79,18 @@ async function findReplay(
   if (typeof target !== 'string') {
     const { scenario, seed, options: given, limits } = target;
     const worker = await job.startWorker(await needOwnBuild(job, target));
-    return [worker, { setup: { scenario, seed, options: given }, limits }];
+    return [worker, { setup: { scenario, seed, options: given, limits } }];
   }
   const subject = await openSubject(job, { ...options, target });
   const { worker, outline, seed, log, checkpoints, tick, recorded, run } = subject;
-  const setup = { scenario: outline.scenario, seed, options: outline.options };
+  const setup = {
+    scenario: outline.scenario,
+    seed,
+    options: outline.options,
+    limits: outline.limits,
+  };
   const lastTick = lastSafeTick(tick, recorded.fault);
-  return [
-    worker,
-    { setup, limits: outline.limits, log, lastTick, checkpoints, record: run },
-    subject,
-  ];
+  return [worker, { setup, log, lastTick, checkpoints, record: run }, subject];
 }
 
 /** A replay stops short of a call that hung or ended the process, since it would do so again. */
@@ -106,12 +106,18 @@ function lastSafeTick(tick: number, fault: Fault | undefined): number {
   );
 }
 
-function viewerOn(
+async function viewerOn(
   job: Job,
   worker: WorkerClient,
-  { setup, lastTick }: ViewRequest,
+  view: ViewRequest,
   subject?: Subject,
-): Viewer {
+): Promise<Viewer> {
+  const {
+    lastTick,
+    setup: { scenario, seed, options },
+  } = view;
+  let onProgress: ((tick: number) => void) | undefined;
+  await worker.openReplay(view, { progress: (tick) => onProgress?.(tick) });
   const inTurn = pLimit(1);
   const ask = <Name extends keyof Calls>(name: Name, ...args: Parameters<Calls[Name]>) =>
     inTurn(() => worker.call(name, ...args));
@@ -131,7 +137,7 @@ function viewerOn(
   let fromTape: ((request: ReelRequest) => Footage) | undefined;
   const playThrough = async (taped: boolean) => {
     askedForTape = taped;
-    const { tape, ...found } = await ask('overview', taped);
+    const { frameCache: tape, ...found } = await ask('overview', taped);
     if (tape?.length) fromTape = (request) => readFrameCache(tape, found.ticks, request);
     return found;
   };
@@ -151,14 +157,16 @@ function viewerOn(
   return {
     viewed: {
       game: name,
-      ...setup,
+      scenario,
+      seed,
+      options,
       ticksPerSecond,
       lastTick: lastTick ?? null,
       hasAgents: hooks.includes('agents'),
       hasTerrain: hooks.includes('terrain'),
     },
     overview(onTick) {
-      if (onTick) worker.onAnswer = ([kind, tick]) => kind === 'progress' && onTick(Number(tick));
+      onProgress = onTick ?? onProgress;
       overview ??= open();
       return overview;
     },

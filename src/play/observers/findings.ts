@@ -1,77 +1,98 @@
-// The instrument behind `analyze`: it shows the agents to the detectors, in one window only.
+import type { MotionSettings } from '../../game/config.js';
 import type { Finding } from '../../motion/finding.js';
-import type { Instrument } from '../../workers/observers.js';
-import type { Sightings, SurveyNotes } from '../../workers/protocol.js';
-import { readAgents } from '../agents.js';
 import { HOOK } from '../call-state.js';
-import { sketchAround, surveyState, watchMotion } from '../detect.js';
+import { findStandingIn, type MapExcerpt, MotionWindow, mapAround } from '../detect.js';
+import { describeWithStack } from '../faults.js';
 import { ContractError } from '../hook-results.js';
+import type { Observer } from '../observer.js';
 import type { Run } from '../run.js';
 
-export const survey: Instrument = ({ spec, notes, game, calls, describe }) => {
-  if (!spec.survey || !game.agents) return undefined;
-  const { settings, tick: lastTick, motionFrom, standing } = spec.survey;
-  const motion = motionFrom === undefined ? undefined : watchMotion(game, settings, motionFrom);
+interface FindingsSettings {
+  settings: MotionSettings;
+  /** The window ends here. */
+  tick: number;
+  /** Whether to look at where the agents stand at `tick`. */
+  standing: boolean;
+  /** The agents' motion is watched from this tick, if it is given. */
+  motionFrom?: number;
+  /** Whether to test that `agents` leaves the world alone, which would make a replay diverge. */
+  checkReadOnly?: boolean;
+}
+
+export interface MappedFindings {
+  findings: Finding[];
+  /** The tiles round the first finding. */
+  map?: MapExcerpt;
+}
+
+export interface WindowFindings {
+  /** It is earlier than was asked, if a fault came first. */
+  tick?: number;
+  liveAgents?: number;
+  standing?: MappedFindings;
+  motion?: MappedFindings;
+  /** How `agents` or `terrain` failed. */
+  problem?: string;
+}
+
+/** Looks for findings in one window of a run, for `analyze`. */
+export function findings(asked: FindingsSettings): Observer<WindowFindings> {
+  const { settings, tick: lastTick, motionFrom, standing, checkReadOnly } = asked;
   const firstTick = motionFrom ?? lastTick;
-  const seen: SurveyNotes = {};
-  notes.survey = seen;
+  const found: WindowFindings = {};
+  let motion: MotionWindow | undefined;
   let over = false;
 
-  /** A broken hook spoils the survey, and not the run. */
-  const attempt = (look: () => void): boolean => {
+  /** A broken hook spoils the findings, and not the run. */
+  const attempt = (run: Run, look: () => void): boolean => {
     try {
       look();
       return true;
     } catch (error) {
-      const { hook, tick } = calls;
-      calls.enter(HOOK.idle, tick);
-      seen.problem ??= `${hook}() failed at tick ${tick}: ${describe(error)}`;
+      const { faults } = run.session;
+      const { hook } = faults.calls;
+      run.beginOwnWork();
+      found.problem ??= `${hook}() failed at tick ${run.tick}: ${describeWithStack(faults, error)}`;
       return false;
     }
   };
   const conclude = (run: Run) => {
     over = true;
-    const draw = (findings: Finding[]): Sightings => {
-      const sightings: Sightings = { findings };
-      attempt(() => {
-        sightings.sketch = findings[0] && sketchAround(run, findings[0]);
+    const withMap = (list: Finding[]): MappedFindings => {
+      const mapped: MappedFindings = { findings: list };
+      attempt(run, () => {
+        mapped.map = list[0] && mapAround(run, list[0]);
       });
-      return sightings;
+      return mapped;
     };
-    seen.tick = run.tick;
-    if (motion) {
-      // The detectors' time is not the game hanging.
-      run.enter(HOOK.idle);
-      seen.motion = draw(motion.findings());
-    }
-    attempt(() => {
-      seen.liveAgents = readAgents(run).length;
-      if (standing) seen.standing = draw(surveyState(run, settings).findings);
+    found.tick = run.tick;
+    if (motionFrom !== undefined) found.motion = withMap(motion?.findings() ?? []);
+    attempt(run, () => {
+      found.liveAgents = run.read.agents().length;
+      if (standing) found.standing = withMap(findStandingIn(run, settings));
     });
   };
   return {
-    watch(run) {
+    onTick(run) {
       const { tick } = run;
+      if (!run.has('agents')) return Infinity;
       if (tick < firstTick) return firstTick;
-      const look = () => {
-        if (motion && !attempt(() => motion.watch(run))) over = true;
-      };
-      if (motion && !spec.from && (tick === firstTick || tick === lastTick)) onlyReading(run, look);
-      else look();
+      if (motionFrom !== undefined) {
+        const before =
+          checkReadOnly && (tick === firstTick || tick === lastTick) && run.hashState();
+        motion ??= new MotionWindow(run, settings);
+        over = !attempt(run, () => motion?.addTick());
+        if (before && run.hashState() !== before) {
+          run.session.faults.calls.enter(HOOK.agents, tick);
+          throw new ContractError('agents() changed the world, which it must only read');
+        }
+      }
       if (!over && tick >= lastTick) conclude(run);
       return over ? Infinity : tick + 1;
     },
-    atEnd(run) {
-      if (!over && run.tick >= firstTick) conclude(run);
+    onEnd(run) {
+      if (run.has('agents') && !over && run.tick >= firstTick) conclude(run);
     },
+    result: () => found,
   };
-};
-
-/** An `agents` that sorts the world's list in place would be taken for a diverged replay. */
-function onlyReading(run: Run, look: () => void): void {
-  const before = run.hashState();
-  look();
-  if (run.hashState() === before) return;
-  run.enter(HOOK.agents);
-  throw new ContractError('agents() changed the world, which it must only read');
 }

@@ -1,64 +1,72 @@
-// The instrument of a live run: it tells the parent how far the run is, and holds it to its pace.
-import { setTimeout as sleep } from 'node:timers/promises';
-import { send } from '../../workers/child/channel.js';
-import type { Instrument } from '../../workers/observers.js';
-import type { LiveUpdate } from '../../workers/protocol.js';
-import { readAgents } from '../agents.js';
-import { HOOK } from '../call-state.js';
+import type { LiveRun } from '../../formats/live-record.js';
+import type { Channel, Observer } from '../observer.js';
 import type { Run } from '../run.js';
-import { realNow } from '../time/virtual-globals.js';
+import { Stride } from '../stride.js';
+import { realNow } from '../time/real-clock.js';
+
+/** How far a run is. The supervisor sends one for a stuck run, and knows only its tick. */
+export type LiveUpdate = { runNumber: number; tick: number } & Partial<
+  Pick<LiveRun, 'state' | 'progress' | 'timeline' | 'milestones' | 'agents'>
+>;
 
 const EVERY_MS = 200;
 const SHOWN_AGENTS = 6;
 /** A paced run looks this often for a stop. */
-const NAP_MS = 50;
+const PACE_POLL_MS = 50;
 
-/** Kept from run to run, so that short runs neither report nor read the clock more than long ones. */
-let toldAt = 0;
-let stride = 1;
+/** Both last from run to run, so that short runs neither send nor read the clock more than long ones. */
+let sentAtMs = 0;
+const stride = new Stride();
 
-export const beacon: Instrument = ({ spec: { live }, game, calls }) => {
-  if (!live) return undefined;
-  const startMs = realNow();
-  const msPerTick = live.pace ? 1000 / (game.ticksPerSecond ?? 1) / live.pace : 0;
-  let lookedAt = startMs;
-  const tell = (run: Run) => {
-    toldAt = realNow();
+/** Sends how far the run is. `pace` holds it to that many times real time. */
+export function live(
+  { pace }: { pace?: number },
+  channel: Channel<LiveUpdate>,
+  { sleep }: { sleep(ms: number): Promise<void> },
+): Observer<undefined> {
+  let startMs = 0;
+  const send = (run: Run) => {
+    sentAtMs = realNow();
+    const { runNumber, agentsWanted } = run.session.faults.calls;
     const { state = null, progress = null } = run.status;
-    const news: LiveUpdate = { seed: calls.seed, tick: run.tick, state, progress, ...run.recent() };
-    if (calls.agentsWanted) news.agents = leadingAgents(run);
-    run.enter(HOOK.idle);
-    send('live', JSON.stringify(news));
+    const agents = agentsWanted ? { agents: firstAgents(run) } : {};
+    run.beginOwnWork();
+    channel.send({
+      runNumber,
+      tick: run.tick,
+      state,
+      progress,
+      ...run.telemetry.recent(),
+      ...agents,
+    });
   };
-  const keepPace = async (run: Run) => {
-    const dueMs = startMs + (run.tick + 1) * msPerTick;
-    while (realNow() < dueMs && !calls.stopRequested) {
-      run.enter(HOOK.idle);
-      if (realNow() - toldAt >= EVERY_MS) tell(run);
-      await sleep(Math.min(NAP_MS, dueMs - realNow()));
+  const waitUntil = async (run: Run, dueMs: number) => {
+    while (realNow() < dueMs && !run.session.faults.calls.stopRequested) {
+      run.beginOwnWork();
+      if (realNow() - sentAtMs >= EVERY_MS) send(run);
+      await sleep(Math.min(PACE_POLL_MS, dueMs - realNow()));
     }
   };
   return {
-    gate: msPerTick > 0 ? keepPace : undefined,
-    watch(run) {
-      const now = realNow();
-      if (now - toldAt >= EVERY_MS) tell(run);
-      // About four looks at the clock for each report, whatever a tick costs.
-      if (run.tick > 0)
-        stride = Math.max(
-          1,
-          Math.min(2 * stride, Math.floor((stride * EVERY_MS) / 4 / (now - lookedAt))),
-        );
-      lookedAt = now;
-      return run.tick + (msPerTick > 0 ? 1 : stride);
+    onStart() {
+      startMs = realNow();
+    },
+    onTick(run) {
+      const { tick, game } = run;
+      if (realNow() - sentAtMs >= EVERY_MS) send(run);
+      if (!pace) return tick + (tick === 0 ? stride.begin() : stride.next(EVERY_MS / 4));
+      const dueMs = startMs + ((tick + 1) * 1000) / (game.ticksPerSecond ?? 1) / pace;
+      run.interrupt(() => waitUntil(run, dueMs));
+      return tick + 1;
     },
   };
-};
+}
 
 /** A hook that only a viewer calls must not change the verdict by failing. */
-function leadingAgents(run: Run): LiveUpdate['agents'] {
+function firstAgents(run: Run): LiveUpdate['agents'] {
   try {
-    return readAgents(run)
+    return run.read
+      .agents()
       .slice(0, SHOWN_AGENTS)
       .map(({ id, name, team, task, bars = {} }) => {
         const shares = Object.entries(bars).filter(([, share]) => Number.isFinite(share));

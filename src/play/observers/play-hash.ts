@@ -1,25 +1,44 @@
-import type { CheckpointList } from '../checkpoints.js';
-import type { Watcher } from '../run.js';
+// Hashes that tell apart runs which end alike. Unlike checkpoints, they are taken at fixed ticks.
+// Both observers let `save` fail, since one that stays broken is the run's fault at its end.
+import { hash } from '../../state/hash.js';
+import { InputWriter } from '../input-writer.js';
+import type { Observer } from '../observer.js';
 
-/** Hashes that tell apart two runs which end alike. Unlike checkpoints, they are at fixed ticks. */
-export class StateSamples {
-  /** The checkpoint hash of tick 0. */
-  start: string | undefined;
-  /** The whole state at ticks 0, 1, 2, 4, 8 and so on. */
-  readonly later: string[] = [];
-
-  /** This watcher goes after the one that fills `checkpoints`, so that tick 0 is hashed once. */
-  watcher(checkpoints: CheckpointList, takeLater: boolean): Watcher {
-    return (run) => {
+/** Gives the checkpoint hash of tick 0. */
+export function startHash(_settings: true): Observer<string | undefined> {
+  let found: string | undefined;
+  return {
+    onTick(run) {
       try {
-        if (run.tick === 0) this.start = checkpoints.items[0]?.hash ?? run.checkpointHash();
-        if (!takeLater) return Infinity;
-        this.later.push(run.hashState());
+        found = run.startHash();
+      } catch {}
+      return Infinity;
+    },
+    result: () => found,
+  };
+}
+
+/** Gives one hash of the run's inputs, and of its states at ticks 0, 1, 2, 4 and so on. */
+export function playHash(
+  _settings: true,
+  _channel: unknown,
+  { countOwnBytes }: { countOwnBytes(bytes: number): void },
+): Observer<string | undefined> {
+  const log = new InputWriter(countOwnBytes);
+  const states: string[] = [];
+  return {
+    onInputs: log.add,
+    onTick(run) {
+      try {
+        states.push(run.hashState());
         return run.tick * 2 || 1;
       } catch {
-        // A `save` that stays broken fails at the run's end, as it does with no samples.
         return Infinity;
       }
-    };
-  }
+    },
+    result() {
+      const text = log.text();
+      return text && hash([text, states]);
+    },
+  };
 }

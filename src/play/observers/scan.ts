@@ -1,53 +1,49 @@
-// The instrument of `plan start --motion`: it looks at each window as that ends.
 import { sortFindings } from '../../motion/finding.js';
-import { keepNews, type Scan } from '../../motion/scan.js';
-import type { Instrument } from '../../workers/observers.js';
-import { HOOK } from '../call-state.js';
-import { surveyState, watchMotion, windowTicks } from '../detect.js';
+import { keepNews, type Scan, type ScanSettings } from '../../motion/scan.js';
+import { findStandingIn, MotionWindow } from '../detect.js';
 import { describeError } from '../faults.js';
+import type { Observer } from '../observer.js';
 import type { Run } from '../run.js';
 
-export const scan: Instrument = ({ spec, notes, game, calls }) => {
-  if (!spec.scan) return undefined;
-  const { settings, changed } = spec.scan;
+/** Looks for findings in every window of a run, for `plan start --motion`. */
+export function scan({ settings, changed }: ScanSettings): Observer<Scan> {
   const found: Scan = { changed, findings: [], dropped: 0 };
-  notes.scan = found;
   const keep = keepNews(found);
-  const motion = watchMotion(game, settings);
-  const length = windowTicks(settings, game.ticksPerSecond);
-  let [watched, scanned] = [-1, -1];
+  let motion: MotionWindow;
+  let [addedTick, scannedTick] = [-1, -1];
 
-  const look = (run: Run, stateIsWhole: boolean) => {
-    scanned = watched;
-    const standing = stateIsWhole ? surveyState(run, settings).findings : [];
-    // The detectors' time is not the game hanging.
-    run.enter(HOOK.idle);
-    keep(watched, sortFindings([...standing, ...motion.findings()]));
+  const scanWindow = (run: Run, stateIsWhole: boolean) => {
+    scannedTick = addedTick;
+    const standing = stateIsWhole ? findStandingIn(run, settings) : [];
+    keep(addedTick, sortFindings([...standing, ...motion.findings()]));
   };
   /** A hook that only the scan calls must not change the verdict by failing. */
-  const guarded = (run: Run, work: () => void) => {
+  const attempt = ({ session, tick }: Run, work: () => void) => {
     try {
       if (found.error === undefined) work();
     } catch (error) {
-      const message = describeError(error);
-      const where = message.startsWith(`${calls.hook}(`) ? '' : ` in ${calls.hook}()`;
-      found.error = `at tick ${run.tick}${where}: ${message}`;
+      const { hook } = session.faults.calls;
+      const message = session.faults.tidy(describeError(error));
+      const where = message.startsWith(`${hook}(`) ? '' : ` in ${hook}()`;
+      found.error = `at tick ${tick}${where}: ${message}`;
     }
   };
   return {
-    watch(run) {
-      guarded(run, () => {
-        motion.watch(run);
-        watched = run.tick;
-        if (watched > 0 && watched % length === 0) look(run, true);
+    onTick(run) {
+      motion ??= new MotionWindow(run, settings);
+      attempt(run, () => {
+        motion.addTick();
+        addedTick = run.tick;
+        if (addedTick > 0 && addedTick % motion.ticks === 0) scanWindow(run, true);
       });
       return found.error === undefined ? run.tick + 1 : Infinity;
     },
     // The last window overlaps the one before it, so that it is a full one too.
-    atEnd(run) {
-      if (watched === scanned) return;
-      const { fault } = run.outcome();
-      guarded(run, () => look(run, !fault || fault.kind === 'invariant'));
+    onEnd(run) {
+      const fault = run.ending?.fault;
+      if (addedTick !== scannedTick)
+        attempt(run, () => scanWindow(run, !fault || fault.kind === 'invariant'));
     },
+    result: () => found,
   };
-};
+}

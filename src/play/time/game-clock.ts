@@ -37,9 +37,9 @@ export class GameClock {
   private msPerTick = 1000;
   /** What awaited timers have added to the time that the ticks account for. */
   private waitedMs = 0;
-  /** How far timers have taken the call `aheadBeat` past the start of its tick. */
+  /** How far timers have taken the call `aheadCall` past the start of its tick. */
   private aheadMs = 0;
-  private aheadBeat = -1;
+  private aheadCall = -1;
   private firing: Timer | undefined;
   private waiting: { reject(error: unknown): void; ended?: AbortController } | undefined;
   private serving = false;
@@ -50,7 +50,7 @@ export class GameClock {
   }
 
   get nowMs(): number {
-    return this.tickStartMs + (this.aheadBeat === this.calls.beat ? this.aheadMs : 0);
+    return this.tickStartMs + (this.aheadCall === this.calls.callCount ? this.aheadMs : 0);
   }
 
   /** How many of the game's timers are pending. No save holds them. */
@@ -158,9 +158,9 @@ export class GameClock {
 
   /** Keeps the time by which this call ran past `coveredMs`, so that the clock never goes back. */
   private keepAhead(coveredMs: number): void {
-    if (this.aheadBeat !== this.calls.beat) return;
+    if (this.aheadCall !== this.calls.callCount) return;
     if (this.aheadMs > coveredMs + TOLERANCE_MS) this.waitedMs += this.aheadMs - coveredMs;
-    this.aheadBeat = -1;
+    this.aheadCall = -1;
   }
 
   private async fireUntil(queue: TimerQueue, endMs: number): Promise<void> {
@@ -179,7 +179,7 @@ export class GameClock {
     if (!first) return;
     const { timer, dueMs } = first;
     this.aheadMs = Math.max(this.nowMs, dueMs) - this.tickStartMs;
-    this.aheadBeat = this.calls.beat;
+    this.aheadCall = this.calls.callCount;
     this.firing = timer;
     if (timer.repeats) queue.set(timer, dueMs + Math.max(1, timer.delayMs ?? 0));
     else queue.delete(timer.id);

@@ -3,13 +3,8 @@ import { nextFloat, type RandomState, seedState } from '../../game/random.js';
 import { avalanche } from '../../state/hash.js';
 import type { CallState } from '../call-state.js';
 import { type EventLoop, GameClock } from './game-clock.js';
+import { RealDate } from './real-clock.js';
 import { createTimerFunctions } from './timer-functions.js';
-
-const RealDate = Date;
-
-/** Runback's own clocks, which stay real while the globals are virtual. */
-export const realNow = performance.now.bind(performance);
-export const realTimestamp = () => new RealDate().toISOString();
 
 /** The date at tick 0 of every run. */
 const EPOCH_MS = RealDate.UTC(2025, 0, 1);
@@ -22,10 +17,11 @@ export class VirtualGlobals {
   readonly clock: GameClock;
   readonly timers: ReturnType<typeof createTimerFunctions>;
   private readonly calls: CallState;
+  private seed = 0;
   private base: RandomState | undefined;
   private readonly stream: RandomState = [0, 0, 0, 0];
-  private streamBeat = -1;
-  private clockBeat = -1;
+  private streamCall = -1;
+  private clockCall = -1;
   private clockMs = 0;
   private reads = 0;
   private readonly Date = virtualDate(RealDate, () => this.dateNow());
@@ -56,15 +52,15 @@ export class VirtualGlobals {
 
   /** Seed 0 is for the evaluation of the modules. */
   setSeed(seed: number): void {
-    this.calls.seed = seed;
+    this.seed = seed;
     this.base = undefined;
   }
 
   private readonly random = (): number => {
     const { calls, stream } = this;
-    if (this.streamBeat !== calls.beat) {
-      this.streamBeat = calls.beat;
-      this.base ??= seedState(calls.seed, 'Math.random');
+    if (this.streamCall !== calls.callCount) {
+      this.streamCall = calls.callCount;
+      this.base ??= seedState(this.seed, 'Math.random');
       for (let index = 0; index < 4; index++) {
         const atTick = avalanche((this.base[index] as number) + Math.imul(calls.tick, 0x9e3779b1));
         stream[index] = avalanche(atTick + calls.hookIndex);
@@ -75,8 +71,8 @@ export class VirtualGlobals {
 
   private readonly now = (): number => {
     const { nowMs } = this.clock;
-    if (this.clockBeat !== this.calls.beat) {
-      [this.clockBeat, this.clockMs, this.reads] = [this.calls.beat, nowMs, 0];
+    if (this.clockCall !== this.calls.callCount) {
+      [this.clockCall, this.clockMs, this.reads] = [this.calls.callCount, nowMs, 0];
     } else if (nowMs > this.clockMs + this.reads * MS_PER_READ) {
       [this.clockMs, this.reads] = [nowMs, 0];
     }

@@ -1,29 +1,49 @@
 import { readFileSync } from 'node:fs';
-import { open, Session, url, waitForDebugger } from 'node:inspector';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { MAP_FILE } from '../../formats/build.js';
-import { send } from '../../workers/child/channel.js';
-import type { LoadedGame } from './loaded-game.js';
+import type { Channel, Observer } from '../../play/observer.js';
+import type { LoadedGame, ModuleLoader } from './loaded-game.js';
 
-/** Where editors and chrome://inspect look first. */
+type Inspector = typeof import('node:inspector');
+
+/** Editors and chrome://inspect look here first. */
 const USUAL_PORT = 9229;
 
-/** Waits for a debugger, then loads the game again with its source map. */
-export async function attachDebugger(loaded: LoadedGame): Promise<void> {
-  for (const port of [USUAL_PORT, 0]) if (!url()) open(port, '127.0.0.1');
-  send('debugger', url() as string);
-  waitForDebugger();
-  const map = JSON.parse(readFileSync(join(loaded.build.dir, MAP_FILE), 'utf8'));
-  const root = pathToFileURL(`${loaded.build.root}/`);
+/** Sends the address to attach to, and waits for a debugger. `breakAt` pauses inside that call of `tick`. */
+export function debug(
+  { breakAt }: { breakAt?: number },
+  channel: Channel<string>,
+  { loaded }: { loaded: LoadedGame },
+): Observer<undefined> & ModuleLoader {
+  let inspector: Inspector;
+  let clearBreakpoint: (() => void) | undefined;
+  return {
+    async loadModules() {
+      inspector = await import('node:inspector');
+      for (const port of [USUAL_PORT, 0]) if (!inspector.url()) inspector.open(port, '127.0.0.1');
+      channel.send(inspector.url() as string);
+      inspector.waitForDebugger();
+      loaded.recompile(sourceMapComment(loaded));
+      await loaded.refresh();
+    },
+    onInputs(tick) {
+      clearBreakpoint?.();
+      clearBreakpoint = tick === breakAt ? breakInside(inspector, loaded.game.tick) : undefined;
+    },
+  };
+}
+
+function sourceMapComment({ build }: LoadedGame): string {
+  const map = JSON.parse(readFileSync(join(build.dir, MAP_FILE), 'utf8'));
+  const root = pathToFileURL(`${build.root}/`);
   map.sources = map.sources.map((source: string) => new URL(source, root).href);
   const data = Buffer.from(JSON.stringify(map)).toString('base64');
-  loaded.recompile(`\n//# sourceMappingURL=data:application/json;base64,${data}`);
-  await loaded.refresh();
+  return `\n//# sourceMappingURL=data:application/json;base64,${data}`;
 }
 
 /** Pauses on the first line of the user's function, which a `debugger` statement here cannot. */
-export function breakInside(target: unknown): () => void {
+function breakInside({ Session }: Inspector, target: unknown): () => void {
   const session = new Session();
   const slot = '__runbackBreakInside';
   Reflect.set(globalThis, slot, target);

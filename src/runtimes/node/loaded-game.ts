@@ -8,8 +8,8 @@ import { checkGame } from '../../game/check-game.js';
 import type { Game } from '../../game/contract.js';
 import * as runback from '../../index.js';
 import { type CallState, HOOK } from '../../play/call-state.js';
-import { describeError, type Explanation, formatStack } from '../../play/faults.js';
-import type { Host } from '../../play/run.js';
+import type { Explanation } from '../../play/faults.js';
+import { describeWithStack } from '../../play/faults.js';
 import type { EventLoop, GameClock } from '../../play/time/game-clock.js';
 import { VirtualGlobals } from '../../play/time/virtual-globals.js';
 import type { Evaluate } from './bundle-host.js';
@@ -17,11 +17,18 @@ import { compileScript, createBundleHost } from './bundle-script.js';
 import { nodeEventLoop } from './event-loop.js';
 import { Explainer } from './explain-error.js';
 import { GameFiles } from './game-files.js';
+import type { HookHost } from './hook-session.js';
+import { HookSession } from './hook-session.js';
 import { rememberSharedState } from './shared-state.js';
 import { virtualizeContexts } from './vm-contexts.js';
 
+/** An observer that must evaluate the modules itself, in place of `refresh`. */
+export interface ModuleLoader {
+  loadModules(): Promise<void>;
+}
+
 /** A build, loaded in this process. It holds one evaluation of the game's modules at a time. */
-export class LoadedGame implements Host {
+export class LoadedGame implements HookHost {
   readonly build: Build;
   readonly calls: CallState;
   readonly loop: EventLoop;
@@ -83,6 +90,16 @@ export class LoadedGame implements Host {
     this.fresh = true;
   }
 
+  /** The modules count as used from here on. */
+  openSession(): HookSession {
+    this.fresh = false;
+    return new HookSession(this.game, this);
+  }
+
+  setSeed(seed: number): void {
+    this.globals.setSeed(seed);
+  }
+
   cannotLoad(problem: string): Error {
     return fileError(`The game does not load (${this.build.gameFile}): ${problem}`);
   }
@@ -92,7 +109,7 @@ export class LoadedGame implements Host {
   }
 
   describe(error: unknown): string {
-    return this.tidy(describeError(error)) + formatStack(this.explain(error));
+    return describeWithStack(this, error);
   }
 
   tidy(message: string): string {

@@ -1,9 +1,9 @@
 // What the page offers to the process that drives it.
 
-import type { Ending, Outcome } from '../../formats/run-record.js';
-import type { Place } from '../../play/faults.js';
-import { TelemetryLog } from '../../play/telemetry.js';
-import type { PlayRequest, RunNotes } from '../../workers/protocol.js';
+import type { Outcome } from '../../formats/run-record.js';
+import type { HookCall } from '../../play/faults.js';
+import type { RunRequest } from '../../play/run.js';
+import type { Exam, ExamNotes } from '../node/doctor/exam.js';
 
 /** No such host exists: the driver answers for it. It is https, so that the page has all of `crypto`. */
 export const PAGE_URL = 'https://runback.invalid/';
@@ -12,13 +12,14 @@ export const PAGE_URL = 'https://runback.invalid/';
 export const HEARTBEAT = '__runbackHeartbeat';
 
 export interface PageRequest {
-  spec: PlayRequest;
+  request: RunRequest;
+  exam: Exam;
   seed: number;
 }
 
 export interface PageAnswer {
   outcome: Outcome;
-  notes: RunNotes;
+  notes?: ExamNotes;
   /** Modules that the game asked for, and that are not in its build. */
   missing: string[];
 }
@@ -28,19 +29,7 @@ export interface PageGlobals {
     load(script: string): void;
     /** From a `PageRequest` to a `PageAnswer`, as JSON text, which crosses faster than objects. */
     play(request: string): Promise<string>;
-    place(): Place;
+    place(): HookCall;
   };
   [HEARTBEAT](payload: string): void;
-}
-
-/** For a play that left nothing but its fault. */
-export function outcomeOf(ending: Ending): Outcome {
-  const ticks = ending.fault?.tick ?? 0;
-  return {
-    ...new TelemetryLog().summarize(),
-    ticks,
-    stateHash: null,
-    diagnostics: null,
-    ...ending,
-  };
 }

@@ -1,14 +1,14 @@
 // Runs in Chromium: a build, on the same tick loop and virtual time as in a worker.
 
-import type { Outcome } from '../../formats/run-record.js';
 import { checkGame } from '../../game/check-game.js';
 import * as runback from '../../index.js';
 import { CallState, HOOK } from '../../play/call-state.js';
 import { describeError, faultEnding } from '../../play/faults.js';
-import { type Host, Run } from '../../play/run.js';
-import { realNow, VirtualGlobals } from '../../play/time/virtual-globals.js';
+import { Run } from '../../play/run.js';
+import { outcomeOfLoss } from '../../play/telemetry.js';
+import { realNow } from '../../play/time/real-clock.js';
+import { VirtualGlobals } from '../../play/time/virtual-globals.js';
 import { addPrivateReader } from '../../state/private-fields.js';
-import type { RunNotes } from '../../workers/protocol.js';
 import {
   type BundleHost,
   type Evaluate,
@@ -17,10 +17,11 @@ import {
   readGlob,
 } from '../node/bundle-host.js';
 import { examine } from '../node/doctor/examine.js';
+import type { HookHost } from '../node/hook-session.js';
+import { HookSession } from '../node/hook-session.js';
 import { pageEventLoop } from './event-loop.js';
 import {
   HEARTBEAT,
-  outcomeOf,
   PAGE_URL,
   type PageAnswer,
   type PageGlobals,
@@ -33,7 +34,13 @@ const page = globalThis as unknown as PageGlobals;
 const calls = new CallState();
 const globals = new VirtualGlobals(calls, pageEventLoop());
 const { clock } = globals;
-const host: Host = { calls, clock, explain: () => ({ frames: [] }), tidy: (message) => message };
+const host: HookHost = {
+  calls,
+  clock,
+  setSeed: (seed) => globals.setSeed(seed),
+  explain: () => ({ frames: [] }),
+  tidy: (message) => message,
+};
 const missing = new Set<string>();
 let ourGlobals: Set<string | symbol>;
 let evaluate: Evaluate;
@@ -80,26 +87,11 @@ async function freshGame() {
   return checkGame(await clock.wait(evaluate(createBundleHost())));
 }
 
-async function play({ spec, seed }: PageRequest, notes: RunNotes): Promise<Outcome> {
-  const game = await freshGame();
-  const { scenario, options, limits, until, skipMetrics, replay } = spec;
-  const { watch, ...hooks } = examine({ spec, notes, game, calls, describe: describeError }) ?? {};
-  globals.setSeed(seed);
-  const run = new Run(
-    game,
-    {
-      setup: { scenario, seed, options },
-      limits,
-      until,
-      skipMetrics,
-      replay: replay?.log,
-      watchers: watch && [watch],
-      ...hooks,
-    },
-    host,
-  );
+async function play({ request, exam, seed }: PageRequest): Promise<Omit<PageAnswer, 'missing'>> {
+  const observer = examine(exam);
+  const run = new Run(new HookSession(await freshGame(), host), request, seed, [observer]);
   await run.play();
-  return run.outcome();
+  return { outcome: run.outcome(), notes: observer.result?.() };
 }
 
 page.__runbackPage = {
@@ -112,13 +104,14 @@ page.__runbackPage = {
     };
   },
   async play(request) {
-    const notes: RunNotes = { fresh: true, earlierRuns: 0 };
     missing.clear();
-    const outcome = await play(JSON.parse(request), notes).catch((error) =>
-      outcomeOf(faultEnding('error', describeError(error), { hook: 'module', tick: 0 })),
-    );
+    const played = await play(JSON.parse(request)).catch((error) => ({
+      outcome: outcomeOfLoss(
+        faultEnding('error', describeError(error), { hook: 'module', tick: 0 }),
+      ),
+    }));
     clock.reset();
-    return JSON.stringify({ outcome, notes, missing: [...missing] } satisfies PageAnswer);
+    return JSON.stringify({ ...played, missing: [...missing] } satisfies PageAnswer);
   },
   place: () => ({ hook: calls.hook, tick: calls.tick }),
 };

@@ -7,7 +7,7 @@ import type { Build } from '../../formats/build.js';
 import type { LiveRun } from '../../formats/live-record.js';
 import { digestOf, packBuild } from '../../project/build-archive.js';
 import { newRunId } from '../../store/ids.js';
-import type { PlayedRun } from '../../workers/worker-client.js';
+import type { PlayedRun } from '../../workers/batch-progress.js';
 import { type Connection, connect, duplicate } from './connection.js';
 import {
   type Batch,
@@ -264,17 +264,15 @@ export class QueueCaller {
       return;
     }
     this.sent.delete(message.batch);
-    const played = (message.kind === 'played' ? message.notes : []).map(
-      (notes, index): PlayedRun => {
-        const [recordText = '', recordingText] = lines.slice(2 * index, 2 * index + 2);
-        return {
-          notes,
-          record: JSON.parse(recordText),
-          recordText,
-          recordingText: recordingText || undefined,
-        };
-      },
-    );
+    const played = (message.kind === 'played' ? message.runs : []).map((run, index): PlayedRun => {
+      const [recordText = '', recordingText] = lines.slice(2 * index, 2 * index + 2);
+      return {
+        ...run,
+        record: JSON.parse(recordText),
+        recordText,
+        recordingText: recordingText || undefined,
+      };
+    });
     sent.resolve({ ...message, played });
   }
 }

@@ -2,7 +2,8 @@
 // to be played, so all of it may be lost at any time.
 import type { Warning } from '../../errors.js';
 import type { LiveRun } from '../../formats/live-record.js';
-import type { PlayRequest, RunKey, RunNotes } from '../../workers/protocol.js';
+import type { PlayedRun } from '../../workers/batch-progress.js';
+import type { PlayRequest, RunKey } from '../../workers/protocol.js';
 
 /** The number rises whenever these shapes change, so that unlike versions never meet. */
 export const QUEUE = 'runback-1';
@@ -39,7 +40,7 @@ export interface Batch {
   /** One setup on one build. A worker's modules, and its test run, serve one lane. */
   lane: string;
   parcel: string;
-  spec: PlayRequest;
+  request: PlayRequest;
   keys: RunKey[];
   /** The seed that the caller plays too. */
   testSeed: number;
@@ -64,7 +65,8 @@ export type QueueMessage = { batch: string; worker: string } & (
       node: string;
       testHash: string;
       ms: number;
-      notes: RunNotes[];
+      /** Each run's record and recording follow as lines. */
+      runs: Pick<PlayedRun, 'notes' | 'observed' | 'log'>[];
       warning?: Warning;
     }
 );

@@ -7,7 +7,7 @@ import { newRunId } from '../../store/ids.js';
 import type { WorkerClient } from '../../workers/worker-client.js';
 import { checkRepeats } from '../checked-batch.js';
 import type { Job } from '../job.js';
-import { handOver, nextBatchSize, type PoolWork } from '../pool-work.js';
+import { handOver, liveRequest, nextBatchSize, type PoolWork } from '../pool-work.js';
 import type { QueueCaller, Reply } from './caller.js';
 import { playTestRun, testHashOf } from './test-run.js';
 
@@ -73,12 +73,11 @@ export class QueuePool {
 
   /** Gives the hash of the test run. */
   private async vet(client: WorkerClient, testSeed: number): Promise<string> {
-    const { spec } = this.work;
-    spec.isolate ||= client.game.isolate;
-    const testRun = await playTestRun(client, spec, testSeed);
+    const request = this.work.request();
+    const testRun = await playTestRun(client, request, testSeed);
     const warning = testRun.notes.fatal
       ? undefined
-      : await checkRepeats(client, spec, testRun.record);
+      : await checkRepeats(client, request, testRun.record);
     if (warning) this.work.onWarning(warning);
     return testHashOf(testRun);
   }
@@ -97,13 +96,13 @@ export class QueuePool {
       parcel,
       testSeed,
       keys,
-      spec: { ...work.spec, live: job.live },
+      request: liveRequest(job, work),
     });
     if (!reply || this.failure) return;
     const problem = problemWith(reply, testSeed, await expected);
     if (problem === undefined) {
       if (reply.kind === 'played')
-        this.size = nextBatchSize(work.spec, this.size, seeds.length, reply.ms);
+        this.size = nextBatchSize(work.request(), this.size, seeds.length, reply.ms);
       await job.refuseMissingFiles(build, reply.played);
       handOver(job, work, reply);
     } else if (!job.signal.aborted) {

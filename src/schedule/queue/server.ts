@@ -113,7 +113,7 @@ export class QueueServer {
       return this.post(batch, { ...from, kind: 'failed', message: 'stopped' });
     if (orders.turnedAway.includes(refusalKey(this.member.name, batch.lane))) {
       if (!this.refusals.has(batch.lane))
-        this.tell(`Turned away from ${batch.spec.planId}. Its caller says why.`);
+        this.tell(`Turned away from ${batch.request.plan?.id}. Its caller says why.`);
       this.refusals.add(batch.lane);
       return pass();
     }
@@ -132,7 +132,7 @@ export class QueueServer {
   }
 
   private async play(client: WorkerClient, batch: Batch): Promise<[QueueMessage, string[]]> {
-    const { lane, spec, keys } = batch;
+    const { lane, request, keys } = batch;
     const from = { batch: batch.id, worker: this.member.name };
     let [orphaned, over] = [false, false];
     const drop = () => {
@@ -150,7 +150,7 @@ export class QueueServer {
     try {
       if (!this.testRuns.has(lane)) await this.beginLane(client, batch);
       const startMs = performance.now();
-      checked = await playChecked(client, spec, keys);
+      checked = await playChecked(client, request, keys);
       ms = performance.now() - startMs;
       testHash = (await this.testRuns.get(lane)) ?? (await this.beginLane(client, batch));
     } finally {
@@ -162,22 +162,19 @@ export class QueueServer {
     const { played, warning } = checked;
     this.served.batches++;
     this.served.runs += played.length;
-    const notes = played.map((run) => run.notes);
+    const runs = played.map(({ notes, observed, log }) => ({ notes, observed, log }));
     const lines = played.flatMap(({ recordText, recordingText = '' }) => [
       recordText,
       recordingText,
     ]);
-    return [
-      { ...from, kind: 'played', node: process.version, testHash, ms, notes, warning },
-      lines,
-    ];
+    return [{ ...from, kind: 'played', node: process.version, testHash, ms, runs, warning }, lines];
   }
 
-  private beginLane(client: WorkerClient, { lane, spec, testSeed }: Batch): Promise<string> {
+  private beginLane(client: WorkerClient, { lane, request, testSeed }: Batch): Promise<string> {
     this.tell(
-      `Playing ${spec.scenario} of ${client.game.name} for ${spec.planId}, on build ${client.build.hash}.`,
+      `Playing ${request.setup.scenario} of ${client.game.name} for ${request.plan?.id}, on build ${client.build.hash}.`,
     );
-    const testing = playTestRun(client, spec, testSeed).then(testHashOf);
+    const testing = playTestRun(client, request, testSeed).then(testHashOf);
     this.testRuns.set(lane, testing);
     testing.catch(() => this.testRuns.delete(lane));
     for (const old of [...this.testRuns.keys()].slice(0, -MAX_LANES)) this.testRuns.delete(old);

@@ -1,22 +1,19 @@
 import { Interrupted } from '../../errors.js';
 import { hash } from '../../state/hash.js';
+import type { PlayedRun } from '../../workers/batch-progress.js';
 import type { PlayRequest } from '../../workers/protocol.js';
-import type { PlayedRun, WorkerClient } from '../../workers/worker-client.js';
+import type { WorkerClient } from '../../workers/worker-client.js';
 
 /** Plays one seed on fresh modules. */
 export async function playTestRun(
   client: WorkerClient,
-  spec: PlayRequest,
+  request: PlayRequest,
   seed: number,
 ): Promise<PlayedRun> {
-  const alone: PlayRequest = {
-    ...spec,
-    isolate: true,
-    keep: 'none',
-    fullLog: false,
-    live: undefined,
-  };
-  const played = await client.playOne(alone, { id: 'test', seed });
+  const played = await client.playOne(
+    { setup: request.setup, plan: request.plan },
+    { id: 'test', seed },
+  );
   if (played.record.verdict === 'aborted') throw new Interrupted();
   return played;
 }

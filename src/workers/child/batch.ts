@@ -1,220 +1,181 @@
-import type { Checkpoint } from '../../formats/recording.js';
-import { type Ending, isFailure, SCHEMA } from '../../formats/run-record.js';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { type Ending, type Fault, isFailure } from '../../formats/run-record.js';
 import { HOOK } from '../../play/call-state.js';
-import { CheckpointBudget, CheckpointList, takeCheckpoints } from '../../play/checkpoints.js';
-import { InputWriter } from '../../play/input-writer.js';
-import { StateSamples } from '../../play/observers/play-hash.js';
-import { Run, type RunSpec } from '../../play/run.js';
-import { realNow, realTimestamp } from '../../play/time/virtual-globals.js';
-import type { LoadedGame } from '../../runtimes/node/loaded-game.js';
-import { decode } from '../../state/encode.js';
-import { hash } from '../../state/hash.js';
-import { fitInstruments } from '../observers.js';
-import type { PlayRequest, RunKey, RunNotes } from '../protocol.js';
+import { CheckpointBudget } from '../../play/checkpoints.js';
+import { createObservers } from '../../play/observer.js';
+import { RecordingObserver } from '../../play/observers/record.js';
+import { Run } from '../../play/run.js';
+import { realNow, realTimestamp } from '../../play/time/real-clock.js';
+import type { LoadedGame, ModuleLoader } from '../../runtimes/node/loaded-game.js';
+import { OBSERVERS, type ObserverResults, type WorkerContext } from '../observers.js';
+import type { Batch, PlayRequest, RunKey, WorkerNotes } from '../protocol.js';
 import { toRecord } from '../to-record.js';
-import { queue, send } from './channel.js';
+import { channelOf, queue, send } from './channel.js';
 import type { GameLog } from './game-log.js';
+import type { SharedLimits } from './shared-limits.js';
 
 /** A run that is over within one of the supervisor's polls has its memory checked at its end. */
 const CHECK_MEMORY_AFTER_MS = 5;
+/** A person at a debugger may take any time. */
+const NO_LIMITS = { hangTimeoutS: 0, memoryMb: 0 };
 
-interface Playing {
-  spec: PlayRequest;
+interface ActiveRun {
+  batch: Batch;
   key: RunKey;
   run: Run;
-  notes: RunNotes;
-  log: InputWriter | undefined;
-  checkpoints: CheckpointList;
-  samples: StateSamples;
+  fresh: boolean;
+  recording: RecordingObserver | undefined;
+  results(): ObserverResults;
   startedAt: string;
   startMs: number;
 }
 
-/** The worker's hold on its supervisor. */
-export interface Guard {
-  /** Sets the limits for the runs of a spec or, with none, for evaluating the modules again. */
-  watch(spec?: PlayRequest): void;
-  checkMemory(): void;
-  /** Keeps memory that Runback holds from counting against the game. */
-  addOwnBytes(bytes: number): void;
-}
-
-/** Plays batches of runs, and reports each to the parent. */
+/** Plays batches of runs in a worker, and reports each run to the parent. */
 export class BatchRunner {
-  played = 0;
+  reportedRuns = 0;
   private readonly loaded: LoadedGame;
   private readonly gameLog: GameLog;
-  private readonly guard: Guard;
+  private readonly limits: SharedLimits;
+  private readonly onOverMemory: () => void;
   private readonly budget = new CheckpointBudget();
-  private playing: Playing | undefined;
-  /** A run that faulted may have left the modules halfway through a change. */
-  private spoiled = false;
-  private logBytes = 0;
+  private active: ActiveRun | undefined;
+  /** A fault may have left the modules halfway through a change, and an observer may have patched them. */
+  private modulesAreSpoiled = false;
+  private ownBytes = 0;
 
-  constructor(loaded: LoadedGame, gameLog: GameLog, guard: Guard) {
+  constructor(
+    loaded: LoadedGame,
+    gameLog: GameLog,
+    limits: SharedLimits,
+    onOverMemory: () => void,
+  ) {
     this.loaded = loaded;
     this.gameLog = gameLog;
-    this.guard = guard;
+    this.limits = limits;
+    this.onOverMemory = onOverMemory;
   }
 
-  async play(spec: PlayRequest, keys: RunKey[]): Promise<void> {
-    const { loaded, guard } = this;
+  async play(batch: Batch): Promise<void> {
+    const { loaded } = this;
     const { calls } = loaded;
-    guard.watch(spec);
-    const debug = spec.debug && (await import('../../runtimes/node/debugger.js'));
-    await debug?.attachDebugger(loaded);
-    calls.stopSeed(0);
-    calls.onEnter = spec.careful ? () => this.announce() : undefined;
-    for (const key of keys) {
-      const spies =
-        spec.exam?.spy &&
-        new (await import('../../runtimes/node/doctor/spies.js')).Spies(
-          loaded,
-          spec.exam,
-          key.seed,
-        );
-      if (spies || (!loaded.fresh && (spec.isolate !== false || this.spoiled))) {
-        guard.watch();
-        await (spies ? spies.load() : loaded.refresh());
-        calls.enter(HOOK.idle, 0);
-        guard.watch(spec);
-      } else if (!loaded.fresh) loaded.files.restore();
-      const playing = this.begin(spec, key, debug?.breakInside);
-      await playing.run.play();
-      if (realNow() - playing.startMs > CHECK_MEMORY_AFTER_MS) guard.checkMemory();
+    calls.onEnter = batch.announceCalls ? () => this.announceCall() : undefined;
+    for (const [index, key] of batch.keys.entries()) {
+      calls.runNumber = batch.firstRunNumber + index;
+      const active = await this.prepare(batch, key);
+      await active.run.play();
+      if (realNow() - active.startMs > CHECK_MEMORY_AFTER_MS && this.limits.isOverMemory())
+        this.onOverMemory();
       // A promise that the run rejected and left must surface now, and not in the next run.
-      calls.enter(HOOK.background, playing.run.tick);
+      calls.enter(HOOK.background, active.run.tick);
       await loaded.loop.settle();
       loaded.clock.reset();
-      if (spies && playing.notes.exam) playing.notes.exam.spied = spies.remove(playing.run.world);
-      this.report(playing);
-      // The modules may hold copies of the spies.
-      if (spies) this.spoiled = true;
-      if (calls.allStopped || (playing.notes.needsNewProcess && spec.isolate !== false)) break;
+      const { needsNewProcess } = this.report(active, false);
+      if (calls.allStopped || (needsNewProcess && batch.request.isolate !== false)) break;
     }
   }
 
   /** Reports the run under way with this ending, if there is one. The process must end next. */
   abandon(ending: Ending): boolean {
-    const { playing } = this;
-    if (!playing) return false;
-    playing.run.end(ending);
-    playing.notes.fatal = true;
-    this.report(playing);
+    const { active } = this;
+    if (!active) return false;
+    active.run.end(ending);
+    this.report(active, true);
     return true;
   }
 
-  private readonly countLogBytes = (bytes: number): void => {
-    this.logBytes += bytes;
-    this.guard.addOwnBytes(bytes);
+  private readonly countOwnBytes = (bytes: number): void => {
+    this.ownBytes += bytes;
+    this.limits.addOwnBytes(bytes);
   };
 
-  private announce(): void {
+  private announceCall(): void {
     const { hook, tick } = this.loaded.calls;
     if (hook !== 'idle') send('call', JSON.stringify({ hook, tick }));
   }
 
-  private begin(spec: PlayRequest, key: RunKey, breakInside?: (hook: unknown) => () => void) {
-    const { loaded } = this;
-    const { game } = loaded;
-    const notes: RunNotes = { fresh: loaded.fresh, earlierRuns: this.played++ };
-    const recorded = !spec.replay && spec.keep !== 'none';
-    const log = recorded || spec.hashInputs ? new InputWriter(this.countLogBytes) : undefined;
-    const checkpoints = new CheckpointList();
-    const runSpec: RunSpec = {
-      setup: { scenario: spec.scenario, seed: key.seed, options: spec.options },
-      limits: spec.limits,
-      from: spec.from && { tick: spec.from.tick, state: decode(spec.from.state) },
-      replay: spec.replay?.log,
-      until: spec.until,
-      skipMetrics: spec.skipMetrics,
-      record: log?.add,
-      ...fitInstruments({
-        spec,
-        notes,
-        game,
-        calls: loaded.calls,
-        describe: (error) => loaded.describe(error),
-      }),
-    };
-    if (recorded) runSpec.watchers?.push(takeCheckpoints(this.budget, checkpoints));
-    const samples = new StateSamples();
-    if (!spec.replay && !spec.from && !spec.exam)
-      runSpec.watchers?.push(samples.watcher(checkpoints, Boolean(spec.hashInputs)));
-    if (breakInside)
-      runSpec.beforeTick = breakAt(spec.debug?.breakAt, () => breakInside(game.tick));
+  private async prepare(batch: Batch, key: RunKey): Promise<ActiveRun> {
+    const { loaded, gameLog, limits, countOwnBytes } = this;
+    const { request } = batch;
+    const { seed } = key;
+    const context: WorkerContext = { loaded, seed, gameLog, countOwnBytes, sleep };
+    const { observers, results } = createObservers(
+      OBSERVERS,
+      request.observers ?? {},
+      channelOf,
+      context,
+    );
+    const loader = observers.find((observer) => 'loadModules' in observer) as
+      | ModuleLoader
+      | undefined;
+    const isDebugged = request.observers?.debug !== undefined;
 
-    loaded.fresh = false;
-    loaded.globals.setSeed(key.seed);
-    this.gameLog.begin(Boolean(spec.fullLog || spec.careful));
-    const run = new Run(game, runSpec, loaded);
+    limits.set(isDebugged ? NO_LIMITS : limits.forModules);
+    if (loader) await loader.loadModules();
+    else if (!loaded.fresh) {
+      if (request.isolate !== false || this.modulesAreSpoiled) await loaded.refresh();
+      else loaded.files.restore();
+    }
+    this.modulesAreSpoiled = loader !== undefined;
+    loaded.calls.enter(HOOK.idle, 0);
+    limits.set(isDebugged ? NO_LIMITS : request.setup.limits);
+
+    const isRecorded = !request.inputs && (request.keep ?? 'none') !== 'none';
+    const recording = isRecorded ? new RecordingObserver(this.budget, countOwnBytes) : undefined;
+    const { fresh } = loaded;
+    const all = recording ? [recording, ...observers] : observers;
+    const run = new Run(loaded.openSession(), request, seed, all);
+    gameLog.begin();
     const times = { startedAt: realTimestamp(), startMs: realNow() };
-    this.playing = { spec, key, run, notes, log, checkpoints, samples, ...times };
-    return this.playing;
+    this.active = { batch, key, run, fresh, recording, results, ...times };
+    return this.active;
   }
 
-  private report({
-    spec,
-    key,
-    run,
-    notes,
-    log,
-    checkpoints,
-    samples,
-    startedAt,
-    startMs,
-  }: Playing): void {
+  private report(active: ActiveRun, fatal: boolean): WorkerNotes {
+    const { batch, key, run, fresh, recording, startedAt, startMs } = active;
     const { loaded, gameLog } = this;
+    const { request } = batch;
     loaded.calls.enter(HOOK.idle, 0);
-    this.playing = undefined;
+    this.active = undefined;
     const tail = gameLog.end();
     const outcome = run.outcome();
     const { fault, verdict } = outcome;
-    this.spoiled = fault !== undefined;
-    const game = { name: loaded.game.name, ticksPerSecond: loaded.game.ticksPerSecond ?? null };
-    const record = toRecord({ spec, key, game, build: loaded.build.hash }, outcome, {
-      log: isFailure(verdict) ? tail : undefined,
-      startedAt,
-      durationMs: Math.round((realNow() - startMs) * 100) / 100,
-    });
-    const { scan } = notes;
-    if (scan?.error) scan.error = loaded.tidy(scan.error);
-    if (scan) [record.scan, notes.scan] = [scan, undefined];
-    record.startHash = samples.start;
-    if (spec.hashInputs && log) notes.inputsHash = hash([log.text() ?? key.id, samples.later]);
-    if (spec.plan) record.plan = { ...spec.plan, inputsHash: notes.inputsHash };
-    if (spec.shard) record.shard = { ...spec.shard, inputsHash: notes.inputsHash };
-    notes.timersFired = loaded.clock.fired || undefined;
-    notes.needsNewProcess = loaded.needsNewProcess || undefined;
-    notes.lookups = loaded.files.takeLookups();
-    const wanted = spec.keep === 'all' || (spec.keep === 'failures' && isFailure(verdict));
-    // Only the bot can meet its own fault again, and an error that nothing caught may be the bot's.
-    const botsFault = fault?.hook === 'bot' || (notes.fatal && fault?.kind === 'error');
-    // Memory runs out at no exact tick.
-    const replays = !botsFault && fault?.kind !== 'memory';
-    // A captured state needs the inputs that led to it, however the run went on.
-    const usable = !spec.replay && (replays || notes.captured !== undefined);
-    const logText = wanted && usable ? log?.text() : undefined;
-    this.countLogBytes(-this.logBytes);
-    (notes.fatal || spec.careful ? send : queue)(
-      'run',
-      JSON.stringify(notes),
-      JSON.stringify(record),
-      logText ? recordingText(key.id, logText, checkpoints.items) : '',
+    const durationMs = Math.round((realNow() - startMs) * 100) / 100;
+    this.modulesAreSpoiled ||= fault !== undefined;
+    const results = active.results();
+    const record = toRecord(
+      { request, key, game: run.game, build: loaded.build.hash },
+      outcome,
+      { log: isFailure(verdict) ? tail : undefined, startedAt, durationMs },
+      results,
     );
+    const notes: WorkerNotes = {
+      fresh,
+      earlierRuns: this.reportedRuns++,
+      fatal: fatal || undefined,
+      timersFired: loaded.clock.fired || undefined,
+      needsNewProcess: loaded.needsNewProcess || undefined,
+      lookups: loaded.files.takeLookups(),
+    };
+    // A captured state needs the inputs that led to it, however the run went on.
+    const isOfUse = replaysFromLog(fault, fatal) || results.capture !== undefined;
+    const recordingText = isOfUse && keeps(request, verdict) ? recording?.text(key.id) : undefined;
+    this.countOwnBytes(-this.ownBytes);
+    // The record holds the scan already.
+    const observed = JSON.stringify({ ...results, scan: undefined });
+    const sendRun = fatal || batch.announceCalls ? send : queue;
+    sendRun('run', JSON.stringify(notes), observed, JSON.stringify(record), recordingText ?? '');
+    return notes;
   }
 }
 
-/** The JSON of a `Recording`, around a log that is text already. */
-function recordingText(id: string, log: string, checkpoints: Checkpoint[]): string {
-  const rest = `"log":${log},"checkpoints":${JSON.stringify(checkpoints)}`;
-  return `{"schema":${SCHEMA},"id":${JSON.stringify(id)},${rest}}`;
+function keeps({ keep }: PlayRequest, verdict: string): boolean {
+  return keep === 'all' || (keep === 'failures' && isFailure(verdict));
 }
 
-function breakAt(wanted: number | undefined, setBreakpoint: () => () => void) {
-  let clear: (() => void) | undefined;
-  return (tick: number) => {
-    clear?.();
-    clear = tick === wanted ? setBreakpoint() : undefined;
-  };
+/**
+ * Only the bot can meet its own fault again, and an error that nothing caught may be the bot's.
+ * Memory runs out at no exact tick.
+ */
+function replaysFromLog(fault: Fault | undefined, fatal: boolean): boolean {
+  return fault?.hook !== 'bot' && !(fatal && fault?.kind === 'error') && fault?.kind !== 'memory';
 }

@@ -1,7 +1,9 @@
 import { writeSync } from 'node:fs';
-import { realNow } from '../../play/time/virtual-globals.js';
+import type { Channel } from '../../play/observer.js';
+import { realNow } from '../../play/time/real-clock.js';
 import { killWorker } from '../process-group.js';
-import { ANSWER_FD, type Answer } from '../protocol.js';
+import type { Answer } from '../protocol.js';
+import { ANSWER_FD } from '../supervision.js';
 
 /** Waking the parent for every short run would cost more than the run. */
 const MAX_WAIT_MS = 300;
@@ -20,6 +22,13 @@ export function queue(...answer: Answer): void {
 export function send(...answer: Answer): void {
   queue(...answer);
   flush();
+}
+
+export function channelOf(observer: string): Channel<unknown> {
+  return {
+    send: (message, json = '') => send('message', observer, JSON.stringify(message), json),
+    queue: (message, json = '') => queue('message', observer, JSON.stringify(message), json),
+  };
 }
 
 function flush(): void {

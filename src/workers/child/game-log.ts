@@ -3,14 +3,12 @@ import { Writable } from 'node:stream';
 import type { LogLine } from '../../formats/run-record.js';
 import type { CallState } from '../../play/call-state.js';
 import { LogTail } from '../log-tail.js';
-import { send } from './channel.js';
 
 /** Takes over `console` and the standard streams, and stamps what the game writes with its tick. */
 export class GameLog {
   onLine: ((line: LogLine) => void) | undefined;
   private readonly calls: CallState;
   private lines = new LogTail();
-  private live = false;
 
   constructor(calls: CallState) {
     this.calls = calls;
@@ -20,15 +18,13 @@ export class GameLog {
     Object.defineProperty(process, 'stderr', { value: stderr, configurable: true });
   }
 
-  /** `live` lines go to the parent at once, where they outlast this process and cost it no memory. */
-  begin(live: boolean): void {
+  begin(): void {
     this.lines = new LogTail();
-    this.live = live;
   }
 
-  /** Gives the last lines. */
+  /** Gives the last lines since `begin`. */
   end(): LogLine[] {
-    this.live = false;
+    this.onLine = undefined;
     return this.lines.toArray();
   }
 
@@ -49,6 +45,5 @@ export class GameLog {
     const line = { tick: this.calls.tick, level, text };
     this.lines.add(line);
     this.onLine?.(line);
-    if (this.live) send('log', JSON.stringify(line));
   }
 }

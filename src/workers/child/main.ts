@@ -4,28 +4,23 @@ import { fileError, RunbackError } from '../../errors.js';
 import { fromHookResult, invalidSnapshot } from '../../formats/parse-snapshot.js';
 import type { Fault } from '../../formats/run-record.js';
 import { describeGame, openMenu } from '../../game/catalogue.js';
-import { hooksOf } from '../../game/check-game.js';
 import type { Async } from '../../game/contract.js';
-import { DEFAULT_LIMITS, mergeLimits } from '../../game/limits.js';
+import { mergeLimits } from '../../game/limits.js';
 import { outlineGame } from '../../game/outline.js';
 import { renewOptions, resolveRequest } from '../../game/request.js';
 import { CallState, HOOK } from '../../play/call-state.js';
 import { describeError, type Explanation, faultEnding, formatStack } from '../../play/faults.js';
 import { ABORTED } from '../../play/judge.js';
+import { gameInfoOf } from '../../runtimes/node/hook-session.js';
 import { LoadedGame } from '../../runtimes/node/loaded-game.js';
 import { ValueError } from '../../state/json.js';
-import {
-  type Call,
-  type Calls,
-  describeEmergency,
-  type Emergency,
-  type Failure,
-  type PlayRequest,
-} from '../protocol.js';
+import type { Call, CallFailure, Calls } from '../protocol.js';
+import type { Emergency } from '../supervision.js';
+import { describeEmergency } from '../supervision.js';
 import { describeViewerFault } from '../viewer/protocol.js';
 import type { ReplaySession } from '../viewer/replay-session.js';
 import { BatchRunner } from './batch.js';
-import { die, send } from './channel.js';
+import { channelOf, die, send } from './channel.js';
 import { GameLog } from './game-log.js';
 import { RESCUE, SharedLimits } from './shared-limits.js';
 
@@ -45,12 +40,11 @@ const gameLog = new GameLog(calls);
 let loaded: LoadedGame;
 let replaySession: ReplaySession;
 let batches: BatchRunner | undefined;
-let loadLimits = DEFAULT_LIMITS;
 let betweenCalls = false;
 /** The size of the process when it last answered. */
 let answeredRss = process.memoryUsage.rss();
 
-// Between calls, a callback of the game's can still hang. This beat then stops.
+// Between calls, a callback of the game's can still hang. The count of calls then stops rising.
 setInterval(() => betweenCalls && calls.enter(HOOK.background, 0), 50);
 
 // Room for the game's frames below a deep library's.
@@ -61,22 +55,14 @@ const handlers: {
 } = {
   async load(build, configLimits) {
     // The game's own limits are not known until it has loaded.
-    loadLimits = mergeLimits(configLimits);
+    const loadLimits = mergeLimits(configLimits);
+    limits.forModules.hangTimeoutS = loadLimits.hangTimeoutS;
     limits.setBaseline();
     limits.set(loadLimits);
     loaded = new LoadedGame(build, calls, scratch);
-    batches = new BatchRunner(loaded, gameLog, {
-      watch,
-      checkMemory: () => limits.isOverMemory() && rescue('memory'),
-      addOwnBytes: (bytes) => limits.addOwnBytes(bytes),
-    });
+    batches = new BatchRunner(loaded, gameLog, limits, () => rescue('memory'));
     await loaded.refresh();
-    return {
-      name: loaded.game.name,
-      ticksPerSecond: loaded.game.ticksPerSecond ?? null,
-      isolate: loaded.game.isolate ?? true,
-      hooks: hooksOf(loaded.game),
-    };
+    return gameInfoOf(loaded.game);
   },
   describe: (scenario, configLimits) =>
     askGame(() => describeGame(loaded.game, scenario ?? undefined, configLimits)),
@@ -94,24 +80,17 @@ const handlers: {
     }
   },
   outline: (stored, configLimits) => askGame(() => outlineGame(loaded.game, stored, configLimits)),
-  async openReplay(spec) {
-    replaySession = new (await import('../viewer/replay-session.js')).ReplaySession(
-      loaded,
-      gameLog,
-      spec,
-      {
-        watch,
-        memory: limits,
-      },
-    );
+  async openReplay(request) {
+    const { ReplaySession } = await import('../viewer/replay-session.js');
+    replaySession = new ReplaySession(loaded, gameLog, limits, request);
     return null;
   },
-  overview: (taped) => replaySession.overview(taped, (tick) => send('progress', String(tick))),
+  overview: (cacheFrames) => replaySession.overview(cacheFrames, channelOf('progress')),
   reel: (request) => replaySession.reel(request),
   stateAt: (tick) => replaySession.stateAt(tick),
   parted: () => replaySession.parted,
-  async play(spec, runs) {
-    await batches?.play(spec, runs);
+  async play(batch) {
+    await batches?.play(batch);
     return null;
   },
 };
@@ -119,12 +98,6 @@ const handlers: {
 function hookRefused(problem: string, { frames }: Explanation): RunbackError {
   const where = frames[0] ? ` at ${frames[0].site}` : '';
   return invalidSnapshot(`the game's readSnapshot() failed${where}: ${loaded.tidy(problem)}`);
-}
-
-function watch(spec?: Pick<PlayRequest, 'limits' | 'debug'>): void {
-  // Outside a run, the memory holds what earlier runs left, and no one is to blame for it.
-  if (!spec) limits.set({ ...loadLimits, memoryMb: 0 });
-  else limits.set(spec.debug ? { hangTimeoutS: 0, memoryMb: 0 } : spec.limits);
 }
 
 /** Calls the game's `options`, `refuse` or `menus`, any of which may throw. */
@@ -152,7 +125,7 @@ async function answer({ name, args }: Call): Promise<void> {
     send('done', JSON.stringify(result));
   } catch (error) {
     calls.enter(HOOK.idle, 0);
-    const failure: Failure =
+    const failure: CallFailure =
       error instanceof RunbackError
         ? { kind: error.kind, message: error.message }
         : { message: String((error as Error).stack) };
@@ -161,13 +134,13 @@ async function answer({ name, args }: Call): Promise<void> {
   // The viewer keeps what `openReplay` brought.
   if (name !== 'openReplay') limits.addOwnBytes(-broughtBytes);
   answeredRss = process.memoryUsage.rss();
-  watch();
+  limits.set(limits.forModules);
   betweenCalls = true;
   calls.enter(HOOK.background, 0);
 }
 
-function fail(failure: Failure): void {
-  send('error', JSON.stringify({ ...failure, last: true } satisfies Failure));
+function fail(failure: CallFailure): void {
+  send('error', JSON.stringify({ ...failure, last: true } satisfies CallFailure));
   die();
 }
 
@@ -184,14 +157,14 @@ function abandon(kind: Fault['kind'], message: string, error: unknown): void {
     fail({ kind: 'file', message: describeViewerFault(ending) });
   const reported = batches?.abandon(ending);
   // Between runs, it is something that a finished run left behind. The parent starts another worker.
-  if (reported || batches?.played) die();
+  if (reported || batches?.reportedRuns) die();
   else
     fail({ kind: 'file', message: loaded.cannotLoad(message + formatStack(explanation)).message });
 }
 
-/** `beat` is the call that the supervisor saw. The game may have moved on since. */
-function rescue(emergency: Emergency, beat = calls.beat): void {
-  if (calls.hook === 'idle' || (emergency !== 'memory' && beat !== calls.beat)) return;
+/** `callCount` is the call that the supervisor saw. The game may have moved on since. */
+function rescue(emergency: Emergency, callCount = calls.callCount): void {
+  if (calls.hook === 'idle' || (emergency !== 'memory' && callCount !== calls.callCount)) return;
   if (emergency === 'stop') {
     batches?.abandon(ABORTED);
     die();

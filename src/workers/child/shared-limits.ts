@@ -6,6 +6,8 @@ export const RESCUE = 'runback.rescue';
 /** The limits that the supervisor enforces, in memory that both threads share. */
 export class SharedLimits {
   static readonly BYTES = 5 * Float64Array.BYTES_PER_ELEMENT;
+  /** These hold while the modules are evaluated. What earlier runs left in memory is nobody's fault. */
+  forModules = { hangTimeoutS: 0, memoryMb: 0 };
   private readonly cells: Float64Array;
 
   constructor(buffer: SharedArrayBuffer) {

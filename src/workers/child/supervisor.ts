@@ -4,16 +4,11 @@ import { Socket } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { workerData } from 'node:worker_threads';
 import { CallState } from '../../play/call-state.js';
+import type { LiveUpdate } from '../../play/observers/live.js';
 import { killWorker } from '../process-group.js';
-import {
-  type Alarm,
-  ANSWER_FD,
-  type Emergency,
-  type LiveUpdate,
-  type Order,
-  SUPERVISOR_FD,
-} from '../protocol.js';
 import { readLines } from '../read-lines.js';
+import type { Alarm, Emergency, Order } from '../supervision.js';
+import { ANSWER_FD, SUPERVISOR_FD } from '../supervision.js';
 import { RESCUE, SharedLimits } from './shared-limits.js';
 import { StuckTime } from './stuck-time.js';
 
@@ -42,50 +37,48 @@ readLines(orders, (line) => {
   const order: Order = JSON.parse(line);
   if ('agents' in order) calls.agentsWanted = order.agents;
   else if (order.stop === 'all') calls.stopAll();
-  else calls.stopSeed(order.stop);
+  else calls.stopRun(order.stop);
 });
 
 /** The inspector interrupts the game's thread where it stands, and runs the rescue on its stack. */
 async function raise(emergency: Emergency): Promise<void> {
-  const { beat, hook, tick, seed } = calls;
+  const { callCount, hook, tick, runNumber } = calls;
   const { Session } = await import('node:inspector/promises');
   const session = new Session();
   session.connectToMainThread();
-  const expression = `globalThis[Symbol.for("${RESCUE}")]("${emergency}", ${beat})`;
+  const expression = `globalThis[Symbol.for("${RESCUE}")]("${emergency}", ${callCount})`;
   await Promise.race([session.post('Runtime.evaluate', { expression }), sleep(RESCUE_WAIT_MS)]);
   session.disconnect();
-  if (calls.beat !== beat) return;
+  if (calls.callCount !== callCount) return;
   // Native code does not let the inspector in.
-  writeSync(SUPERVISOR_FD, JSON.stringify({ emergency, hook, tick, seed } satisfies Alarm));
+  writeSync(SUPERVISOR_FD, JSON.stringify({ emergency, hook, tick, runNumber } satisfies Alarm));
   die();
 }
 
-let lastBeat = -1;
+let lastCall = -1;
 let stuck = new StuckTime();
 let lastRss = process.memoryUsage.rss();
 let wasOwnWork = false;
-let toldBeat = -1;
+let reportedCall = -1;
 for (;;) {
   const before = performance.now();
   await sleep(POLL_MS);
-  const { beat, hook, isEncoding } = calls;
+  const { callCount, hook, isEncoding } = calls;
   // Capped, so that a suspended process or a sleeping machine is not taken for a hang.
   const elapsedMs = Math.min(performance.now() - before, 10 * POLL_MS);
-  if (beat === lastBeat && hook !== 'idle') stuck.add(elapsedMs);
+  if (callCount === lastCall && hook !== 'idle') stuck.add(elapsedMs);
   else stuck = new StuckTime();
-  lastBeat = beat;
+  lastCall = callCount;
   const rss = process.memoryUsage.rss();
   const isOwnWork = hook === 'idle' || isEncoding;
   if (isOwnWork || wasOwnWork || rss < lastRss) limits.addOwnGrowth(rss - lastRss);
   [lastRss, wasOwnWork] = [rss, isOwnWork];
   if (hook === 'idle') continue;
-  if (stuck.wallMs >= STOP_GRACE_MS && toldBeat !== beat) {
+  if (stuck.wallMs >= STOP_GRACE_MS && reportedCall !== callCount) {
     // A stuck run cannot say which one it is, and someone may want to stop it.
-    toldBeat = beat;
-    writeSync(
-      ANSWER_FD,
-      `live\t${JSON.stringify({ seed: calls.seed, tick: calls.tick } satisfies LiveUpdate)}\n`,
-    );
+    reportedCall = callCount;
+    const update: LiveUpdate = { runNumber: calls.runNumber, tick: calls.tick };
+    writeSync(ANSWER_FD, `message\tlive\t${JSON.stringify(update)}\t\n`);
   }
   const hangMs = limits.hangTimeoutS * 1000 * (isEncoding ? ENCODING_ALLOWANCE : 1);
   if (limits.isOverMemory()) await raise('memory');

@@ -2,7 +2,7 @@
 
 import { drawZones, readFrame } from '../../play/frames.js';
 import type { Run } from '../../play/run.js';
-import { realNow } from '../../play/time/virtual-globals.js';
+import { realNow } from '../../play/time/real-clock.js';
 import { FrameCacheWriter, type FrameChunk } from './frame-cache.js';
 
 /** Terrain may take this long over a whole run, and this share of the time besides. */
@@ -24,7 +24,7 @@ export class FrameCacher {
     const frame = readFrame(run);
     const now = realNow();
     const allowedMs = (TERRAIN.ms * run.tick) / lastTick + TERRAIN.share * (now - this.startMs);
-    if (run.game.terrain && run.tick > 0 && run.tick < lastTick && this.terrainMs > allowedMs)
+    if (run.has('terrain') && run.tick > 0 && run.tick < lastTick && this.terrainMs > allowedMs)
       recorder.add(frame);
     else {
       const terrains = {};

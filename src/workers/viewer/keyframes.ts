@@ -1,7 +1,7 @@
 // Saved states along a run, from which a viewer can reach any tick in a moment.
 
 import type { Run } from '../../play/run.js';
-import { realNow } from '../../play/time/virtual-globals.js';
+import { Stride } from '../../play/stride.js';
 
 export interface Keyframe {
   tick: number;
@@ -24,26 +24,28 @@ export class Keyframes {
   private apartMs = APART.leastMs;
   private thinned = 1;
   private chars = 0;
-  private last = { tick: 0, ms: realNow() };
+  private readonly stride = new Stride();
+  /** The time spent playing since the last keyframe. */
+  private playedMs = 0;
 
   takeIfDue(run: Run): void {
     const { tick } = run;
     if (tick < this.nextTick) return;
-    const elapsed = realNow() - this.last.ms;
-    const ticks = Math.max(1, tick - this.last.tick);
-    const due = elapsed >= this.apartMs;
-    const ticksLeft = Math.ceil((ticks * (due ? this.apartMs : this.apartMs - elapsed)) / elapsed);
-    this.nextTick = tick + Math.max(1, Math.min(ticksLeft, 4 * ticks));
+    const { elapsedMs } = this.stride;
+    this.playedMs += elapsedMs;
+    const due = this.playedMs >= this.apartMs;
+    this.nextTick = tick + this.stride.next(this.apartMs - (due ? 0 : this.playedMs), elapsedMs);
     if (!due) return;
     this.end(tick, run.hashState());
     const text = JSON.stringify(run.capture());
     this.list.push({ tick, text, leadsTo: { tick, hash: null } });
     this.chars += text.length;
     if (this.chars > MAX_CHARS) this.thin();
-    const costMs = realNow() - this.last.ms - elapsed;
+    const costMs = this.stride.elapsedMs;
     this.apartMs =
       this.thinned * Math.min(APART.mostMs, Math.max(APART.leastMs, APART.timesCost * costMs));
-    this.last = { tick, ms: realNow() };
+    this.playedMs = 0;
+    this.stride.begin();
   }
 
   /** Says where the last keyframe leads. */

@@ -2,16 +2,12 @@
 
 import type { GameEvent, LogLine } from '../../formats/run-record.js';
 import { tileOf, zoneOf } from '../../motion/sighting.js';
-import { readAgents } from '../../play/agents.js';
 import { BoundedList } from '../../play/bounded-list.js';
-import { HOOK } from '../../play/call-state.js';
 import { readZones } from '../../play/frames.js';
 import type { Run } from '../../play/run.js';
-import { realNow } from '../../play/time/virtual-globals.js';
 import type { Overview } from './protocol.js';
 
 const SAMPLES = 1000;
-const NEWS_EVERY_MS = 100;
 
 export class Overviewer {
   readonly log = new BoundedList<LogLine>(2500, 2500);
@@ -24,7 +20,6 @@ export class Overviewer {
   private readonly samples: { tick: number; metrics: Record<string, unknown> }[] = [];
   private readonly lastTick: number | undefined;
   private nextTick = 0;
-  private toldAt = realNow();
 
   constructor(lastTick: number | undefined) {
     this.lastTick = lastTick;
@@ -32,17 +27,16 @@ export class Overviewer {
 
   /** Gives the next tick that it wants. */
   sample(run: Run): number {
-    const { tick, game, world } = run;
+    const { tick, game } = run;
     if (tick < this.nextTick && tick !== this.lastTick) return this.nextTick;
     this.nextTick = tick + Math.max(1, Math.ceil((this.lastTick ?? 5 * tick) / SAMPLES));
-    run.enter(HOOK.metrics);
-    this.samples.push({ tick, metrics: { ...game.metrics?.(world) } });
-    const agents = readAgents(run);
+    this.samples.push({ tick, metrics: { ...(run.read.metrics() as object) } });
+    const agents = run.read.agents();
     for (const zone of readZones(run, agents)) this.zones.add(zone);
     for (const { team = '' } of agents) this.teams.add(team);
     for (const agent of agents.filter(({ still }) => !still)) {
       const tiles = this.heat.get(zoneOf(agent)) ?? new Map();
-      const tile = tileOf(agent, game.cellSize ?? 1);
+      const tile = tileOf(agent, game.cellSize);
       tiles.set(String(tile), [...tile, (tiles.get(String(tile))?.[2] ?? 0) + 1]);
       this.heat.set(zoneOf(agent), tiles);
     }
@@ -52,13 +46,6 @@ export class Overviewer {
   hear(event: GameEvent): void {
     this.events.push(event);
     if (event.type === 'milestone' || event.type === 'death') this.marks.push(event);
-  }
-
-  /** Whether it is time to tell of progress again. */
-  isNews(): boolean {
-    const due = realNow() - this.toldAt >= NEWS_EVERY_MS;
-    if (due) this.toldAt = realNow();
-    return due;
   }
 
   summarize(): Omit<Overview, 'ticks' | 'stateHash' | 'timeline'> {

@@ -8,8 +8,7 @@ import type { Frame, TerrainImage } from '../../play/frames.js';
 import type { Json } from '../../state/json.js';
 
 export interface ViewRequest {
-  setup: Setup;
-  limits: Limits;
+  setup: Setup & { limits: Limits };
   /** With none, the bot plays. */
   log?: InputLog;
   /** With none, as for a live run, it plays to its verdict. */

@@ -4,11 +4,15 @@ import { appendInputs, type InputLog } from '../../formats/recording.js';
 import type { GameEvent, Outcome } from '../../formats/run-record.js';
 import { BoundedList } from '../../play/bounded-list.js';
 import { HOOK } from '../../play/call-state.js';
+import type { Divergence } from '../../play/divergence.js';
+import { findDivergence, findDivergenceSoFar, hasWholeReports } from '../../play/divergence.js';
 import { drawZones, type Frame, readFrame, toTrail } from '../../play/frames.js';
-import type { RunSpec } from '../../play/run.js';
-import { realNow } from '../../play/time/virtual-globals.js';
+import type { Channel, Observer } from '../../play/observer.js';
+import { progress } from '../../play/observers/progress.js';
+import type { Verification } from '../../play/observers/verify.js';
+import { verify } from '../../play/observers/verify.js';
+import { realNow } from '../../play/time/real-clock.js';
 import type { LoadedGame } from '../../runtimes/node/loaded-game.js';
-import { decode } from '../../state/encode.js';
 import { cloneJson, type Json } from '../../state/json.js';
 import type { GameLog } from '../child/game-log.js';
 import type { SharedLimits } from '../child/shared-limits.js';
@@ -25,7 +29,6 @@ import {
   type ReelRequest,
   type ViewRequest,
 } from './protocol.js';
-import { ReplayVerifier } from './replay-verifier.js';
 
 /** Terrain is read again for a frame once the frames since have taken this many times as long. */
 const TERRAIN_PATIENCE = 1;
@@ -33,31 +36,24 @@ const TERRAIN_PATIENCE = 1;
 /** What keyframes, a tape and an overview may hold, none of which is the game's. */
 const VIEWER_BYTES = 512 * 2 ** 20;
 
-/** The viewer's hold on its supervisor. */
-interface Guard {
-  /** Sets the run's limits or, with no spec, those for evaluating the modules. */
-  watch(spec?: Pick<ViewRequest, 'limits'>): void;
-  memory: Pick<SharedLimits, 'setBaseline' | 'addOwnBytes'>;
-}
-
 export class ReplaySession {
   parted: Parted | null = null;
   private readonly loaded: LoadedGame;
   private readonly gameLog: GameLog;
   private readonly spec: ViewRequest;
-  private readonly guard: Guard;
+  private readonly limits: SharedLimits;
   private keyframes = new Keyframes();
   private cursor: Cursor | undefined;
   /** For the cursor, if that began at the seed. A keyframe is checked against such a play. */
-  private verifier: ReplayVerifier | undefined;
+  private verifier: Observer<Verification> | undefined;
   private events = new BoundedList<GameEvent>(0, 200);
   /** A failed run is opened at its end. */
   private lastState: Json | undefined;
   private problem: string | undefined;
 
-  constructor(loaded: LoadedGame, gameLog: GameLog, spec: ViewRequest, guard: Guard) {
-    this.guard = guard;
-    guard.memory.addOwnBytes(VIEWER_BYTES);
+  constructor(loaded: LoadedGame, gameLog: GameLog, limits: SharedLimits, spec: ViewRequest) {
+    this.limits = limits;
+    limits.addOwnBytes(VIEWER_BYTES);
     this.loaded = loaded;
     this.gameLog = gameLog;
     this.spec = { ...spec };
@@ -66,18 +62,19 @@ export class ReplaySession {
   /** Plays from end to end, and makes later seeks quick: with a tape, or else with keyframes. */
   async overview(
     taped: boolean,
-    onTick: (tick: number) => void,
-  ): Promise<Overview & { tape?: FrameChunk[] }> {
+    channel: Channel<number>,
+  ): Promise<Overview & { frameCache?: FrameChunk[] }> {
     const { spec } = this;
     const overviewer = new Overviewer(spec.lastTick);
     const log: InputLog = { ticks: [], inputs: [] };
-    const cursor = await this.restart(undefined, {
-      record: (tick, inputs) => appendInputs(log, tick, inputs),
+    const gatherer: Observer = {
       onEvent: (event) => overviewer.hear(event),
-      beforeTick(tick, inputs) {
+      onInputs(tick, inputs) {
+        if (!spec.log) appendInputs(log, tick, inputs);
         for (const input of inputs) overviewer.inputs.push({ tick, input: cloneJson(input) });
       },
-    });
+    };
+    const cursor = await this.restart(undefined, [gatherer, progress(true, channel)]);
     let cacher = taped ? new FrameCacher(spec.lastTick) : undefined;
     const keyframes = taped ? undefined : new Keyframes();
     this.gameLog.onLine = (line) => overviewer.log.push(line);
@@ -86,7 +83,6 @@ export class ReplaySession {
       if (!this.guarded(() => cacher?.take(run))) cacher = undefined;
       this.guarded(() => keyframes?.takeIfDue(run));
       if (run.tick === spec.lastTick) this.lastState = this.guarded(() => run.state());
-      if (overviewer.isNews()) onTick(run.tick);
       return cacher ? run.tick + 1 : Math.min(next, keyframes?.nextTick ?? Infinity);
     });
     this.gameLog.onLine = undefined;
@@ -103,7 +99,7 @@ export class ReplaySession {
       timeline,
       ...overviewer.summarize(),
       problem,
-      tape: cacher?.finish(),
+      frameCache: cacher?.finish(),
     };
   }
 
@@ -162,7 +158,7 @@ export class ReplaySession {
   }
 
   private async seek(tick: number, visitor: Visitor): Promise<Cursor> {
-    this.guard.watch(this.spec);
+    this.limits.set(this.spec.setup.limits);
     let { cursor } = this;
     const at = cursor && !cursor.outcome && cursor.run.tick <= tick ? cursor.run.tick : -1;
     const keyframe = this.keyframes.before(tick);
@@ -177,7 +173,8 @@ export class ReplaySession {
   }
 
   private verify(cursor: Cursor): void {
-    const found = this.parted ? undefined : this.verifier?.check(cursor);
+    const verification = this.parted ? undefined : this.verifier?.result?.();
+    const found = verification && checkCursor(cursor, this.spec, verification);
     if (!found) return;
     const { tick, lastGoodTick } = found;
     this.parted = { tick, lastGoodTick, timersFired: this.loaded.clock.fired };
@@ -199,32 +196,30 @@ export class ReplaySession {
 
   private async restart(
     keyframe: Keyframe | undefined,
-    extra: Partial<RunSpec> = {},
+    observers: Observer[] = [],
   ): Promise<Cursor> {
     const { loaded } = this;
-    const { setup, limits, log, lastTick } = this.spec;
-    this.guard.watch(this.spec);
+    const { setup, log, lastTick, checkpoints } = this.spec;
+    this.limits.set(setup.limits);
     await this.close();
     // The worlds of earlier plays may not have been collected yet.
-    this.guard.memory.setBaseline();
+    this.limits.setBaseline();
     if (!keyframe && !loaded.fresh) {
-      this.guard.watch();
+      this.limits.set(this.limits.forModules);
       await loaded.refresh();
       loaded.calls.enter(HOOK.idle, 0);
-      this.guard.watch(this.spec);
-    }
-    const isRecorded = this.spec.checkpoints !== undefined;
-    this.verifier = isRecorded && !keyframe ? new ReplayVerifier(this.spec) : undefined;
-    this.cursor = new Cursor(loaded, {
-      ...this.verifier?.hooks,
+      this.limits.set(setup.limits);
+    } else if (!loaded.fresh) loaded.clock.reset();
+    this.verifier = checkpoints && !keyframe ? verify({ checkpoints }) : undefined;
+    const request = {
       setup,
-      limits,
-      replay: log,
-      until: lastTick,
-      from: keyframe && { tick: keyframe.tick, state: decode(JSON.parse(keyframe.text)) },
-      onEvent: (event) => this.events.push(event),
-      ...extra,
-    });
+      inputs: log,
+      stop: lastTick === undefined ? undefined : { atTick: lastTick },
+      from: keyframe && { tick: keyframe.tick, state: JSON.parse(keyframe.text) },
+    };
+    const events: Observer = { onEvent: (event) => this.events.push(event) };
+    const all = [this.verifier ?? {}, events, ...observers];
+    this.cursor = new Cursor(loaded.openSession(), request, setup.seed, all);
     return this.cursor;
   }
 
@@ -237,4 +232,21 @@ export class ReplaySession {
       return undefined;
     }
   }
+}
+
+/** Holds a play from the seed against what was recorded, as far as the play has come. */
+function checkCursor(
+  { run, outcome }: Cursor,
+  { record, lastTick = 0 }: ViewRequest,
+  verify: Verification,
+): Divergence | undefined {
+  // A viewer stops short of most faults, so it reaches the recorded end only without one.
+  const reachesEnd = record && (record.fault?.kind ?? 'invariant') === 'invariant';
+  if (outcome && reachesEnd) return findDivergence(record, { outcome, verify, skipMetrics: true });
+  return findDivergenceSoFar(record && hasWholeReports(record) ? record : undefined, {
+    tick: run.tick,
+    observed: run.telemetry.summarize(),
+    verify,
+    endedEarly: outcome !== undefined && run.tick < lastTick,
+  });
 }

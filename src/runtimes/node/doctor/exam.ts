@@ -89,11 +89,15 @@ export interface Spied {
   unseen: CallSite[];
 }
 
-export interface Exam {
-  /** Watch the game's calls to the engine, from before its modules are evaluated. */
-  spy?: true;
-  /** Needs `spy`. */
+export interface SpySettings {
   nudge?: Nudge;
+  /** Calls in the last tick before this one get their stacks too. */
+  stopAt?: number;
+}
+
+export interface Exam {
+  /** Keep the bot's inputs. */
+  logInputs?: boolean;
   /** Hash the state at each tick that is a multiple of this. */
   hashEvery?: number;
   /** Sample the metrics each game second, and not only at the end. */
@@ -158,7 +162,6 @@ export interface Inspection {
 }
 
 export interface ExamNotes {
-  spied?: Spied;
   /** The bot's inputs. Empty in a replay. */
   log: InputLog;
   /** By tick. */

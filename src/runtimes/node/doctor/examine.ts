@@ -2,13 +2,13 @@
 
 import { appendInputs } from '../../../formats/recording.js';
 import type { ReportedHashes } from '../../../formats/run-record.js';
-import { HOOK } from '../../../play/call-state.js';
 import { ABORTED } from '../../../play/judge.js';
+import type { Observer as RunObserver } from '../../../play/observer.js';
 import type { Run } from '../../../play/run.js';
-import { realNow } from '../../../play/time/virtual-globals.js';
+import { realNow } from '../../../play/time/real-clock.js';
 import { hashWord } from '../../../state/hash.js';
 import type { Json } from '../../../state/json.js';
-import type { Instrument } from '../../../workers/observers.js';
+import type { HookSession } from '../hook-session.js';
 import { type Exam, type ExamNotes, emptyNotes } from './exam.js';
 import { inspector, OBSERVE } from './inspect.js';
 import { WorldComparison } from './lost-fields.js';
@@ -21,14 +21,13 @@ const MOST_VALUES = 2000;
 /** A page has no process, and is never timed. */
 const readUsage = globalThis.process?.cpuUsage;
 
-export const examine: Instrument = ({ spec: { exam, replay }, notes }) => {
-  if (!exam) return undefined;
+export function examine(exam: Exam): RunObserver<ExamNotes> {
   const { hashEvery, observe = [], observeEvery = 1, keepStates } = exam;
   const { stopAt = Infinity, stopAfterMs = Infinity, stopEvery = 1 } = exam;
   const seen: ExamNotes = { ...emptyNotes(), sampledMetrics: exam.sampleMetrics };
-  notes.exam = seen;
   if (exam.timed) return timedPlay(stopAt, seen);
-  const fittedMs = realNow();
+  let fittedMs = 0;
+  const reload = exam.reload && reloader(exam, exam.reload, seen);
   let startMs: number | undefined;
   /** These are taken before the end, whose extra sample of the metrics a longer play lacks. */
   let sums: ReportedHashes | undefined;
@@ -41,9 +40,12 @@ export const examine: Instrument = ({ spec: { exam, replay }, notes }) => {
   const isOverLimit = (sinceMs: number) =>
     realNow() - sinceMs > stopAfterMs || seen.log.ticks.length > MOST_INPUTS;
   return {
-    gate: exam.reload && reloader(exam, exam.reload, seen),
-    beforeTick: replay ? undefined : (tick, inputs) => appendInputs(seen.log, tick, inputs),
-    watch(run) {
+    result: () => seen,
+    onStart() {
+      fittedMs = realNow();
+    },
+    onInputs: exam.logInputs ? (tick, inputs) => appendInputs(seen.log, tick, inputs) : undefined,
+    onTick(run) {
       const { tick } = run;
       const isHashed = hashEvery !== undefined && tick % hashEvery === 0;
       sums = run.telemetry.reported.hashes();
@@ -60,11 +62,12 @@ export const examine: Instrument = ({ spec: { exam, replay }, notes }) => {
         seen.reports[tick] = run.telemetry.reportedAt(tick);
       }
       save(run);
+      reload?.(run);
       const mayStop = stopAfterMs < Infinity && tick % stopEvery === 0;
       if (tick >= stopAt || (mayStop && isOverLimit(startMs))) run.end(ABORTED);
       return tick + 1;
     },
-    atEnd(run) {
+    onEnd(run) {
       const last = run.telemetry.reportedAt(run.tick);
       noteReported(run);
       seen.lastMetrics = hashWord(last.metrics ?? {});
@@ -72,16 +75,17 @@ export const examine: Instrument = ({ spec: { exam, replay }, notes }) => {
       if (exam.keepValues) seen.values = firstValues(run.state());
     },
   };
-};
+}
 
 /** Watches next to nothing, so that the play costs what it does in a plan. */
-function timedPlay(stopAt: number, seen: ExamNotes): ReturnType<Instrument> {
+function timedPlay(stopAt: number, seen: ExamNotes): RunObserver<ExamNotes> {
   return {
-    watch(run) {
+    result: () => seen,
+    onTick(run) {
       if (run.tick >= stopAt) run.end(ABORTED);
       return stopAt;
     },
-    atEnd() {
+    onEnd() {
       const { user, system } = readUsage();
       seen.processorMs = (user + system) / 1000;
     },
@@ -91,19 +95,22 @@ function timedPlay(stopAt: number, seen: ExamNotes): ReturnType<Instrument> {
 function reloader({ restore }: Exam, when: NonNullable<Exam['reload']>, seen: ExamNotes) {
   const { every, first, last } = when;
   async function reload(run: Run): Promise<void> {
-    const original = run.world;
-    seen.pendingTimers = run.clock.pending;
-    await run.reload();
+    const session = run.session as HookSession;
+    const original = session.world;
+    seen.pendingTimers = session.clock.pending;
+    await session.reload(run.capture());
     if (!restore) return;
     // Comparing two large worlds is slow, and is not the game hanging.
-    run.enter(HOOK.idle);
-    const comparison = new WorldComparison(original, run.world);
+    run.beginOwnWork();
+    const comparison = new WorldComparison(original, session.world);
     seen.lost = comparison.fields;
-    run.world = comparison.restore(restore === 'all' ? seen.lost.map((it) => it.pattern) : restore);
+    session.world = comparison.restore(
+      restore === 'all' ? seen.lost.map((it) => it.pattern) : restore,
+    );
   }
   return (run: Run) =>
     run.tick >= first && run.tick <= last && (run.tick - first) % every === 0
-      ? reload(run)
+      ? run.interrupt(() => reload(run))
       : undefined;
 }
 

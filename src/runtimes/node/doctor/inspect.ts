@@ -1,27 +1,17 @@
 // Calls the hooks that only look, holds their results to the contract, and times them.
 import { zoneOf } from '../../../motion/sighting.js';
-import { readAgents, readTerrain } from '../../../play/agents.js';
-import { HOOK } from '../../../play/call-state.js';
-import { wrongResult } from '../../../play/hook-results.js';
 import type { Run } from '../../../play/run.js';
 import { TelemetryLog } from '../../../play/telemetry.js';
-import { realNow } from '../../../play/time/virtual-globals.js';
+import { realNow } from '../../../play/time/real-clock.js';
 import { compileIgnore } from '../../../state/ignore.js';
 import { describeValue } from '../../../state/json.js';
+import type { HookSession } from '../hook-session.js';
 import type { ExamNotes, Inspection, Observer } from './exam.js';
 import { findJsonLosses, findUnseen } from './odd-values.js';
 import { fieldsOf } from './world-walk.js';
 
 /** Of a map's width, and of its height, this many tiles are read. */
 const TILES_PER_SIDE = 16;
-
-function readZones(run: Run): string[] {
-  if (!run.game.zones) return [];
-  run.enter(HOOK.zones);
-  const zones: unknown = run.game.zones(run.world);
-  if (Array.isArray(zones) && zones.every((zone) => typeof zone === 'string')) return zones;
-  throw wrongResult('zones()', zones, 'a list of names');
-}
 
 /** From the first to the last, where a mistake by one shows. */
 function spread(size: number): number[] {
@@ -32,20 +22,19 @@ function spread(size: number): number[] {
 /** `others` are the hooks in use beside this one: any other may be known to fail. */
 export const OBSERVE: Record<Observer, (run: Run, others: Observer[]) => unknown> = {
   fingerprint: (run) => run.checkpointHash(),
-  agents: readAgents,
-  zones: readZones,
+  agents: (run) => run.read.agents(),
+  zones: (run) => run.read.zones(),
   metrics(run) {
-    run.enter(HOOK.metrics);
-    new TelemetryLog().noteMetrics(run.game.metrics?.(run.world), run.tick);
+    new TelemetryLog().noteMetrics(run.read.metrics(), run.tick);
   },
   terrain(run, others) {
     const zones = new Set([
-      ...(others.includes('zones') ? readZones(run) : []),
-      ...(others.includes('agents') ? readAgents(run).map(zoneOf) : []),
+      ...(others.includes('zones') ? run.read.zones() : []),
+      ...(others.includes('agents') ? run.read.agents().map(zoneOf) : []),
     ]);
-    if (zones.size === 0 && !run.game.zones && !run.game.agents) zones.add('main');
+    if (zones.size === 0 && !run.has('zones') && !run.has('agents')) zones.add('main');
     for (const zone of zones) {
-      const terrain = readTerrain(run, zone);
+      const terrain = run.read.terrain(zone);
       if (!terrain) continue;
       for (const y of spread(terrain.height))
         for (const x of spread(terrain.width)) terrain.tileAt(x, y);
@@ -88,21 +77,19 @@ export function inspector(hooks: Observer[], notes: ExamNotes, share = 0.5) {
     });
     if (seen.costs.length < MOST_COSTS) seen.costs.push({ observe, hash: hashMs, checkpoint });
     if (hooks.includes('agents')) seen.oddBar ??= findOddBar(run);
-    if (!first) seen.unmatched = run.game.ignore ?? [];
+    if (!first) seen.unmatched = run.game.ignore;
     first ??= { state, fingerprint };
     changed.state ||= state !== first.state;
     changed.fingerprint ||= fingerprint !== first.fingerprint;
     const text = JSON.stringify(run.capture());
     seen.bytes = Math.max(seen.bytes, Buffer.byteLength(text));
-    run.enter(HOOK.save);
-    const saved = run.game.save(run.world);
+    const saved = run.read.state('save');
     // Searching a large world is slow, and is not the game hanging.
-    run.enter(HOOK.idle);
-    findUnseen(run.world, saved, seen.unseen);
+    run.beginOwnWork();
+    findUnseen((run.session as HookSession).world, saved, seen.unseen);
     findJsonLosses(saved, compileIgnore(run.game.ignore), seen.jsonLosses);
     if (seen.unmatched.length === 0) return;
-    run.enter(HOOK.save);
-    const states = [saved, fingerprinted && run.game.fingerprint?.(run.world)];
+    const states = [saved, fingerprinted && run.read.state('fingerprint')];
     seen.unmatched = seen.unmatched.filter(
       (path) => !states.some((it) => has(it, path.split('.'))),
     );
@@ -115,7 +102,8 @@ export function inspector(hooks: Observer[], notes: ExamNotes, share = 0.5) {
 }
 
 function findOddBar(run: Run): Inspection['oddBar'] {
-  const odd = readAgents(run)
+  const odd = run.read
+    .agents()
     .flatMap(({ bars = {} }) => Object.entries(bars))
     .find(([, share]) => !(typeof share === 'number' && share >= 0 && share <= 1));
   return odd && { name: odd[0], value: describeValue(odd[1]) };

@@ -4,7 +4,8 @@ import os from 'node:os';
 import { createRandom } from '../../../game/random.js';
 import { HOOK } from '../../../play/call-state.js';
 import type { LoadedGame } from '../loaded-game.js';
-import { type CallSite, type Exam, MATH_CALLS, type Nudgeable, type Spied } from './exam.js';
+import type { Nudge, SpySettings } from './exam.js';
+import { type CallSite, MATH_CALLS, type Nudgeable, type Spied } from './exam.js';
 import { spyOnLocale, spyOnTimeZone } from './locale-spies.js';
 import { type Comparator, isExact, mergeSort, moveLastBit, otherClock } from './nudges.js';
 import { Patches } from './patches.js';
@@ -30,7 +31,8 @@ const UNSEEDED: [prefix: string, owner: object, names: string[]][] = [
 
 export class Spies {
   private readonly loaded: LoadedGame;
-  private readonly exam: Exam;
+  private readonly nudge: Nudge | undefined;
+  private readonly stopAt: number | undefined;
   private readonly seed: number;
   private spareModules = false;
   private counts: Spied['counts'] = {};
@@ -41,9 +43,10 @@ export class Spies {
   private firstNudged: Sighting | undefined;
   private readonly patches = new Patches();
 
-  constructor(loaded: LoadedGame, exam: Exam, seed: number) {
+  constructor(loaded: LoadedGame, { nudge, stopAt }: SpySettings, seed: number) {
+    this.stopAt = stopAt;
     this.loaded = loaded;
-    this.exam = exam;
+    this.nudge = nudge;
     this.seed = seed;
   }
 
@@ -154,7 +157,7 @@ export class Spies {
     if (this.loaded.calls.hookIndex === HOOK.idle) return undefined;
     const index = this.counts[call] ?? 0;
     this.counts[call] = index + 1;
-    const { nudge } = this.exam;
+    const { nudge } = this;
     if (!nudge?.calls.includes(call) || index < nudge.from) return undefined;
     if (this.spareModules && this.loaded.calls.hookIndex === HOOK.module) return undefined;
     this.firstNudged ??= this.sight(call);
@@ -163,11 +166,11 @@ export class Spies {
 
   private noteSites(owner: object, name: string, call: string, sightings: Sighting[]): void {
     const { calls } = this.loaded;
-    const lastTick = (this.exam.stopAt ?? Infinity) - 1;
+    const lastTick = (this.stopAt ?? Infinity) - 1;
     const left = { early: MAX_STACKS, late: MAX_STACKS };
     this.patches.wrap(owner, name, (real, self, args) => {
       const part = calls.tick < lastTick ? 'early' : 'late';
-      if (!this.exam.nudge && left[part]-- > 0) sightings.push(this.sight(call));
+      if (!this.nudge && left[part]-- > 0) sightings.push(this.sight(call));
       return real.apply(self, args);
     });
   }

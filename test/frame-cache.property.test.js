@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { readTape, TapeRecorder } from '../src/workers/viewer/frame-cache.ts';
+import { FrameCacheWriter, readFrameCache } from '../src/workers/viewer/frame-cache.ts';
 import { check } from './support/seeded.js';
 
 const rarely = (usual, other) => fc.oneof({ arbitrary: fc.constant(usual), weight: 6 }, other);
@@ -29,7 +29,7 @@ const agent = fc.record({
 });
 const scenes = fc.array(fc.array(agent, { maxLength: 3 }), { minLength: 1, maxLength: 30 });
 
-test('a tape gives back the frames that went in, across its stretches', () => {
+test('a frame cache gives back the frames that went in, across its chunks', () => {
   const request = fc.record({
     from: fc.nat(2200),
     count: fc.integer({ min: 1, max: 40 }),
@@ -44,7 +44,7 @@ test('a tape gives back the frames that went in, across its stretches', () => {
         progress: tick,
         agents: casts[tick % casts.length],
       });
-      const recorder = new TapeRecorder();
+      const recorder = new FrameCacheWriter();
       for (let tick = 0; tick <= lastTick; tick++) {
         const drawn = {
           terrain: { main: `key${tick}` },
@@ -61,7 +61,9 @@ test('a tape gives back the frames that went in, across its stretches', () => {
         expected.terrains[`key${drawnAt}`] = { width: drawnAt };
         if (at === lastTick) break;
       }
-      expect(readTape(recorder.finish(), lastTick, { from, count, stride })).toEqual(expected);
+      expect(readFrameCache(recorder.finish(), lastTick, { from, count, stride })).toEqual(
+        expected,
+      );
     }),
     60,
   );

@@ -1,15 +1,9 @@
-// Calls `agents`, `zones` and `terrain`, and holds their results to the contract.
-import type { Agent, Terrain } from '../game/contract.js';
+// Holds what `agents` returns to the contract.
+import type { Agent } from '../game/contract.js';
 import { describeValue, isObject } from '../state/json.js';
-import { HOOK } from './call-state.js';
 import { ContractError, wrongResult } from './hook-results.js';
-import type { Run } from './run.js';
 
-/** None for a game with no `agents` hook. */
-export function readAgents(run: Run): Agent[] {
-  if (!run.game.agents) return [];
-  run.enter(HOOK.agents);
-  const given: unknown = run.game.agents(run.world);
+export function checkAgents(given: unknown): Agent[] {
   if (typeof given !== 'object' || given === null || !(Symbol.iterator in given)) {
     throw wrongResult('agents()', given, 'a list of { id, x, y }');
   }
@@ -65,33 +59,4 @@ function wrongAgent(value: unknown, path: string, expected: string): ContractErr
   return new ContractError(
     `agents() returned ${describeValue(value)} at ${path}, which must be ${expected}`,
   );
-}
-
-/** Its `tileAt` is checked too, and is never asked about a tile outside the map. */
-export interface CheckedTerrain extends Omit<Terrain, 'tileAt'> {
-  tileAt(x: number, y: number): string | undefined;
-}
-
-export function readTerrain(run: Run, zone: string): CheckedTerrain | undefined {
-  if (!run.game.terrain) return undefined;
-  run.enter(HOOK.terrain);
-  const terrain = run.game.terrain(run.world, zone);
-  if (terrain === undefined || terrain === null) return undefined;
-  const { width, height, blocked, colors } = terrain;
-  const sized = [width, height].every((size) => Number.isInteger(size) && size >= 0);
-  if (!sized || typeof terrain.tileAt !== 'function' || !Array.isArray(blocked ?? [])) {
-    throw wrongResult(
-      'terrain()',
-      terrain,
-      '{ width, height, tileAt(x, y) }, with any `blocked` as a list',
-    );
-  }
-  const tileAt = (x: number, y: number) => {
-    if (x < 0 || y < 0 || x >= width || y >= height) return undefined;
-    run.enter(HOOK.terrain);
-    const kind: unknown = terrain.tileAt(x, y);
-    if (typeof kind === 'string') return kind;
-    throw wrongResult(`terrain().tileAt(${x}, ${y})`, kind, "the tile's kind, as text");
-  };
-  return { width, height, blocked, colors, tileAt };
 }

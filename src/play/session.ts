@@ -1,0 +1,80 @@
+// What a run needs of a game, whichever runtime the game's code runs in.
+import type { Agent, Async, Game, Setup, Status, Terrain } from '../game/contract.js';
+import type { Json } from '../state/json.js';
+import type { CallState } from './call-state.js';
+import type { Explanation } from './faults.js';
+
+/** What is known of a game without playing it. */
+export interface GameInfo {
+  name: string;
+  ticksPerSecond: number | null;
+  cellSize: number;
+  ignore: string[];
+  /** False if the game promises to need no fresh modules. */
+  isolate: boolean;
+  /** The keys of the contract that the game sets. */
+  hooks: (keyof Game)[];
+}
+
+/** A saved state to begin from, in place of a new world. It is encoded. */
+export interface SavedState {
+  tick: number;
+  state: Json;
+}
+
+/** Its `tileAt` gives undefined outside the map. */
+export interface CheckedTerrain extends Omit<Terrain, 'tileAt'> {
+  tileAt(x: number, y: number): string | undefined;
+}
+
+/** What can be read of the world at a session's tick. A missing hook reads as empty. */
+export interface WorldReader {
+  status(): Status;
+  /** The name of the first invariant that is false. */
+  brokenInvariant(): string | undefined;
+  /** The state as the game gives it, which the run then encodes and hashes. */
+  state(hook: 'save' | 'fingerprint'): unknown;
+  metrics(): unknown;
+  agents(): Agent[];
+  zones(): string[];
+  terrain(zone: string): CheckedTerrain | undefined;
+  diagnostics(): Json;
+}
+
+/** The run's side of `GameSession.advance`. */
+export interface TickListener {
+  /** Gives the inputs for the call of `tick` that starts at the session's tick. */
+  inputs(): Async<Json[]>;
+  emit(type: string, data?: unknown): void;
+  /** Judges and observes the session's tick. False ends this call of `advance`. */
+  onTick(): boolean;
+  /**
+   * The latest tick at which `onTick` must be called next. A runtime for which that call is costly may
+   * skip it until then, for as long as the status stays the same and the invariants hold.
+   */
+  untilTick(): number;
+}
+
+/** The runtime's part in reporting a fault. */
+export interface FaultSource {
+  /** Says which call into the game is under way. */
+  calls: CallState;
+  explain(error: unknown): Explanation;
+  /** Takes what belongs to this machine, such as a build's path, out of a message. */
+  tidy(message: string): string;
+}
+
+/** One world of a game, from its making to its end. An error that a method throws is the game's fault. */
+export interface GameSession {
+  readonly game: GameInfo;
+  readonly faults: FaultSource;
+  readonly read: WorldReader;
+  readonly tick: number;
+  /** Whether there is a world to read. */
+  readonly isOpen: boolean;
+  open(setup: Setup, from?: SavedState): Promise<void>;
+  advance(listener: TickListener): Promise<void>;
+  /** The inputs that the game's own bot gives at this tick. */
+  askBot(): Async<Json[]>;
+  close(): Promise<void>;
+}

@@ -1,0 +1,24 @@
+// What a parent and a worker's supervisor thread say to each other, while the game may be stuck.
+import type { Limits } from '../game/limits.js';
+import type { HookCall } from '../play/faults.js';
+
+export const ANSWER_FD = 4;
+/** It carries both ways. Its closing tells the supervisor that the parent is gone. */
+export const SUPERVISOR_FD = 5;
+
+/** Each goes to the supervisor on a line of its own. `stop` takes a run's number. */
+export type Order = { stop: 'all' | number } | { agents: boolean };
+
+export type Emergency = 'hang' | 'memory' | 'stop';
+
+/** The supervisor sends this before it kills a worker whose game thread does not answer. */
+export interface Alarm extends HookCall {
+  emergency: Emergency;
+  runNumber: number;
+}
+
+export function describeEmergency(emergency: 'hang' | 'memory', limits: Partial<Limits>): string {
+  return emergency === 'hang'
+    ? `did not return within ${limits.hangTimeoutS} s (hangTimeoutS)`
+    : `passed the memory limit of ${limits.memoryMb} MB (memoryMb)`;
+}
