@@ -89,6 +89,14 @@ test('a plan has one rate at any pace, and no run sees the timers or ids of anot
   );
 });
 
+test("a game's own promises settle at the same ticks at any pace", async () => {
+  const chain = `if (world.count++ === 0) (async () => { for (let hop = 0; hop < 5; hop++) await null; world.notes.push(world.count); })();`;
+  const folder = project(noting('', `tick(world) { ${chain} },`));
+  const { diagnostics } = await played(folder);
+  expect(diagnostics).toHaveLength(1);
+  expect((await played(folder, '--pace 5')).diagnostics).toEqual(diagnostics);
+});
+
 test('a frame comes once a tick, and timers with no delay cannot hold up a tick', async () => {
   const folder = project(
     game(`

@@ -1,4 +1,4 @@
-// Which call into the game is under way. It lives in a typed array, so that a supervising thread
+// This state says which call into the game is under way. It is a typed array, so that the supervisor
 // can read it while the game is stuck, and writing it costs almost nothing.
 import { HOOKS, type Hook } from '../game/hooks.js';
 
@@ -19,7 +19,7 @@ const ENCODING_CALL = 7;
 export class CallState {
   static readonly BYTES = 8 * Int32Array.BYTES_PER_ELEMENT;
   private readonly cells: Int32Array;
-  /** Hears of every call before it is made. */
+  /** This listener is told of every call before it is made. */
   onEnter: (() => void) | undefined;
 
   constructor(buffer: ArrayBufferLike = new ArrayBuffer(CallState.BYTES)) {
@@ -43,7 +43,7 @@ export class CallState {
     return this.cells[ENCODING_CALL] === this.cells[CALL_COUNT];
   }
 
-  /** It rises with every call, so a supervisor can tell a stuck call from many quick ones. */
+  /** The count rises with every call, so a supervisor can tell a stuck call from many quick ones. */
   get callCount(): number {
     return this.cells[CALL_COUNT] as number;
   }

@@ -8,7 +8,7 @@ export function checkAgents(given: unknown): Agent[] {
     throw wrongResult('agents()', given, 'a list of { id, x, y }');
   }
   const ids = new Set<unknown>();
-  // Copied, since a generator may hand out one object again and again.
+  // Each agent is copied, since a generator may hand out one object again and again.
   return Array.from(given as Iterable<unknown>, (item, index) => {
     const agent = toAgent(item, index);
     if (ids.add(agent.id).size <= index) {

@@ -5,7 +5,7 @@ import { realNow } from './time/real-clock.js';
 const SHARE_OF_TIME = 0.01;
 const MAX_CHECKPOINTS = 2048;
 
-/** Time that may still go to checkpoints. One serves many runs, so short runs share the cost. */
+/** A budget limits the time that goes to checkpoints. Many runs share one, so short runs share the cost. */
 export class CheckpointBudget {
   private creditMs = 0;
 
@@ -13,7 +13,7 @@ export class CheckpointBudget {
     this.creditMs = Math.min(0, this.creditMs + simulatedMs * SHARE_OF_TIME);
   }
 
-  /** Simulation time until the next checkpoint is affordable. */
+  /** The next checkpoint is affordable after this much time of playing. */
   get waitMs(): number {
     return -this.creditMs / SHARE_OF_TIME;
   }
@@ -28,7 +28,7 @@ export class CheckpointBudget {
 /** Keeps a list evenly spread and bounded, however long the run. */
 export class CheckpointList {
   items: Checkpoint[] = [];
-  /** The next one is wanted no sooner than this. */
+  /** The next checkpoint is wanted no sooner than this. */
   nextTick = 0;
   private gap: number;
 

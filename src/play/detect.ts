@@ -16,7 +16,7 @@ export function windowTicks(
   return Math.max(2, secondsToTicks(windowS, ticksPerSecond ?? 1));
 }
 
-/** `blocked` and `cluster`, in the state at this tick. */
+/** Finds `blocked` and `cluster`, which need only the state at this tick. */
 export function findStandingIn(run: Run, settings: MotionSettings): Finding[] {
   const agents = run.read.agents();
   const terrains = new Map<string, CheckedTerrain | undefined>();
@@ -60,7 +60,7 @@ export interface MapExcerpt {
   zone: string;
   /** The tile at the top left. */
   origin: Tile;
-  /** Tile kinds by row. Null outside the map, or where the game has no `terrain`. */
+  /** Each row holds tile kinds. A kind is null outside the map, or if the game has no `terrain`. */
   rows: (string | null)[][];
   blocked: string[];
   /** Every agent in view. */

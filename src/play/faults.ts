@@ -3,16 +3,16 @@ import type { Hook } from '../game/hooks.js';
 import { describeValue, isObject } from '../state/json.js';
 import { ContractError } from './hook-results.js';
 
-export interface Frame {
+export interface StackFrame {
   name: string;
-  /** `file:line:column` */
+  /** A site is written as `file:line:column`. */
   site: string;
 }
 
-/** What the host can add to an error: only it has the source map and the build's files. */
+/** The runtime explains an error, since only it has the source map and the build's files. */
 export interface Explanation {
-  /** The game's own frames, innermost first. */
-  frames: Frame[];
+  /** These are the game's own frames, innermost first. */
+  frames: StackFrame[];
   advice?: string;
 }
 
@@ -34,7 +34,7 @@ export function describeError(error: unknown): string {
 }
 
 /** The innermost frame in the user's own files says more than one deep in a library. */
-function ownFrame(frames: Frame[]): Frame | undefined {
+function ownFrame(frames: StackFrame[]): StackFrame | undefined {
   return frames.find((frame) => !frame.site.includes('node_modules/')) ?? frames[0];
 }
 
@@ -47,10 +47,10 @@ export function formatStack({ frames, advice }: Explanation): string {
 
 /** An error's message, with its stack in the game's source. */
 export function describeWithStack(
-  source: { explain(error: unknown): Explanation; tidy(message: string): string },
+  source: { explain(error: unknown): Explanation; relativize(message: string): string },
   error: unknown,
 ): string {
-  return source.tidy(describeError(error)) + formatStack(source.explain(error));
+  return source.relativize(describeError(error)) + formatStack(source.explain(error));
 }
 
 export function faultEnding(
@@ -79,7 +79,7 @@ export function faultEnding(
   };
 }
 
-/** Lines may have moved since, and memory runs out at no exact tick. */
+/** Sites are not compared, since lines may have moved. Memory runs out at no exact tick. */
 export function sameFault(a: Fault | undefined, b: Fault | undefined): boolean {
   if (!a || !b) return a === b;
   if (a.kind !== b.kind) return false;

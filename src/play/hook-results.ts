@@ -64,7 +64,7 @@ function badStatus(key: string, value: unknown): ContractError {
   );
 }
 
-/** `source` leads the message: "bot() returned". */
+/** An error's message starts with `source`, such as "bot() returned". */
 export function copyResult(value: unknown, source: string, root: string): Json {
   try {
     return copyJson(value);

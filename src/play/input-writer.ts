@@ -5,7 +5,7 @@ const CHUNK_CHARS = 1 << 16;
 const MAX_BYTES = 2 ** 28;
 
 /** One JSON array, written as it grows. Text takes a fraction of the memory that objects would. */
-class Column {
+class JsonArrayWriter {
   private readonly chunks: Uint8Array[] = [];
   private tail: string[] = [];
   private tailChars = 0;
@@ -29,9 +29,9 @@ class Column {
 
 /** Writes a run's inputs as the JSON text of an `InputLog`. */
 export class InputWriter {
-  private columns: { ticks: Column; inputs: Column } | undefined = {
-    ticks: new Column(),
-    inputs: new Column(),
+  private columns: { ticks: JsonArrayWriter; inputs: JsonArrayWriter } | undefined = {
+    ticks: new JsonArrayWriter(),
+    inputs: new JsonArrayWriter(),
   };
   private bytes = 0;
   private readonly onGrowth: (bytes: number) => void;
@@ -53,7 +53,7 @@ export class InputWriter {
     if (this.bytes > MAX_BYTES) this.columns = undefined;
   };
 
-  /** Undefined if the log grew too long to keep. */
+  /** The text is undefined if the log grew too long to keep. */
   text(): string | undefined {
     return this.columns && `{"ticks":${this.columns.ticks},"inputs":${this.columns.inputs}}`;
   }

@@ -28,7 +28,7 @@ class Grace {
   }
 }
 
-/** The verdicts below the faults. It must be shown each tick whose status is new, and its `deadline`. */
+/** The judge gives every verdict but a fault's. It must see each new status, and its `deadline`. */
 export class Judge {
   private readonly limits: Limits;
   private readonly wipe: Grace;

@@ -4,16 +4,16 @@ import type { Json } from '../state/json.js';
 import type { Run } from './run.js';
 
 export interface Observer<Result = unknown> {
-  /** Is called before the world is made. */
+  /** The run calls this before the world is made. */
   onStart?(): void;
-  /** Is shown the run at its first tick, and returns the next tick that it wants to see. */
+  /** The run calls this at its first tick, and then at the tick that the last call returned. */
   onTick?(run: Run): number;
-  /** Is called last thing before each call of `tick`, which may change the inputs. */
+  /** The run calls this just before each call of `tick`, which may change the inputs. */
   onInputs?(tick: number, inputs: Json[]): void;
   onEvent?(event: GameEvent): void;
-  /** Is shown the run once it is over, if it had a world, before that is disposed of. */
+  /** The run calls this once it is over, if it has a world, before that is disposed of. */
   onEnd?(run: Run): void;
-  /** What the requester gets, as JSON. It is asked for once, after a fatal fault too. */
+  /** The result goes to the requester as JSON, even after a fault that ends the process. */
   result?(): Result;
 }
 
@@ -21,7 +21,7 @@ export interface Observer<Result = unknown> {
 export interface Channel<Message> {
   /** `json` is text that the requester gets as it is, since parsing it may be needless. */
   send(message: Message, json?: string): void;
-  /** As `send`, but the message may wait for others, and is lost if the process dies. */
+  /** A queued message waits for others, and is lost if the process dies. */
   queue(message: Message, json?: string): void;
 }
 

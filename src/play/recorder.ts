@@ -15,7 +15,7 @@ export interface Recorder<W, I> {
 }
 
 /**
- * One tick in this many is timed, so that reading the clock stays cheap beside a short tick. A prime,
+ * One tick in this many is timed, so that reading the clock stays cheap beside a short tick. It is a prime,
  * so that it does not keep landing on a game's own periodic work.
  */
 const TIMED_EVERY = 31;

@@ -1,4 +1,4 @@
-// What a game reports on its way: its status, its events and its metrics. A state's hash misses
+// A game reports its status, its events and its metrics as it plays. A state's hash misses
 // whatever `save` leaves out, so two plays are the same only if these agree too.
 
 import type { GameEvent, ReportedHashes } from '../formats/run-record.js';
@@ -8,11 +8,11 @@ import type { Json } from '../state/json.js';
 
 /** What was reported at one tick. */
 export type Reported = {
-  /** With every key, and null for one that is not set. */
+  /** The status has every key, with null for one that is not set. */
   status: Record<string, Json>;
-  /** The first 1,000 of the call of `tick` that led here. */
+  /** These are the first 1,000 events of the call of `tick` that led here. */
   events: Json[];
-  /** Only at a tick where they were sampled. */
+  /** Metrics are there only at a tick where they were sampled. */
   metrics?: Record<string, number>;
 };
 
@@ -27,9 +27,9 @@ const STATUS_KEYS = [
 ] as const;
 const MAX_EVENTS_OF_TICK = 1000;
 
-/** Is told all that a run reports, at a cost low enough for every run. */
+/** Hashes all that a run reports, at a cost low enough for every run. */
 export class ReportedLog {
-  /** The first of `won`, `lost` and `draw`. A replay plays on past it. */
+  /** The first `won`, `lost` or `draw` is kept, since a replay plays on past it. */
   outcome: { tick: number; outcome: string; reason: string } | undefined;
   private readonly sums: ReportedHashes = { status: 0, events: 0, metrics: 0 };
   private readonly status: Json[] = STATUS_KEYS.map(() => null);

@@ -17,7 +17,7 @@ import { TelemetryLog } from './telemetry.js';
 export interface RunRequest {
   readonly setup: Omit<Setup, 'seed'> & { limits: Limits };
   readonly from?: SavedState;
-  /** These are played in place of the bot's. */
+  /** These inputs are played in place of the bot's. */
   readonly inputs?: InputLog;
   /** The run plays to this tick, whatever the outcome and the game-time limits, unless it faults. */
   readonly stop?: { atTick: number };
@@ -105,7 +105,7 @@ export class Run {
     this.paused = true;
   }
 
-  /** Has this work awaited before the next tick. An error of it is the game's fault. */
+  /** The run awaits this work before the next tick, and takes its error for the game's fault. */
   interrupt(work: () => Promise<void>): void {
     this.interruptions.push(work);
   }
@@ -252,6 +252,8 @@ export class Run {
     const call = { hook: faults.calls.hook, tick: this.tick };
     // Reading a large source map is slow, and is not the game hanging.
     this.beginOwnWork();
-    this.end(faultEnding('error', faults.tidy(describeError(error)), call, faults.explain(error)));
+    this.end(
+      faultEnding('error', faults.relativize(describeError(error)), call, faults.explain(error)),
+    );
   }
 }

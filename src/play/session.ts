@@ -22,7 +22,7 @@ export interface SavedState {
   state: Json;
 }
 
-/** Its `tileAt` gives undefined outside the map. */
+/** This terrain's `tileAt` gives undefined outside the map. */
 export interface CheckedTerrain extends Omit<Terrain, 'tileAt'> {
   tileAt(x: number, y: number): string | undefined;
 }
@@ -61,7 +61,7 @@ export interface FaultSource {
   calls: CallState;
   explain(error: unknown): Explanation;
   /** Takes what belongs to this machine, such as a build's path, out of a message. */
-  tidy(message: string): string;
+  relativize(message: string): string;
 }
 
 /** One world of a game, from its making to its end. An error that a method throws is the game's fault. */

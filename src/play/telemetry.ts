@@ -17,7 +17,7 @@ export interface Recent {
   milestones: string[];
 }
 
-interface Samples {
+interface MetricSamples {
   last: number;
   min: number;
   max: number;
@@ -37,9 +37,9 @@ export class TelemetryLog {
     TIMELINE_KEPT.tail,
   );
   private readonly pauses = new BoundedList<Pause>(50, 50);
-  /** Apart from the events, so that a funnel never misses one that was dropped there. */
+  /** Milestones are kept apart, so that a funnel never misses one that the events dropped. */
   private readonly milestones = new Map<string, number>();
-  private readonly metrics = new Map<string, Samples>();
+  private readonly metrics = new Map<string, MetricSamples>();
   private state: string | undefined;
   private pause: Pause | undefined;
   private sampledAt = -1;
@@ -100,7 +100,7 @@ export class TelemetryLog {
   }
 
   private sample(name: string, value: number, tick: number): void {
-    // A ratio is 0/0 until its first event: no sample, rather than a mean of NaN.
+    // A ratio is 0/0 until its first event, and that sample would make the mean NaN.
     if (!Number.isFinite(value)) return;
     let samples = this.metrics.get(name);
     if (!samples) {

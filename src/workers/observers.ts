@@ -25,8 +25,8 @@ export interface WorkerContext {
   gameLog: GameLog;
   /** Keeps memory that an observer holds until the run's end from counting against the game. */
   countOwnBytes(bytes: number): void;
-  /** Waits for real time. */
-  sleep(ms: number): Promise<void>;
+  /** Blocks the thread for this much real time. */
+  block(ms: number): void;
 }
 
 /** Sends each line of the game's log as it is written, so that it costs the worker no memory. */

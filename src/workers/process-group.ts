@@ -9,6 +9,6 @@ export function killWorker(pid: number): void {
   try {
     process.kill(OWN_GROUP ? -pid : pid, 'SIGKILL');
   } catch {
-    // It is gone already.
+    // The worker is gone already.
   }
 }

@@ -43,7 +43,7 @@ export interface Batch {
   announceCalls: boolean;
 }
 
-export interface Calls {
+export interface WorkerMethods {
   load(build: Build, configLimits: Partial<Limits>): GameInfo;
   describe(scenario: string | null, configLimits: Partial<Limits>): Catalogue;
   menu(name: string, request: Request): MenuResult;
@@ -63,8 +63,8 @@ export interface Calls {
   play(batch: Batch): null;
 }
 
-export interface Call {
-  name: keyof Calls;
+export interface MethodCall {
+  name: keyof WorkerMethods;
   args: unknown[];
 }
 

@@ -1,6 +1,6 @@
 import type { Readable } from 'node:stream';
 
-/** Not node:readline, which in newer Nodes also splits at the U+2028 that JSON leaves raw. */
+/** In newer Nodes, node:readline also splits at the U+2028 that JSON leaves raw. */
 export function readLines(stream: Readable, onLine: (line: string) => void): void {
   let rest = '';
   stream.setEncoding('utf8').on('error', () => {});

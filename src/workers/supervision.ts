@@ -3,10 +3,10 @@ import type { Limits } from '../game/limits.js';
 import type { HookCall } from '../play/faults.js';
 
 export const ANSWER_FD = 4;
-/** It carries both ways. Its closing tells the supervisor that the parent is gone. */
+/** This pipe carries both ways. Its closing tells the supervisor that the parent is gone. */
 export const SUPERVISOR_FD = 5;
 
-/** Each goes to the supervisor on a line of its own. `stop` takes a run's number. */
+/** Each order goes to the supervisor on a line of its own. `stop` takes a run's number. */
 export type Order = { stop: 'all' | number } | { agents: boolean };
 
 export type Emergency = 'hang' | 'memory' | 'stop';

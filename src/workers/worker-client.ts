@@ -9,7 +9,7 @@ import { ABORTED } from '../play/judge.js';
 import type { GameInfo } from '../play/session.js';
 import { BatchProgress, type PlayedRun } from './batch-progress.js';
 import type { ObserverListeners } from './observers.js';
-import type { Answer, Batch, Calls, PlayRequest, RunKey } from './protocol.js';
+import type { Answer, Batch, PlayRequest, RunKey, WorkerMethods } from './protocol.js';
 import { describeEmergency } from './supervision.js';
 import { describeViewerFault, type ViewRequest } from './viewer/protocol.js';
 import { WorkerDied, WorkerProcess } from './worker-process.js';
@@ -17,7 +17,7 @@ import { WorkerDied, WorkerProcess } from './worker-process.js';
 export interface ClientOptions {
   signal?: AbortSignal;
   configLimits?: Partial<Limits>;
-  /** Is shown each batch before it is returned, and may refuse it by throwing. */
+  /** This check sees each batch before it is returned, and may refuse it by throwing. */
   checkBatch?(build: Build, played: PlayedRun[]): Promise<void>;
 }
 
@@ -65,7 +65,10 @@ export class WorkerClient {
   }
 
   /** Makes any call but `play`. */
-  async call<Name extends keyof Calls>(name: Name, ...args: Parameters<Calls[Name]>) {
+  async call<Name extends keyof WorkerMethods>(
+    name: Name,
+    ...args: Parameters<WorkerMethods[Name]>
+  ) {
     try {
       return await (this.child as WorkerProcess).call(name, ...args);
     } catch (error) {
@@ -200,7 +203,7 @@ export class WorkerClient {
         this.child = undefined;
         return {
           played,
-          unexplained: !played.at(-1)?.notes.fatal && !this.blame(batch, progress, error),
+          unexplained: !played.at(-1)?.notes.fatal && !this.recordLostRun(batch, progress, error),
         };
       }
       if (!(error instanceof Interrupted)) throw error;
@@ -209,7 +212,7 @@ export class WorkerClient {
   }
 
   /** Records the run that a process died in, and says whether it is known which one that was. */
-  private blame(batch: Batch, progress: BatchProgress, death: WorkerDied): boolean {
+  private recordLostRun(batch: Batch, progress: BatchProgress, death: WorkerDied): boolean {
     const { alarm } = death;
     const finished = progress.played.length;
     const alarmedAt = alarm ? alarm.runNumber - batch.firstRunNumber : -1;

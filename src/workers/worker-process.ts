@@ -8,7 +8,7 @@ import { fileURLToPath } from 'node:url';
 import { getHeapStatistics } from 'node:v8';
 import { RunbackError } from '../errors.js';
 import { killWorker, OWN_GROUP } from './process-group.js';
-import type { Answer, Call, CallFailure, Calls } from './protocol.js';
+import type { Answer, CallFailure, MethodCall, WorkerMethods } from './protocol.js';
 import { readLines } from './read-lines.js';
 import type { Alarm, Order } from './supervision.js';
 import { ANSWER_FD, SUPERVISOR_FD } from './supervision.js';
@@ -23,7 +23,7 @@ export class WorkerDied extends Error {
   }
 }
 
-/** Flags that would make a child wait for a debugger, or fight its parent for the port. */
+/** These flags would make a child wait for a debugger, or fight its parent for the port. */
 const INSPECT_FLAGS = /--inspect\S*/g;
 
 /**
@@ -38,7 +38,7 @@ function needsLargerHeap(memoryMb: number): boolean {
 
 /** The parent's end of one worker process. It takes one call at a time. */
 export class WorkerProcess {
-  /** Hears everything but a call's final answer. */
+  /** This listener gets every answer but a call's final one. */
   onAnswer: (answer: Answer) => void = () => {};
   private readonly child: ChildProcess;
   private readonly answers: Readable;
@@ -67,7 +67,7 @@ export class WorkerProcess {
     this.supervisor = streams[SUPERVISOR_FD] as Duplex;
     const stderr = keepTail(this.child.stderr as Readable);
     const alarm = keepTail(this.supervisor);
-    readLines(this.answers, (line) => this.hear(line.split('\t') as Answer));
+    readLines(this.answers, (line) => this.receive(line.split('\t') as Answer));
     this.closed = new Promise((resolve) => {
       const end = (death: Error) => {
         this.death ??= death;
@@ -86,12 +86,12 @@ export class WorkerProcess {
     });
   }
 
-  call<Name extends keyof Calls>(name: Name, ...args: Parameters<Calls[Name]>) {
-    return new Promise<ReturnType<Calls[Name]>>((resolve, reject) => {
+  call<Name extends keyof WorkerMethods>(name: Name, ...args: Parameters<WorkerMethods[Name]>) {
+    return new Promise<ReturnType<WorkerMethods[Name]>>((resolve, reject) => {
       if (this.death) return reject(this.death);
       this.pending = { resolve: resolve as (result: unknown) => void, reject };
       // A failed send means that the child is gone, which `close` reports.
-      this.child.send({ name, args } satisfies Call, () => {});
+      this.child.send({ name, args } satisfies MethodCall, () => {});
     });
   }
 
@@ -99,7 +99,7 @@ export class WorkerProcess {
     return this.hasLargerHeap || !needsLargerHeap(memoryMb);
   }
 
-  /** It is heard even while the game does not yield. */
+  /** The supervisor gets an order even while the game does not yield. */
   order(order: Order): void {
     this.supervisor.write(`${JSON.stringify(order)}\n`);
   }
@@ -117,7 +117,7 @@ export class WorkerProcess {
     return this.closed;
   }
 
-  private hear(answer: Answer): void {
+  private receive(answer: Answer): void {
     if (answer[0] === 'done') this.pending?.resolve(JSON.parse(answer[1]));
     else if (answer[0] === 'error') {
       const { kind, message, last }: CallFailure = JSON.parse(answer[1]);

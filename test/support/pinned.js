@@ -69,9 +69,11 @@ export function pinnedProject(files) {
     add(`runback ${words}\nexit ${code}`, `${print(stdout)}${stderr && `[stderr]\n${stderr}`}`);
     return stdout;
   };
-  const text = (words, tidy = (stdout) => stdout) => run(words, tidy);
-  const json = async (words, tidy = (document) => document) =>
-    JSON.parse(await run(`${words} --json`, (out) => `${formatJson(tidy(JSON.parse(out)))}\n`));
+  const text = (words, relativize = (stdout) => stdout) => run(words, relativize);
+  const json = async (words, relativize = (document) => document) =>
+    JSON.parse(
+      await run(`${words} --json`, (out) => `${formatJson(relativize(JSON.parse(out)))}\n`),
+    );
 
   /** Ids and build hashes are numbered in order of first appearance in each pinned file. */
   const withPlaceholders = (output) => {
@@ -106,10 +108,10 @@ export function pinnedProject(files) {
     stored,
     text,
     json,
-    /** Runs the command for its text, and again for its JSON, which it returns. `tidy` hides what varies in each. */
-    async both(words, tidy = {}) {
-      await text(words, tidy.text);
-      return json(words, tidy.json);
+    /** Runs the command for its text, and again for its JSON, which it returns. `relativize` hides what varies in each. */
+    async both(words, relativize = {}) {
+      await text(words, relativize.text);
+      return json(words, relativize.json);
     },
     value: (title, value) => add(title, `${formatJson(value)}\n`),
     async pin(name) {

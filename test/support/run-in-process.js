@@ -8,7 +8,7 @@ import { HookSession } from '../../src/runtimes/node/hook-session.ts';
 export function sessionOf(game) {
   const calls = new CallState();
   const clock = new GameClock(calls, { settle: () => new Promise(setImmediate) });
-  const faults = { explain: () => ({ frames: [] }), tidy: (text) => text };
+  const faults = { explain: () => ({ frames: [] }), relativize: (text) => text };
   return new HookSession(game, { calls, clock, setSeed() {}, ...faults });
 }
 

@@ -8,7 +8,7 @@ import { openSubject, type Subject } from '../../replay/open-replay.js';
 import { needOwnBuild } from '../../schedule/find-build.js';
 import { Job, type JobOptions } from '../../schedule/job.js';
 import type { Json } from '../../state/json.js';
-import type { Calls } from '../../workers/protocol.js';
+import type { WorkerMethods } from '../../workers/protocol.js';
 import { readFrameCache } from '../../workers/viewer/frame-cache.js';
 import type {
   Footage,
@@ -119,8 +119,10 @@ async function viewerOn(
   let onProgress: ((tick: number) => void) | undefined;
   await worker.openReplay(view, { progress: (tick) => onProgress?.(tick) });
   const inTurn = pLimit(1);
-  const ask = <Name extends keyof Calls>(name: Name, ...args: Parameters<Calls[Name]>) =>
-    inTurn(() => worker.call(name, ...args));
+  const ask = <Name extends keyof WorkerMethods>(
+    name: Name,
+    ...args: Parameters<WorkerMethods[Name]>
+  ) => inTurn(() => worker.call(name, ...args));
   const { name, ticksPerSecond, hooks } = worker.game;
   const check = subject && new ViewerCheck(job, subject, lastTick as number, ask);
   const checked = async <T extends object>(result: T, reachedEnd = false) => {

@@ -14,7 +14,7 @@ const SHOWN_AGENTS = 6;
 /** A paced run looks this often for a stop. */
 const PACE_POLL_MS = 50;
 
-/** Both last from run to run, so that short runs neither send nor read the clock more than long ones. */
+/** These two outlast a run, so that short runs send and read the clock no more than long ones. */
 let sentAtMs = 0;
 const stride = new Stride();
 
@@ -22,7 +22,7 @@ const stride = new Stride();
 export function live(
   { pace }: { pace?: number },
   channel: Channel<LiveUpdate>,
-  { sleep }: { sleep(ms: number): Promise<void> },
+  { block }: { block(ms: number): void },
 ): Observer<undefined> {
   let startMs = 0;
   const send = (run: Run) => {
@@ -40,11 +40,12 @@ export function live(
       ...agents,
     });
   };
-  const waitUntil = async (run: Run, dueMs: number) => {
+  // Awaiting would let the game's own promises run on, at other ticks than in a run with no pace.
+  const waitUntil = (run: Run, dueMs: number) => {
     while (realNow() < dueMs && !run.session.faults.calls.stopRequested) {
       run.beginOwnWork();
       if (realNow() - sentAtMs >= EVERY_MS) send(run);
-      await sleep(Math.min(PACE_POLL_MS, dueMs - realNow()));
+      block(Math.min(PACE_POLL_MS, dueMs - realNow()));
     }
   };
   return {
@@ -56,7 +57,7 @@ export function live(
       if (realNow() - sentAtMs >= EVERY_MS) send(run);
       if (!pace) return tick + (tick === 0 ? stride.begin() : stride.next(EVERY_MS / 4));
       const dueMs = startMs + ((tick + 1) * 1000) / (game.ticksPerSecond ?? 1) / pace;
-      run.interrupt(() => waitUntil(run, dueMs));
+      if (!run.ending) waitUntil(run, dueMs);
       return tick + 1;
     },
   };

@@ -23,7 +23,7 @@ export function scan({ settings, changed }: ScanSettings): Observer<Scan> {
       if (found.error === undefined) work();
     } catch (error) {
       const { hook } = session.faults.calls;
-      const message = session.faults.tidy(describeError(error));
+      const message = session.faults.relativize(describeError(error));
       const where = message.startsWith(`${hook}(`) ? '' : ` in ${hook}()`;
       found.error = `at tick ${tick}${where}: ${message}`;
     }

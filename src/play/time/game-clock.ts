@@ -30,7 +30,7 @@ export class GameClock {
   private readonly calls: CallState;
   private readonly loop: EventLoop;
   private readonly game = new TimerQueue();
-  /** Also holds the timers of hooks that only observe. A replay fires none of them. */
+  /** The bot's queue also holds the timers of hooks that only observe. A replay fires none of them. */
   private readonly bot = new TimerQueue();
   private lastGameId = 0;
   private lastBotId = FIRST_BOT_ID;

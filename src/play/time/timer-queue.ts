@@ -4,7 +4,7 @@ import TinyQueue from 'tinyqueue';
 export interface Timer {
   id: number;
   callback(): void;
-  /** Null for an animation frame, which is due at the end of a tick. */
+  /** The delay is null for an animation frame, which is due at the end of a tick. */
   delayMs: number | null;
   repeats: boolean;
   /** Immediates go ahead of timeouts that are due at the same time. */
@@ -13,21 +13,21 @@ export interface Timer {
   ofModule: boolean;
 }
 
-interface Entry {
+interface PendingTimer {
   timer: Timer;
   dueMs: number;
   order: number;
 }
 
-const byDueTime = (a: Entry, b: Entry): number =>
+const byDueTime = (a: PendingTimer, b: PendingTimer): number =>
   a.dueMs - b.dueMs || Number(b.timer.immediate) - Number(a.timer.immediate) || a.order - b.order;
 
 /** The heap is rebuilt once cleared timers outnumber pending ones by this many. */
 const SPARE_ENTRIES = 64;
 
 export class TimerQueue {
-  private readonly pending = new Map<number, Entry>();
-  private heap = new TinyQueue<Entry>([], byDueTime);
+  private readonly pending = new Map<number, PendingTimer>();
+  private heap = new TinyQueue<PendingTimer>([], byDueTime);
   private order = 0;
 
   get size(): number {
@@ -47,7 +47,7 @@ export class TimerQueue {
   }
 
   /** The timer that is due first, which stays pending. */
-  peek(): Entry | undefined {
+  peek(): PendingTimer | undefined {
     const { heap, pending } = this;
     let first = heap.peek();
     for (; first && pending.get(first.timer.id) !== first; first = heap.peek()) heap.pop();

@@ -12,8 +12,8 @@ const EPOCH_MS = RealDate.UTC(2025, 0, 1);
 const MS_PER_READ = 0.01;
 
 export class VirtualGlobals {
-  /** Is given each reading of the clock, and answers in its place. */
-  bendClock: ((ms: number) => number) | undefined;
+  /** The doctor sets this to replace each reading of the clock. */
+  perturbClock: ((ms: number) => number) | undefined;
   readonly clock: GameClock;
   readonly timers: ReturnType<typeof createTimerFunctions>;
   private readonly calls: CallState;
@@ -32,7 +32,7 @@ export class VirtualGlobals {
     this.timers = createTimerFunctions(this.clock);
   }
 
-  /** Also undoes a game's own patches of these globals. */
+  /** Installing again undoes a game's own patches of these globals. */
   install(): void {
     Math.random = this.random;
     performance.now = this.now;
@@ -77,7 +77,7 @@ export class VirtualGlobals {
       [this.clockMs, this.reads] = [nowMs, 0];
     }
     const ms = this.clockMs + this.reads++ * MS_PER_READ;
-    return this.bendClock ? this.bendClock(ms) : ms;
+    return this.perturbClock ? this.perturbClock(ms) : ms;
   };
 
   private dateNow(): number {
@@ -92,7 +92,7 @@ function virtualDate(Original: DateConstructor, now: () => number): DateConstruc
   }
   Object.defineProperty(VirtualDate, 'name', { value: 'Date' });
   Object.assign(VirtualDate, { now, parse: Original.parse, UTC: Original.UTC });
-  // One prototype, so that `instanceof Date` and `constructor === Date` hold for every date.
+  // Both share one prototype, so that `instanceof Date` and `constructor === Date` hold for every date.
   VirtualDate.prototype = Original.prototype;
   Original.prototype.constructor = VirtualDate;
   return VirtualDate as unknown as DateConstructor;

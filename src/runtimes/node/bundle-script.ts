@@ -17,7 +17,7 @@ export function scriptBanner(entry: string): string {
   return `(async function (require, __runback) { "use strict"; ${here}`;
 }
 
-/** For a game that is all CommonJS, whose files each choose their mode, as they do in Node. */
+/** The files of a game that is all CommonJS each choose their mode, as they do in Node. */
 export function withoutStrictMode(code: string): string {
   return code.replace('"use strict";', '');
 }

@@ -4,11 +4,11 @@ import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import type { TraceMap } from '@jridgewell/trace-mapping';
 import { type Build, MAP_FILE, SCRIPT_FILE } from '../../formats/build.js';
-import type { Explanation, Frame } from '../../play/faults.js';
+import type { Explanation, StackFrame } from '../../play/faults.js';
 import { isObject } from '../../state/json.js';
 import type { GameFiles } from './game-files.js';
 
-// A rescue cannot wait for an import().
+// An emergency's handler cannot wait for an import().
 const mapping = (): typeof import('@jridgewell/trace-mapping') =>
   createRequire(import.meta.url)('@jridgewell/trace-mapping');
 
@@ -30,7 +30,7 @@ export class Explainer {
     return { frames, advice: this.adviceFor(error) };
   }
 
-  private frameOf(line: string): Frame | undefined {
+  private frameOf(line: string): StackFrame | undefined {
     const [before, after] = line.split(join(this.build.dir, SCRIPT_FILE));
     const position = /^:(\d+):(\d+)\)?$/.exec(after ?? '');
     if (!position) return undefined;
@@ -51,7 +51,7 @@ export class Explainer {
   }
 
   /** A frame of a `node:vm` script or of an external package names its own file. */
-  private unbundledFrameOf(line: string): Frame | undefined {
+  private unbundledFrameOf(line: string): StackFrame | undefined {
     const [, name = '', site] =
       /^ {4}at (?:async )?(?:([^(]*) \()?([^()]+:\d+:\d+)\)?$/.exec(line) ?? [];
     const ours = [

@@ -17,7 +17,7 @@ import { type Access, redirectFsCalls } from './fs-calls.js';
 const PADDING = '_/_/_/_/_/_/project';
 /** These modules reach files without `node:fs`. */
 const BYPASSES_FS = /\.require\("(node:)?(child_process|worker_threads|sqlite|wasi)"\)/;
-/** Each names a place where a game may keep a save, and gets an empty folder. */
+/** Each variable names a place where a game may keep a save, and gets an empty folder. */
 const USER_FOLDERS = {
   home: ['HOME', 'USERPROFILE', 'APPDATA', 'LOCALAPPDATA', 'XDG_DATA_HOME', 'XDG_CONFIG_HOME'],
   tmp: ['TMPDIR', 'TMP', 'TEMP'],

@@ -112,7 +112,7 @@ export class LoadedGame implements HookHost {
     return describeWithStack(this, error);
   }
 
-  tidy(message: string): string {
+  relativize(message: string): string {
     return this.files.relativize(message);
   }
 

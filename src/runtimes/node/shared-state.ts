@@ -1,18 +1,18 @@
 // What a game can leave outside its own modules: on built-in objects, and on the process.
-type Owner = Record<string | symbol, unknown>;
+type PropertyOwner = Record<string | symbol, unknown>;
 
 const TYPES = [Object, Function, Array, String, Number, Boolean, Map, Set, Promise, RegExp, Error];
 
 /** The own properties of one object, as they were before any game ran. */
-class Original {
-  private readonly owner: Owner;
+class OriginalProperties {
+  private readonly owner: PropertyOwner;
   private readonly descriptors: PropertyDescriptorMap;
   private readonly assignedCount: number;
   private readonly dataKeys: (string | symbol)[];
   private readonly values: unknown[];
 
   constructor(owner: object) {
-    this.owner = owner as Owner;
+    this.owner = owner as PropertyOwner;
     this.descriptors = Object.getOwnPropertyDescriptors(owner);
     const keys = Reflect.ownKeys(owner);
     this.assignedCount = countAssigned(owner);
@@ -51,7 +51,7 @@ export function rememberSharedState(): () => void {
     redefined = true;
   });
   const restorers = [rememberEnvironment(), rememberListeners()];
-  const originals = Array.from(owners, (owner) => new Original(owner));
+  const originals = Array.from(owners, (owner) => new OriginalProperties(owner));
   return () => {
     for (const original of originals) original.restore(redefined);
     redefined = false;

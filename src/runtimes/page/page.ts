@@ -39,7 +39,7 @@ const host: HookHost = {
   clock,
   setSeed: (seed) => globals.setSeed(seed),
   explain: () => ({ frames: [] }),
-  tidy: (message) => message,
+  relativize: (message) => message,
 };
 const missing = new Set<string>();
 let ourGlobals: Set<string | symbol>;

@@ -1,4 +1,3 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { type Ending, type Fault, isFailure } from '../../formats/run-record.js';
 import { HOOK } from '../../play/call-state.js';
 import { CheckpointBudget } from '../../play/checkpoints.js';
@@ -75,7 +74,7 @@ export class BatchRunner {
   }
 
   /** Reports the run under way with this ending, if there is one. The process must end next. */
-  abandon(ending: Ending): boolean {
+  reportFatal(ending: Ending): boolean {
     const { active } = this;
     if (!active) return false;
     active.run.end(ending);
@@ -97,7 +96,7 @@ export class BatchRunner {
     const { loaded, gameLog, limits, countOwnBytes } = this;
     const { request } = batch;
     const { seed } = key;
-    const context: WorkerContext = { loaded, seed, gameLog, countOwnBytes, sleep };
+    const context: WorkerContext = { loaded, seed, gameLog, countOwnBytes, block };
     const { observers, results } = createObservers(
       OBSERVERS,
       request.observers ?? {},
@@ -166,6 +165,10 @@ export class BatchRunner {
     sendRun('run', JSON.stringify(notes), observed, JSON.stringify(record), recordingText ?? '');
     return notes;
   }
+}
+
+function block(ms: number): void {
+  Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, ms);
 }
 
 function keeps({ keep }: PlayRequest, verdict: string): boolean {

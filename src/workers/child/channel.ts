@@ -12,13 +12,13 @@ const MAX_WAITING_CHARS = 1 << 17;
 let waiting = '';
 let flushedAt = 0;
 
-/** Sends soon. */
+/** A queued answer goes with the next one that is sent, or once enough have gathered. */
 export function queue(...answer: Answer): void {
   waiting += `${answer.join('\t')}\n`;
   if (waiting.length > MAX_WAITING_CHARS || realNow() - flushedAt > MAX_WAIT_MS) flush();
 }
 
-/** Sends now. It blocks while the parent is behind. */
+/** Sending blocks while the parent is behind. */
 export function send(...answer: Answer): void {
   queue(...answer);
   flush();
@@ -37,11 +37,11 @@ function flush(): void {
   try {
     for (let done = 0; done < bytes.length; ) done += writeSync(ANSWER_FD, bytes, done);
   } catch {
-    die();
+    killSelf();
   }
   flushedAt = realNow();
 }
 
-export function die(): void {
+export function killSelf(): void {
   killWorker(process.pid);
 }

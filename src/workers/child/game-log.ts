@@ -30,7 +30,7 @@ export class GameLog {
 
   private stream(level: string): Writable {
     const stream = new Writable();
-    // Not through the stream's own queue, which grows until the event loop gets a turn.
+    // A write skips the stream's own queue, which grows until the event loop gets a turn.
     stream.write = (chunk: unknown, ...rest: unknown[]) => {
       const text = chunk instanceof Uint8Array ? Buffer.from(chunk).toString() : String(chunk);
       this.add(level, text.replace(/\n$/, ''));

@@ -14,15 +14,15 @@ import { ABORTED } from '../../play/judge.js';
 import { gameInfoOf } from '../../runtimes/node/hook-session.js';
 import { LoadedGame } from '../../runtimes/node/loaded-game.js';
 import { ValueError } from '../../state/json.js';
-import type { Call, CallFailure, Calls } from '../protocol.js';
+import type { CallFailure, MethodCall, WorkerMethods } from '../protocol.js';
 import type { Emergency } from '../supervision.js';
 import { describeEmergency } from '../supervision.js';
 import { describeViewerFault } from '../viewer/protocol.js';
 import type { ReplaySession } from '../viewer/replay-session.js';
 import { BatchRunner } from './batch.js';
-import { channelOf, die, send } from './channel.js';
+import { channelOf, killSelf, send } from './channel.js';
 import { GameLog } from './game-log.js';
-import { RESCUE, SharedLimits } from './shared-limits.js';
+import { EMERGENCY_HANDLER, SharedLimits } from './shared-limits.js';
 
 const scratch = process.argv[2] as string;
 const shared = {
@@ -47,11 +47,13 @@ let answeredRss = process.memoryUsage.rss();
 // Between calls, a callback of the game's can still hang. The count of calls then stops rising.
 setInterval(() => betweenCalls && calls.enter(HOOK.background, 0), 50);
 
-// Room for the game's frames below a deep library's.
+// A stack needs room for the game's frames below a deep library's.
 Error.stackTraceLimit = 50;
 
 const handlers: {
-  [Name in keyof Calls]: (...args: Parameters<Calls[Name]>) => Async<ReturnType<Calls[Name]>>;
+  [Name in keyof WorkerMethods]: (
+    ...args: Parameters<WorkerMethods[Name]>
+  ) => Async<ReturnType<WorkerMethods[Name]>>;
 } = {
   async load(build, configLimits) {
     // The game's own limits are not known until it has loaded.
@@ -60,7 +62,7 @@ const handlers: {
     limits.setBaseline();
     limits.set(loadLimits);
     loaded = new LoadedGame(build, calls, scratch);
-    batches = new BatchRunner(loaded, gameLog, limits, () => rescue('memory'));
+    batches = new BatchRunner(loaded, gameLog, limits, () => handleEmergency('memory'));
     await loaded.refresh();
     return gameInfoOf(loaded.game);
   },
@@ -97,7 +99,7 @@ const handlers: {
 
 function hookRefused(problem: string, { frames }: Explanation): RunbackError {
   const where = frames[0] ? ` at ${frames[0].site}` : '';
-  return invalidSnapshot(`the game's readSnapshot() failed${where}: ${loaded.tidy(problem)}`);
+  return invalidSnapshot(`the game's readSnapshot() failed${where}: ${loaded.relativize(problem)}`);
 }
 
 /** Calls the game's `options`, `refuse` or `menus`, any of which may throw. */
@@ -113,7 +115,7 @@ async function askGame<T>(ask: () => Async<T>): Promise<T> {
   }
 }
 
-async function answer({ name, args }: Call): Promise<void> {
+async function answer({ name, args }: MethodCall): Promise<void> {
   betweenCalls = false;
   calls.enter(HOOK.idle, 0);
   // A call may bring a long input log with it.
@@ -141,45 +143,47 @@ async function answer({ name, args }: Call): Promise<void> {
 
 function fail(failure: CallFailure): void {
   send('error', JSON.stringify({ ...failure, last: true } satisfies CallFailure));
-  die();
+  killSelf();
 }
 
 /** Ends the process from wherever it stands, with a full record of the run under way. */
-function abandon(kind: Fault['kind'], message: string, error: unknown): void {
-  const place = { hook: calls.hook, tick: calls.tick };
+function reportFatal(kind: Fault['kind'], message: string, error: unknown): void {
+  const call = { hook: calls.hook, tick: calls.tick };
   calls.enter(HOOK.idle, 0);
   const explanation = loaded.explain(error);
-  if (place.hook === 'readSnapshot') {
+  if (call.hook === 'readSnapshot') {
     fail({ kind: 'file', message: hookRefused(message, explanation).message });
   }
-  const ending = faultEnding(kind, loaded.tidy(message), place, explanation);
-  if (replaySession && place.hook !== 'module')
+  const ending = faultEnding(kind, loaded.relativize(message), call, explanation);
+  if (replaySession && call.hook !== 'module')
     fail({ kind: 'file', message: describeViewerFault(ending) });
-  const reported = batches?.abandon(ending);
-  // Between runs, it is something that a finished run left behind. The parent starts another worker.
-  if (reported || batches?.reportedRuns) die();
+  const reported = batches?.reportFatal(ending);
+  // A fault between runs was left behind by a finished one, so the parent starts another worker.
+  if (reported || batches?.reportedRuns) killSelf();
   else
     fail({ kind: 'file', message: loaded.cannotLoad(message + formatStack(explanation)).message });
 }
 
 /** `callCount` is the call that the supervisor saw. The game may have moved on since. */
-function rescue(emergency: Emergency, callCount = calls.callCount): void {
+function handleEmergency(emergency: Emergency, callCount = calls.callCount): void {
   if (calls.hook === 'idle' || (emergency !== 'memory' && callCount !== calls.callCount)) return;
   if (emergency === 'stop') {
-    batches?.abandon(ABORTED);
-    die();
+    batches?.reportFatal(ABORTED);
+    killSelf();
   } else {
     const message = describeEmergency(emergency, limits);
     const loading = `it ${message}. Until a game has loaded, only runback.config.ts sets its limits`;
     const isLoading = (betweenCalls && !replaySession) || calls.hook === 'module';
-    abandon(emergency, isLoading ? loading : message, new Error());
+    reportFatal(emergency, isLoading ? loading : message, new Error());
   }
 }
 
-Reflect.set(globalThis, Symbol.for(RESCUE), rescue);
-process.on('uncaughtException', (error) => abandon('error', describeError(error), error));
-process.on('unhandledRejection', (error) => abandon('error', describeError(error), error));
-process.on('exit', (code) => abandon('exit', `the game called process.exit(${code})`, new Error()));
+Reflect.set(globalThis, Symbol.for(EMERGENCY_HANDLER), handleEmergency);
+process.on('uncaughtException', (error) => reportFatal('error', describeError(error), error));
+process.on('unhandledRejection', (error) => reportFatal('error', describeError(error), error));
+process.on('exit', (code) =>
+  reportFatal('exit', `the game called process.exit(${code})`, new Error()),
+);
 // On Windows, Ctrl-C reaches every process of the console, and the parent decides what it means.
 process.on('SIGINT', () => {});
-process.on('message', (call: Call) => void answer(call));
+process.on('message', (call: MethodCall) => void answer(call));

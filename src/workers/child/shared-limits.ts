@@ -1,12 +1,12 @@
 import type { Limits } from '../../game/limits.js';
 
 /** The name under which the game's thread can be called from the supervisor's. */
-export const RESCUE = 'runback.rescue';
+export const EMERGENCY_HANDLER = 'runback.emergency';
 
 /** The limits that the supervisor enforces, in memory that both threads share. */
 export class SharedLimits {
   static readonly BYTES = 5 * Float64Array.BYTES_PER_ELEMENT;
-  /** These hold while the modules are evaluated. What earlier runs left in memory is nobody's fault. */
+  /** These limits hold while the modules are evaluated. What earlier runs left in memory is nobody's fault. */
   forModules = { hangTimeoutS: 0, memoryMb: 0 };
   private readonly cells: Float64Array;
 
@@ -42,7 +42,7 @@ export class SharedLimits {
     return this.cells[1] as number;
   }
 
-  /** By resident size, since a heap limit misses ArrayBuffers and WebAssembly memory. */
+  /** Memory is judged by resident size, since a heap limit misses ArrayBuffers and WebAssembly memory. */
   isOverMemory(): boolean {
     const limit = this.memoryMb * 2 ** 20;
     const [, , baseline = 0, ownBytes = 0, ownGrowth = 0] = this.cells;

@@ -9,30 +9,32 @@ import { killWorker } from '../process-group.js';
 import { readLines } from '../read-lines.js';
 import type { Alarm, Emergency, Order } from '../supervision.js';
 import { ANSWER_FD, SUPERVISOR_FD } from '../supervision.js';
-import { RESCUE, SharedLimits } from './shared-limits.js';
+import { EMERGENCY_HANDLER, SharedLimits } from './shared-limits.js';
 import { StuckTime } from './stuck-time.js';
 
 const POLL_MS = 50;
 /** How long a stopped run may stay inside one call. */
 const STOP_GRACE_MS = 300;
-const RESCUE_WAIT_MS = 1000;
+const HANDLER_WAIT_MS = 1000;
 /** Encoding is Runback's work, but it calls the game's getters and `toJSON`, which may never return. */
 const ENCODING_ALLOWANCE = 30;
 
 const calls = new CallState(workerData.calls);
 const limits = new SharedLimits(workerData.limits);
-const die = () => killWorker(process.pid);
+const killSelf = () => killWorker(process.pid);
 
 /** The parent removes the scratch folder, unless it is gone itself. */
-function dieAsOrphan(): void {
+function endWithoutParent(): void {
   try {
     rmSync(workerData.scratch, { recursive: true, force: true });
   } finally {
-    die();
+    killSelf();
   }
 }
 
-const orders = new Socket({ fd: SUPERVISOR_FD }).on('error', dieAsOrphan).on('close', dieAsOrphan);
+const orders = new Socket({ fd: SUPERVISOR_FD })
+  .on('error', endWithoutParent)
+  .on('close', endWithoutParent);
 readLines(orders, (line) => {
   const order: Order = JSON.parse(line);
   if ('agents' in order) calls.agentsWanted = order.agents;
@@ -40,19 +42,19 @@ readLines(orders, (line) => {
   else calls.stopRun(order.stop);
 });
 
-/** The inspector interrupts the game's thread where it stands, and runs the rescue on its stack. */
-async function raise(emergency: Emergency): Promise<void> {
+/** The inspector interrupts the game's thread where it stands, and runs the handler on its stack. */
+async function interruptGame(emergency: Emergency): Promise<void> {
   const { callCount, hook, tick, runNumber } = calls;
   const { Session } = await import('node:inspector/promises');
   const session = new Session();
   session.connectToMainThread();
-  const expression = `globalThis[Symbol.for("${RESCUE}")]("${emergency}", ${callCount})`;
-  await Promise.race([session.post('Runtime.evaluate', { expression }), sleep(RESCUE_WAIT_MS)]);
+  const expression = `globalThis[Symbol.for("${EMERGENCY_HANDLER}")]("${emergency}", ${callCount})`;
+  await Promise.race([session.post('Runtime.evaluate', { expression }), sleep(HANDLER_WAIT_MS)]);
   session.disconnect();
   if (calls.callCount !== callCount) return;
   // Native code does not let the inspector in.
   writeSync(SUPERVISOR_FD, JSON.stringify({ emergency, hook, tick, runNumber } satisfies Alarm));
-  die();
+  killSelf();
 }
 
 let lastCall = -1;
@@ -64,7 +66,7 @@ for (;;) {
   const before = performance.now();
   await sleep(POLL_MS);
   const { callCount, hook, isEncoding } = calls;
-  // Capped, so that a suspended process or a sleeping machine is not taken for a hang.
+  // The time is capped, so that a suspended process or a sleeping machine is not taken for a hang.
   const elapsedMs = Math.min(performance.now() - before, 10 * POLL_MS);
   if (callCount === lastCall && hook !== 'idle') stuck.add(elapsedMs);
   else stuck = new StuckTime();
@@ -81,7 +83,7 @@ for (;;) {
     writeSync(ANSWER_FD, `message\tlive\t${JSON.stringify(update)}\t\n`);
   }
   const hangMs = limits.hangTimeoutS * 1000 * (isEncoding ? ENCODING_ALLOWANCE : 1);
-  if (limits.isOverMemory()) await raise('memory');
-  else if (hangMs > 0 && stuck.countedMs >= hangMs) await raise('hang');
-  else if (calls.stopRequested && stuck.wallMs >= STOP_GRACE_MS) await raise('stop');
+  if (limits.isOverMemory()) await interruptGame('memory');
+  else if (hangMs > 0 && stuck.countedMs >= hangMs) await interruptGame('hang');
+  else if (calls.stopRequested && stuck.wallMs >= STOP_GRACE_MS) await interruptGame('stop');
 }

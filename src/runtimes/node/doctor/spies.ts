@@ -104,12 +104,12 @@ export class Spies {
       return way === 0 ? another : (usual + 0.5) % 1;
     });
     const { globals } = this.loaded;
-    globals.bendClock = (ms) => {
+    globals.perturbClock = (ms) => {
       const way = this.count('clock');
       return way === undefined ? ms : otherClock(ms, this.counts.clock as number, way);
     };
     this.patches.onUndo(() => {
-      globals.bendClock = undefined;
+      globals.perturbClock = undefined;
     });
   }
 
