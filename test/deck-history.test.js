@@ -22,7 +22,7 @@ const PITS = game(
 );
 
 const column = (page, index) =>
-  page.locator(`.listing tbody td:nth-child(${index})`).allInnerTexts();
+  page.locator(`.data-table tbody td:nth-child(${index})`).allInnerTexts();
 const eventually = (read) => expect.poll(read, { timeout: 30_000 });
 
 browserTest(
@@ -155,7 +155,7 @@ browserTest('a comparison, a sweep, an imported plan and a live one each lead on
 
   await follow('History');
   await follow('tp-1');
-  await page.locator('.wordy .share').click();
+  await page.locator('.long-labels .share').click();
   await eventually(() => column(page, 1)).toEqual(['tr-2', 'tr-1']);
 
   const live = p.launch('plan start total=5 seed=1 concurrent=1 --pace 0.01');

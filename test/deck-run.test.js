@@ -236,8 +236,11 @@ browserTest(
     const deck = await startDeck(folder);
     expect((await deck.api(`/view/${run.id}/state?tick=11`)).status).toBe(400);
     const page = await deck.open(`#/run/${run.id}`);
-    await page.locator('.theatre').getByText('differs from what was recorded by tick').waitFor();
-    const state = page.locator('.theatre .state-view');
+    await page
+      .locator('.world-panel')
+      .getByText('differs from what was recorded by tick')
+      .waitFor();
+    const state = page.locator('.world-panel .state-view');
     await state.getByText('#gold', { exact: true }).waitFor();
     await state.getByText('100000 Int16Array items').click();
     await state.getByText('Show more of 100000').waitFor();

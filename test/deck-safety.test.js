@@ -26,8 +26,8 @@ test('only the owner gets in, from our own page', async () => {
   expect(admitted.headers.location).toBe('/');
   expect((await ask(deck, '/?token=wrong')).headers['set-cookie']).toBeUndefined();
 
-  const desk = { job: { signal: new AbortController().signal }, outlast() {} };
-  const routes = ROUTES.flatMap((make) => make(desk).routes);
+  const routeContext = { job: { signal: new AbortController().signal }, waitUntil() {} };
+  const routes = ROUTES.flatMap((make) => make(routeContext).routes);
   expect(routes.length).toBeGreaterThan(5);
   for (const { method, path } of [...routes, { method: 'GET', path: '/unknown' }]) {
     for (const headers of [{}, { cookie: `${cookie}x` }]) {

@@ -6,7 +6,7 @@ import { keepNews } from '../src/motion/scan.ts';
 import { mergeMotion } from '../src/motion/settings.ts';
 import { windowTicks } from '../src/play/detect.ts';
 import { findings } from '../src/play/observers/findings.ts';
-import { describeTask } from '../src/render/finding-words.ts';
+import { describeTask } from '../src/render/finding-wording.ts';
 import { formatFindings } from '../src/render/findings-text.ts';
 import { playInProcess } from './support/run-in-process.js';
 import { check } from './support/seeded.js';

@@ -2,28 +2,28 @@
 import { spawn } from 'node:child_process';
 import { Interrupted, usageError } from '../errors.js';
 import { lines, table } from '../render/text.js';
-import type { EXIT, Session } from './session.js';
+import type { CliContext, EXIT } from './context.js';
 
-const MARK = 'RUNBACK_DETACHED';
+const DETACHED_ENV = 'RUNBACK_DETACHED';
 
-export type Tidings =
+export type DetachMessage =
   { note: string } | { ids: string[] } | { failure: keyof typeof EXIT; message: string };
 
-const isDetached = process.env[MARK] === '1' && process.send !== undefined;
+const isDetached = process.env[DETACHED_ENV] === '1' && process.send !== undefined;
 // A game may start a Runback of its own.
-delete process.env[MARK];
+delete process.env[DETACHED_ENV];
 
 /** Does nothing, except in a detached process that is not live yet. */
-export function tellLauncher(tidings: Tidings): void {
+export function tellParent(message: DetachMessage): void {
   if (!isDetached || !process.connected) return;
-  process.send?.(tidings, () => {
-    if (!('note' in tidings) && process.connected) process.disconnect?.();
+  process.send?.(message, () => {
+    if (!('note' in message) && process.connected) process.disconnect?.();
   });
 }
 
 /** Says whether another process has taken the command over. */
 export async function detached(
-  session: Session,
+  cli: CliContext,
   { detach, log }: { detach?: boolean; log?: string },
   stop: string[],
 ): Promise<boolean> {
@@ -32,24 +32,24 @@ export async function detached(
   const child = spawn(process.execPath, [...process.execArgv, ...process.argv.slice(1)], {
     detached: true,
     stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
-    env: { ...process.env, [MARK]: '1' },
+    env: { ...process.env, [DETACHED_ENV]: '1' },
   });
-  session.job.signal?.addEventListener('abort', () => child.kill());
-  const last = await new Promise<Exclude<Tidings, { note: string }> | undefined>(
+  cli.job.signal?.addEventListener('abort', () => child.kill());
+  const last = await new Promise<Exclude<DetachMessage, { note: string }> | undefined>(
     (resolve, reject) => {
-      child.on('message', (tidings: Tidings) =>
-        'note' in tidings ? session.note(tidings.note) : resolve(tidings),
+      child.on('message', (message: DetachMessage) =>
+        'note' in message ? cli.note(message.note) : resolve(message),
       );
       child.on('disconnect', resolve).on('error', reject);
     },
   );
   child.unref();
-  if (session.interrupted) throw new Interrupted();
-  if (!last) session.fail('bug', 'The background process ended before it began to play.');
-  else if ('failure' in last) session.fail(last.failure, last.message);
+  if (cli.interrupted) throw new Interrupted();
+  if (!last) cli.fail('bug', 'The background process ended before it began to play.');
+  else if ('failure' in last) cli.fail(last.failure, last.message);
   else {
     const [id] = last.ids as [string];
-    session.finish({ id, ids: last.ids, pid: child.pid }, ({ ids }, command) =>
+    cli.finish({ id, ids: last.ids, pid: child.pid }, ({ ids }, command) =>
       lines(
         ...ids,
         table([

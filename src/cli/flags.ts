@@ -59,14 +59,15 @@ export const newFieldsFlag = () =>
 
 export function addMotionFlags(command: Command): Command {
   for (const name of MOTION_NAMES) {
-    const { help, default: usual } = MOTION_SETTINGS[name];
-    const option = new Option(`${motionFlag(name)} <n>`, `${help} (default: ${usual})`).argParser(
-      (text) => {
-        const wanted = settingProblem(name, parseNumber(text));
-        if (wanted) throw new InvalidArgumentError(`It takes ${wanted}.`);
-        return parseNumber(text);
-      },
-    );
+    const { help, default: fallback } = MOTION_SETTINGS[name];
+    const option = new Option(
+      `${motionFlag(name)} <n>`,
+      `${help} (default: ${fallback})`,
+    ).argParser((text) => {
+      const wanted = settingProblem(name, parseNumber(text));
+      if (wanted) throw new InvalidArgumentError(`It takes ${wanted}.`);
+      return parseNumber(text);
+    });
     command.addOption(option.helpGroup('Thresholds:'));
   }
   return command;

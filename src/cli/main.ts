@@ -28,8 +28,8 @@ import { addStart } from './commands/start.js';
 import { addSweep } from './commands/sweep.js';
 import { addWatch } from './commands/watch.js';
 import { addWorker } from './commands/worker.js';
+import { CliContext, EXIT } from './context.js';
 import { guardPassword } from './password.js';
-import { EXIT, Session } from './session.js';
 
 const COMMANDS = [
   addInit,
@@ -70,8 +70,8 @@ const program = new Command('runback')
   .configureOutput({ outputError: () => {} })
   .showSuggestionAfterError(false)
   .exitOverride();
-const session = new Session(() => program.opts());
-for (const add of COMMANDS) add(program, session);
+const cli = new CliContext(() => program.opts());
+for (const add of COMMANDS) add(program, cli);
 
 // A reader that has seen enough, such as `head`, is no error.
 for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
@@ -88,16 +88,16 @@ function report(error: unknown): void {
   if (error instanceof CommanderError) {
     if (error.exitCode === 0) return;
     if (error.code === 'commander.help') process.exitCode = EXIT.usage;
-    else session.fail('usage', explainUsage(error));
-  } else if (error instanceof Interrupted || session.interrupted) {
-    session.fail('interrupted', 'Interrupted.');
+    else cli.fail('usage', explainUsage(error));
+  } else if (error instanceof Interrupted || cli.interrupted) {
+    cli.fail('interrupted', 'Interrupted.');
   } else if (error instanceof RunbackError) {
-    const next = error.resumable && session.command('plan', 'resume', error.resumable);
-    session.fail(error.kind, next ? `${error.message} Go on with: ${next}` : error.message);
+    const next = error.resumable && cli.command('plan', 'resume', error.resumable);
+    cli.fail(error.kind, next ? `${error.message} Go on with: ${next}` : error.message);
   } else if (error instanceof Error && 'syscall' in error) {
-    session.fail('file', `${error.message}. Check the path, its permissions and the free space.`);
+    cli.fail('file', `${error.message}. Check the path, its permissions and the free space.`);
   } else {
-    session.fail('bug', `This is a bug in Runback. Please report it.\n${(error as Error).stack}`);
+    cli.fail('bug', `This is a bug in Runback. Please report it.\n${(error as Error).stack}`);
   }
 }
 

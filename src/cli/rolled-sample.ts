@@ -1,12 +1,12 @@
 import type { SampleOptions } from '../game/sample.js';
-import type { Session } from './session.js';
+import type { CliContext } from './context.js';
 
 /** Gives a listener for a command's first lines, which says once how to repeat a rolled sample. */
-export function rolledSampleNote(session: Session, asked: SampleOptions) {
+export function rolledSampleNote(cli: CliContext, asked: SampleOptions) {
   let known = asked.sample !== undefined;
   return ({ sample }: SampleOptions): void => {
     if (known || sample === undefined) return;
     known = true;
-    session.note(`Rolled sample ${sample}. To play the same seeds again, add --sample ${sample}`);
+    cli.note(`Rolled sample ${sample}. To play the same seeds again, add --sample ${sample}`);
   };
 }

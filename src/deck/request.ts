@@ -3,12 +3,12 @@ import type { Context } from 'hono';
 import { bodyLimit } from 'hono/body-limit';
 import { z } from 'zod';
 import { usageError } from '../errors.js';
-import { refuse } from './refuse.js';
+import { sendError } from './refuse.js';
 
 export function limitBody(megabytes: number) {
   return bodyLimit({
     maxSize: megabytes * 2 ** 20,
-    onError: (context) => refuse(context, 413, `The Deck takes at most ${megabytes} MB here.`),
+    onError: (context) => sendError(context, 413, `The Deck takes at most ${megabytes} MB here.`),
   });
 }
 

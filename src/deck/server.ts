@@ -12,10 +12,10 @@ import { Interrupted, messageOf, RunbackError, usageError } from '../errors.js';
 import { PACKAGE_DIR } from '../paths.js';
 import { openProject } from '../project/project.js';
 import type { JobOptions } from '../schedule/job.js';
-import { checkSource, Owner, strictHeaders } from './guard.js';
-import { refuse } from './refuse.js';
-import type { Desk } from './routes/desk.js';
+import { sendError } from './refuse.js';
+import type { RouteContext } from './routes/context.js';
 import { ROUTES } from './routes/index.js';
+import { checkSource, strictHeaders, TokenAuth } from './security.js';
 
 export interface DeckOptions extends JobOptions {
   /** Default: loopback. */
@@ -43,15 +43,15 @@ export async function deck(options: DeckOptions = {}): Promise<Deck> {
   (await openProject(options)).findGame();
   const closing = new AbortController();
   const pending = new Set<Promise<unknown>>();
-  const desk: Desk = {
+  const routeContext: RouteContext = {
     job: { game, results, cwd, onWarning, signal: closing.signal },
-    outlast(work) {
+    waitUntil(work) {
       const settled = work.catch(() => {}).finally(() => pending.delete(settled));
       pending.add(settled);
     },
   };
   const token = randomBytes(24).toString('base64url');
-  const app = createApp(desk, host, new Owner(token));
+  const app = createApp(routeContext, host, new TokenAuth(token));
   const server = createAdaptorServer({ fetch: app.fetch, overrideGlobalObjects: false }) as Server;
   await listen(server, host, port);
 
@@ -81,14 +81,14 @@ async function listen(server: Server, host: string, port: number): Promise<void>
   }
 }
 
-function createApp(desk: Desk, host: string, owner: Owner): Hono {
+function createApp(routeContext: RouteContext, host: string, auth: TokenAuth): Hono {
   const app = new Hono().use(strictHeaders, checkSource(host), async (context, next) => {
     context.header('Cache-Control', 'no-store');
     await next();
   });
-  app.use('/api/*', owner.require);
-  for (const routes of ROUTES) app.route('/api', routes(desk));
-  app.get('/', owner.admit);
+  app.use('/api/*', auth.require);
+  for (const routes of ROUTES) app.route('/api', routes(routeContext));
+  app.get('/', auth.signIn);
   // A route for each file, so that no request's path ever reaches the disk.
   for (const name of readdirSync(WEB_DIR)) {
     const bytes = new Uint8Array(readFileSync(join(WEB_DIR, name)));
@@ -97,17 +97,18 @@ function createApp(desk: Desk, host: string, owner: Owner): Hono {
       context.body(bytes, 200, headers),
     );
   }
-  app.notFound((context) => refuse(context, 404, 'The Deck has nothing at this address.'));
+  app.notFound((context) => sendError(context, 404, 'The Deck has nothing at this address.'));
   app.onError((error, context) => {
     if (error instanceof HTTPException) return error.getResponse();
     if (error instanceof RunbackError)
-      return refuse(context, error.kind === 'usage' ? 400 : 422, error.message, error.kind);
-    if (error instanceof Interrupted) return refuse(context, 503, 'It was stopped.', 'interrupted');
-    desk.job.onWarning?.({
+      return sendError(context, error.kind === 'usage' ? 400 : 422, error.message, error.kind);
+    if (error instanceof Interrupted)
+      return sendError(context, 503, 'It was stopped.', 'interrupted');
+    routeContext.job.onWarning?.({
       code: 'bug',
       message: `This is a bug in Runback. Please report it.\n${error.stack}`,
     });
-    return refuse(
+    return sendError(
       context,
       500,
       "This is a bug in Runback. The Deck's terminal has the details.",

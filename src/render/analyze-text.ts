@@ -3,10 +3,10 @@
 
 import type { AnalyzeFinding, AnalyzeResult } from '../jobs/analyze/analyze.js';
 import { NOT_LOOKED_FOR } from '../motion/finding.js';
-import { describePlace } from './difference-words.js';
-import { formatFindings, formatSketch } from './findings-text.js';
+import { describePlace } from './difference-wording.js';
+import { formatFindings, formatMapExcerpt } from './findings-text.js';
+import { clock, count, shorten } from './format-value.js';
 import { formatDifferences } from './replay-text.js';
-import { clock, count, shorten } from './spell.js';
 import {
   bold,
   type Commands,
@@ -102,7 +102,7 @@ function trustMark(result: AnalyzeResult, source: string | null): string {
 /** The map goes under the list that holds the first finding. */
 function formatList(result: AnalyzeResult, findings: AnalyzeFinding[]): string {
   const map = findings[0] === result.findings[0] && result.map;
-  return paragraphs(formatFindings(findings, result.window?.from), map && formatSketch(map));
+  return paragraphs(formatFindings(findings, result.window?.from), map && formatMapExcerpt(map));
 }
 
 function formatState(result: AnalyzeResult, listed: AnalyzeFinding[]): string {

@@ -1,5 +1,5 @@
 import type { BrowserResult } from '../jobs/doctor/browser-result.js';
-import { count } from './spell.js';
+import { count } from './format-value.js';
 import { lines, red } from './text.js';
 
 export function formatBrowser({

@@ -1,5 +1,5 @@
 import type { Catalogue, MenuResult } from '../game/catalogue.js';
-import { describeSchema } from './schema-words.js';
+import { describeSchema } from './schema-wording.js';
 import {
   bold,
   type Commands,

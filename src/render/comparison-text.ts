@@ -12,9 +12,9 @@ import {
   pValue,
   rateSentence,
   signed,
-} from './comparison-words.js';
-import { seedName } from './seed-words.js';
-import { count, decimal, duration, percent, shorten } from './spell.js';
+} from './comparison-wording.js';
+import { count, decimal, duration, percent, shorten } from './format-value.js';
+import { seedName } from './seed-wording.js';
 import {
   bold,
   type Commands,

@@ -6,14 +6,14 @@ import type { Cell, SweepRecord } from '../formats/sweep-record.js';
 import type { CountedPair, CountedRun } from '../jobs/compare/counted-pairs.js';
 import { printable, wordValue } from './text.js';
 
-type Column<Row> = [name: string, read: (row: Row) => unknown];
+type CsvColumn<Row> = [name: string, read: (row: Row) => unknown];
 
 export function planCsv(plan: PlanRecord, runs: Iterable<RunRecord>): Iterable<string> {
   return drawCsv<RunRecord>(runs, [
     ['seed', (run) => run.seed],
     ...runColumns<RunRecord>('', Object.keys(plan.metrics), (run) => run),
     ...plan.funnel.map(
-      ({ name }): Column<RunRecord> => [
+      ({ name }): CsvColumn<RunRecord> => [
         `milestone.${name}`,
         (run) => run.milestones.find((it) => it.name === name)?.tick,
       ],
@@ -43,14 +43,16 @@ function changeIn({ a, b }: CountedPair): string | undefined {
 export function sweepCsv({ vary, cells }: SweepRecord): Iterable<string> {
   const seen = VERDICTS.filter((verdict) => cells.some((cell) => cell.verdicts[verdict]));
   return drawCsv<Cell>(cells, [
-    ...vary.map(({ option }): Column<Cell> => [`option.${option}`, (cell) => cell.values[option]]),
+    ...vary.map(
+      ({ option }): CsvColumn<Cell> => [`option.${option}`, (cell) => cell.values[option]],
+    ),
     ['planId', (cell) => cell.planId],
     ['finished', (cell) => cell.finished],
     ['successes', (cell) => cell.successes],
     ['rate', (cell) => cell.rate],
     ['low', (cell) => cell.interval?.[0]],
     ['high', (cell) => cell.interval?.[1]],
-    ...seen.map((name): Column<Cell> => [`verdict.${name}`, (cell) => cell.verdicts[name] ?? 0]),
+    ...seen.map((name): CsvColumn<Cell> => [`verdict.${name}`, (cell) => cell.verdicts[name] ?? 0]),
   ]);
 }
 
@@ -58,18 +60,21 @@ function runColumns<Row>(
   prefix: string,
   metrics: string[],
   runOf: (row: Row) => CountedRun | undefined,
-): Column<Row>[] {
+): CsvColumn<Row>[] {
   return [
     ...(['id', 'verdict', 'reason', 'ticks'] as const).map(
-      (key): Column<Row> => [prefix + key, (row) => runOf(row)?.[key]],
+      (key): CsvColumn<Row> => [prefix + key, (row) => runOf(row)?.[key]],
     ),
     ...metrics.map(
-      (name): Column<Row> => [`${prefix}metric.${name}`, (row) => runOf(row)?.metrics[name]?.last],
+      (name): CsvColumn<Row> => [
+        `${prefix}metric.${name}`,
+        (row) => runOf(row)?.metrics[name]?.last,
+      ],
     ),
   ];
 }
 
-function* drawCsv<Row>(rows: Iterable<Row>, columns: Column<Row>[]): Generator<string> {
+function* drawCsv<Row>(rows: Iterable<Row>, columns: CsvColumn<Row>[]): Generator<string> {
   yield line(columns.map(([name]) => name));
   for (const row of rows) yield line(columns.map(([, read]) => read(row)));
 }

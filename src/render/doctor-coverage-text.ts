@@ -1,7 +1,7 @@
 // What the doctor reached and did not reach, in words.
 import type { CheckCoverage, RunCoverage } from '../jobs/doctor/coverage.js';
 import type { DoctorResult } from '../jobs/doctor/doctor.js';
-import { count, decimal, percent } from './spell.js';
+import { count, decimal, percent } from './format-value.js';
 import { green, lines, red } from './text.js';
 
 type Coverage = DoctorResult['coverage'];

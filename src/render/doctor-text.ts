@@ -8,8 +8,8 @@ import {
   formatIsolation,
   listUnchecked,
 } from './doctor-coverage-text.js';
+import { count, decimal, duration } from './format-value.js';
 import { formatDifferences } from './replay-text.js';
-import { count, decimal, duration } from './spell.js';
 import {
   bold,
   type Commands,

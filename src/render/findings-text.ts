@@ -1,7 +1,7 @@
 import type { Finding } from '../motion/finding.js';
 import type { MapExcerpt } from '../play/detect.js';
-import { describePlace, describeSince, describeTask } from './finding-words.js';
-import { count, shorten } from './spell.js';
+import { describePlace, describeSince, describeTask } from './finding-wording.js';
+import { count, shorten } from './format-value.js';
 import { bold, dim, indent, lines, red, table } from './text.js';
 
 const SHOWN_FINDINGS = 40;
@@ -40,7 +40,7 @@ const OPEN_GLYPHS = '.,:;~_-"';
 const BLOCKED_GLYPHS = '#%=&';
 
 /** Each tile is two characters wide, which is about square on a terminal. */
-export function formatSketch({ zone, origin, rows, blocked, agents }: MapExcerpt): string {
+export function formatMapExcerpt({ zone, origin, rows, blocked, agents }: MapExcerpt): string {
   const kinds = [...new Set(rows.flat())].filter((kind) => kind !== null);
   const glyphs = new Map(
     [true, false].flatMap((isBlocked) =>

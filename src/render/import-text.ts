@@ -1,6 +1,6 @@
 import type { ImportResult } from '../jobs/import/import.js';
+import { count, percent } from './format-value.js';
 import { formatPlan } from './plan-text.js';
-import { count, percent } from './spell.js';
 import { bold, type Commands, dim, lines, paragraphs, section, table } from './text.js';
 
 const SHOWN_PLANS = 20;

@@ -9,9 +9,9 @@ import {
   faultSentence,
   leadSentence,
   rateSentence,
-} from './comparison-words.js';
+} from './comparison-wording.js';
+import { count, shorten } from './format-value.js';
 import { faultsIn } from './outline/outline.js';
-import { count, shorten } from './spell.js';
 import { type Commands, lines, optionWords, printable } from './text.js';
 
 export interface TestCase {

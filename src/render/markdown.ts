@@ -1,6 +1,7 @@
 // An outline as a comment on a pull request.
-import type { Entry, Outline, Section, Table } from './outline/outline.js';
-import { shorten } from './spell.js';
+
+import { shorten } from './format-value.js';
+import type { OutlineCell, OutlineTable, ReportOutline, Section } from './outline/outline.js';
 import { lines, paragraphs } from './text.js';
 
 /** GitHub refuses a comment over 65,536 characters. The rest is room for what a job adds. */
@@ -11,14 +12,17 @@ const SIGNS = { good: '✅', bad: '❌', warn: '⚠️', plain: '▪️' };
 const LEVELS = '▁▂▃▄▅▆▇█';
 const BAR_WIDTH = 10;
 
-export function drawMarkdown(outline: Outline): string {
+export function drawMarkdown(outline: ReportOutline): string {
   for (let rows = MAX_ROWS; ; rows >>= 1) {
     const drawn = draw(outline, rows);
     if (Buffer.byteLength(drawn) <= MAX_BYTES || rows === 0) return drawn;
   }
 }
 
-function draw({ title, status, lead, cautions, sections, facts }: Outline, rows: number): string {
+function draw(
+  { title, status, lead, cautions, sections, facts }: ReportOutline,
+  rows: number,
+): string {
   const body = paragraphs(
     `### ${SIGNS[status.tone]} Runback: ${text(status.text)} · ${text(title)}`,
     `**${text(lead)}**`,
@@ -35,8 +39,8 @@ function drawSection({ title, note, open, table }: Section, rows: number): strin
   return open ? body : `<details><summary>${title}</summary>\n\n${body}\n\n</details>`;
 }
 
-function drawTable({ head, right, rows, more = 0 }: Table, most: number): string {
-  const shown = rows.slice(0, most).map((row) => row.map(drawEntry));
+function drawTable({ head, right, rows, more = 0 }: OutlineTable, most: number): string {
+  const shown = rows.slice(0, most).map((row) => row.map(drawContent));
   const hidden = more + rows.length - shown.length;
   const filled = (_: string, column: number) => shown.some((row) => row[column] !== '');
   const line = (row: string[]) => `| ${row.filter(filled).join(' | ')} |`;
@@ -47,7 +51,7 @@ function drawTable({ head, right, rows, more = 0 }: Table, most: number): string
   );
 }
 
-function drawEntry(entry: Entry): string {
+function drawContent(entry: OutlineCell): string {
   if (typeof entry === 'string') return text(entry);
   switch (entry.kind) {
     case 'command':

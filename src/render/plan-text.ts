@@ -10,10 +10,10 @@ import { isFailure } from '../formats/run-record.js';
 import type { Cell } from '../formats/sweep-record.js';
 import type { RetryResult } from '../jobs/retry.js';
 import type { Interval } from '../stats/wilson.js';
+import { count, decimal, duration, percent, shorten } from './format-value.js';
 import { formatPlanScan } from './scan-text.js';
-import { describeSeeds, seedName } from './seed-words.js';
+import { describeSeeds, seedName } from './seed-wording.js';
 import { canShrink, shrinkCommand } from './shrink-text.js';
-import { count, decimal, duration, percent, shorten } from './spell.js';
 import {
   bar,
   bold,
@@ -145,13 +145,13 @@ function gates({ gates = [], state, finished }: PlanRecord): string {
   const rows = gates.map((gate) => [
     gate.passed ? green('passed') : red(completed ? 'missed' : 'not passed'),
     gate.expression,
-    spellActual(gate) + (gate.runs ? dim(`, from ${gate.runs} of ${finished} runs`) : ''),
+    formatActual(gate) + (gate.runs ? dim(`, from ${gate.runs} of ${finished} runs`) : ''),
   ]);
   return section('Gates', lines(table(rows), !completed && 'Only a completed plan passes a gate.'));
 }
 
 /** In the gate's own unit, and with the digits that it takes to differ from the bound. */
-function spellActual({ expression, actual }: Gate): string {
+function formatActual({ expression, actual }: Gate): string {
   if (actual === null) return 'no value';
   const [name = '', bound = ''] = expression.split(/[<>=!]+/).map((part) => part.trim());
   const unit = bound.endsWith('%') ? '%' : '';

@@ -4,14 +4,14 @@ import type { ReplayResult } from '../jobs/replay.js';
 import type { Difference } from '../state/diff.js';
 import {
   describeBeyond,
-  describeParting,
+  describeDivergence,
   describePlace,
   differenceCells,
   SAME_RUNS,
   STATE_AGREES,
   WITHOUT_PRIVATE,
-} from './difference-words.js';
-import { count, shorten } from './spell.js';
+} from './difference-wording.js';
+import { count, shorten } from './format-value.js';
 import {
   bold,
   type Commands,
@@ -118,7 +118,7 @@ export function formatDiff(result: DiffResult): string {
       result.nodeNote,
     );
   return paragraphs(
-    bold(describeParting(result)),
+    bold(describeDivergence(result)),
     formatDifferences(result.differences, result.differenceCount, ['A', 'B']),
     result.onlyNewFields && NEW_FIELDS,
     beyond && bold(describeBeyond(beyond)),

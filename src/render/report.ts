@@ -10,14 +10,14 @@ import { type JobOptions, runJob } from '../schedule/job.js';
 import { type Results, readResults } from '../store/results.js';
 import { type Found, TABLES } from '../store/tables.js';
 import { comparisonCsv, planCsv, sweepCsv } from './csv.js';
-import { EXTENSIONS, FORMATS, type ReportFormat } from './formats.js';
 import { drawPage } from './html/page.js';
 import { comparisonCases, drawJunit, planCases, sweepCases, type TestCase } from './junit.js';
 import { drawMarkdown } from './markdown.js';
 import { outlineComparison } from './outline/comparison.js';
-import type { Outline } from './outline/outline.js';
+import type { ReportOutline } from './outline/outline.js';
 import { outlinePlan } from './outline/plan.js';
 import { outlineSweep } from './outline/sweep.js';
+import { EXTENSIONS, FORMATS, type ReportFormat } from './report-formats.js';
 import { type Commands, printable, shellQuote } from './text.js';
 
 export interface ReportOptions extends JobOptions {
@@ -40,11 +40,11 @@ export interface ReportResult {
   text?: string;
 }
 
-type Subject = Found<'plans' | 'comparisons' | 'sweeps'>;
+type ReportSource = Found<'plans' | 'comparisons' | 'sweeps'>;
 
 /** What each format is drawn from. */
 interface Views {
-  outline(): Outline;
+  outline(): ReportOutline;
   cases(): Iterable<TestCase>;
   csv(): Iterable<string>;
 }
@@ -61,9 +61,9 @@ export function report(options: ReportOptions): Promise<ReportResult> {
       throw usageError(`${out} holds the results themselves. Give --out another file.`);
     }
     return readResults(job.store, (results) => {
-      const subject = current(findSubject(results, options.id), results, job.warn);
-      const parts = draw(format, subject, viewsOf(subject, results, command));
-      const { id } = subject.entry;
+      const source = current(findSource(results, options.id), results, job.warn);
+      const parts = draw(format, source, viewsOf(source, results, command));
+      const { id } = source.entry;
       if (path === undefined) return { id, format, text: gather(parts) };
       write(path, parts);
       return { id, format, file: out };
@@ -82,7 +82,7 @@ function chooseFormat({ format, out = '' }: ReportOptions): ReportFormat {
   throw usageError(`The format is "${format}". It takes ${FORMATS.join(', ')}. ${advice}`);
 }
 
-function findSubject(results: Results, typed: string): Subject {
+function findSource(results: Results, typed: string): ReportSource {
   const isLast = String(typed).trim().toLowerCase() === 'last';
   const found = results.find(typed, isLast ? TABLES.filter((it) => it !== 'runs') : TABLES);
   if (found.table !== 'runs') return found;
@@ -93,7 +93,7 @@ function findSubject(results: Results, typed: string): Subject {
   throw usageError(`${id} is a run, and a report is of a plan, comparison or sweep. ${advice}`);
 }
 
-function viewsOf({ table, entry }: Subject, results: Results, command: Commands): Views {
+function viewsOf({ table, entry }: ReportSource, results: Results, command: Commands): Views {
   if (table === 'plans') {
     const runs = () => results.runsOf(entry.id);
     return {
@@ -117,7 +117,7 @@ function viewsOf({ table, entry }: Subject, results: Results, command: Commands)
 }
 
 /** In parts, since a row for each run may be more than fits in memory. */
-function draw(format: ReportFormat, { entry }: Subject, views: Views): Iterable<string> {
+function draw(format: ReportFormat, { entry }: ReportSource, views: Views): Iterable<string> {
   if (format === 'csv') return views.csv();
   if (format === 'junit') return drawJunit(entry, views.cases);
   return [(format === 'html' ? drawPage : drawMarkdown)(printable(views.outline()))];

@@ -1,8 +1,8 @@
 import { isFailure, type RunRecord } from '../formats/run-record.js';
 import { isObject, type Json } from '../state/json.js';
+import { clock, decimal, duration, shorten, ticksAndTime } from './format-value.js';
 import { formatRunScan } from './scan-text.js';
 import { canShrink, shrinkCommand } from './shrink-text.js';
-import { clock, decimal, duration, shorten, ticksAndTime } from './spell.js';
 import {
   type Commands,
   dim,

@@ -6,10 +6,10 @@ import type { MotionSettings } from '../game/config.js';
 import { sortFindings } from '../motion/finding.js';
 import { motionFlag } from '../motion/settings.js';
 import { findingCells } from './findings-text.js';
-import { count, shorten } from './spell.js';
+import { count, shorten } from './format-value.js';
 import { bold, type Commands, dim, lines, section, table } from './text.js';
 
-export function opener(command: Commands, changed: Partial<MotionSettings>) {
+export function analyzeCommand(command: Commands, changed: Partial<MotionSettings>) {
   const flags = Object.entries(changed).flatMap(([name, value]) => [motionFlag(name), `${value}`]);
   return (id: string, tick: number) => command('analyze', id, '--tick', String(tick), ...flags);
 }
@@ -19,7 +19,7 @@ export function formatPlanScan(
   command: Commands,
 ): string {
   if (!scan || finished === 0) return '';
-  const open = opener(command, scan.changed);
+  const open = analyzeCommand(command, scan.changed);
   const rows = scan.findings.map(({ kind, task, runs, example }) => [
     bold(kind),
     shorten(task ?? '(no task)', 60),
@@ -48,7 +48,7 @@ export function formatRunScan({ id, scan }: RunRecord, command: Commands): strin
       first ? table(rows, [], [2]) : 'None.',
       scan.dropped > 0 && dim(`and ${scan.dropped} more, which were not kept`),
       scan.error !== undefined && `The scan stopped ${scan.error}`,
-      first && `Open one: ${opener(command, scan.changed)(id, first.tick)}`,
+      first && `Open one: ${analyzeCommand(command, scan.changed)(id, first.tick)}`,
     ),
   );
 }

@@ -1,8 +1,8 @@
 import { isFault } from '../formats/run-record.js';
 import type { Cell, SweepRecord } from '../formats/sweep-record.js';
+import { count, duration, percent } from './format-value.js';
 import { formatWarnings, RATE_HEAD, rateColumns, spellInterval } from './plan-text.js';
-import { describeSeeds } from './seed-words.js';
-import { count, duration, percent } from './spell.js';
+import { describeSeeds } from './seed-wording.js';
 import {
   bold,
   type Commands,

@@ -4,7 +4,7 @@ import Table from 'cli-table3';
 import { isFault } from '../formats/run-record.js';
 import { isObject } from '../state/json.js';
 
-export { optionWords, shellQuote, wordValue } from './spell.js';
+export { optionWords, shellQuote, wordValue } from './format-value.js';
 
 /** Spells a command for the user to paste, with the flags that lead to the same game and results. */
 export type Commands = (...words: string[]) => string;

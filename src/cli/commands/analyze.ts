@@ -1,10 +1,10 @@
 import type { Command } from 'commander';
 import { RULES } from '../../jobs/option-rules.js';
 import { formatCapture, formatOpening, formatRest } from '../../render/analyze-text.js';
+import type { CliContext } from '../context.js';
 import { addMotionFlags, motionOf, newFieldsFlag, parserOf } from '../flags.js';
-import type { Session } from '../session.js';
 
-export function addAnalyze(program: Command, session: Session): void {
+export function addAnalyze(program: Command, cli: CliContext): void {
   const command = program
     .command('analyze <file|run>')
     .description('check that a snapshot or a run replays, and say who is stuck in it')
@@ -17,14 +17,14 @@ export function addAnalyze(program: Command, session: Session): void {
   addMotionFlags(command).action(async (target: string, flags) => {
     const { analyze } = await import('../../jobs/analyze/analyze.js');
     const result = await analyze({
-      ...session.job,
+      ...cli.job,
       ...flags,
       target,
       motion: motionOf(flags),
-      onCapture: (soFar) => session.preview(soFar, formatOpening),
-      onProgress: ({ tick, ticks }) => session.progress.update(tick, ticks, 'ticks'),
+      onCapture: (soFar) => cli.preview(soFar, formatOpening),
+      onProgress: ({ tick, ticks }) => cli.progress.update(tick, ticks, 'ticks'),
     });
     const format = result.mode === 'capture' ? formatCapture : formatRest;
-    session.finish(result, format, result.replay.result !== 'fail' && !result.fault);
+    cli.finish(result, format, result.replay.result !== 'fail' && !result.fault);
   });
 }

@@ -1,10 +1,10 @@
 import type { Command } from 'commander';
 import { RULES } from '../../jobs/option-rules.js';
-import { formatClean } from '../../render/store-text.js';
+import { formatClean } from '../../render/history-text.js';
+import type { CliContext } from '../context.js';
 import { parserOf } from '../flags.js';
-import type { Session } from '../session.js';
 
-export function addClean(program: Command, session: Session): void {
+export function addClean(program: Command, cli: CliContext): void {
   program
     .command('clean')
     .description('free old builds and recordings; records stay')
@@ -13,9 +13,6 @@ export function addClean(program: Command, session: Session): void {
     .option('--dry-run', 'only say what would go')
     .action(async ({ olderThan, ...flags }) => {
       const { clean } = await import('../../jobs/clean.js');
-      session.finish(
-        await clean({ ...session.job, ...flags, olderThanDays: olderThan }),
-        formatClean,
-      );
+      cli.finish(await clean({ ...cli.job, ...flags, olderThanDays: olderThan }), formatClean);
     });
 }

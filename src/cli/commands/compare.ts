@@ -8,7 +8,8 @@ import {
   formatComparison,
   formatComparisonSet,
 } from '../../render/comparison-text.js';
-import { faultsOfB } from '../../render/comparison-words.js';
+import { faultsOfB } from '../../render/comparison-wording.js';
+import type { CliContext } from '../context.js';
 import { detached } from '../detach.js';
 import {
   addLiveFlags,
@@ -20,10 +21,9 @@ import {
   sampleFlag,
 } from '../flags.js';
 import { rolledSampleNote } from '../rolled-sample.js';
-import type { Session } from '../session.js';
 
 /** The flags that say how to play, by the names that commander gives them. */
-const PLAYING = [
+const PLAY_FLAGS = [
   'base',
   'baseGame',
   'fixed',
@@ -36,7 +36,7 @@ const PLAYING = [
   'queue',
 ];
 
-export function addCompare(program: Command, session: Session): void {
+export function addCompare(program: Command, cli: CliContext): void {
   addLiveFlags(program.command('compare'))
     .description('did my change help? Plays the same seeds on A, the base, and B, the working tree')
     .argument(
@@ -62,7 +62,9 @@ export function addCompare(program: Command, session: Session): void {
       parserOf(oneOf(['better'])),
     )
     .addOption(
-      new Option('--plans <ids...>', 'compare two finished plans, A and then B').conflicts(PLAYING),
+      new Option('--plans <ids...>', 'compare two finished plans, A and then B').conflicts(
+        PLAY_FLAGS,
+      ),
     )
     .addOption(sampleFlag())
     .addOption(isolateFlag())
@@ -70,23 +72,23 @@ export function addCompare(program: Command, session: Session): void {
     .addOption(keepFlag('failures'))
     .addOption(logFlag())
     .action(async (words: string[], { plans, require: required, log, ...flags }) => {
-      if (await detached(session, { ...flags, log }, ['plan', 'stop'])) return;
-      const options = { ...session.job, ...flags };
+      if (await detached(cli, { ...flags, log }, ['plan', 'stop'])) return;
+      const options = { ...cli.job, ...flags };
       const result = plans
         ? await ofPlans(plans, words, options)
-        : await play(session, { ...options, words, onLog: session.logTo(log) });
-      finishComparisons(session, result, required);
+        : await play(cli, { ...options, words, onLog: cli.logTo(log) });
+      finishComparisons(cli, result, required);
     });
 }
 
 export function finishComparisons(
-  session: Session,
+  cli: CliContext,
   result: ComparisonRecord | ComparisonSet,
   required?: string,
 ): void {
   const all = 'comparisons' in result ? result.comparisons : [result];
   const accepted = required ? result.verdict === required : result.verdict !== 'worse';
-  session.finish(
+  cli.finish(
     result,
     (found, command) =>
       'comparisons' in found
@@ -108,22 +110,22 @@ async function ofPlans([a, b, ...extra]: string[], words: string[], options: Com
   return comparePlans({ ...options, a, b });
 }
 
-async function play(session: Session, options: CompareOptions) {
+async function play(cli: CliContext, options: CompareOptions) {
   const { compare } = await import('../../jobs/compare/compare.js');
-  const noteSample = rolledSampleNote(session, options);
+  const noteSample = rolledSampleNote(cli, options);
   return compare({
     ...options,
     onStart(started) {
       if (started.method === 'identical') return;
       const { a, b, concurrent } = started;
-      session.progress.stop();
+      cli.progress.stop();
       noteSample(started);
-      session.note(`${describeComparison(started)}, ${concurrent} at a time`);
-      if (a.label !== b.label) session.note(`A is ${a.label}, and B is ${b.label}.`);
-      session.progress.start();
+      cli.note(`${describeComparison(started)}, ${concurrent} at a time`);
+      if (a.label !== b.label) cli.note(`A is ${a.label}, and B is ${b.label}.`);
+      cli.progress.start();
     },
     onProgress: ({ pairs, total, wins, losses }) =>
-      session.progress.update(
+      cli.progress.update(
         pairs,
         total,
         options.fixed ? 'pairs' : 'pairs at most',

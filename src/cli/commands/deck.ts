@@ -2,10 +2,10 @@ import { once } from 'node:events';
 import type { Command } from 'commander';
 import { RULES } from '../../jobs/option-rules.js';
 import { bold, dim, lines } from '../../render/text.js';
+import type { CliContext } from '../context.js';
 import { parserOf } from '../flags.js';
-import type { Session } from '../session.js';
 
-export function addDeck(program: Command, session: Session): void {
+export function addDeck(program: Command, cli: CliContext): void {
   program
     .command('deck')
     .description('serve the browser dashboard')
@@ -17,16 +17,16 @@ export function addDeck(program: Command, session: Session): void {
     )
     .action(async (flags) => {
       const { deck } = await import('../../deck/server.js');
-      const { close, ...address } = await deck({ ...session.job, ...flags });
+      const { close, ...address } = await deck({ ...cli.job, ...flags });
       if (!/^(127\.|::1$|localhost$)/.test(address.host)) {
-        session.note(
+        cli.note(
           `warning: other machines can reach ${address.host}, unencrypted. Whoever sees the address can run your game.`,
         );
       }
-      session.finish(address, ({ url }) =>
+      cli.finish(address, ({ url }) =>
         lines(`The Deck is at ${bold(url)}`, dim('Ctrl-C closes it.')),
       );
-      if (!session.interrupted) await once(session.job.signal as AbortSignal, 'abort');
+      if (!cli.interrupted) await once(cli.job.signal as AbortSignal, 'abort');
       await close();
     });
 }

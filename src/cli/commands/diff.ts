@@ -1,9 +1,9 @@
 import type { Command } from 'commander';
 import { formatDiff } from '../../render/replay-text.js';
+import type { CliContext } from '../context.js';
 import { newFieldsFlag } from '../flags.js';
-import type { Session } from '../session.js';
 
-export function addDiff(program: Command, session: Session): void {
+export function addDiff(program: Command, cli: CliContext): void {
   program
     .command('diff <run> <other>')
     .description('the first input or field at which two runs part')
@@ -11,12 +11,12 @@ export function addDiff(program: Command, session: Session): void {
     .action(async (a: string, b: string, flags) => {
       const { diff } = await import('../../jobs/diff/diff.js');
       const result = await diff({
-        ...session.job,
+        ...cli.job,
         ...flags,
         a,
         b,
-        onProgress: ({ tick, ticks }) => session.progress.update(tick, ticks, 'ticks'),
+        onProgress: ({ tick, ticks }) => cli.progress.update(tick, ticks, 'ticks'),
       });
-      session.finish(result, formatDiff, result.same);
+      cli.finish(result, formatDiff, result.same);
     });
 }

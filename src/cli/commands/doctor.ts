@@ -1,11 +1,11 @@
 import type { Command } from 'commander';
 import { RULES } from '../../jobs/option-rules.js';
 import { formatDoctor } from '../../render/doctor-text.js';
-import { count } from '../../render/spell.js';
+import { count } from '../../render/format-value.js';
+import type { CliContext } from '../context.js';
 import { parserOf, sampleFlag } from '../flags.js';
-import type { Session } from '../session.js';
 
-export function addDoctor(program: Command, session: Session): void {
+export function addDoctor(program: Command, cli: CliContext): void {
   program
     .command('doctor')
     .description("check the game's hooks, and find why its runs would not repeat")
@@ -21,17 +21,17 @@ export function addDoctor(program: Command, session: Session): void {
     )
     .action(async (words: string[], { strict, budget, ...flags }) => {
       const { doctor } = await import('../../jobs/doctor/doctor.js');
-      session.progress.start();
+      cli.progress.start();
       const result = await doctor({
-        ...session.job,
+        ...cli.job,
         ...flags,
         words,
         budgetS: budget,
         onProgress: ({ seeds, share }) =>
-          session.progress.update(Math.floor(share * 100), 100, '% spent', count(seeds, 'seed')),
+          cli.progress.update(Math.floor(share * 100), 100, '% spent', count(seeds, 'seed')),
       });
       const passed = result.faults.length === 0 && !(strict && result.warnings.length > 0);
       const checked = !result.outOfTime && result.browser?.result !== 'unchecked';
-      session.finish(result, formatDoctor, passed && checked);
+      cli.finish(result, formatDoctor, passed && checked);
     });
 }

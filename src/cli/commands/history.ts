@@ -1,10 +1,10 @@
 import type { Command } from 'commander';
 import { usageError } from '../../errors.js';
 import { RULES } from '../../jobs/option-rules.js';
-import { formatHistory } from '../../render/store-text.js';
+import { formatHistory } from '../../render/history-text.js';
 import { TABLES } from '../../store/tables.js';
+import type { CliContext } from '../context.js';
 import { parserOf } from '../flags.js';
-import type { Session } from '../session.js';
 
 const FILTERS = [
   'scenario',
@@ -18,7 +18,7 @@ const FILTERS = [
   'offset',
 ];
 
-export function addHistory(program: Command, session: Session): void {
+export function addHistory(program: Command, cli: CliContext): void {
   program
     .command('history [scenario]')
     .description('stored runs, plans, comparisons and sweeps, newest first')
@@ -46,7 +46,7 @@ export function addHistory(program: Command, session: Session): void {
       if (scenario && flags.scenario) throw usageError('The scenario is given twice. Keep one.');
       const { history } = await import('../../jobs/history/history.js');
       const filtered = Boolean(scenario) || FILTERS.some((name) => flags[name] !== undefined);
-      session.finish(await history({ ...session.job, scenario, ...flags }), (found, command) =>
+      cli.finish(await history({ ...cli.job, scenario, ...flags }), (found, command) =>
         formatHistory(found, command, filtered, flags.kind?.toLowerCase()),
       );
     });

@@ -1,10 +1,10 @@
 import type { Command } from 'commander';
 import { formatImport } from '../../render/import-text.js';
+import type { CliContext } from '../context.js';
 import { collect } from '../flags.js';
-import type { Session } from '../session.js';
 import { isPassed } from './plan-start.js';
 
-export function addImport(program: Command, session: Session): void {
+export function addImport(program: Command, cli: CliContext): void {
   program
     .command('import')
     .description("add runs from Runback's runs.jsonl or mod-dungeon-clear's dc_testruns.jsonl")
@@ -16,8 +16,8 @@ export function addImport(program: Command, session: Session): void {
     )
     .action(async (files: string[], flags) => {
       const { importRecords } = await import('../../jobs/import/import.js');
-      const result = await importRecords({ ...session.job, ...flags, files });
+      const result = await importRecords({ ...cli.job, ...flags, files });
       const passed = flags.require === undefined || result.joined.every(isPassed);
-      session.finish(result, formatImport, passed);
+      cli.finish(result, formatImport, passed);
     });
 }

@@ -1,15 +1,15 @@
 import { relative } from 'node:path';
 import type { Command } from 'commander';
 import { table } from '../../render/text.js';
-import type { Session } from '../session.js';
+import type { CliContext } from '../context.js';
 
-export function addInit(program: Command, session: Session): void {
+export function addInit(program: Command, cli: CliContext): void {
   program
     .command('init')
     .description('write a small working game to edit')
     .action(async () => {
       const { init } = await import('../../jobs/init.js');
-      session.finish(await init(session.job), ({ file }, command) => {
+      cli.finish(await init(cli.job), ({ file }, command) => {
         const steps = table([
           ['Check the adapter', command('doctor')],
           ['Play one run', command('start')],

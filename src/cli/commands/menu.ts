@@ -1,11 +1,11 @@
 import type { Command } from 'commander';
 import { formatMenu } from '../../render/catalogue-text.js';
-import type { Session } from '../session.js';
+import type { CliContext } from '../context.js';
 
-export function addMenu(program: Command, session: Session): void {
+export function addMenu(program: Command, cli: CliContext): void {
   const open = async (name: string, words: string[]) => {
     const { menu } = await import('../../jobs/catalogue.js');
-    session.finish(await menu({ ...session.job, name, words }), formatMenu);
+    cli.finish(await menu({ ...cli.job, name, words }), formatMenu);
   };
   program
     .command('menu <name> [words...]')

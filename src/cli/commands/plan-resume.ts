@@ -2,14 +2,14 @@ import type { Command } from 'commander';
 import { describeComparison } from '../../render/comparison-text.js';
 import { describePlan } from '../../render/plan-text.js';
 import { announceSweep } from '../../render/sweep-text.js';
+import type { CliContext } from '../context.js';
 import { detached } from '../detach.js';
 import { addLiveFlags, logFlag, queueFlag } from '../flags.js';
-import type { Session } from '../session.js';
 import { finishComparisons } from './compare.js';
 import { finishPlans } from './plan-start.js';
 import { finishSweep } from './sweep.js';
 
-export function addPlanResume(plan: Command, session: Session): void {
+export function addPlanResume(plan: Command, cli: CliContext): void {
   addLiveFlags(plan.command('resume'))
     .description('play the seeds that a plan, comparison or sweep still lacks, on its own build')
     .argument('<id>', 'its id, or last')
@@ -17,28 +17,28 @@ export function addPlanResume(plan: Command, session: Session): void {
     .addOption(queueFlag())
     .addOption(logFlag())
     .action(async (id: string, words: string[], { log, ...flags }) => {
-      if (await detached(session, { ...flags, log }, ['plan', 'stop'])) return;
+      if (await detached(cli, { ...flags, log }, ['plan', 'stop'])) return;
       const { planResume } = await import('../../jobs/plan/plan-resume.js');
       const result = await planResume({
-        ...session.job,
+        ...cli.job,
         ...flags,
         id,
         words,
-        onLog: session.logTo(log),
+        onLog: cli.logTo(log),
         onStart(started) {
-          if ('cells' in started) session.note(announceSweep(started));
+          if ('cells' in started) cli.note(announceSweep(started));
           else {
             const what = 'pairs' in started ? describeComparison(started) : describePlan(started);
-            session.note(`${what}, ${started.concurrent} at a time`);
+            cli.note(`${what}, ${started.concurrent} at a time`);
           }
         },
         onProgress: (progress) =>
           'pairs' in progress
-            ? session.progress.update(progress.pairs, progress.total, 'pairs at most')
-            : session.progress.update(progress.finished, progress.total, 'runs'),
+            ? cli.progress.update(progress.pairs, progress.total, 'pairs at most')
+            : cli.progress.update(progress.finished, progress.total, 'runs'),
       });
-      if ('cells' in result) finishSweep(session, result);
-      else if ('verdict' in result) finishComparisons(session, result);
-      else finishPlans(session, result);
+      if ('cells' in result) finishSweep(cli, result);
+      else if ('verdict' in result) finishComparisons(cli, result);
+      else finishPlans(cli, result);
     });
 }

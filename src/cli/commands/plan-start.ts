@@ -3,6 +3,7 @@ import type { PlanRecord, PlanSet } from '../../formats/plan-record.js';
 import { isFault } from '../../formats/run-record.js';
 import type { PlanOptions } from '../../jobs/plan/plan-start.js';
 import { describePlan, formatPlan, formatPlanSet } from '../../render/plan-text.js';
+import type { CliContext } from '../context.js';
 import { detached } from '../detach.js';
 import {
   addLiveFlags,
@@ -16,9 +17,8 @@ import {
   sampleFlag,
 } from '../flags.js';
 import { rolledSampleNote } from '../rolled-sample.js';
-import type { Session } from '../session.js';
 
-export function addPlanStart(plan: Command, session: Session): void {
+export function addPlanStart(plan: Command, cli: CliContext): void {
   const start = addLiveFlags(plan.command('start'))
     .description('play total=N runs, each on a seed of its own')
     .argument(
@@ -38,28 +38,28 @@ export function addPlanStart(plan: Command, session: Session): void {
     .addOption(keepFlag('failures'))
     .addOption(logFlag());
   addMotionFlags(start).action(async (words: string[], { log, ...flags }) => {
-    if (await detached(session, { ...flags, log }, ['plan', 'stop'])) return;
+    if (await detached(cli, { ...flags, log }, ['plan', 'stop'])) return;
     const { planStart } = await import('../../jobs/plan/plan-start.js');
     const thresholds = motionOf(flags);
     const scans = flags.motion || Object.values(thresholds).some((it) => it !== undefined);
-    const noteSample = rolledSampleNote(session, flags);
+    const noteSample = rolledSampleNote(cli, flags);
     let begun = false;
     const result = await planStart({
-      ...session.job,
+      ...cli.job,
       ...(flags as PlanOptions),
       words,
       motion: scans && thresholds,
-      onLog: session.logTo(log),
+      onLog: cli.logTo(log),
       onStart(started) {
         noteSample(started);
-        session.note(`${describePlan(started)}, ${started.concurrent} at a time`);
-        if (!begun) session.progress.update(0, started.total, 'runs');
+        cli.note(`${describePlan(started)}, ${started.concurrent} at a time`);
+        if (!begun) cli.progress.update(0, started.total, 'runs');
         begun = true;
       },
       onProgress: ({ finished, total, successes }) =>
-        session.progress.update(finished, total, 'runs', `${successes} succeeded`),
+        cli.progress.update(finished, total, 'runs', `${successes} succeeded`),
     });
-    finishPlans(session, result);
+    finishPlans(cli, result);
   });
 }
 
@@ -67,8 +67,8 @@ export function isPassed({ verdicts, gates = [] }: PlanRecord): boolean {
   return !Object.keys(verdicts).some(isFault) && gates.every((gate) => gate.passed);
 }
 
-export function finishPlans(session: Session, result: PlanRecord | PlanSet): void {
+export function finishPlans(cli: CliContext, result: PlanRecord | PlanSet): void {
   const passed = ('plans' in result ? result.plans : [result]).every(isPassed);
-  if ('plans' in result) session.finish(result, formatPlanSet, passed);
-  else session.finish(result, formatPlan, passed);
+  if ('plans' in result) cli.finish(result, formatPlanSet, passed);
+  else cli.finish(result, formatPlan, passed);
 }

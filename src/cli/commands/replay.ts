@@ -1,9 +1,9 @@
 import type { Command } from 'commander';
 import { formatReplay } from '../../render/replay-text.js';
+import type { CliContext } from '../context.js';
 import { breakAtFlag, inspectFlag, logFlag, newFieldsFlag } from '../flags.js';
-import type { Session } from '../session.js';
 
-export function addReplay(program: Command, session: Session): void {
+export function addReplay(program: Command, cli: CliContext): void {
   program
     .command('replay <run>')
     .description("play a run's inputs again, and check that it comes out the same")
@@ -15,13 +15,13 @@ export function addReplay(program: Command, session: Session): void {
     .action(async (id: string, { log, ...flags }) => {
       const { replay } = await import('../../jobs/replay.js');
       const result = await replay({
-        ...session.job,
+        ...cli.job,
         ...flags,
         id,
-        onLog: session.logTo(log),
-        onDebugger: session.announceDebugger,
-        onProgress: ({ tick, ticks }) => session.progress.update(tick, ticks, 'ticks'),
+        onLog: cli.logTo(log),
+        onDebugger: cli.announceDebugger,
+        onProgress: ({ tick, ticks }) => cli.progress.update(tick, ticks, 'ticks'),
       });
-      session.finish(result, formatReplay, result.replay.result === 'pass');
+      cli.finish(result, formatReplay, result.replay.result === 'pass');
     });
 }

@@ -1,10 +1,10 @@
 import type { Command } from 'commander';
 import { RULES } from '../../jobs/option-rules.js';
-import { FORMATS } from '../../render/formats.js';
+import { FORMATS } from '../../render/report-formats.js';
+import type { CliContext } from '../context.js';
 import { parserOf } from '../flags.js';
-import type { Session } from '../session.js';
 
-export function addReport(program: Command, session: Session): void {
+export function addReport(program: Command, cli: CliContext): void {
   program
     .command('report')
     .description('a plan, comparison or sweep as a page, Markdown, JUnit or CSV')
@@ -13,8 +13,8 @@ export function addReport(program: Command, session: Session): void {
     .option('--out <file>', 'where to write it (default: stdout)', parserOf(RULES.file))
     .action(async (id: string, flags) => {
       const { report } = await import('../../render/report.js');
-      const result = await report({ ...session.job, ...flags, id, command: session.command });
-      session.finish(
+      const result = await report({ ...cli.job, ...flags, id, command: cli.command });
+      cli.finish(
         result,
         // The document is printed as it is, less the line break that `finish` adds.
         ({ id: found, format, file }) =>

@@ -1,9 +1,9 @@
 import type { Command } from 'commander';
 import { formatRetry } from '../../render/plan-text.js';
+import type { CliContext } from '../context.js';
 import { keepFlag, logFlag } from '../flags.js';
-import type { Session } from '../session.js';
 
-export function addRetry(program: Command, session: Session): void {
+export function addRetry(program: Command, cli: CliContext): void {
   program
     .command('retry')
     .description("play a plan's failures, or one run, again on today's code, bot and all")
@@ -13,16 +13,16 @@ export function addRetry(program: Command, session: Session): void {
     .addOption(logFlag())
     .action(async (id: string, words: string[], { log, ...flags }) => {
       const { retry } = await import('../../jobs/retry.js');
-      session.progress.start();
+      cli.progress.start();
       const result = await retry({
-        ...session.job,
+        ...cli.job,
         ...flags,
         id,
         words,
-        onLog: session.logTo(log),
+        onLog: cli.logTo(log),
         onProgress: ({ finished, total, successes }) =>
-          session.progress.update(finished, total, 'runs', `${successes} succeeded`),
+          cli.progress.update(finished, total, 'runs', `${successes} succeeded`),
       });
-      session.finish(result, formatRetry, result.stillFailing === 0);
+      cli.finish(result, formatRetry, result.stillFailing === 0);
     });
 }

@@ -3,16 +3,16 @@ import { formatComparison } from '../../render/comparison-text.js';
 import { formatPlan } from '../../render/plan-text.js';
 import { formatRunInFull } from '../../render/run-text.js';
 import { formatSweep } from '../../render/sweep-text.js';
-import type { Session } from '../session.js';
+import type { CliContext } from '../context.js';
 
-export function addShow(program: Command, session: Session): void {
+export function addShow(program: Command, cli: CliContext): void {
   program
     .command('show')
     .description("a run's record, or the summary of a plan, comparison or sweep")
     .argument('<id>', 'an id, the start of one, or `last`')
     .action(async (id: string) => {
       const { show } = await import('../../jobs/history/history.js');
-      session.finish(await show({ ...session.job, id }), (found, command) => {
+      cli.finish(await show({ ...cli.job, id }), (found, command) => {
         if ('ticks' in found) return formatRunInFull(found, command);
         if ('pairs' in found) return formatComparison(found, command);
         if ('funnel' in found) return formatPlan(found, command);

@@ -1,11 +1,11 @@
 import type { Command } from 'commander';
 import { RULES } from '../../jobs/option-rules.js';
+import { count } from '../../render/format-value.js';
 import { formatShrink } from '../../render/shrink-text.js';
-import { count } from '../../render/spell.js';
+import type { CliContext } from '../context.js';
 import { parserOf } from '../flags.js';
-import type { Session } from '../session.js';
 
-export function addShrink(program: Command, session: Session): void {
+export function addShrink(program: Command, cli: CliContext): void {
   program
     .command('shrink <run>')
     .description("find the fewest inputs and ticks that still meet a run's fault")
@@ -22,16 +22,16 @@ export function addShrink(program: Command, session: Session): void {
     .action(async (id: string, flags) => {
       const { shrink } = await import('../../jobs/shrink/shrink.js');
       const result = await shrink({
-        ...session.job,
+        ...cli.job,
         ...flags,
         id,
         onProgress: ({ inputs, ticks, replays, seconds, budget }) => {
           const best = `best so far ${count(inputs, 'input')} in ${count(ticks, 'tick')}`;
           const spent = Number(seconds.toFixed(1));
           const detail = `${count(replays, 'replay')}, ${best}`;
-          session.progress.update(spent, budget || spent, 's', detail);
+          cli.progress.update(spent, budget || spent, 's', detail);
         },
       });
-      session.finish(result, formatShrink, result.confirmed);
+      cli.finish(result, formatShrink, result.confirmed);
     });
 }

@@ -1,10 +1,10 @@
 import type { Command } from 'commander';
 import { RULES } from '../../jobs/option-rules.js';
 import { formatSnapshot } from '../../render/snapshot-text.js';
+import type { CliContext } from '../context.js';
 import { parserOf } from '../flags.js';
-import type { Session } from '../session.js';
 
-export function addSnapshot(program: Command, session: Session): void {
+export function addSnapshot(program: Command, cli: CliContext): void {
   program
     .command('snapshot <run>')
     .description("write a run's seed, inputs and state at one tick to a portable file")
@@ -17,11 +17,11 @@ export function addSnapshot(program: Command, session: Session): void {
     .action(async (id: string, flags) => {
       const { snapshot } = await import('../../jobs/snapshot.js');
       const result = await snapshot({
-        ...session.job,
+        ...cli.job,
         ...flags,
         id,
-        onProgress: ({ tick, ticks }) => session.progress.update(tick, ticks, 'ticks'),
+        onProgress: ({ tick, ticks }) => cli.progress.update(tick, ticks, 'ticks'),
       });
-      session.finish(result, formatSnapshot, result.replay.result === 'pass');
+      cli.finish(result, formatSnapshot, result.replay.result === 'pass');
     });
 }

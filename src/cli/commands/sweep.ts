@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import { isFault } from '../../formats/run-record.js';
 import type { SweepRecord } from '../../formats/sweep-record.js';
 import { announceSweep, formatSweep } from '../../render/sweep-text.js';
+import type { CliContext } from '../context.js';
 import { detached } from '../detach.js';
 import {
   addLiveFlags,
@@ -13,9 +14,8 @@ import {
   sampleFlag,
 } from '../flags.js';
 import { rolledSampleNote } from '../rolled-sample.js';
-import type { Session } from '../session.js';
 
-export function addSweep(program: Command, session: Session): void {
+export function addSweep(program: Command, cli: CliContext): void {
   addLiveFlags(program.command('sweep'))
     .description('play a plan for each combination of values, all on the same seeds')
     .argument(
@@ -33,26 +33,26 @@ export function addSweep(program: Command, session: Session): void {
     .addOption(keepFlag('failures'))
     .addOption(logFlag())
     .action(async (words: string[], { log, ...flags }) => {
-      if (await detached(session, { ...flags, log }, ['plan', 'stop'])) return;
+      if (await detached(cli, { ...flags, log }, ['plan', 'stop'])) return;
       const { sweep } = await import('../../jobs/sweep/sweep.js');
-      const noteSample = rolledSampleNote(session, flags);
+      const noteSample = rolledSampleNote(cli, flags);
       const result = await sweep({
-        ...session.job,
+        ...cli.job,
         ...flags,
         words,
-        onLog: session.logTo(log),
+        onLog: cli.logTo(log),
         onStart(started) {
           noteSample(started);
-          session.note(announceSweep(started));
-          session.progress.update(0, started.total * started.cells.length, 'runs');
+          cli.note(announceSweep(started));
+          cli.progress.update(0, started.total * started.cells.length, 'runs');
         },
-        onProgress: ({ finished, total }) => session.progress.update(finished, total, 'runs'),
+        onProgress: ({ finished, total }) => cli.progress.update(finished, total, 'runs'),
       });
-      finishSweep(session, result);
+      finishSweep(cli, result);
     });
 }
 
-export function finishSweep(session: Session, result: SweepRecord): void {
+export function finishSweep(cli: CliContext, result: SweepRecord): void {
   const faulted = result.cells.some(({ verdicts }) => Object.keys(verdicts).some(isFault));
-  session.finish(result, formatSweep, !faulted);
+  cli.finish(result, formatSweep, !faulted);
 }

@@ -2,10 +2,10 @@ import type { Command } from 'commander';
 import { usageError } from '../../errors.js';
 import { matchName } from '../../game/nearest.js';
 import type { SteerResult } from '../../jobs/live/watch.js';
-import { count } from '../../render/spell.js';
-import type { Session } from '../session.js';
+import { count } from '../../render/format-value.js';
+import type { CliContext } from '../context.js';
 
-export function addWatch(program: Command, session: Session): void {
+export function addWatch(program: Command, cli: CliContext): void {
   program
     .command('watch')
     .description('draw a live or finished run in the terminal')
@@ -17,17 +17,17 @@ export function addWatch(program: Command, session: Session): void {
       const order = matchName(target ?? '', ['next', 'off']) as 'next' | 'off' | undefined;
       if (order) {
         const { steerWatcher } = await import('../../jobs/live/watch.js');
-        const result = await steerWatcher({ ...session.job, order });
-        if (result.watchers > 0 || order === 'off') return session.finish(result, formatSteer);
+        const result = await steerWatcher({ ...cli.job, order });
+        if (result.watchers > 0 || order === 'off') return cli.finish(result, formatSteer);
       }
       if (!process.stdin.isTTY || !process.stdout.isTTY) {
         throw usageError(
-          `watch draws in a terminal, and this is not one. See runs in the Deck: ${session.command('deck')}`,
+          `watch draws in a terminal, and this is not one. See runs in the Deck: ${cli.command('deck')}`,
         );
       }
       const { watch } = await import('../watch/watcher.js');
-      const { id } = await watch(session.job, order ?? target);
-      session.finish({ id }, (_, command) => `Watched ${id}. Its record: ${command('show', id)}`);
+      const { id } = await watch(cli.job, order ?? target);
+      cli.finish({ id }, (_, command) => `Watched ${id}. Its record: ${command('show', id)}`);
     });
 }
 

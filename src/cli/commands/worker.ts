@@ -1,9 +1,9 @@
 import type { Command } from 'commander';
-import { count } from '../../render/spell.js';
+import { count } from '../../render/format-value.js';
+import type { CliContext } from '../context.js';
 import { queueFlag } from '../flags.js';
-import type { Session } from '../session.js';
 
-export function addWorker(program: Command, session: Session): void {
+export function addWorker(program: Command, cli: CliContext): void {
   program
     .command('worker')
     .description("play a queue's runs on every core, until Ctrl-C")
@@ -15,9 +15,9 @@ export function addWorker(program: Command, session: Session): void {
       const result = await worker({
         ...flags,
         words,
-        signal: session.job.signal,
-        onNews: (news) => session.note(news),
+        signal: cli.job.signal,
+        onNews: (news) => cli.note(news),
       });
-      session.finish(result, ({ name, runs }) => `Worker ${name} played ${count(runs, 'run')}.`);
+      cli.finish(result, ({ name, runs }) => `Worker ${name} played ${count(runs, 'run')}.`);
     });
 }

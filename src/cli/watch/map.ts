@@ -2,7 +2,7 @@
 import { styleText } from 'node:util';
 import type { Agent } from '../../game/contract.js';
 import type { TerrainImage } from '../../play/frames.js';
-import type { Showing } from './showing.js';
+import type { WatchPlayback } from './playback.js';
 
 const TEAM_COLORS = ['Blue', 'Red', 'Magenta', 'Green', 'Cyan', 'Yellow'] as const;
 const OPEN_MARKS = ['· ', '~ ', ': ', '= ', ', ', '^ '];
@@ -14,8 +14,8 @@ const teams: (string | undefined)[] = [];
 export function glyph(agent: Agent, followed: Agent | undefined): string {
   if (!teams.includes(agent.team)) teams.push(agent.team);
   const color = TEAM_COLORS[teams.indexOf(agent.team) % TEAM_COLORS.length] ?? 'Blue';
-  const [message = 'o'] = /[a-z]/i.exec(agent.name ?? agent.team ?? '') ?? [];
-  const mark = agent === followed ? '@' : agent.bars?.health === 0 ? '%' : message;
+  const [letter = 'o'] = /[a-z]/i.exec(agent.name ?? agent.team ?? '') ?? [];
+  const mark = agent === followed ? '@' : agent.bars?.health === 0 ? '%' : letter;
   return styleText([`bg${color}`, 'whiteBright', 'bold'], `${mark} `);
 }
 
@@ -57,10 +57,10 @@ function tilesOf({ kinds, blocked, colors, runs, width, height }: TerrainImage):
   return tiles;
 }
 
-export function drawMap(showing: Showing, columns: number, rows: number): string[] {
-  const { frame, camera, followed, free } = showing;
+export function drawMap(playback: WatchPlayback, columns: number, rows: number): string[] {
+  const { frame, camera, followed, free } = playback;
   if (!frame || !camera) return [];
-  const terrain = showing.terrains[frame.terrain[camera.zone] ?? ''];
+  const terrain = playback.terrains[frame.terrain[camera.zone] ?? ''];
   const here = frame.agents.filter(({ zone }) => zone === camera.zone);
   const across = Math.floor(columns / 2);
   // With no terrain, a tile may be a pixel, so the map shrinks until every agent fits.

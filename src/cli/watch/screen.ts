@@ -1,18 +1,18 @@
 // The watcher's lines. A game's text comes last in each, since only the terminal knows how wide it is.
 import { styleText } from 'node:util';
 import type { Agent } from '../../game/contract.js';
-import { gameTime } from '../../render/live-words.js';
-import { count, decimal } from '../../render/spell.js';
+import { count, decimal } from '../../render/format-value.js';
+import { gameTime } from '../../render/live-wording.js';
 import { bold, dim, paintVerdict, printable, red } from '../../render/text.js';
 import { drawMap, glyph } from './map.js';
-import type { Showing } from './showing.js';
+import type { WatchPlayback } from './playback.js';
 
 const SIDE_COLUMNS = 46;
 const BAR_CELLS = 6;
 /** It fits 80 columns. */
 const KEYS = 'q quit  space pause  ., step  +- speed  tab agent  arrows pan  f follow  n next';
 
-export interface Screen {
+export interface ScreenInfo {
   columns: number;
   rows: number;
   /** Whether the run itself is still being played. */
@@ -22,13 +22,16 @@ export interface Screen {
 
 const text = (value: string) => printable(value.slice(0, 400)).replace(/\s/g, ' ');
 
-export function drawScreen(showing: Showing, { columns, rows, isLive, notice }: Screen): string[] {
-  const { state, frame } = showing;
+export function drawScreen(
+  playback: WatchPlayback,
+  { columns, rows, isLive, notice }: ScreenInfo,
+): string[] {
+  const { state, frame } = playback;
   const eventRows = Math.max(0, Math.min(state === undefined ? 5 : 10, Math.floor((rows - 4) / 4)));
-  const head = [...drawHead(showing, isLive), ...drawDiverged(showing, columns)];
+  const head = [...drawHead(playback, isLive), ...drawDiverged(playback, columns)];
   const bodyRows = Math.max(0, rows - 1 - head.length - eventRows);
-  const body = frame ? drawBody(showing, columns, bodyRows) : [dim('Playing to its tick…')];
-  const events = eventRows > 0 ? showing.events.slice(-eventRows) : [];
+  const body = frame ? drawBody(playback, columns, bodyRows) : [dim('Playing to its tick…')];
+  const events = eventRows > 0 ? playback.events.slice(-eventRows) : [];
   const padded = (lines: string[], length: number) =>
     Array.from({ length }, (_, row) => lines[row] ?? '');
   return [
@@ -37,7 +40,7 @@ export function drawScreen(showing: Showing, { columns, rows, isLive, notice }: 
     ...padded(
       events.map(
         ({ tick, type, data }) =>
-          `${dim(gameTime({ ...showing.run, tick }).padStart(9))}  ${text(type)} ${dim(text(describe(data)))}`,
+          `${dim(gameTime({ ...playback.run, tick }).padStart(9))}  ${text(type)} ${dim(text(describe(data)))}`,
       ),
       eventRows,
     ),
@@ -53,8 +56,8 @@ function describe(data: unknown): string {
     .join(' ');
 }
 
-function drawHead(showing: Showing, isLive: boolean): string[] {
-  const { run, frame, ending, problem, paused, speed, free } = showing;
+function drawHead(playback: WatchPlayback, isLive: boolean): string[] {
+  const { run, frame, ending, problem, paused, speed, free } = playback;
   const tick = frame?.tick ?? 0;
   const name = `${text(run.game)} ${text(run.scenario)} seed=${run.seed}`;
   const facts = [
@@ -75,16 +78,16 @@ function drawHead(showing: Showing, isLive: boolean): string[] {
 }
 
 /** It stays on the screen, wrapped at spaces. */
-function drawDiverged({ diverged }: Showing, columns: number): string[] {
+function drawDiverged({ diverged }: WatchPlayback, columns: number): string[] {
   const line = new RegExp(`\\S.{0,${Math.max(20, columns) - 1}}(?= |$)`, 'g');
   return diverged?.message.match(line)?.map((words) => red(words)) ?? [];
 }
 
-function drawBody(showing: Showing, columns: number, rows: number): string[] {
-  const { state, followed, camera, frame } = showing;
+function drawBody(playback: WatchPlayback, columns: number, rows: number): string[] {
+  const { state, followed, camera, frame } = playback;
   if (state !== undefined) return drawState(state, columns);
   const mapColumns = Math.max(Math.ceil(columns / 2), columns - SIDE_COLUMNS);
-  const map = drawMap(showing, mapColumns, rows);
+  const map = drawMap(playback, mapColumns, rows);
   const away = ({ zone, x, y }: Agent) =>
     zone === camera?.zone ? Math.hypot(x - (camera?.x ?? 0), y - (camera?.y ?? 0)) : Infinity;
   const agents = frame?.agents ?? [];

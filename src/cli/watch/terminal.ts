@@ -1,8 +1,8 @@
 import { emitKeypressEvents, type Key } from 'node:readline';
 
 /** The alternate screen, with no cursor, and long lines cut and not wrapped. */
-const TAKE = '\x1b[?1049h\x1b[?25l\x1b[?7l';
-const GIVE_BACK = '\x1b[0m\x1b[?7h\x1b[?25h\x1b[?1049l';
+const ENTER_SCREEN = '\x1b[?1049h\x1b[?25l\x1b[?7l';
+const LEAVE_SCREEN = '\x1b[0m\x1b[?7h\x1b[?25h\x1b[?1049l';
 
 /** Holds the whole terminal until it is closed, or the process ends. */
 export class Terminal {
@@ -14,7 +14,7 @@ export class Terminal {
       onKey(`${ctrl ? 'ctrl-' : shift && name === 'tab' ? 'shift-' : ''}${name ?? text}`);
     emitKeypressEvents(process.stdin);
     process.stdin.setRawMode(true).on('keypress', this.onKeypress);
-    process.stdout.on('resize', this.forget).write(TAKE);
+    process.stdout.on('resize', this.invalidate).write(ENTER_SCREEN);
     process.on('exit', this.close);
   }
 
@@ -34,13 +34,13 @@ export class Terminal {
 
   readonly close = (): void => {
     process.off('exit', this.close);
-    process.stdout.off('resize', this.forget).write(GIVE_BACK);
+    process.stdout.off('resize', this.invalidate).write(LEAVE_SCREEN);
     // A terminal that has hung up refuses this, and has nothing left to restore.
     process.stdin.on('error', () => {});
     process.stdin.off('keypress', this.onKeypress).setRawMode(false).pause();
   };
 
-  private readonly forget = (): void => {
+  private readonly invalidate = (): void => {
     this.shown = [];
   };
 }

@@ -4,29 +4,29 @@ import { Interrupted, usageError } from '../../errors.js';
 import { findWatched, nextWatched, type Watched } from '../../jobs/live/watch.js';
 import { type Job, type JobOptions, runJob } from '../../schedule/job.js';
 import { Watchers } from '../../store/watchers.js';
+import { WatchPlayback } from './playback.js';
 import { drawScreen } from './screen.js';
-import { Showing } from './showing.js';
 import { Terminal } from './terminal.js';
 
 const FRAME_MS = 66;
-const BEAT_MS = 250;
+const POLL_MS = 250;
 const NOTICE_MS = 2500;
 const PAN_TILES = 3;
 
-const KEYS: Record<string, (showing: Showing) => unknown> = {
-  space: (showing) => Object.assign(showing, { paused: !showing.paused }),
-  '.': (showing) => showing.step(1),
-  ',': (showing) => showing.step(-1),
-  '+': (showing) => showing.changeSpeed(2),
-  '=': (showing) => showing.changeSpeed(2),
-  '-': (showing) => showing.changeSpeed(1 / 2),
-  tab: (showing) => showing.follow(1),
-  'shift-tab': (showing) => showing.follow(-1),
-  f: (showing) => showing.follow(),
-  left: (showing) => showing.pan(-PAN_TILES, 0),
-  right: (showing) => showing.pan(PAN_TILES, 0),
-  up: (showing) => showing.pan(0, -PAN_TILES),
-  down: (showing) => showing.pan(0, PAN_TILES),
+const KEYS: Record<string, (playback: WatchPlayback) => unknown> = {
+  space: (playback) => Object.assign(playback, { paused: !playback.paused }),
+  '.': (playback) => playback.step(1),
+  ',': (playback) => playback.step(-1),
+  '+': (playback) => playback.changeSpeed(2),
+  '=': (playback) => playback.changeSpeed(2),
+  '-': (playback) => playback.changeSpeed(1 / 2),
+  tab: (playback) => playback.follow(1),
+  'shift-tab': (playback) => playback.follow(-1),
+  f: (playback) => playback.follow(),
+  left: (playback) => playback.pan(-PAN_TILES, 0),
+  right: (playback) => playback.pan(PAN_TILES, 0),
+  up: (playback) => playback.pan(0, -PAN_TILES),
+  down: (playback) => playback.pan(0, PAN_TILES),
 };
 
 /** Gives the run that it showed last. */
@@ -43,7 +43,7 @@ class Watcher {
   private readonly options: JobOptions;
   private readonly watchers: Watchers;
   private readonly quit = new AbortController();
-  private showing: Showing;
+  private playback: WatchPlayback;
   private isLive = false;
   private notice = { text: '', until: 0 };
 
@@ -55,31 +55,31 @@ class Watcher {
       signal,
       onWarning: ({ code, message }) => {
         // A diverged replay has lines of its own.
-        if (code !== 'replay_diverged') this.tell(message);
+        if (code !== 'replay_diverged') this.showNotice(message);
       },
     };
     this.watchers = new Watchers(job.store.dir);
-    this.showing = new Showing(first, this.options);
+    this.playback = new WatchPlayback(first, this.options);
   }
 
   async run(): Promise<Watched> {
     // A run that cannot be opened says so before the screen is taken.
-    await this.showing.opened();
+    await this.playback.opened();
     const terminal = new Terminal((key) => this.press(key));
     const draw = () => {
       const notice = Date.now() < this.notice.until ? this.notice.text : '';
-      terminal.draw(drawScreen(this.showing, { ...terminal.size, isLive: this.isLive, notice }));
+      terminal.draw(drawScreen(this.playback, { ...terminal.size, isLive: this.isLive, notice }));
     };
-    const timers = [setInterval(draw, FRAME_MS), setInterval(() => this.beat(), BEAT_MS)];
+    const timers = [setInterval(draw, FRAME_MS), setInterval(() => this.poll(), POLL_MS)];
     try {
-      this.beat();
+      this.poll();
       await this.play();
-      return this.showing.run;
+      return this.playback.run;
     } finally {
       for (const timer of timers) clearInterval(timer);
       terminal.close();
       this.watchers.leave();
-      await this.showing.close();
+      await this.playback.close();
     }
   }
 
@@ -87,11 +87,11 @@ class Watcher {
   private async play(): Promise<void> {
     const { signal } = this.options;
     for (let before = performance.now(); !signal?.aborted; await sleep(FRAME_MS / 2)) {
-      const { showing } = this;
+      const { playback } = this;
       const ms = Math.min(performance.now() - before, 4 * FRAME_MS);
       before = performance.now();
-      await showing.pass(ms).catch((error) => {
-        if (showing === this.showing && !(error instanceof Interrupted)) throw error;
+      await playback.advance(ms).catch((error) => {
+        if (playback === this.playback && !(error instanceof Interrupted)) throw error;
       });
     }
   }
@@ -99,21 +99,21 @@ class Watcher {
   private press(key: string): void {
     if (['q', 'escape', 'ctrl-c'].includes(key)) this.quit.abort();
     else if (key === 'n') this.next();
-    else if (Object.hasOwn(KEYS, key)) KEYS[key]?.(this.showing);
+    else if (Object.hasOwn(KEYS, key)) KEYS[key]?.(this.playback);
   }
 
   private next(): void {
-    const run = nextWatched(this.job, this.showing.run);
+    const run = nextWatched(this.job, this.playback.run);
     if (run) {
-      void this.showing.close();
-      this.showing = new Showing(run, this.options);
-      this.showing.opened().catch(() => {});
-    } else this.tell('There is no other live run.');
+      void this.playback.close();
+      this.playback = new WatchPlayback(run, this.options);
+      this.playback.opened().catch(() => {});
+    } else this.showNotice('There is no other live run.');
   }
 
-  private beat(): void {
+  private poll(): void {
     const { runs } = this.job.store.live.summarize();
-    this.isLive = runs.some(({ id }) => id === this.showing.run.id);
+    this.isLive = runs.some(({ id }) => id === this.playback.run.id);
     try {
       for (const order of this.watchers.beat()) this.press(order === 'off' ? 'q' : 'n');
     } catch {
@@ -121,7 +121,7 @@ class Watcher {
     }
   }
 
-  private tell(text: string): void {
+  private showNotice(text: string): void {
     this.notice = { text, until: Date.now() + NOTICE_MS };
   }
 }

@@ -4,7 +4,7 @@ import { parseNumber } from '../../game/words.js';
 import { histograms, intervalTrace } from '../../jobs/history/charts.js';
 import { history, type ShowOptions, show } from '../../jobs/history/history.js';
 import { readQuery, wholeNumber } from '../request.js';
-import type { Desk } from './desk.js';
+import type { RouteContext } from './context.js';
 
 const text = z.string().optional();
 const bound = z
@@ -31,7 +31,7 @@ const FILTERS = {
   offset: wholeNumber.optional(),
 };
 
-export function historyRoutes({ job }: Desk): Hono {
+export function historyRoutes({ job }: RouteContext): Hono {
   const byId = (work: (options: ShowOptions) => Promise<object>) => async (context: Context) => {
     readQuery(context, {});
     return context.json(await work({ ...job, id: context.req.param('id') as string }));

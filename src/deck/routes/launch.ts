@@ -3,17 +3,17 @@ import { z } from 'zod';
 import { again } from '../../jobs/again.js';
 import { list, menu } from '../../jobs/catalogue.js';
 import { programName } from '../../render/text.js';
+import { JobLauncher } from '../job-launcher.js';
 import type { Shell } from '../launch.js';
-import { Launchpad } from '../launchpad.js';
 import { LAUNCH, playLaunch, WORDS } from '../play-launch.js';
 import { listPresets, PRESET, PRESET_KEY, setPreset } from '../presets.js';
 import { limitBody, readBody } from '../request.js';
-import type { Desk } from './desk.js';
+import type { RouteContext } from './context.js';
 import { liveRoutes } from './live.js';
 
-export function launchRoutes(desk: Desk): Hono {
-  const { job } = desk;
-  const pad = new Launchpad(desk);
+export function launchRoutes(routeContext: RouteContext): Hono {
+  const { job } = routeContext;
+  const launcher = new JobLauncher(routeContext);
   const small = limitBody(1);
   const shell: Shell = {
     program: programName(),
@@ -31,11 +31,11 @@ export function launchRoutes(desk: Desk): Hono {
     })
     .post('/launch', small, async (context) => {
       const launch = await readBody(context, LAUNCH);
-      return context.json(await pad.launch((options) => playLaunch(launch, options)));
+      return context.json(await launcher.launch((options) => playLaunch(launch, options)));
     })
     .post('/again', small, async (context) => {
       const asked = await readBody(context, { id: z.string(), current: z.boolean().optional() });
-      return context.json(await pad.launch((options) => again({ ...options, ...asked })));
+      return context.json(await launcher.launch((options) => again({ ...options, ...asked })));
     })
     .get('/presets', async (context) => context.json(await listPresets(job)))
     .post('/presets', small, async (context) =>
@@ -44,5 +44,5 @@ export function launchRoutes(desk: Desk): Hono {
     .post('/presets/delete', small, async (context) =>
       context.json(await setPreset(job, await readBody(context, PRESET_KEY))),
     )
-    .route('/', liveRoutes(desk, pad));
+    .route('/', liveRoutes(routeContext, launcher));
 }

@@ -4,12 +4,12 @@ import { z } from 'zod';
 import { messageOf } from '../../errors.js';
 import { followLive, type LiveView } from '../../jobs/live/follow-live.js';
 import { stop } from '../../jobs/live/live.js';
+import type { JobLauncher } from '../job-launcher.js';
 import type { LiveEvent } from '../launch.js';
-import type { Launchpad } from '../launchpad.js';
 import { limitBody, readBody } from '../request.js';
-import type { Desk } from './desk.js';
+import type { RouteContext } from './context.js';
 
-export function liveRoutes({ job }: Desk, pad: Launchpad): Hono {
+export function liveRoutes({ job }: RouteContext, launcher: JobLauncher): Hono {
   return new Hono()
     .get('/live', (context) =>
       streamSSE(context, async (stream) => {
@@ -19,7 +19,7 @@ export function liveRoutes({ job }: Desk, pad: Launchpad): Hono {
         // Sent even when nothing has changed, so that a page can tell quiet from a dead line.
         const onView = (view: LiveView) =>
           stream.writeSSE({
-            data: JSON.stringify({ ...view, launched: pad.launched } satisfies LiveEvent),
+            data: JSON.stringify({ ...view, launched: launcher.launched } satisfies LiveEvent),
           });
         await followLive({ ...job, signal, onView }).catch((error) =>
           stream.writeSSE({ event: 'problem', data: messageOf(error) }),

@@ -7,8 +7,8 @@ import { analyze } from '../../jobs/analyze/analyze.js';
 import { diff } from '../../jobs/diff/diff.js';
 import type { JobOptions } from '../../schedule/job.js';
 import { limitBody, readQuery, wholeNumber } from '../request.js';
-import { ScreeningRoom } from '../screening-room.js';
-import type { Desk } from './desk.js';
+import { ViewerPool } from '../viewer-pool.js';
+import type { RouteContext } from './context.js';
 
 const REEL = {
   from: wholeNumber,
@@ -19,9 +19,9 @@ const REEL = {
   exact: z.stringbool().optional(),
 };
 
-export function viewRoutes({ job, outlast }: Desk): Hono {
-  const room = new ScreeningRoom(job);
-  outlast(once(job.signal, 'abort').then(() => room.close()));
+export function viewRoutes({ job, waitUntil }: RouteContext): Hono {
+  const pool = new ViewerPool(job);
+  waitUntil(once(job.signal, 'abort').then(() => pool.close()));
 
   const route =
     <Shape extends z.ZodRawShape>(
@@ -38,23 +38,23 @@ export function viewRoutes({ job, outlast }: Desk): Hono {
     return { ...(await work({ signal, onWarning: (found) => warnings.push(found) })), warnings };
   };
 
-  const viewed = route({}, (id) => room.view(id, (viewer) => viewer.viewed));
-  const progress = route({}, async (id) => ({ tick: await room.progress(id) }));
-  const overview = route({}, (id) => room.seek(id, (_, found) => found));
+  const viewed = route({}, (id) => pool.view(id, (viewer) => viewer.viewed));
+  const progress = route({}, async (id) => ({ tick: await pool.progress(id) }));
+  const overview = route({}, (id) => pool.seek(id, (_, found) => found));
   const reel = route(REEL, (id, { exact, ...request }) =>
-    room.seek(id, (viewer) => (exact ? viewer.reel(request) : viewer.skim(request))),
+    pool.seek(id, (viewer) => (exact ? viewer.reel(request) : viewer.skim(request))),
   );
   const state = route({ tick: wholeNumber }, (id, { tick }) =>
-    room.seek(id, async (viewer) => ({ tick, state: await viewer.stateAt(tick) })),
+    pool.seek(id, async (viewer) => ({ tick, state: await viewer.stateAt(tick) })),
   );
   const analysis = route({}, (id, _, context) =>
-    room.withSubject(id, (subject) => forPage(context, (page) => analyze({ ...subject, ...page }))),
+    pool.withTarget(id, (target) => forPage(context, (page) => analyze({ ...target, ...page }))),
   );
   const difference = route({ a: z.string(), b: z.string() }, (_, runs, context) =>
     forPage(context, (page) => diff({ ...job, ...runs, ...page })),
   );
   const upload = route({}, async (_, __, { req }) => ({
-    id: await room.upload(new Uint8Array(await req.arrayBuffer())),
+    id: await pool.upload(new Uint8Array(await req.arrayBuffer())),
   }));
 
   return new Hono()

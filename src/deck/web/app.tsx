@@ -1,10 +1,10 @@
 import './styles/base.css';
-import './styles/parts.css';
+import './styles/components.css';
 import { render } from 'preact';
 import { useEffect, useErrorBoundary, useState } from 'preact/hooks';
 import { type Address, link, useAddress } from './address.js';
+import { Empty, ErrorNotice } from './components/notices.js';
 import { PAGES, TABS } from './pages/index.js';
-import { Empty, Problem } from './parts/states.js';
 
 const THEMES = ['system', 'light', 'dark'];
 
@@ -25,7 +25,7 @@ function ThemeButton() {
 function Page({ address }: { address: Address }) {
   const [error, reset] = useErrorBoundary();
   const page = PAGES.get(address.page || 'launch');
-  if (error) return <Problem message={`This page cannot be drawn: ${error}`} onRetry={reset} />;
+  if (error) return <ErrorNotice message={`This page cannot be drawn: ${error}`} onRetry={reset} />;
   if (page) return <page.view {...address} />;
   return (
     <Empty title="There is no such page">

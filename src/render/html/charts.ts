@@ -2,9 +2,9 @@
 import { html } from 'hono/html';
 import type { Distribution } from '../../jobs/history/distribution.js';
 import type { Interval } from '../../stats/wilson.js';
-import { points } from '../comparison-words.js';
+import { points } from '../comparison-wording.js';
+import { count, decimal, percent } from '../format-value.js';
 import { type Gauge, type Section, span, type Tone } from '../outline/outline.js';
-import { count, decimal, percent } from '../spell.js';
 
 const at = (share: number) => `${(100 * share).toFixed(2)}%`;
 const tickLabel = (share: number) => (share > 0 ? '+' : '') + Math.round(100 * share);
@@ -26,7 +26,7 @@ export function drawGauge({ value, interval, margin, caption }: Gauge, tone: Ton
     margin === undefined
       ? { place: (share: number) => share, ticks: QUARTERS }
       : around(1.1 * Math.max(-low, high, margin));
-  const spell = margin === undefined ? percent : points;
+  const format = margin === undefined ? percent : points;
   const band =
     margin !== undefined &&
     html`<rect class="margin" x="${at(place(-margin))}" width="${at(place(margin) - place(-margin))}" y="24" height="40"/>
@@ -38,9 +38,9 @@ export function drawGauge({ value, interval, margin, caption }: Gauge, tone: Ton
   });
   const x = at(place(value));
   return html`<figure class="${margin === undefined ? 'plain' : tone}">
-<svg height="88" role="img" aria-label="${spell(value)}, interval ${span(interval, spell)}">${axis}${band}
+<svg height="88" role="img" aria-label="${format(value)}, interval ${span(interval, format)}">${axis}${band}
 <line class="interval" x1="${at(place(low))}" x2="${at(place(high))}" y1="44" y2="44" stroke-width="14"/>
-<circle cx="${x}" cy="44" r="7"/><text class="value" x="${x}" y="15">${spell(value)}</text></svg>
+<circle cx="${x}" cy="44" r="7"/><text class="value" x="${x}" y="15">${format(value)}</text></svg>
 <figcaption>${caption}</figcaption></figure>`;
 }
 

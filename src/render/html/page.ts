@@ -1,11 +1,17 @@
 // An outline as one page. `html` escapes every value that is not itself a template.
 import { html, raw } from 'hono/html';
 import { VERSION } from '../../version.js';
-import type { Entry, Outline, Section, Table, Tone } from '../outline/outline.js';
+import type {
+  OutlineCell,
+  OutlineTable,
+  ReportOutline,
+  Section,
+  Tone,
+} from '../outline/outline.js';
 import { drawBar, drawGauge, drawHistogram, drawRange, drawTrace } from './charts.js';
 import { STYLE } from './style.js';
 
-export function drawPage(outline: Outline): string {
+export function drawPage(outline: ReportOutline): string {
   const { title, status, lead, cautions, gauge, sections, facts } = outline;
   return String(html`<!doctype html>
 <html lang="en">
@@ -19,7 +25,7 @@ export function drawPage(outline: Outline): string {
 <body>
 <main>
 <header class="${status.tone}">
-<h1>${drawEntry({ kind: 'tag', ...status })} ${title}</h1>
+<h1>${drawContent({ kind: 'tag', ...status })} ${title}</h1>
 <p class="lead">${lead}</p>
 ${cautions.map((caution) => html`<p class="caution">${caution}</p>`)}
 ${gauge && drawGauge(gauge, status.tone)}
@@ -42,13 +48,13 @@ ${trace && drawTrace(trace, tone)}${table && drawTable(table)}
 `;
 }
 
-function drawTable({ head, right, rows, more = 0 }: Table) {
+function drawTable({ head, right, rows, more = 0 }: OutlineTable) {
   const align = (column: number) => (right.includes(column) ? 'right' : '');
-  const drawCell = (entry: Entry, column: number) => {
+  const drawCell = (entry: OutlineCell, column: number) => {
     if (typeof entry === 'string') return html`<td class="text ${align(column)}">${entry}</td>`;
-    if (entry.kind === 'tag') return html`<td>${drawEntry(entry)}</td>`;
+    if (entry.kind === 'tag') return html`<td>${drawContent(entry)}</td>`;
     const heat = entry.kind === 'heat' && html` style="--share: ${entry.share.toFixed(3)}"`;
-    return html`<td class="${entry.kind} ${align(column)}"${heat}>${drawEntry(entry)}</td>`;
+    return html`<td class="${entry.kind} ${align(column)}"${heat}>${drawContent(entry)}</td>`;
   };
   return html`<div class="scroll"><table>
 <thead><tr>${head.map((name, column) => html`<th class="${align(column)}">${name}</th>`)}</tr></thead>
@@ -57,7 +63,7 @@ function drawTable({ head, right, rows, more = 0 }: Table) {
 ${more > 0 && html`<p class="note">${more} more not shown.</p>`}`;
 }
 
-function drawEntry(entry: Exclude<Entry, string>) {
+function drawContent(entry: Exclude<OutlineCell, string>) {
   switch (entry.kind) {
     case 'tag':
       return html`<span class="tag ${entry.tone}">${entry.text}</span>`;

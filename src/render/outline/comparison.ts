@@ -18,16 +18,16 @@ import {
   rateSentence,
   runsPhrase,
   signed,
-} from '../comparison-words.js';
-import { seedRange } from '../seed-words.js';
-import { count, decimal, percent } from '../spell.js';
+} from '../comparison-wording.js';
+import { count, decimal, percent } from '../format-value.js';
+import { seedRange } from '../seed-wording.js';
 import type { Commands } from '../text.js';
 import {
   cautionsOf,
   code,
-  type Entry,
   factsOf,
-  type Outline,
+  type OutlineCell,
+  type ReportOutline,
   rateEntries,
   type Section,
   span,
@@ -38,7 +38,7 @@ import {
 const TONES = { better: 'good', worse: 'bad', equivalent: 'plain', inconclusive: 'warn' } as const;
 const SHOWN_FLIPS = 20;
 
-export function outlineComparison(comparison: ComparisonRecord, command: Commands): Outline {
+export function outlineComparison(comparison: ComparisonRecord, command: Commands): ReportOutline {
   const { a, b, verdict, difference, interval, margin, pairs, method, trace } = comparison;
   const level = confidence(comparison.alpha);
   const band = `The band is the margin: within ${decimal(margin * 100)} points is equivalent.`;
@@ -109,7 +109,7 @@ function faults(comparison: ComparisonRecord, command: Commands): Section {
 }
 
 function sides({ a, b }: ComparisonRecord): Section {
-  const row = (name: string, side: Side, other: Side): Entry[] => [
+  const row = (name: string, side: Side, other: Side): OutlineCell[] => [
     `${name}: ${[side.label, optionsOf(side, other, false)].filter(Boolean).join(', ')}`,
     `${side.successes} of ${side.finished}`,
     ...rateEntries(side),
@@ -148,16 +148,16 @@ function shares<Name extends string>(
   column: string,
   { a, b }: ComparisonRecord,
   names: readonly Name[],
-  label: (name: Name) => Entry,
+  label: (name: Name) => OutlineCell,
   runsOf: (side: Side, name: Name) => number | undefined,
 ): Section {
   const rows = names
     .filter((name) => [a, b].some((side) => side.finished > 0 && runsOf(side, name) !== undefined))
-    .map((name): Entry[] => {
+    .map((name): OutlineCell[] => {
       const [before = 0, after = 0] = [a, b].map(
         (side) => (runsOf(side, name) ?? 0) / Math.max(1, side.finished),
       );
-      const both = [before, after].flatMap((share): Entry[] => [
+      const both = [before, after].flatMap((share): OutlineCell[] => [
         percent(share),
         { kind: 'bar', share, tone: 'plain' },
       ]);

@@ -6,11 +6,11 @@ import type { PlanRecord, Started } from '../../formats/plan-record.js';
 import { isFault } from '../../formats/run-record.js';
 import type { Distribution } from '../../jobs/history/distribution.js';
 import type { Interval } from '../../stats/wilson.js';
-import { duration, percent } from '../spell.js';
+import { duration, percent } from '../format-value.js';
 
 export type Tone = 'good' | 'bad' | 'warn' | 'plain';
 
-export interface Outline {
+export interface ReportOutline {
   /** What was played. */
   title: string;
   status: { text: string; tone: Tone };
@@ -35,20 +35,20 @@ export interface Section {
   note?: string;
   /** Short enough, and needed enough, never to be folded away. */
   open?: boolean;
-  table?: Table;
+  table?: OutlineTable;
   trace?: { points: Evidence['trace']; margin: number };
 }
 
-export interface Table {
+export interface OutlineTable {
   head: string[];
   /** The columns that hold numbers. */
   right: number[];
-  rows: Entry[][];
+  rows: OutlineCell[][];
   /** Rows that were left out. */
   more?: number;
 }
 
-export type Entry =
+export type OutlineCell =
   | string
   | { kind: 'tag'; text: string; tone: Tone }
   | { kind: 'command'; text: string }
@@ -57,8 +57,8 @@ export type Entry =
   | { kind: 'range'; value: number; interval: Interval }
   | { kind: 'histogram'; distribution: Distribution };
 
-export const tag = (text: string, tone: Tone): Entry => ({ kind: 'tag', text, tone });
-export const code = (text: string): Entry => ({ kind: 'command', text });
+export const tag = (text: string, tone: Tone): OutlineCell => ({ kind: 'tag', text, tone });
+export const code = (text: string): OutlineCell => ({ kind: 'command', text });
 
 export function verdictTone(verdict: string): Tone {
   if (verdict === 'aborted') return 'plain';
@@ -67,13 +67,14 @@ export function verdictTone(verdict: string): Tone {
 
 export const verdictTag = (verdict: string) => tag(verdict, verdictTone(verdict));
 
-export const span = ([low, high]: Interval, spell = percent) => `${spell(low)} to ${spell(high)}`;
+export const span = ([low, high]: Interval, format = percent) =>
+  `${format(low)} to ${format(high)}`;
 
 /** The columns of a rate: its figure, its interval, and a drawing of both. */
-export function rateEntries(of: { rate: number | null; interval: Interval | null }): Entry[] {
+export function rateEntries(of: { rate: number | null; interval: Interval | null }): OutlineCell[] {
   const { rate: value, interval } = of;
   if (value === null) return ['', '', ''];
-  const range: Entry = { kind: 'range', value, interval: interval ?? [value, value] };
+  const range: OutlineCell = { kind: 'range', value, interval: interval ?? [value, value] };
   return [percent(value), interval ? span(interval) : '', range];
 }
 
@@ -90,7 +91,7 @@ export function factsOf(
   kind: string,
   { id, startedAt, durationMs }: Started,
   own: Record<string, string | false | null | undefined>,
-): Outline['facts'] {
+): ReportOutline['facts'] {
   const all = {
     [kind]: id,
     ...own,

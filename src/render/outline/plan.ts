@@ -1,16 +1,16 @@
 import type { PlanRecord } from '../../formats/plan-record.js';
 import type { Distribution } from '../../jobs/history/distribution.js';
-import { opener } from '../scan-text.js';
-import { describeSeeds, seedRange } from '../seed-words.js';
-import { count, decimal, percent, shorten } from '../spell.js';
+import { count, decimal, percent, shorten } from '../format-value.js';
+import { analyzeCommand } from '../scan-text.js';
+import { describeSeeds, seedRange } from '../seed-wording.js';
 import { type Commands, optionWords } from '../text.js';
 import {
   cautionsOf,
   code,
-  type Entry,
   factsOf,
   faultsIn,
-  type Outline,
+  type OutlineCell,
+  type ReportOutline,
   type Section,
   span,
   type Tone,
@@ -24,7 +24,7 @@ export function outlinePlan(
   plan: PlanRecord,
   distributions: Map<string, Distribution>,
   command: Commands,
-): Outline {
+): ReportOutline {
   const { rate, interval, successes, finished } = plan;
   const range = interval ? ` (95% interval ${span(interval)})` : '';
   return {
@@ -57,7 +57,7 @@ export function outlinePlan(
   };
 }
 
-function status(plan: PlanRecord): Outline['status'] {
+function status(plan: PlanRecord): ReportOutline['status'] {
   const { gates = [], state } = plan;
   const missed = gates.filter(({ passed }) => !passed).length;
   const faults = faultsIn(plan);
@@ -82,7 +82,7 @@ function gates({ gates = [] }: PlanRecord): Section {
   return { title: 'Gates', open: true, table: { head, right: [1], rows } };
 }
 
-function shareEntries(runs: number, of: number, tone: Tone): Entry[] {
+function shareEntries(runs: number, of: number, tone: Tone): OutlineCell[] {
   const share = of === 0 ? 0 : runs / of;
   return [String(runs), percent(share), { kind: 'bar', share, tone }];
 }
@@ -127,9 +127,9 @@ function reasons(plan: PlanRecord, command: Commands): Section {
 }
 
 function metrics(plan: PlanRecord, distributions: Map<string, Distribution>): Section {
-  const rows = Object.entries(plan.metrics).map(([name, { mean, min, max }]): Entry[] => {
+  const rows = Object.entries(plan.metrics).map(([name, { mean, min, max }]): OutlineCell[] => {
     const distribution = distributions.get(name);
-    const chart: Entry = distribution ? { kind: 'histogram', distribution } : '';
+    const chart: OutlineCell = distribution ? { kind: 'histogram', distribution } : '';
     return [name, decimal(mean), decimal(min), decimal(max), chart];
   });
   return {
@@ -140,7 +140,7 @@ function metrics(plan: PlanRecord, distributions: Map<string, Distribution>): Se
 
 function findings({ scan, finished }: PlanRecord, command: Commands): Section[] {
   if (!scan) return [];
-  const open = opener(command, scan.changed);
+  const open = analyzeCommand(command, scan.changed);
   const rows = scan.findings.map(({ kind, task, runs, example }) => [
     String(runs),
     tag(kind, 'warn'),

@@ -1,15 +1,15 @@
 import type { SweepRecord } from '../../formats/sweep-record.js';
-import { seedRange } from '../seed-words.js';
-import { count, percent } from '../spell.js';
-import { sweepLead, sweepProgress } from '../sweep-words.js';
+import { count, percent } from '../format-value.js';
+import { seedRange } from '../seed-wording.js';
+import { sweepLead, sweepProgress } from '../sweep-wording.js';
 import { type Commands, wordValue } from '../text.js';
 import {
   cautionsOf,
   code,
-  type Entry,
   factsOf,
   faultsIn,
-  type Outline,
+  type OutlineCell,
+  type ReportOutline,
   rateEntries,
   type Section,
   withContent,
@@ -18,7 +18,7 @@ import {
 /** A grid with more columns than this is too wide to read. */
 const MAX_COLUMNS = 14;
 
-export function outlineSweep(sweep: SweepRecord, command: Commands): Outline {
+export function outlineSweep(sweep: SweepRecord, command: Commands): ReportOutline {
   const { cells, vary, state } = sweep;
   const faults = cells.reduce((sum, cell) => sum + faultsIn(cell), 0);
   const rows = cells.map((cell) => [
@@ -63,11 +63,11 @@ function grid({ vary, cells }: SweepRecord): Section[] {
   const down = vary.slice(0, -1).map(({ option }) => option);
   if (!across || down.length === 0 || across.values.length > MAX_COLUMNS) return [];
   const columns = across.values.map(wordValue);
-  const rows = new Map<string, Entry[]>();
+  const rows = new Map<string, OutlineCell[]>();
   for (const { values, rate } of cells) {
     const labels = down.map((option) => wordValue(values[option]));
     const key = JSON.stringify(labels);
-    const row: Entry[] = rows.get(key) ?? [...labels, ...columns.map(() => '')];
+    const row: OutlineCell[] = rows.get(key) ?? [...labels, ...columns.map(() => '')];
     const column = down.length + columns.indexOf(wordValue(values[across.option]));
     if (rate !== null) row[column] = { kind: 'heat', text: percent(rate), share: rate };
     rows.set(key, row);

@@ -2,10 +2,10 @@
 import './bars.css';
 import type { ComponentChildren } from 'preact';
 import type { Distribution } from '../../../../jobs/history/distribution.js';
-import { count, decimal, percent } from '../../../../render/spell.js';
+import { count, decimal, percent } from '../../../../render/format-value.js';
 import { NONE, type TraitFilter } from '../../../../store/traits.js';
 import { link } from '../../address.js';
-import { Meter } from '../../parts/marks.js';
+import { Meter } from '../../components/indicators.js';
 
 export const runsOf = (plan: string, filter: TraitFilter & { verdict?: string } = {}) =>
   link('history', '', { plan, ...filter });

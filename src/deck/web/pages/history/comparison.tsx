@@ -11,22 +11,22 @@ import {
   rateSentence,
   runsPhrase,
   signed,
-} from '../../../../render/comparison-words.js';
+} from '../../../../render/comparison-wording.js';
+import { count, decimal, percent } from '../../../../render/format-value.js';
 import { span } from '../../../../render/outline/outline.js';
-import { seedRange } from '../../../../render/seed-words.js';
-import { count, decimal, percent } from '../../../../render/spell.js';
+import { seedRange } from '../../../../render/seed-wording.js';
 import { link } from '../../address.js';
-import { Card } from '../../parts/layout.js';
-import { Badge, IntervalBar, Meter, outcomeOf, toneOf } from '../../parts/marks.js';
+import { Badge, IntervalBar, Meter, outcomeOf, toneOf } from '../../components/indicators.js';
+import { Card } from '../../components/layout.js';
 import { runsOf } from './bars.js';
-import { type Column, Columns, Facts, Head } from './pieces.js';
+import { DataTable, Facts, ResultHead, type TableColumn } from './result-head.js';
 import { Trace } from './trace.js';
 
 const FIRST_FLIPS = 10;
 
-type Props = { comparison: ComparisonRecord };
+type ComparisonProps = { comparison: ComparisonRecord };
 
-export function Comparison({ comparison }: Props) {
+export function Comparison({ comparison }: ComparisonProps) {
   const { a, b, pairs, method, morePairs } = comparison;
   const outcome = outcomeOf(comparison);
   const paired = pairs > 0 && (method === 'sequential' || method === 'paired');
@@ -34,7 +34,7 @@ export function Comparison({ comparison }: Props) {
   const verdicts = VERDICTS.filter((name) => a.verdicts[name] || b.verdicts[name]);
   return (
     <>
-      <Head
+      <ResultHead
         of={comparison}
         kind="comparison"
         outcome={outcome}
@@ -87,12 +87,12 @@ export function Comparison({ comparison }: Props) {
   );
 }
 
-function Faults({ comparison }: Props) {
+function Faults({ comparison }: ComparisonProps) {
   const { title, examples } = faultExamples(comparison);
   if (examples.length === 0) return null;
   return (
     <Card title={title}>
-      <Columns
+      <DataTable
         rows={examples}
         columns={[
           ['Verdict', ({ kind }) => <Badge word={kind} />, 'tight'],
@@ -105,7 +105,7 @@ function Faults({ comparison }: Props) {
   );
 }
 
-function Sides({ comparison: { id, a, b, played } }: Props) {
+function Sides({ comparison: { id, a, b, played } }: ComparisonProps) {
   const rows = [
     { ...a, name: 'A', own: optionsOf(a, b, false) },
     { ...b, name: 'B', own: optionsOf(b, a, false) },
@@ -115,7 +115,7 @@ function Sides({ comparison: { id, a, b, played } }: Props) {
       title="Both sides"
       actions={played > 0 && <a href={runsOf(id)}>The runs that it played →</a>}
     >
-      <Columns
+      <DataTable
         rows={rows}
         columns={[
           ['Side', ({ name }) => <b>{name}</b>, 'tight'],
@@ -143,12 +143,16 @@ function Sides({ comparison: { id, a, b, played } }: Props) {
   );
 }
 
-function Flips({ comparison, did, total }: Props & { did: 'broke' | 'fixed'; total: number }) {
+function Flips({
+  comparison,
+  did,
+  total,
+}: ComparisonProps & { did: 'broke' | 'fixed'; total: number }) {
   const [all, setAll] = useState(false);
   const flips = comparison[did];
   // Imported runs have no build to play on.
   const playable = Boolean(comparison.a.build && comparison.b.build);
-  const side = (name: 'a' | 'b'): Column<Flip> => [
+  const side = (name: 'a' | 'b'): TableColumn<Flip> => [
     name.toUpperCase(),
     (flip) => (
       <a href={link('run', flip[name].id)} title="Open this run">
@@ -166,7 +170,7 @@ function Flips({ comparison, did, total }: Props & { did: 'broke' | 'fixed'; tot
       {total === 0 ? (
         <p class="muted">On no seed did only {did === 'broke' ? 'A' : 'B'} succeed.</p>
       ) : (
-        <Columns
+        <DataTable
           rows={all ? flips : flips.slice(0, FIRST_FLIPS)}
           columns={[
             ['Seed', ({ seed }) => seed],
@@ -194,16 +198,16 @@ function Shares({
   comparison: { a, b },
   title,
   rows,
-}: Props & { title: string; rows: ShareRow[] }) {
+}: ComparisonProps & { title: string; rows: ShareRow[] }) {
   if (rows.length === 0 || a.finished === 0 || b.finished === 0) return null;
   const share = (row: ShareRow, side: Side) => (row.of(side) ?? 0) / side.finished;
-  const both = Object.entries({ A: a, B: b }).flatMap(([name, side]): Column<ShareRow>[] => [
+  const both = Object.entries({ A: a, B: b }).flatMap(([name, side]): TableColumn<ShareRow>[] => [
     [name, (row) => percent(share(row, side)), 'tight number'],
     ['', (row) => <Meter share={share(row, side)} label={name} tone={row.tone} />, 'bar-cell'],
   ]);
   return (
     <Card title={title}>
-      <Columns
+      <DataTable
         rows={rows}
         columns={[
           ['Name', ({ name, tone }) => (tone ? <Badge word={name} /> : name), 'name'],
@@ -215,7 +219,7 @@ function Shares({
   );
 }
 
-function Metrics({ comparison: { metrics, length } }: Props) {
+function Metrics({ comparison: { metrics, length } }: ComparisonProps) {
   const rows = Object.entries({
     ...metrics,
     ...(length && { '(ticks in a success)': length }),
@@ -227,7 +231,7 @@ function Metrics({ comparison: { metrics, length } }: Props) {
     : 'Means, not tested: for that, compare with --fixed.';
   return (
     <Card title="Metrics at the end of a run" actions={<span class="muted">{note}</span>}>
-      <Columns
+      <DataTable
         rows={rows}
         columns={[
           ['Metric', ({ name }) => name, 'name'],

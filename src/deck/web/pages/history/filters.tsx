@@ -25,10 +25,10 @@ export const RUN_FILTERS = {
 /** What means nothing without the filter that it narrows. */
 const NARROWING: Record<string, string[]> = { finding: ['task'], metric: ['min', 'max', 'below'] };
 
-type Asked = Address['query'];
+type FilterQuery = Address['query'];
 
 /** From the first page, since the offset counted other runs. */
-function changed(query: Asked, changes: Query): string {
+function changed(query: FilterQuery, changes: Query): string {
   const next: Query = { ...query, ...changes, offset: undefined };
   for (const [name, narrowing] of Object.entries(NARROWING)) {
     if (name in changes && !changes[name]) for (const other of narrowing) next[other] = undefined;
@@ -37,7 +37,7 @@ function changed(query: Asked, changes: Query): string {
 }
 
 interface FiltersProps {
-  query: Asked;
+  query: FilterQuery;
   /** Suggests values. */
   seen: History | undefined;
   ofRuns: boolean;

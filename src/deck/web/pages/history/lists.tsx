@@ -5,13 +5,19 @@ import type { ComparisonRecord, Side } from '../../../../formats/comparison-reco
 import type { PlanRecord, Started } from '../../../../formats/plan-record.js';
 import type { SweepRecord } from '../../../../formats/sweep-record.js';
 import type { History } from '../../../../jobs/history/history.js';
-import { changeRange, optionsOf } from '../../../../render/comparison-words.js';
-import { count, decimal, optionWords, percent, wordValue } from '../../../../render/spell.js';
+import { changeRange, optionsOf } from '../../../../render/comparison-wording.js';
+import {
+  count,
+  decimal,
+  optionWords,
+  percent,
+  wordValue,
+} from '../../../../render/format-value.js';
 import { singular, type Table } from '../../../../store/tables.js';
 import { type Address, link } from '../../address.js';
-import { Badge, IntervalBar, outcomeOf } from '../../parts/marks.js';
-import { playedName } from '../../parts/names.js';
-import { type Column, Columns, localTime } from './pieces.js';
+import { Badge, IntervalBar, outcomeOf } from '../../components/indicators.js';
+import { playedName } from '../../components/labels.js';
+import { DataTable, localTime, type TableColumn } from './result-head.js';
 
 type Listed = Pick<Started, 'id' | 'game' | 'scenario' | 'startedAt'> & { imported?: object };
 
@@ -27,7 +33,7 @@ export function List({ kind, found, query: { metric, plan } }: ListProps) {
   const table = <T extends Listed>(
     rows: T[],
     detail: (row: T) => string,
-    own: (Column<T> | false)[],
+    own: (TableColumn<T> | false)[],
   ) => {
     const name = (row: T): ComponentChildren => (
       <>
@@ -46,7 +52,7 @@ export function List({ kind, found, query: { metric, plan } }: ListProps) {
       </a>
     );
     return (
-      <Columns
+      <DataTable
         rows={rows}
         columns={[
           ['Id', open, 'tight'],
@@ -57,9 +63,9 @@ export function List({ kind, found, query: { metric, plan } }: ListProps) {
       />
     );
   };
-  const state: Column<Started> = ['State', (it) => <State of={it} />, 'tight'];
+  const state: TableColumn<Started> = ['State', (it) => <State of={it} />, 'tight'];
   if (kind === 'plans') {
-    return table(found.plans, (it) => tellingOptions(it, found.plans), [
+    return table(found.plans, (it) => distinctOptions(it, found.plans), [
       ['Succeeded', (plan) => `${plan.successes} of ${plan.finished}`, 'tight number'],
       ['Rate', ({ rate }) => rate !== null && percent(rate), 'number'],
       [
@@ -122,7 +128,7 @@ export function List({ kind, found, query: { metric, plan } }: ListProps) {
 }
 
 /** Those that set it apart from the other plans of its scenario come first: the line is clipped. */
-function tellingOptions(plan: PlanRecord, plans: PlanRecord[]): string {
+function distinctOptions(plan: PlanRecord, plans: PlanRecord[]): string {
   const peers = plans.filter(({ scenario }) => scenario === plan.scenario);
   const sharers = ([name, value]: [string, unknown]) =>
     peers.filter(({ options }) => wordValue(options[name]) === wordValue(value)).length;

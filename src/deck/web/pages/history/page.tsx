@@ -5,9 +5,9 @@ import type { History } from '../../../../jobs/history/history.js';
 import { TABLES, type Table } from '../../../../store/tables.js';
 import { type Address, link } from '../../address.js';
 import { useApi, withQuery } from '../../api.js';
-import { Command } from '../../parts/command.js';
-import { Card, PageHead } from '../../parts/layout.js';
-import { Empty, When } from '../../parts/states.js';
+import { Command } from '../../components/command.js';
+import { Card, PageHead } from '../../components/layout.js';
+import { Empty, WhenLoaded } from '../../components/notices.js';
 import { Filters, RUN_FILTERS } from './filters.js';
 import { List } from './lists.js';
 
@@ -45,13 +45,13 @@ export function HistoryPage({ query }: Address) {
     />
   );
   const lists = (draw: (name: Table, found: History) => ComponentChildren) => (
-    <When loaded={loaded} what="Reading the history">
+    <WhenLoaded loaded={loaded} what="Reading the history">
       {(found) => {
         const listed = KINDS.filter((name) => found[name].length > 0);
-        if (listed.length === 0) return <Nothing kind={kind} isFiltered={isFiltered} />;
+        if (listed.length === 0) return <NoResults kind={kind} isFiltered={isFiltered} />;
         return listed.map((name) => draw(name, found));
       }}
-    </When>
+    </WhenLoaded>
   );
   return (
     <>
@@ -96,7 +96,7 @@ export function HistoryPage({ query }: Address) {
   );
 }
 
-function Nothing({ kind, isFiltered }: { kind: Table | undefined; isFiltered: boolean }) {
+function NoResults({ kind, isFiltered }: { kind: Table | undefined; isFiltered: boolean }) {
   return isFiltered ? (
     <Empty title="Nothing fits these filters">
       Remove one above, or <a href={link('history', '', { kind })}>clear them all</a>.

@@ -1,24 +1,24 @@
 import { type Gate, isForeign, type PlanRecord } from '../../../../formats/plan-record.js';
 import type { Distribution } from '../../../../jobs/history/distribution.js';
+import { count, decimal, optionWords, percent, shorten } from '../../../../render/format-value.js';
 import { span } from '../../../../render/outline/outline.js';
-import { describeSeeds, seedRange } from '../../../../render/seed-words.js';
-import { count, decimal, optionWords, percent, shorten } from '../../../../render/spell.js';
+import { describeSeeds, seedRange } from '../../../../render/seed-wording.js';
 import { NONE, OTHER_REASONS } from '../../../../store/traits.js';
 import { link } from '../../address.js';
 import { useApi } from '../../api.js';
-import { Card, Stat } from '../../parts/layout.js';
-import { Badge, IntervalBar, toneOf } from '../../parts/marks.js';
-import { When } from '../../parts/states.js';
+import { Badge, IntervalBar, toneOf } from '../../components/indicators.js';
+import { Card, Stat } from '../../components/layout.js';
+import { WhenLoaded } from '../../components/notices.js';
 import { Bar, Histogram, runsOf } from './bars.js';
-import { Columns, Facts, Head } from './pieces.js';
+import { DataTable, Facts, ResultHead } from './result-head.js';
 
-type Props = { plan: PlanRecord };
+type PlanProps = { plan: PlanRecord };
 
-export function Plan({ plan }: Props) {
+export function Plan({ plan }: PlanProps) {
   const { finished, imported, sweepId, gates = [] } = plan;
   return (
     <>
-      <Head
+      <ResultHead
         of={plan}
         kind="plan"
         progress={`${finished} of ${count(plan.total, 'run')} finished`}
@@ -32,7 +32,7 @@ export function Plan({ plan }: Props) {
             · a cell of <a href={link('sweep', sweepId)}>{sweepId}</a>
           </>
         )}
-      </Head>
+      </ResultHead>
       <div class="columns">
         <Rate plan={plan} />
         <Verdicts plan={plan} />
@@ -55,7 +55,7 @@ export function Plan({ plan }: Props) {
   );
 }
 
-function Rate({ plan: { id, rate, interval, successes, finished } }: Props) {
+function Rate({ plan: { id, rate, interval, successes, finished } }: PlanProps) {
   return (
     <Card title="Success rate" actions={<a href={runsOf(id)}>All its runs →</a>}>
       {rate === null ? (
@@ -82,7 +82,7 @@ function Rate({ plan: { id, rate, interval, successes, finished } }: Props) {
   );
 }
 
-function Verdicts({ plan }: Props) {
+function Verdicts({ plan }: PlanProps) {
   const counts = Object.entries(plan.verdicts).sort(([, a], [, b]) => b - a);
   const all = counts.reduce((sum, [, runs]) => sum + runs, 0);
   if (all === 0) return null;
@@ -108,7 +108,7 @@ function Verdicts({ plan }: Props) {
 function Gates({ gates }: { gates: Gate[] }) {
   return (
     <Card title="Gates">
-      <Columns
+      <DataTable
         rows={gates}
         columns={[
           ['Gate', ({ expression }) => <code>{expression}</code>],
@@ -133,7 +133,7 @@ function Gates({ gates }: { gates: Gate[] }) {
   );
 }
 
-function Funnel({ plan: { id, funnel, finished } }: Props) {
+function Funnel({ plan: { id, funnel, finished } }: PlanProps) {
   return (
     <Card title="Milestones reached">
       <ol class="shares">
@@ -152,7 +152,7 @@ function Funnel({ plan: { id, funnel, finished } }: Props) {
   );
 }
 
-function Reasons({ plan: { id, finished, successes, ...plan } }: Props) {
+function Reasons({ plan: { id, finished, successes, ...plan } }: PlanProps) {
   const reasons = plan.reasons.filter(({ reason }) => reason !== OTHER_REASONS);
   const others = reasons.reduce((rest, group) => rest - group.count, finished - successes);
   const note = [
@@ -164,7 +164,7 @@ function Reasons({ plan: { id, finished, successes, ...plan } }: Props) {
       title="Failure reasons"
       actions={<span class="muted">{note.filter(Boolean).join(' ')}</span>}
     >
-      <ul class="shares wordy">
+      <ul class="shares long-labels">
         {reasons.map(({ verdict, reason, site, count: runs, shortest }) => {
           // Without a site, the runs that have one must be kept out only if there are any.
           const split = others > 0 || reasons.some((it) => it.reason === reason && it.site);
@@ -192,7 +192,7 @@ function Reasons({ plan: { id, finished, successes, ...plan } }: Props) {
   );
 }
 
-function Findings({ plan: { id, scan, finished } }: Props) {
+function Findings({ plan: { id, scan, finished } }: PlanProps) {
   if (!scan) return null;
   const { findings, withFindings, cutShort } = scan;
   return (
@@ -211,7 +211,7 @@ function Findings({ plan: { id, scan, finished } }: Props) {
         </p>
       )}
       {findings.length === 0 && <p class="muted">No agent was seen to be stuck.</p>}
-      <ul class="shares wordy">
+      <ul class="shares long-labels">
         {findings.map(({ kind, task, runs, example }) => (
           <Bar
             key={`${kind} ${task}`}
@@ -229,11 +229,11 @@ function Findings({ plan: { id, scan, finished } }: Props) {
   );
 }
 
-function Metrics({ plan: { id, metrics } }: Props) {
+function Metrics({ plan: { id, metrics } }: PlanProps) {
   const loaded = useApi<Record<string, Distribution>>(`/histograms/${encodeURIComponent(id)}`);
   return (
     <Card title="Metrics at the end of a run">
-      <When loaded={loaded} what="Counting the runs">
+      <WhenLoaded loaded={loaded} what="Counting the runs">
         {(found) => (
           <div class="histograms">
             {Object.entries(metrics).map(([metric, { mean }]) => (
@@ -255,7 +255,7 @@ function Metrics({ plan: { id, metrics } }: Props) {
             ))}
           </div>
         )}
-      </When>
+      </WhenLoaded>
     </Card>
   );
 }

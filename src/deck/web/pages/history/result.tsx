@@ -2,7 +2,7 @@ import { useEffect } from 'preact/hooks';
 import type { Entries, Table } from '../../../../store/tables.js';
 import { type Address, link } from '../../address.js';
 import { useApi } from '../../api.js';
-import { When } from '../../parts/states.js';
+import { WhenLoaded } from '../../components/notices.js';
 import { Comparison } from './comparison.js';
 import { Plan } from './plan.js';
 import { Sweep } from './sweep.js';
@@ -15,12 +15,12 @@ export function ResultPage({ id }: Address) {
     if (data && !('state' in data)) location.replace(link('run', data.id));
   }, [data]);
   return (
-    <When loaded={loaded} what="Reading the results">
+    <WhenLoaded loaded={loaded} what="Reading the results">
       {(found) => {
         if (!('state' in found)) return null;
         if ('cells' in found) return <Sweep sweep={found} />;
         return 'method' in found ? <Comparison comparison={found} /> : <Plan plan={found} />;
       }}
-    </When>
+    </WhenLoaded>
   );
 }

@@ -1,17 +1,17 @@
 import type { Cell, SweepRecord } from '../../../../formats/sweep-record.js';
+import { count, optionWords, percent, wordValue } from '../../../../render/format-value.js';
 import { faultsIn, span } from '../../../../render/outline/outline.js';
-import { seedRange } from '../../../../render/seed-words.js';
-import { count, optionWords, percent, wordValue } from '../../../../render/spell.js';
-import { sweepLead, sweepProgress } from '../../../../render/sweep-words.js';
+import { seedRange } from '../../../../render/seed-wording.js';
+import { sweepLead, sweepProgress } from '../../../../render/sweep-wording.js';
 import { link } from '../../address.js';
-import { Command } from '../../parts/command.js';
-import { Card } from '../../parts/layout.js';
-import { Facts, Head } from './pieces.js';
+import { Command } from '../../components/command.js';
+import { Card } from '../../components/layout.js';
+import { Facts, ResultHead } from './result-head.js';
 
 export function Sweep({ sweep }: { sweep: SweepRecord }) {
   return (
     <>
-      <Head of={sweep} kind="sweep" progress={sweepProgress(sweep)} />
+      <ResultHead of={sweep} kind="sweep" progress={sweepProgress(sweep)} />
       <div class="notice conclusion">
         <h2>{sweepLead(sweep.cells)}</h2>
         <p>
@@ -30,7 +30,7 @@ export function Sweep({ sweep }: { sweep: SweepRecord }) {
             {sweep.cells.map((cell) => (
               <div key={cell.planId}>
                 <h3>{optionWords(cell.values)}</h3>
-                <Square cell={cell} />
+                <CellTile cell={cell} />
               </div>
             ))}
           </div>
@@ -59,7 +59,7 @@ function Grid({ sweep: { vary, cells } }: { sweep: SweepRecord }) {
   }
   const columns = across.values.map(wordValue);
   return (
-    <div class="listing">
+    <div class="data-table">
       <table class="sweep-grid">
         <thead>
           <tr>
@@ -77,7 +77,7 @@ function Grid({ sweep: { vary, cells } }: { sweep: SweepRecord }) {
               <th scope="row">{words}</th>
               {columns.map((value) => (
                 <td key={value}>
-                  <Square cell={row.get(value)} />
+                  <CellTile cell={row.get(value)} />
                 </td>
               ))}
             </tr>
@@ -88,7 +88,7 @@ function Grid({ sweep: { vary, cells } }: { sweep: SweepRecord }) {
   );
 }
 
-function Square({ cell }: { cell: Cell | undefined }) {
+function CellTile({ cell }: { cell: Cell | undefined }) {
   if (!cell || Object.keys(cell.verdicts).length === 0)
     return <span class="sweep-cell muted">not played</span>;
   const { rate, interval, successes, finished } = cell;

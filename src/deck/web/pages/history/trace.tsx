@@ -1,11 +1,11 @@
 import { areaY, lineY, rect, ruleY } from '@observablehq/plot';
 import type { ComparisonRecord, Evidence } from '../../../../formats/comparison-record.js';
-import { changeRange, confidence, signed } from '../../../../render/comparison-words.js';
-import { count, decimal } from '../../../../render/spell.js';
+import { changeRange, confidence, signed } from '../../../../render/comparison-wording.js';
+import { count, decimal } from '../../../../render/format-value.js';
 import { useApi } from '../../api.js';
-import { Chart } from '../../parts/chart.js';
-import { Card } from '../../parts/layout.js';
-import { When } from '../../parts/states.js';
+import { Chart } from '../../components/chart.js';
+import { Card } from '../../components/layout.js';
+import { WhenLoaded } from '../../components/notices.js';
 
 type Points = Evidence['trace'];
 
@@ -19,7 +19,7 @@ export function Trace({ comparison }: { comparison: ComparisonRecord }) {
   const label = `B's success rate minus A's: ${changeRange(comparison)} points after ${count(pairs, 'pair')}`;
   return (
     <Card title="The interval as the pairs came in">
-      <When loaded={loaded} what="Reading the pairs">
+      <WhenLoaded loaded={loaded} what="Reading the pairs">
         {(trace) =>
           trace.length < 2 ? (
             <p class="muted">There are too few stored pairs to draw it.</p>
@@ -33,7 +33,7 @@ export function Trace({ comparison }: { comparison: ComparisonRecord }) {
             </div>
           )
         }
-      </When>
+      </WhenLoaded>
     </Card>
   );
 }

@@ -2,8 +2,8 @@
 import type { ComponentChildren } from 'preact';
 import { useId } from 'preact/hooks';
 import { splitList } from '../../../../game/words.js';
-import { describeSchema } from '../../../../render/schema-words.js';
-import { wordValue } from '../../../../render/spell.js';
+import { wordValue } from '../../../../render/format-value.js';
+import { describeSchema } from '../../../../render/schema-wording.js';
 import { isObject, type Json, type JsonObject } from '../../../../state/json.js';
 
 interface FieldProps {
@@ -12,7 +12,7 @@ interface FieldProps {
   text: string | undefined;
   onText(text: string | undefined): void;
   /** What an empty field stands for. */
-  usual?: string;
+  fallback?: string;
   disabled?: boolean;
   /** Makes it a select. */
   choices?: string[];
@@ -22,7 +22,7 @@ interface FieldProps {
 }
 
 export function Field(props: FieldProps) {
-  const { label, hint, text, onText, usual, disabled, choices, suggestions = [] } = props;
+  const { label, hint, text, onText, fallback, disabled, choices, suggestions = [] } = props;
   const id = useId();
   const control = {
     id,
@@ -32,13 +32,13 @@ export function Field(props: FieldProps) {
     onInput: ({ currentTarget }: { currentTarget: { value: string } }) =>
       onText(currentTarget.value || undefined),
   };
-  const typed = { ...control, placeholder: usual, spellcheck: false, autocomplete: 'off' };
+  const typed = { ...control, placeholder: fallback, spellcheck: false, autocomplete: 'off' };
   return (
     <div class={text === undefined ? 'field' : 'field given'}>
       <label for={id}>{label}</label>
       {choices ? (
         <select {...control}>
-          <option value="">{usual ? `default (${usual})` : 'default'}</option>
+          <option value="">{fallback ? `default (${fallback})` : 'default'}</option>
           {[...new Set([...choices, text ?? ''])].filter(Boolean).map((choice) => (
             <option key={choice} value={choice}>
               {choice}
@@ -105,21 +105,25 @@ const needsJson = (schema: Json | undefined): boolean =>
 interface OptionProps
   extends Pick<FieldProps, 'label' | 'text' | 'onText' | 'disabled' | 'children'> {
   schema: JsonObject;
-  usual: unknown;
+  fallback: unknown;
 }
 
 /** The control that fits an option's JSON Schema. */
-export function OptionField({ schema, usual, children, ...field }: OptionProps) {
+export function OptionField({ schema, fallback, children, ...field }: OptionProps) {
   const { text, onText } = field;
   const about = typeof schema.description === 'string' ? schema.description : '';
   const { values, closed } = valuesOf(schema);
-  if (schema.type === 'boolean' && typeof usual === 'boolean' && values.includes(text ?? 'true')) {
+  if (
+    schema.type === 'boolean' &&
+    typeof fallback === 'boolean' &&
+    values.includes(text ?? 'true')
+  ) {
     return (
       <Switch
         {...field}
         hint={about}
-        on={text === undefined ? usual : text === 'true'}
-        onSwitch={(on) => onText(on === usual ? undefined : String(on))}
+        on={text === undefined ? fallback : text === 'true'}
+        onSwitch={(on) => onText(on === fallback ? undefined : String(on))}
       >
         {children}
       </Switch>
@@ -132,7 +136,7 @@ export function OptionField({ schema, usual, children, ...field }: OptionProps) 
     <Field
       {...field}
       hint={[about, takes].filter(Boolean).join('\n')}
-      usual={usual === undefined ? undefined : wordValue(usual)}
+      fallback={fallback === undefined ? undefined : wordValue(fallback)}
       choices={closed ? values : undefined}
       suggestions={values}
       lines={needsJson(schema)}

@@ -3,22 +3,22 @@ import { splitWords } from '../../../../game/words.js';
 import { type Flags, type Kind, type Launch, takesFlag } from '../../../launch.js';
 
 /** Text by name. A name that is absent takes its default. */
-export type Typed = ReadonlyMap<string, string>;
+export type FieldTexts = ReadonlyMap<string, string>;
 
 export interface Form {
   kind: Kind;
   scenario: string;
   /** Options, limits, `seed`, `total` and `concurrent`. */
-  words: Typed;
+  words: FieldTexts;
   /** For A alone, in a comparison. */
-  base: Typed;
-  vary: Typed;
+  base: FieldTexts;
+  vary: FieldTexts;
   /** Those of other kinds too, which come back with their kind. */
   flags: Flags;
 }
 
 /** What each part of the form works from. */
-export interface Editing {
+export interface FormProps {
   form: Form;
   change(changes: Partial<Form>): void;
 }
@@ -26,14 +26,14 @@ export interface Editing {
 export const FIRST_LAUNCH: Launch = { kind: 'plan', words: ['total=100'], flags: {} };
 const BASE = 'base.';
 
-export function withText(typed: Typed, name: string, text: string | undefined): Typed {
+export function withText(typed: FieldTexts, name: string, text: string | undefined): FieldTexts {
   const next = new Map(typed);
   if (text === undefined) next.delete(name);
   else next.set(name, text);
   return next;
 }
 
-export function spell(typed: Iterable<[string, string]>, prefix = ''): string[] {
+export function toWords(typed: Iterable<[string, string]>, prefix = ''): string[] {
   return Array.from(typed, ([name, text]) => `${prefix}${name}=${text}`);
 }
 
@@ -44,15 +44,15 @@ export function launchOf(form: Form): Launch {
   const applies = ([name]: [string, string]) =>
     !isVaried(form, name) && (kind !== 'run' || (name !== 'total' && name !== 'concurrent'));
   const require = form.flags.require?.map((gate) => gate.trim()).filter(Boolean);
-  const flags = Object.entries({ ...form.flags, require, vary: spell(form.vary) }).filter(
+  const flags = Object.entries({ ...form.flags, require, vary: toWords(form.vary) }).filter(
     ([name, value]) => takesFlag(kind, name) && (Array.isArray(value) ? value.length > 0 : value),
   );
   return {
     kind,
     words: [
       scenario,
-      ...spell([...form.words].filter(applies)),
-      ...(kind === 'comparison' ? spell(form.base, BASE) : []),
+      ...toWords([...form.words].filter(applies)),
+      ...(kind === 'comparison' ? toWords(form.base, BASE) : []),
     ],
     flags: Object.fromEntries(flags),
   };

@@ -1,9 +1,9 @@
 import { useEffect, useState } from 'preact/hooks';
 import type { Catalogue, MenuResult } from '../../../../game/catalogue.js';
-import { wordValue } from '../../../../render/spell.js';
+import { wordValue } from '../../../../render/format-value.js';
 import { post } from '../../api.js';
-import { Message } from '../../parts/states.js';
-import { type Editing, spell, withText } from './form.js';
+import { Message } from '../../components/notices.js';
+import { type FormProps, toWords, withText } from './form.js';
 
 /** Each look at a menu starts a worker, so it waits for a pause in the typing. */
 const PAUSE_MS = 300;
@@ -11,13 +11,13 @@ const PAUSE_MS = 300;
 /** A menu's values, for the scenario and options as they now stand. */
 export function Menu({
   menu: { name, option, title },
-  offer,
+  catalogue,
   form,
   change,
-}: Editing & { menu: Catalogue['menus'][number]; offer: Catalogue }) {
+}: FormProps & { menu: Catalogue['menus'][number]; catalogue: Catalogue }) {
   const [found, setFound] = useState<{ choices?: MenuResult['choices']; error?: string }>({});
-  const options = [...form.words].filter(([given]) => Object.hasOwn(offer.options, given));
-  const words = [form.scenario, ...spell(options)];
+  const options = [...form.words].filter(([given]) => Object.hasOwn(catalogue.options, given));
+  const words = [form.scenario, ...toWords(options)];
   useEffect(() => {
     const request = new AbortController();
     const look = () =>
@@ -31,7 +31,7 @@ export function Menu({
       clearTimeout(timer);
       request.abort();
     };
-  }, [offer, JSON.stringify(words)]);
+  }, [catalogue, JSON.stringify(words)]);
 
   return (
     <fieldset class="menu">

@@ -4,14 +4,14 @@ import type { Catalogue } from '../../../../game/catalogue.js';
 import { type Launch, wordsOf } from '../../../launch.js';
 import { go, link } from '../../address.js';
 import { post, useApi } from '../../api.js';
-import { CommandLine } from '../../parts/command.js';
-import { PageHead } from '../../parts/layout.js';
-import { Problem, When } from '../../parts/states.js';
+import { CommandLine } from '../../components/command.js';
+import { PageHead } from '../../components/layout.js';
+import { ErrorNotice, WhenLoaded } from '../../components/notices.js';
 import { useAction } from '../../use-action.js';
 import { FIRST_LAUNCH, type Form, formOf, launchOf } from './form.js';
-import { BaseFields, KindFields, MoreFlags, VaryFields } from './manner.js';
+import { BaseFields, KindFields, MoreFlags, VaryFields } from './kind-fields.js';
 import { Presets } from './presets.js';
-import { GameOptions, LimitFields, Scenarios } from './setup.js';
+import { GameOptions, LimitFields, Scenarios } from './setup-fields.js';
 
 export function LaunchPage() {
   const loaded = useApi<Catalogue>('/catalogue');
@@ -21,9 +21,9 @@ export function LaunchPage() {
     return () => removeEventListener('focus', loaded.reload);
   }, []);
   return (
-    <When loaded={loaded} what="Building the game">
-      {(offer) => <Launcher key={offer.game} offer={offer} />}
-    </When>
+    <WhenLoaded loaded={loaded} what="Building the game">
+      {(catalogue) => <LaunchForm key={catalogue.game} catalogue={catalogue} />}
+    </WhenLoaded>
   );
 }
 
@@ -40,16 +40,16 @@ function useForm({ game, scenarios }: Catalogue) {
   return { form, launch, setForm };
 }
 
-function Launcher({ offer }: { offer: Catalogue }) {
-  const { form, launch, setForm } = useForm(offer);
+function LaunchForm({ catalogue }: { catalogue: Catalogue }) {
+  const { form, launch, setForm } = useForm(catalogue);
   const { busy, error, act, dismiss } = useAction();
   const change = (changes: Partial<Form>) => {
     dismiss();
     setForm((old) => ({ ...old, ...changes }));
   };
   const load = (preset: Launch) => change(formOf(preset));
-  const scenario = offer.scenarios.find(({ name }) => name === form.scenario);
-  const props = { offer, scenario, form, change };
+  const scenario = catalogue.scenarios.find(({ name }) => name === form.scenario);
+  const props = { catalogue, scenario, form, change };
   const submit = (event: Event) => {
     event.preventDefault();
     act(() => post('/launch', launch).then(() => go(link('live'))));
@@ -57,7 +57,7 @@ function Launcher({ offer }: { offer: Catalogue }) {
   return (
     <>
       <PageHead
-        title={`Launch ${offer.game}`}
+        title={`Launch ${catalogue.game}`}
         actions={
           <button type="button" class="quiet" onClick={() => load(FIRST_LAUNCH)}>
             Reset the form
@@ -78,15 +78,15 @@ function Launcher({ offer }: { offer: Catalogue }) {
           <input type="submit" hidden />
         </form>
         <aside class="stack">
-          <form class="card stack order" aria-label="Launch" onSubmit={submit}>
+          <form class="card stack launch-summary" aria-label="Launch" onSubmit={submit}>
             <KindFields {...props} />
             <button type="submit" class="primary" aria-busy={busy}>
               {busy ? 'Starting…' : `Launch the ${form.kind}`}
             </button>
-            {error && <Problem message={error} />}
+            {error && <ErrorNotice message={error} />}
             <CommandLine words={wordsOf(launch)} />
           </form>
-          <Presets game={offer.game} launch={launch} onLoad={load} />
+          <Presets game={catalogue.game} launch={launch} onLoad={load} />
         </aside>
       </div>
     </>

@@ -1,8 +1,8 @@
 import { useState } from 'preact/hooks';
 import type { Launch, Preset } from '../../../launch.js';
 import { post, useApi } from '../../api.js';
-import { Card } from '../../parts/layout.js';
-import { Problem, When } from '../../parts/states.js';
+import { Card } from '../../components/layout.js';
+import { ErrorNotice, WhenLoaded } from '../../components/notices.js';
 import { useAction } from '../../use-action.js';
 
 interface PresetsProps {
@@ -21,7 +21,7 @@ export function Presets({ game, launch, onLoad }: PresetsProps) {
     act(() => post(path, { game, name, ...body }).then(loaded.reload));
   return (
     <Card title="Presets">
-      <When loaded={loaded} what="Reading the presets">
+      <WhenLoaded loaded={loaded} what="Reading the presets">
         {() => (
           <form
             class="stack presets"
@@ -63,10 +63,10 @@ export function Presets({ game, launch, onLoad }: PresetsProps) {
                 {exists ? 'Replace' : 'Save'}
               </button>
             </div>
-            {error && <Problem message={error} />}
+            {error && <ErrorNotice message={error} />}
           </form>
         )}
-      </When>
+      </WhenLoaded>
     </Card>
   );
 }

@@ -1,16 +1,16 @@
 import type { Live } from '../../../../formats/live-record.js';
-import { leadSentence } from '../../../../render/comparison-words.js';
-import { count, percent, ticksAndTime } from '../../../../render/spell.js';
+import { leadSentence } from '../../../../render/comparison-wording.js';
+import { count, percent, ticksAndTime } from '../../../../render/format-value.js';
 import type { Entries, Table } from '../../../../store/tables.js';
 import type { Launched } from '../../../launch.js';
 import { link } from '../../address.js';
 import { useApi } from '../../api.js';
-import { Card } from '../../parts/layout.js';
-import { Badge, outcomeOf } from '../../parts/marks.js';
-import { playedName } from '../../parts/names.js';
-import { Message, Problem } from '../../parts/states.js';
+import { Badge, outcomeOf } from '../../components/indicators.js';
+import { playedName } from '../../components/labels.js';
+import { Card } from '../../components/layout.js';
+import { ErrorNotice, Message } from '../../components/notices.js';
 
-function sumUp(entry: Entries[Table]): {
+function summarize(entry: Entries[Table]): {
   kind: string;
   word: string;
   tone?: string;
@@ -34,7 +34,7 @@ function sumUp(entry: Entries[Table]): {
   return { kind: 'plan', word: state, result };
 }
 
-export function Ended({ ids, launched }: { ids: string[]; launched: Launched[] }) {
+export function EndedCard({ ids, launched }: { ids: string[]; launched: Launched[] }) {
   return (
     <Card title="Just ended" actions={<a href={link('history')}>All the history</a>}>
       <ul class="ended">
@@ -48,7 +48,7 @@ export function Ended({ ids, launched }: { ids: string[]; launched: Launched[] }
 
 function EndedRow({ id, launched }: { id: string; launched: Launched | undefined }) {
   const { data, error } = useApi<Entries[Table]>(`/show/${encodeURIComponent(id)}`);
-  const summary = data && sumUp(data);
+  const summary = data && summarize(data);
   return (
     <li>
       {summary ? (
@@ -83,12 +83,12 @@ export function Notes({ launched: { warnings, error } }: { launched: Launched })
           </p>
         </div>
       ))}
-      {error && <Problem message={error} />}
+      {error && <ErrorNotice message={error} />}
     </>
   );
 }
 
-export function Died({ plans, runs }: Live['interrupted']) {
+export function InterruptedCard({ plans, runs }: Live['interrupted']) {
   return (
     <Card title="Interrupted, because their process died">
       <ul class="ended">

@@ -1,12 +1,12 @@
 import './live.css';
 import { useState } from 'preact/hooks';
 import type { StopResult } from '../../../../jobs/live/live.js';
-import { count } from '../../../../render/spell.js';
+import { count } from '../../../../render/format-value.js';
 import { link } from '../../address.js';
 import { post } from '../../api.js';
-import { PageHead } from '../../parts/layout.js';
-import { Empty, Loading, Problem } from '../../parts/states.js';
-import { Died, Ended, Notes } from './ended.js';
+import { PageHead } from '../../components/layout.js';
+import { Empty, ErrorNotice, Loading } from '../../components/notices.js';
+import { EndedCard, InterruptedCard, Notes } from './ended.js';
 import { PlanCard } from './plan-card.js';
 import { RunCard } from './run-card.js';
 import { useLive } from './use-live.js';
@@ -46,7 +46,7 @@ function useStops() {
 export function LivePage() {
   const { live, problem } = useLive();
   const { button, failed } = useStops();
-  if (!live) return problem ? <Problem message={problem} /> : <Loading what="Connecting" />;
+  if (!live) return problem ? <ErrorNotice message={problem} /> : <Loading what="Connecting" />;
   const { runs, cards, estimates, ended, launched, interrupted } = live;
   const plans = live.plans.filter(({ sweepId }) => !sweepId);
   const isQuiet = plans.length + runs.length === 0;
@@ -60,8 +60,8 @@ export function LivePage() {
         {isQuiet ? 'What' : `${count(runs.length, 'run')} under way. This is all that`} any process
         is playing into this results folder.
       </PageHead>
-      {problem && <Problem message={problem} />}
-      {failed && stillLive && <Problem message={failed.message} />}
+      {problem && <ErrorNotice message={problem} />}
+      {failed && stillLive && <ErrorNotice message={failed.message} />}
       {launched.map((it) => !it.ended && <Notes key={it.ids[0]} launched={it} />)}
       {isQuiet ? (
         <Empty title="Nothing is live">
@@ -96,8 +96,10 @@ export function LivePage() {
           </div>
         </div>
       )}
-      {ended.length > 0 && <Ended ids={ended} launched={launched} />}
-      {interrupted.plans.length + interrupted.runs.length > 0 && <Died {...interrupted} />}
+      {ended.length > 0 && <EndedCard ids={ended} launched={launched} />}
+      {interrupted.plans.length + interrupted.runs.length > 0 && (
+        <InterruptedCard {...interrupted} />
+      )}
     </>
   );
 }

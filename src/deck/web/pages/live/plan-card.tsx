@@ -1,13 +1,13 @@
 import { areaY, lineY, ruleY } from '@observablehq/plot';
 import type { ComponentChildren } from 'preact';
 import type { Estimate, LivePlan } from '../../../../formats/live-record.js';
-import { rateSoFar, timeLeft } from '../../../../render/live-words.js';
-import { clock, decimal } from '../../../../render/spell.js';
+import { clock, decimal } from '../../../../render/format-value.js';
+import { rateSoFar, timeLeft } from '../../../../render/live-wording.js';
 import { link } from '../../address.js';
-import { Chart } from '../../parts/chart.js';
-import { Card, Stat } from '../../parts/layout.js';
-import { Badge, Meter } from '../../parts/marks.js';
-import { playedName } from '../../parts/names.js';
+import { Chart } from '../../components/chart.js';
+import { Badge, Meter } from '../../components/indicators.js';
+import { playedName } from '../../components/labels.js';
+import { Card, Stat } from '../../components/layout.js';
 
 interface PlanCardProps {
   plan: LivePlan;
@@ -49,14 +49,14 @@ export function PlanCard({ plan, cell, estimates, stop }: PlanCardProps) {
             <Stat label={compared ? 'Interval' : '95% interval'}>{interval || '–'}</Stat>
           </div>
         </div>
-        <Narrowing id={rated.id} estimates={estimates[rated.id] ?? []} signed={compared} />
+        <IntervalChart id={rated.id} estimates={estimates[rated.id] ?? []} signed={compared} />
       </div>
     </Card>
   );
 }
 
 /** It is drawn again only for a new estimate, and those come ever more rarely. */
-function Narrowing(props: { id: string; estimates: Estimate[]; signed: boolean }) {
+function IntervalChart(props: { id: string; estimates: Estimate[]; signed: boolean }) {
   const { id, estimates, signed } = props;
   if (estimates.length < 2) {
     return <p class="waiting muted">The interval is drawn here as runs finish.</p>;

@@ -1,10 +1,10 @@
 import type { ComponentChildren } from 'preact';
 import type { LiveRun } from '../../../../formats/live-record.js';
-import { gameTime } from '../../../../render/live-words.js';
-import { decimal } from '../../../../render/spell.js';
-import { Card } from '../../parts/layout.js';
-import { AgentBars } from '../../parts/marks.js';
-import { playedName, stateColor } from '../../parts/names.js';
+import { decimal } from '../../../../render/format-value.js';
+import { gameTime } from '../../../../render/live-wording.js';
+import { AgentBars } from '../../components/indicators.js';
+import { playedName, stateColor } from '../../components/labels.js';
+import { Card } from '../../components/layout.js';
 
 export function RunCard({ run, stop }: { run: LiveRun; stop: ComponentChildren }) {
   const { seed, state, progress, pace, agents, milestones } = run;

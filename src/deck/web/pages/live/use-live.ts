@@ -36,7 +36,7 @@ function noteEnded({ plans, runs, launched, interrupted }: LiveEvent): string[] 
  * A short run is often over before it has reported, and its card would blink between full and
  * empty. So until a new run reports or is seen twice, the last one of its plan keeps the place.
  */
-function chooseCards(runs: LiveRun[], before: Feed['live']): LiveRun[] {
+function chooseCards(runs: LiveRun[], before: LiveState['live']): LiveRun[] {
   const among = (list: LiveRun[], { id }: LiveRun) => list.some((other) => other.id === id);
   const hasReported = ({ tick, state }: LiveRun) => tick > 0 || state !== null;
   const over = before?.cards.filter((run) => hasReported(run) && !among(runs, run)) ?? [];
@@ -47,13 +47,13 @@ function chooseCards(runs: LiveRun[], before: Feed['live']): LiveRun[] {
   });
 }
 
-interface Feed {
+interface LiveState {
   live?: LiveEvent & { ended: string[]; cards: LiveRun[] };
   problem?: string;
 }
 
-export function useLive(): Feed {
-  const [feed, setFeed] = useState<Feed>({});
+export function useLive(): LiveState {
+  const [liveState, setLiveState] = useState<LiveState>({});
   useEffect(() => {
     let source: EventSource | undefined;
     let timer: number | undefined;
@@ -68,7 +68,7 @@ export function useLive(): Feed {
     // EventSource would try again by itself, but not after a 401, nor on a line gone silent.
     const lose = (problem = LOST) => {
       close();
-      setFeed(({ live }) => ({ live, problem }));
+      setLiveState(({ live }) => ({ live, problem }));
       after(RETRY_MS, connect);
     };
     const connect = () => {
@@ -85,7 +85,7 @@ export function useLive(): Feed {
         last = data;
         const event: LiveEvent = JSON.parse(data);
         const ended = noteEnded(event);
-        setFeed(({ live }) => ({
+        setLiveState(({ live }) => ({
           live: { ...event, ended, cards: chooseCards(event.runs, live) },
         }));
       };
@@ -98,5 +98,5 @@ export function useLive(): Feed {
       document.removeEventListener('visibilitychange', connect);
     };
   }, []);
-  return feed;
+  return liveState;
 }

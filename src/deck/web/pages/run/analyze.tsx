@@ -4,9 +4,9 @@ import { messageOf } from '../../../../errors.js';
 import { MAX_SNAPSHOT_MB } from '../../../../formats/snapshot.js';
 import { go, link } from '../../address.js';
 import { call } from '../../api.js';
-import { CommandLine } from '../../parts/command.js';
-import { Card, PageHead } from '../../parts/layout.js';
-import { Loading, Problem } from '../../parts/states.js';
+import { CommandLine } from '../../components/command.js';
+import { Card, PageHead } from '../../components/layout.js';
+import { ErrorNotice, Loading } from '../../components/notices.js';
 
 async function upload(files: File[], signal: AbortSignal): Promise<string> {
   const [file] = files;
@@ -63,7 +63,7 @@ export function AnalyzePage() {
       <PageHead title="Analyze">
         Replay a snapshot on today's code, and find the agents that are stuck in it.
       </PageHead>
-      {state.error && <Problem message={state.error} />}
+      {state.error && <ErrorNotice message={state.error} />}
       <section class={hovering ? 'drop hovering' : 'drop'}>
         <svg viewBox="0 0 24 24" width="44" height="44" aria-hidden="true">
           <path d="M12 3v12m-5-5 5 5 5-5M4 16v3a2 2 0 0 0 2 2h12a2 2 0 0 0 2-2v-3" />

@@ -1,6 +1,6 @@
 // Where a stage looks.
 import type { Tile } from '../../../../motion/finding.js';
-import type { Camera, Picture } from './paint.js';
+import type { Camera, ZoneDrawing } from './paint.js';
 import type { Point } from './scene.js';
 
 export const FOLLOW_SCALE = 26;
@@ -9,7 +9,7 @@ export const FOLLOW_SCALE = 26;
 const least = (values: number[]) => values.reduce((a, b) => Math.min(a, b));
 const most = (values: number[]) => values.reduce((a, b) => Math.max(a, b));
 
-function boxRound(points: Point[]): DOMRect {
+function boundingBox(points: Point[]): DOMRect {
   const [xs, ys] = [points.map(({ x }) => x), points.map(({ y }) => y)];
   const [left, top] = [least(xs), least(ys)];
   return new DOMRect(left, top, most(xs) - left, most(ys) - top);
@@ -26,7 +26,7 @@ function fit(canvas: HTMLCanvasElement, box: DOMRect, margin: number): Camera {
 /** The terrain, or else every place where an agent has been seen. */
 export function wholeView(
   canvas: HTMLCanvasElement,
-  { terrain, scene, zone }: Picture,
+  { terrain, scene, zone }: ZoneDrawing,
   seen: DOMRect[],
 ): Camera {
   const corners = terrain
@@ -39,21 +39,21 @@ export function wholeView(
         ...seen.flatMap((box) => [box, { x: box.right, y: box.bottom }]),
       ];
   if (corners.length === 0) return { x: 0, y: 0, scale: FOLLOW_SCALE };
-  seen[0] = boxRound(corners);
+  seen[0] = boundingBox(corners);
   return fit(canvas, seen[0], terrain ? 0 : 4);
 }
 
-export function closeUp(canvas: HTMLCanvasElement, tiles: Tile[], whole: Camera): Camera {
-  const box = boxRound(tiles.map(([x, y]) => ({ x: x + 0.5, y: y + 0.5 })));
+export function zoomToTiles(canvas: HTMLCanvasElement, tiles: Tile[], whole: Camera): Camera {
+  const box = boundingBox(tiles.map(([x, y]) => ({ x: x + 0.5, y: y + 0.5 })));
   const camera = fit(canvas, box, 6);
   return { ...camera, scale: Math.min(camera.scale, Math.max(FOLLOW_SCALE, whole.scale)) };
 }
 
 /** Moves a camera as little as it takes to show no void beyond the map's edge. */
-export function overTerrain(
+export function clampToTerrain(
   canvas: HTMLCanvasElement,
   camera: Camera,
-  { terrain }: Picture,
+  { terrain }: ZoneDrawing,
 ): Camera {
   if (!terrain) return camera;
   const { x, y, scale } = camera;

@@ -4,32 +4,32 @@ import type { Warning } from '../../../../errors.js';
 import type { DiffResult } from '../../../../jobs/diff/diff.js';
 import {
   describeBeyond,
-  describeParting,
+  describeDivergence,
   SAME_RUNS,
   WITHOUT_PRIVATE,
-} from '../../../../render/difference-words.js';
-import { count, shorten } from '../../../../render/spell.js';
+} from '../../../../render/difference-wording.js';
+import { count, shorten } from '../../../../render/format-value.js';
 import { type Address, link } from '../../address.js';
 import { useApi, withQuery } from '../../api.js';
-import { Card, PageHead } from '../../parts/layout.js';
-import { Badge } from '../../parts/marks.js';
-import { When } from '../../parts/states.js';
+import { Badge } from '../../components/indicators.js';
+import { Card, PageHead } from '../../components/layout.js';
+import { WhenLoaded } from '../../components/notices.js';
 import { Differences, Warnings } from './differences.js';
+import { type Marker, markersOf } from './markers.js';
 import { Metrics } from './metrics.js';
-import { type Moment, momentsOf } from './moments.js';
-import { ChooseRival, diffSetups } from './rival.js';
-import { type Focus, Theatre } from './theatre.js';
-import { usePlayer } from './use-player.js';
-import { NotOpen, useScreen } from './use-screen.js';
+import { diffSetups, RunPicker } from './run-picker.js';
+import { OpenRunPlaceholder, useOpenRun } from './use-open-run.js';
+import { usePlayback } from './use-playback.js';
+import { type Focus, WorldPanel } from './world-panel.js';
 
-type Result = DiffResult & { warnings: Warning[] };
+type DiffReply = DiffResult & { warnings: Warning[] };
 
 const SIDES: [string, string] = ['A', 'B'];
 
 export function DiffPage({ query }: Address) {
   const { a, b } = query;
-  const result = useApi<Result>(a && b ? withQuery('/diff', { a, b }) : undefined);
-  if (!a || !b) return <ChooseRival id={a || b} />;
+  const result = useApi<DiffReply>(a && b ? withQuery('/diff', { a, b }) : undefined);
+  if (!a || !b) return <RunPicker id={a || b} />;
   const actions = (
     <>
       <a class="button" href={link('diff', '', { a: b, b: a })}>
@@ -44,62 +44,62 @@ export function DiffPage({ query }: Address) {
   return (
     <>
       <PageHead title="Side by side" actions={actions}>
-        {data && (data.same ? `${SAME_RUNS}.` : describeParting(data))}
+        {data && (data.same ? `${SAME_RUNS}.` : describeDivergence(data))}
         {data?.withoutPrivate && ` ${WITHOUT_PRIVATE}`}
         {data?.beyond && ` ${describeBeyond(data.beyond)}`}
       </PageHead>
-      <When loaded={result} what="Playing both, to find where they part">
-        {(found) => <Pair key={`${a} ${b}`} result={found} query={query} />}
-      </When>
+      <WhenLoaded loaded={result} what="Playing both, to find where they part">
+        {(found) => <SideBySide key={`${a} ${b}`} result={found} query={query} />}
+      </WhenLoaded>
     </>
   );
 }
 
-function Pair({ result, query }: { result: Result; query: Address['query'] }) {
+function SideBySide({ result, query }: { result: DiffReply; query: Address['query'] }) {
   const { a, b, nodeNote } = result;
   const { tick, kind, differences, differenceCount } = result.beyond ?? result;
-  const [left, right] = [useScreen(a.id), useScreen(b.id)];
-  const screens = useMemo(
+  const [left, right] = [useOpenRun(a.id), useOpenRun(b.id)];
+  const openRuns = useMemo(
     () => (left.data && right.data ? [left.data, right.data] : []),
     [left.data, right.data],
   );
-  const player = usePlayer(screens, query, tick ?? 0);
+  const playback = usePlayback(openRuns, query, tick ?? 0);
   const [focus, setFocus] = useState<Focus>({ mode: 'whole' });
-  const moments = useMemo(
-    (): Moment[] => [
-      ...screens.flatMap(({ overview }, side) =>
-        momentsOf(overview.marks).map((one) => ({ ...one, label: `${SIDES[side]}: ${one.label}` })),
+  const markers = useMemo(
+    (): Marker[] => [
+      ...openRuns.flatMap(({ overview }, side) =>
+        markersOf(overview.marks).map((one) => ({ ...one, label: `${SIDES[side]}: ${one.label}` })),
       ),
-      ...(tick === undefined ? [] : [{ kind: 'parting' as const, tick, label: 'They part' }]),
+      ...(tick === undefined ? [] : [{ kind: 'divergence' as const, tick, label: 'They part' }]),
     ],
-    [screens],
+    [openRuns],
   );
   const setups = useMemo(() => diffSetups(a, b), [result]);
   const titles = [a, b].map((run, side) => (
     <>
       <b class={`side side-${side}`}>{SIDES[side]}</b>
-      <a href={link('run', run.id, { tick: Math.floor(player.tick) })} title={run.id}>
+      <a href={link('run', run.id, { tick: Math.floor(playback.tick) })} title={run.id}>
         {run.scenario} seed {run.seed}
       </a>
       <Badge word={run.verdict} />
     </>
   ));
-  const goThere = tick !== undefined && screens.length > 0 && (
-    <button type="button" onClick={() => player.goTo(tick)}>
+  const goThere = tick !== undefined && openRuns.length > 0 && (
+    <button type="button" onClick={() => playback.goTo(tick)}>
       Go to tick {tick}
     </button>
   );
   return (
     <>
       <Warnings warnings={[...result.warnings, ...(nodeNote ? [{ message: nodeNote }] : [])]} />
-      {screens.length > 0 ? (
-        <Theatre
-          {...{ screens, titles, player, moments, focus }}
+      {openRuns.length > 0 ? (
+        <WorldPanel
+          {...{ openRuns, titles, playback, markers, focus }}
           onFocus={setFocus}
-          onChoose={(moment) => player.goTo(moment.tick)}
+          onChoose={(marker) => playback.goTo(marker.tick)}
         />
       ) : (
-        <NotOpen opening={left.data || right.error ? right : left} />
+        <OpenRunPlaceholder opening={left.data || right.error ? right : left} />
       )}
       <div class="columns">
         {differences.length > 0 && (
@@ -124,7 +124,7 @@ function Pair({ result, query }: { result: Result; query: Address['query'] }) {
           </div>
         </Card>
       </div>
-      {screens.length > 0 && <Metrics screens={screens} player={player} />}
+      {openRuns.length > 0 && <Metrics openRuns={openRuns} playback={playback} />}
     </>
   );
 }

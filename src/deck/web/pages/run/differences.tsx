@@ -1,7 +1,7 @@
 import type { Warning } from '../../../../errors.js';
-import { differenceCells } from '../../../../render/difference-words.js';
+import { differenceCells } from '../../../../render/difference-wording.js';
 import type { Difference } from '../../../../state/diff.js';
-import { Message } from '../../parts/states.js';
+import { Message } from '../../components/notices.js';
 
 interface DifferencesProps {
   differences: Difference[];

@@ -1,8 +1,8 @@
 // Lines with ticks, such as events or the game's log, which keep up with the player.
 import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
-import { Message } from '../../parts/states.js';
+import { Message } from '../../components/notices.js';
 
-export interface Line {
+export interface FeedLine {
   tick: number;
   kind: string;
   text: string;
@@ -11,7 +11,7 @@ export interface Line {
 interface FeedProps {
   name: string;
   /** In tick order. */
-  lines: Line[];
+  lines: FeedLine[];
   dropped: number;
   tick: number;
   empty: string;
@@ -71,7 +71,7 @@ export function Feed({ name, lines, dropped, tick, empty, onChoose }: FeedProps)
   }, [found, current, reach, !onChoose]);
   if (lines.length === 0) {
     return (
-      <p class="state">
+      <p class="placeholder">
         <Message text={empty} />
       </p>
     );
@@ -91,7 +91,7 @@ export function Feed({ name, lines, dropped, tick, empty, onChoose }: FeedProps)
           {dropped > 0 && `, and ${dropped} dropped from the middle`}
         </span>
       </div>
-      <div class="scrolls" ref={box}>
+      <div class="scroll-area" ref={box}>
         {rows}
       </div>
     </section>

@@ -1,10 +1,10 @@
 import type { Fault, RunRecord } from '../../../../formats/run-record.js';
-import { ticksAndTime } from '../../../../render/spell.js';
+import { ticksAndTime } from '../../../../render/format-value.js';
 import { link } from '../../address.js';
-import { RunAgain } from '../../parts/again.js';
-import { PageHead } from '../../parts/layout.js';
-import { Badge, toneOf } from '../../parts/marks.js';
-import { playedName } from '../../parts/names.js';
+import { Badge, toneOf } from '../../components/indicators.js';
+import { playedName } from '../../components/labels.js';
+import { PageHead } from '../../components/layout.js';
+import { RunAgain } from '../../components/run-again.js';
 
 export function RunHead({ run }: { run: RunRecord }) {
   const { id, planId, verdict, reason, fault, imported } = run;

@@ -1,19 +1,19 @@
 import { areaY, lineY } from '@observablehq/plot';
 import type { RunRecord } from '../../../../formats/run-record.js';
-import { clock, decimal } from '../../../../render/spell.js';
-import { Chart } from '../../parts/chart.js';
-import { Card } from '../../parts/layout.js';
-import type { Player } from './use-player.js';
-import type { Screen } from './use-screen.js';
+import { clock, decimal } from '../../../../render/format-value.js';
+import { Chart } from '../../components/chart.js';
+import { Card } from '../../components/layout.js';
+import type { OpenRun } from './use-open-run.js';
+import type { Playback } from './use-playback.js';
 
 /** The cursor lies over the chart, so that it moves with no redraw. panels.css has these too. */
 const MARGINS = { marginLeft: 40, marginRight: 12, marginTop: 8, marginBottom: 20 };
 const COLORS = ['var(--accent)', 'var(--warn)'];
 
 /** Each metric over time, of one run or two, with its value at the player's tick. */
-export function Metrics({ screens, player }: { screens: Screen[]; player: Player }) {
-  const { tick, lastTick, ticksPerSecond } = player;
-  const all = screens.map(({ overview }) => overview.metrics);
+export function Metrics({ openRuns, playback }: { openRuns: OpenRun[]; playback: Playback }) {
+  const { tick, lastTick, ticksPerSecond } = playback;
+  const all = openRuns.map(({ overview }) => overview.metrics);
   const names = [...new Set(all.flatMap(({ values }) => Object.keys(values)))];
   const samples = all.map(({ ticks }) => ticks.findLastIndex((at) => at <= tick));
   const apart = Math.max(...all.map(({ ticks }) => ticks[1] ?? 1));
@@ -69,11 +69,11 @@ export function Metrics({ screens, player }: { screens: Screen[]; player: Player
                 );
               })}
             </figcaption>
-            <Chart label={`${name} over time`} inputs={[screens]} draw={() => draw(name)} />
+            <Chart label={`${name} over time`} inputs={[openRuns]} draw={() => draw(name)} />
             <div
-              class="over"
+              class="cursor-area"
               onPointerDown={({ offsetX, currentTarget }) =>
-                player.goTo(Math.round((lastTick * offsetX) / currentTarget.clientWidth))
+                playback.goTo(Math.round((lastTick * offsetX) / currentTarget.clientWidth))
               }
             >
               <i style={{ left: `${(100 * tick) / Math.max(1, lastTick)}%` }} />

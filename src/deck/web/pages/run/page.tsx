@@ -1,20 +1,20 @@
 // A run or a dropped snapshot: its world at any tick, and its post-mortem.
 import './run.css';
-import './transport.css';
+import './playback-controls.css';
 import './panels.css';
 import { useMemo, useState } from 'preact/hooks';
 import type { RunRecord } from '../../../../formats/run-record.js';
 import { type Address, link } from '../../address.js';
 import { useApi } from '../../api.js';
-import { Empty, When } from '../../parts/states.js';
+import { Empty, WhenLoaded } from '../../components/notices.js';
 import { RunHead, SnapshotHead } from './head.js';
+import { type Marker, markersOf } from './markers.js';
 import { Metrics, MetricsTable } from './metrics.js';
-import { type Moment, momentsOf } from './moments.js';
 import { Panels } from './panels.js';
-import { type Analysis, Postmortem } from './postmortem.js';
-import { drawsWorld, type Focus, Theatre } from './theatre.js';
-import { usePlayer } from './use-player.js';
-import { NotOpen, useScreen } from './use-screen.js';
+import { type AnalyzeReply, Postmortem } from './postmortem.js';
+import { OpenRunPlaceholder, useOpenRun } from './use-open-run.js';
+import { usePlayback } from './use-playback.js';
+import { drawsWorld, type Focus, WorldPanel } from './world-panel.js';
 
 export function RunPage({ id, query }: Address) {
   const record = useApi<RunRecord>(id ? `/show/${encodeURIComponent(id)}` : undefined);
@@ -25,14 +25,14 @@ export function RunPage({ id, query }: Address) {
   );
   if (!id || (record.data && !('ticks' in record.data))) return noRun;
   return (
-    <When loaded={record} what="Reading the run">
+    <WhenLoaded loaded={record} what="Reading the run">
       {(run) => (
         <>
           <RunHead run={run} />
-          <Showing id={run.id} run={run} query={query} />
+          <RunView id={run.id} run={run} query={query} />
         </>
       )}
-    </When>
+    </WhenLoaded>
   );
 }
 
@@ -40,64 +40,74 @@ export function SnapshotPage({ id, query }: Address) {
   return (
     <>
       <SnapshotHead name={query.name ?? 'Snapshot'} />
-      <Showing id={id} query={query} />
+      <RunView id={id} query={query} />
     </>
   );
 }
 
-function Showing({ id, run, query }: Pick<Address, 'id' | 'query'> & { run?: RunRecord }) {
-  const opening = useScreen(id);
-  const screen = opening.data;
-  const screens = useMemo(() => (screen ? [screen] : []), [screen]);
+function RunView({ id, run, query }: Pick<Address, 'id' | 'query'> & { run?: RunRecord }) {
+  const opening = useOpenRun(id);
+  const openRun = opening.data;
+  const openRuns = useMemo(() => (openRun ? [openRun] : []), [openRun]);
   // What went wrong is at the end.
-  const player = usePlayer(screens, query, run?.verdict === 'success' ? 0 : Infinity);
+  const playback = usePlayback(openRuns, query, run?.verdict === 'success' ? 0 : Infinity);
   // Meeting these again costs a whole timeout, or all the memory.
   const [checking, setChecking] = useState(!['hang', 'memory'].includes(run?.fault?.kind ?? ''));
-  const analysis = useApi<Analysis>(checking ? `/analyze/${encodeURIComponent(id)}` : undefined);
-  const [focus, setFocus] = useState<Focus>({ mode: 'whole' });
-  const moments = useMemo(
-    () => momentsOf(screen?.overview.marks ?? run?.events ?? [], run, analysis.data),
-    [screen, analysis.data],
+  const analysis = useApi<AnalyzeReply>(
+    checking ? `/analyze/${encodeURIComponent(id)}` : undefined,
   );
-  const choose = ({ tick, finding, agentName }: Pick<Moment, 'tick' | 'finding' | 'agentName'>) => {
-    player.goTo(tick);
+  const [focus, setFocus] = useState<Focus>({ mode: 'whole' });
+  const markers = useMemo(
+    () => markersOf(openRun?.overview.marks ?? run?.events ?? [], run, analysis.data),
+    [openRun, analysis.data],
+  );
+  const choose = ({ tick, finding, agentName }: Pick<Marker, 'tick' | 'finding' | 'agentName'>) => {
+    playback.goTo(tick);
     // A copy, so that choosing it again aims the camera again.
     if (finding) setFocus({ mode: 'free', finding: { ...finding }, selected: finding.agents[0] });
     else if (agentName) setFocus({ mode: 'follow', agentName });
-    document.querySelector('.theatre')?.scrollIntoView({ block: 'nearest' });
+    document.querySelector('.world-panel')?.scrollIntoView({ block: 'nearest' });
   };
   const { replay } = analysis.data ?? {};
   const sameError = analysis.error !== undefined && analysis.error === opening.error;
-  if (!run && sameError) return <NotOpen opening={opening} />;
+  if (!run && sameError) return <OpenRunPlaceholder opening={opening} />;
   return (
     <>
-      {replay?.result === 'fail' && !screen?.overview.diverged && (
+      {replay?.result === 'fail' && !openRun?.overview.diverged && (
         <p class="notice bad">
           The replay differs from what was recorded, so the world below may not be what happened.
           The post-mortem says where.
         </p>
       )}
-      {screen ? (
-        <Theatre {...{ screens, player, moments, focus }} onFocus={setFocus} onChoose={choose} />
+      {openRun ? (
+        <WorldPanel
+          {...{ openRuns, playback, markers, focus }}
+          onFocus={setFocus}
+          onChoose={choose}
+        />
       ) : (
-        <NotOpen opening={opening} />
+        <OpenRunPlaceholder opening={opening} />
       )}
       <div class="columns details">
         <Postmortem
           run={run}
           analysis={sameError ? undefined : analysis}
-          moments={moments}
+          markers={markers}
           onCheck={checking ? undefined : () => setChecking(true)}
-          onChoose={screen && choose}
+          onChoose={openRun && choose}
         />
         <Panels
           run={run}
-          screen={screen}
-          player={player}
-          withState={screen !== undefined && drawsWorld(screen)}
+          openRun={openRun}
+          playback={playback}
+          withState={openRun !== undefined && drawsWorld(openRun)}
         />
       </div>
-      {screen ? <Metrics screens={screens} player={player} /> : run && <MetricsTable run={run} />}
+      {openRun ? (
+        <Metrics openRuns={openRuns} playback={playback} />
+      ) : (
+        run && <MetricsTable run={run} />
+      )}
     </>
   );
 }

@@ -1,20 +1,20 @@
 // Events, state, log and record, one at a time.
 import { useMemo, useState } from 'preact/hooks';
 import type { RunRecord } from '../../../../formats/run-record.js';
-import { duration, shorten } from '../../../../render/spell.js';
+import { duration, shorten } from '../../../../render/format-value.js';
 import { isObject, type Json } from '../../../../state/json.js';
 import { Feed } from './feed.js';
-import type { Film } from './film.js';
-import { shownAt } from './moments.js';
+import type { FrameBuffer } from './frame-buffer.js';
+import { shownAt } from './markers.js';
 import { StateView, Tree, useStateAt } from './tree.js';
-import type { Player } from './use-player.js';
-import type { Screen } from './use-screen.js';
+import type { OpenRun } from './use-open-run.js';
+import type { Playback } from './use-playback.js';
 
 interface PanelsProps {
   run: RunRecord | undefined;
   /** With none, the record is all that there is. */
-  screen: Screen | undefined;
-  player: Player;
+  openRun: OpenRun | undefined;
+  playback: Playback;
   /** False where the theatre shows it, or nothing can. */
   withState: boolean;
 }
@@ -26,9 +26,9 @@ function inline(data: Json | undefined): string {
   return shorten(parts ? parts.join(' · ') : (spell(data) ?? ''), 400);
 }
 
-export function Panels({ run, screen, player, withState }: PanelsProps) {
+export function Panels({ run, openRun, playback, withState }: PanelsProps) {
   const [chosen, setTab] = useState<string>();
-  const overview = screen?.overview;
+  const overview = openRun?.overview;
   const source = overview ?? run;
   const events = useMemo(
     () =>
@@ -59,8 +59,8 @@ export function Panels({ run, screen, player, withState }: PanelsProps) {
   }, [overview, run]);
   const tab = chosen ?? (events.length === 0 && inputs.length > 0 ? 'Inputs' : 'Events');
   const follow = {
-    tick: screen ? player.tick : Infinity,
-    onChoose: screen && player.goTo,
+    tick: openRun ? playback.tick : Infinity,
+    onChoose: openRun && playback.goTo,
   };
   const panels = {
     Events: () => (
@@ -73,7 +73,8 @@ export function Panels({ run, screen, player, withState }: PanelsProps) {
         {...follow}
       />
     ),
-    ...(withState && screen && { State: () => <StatePanel film={screen.film} player={player} /> }),
+    ...(withState &&
+      openRun && { State: () => <StatePanel buffer={openRun.buffer} playback={playback} /> }),
     ...(overview && {
       Inputs: () => (
         <Feed
@@ -119,8 +120,8 @@ export function Panels({ run, screen, player, withState }: PanelsProps) {
   );
 }
 
-function StatePanel({ film, player }: { film: Film; player: Player }) {
-  return <StateView seen={useStateAt(film, player)} />;
+function StatePanel({ buffer, playback }: { buffer: FrameBuffer; playback: Playback }) {
+  return <StateView seen={useStateAt(buffer, playback)} />;
 }
 
 function RecordPanel({ run }: { run: RunRecord }) {
@@ -138,7 +139,7 @@ function RecordPanel({ run }: { run: RunRecord }) {
       ...(original && { original }),
     };
     return (
-      <div class="scrolls">
+      <div class="scroll-area">
         <Tree value={record as unknown as Json} />
       </div>
     );

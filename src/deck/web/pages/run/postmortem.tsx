@@ -5,28 +5,28 @@ import type { Warning } from '../../../../errors.js';
 import type { RunRecord } from '../../../../formats/run-record.js';
 import type { AnalyzeResult } from '../../../../jobs/analyze/analyze.js';
 import { NOT_LOOKED_FOR } from '../../../../motion/finding.js';
-import { describePlace as describeParting } from '../../../../render/difference-words.js';
-import { describePlace, describeSince, describeTask } from '../../../../render/finding-words.js';
-import { count } from '../../../../render/spell.js';
+import { describePlace as describeDivergence } from '../../../../render/difference-wording.js';
+import { describePlace, describeSince, describeTask } from '../../../../render/finding-wording.js';
+import { count } from '../../../../render/format-value.js';
 import type { Loaded } from '../../api.js';
-import { Card } from '../../parts/layout.js';
-import { Badge } from '../../parts/marks.js';
-import { Message, When } from '../../parts/states.js';
+import { Badge } from '../../components/indicators.js';
+import { Card } from '../../components/layout.js';
+import { Message, WhenLoaded } from '../../components/notices.js';
 import { Differences, Warnings } from './differences.js';
 import { Reason } from './head.js';
-import { type Moment, SYMBOLS, timeOf } from './moments.js';
+import { type Marker, SYMBOLS, timeOf } from './markers.js';
 
-export type Analysis = AnalyzeResult & { warnings: Warning[] };
+export type AnalyzeReply = AnalyzeResult & { warnings: Warning[] };
 
 interface PostmortemProps {
   run: RunRecord | undefined;
   /** None for what cannot be replayed. */
-  analysis: Loaded<Analysis> | undefined;
-  moments: Moment[];
+  analysis: Loaded<AnalyzeReply> | undefined;
+  markers: Marker[];
   /** While the replay waits to be asked for. */
   onCheck: (() => void) | undefined;
   /** None while there is no world to go to. */
-  onChoose: ((moment: Moment) => void) | undefined;
+  onChoose: ((marker: Marker) => void) | undefined;
 }
 
 const LISTED = 200;
@@ -41,29 +41,29 @@ const CAUSES = {
     'The code has changed, an input is missing from the log, or the game is nondeterministic. `runback doctor` checks the last.',
 };
 
-export function Postmortem({ run, analysis, moments, onCheck, onChoose }: PostmortemProps) {
+export function Postmortem({ run, analysis, markers, onCheck, onChoose }: PostmortemProps) {
   const result = analysis?.data;
   const ticksPerSecond = run?.ticksPerSecond ?? result?.ticksPerSecond ?? null;
   // The page is drawn for every frame, and these lists are the same for all of them.
   const lists = useMemo(() => {
-    const findings = moments.filter(({ finding }) => finding);
-    const story = moments.filter(({ finding }) => !finding);
-    const list = (items: Moment[]) => (
-      <ul class="moment-list">
-        {items.map((moment, index) => (
+    const findings = markers.filter(({ finding }) => finding);
+    const happenings = markers.filter(({ finding }) => !finding);
+    const list = (items: Marker[]) => (
+      <ul class="marker-list">
+        {items.map((marker, index) => (
           <li key={index}>
-            <button type="button" disabled={!onChoose} onClick={() => onChoose?.(moment)}>
-              <i class={`mark ${moment.kind}`} aria-hidden="true">
-                {SYMBOLS[moment.kind]}
+            <button type="button" disabled={!onChoose} onClick={() => onChoose?.(marker)}>
+              <i class={`mark ${marker.kind}`} aria-hidden="true">
+                {SYMBOLS[marker.kind]}
               </i>
-              <MomentText moment={moment} windowStart={result?.window?.from} />
-              <time>{timeOf(moment.tick, ticksPerSecond)}</time>
+              <MarkerText marker={marker} windowStart={result?.window?.from} />
+              <time>{timeOf(marker.tick, ticksPerSecond)}</time>
             </button>
           </li>
         ))}
       </ul>
     );
-    const heading = (title: string, { length }: Moment[], which: string) => (
+    const heading = (title: string, { length }: Marker[], which: string) => (
       <h3>
         {title}{' '}
         <span class="muted">
@@ -79,15 +79,15 @@ export function Postmortem({ run, analysis, moments, onCheck, onChoose }: Postmo
             {findings.length > 0 ? list(findings.slice(0, LISTED)) : <NoFindings result={result} />}
           </section>
         )}
-        {story.length > 0 && (
+        {happenings.length > 0 && (
           <section aria-label="What happened">
-            {heading('What happened', story, 'last')}
-            {list(story.slice(-LISTED))}
+            {heading('What happened', happenings, 'last')}
+            {list(happenings.slice(-LISTED))}
           </section>
         )}
       </>
     );
-  }, [moments, !onChoose]);
+  }, [markers, !onChoose]);
   return (
     <Card title="Post-mortem">
       <div class="stack postmortem">
@@ -101,9 +101,9 @@ export function Postmortem({ run, analysis, moments, onCheck, onChoose }: Postmo
             <span class="muted">It meets the fault again, which takes a while.</span>
           </p>
         ) : (
-          <When loaded={analysis} what="Checking the replay, and looking for stuck agents">
-            {(found) => <Check result={found} run={run} />}
-          </When>
+          <WhenLoaded loaded={analysis} what="Checking the replay, and looking for stuck agents">
+            {(found) => <ReplayStatus result={found} run={run} />}
+          </WhenLoaded>
         )}
         {lists}
       </div>
@@ -111,8 +111,8 @@ export function Postmortem({ run, analysis, moments, onCheck, onChoose }: Postmo
   );
 }
 
-function MomentText({ moment, windowStart }: { moment: Moment; windowStart?: number }) {
-  const { finding, label } = moment;
+function MarkerText({ marker, windowStart }: { marker: Marker; windowStart?: number }) {
+  const { finding, label } = marker;
   if (!finding) return <span>{label}</span>;
   const { kind, agents, team, trusted } = finding;
   const facts = [describePlace(finding), team, describeSince(finding, windowStart)];
@@ -125,7 +125,7 @@ function MomentText({ moment, windowStart }: { moment: Moment; windowStart?: num
   );
 }
 
-function NoFindings({ result }: { result: Analysis | undefined }) {
+function NoFindings({ result }: { result: AnalyzeReply | undefined }) {
   const window = result?.window;
   const text = !result?.hooks.agents
     ? 'Nothing was looked for. With an `agents` hook, this says who is stuck, where, and doing what.'
@@ -141,7 +141,7 @@ function NoFindings({ result }: { result: Analysis | undefined }) {
   );
 }
 
-function Check({ result, run }: { result: Analysis; run: RunRecord | undefined }) {
+function ReplayStatus({ result, run }: { result: AnalyzeReply; run: RunRecord | undefined }) {
   const { replay, reason, fault, recorded } = result;
   const passed = reason
     ? 'meets the same fault again'
@@ -169,7 +169,7 @@ function Check({ result, run }: { result: Analysis; run: RunRecord | undefined }
       )}
       <p>
         <Badge word={replay.result} /> The replay{' '}
-        {replay.result === 'pass' ? passed : describeParting(replay)}.{' '}
+        {replay.result === 'pass' ? passed : describeDivergence(replay)}.{' '}
         {replay.result === 'fail' && <Message text={notes.filter(Boolean).join(' ')} />}
       </p>
       <Differences differences={differences} total={total} sides={['recorded', 'replayed']} />

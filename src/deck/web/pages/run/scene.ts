@@ -1,7 +1,7 @@
 // Where things are at one moment, between two frames.
 import type { Agent } from '../../../../game/contract.js';
 import type { Frame } from '../../../../play/frames.js';
-import { type Film, TRAIL_FRAMES } from './film.js';
+import { type FrameBuffer, TRAIL_FRAMES } from './frame-buffer.js';
 
 export interface Point {
   x: number;
@@ -17,7 +17,7 @@ export interface Scene {
 }
 
 /** Further than this between two frames is a jump, and is not drawn as a way. */
-export const MAX_GLIDE = 12;
+export const MAX_STEP_TILES = 12;
 
 const placed = new WeakMap<Frame, Agent[]>();
 
@@ -48,15 +48,19 @@ function spreadOut(agents: Agent[]): Agent[] {
   });
 }
 
-export function sceneAt(film: Film, tick: number): Scene {
-  const index = film.indexAt(tick);
-  const [frame, next] = [film.strip[index], film.strip[index + 1]];
+export function sceneAt(buffer: FrameBuffer, tick: number): Scene {
+  const index = buffer.indexAt(tick);
+  const [frame, next] = [buffer.frames[index], buffer.frames[index + 1]];
   if (!frame) return { frame, agents: [], past: [] };
   const share = next && tick > frame.tick ? (tick - frame.tick) / (next.tick - frame.tick) : 0;
   const later = new Map(next && share > 0 ? place(next).map((agent) => [agent.id, agent]) : []);
   const agents = place(frame).map((agent) => {
     const to = later.get(agent.id);
-    if (!to || to.zone !== agent.zone || Math.hypot(to.x - agent.x, to.y - agent.y) > MAX_GLIDE)
+    if (
+      !to ||
+      to.zone !== agent.zone ||
+      Math.hypot(to.x - agent.x, to.y - agent.y) > MAX_STEP_TILES
+    )
       return agent;
     return {
       ...agent,
@@ -64,7 +68,7 @@ export function sceneAt(film: Film, tick: number): Scene {
       y: agent.y + (to.y - agent.y) * share,
     };
   });
-  const earlier = film.strip.slice(Math.max(0, index - 4 * TRAIL_FRAMES), index + 1);
+  const earlier = buffer.frames.slice(Math.max(0, index - 4 * TRAIL_FRAMES), index + 1);
   const every = Math.ceil(earlier.length / (TRAIL_FRAMES + 1));
   return { frame, agents, past: earlier.filter((_, at) => at % every === 0).map(place) };
 }

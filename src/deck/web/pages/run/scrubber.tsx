@@ -1,40 +1,40 @@
 // The run from end to end: its moments, its status as a band of colours, and the thumb.
 
 import { useMemo } from 'preact/hooks';
-import { stateColor } from '../../parts/names.js';
-import { type Moment, SYMBOLS, timeOf } from './moments.js';
-import type { Player } from './use-player.js';
-import type { Screen } from './use-screen.js';
+import { stateColor } from '../../components/labels.js';
+import { type Marker, SYMBOLS, timeOf } from './markers.js';
+import type { OpenRun } from './use-open-run.js';
+import type { Playback } from './use-playback.js';
 
 interface ScrubberProps {
-  screens: Screen[];
-  player: Player;
+  openRuns: OpenRun[];
+  playback: Playback;
   /** In tick order. */
-  moments: Moment[];
-  onChoose(moment: Moment): void;
+  markers: Marker[];
+  onChoose(marker: Marker): void;
 }
 
 /** Marks of one kind that are closer than this share of the run become one. */
-const APART = 0.025;
+const MERGE_SHARE = 0.025;
 const LISTED = 6;
 
-function gather(moments: Moment[], lastTick: number): [Moment, ...Moment[]][] {
-  const groups: [Moment, ...Moment[]][] = [];
-  for (const moment of moments) {
-    const last = groups.findLast(([first]) => first.kind === moment.kind);
-    if (last && moment.tick - last[0].tick <= APART * lastTick) last.push(moment);
-    else groups.push([moment]);
+function groupNearby(markers: Marker[], lastTick: number): [Marker, ...Marker[]][] {
+  const groups: [Marker, ...Marker[]][] = [];
+  for (const marker of markers) {
+    const last = groups.findLast(([first]) => first.kind === marker.kind);
+    if (last && marker.tick - last[0].tick <= MERGE_SHARE * lastTick) last.push(marker);
+    else groups.push([marker]);
   }
   return groups;
 }
 
-export function Scrubber({ screens, player, moments, onChoose }: ScrubberProps) {
-  const { lastTick } = player;
-  const tick = Math.floor(player.tick);
+export function Scrubber({ openRuns, playback, markers, onChoose }: ScrubberProps) {
+  const { lastTick } = playback;
+  const tick = Math.floor(playback.tick);
   const share = (ticks: number) => `${Math.min(100, (100 * ticks) / Math.max(1, lastTick))}%`;
-  const groups = useMemo(() => gather(moments, lastTick), [moments, lastTick]);
+  const groups = useMemo(() => groupNearby(markers, lastTick), [markers, lastTick]);
   const bands = useMemo(() => {
-    return screens.map(({ overview: { timeline, ticks } }, side) => (
+    return openRuns.map(({ overview: { timeline, ticks } }, side) => (
       <div key={side} style={{ width: share(ticks) }}>
         {timeline.map(({ tick: from, state }, index) => (
           <i
@@ -48,10 +48,10 @@ export function Scrubber({ screens, player, moments, onChoose }: ScrubberProps) 
         ))}
       </div>
     ));
-  }, [screens]);
+  }, [openRuns]);
   return (
     <div class="scrubber">
-      <div class="moments">
+      <div class="markers">
         {groups.map((group) => {
           const [first] = group;
           const lines = group.slice(0, LISTED).map((one) => `${one.label}, at tick ${one.tick}`);
@@ -84,14 +84,14 @@ export function Scrubber({ screens, player, moments, onChoose }: ScrubberProps) 
           value={tick}
           onPointerMove={({ offsetX, currentTarget }) => {
             const at = Math.round((lastTick * offsetX) / currentTarget.clientWidth);
-            const states = screens.map(
+            const states = openRuns.map(
               ({ overview }) => overview.timeline.findLast((change) => change.tick <= at)?.state,
             );
-            currentTarget.title = [timeOf(at, player.ticksPerSecond), ...states]
+            currentTarget.title = [timeOf(at, playback.ticksPerSecond), ...states]
               .filter(Boolean)
               .join(' · ');
           }}
-          onInput={(event) => player.seek(event.currentTarget.valueAsNumber)}
+          onInput={(event) => playback.seek(event.currentTarget.valueAsNumber)}
         />
       </div>
     </div>

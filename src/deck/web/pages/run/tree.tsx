@@ -1,8 +1,8 @@
 // An encoded value as a tree, of which only the open branches are drawn.
 import { useEffect, useMemo, useRef, useState } from 'preact/hooks';
 import { messageOf } from '../../../../errors.js';
-import { formatValue } from '../../../../render/difference-words.js';
-import { count, shorten } from '../../../../render/spell.js';
+import { formatValue } from '../../../../render/difference-wording.js';
+import { count, shorten } from '../../../../render/format-value.js';
 import { encodeNumber, splitPrivate, tagOf } from '../../../../state/encode.js';
 import { isObject, type Json } from '../../../../state/json.js';
 import {
@@ -13,9 +13,9 @@ import {
   unpack,
 } from '../../../../state/typed-arrays.js';
 import { call } from '../../api.js';
-import { Loading, Problem } from '../../parts/states.js';
-import { type Film, viewPath } from './film.js';
-import type { Player } from './use-player.js';
+import { ErrorNotice, Loading } from '../../components/notices.js';
+import { type FrameBuffer, viewPath } from './frame-buffer.js';
+import type { Playback } from './use-playback.js';
 
 const PAGE = 100;
 const INLINE_WIDTH = 56;
@@ -78,7 +78,7 @@ export function Tree(props: TreeProps) {
   return (
     <ul class="tree">
       {entries.slice(0, shown).map(([name, item], index) => (
-        <Twig
+        <TreeNode
           key={`${index} ${name}`}
           name={name}
           value={item}
@@ -98,7 +98,7 @@ export function Tree(props: TreeProps) {
   );
 }
 
-function Twig(
+function TreeNode(
   props: Required<Omit<TreeProps, 'other'>> & TreeProps & { name: string; compared: boolean },
 ) {
   const { name, value, other, compared, depth } = props;
@@ -135,34 +135,36 @@ function Twig(
   );
 }
 
-interface Seen {
+interface StateAtTick {
   tick: number;
   state: Json;
 }
 
 /** The state at the player's tick, and the one that was shown before it. One request at a time. */
-export function useStateAt(film: Film | undefined, player: Player) {
-  const tick = Math.min(Math.floor(player.tick), film?.lastTick ?? 0);
-  const [found, setFound] = useState<{ now?: Seen; before?: Seen; error?: string }>({});
+export function useStateAt(buffer: FrameBuffer | undefined, playback: Playback) {
+  const tick = Math.min(Math.floor(playback.tick), buffer?.lastTick ?? 0);
+  const [found, setFound] = useState<{ now?: StateAtTick; before?: StateAtTick; error?: string }>(
+    {},
+  );
   const [round, setRound] = useState(0);
   const busy = useRef(false);
   useEffect(() => {
-    if (!film || busy.current || found.error || found.now?.tick === tick) return;
+    if (!buffer || busy.current || found.error || found.now?.tick === tick) return;
     busy.current = true;
     const rest = () => {
       busy.current = false;
       setRound((last) => last + 1);
     };
-    void call<Seen>(viewPath(film.id, `/state?tick=${tick}`))
+    void call<StateAtTick>(viewPath(buffer.id, `/state?tick=${tick}`))
       .then(
         (now) => setFound({ now, before: found.now }),
         (error) => setFound({ error: messageOf(error) }),
       )
-      .then(() => setTimeout(rest, player.playing ? PLAYING_PAUSE_MS : 0));
-  }, [film, tick, round, found.error]);
+      .then(() => setTimeout(rest, playback.playing ? PLAYING_PAUSE_MS : 0));
+  }, [buffer, tick, round, found.error]);
   return {
     ...found,
-    behind: found.now?.tick !== tick && !player.playing,
+    behind: found.now?.tick !== tick && !playback.playing,
     retry: () => setFound({}),
   };
 }
@@ -170,7 +172,7 @@ export function useStateAt(film: Film | undefined, player: Player) {
 interface StateViewProps {
   seen: ReturnType<typeof useStateAt>;
   /** The other run's state. Default: the one that was shown before. */
-  beside?: Seen;
+  beside?: StateAtTick;
   depth?: number;
 }
 
@@ -181,7 +183,7 @@ export function StateView({ seen, beside, depth }: StateViewProps) {
     () => now && <Tree value={now.state} other={other?.state} depth={depth} />,
     [now, other],
   );
-  if (error) return <Problem message={error} onRetry={retry} />;
+  if (error) return <ErrorNotice message={error} onRetry={retry} />;
   if (!now) return <Loading what="Replaying to this tick" />;
   return (
     <section class="state-view" aria-label="State" aria-busy={behind}>
@@ -197,7 +199,7 @@ export function StateView({ seen, beside, depth }: StateViewProps) {
         )}{' '}
         {behind && <span class="spinner" />}
       </p>
-      <div class="scrolls">{tree}</div>
+      <div class="scroll-area">{tree}</div>
     </section>
   );
 }

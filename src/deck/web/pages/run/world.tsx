@@ -2,12 +2,12 @@
 import type { Agent } from '../../../../game/contract.js';
 import type { Finding } from '../../../../motion/finding.js';
 import type { TerrainImage } from '../../../../play/frames.js';
-import { shorten } from '../../../../render/spell.js';
-import { Empty, Loading } from '../../parts/states.js';
-import { type Picture, tileColors } from './paint.js';
+import { shorten } from '../../../../render/format-value.js';
+import { Empty, Loading } from '../../components/notices.js';
+import { tileColors, type ZoneDrawing } from './paint.js';
 import type { Scene } from './scene.js';
-import { type CameraMode, Stage } from './stage.js';
-import type { Screen } from './use-screen.js';
+import type { OpenRun } from './use-open-run.js';
+import { type CameraMode, ZoneCanvas } from './zone-canvas.js';
 
 /** What the viewer has chosen to look at. */
 export interface Focus {
@@ -19,18 +19,18 @@ export interface Focus {
   zone?: string;
 }
 
-interface WorldProps extends Pick<Picture, 'colorOf'> {
-  screen: Screen;
+interface WorldProps extends Pick<ZoneDrawing, 'colorOf'> {
+  openRun: OpenRun;
   scene: Scene;
   layers: { trails: boolean; heat: boolean };
   focus: Focus;
   onFocus(change: Partial<Focus>): void;
 }
 
-export function World({ screen, scene, layers, colorOf, focus, onFocus }: WorldProps) {
-  const { film, overview } = screen;
+export function World({ openRun, scene, layers, colorOf, focus, onFocus }: WorldProps) {
+  const { buffer, overview } = openRun;
   const { frame, agents } = scene;
-  if (!frame) return film.error ? null : <Loading what="Replaying to this tick" />;
+  if (!frame) return buffer.error ? null : <Loading what="Replaying to this tick" />;
   const { finding, selected, mode } = focus;
   const now = [...Object.keys(frame.terrain), ...agents.map(({ zone }) => zone as string)];
   // A few zones keep their places while they are empty. Many would crowd the others out.
@@ -42,7 +42,7 @@ export function World({ screen, scene, layers, colorOf, focus, onFocus }: WorldP
     (zone) => zone !== undefined && zones.includes(zone),
   );
   const places = finding ? [finding, ...(finding.elsewhere ?? [])] : [];
-  const terrainOf = (zone = '') => film.terrains[frame.terrain[zone] ?? ''];
+  const terrainOf = (zone = '') => buffer.terrains[frame.terrain[zone] ?? ''];
   return (
     <>
       {' '}
@@ -51,7 +51,7 @@ export function World({ screen, scene, layers, colorOf, focus, onFocus }: WorldP
         style={{ '--others': zones.length - 1 }}
       >
         {zones.map((zone) => (
-          <Stage
+          <ZoneCanvas
             key={zone}
             large={zone === large}
             mode={mode}
@@ -63,7 +63,7 @@ export function World({ screen, scene, layers, colorOf, focus, onFocus }: WorldP
                 ? () => onFocus({ zone, mode: followed && followed.zone !== zone ? 'whole' : mode })
                 : undefined
             }
-            picture={{
+            drawing={{
               zone,
               scene,
               colorOf,
@@ -72,8 +72,8 @@ export function World({ screen, scene, layers, colorOf, focus, onFocus }: WorldP
               heat:
                 layers.heat && Object.hasOwn(overview.heat, zone) ? overview.heat[zone] : undefined,
               trails: layers.trails,
-              marked: places.find((place) => place.zone === zone)?.tiles ?? [],
-              ringed: finding?.agents ?? [],
+              findingTiles: places.find((place) => place.zone === zone)?.tiles ?? [],
+              findingAgents: finding?.agents ?? [],
             }}
           />
         ))}

@@ -1,0 +1,117 @@
+import { openSync, writeFileSync } from 'node:fs';
+import { fileError, messageOf, type Warning } from '../errors.js';
+import { type Commands, printable, programName, shellQuote } from '../render/text.js';
+import type { JobOptions, LiveOptions } from '../schedule/job.js';
+import { tellParent } from './detach.js';
+import { hidePassword } from './password.js';
+import { ProgressDisplay } from './progress.js';
+
+export const EXIT = { done: 0, failed: 1, usage: 2, file: 3, bug: 70, interrupted: 130 } as const;
+
+export interface GlobalFlags {
+  game?: string;
+  results?: string;
+  json?: boolean;
+}
+
+/** Commands that find their game through the run they are given. */
+const NEEDS_NO_GAME = ['show', 'diff', 'history', 'clean', 'replay', 'status', 'stop'];
+
+/** One invocation's flags, streams and exit code. */
+export class CliContext {
+  readonly progress = new ProgressDisplay();
+  private readonly flags: () => GlobalFlags;
+  private readonly aborter = new AbortController();
+
+  constructor(flags: () => GlobalFlags) {
+    this.flags = flags;
+    for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) {
+      // npx passes on the Ctrl-C that the terminal sent too, so a second one must change nothing.
+      process.on(signal, () => this.aborter.abort());
+    }
+  }
+
+  get interrupted(): boolean {
+    return this.aborter.signal.aborted;
+  }
+
+  get job(): JobOptions & Pick<LiveOptions, 'onLive'> {
+    const { game, results } = this.flags();
+    return {
+      game,
+      results,
+      signal: this.aborter.signal,
+      onWarning: this.warn,
+      onStop: () => this.aborter.abort(),
+      onLive: (ids) => tellParent({ ids }),
+    };
+  }
+
+  /** To stderr, clear of the progress bar. */
+  note(text: string): void {
+    tellParent({ note: text });
+    this.print(text);
+  }
+
+  private print(text: string): void {
+    this.progress.interrupt(() => process.stderr.write(`${printable(text)}\n`));
+  }
+
+  /** The start of a text report, ahead of slow work. With --json, the one document holds it all. */
+  preview<T>(soFar: T, format: (soFar: T) => string): void {
+    if (this.flags().json) return;
+    this.progress.interrupt(() => process.stdout.write(`${format(printable(soFar))}\n\n`));
+  }
+
+  finish<T>(result: T, format: (result: T, command: Commands) => string, passed = true): void {
+    this.progress.stop();
+    const text = this.flags().json
+      ? JSON.stringify(result, null, 2)
+      : format(printable(result), this.command);
+    process.stdout.write(`${text}\n`);
+    process.exitCode = this.interrupted ? EXIT.interrupted : passed ? EXIT.done : EXIT.failed;
+  }
+
+  fail(kind: keyof typeof EXIT, text: string): void {
+    const message = hidePassword(text);
+    this.progress.stop();
+    tellParent({ failure: kind, message });
+    this.print(message);
+    if (this.flags().json)
+      process.stdout.write(`${JSON.stringify({ error: { kind, message } }, null, 2)}\n`);
+    process.exitCode = EXIT[kind];
+  }
+
+  /** For `--log FILE`. The file is opened now, so that a bad path fails before any run. */
+  logTo(path: string | undefined): ((text: string) => void) | undefined {
+    if (path === undefined) return undefined;
+    if (path === '-') return (text) => this.note(text.trimEnd());
+    try {
+      const descriptor = openSync(path, 'a');
+      return (text) => writeFileSync(descriptor, text);
+    } catch (error) {
+      throw fileError(`Cannot write the log (${messageOf(error)}). Give --log another file.`);
+    }
+  }
+
+  readonly announceDebugger = (url: string): void => {
+    this.note(
+      `Debugger listening on ${url}\nWaiting for it to attach: open chrome://inspect, or attach your editor.`,
+    );
+  };
+
+  private readonly warn = ({ code, message }: Warning): void => {
+    this.note(`warning (${code}): ${message}`);
+  };
+
+  readonly command: Commands = (...words) => {
+    const { game, results } = this.flags();
+    const flags = [
+      ...(game !== undefined && !NEEDS_NO_GAME.includes(words[0] as string)
+        ? ['--game', game]
+        : []),
+      ...(results === undefined ? [] : ['--results', results]),
+    ];
+    return [programName(), ...[...words, ...flags].map(shellQuote)].join(' ');
+  };
+}

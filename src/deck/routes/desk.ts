@@ -1,9 +1,0 @@
-import type { JobOptions } from '../../schedule/job.js';
-
-/** What every route works from. */
-export interface Desk {
-  /** The Deck's own game and results. Its signal aborts when the Deck closes. */
-  job: JobOptions & { signal: AbortSignal };
-  /** Has the Deck wait, when it closes, for work that goes on after its request. */
-  outlast(work: Promise<unknown>): void;
-}

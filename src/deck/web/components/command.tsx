@@ -1,0 +1,43 @@
+// Commands to paste, which reach the Deck's own game and results.
+import { useState } from 'preact/hooks';
+import { shellQuote } from '../../../render/format-value.js';
+import type { Shell } from '../../launch.js';
+import { useApi } from '../api.js';
+
+interface Words {
+  words: string[];
+}
+
+function useCommand(words: string[]): string | undefined {
+  const shell = useApi<Shell>('/shell').data;
+  return shell && [shell.program, ...[...words, ...shell.flags].map(shellQuote)].join(' ');
+}
+
+/** Within a sentence. */
+export function Command({ words }: Words) {
+  return <code>{useCommand(words)}</code>;
+}
+
+export function CommandLine({ words }: Words) {
+  const command = useCommand(words);
+  const [copied, setCopied] = useState<string>();
+  if (!command) return null;
+  return (
+    <div class="command">
+      <code>
+        {command
+          .split(/( )/)
+          .map((word, at) => (word === ' ' ? word : <span key={at}>{word}</span>))}
+      </code>
+      {navigator.clipboard && (
+        <button
+          type="button"
+          class="quiet"
+          onClick={() => navigator.clipboard.writeText(command).then(() => setCopied(command))}
+        >
+          {copied === command ? 'Copied' : 'Copy'}
+        </button>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,102 @@
+// Small pictures of one value.
+
+import type { ComparisonRecord } from '../../../formats/comparison-record.js';
+import { isFault } from '../../../formats/run-record.js';
+import { faultsOfB, outcomePhrase } from '../../../render/comparison-wording.js';
+import { percent } from '../../../render/format-value.js';
+import type { Interval } from '../../../stats/wilson.js';
+
+const TONES: Record<string, string> = {
+  success: 'good',
+  better: 'good',
+  pass: 'good',
+  worse: 'bad',
+  fail: 'bad',
+  running: 'accent',
+  completed: 'plain',
+  aborted: 'plain',
+  equivalent: 'plain',
+  draw: 'plain',
+};
+
+/** The name of a colour: `var(--good)`, or a badge's class. */
+export const toneOf = (word: string) =>
+  Object.hasOwn(TONES, word) ? (TONES[word] as string) : isFault(word) ? 'bad' : 'warn';
+
+/** A verdict or a state. */
+export function Badge({ word, tone = toneOf(word) }: { word: string; tone?: string }) {
+  return <span class={`badge ${tone}`}>{word}</span>;
+}
+
+/** A comparison's badge. A fault in B makes it red, whatever the verdict. */
+export function outcomeOf(comparison: ComparisonRecord): { word: string; tone: string } {
+  const tone = faultsOfB(comparison) > 0 ? 'bad' : toneOf(comparison.verdict);
+  return { word: outcomePhrase(comparison), tone };
+}
+
+/** `share` is from 0 to 1, and `tone` names a colour. */
+export function Meter({
+  share,
+  label,
+  tone = 'accent',
+}: {
+  share: number;
+  label: string;
+  tone?: string;
+}) {
+  return (
+    <span
+      class="meter"
+      role="img"
+      aria-label={`${label}: ${percent(share)}`}
+      title={`${label}: ${percent(share)}`}
+    >
+      <i
+        style={{
+          width: `${100 * Math.max(0, Math.min(1, share))}%`,
+          background: `var(--${tone}, var(--accent))`,
+        }}
+      />
+    </span>
+  );
+}
+
+/** An estimate inside its interval: on 0 to 1 for a rate, and on -1 to 1 for a difference. */
+export function IntervalBar({
+  interval,
+  estimate,
+  signed,
+}: {
+  interval: Interval;
+  estimate: number | null;
+  signed?: boolean;
+}) {
+  const at = (value: number) => 100 * (signed ? (value + 1) / 2 : value);
+  const [low, high] = interval;
+  return (
+    <span
+      class={signed ? 'interval signed' : 'interval'}
+      role="img"
+      aria-label={`${percent(low)} to ${percent(high)}`}
+    >
+      <i style={{ left: `${at(low)}%`, width: `${at(high) - at(low)}%` }} />
+      {estimate !== null && <b style={{ left: `${at(estimate)}%` }} />}
+    </span>
+  );
+}
+
+/** An agent's bars. One that is named like a colour of ours, such as `health`, has that colour. */
+export function AgentBars({ bars = {} }: { bars?: Record<string, number> }) {
+  return (
+    <>
+      {Object.entries(bars).map(([name, share]) => (
+        <Meter
+          key={name}
+          label={name}
+          share={share}
+          tone={/^[a-z]+$/.test(name) ? name : 'accent'}
+        />
+      ))}
+    </>
+  );
+}

@@ -1,0 +1,59 @@
+// What a page shows when it has nothing, not yet, or not at all.
+import type { ComponentChildren } from 'preact';
+import type { Loaded } from '../api.js';
+
+/** A job's message, with what it puts in backticks as code. */
+export function Message({ text }: { text: string }) {
+  return (
+    <>
+      {text
+        .split('`')
+        .map((part, index) => (index % 2 === 1 ? <code key={part}>{part}</code> : part))}
+    </>
+  );
+}
+
+export function Loading({ what }: { what: string }) {
+  return (
+    <p class="placeholder" role="status">
+      <span class="spinner" /> {what}…
+    </p>
+  );
+}
+
+export function ErrorNotice({ message, onRetry }: { message: string; onRetry?(): void }) {
+  return (
+    <div class="notice bad" role="alert">
+      <p>
+        <Message text={message} />
+      </p>
+      {onRetry && (
+        <button type="button" onClick={onRetry}>
+          Try again
+        </button>
+      )}
+    </div>
+  );
+}
+
+export function Empty({ title, children }: { title: string; children: ComponentChildren }) {
+  return (
+    <div class="placeholder empty">
+      <h2>{title}</h2>
+      <p>{children}</p>
+    </div>
+  );
+}
+
+interface WhenLoadedProps<T> {
+  loaded: Loaded<T>;
+  /** Such as "Reading the history". */
+  what: string;
+  children(data: T): ComponentChildren;
+}
+
+export function WhenLoaded<T>({ loaded, what, children }: WhenLoadedProps<T>) {
+  if (loaded.error !== undefined)
+    return <ErrorNotice message={loaded.error} onRetry={loaded.reload} />;
+  return loaded.data === undefined ? <Loading what={what} /> : children(loaded.data);
+}

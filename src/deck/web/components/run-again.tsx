@@ -1,0 +1,33 @@
+import './run-again.css';
+import { go, link } from '../address.js';
+import { post } from '../api.js';
+import { useAction } from '../use-action.js';
+import { Message } from './notices.js';
+
+/** Plays a run or a plan anew, and goes to Live. */
+export function RunAgain({ id }: { id: string }) {
+  const { busy, error, act, dismiss } = useAction();
+  const play = (current: boolean) => () =>
+    act(() => post('/again', { id, current }).then(() => go(link('live'))));
+  return (
+    <div class="run-again" aria-busy={busy}>
+      <span class="muted">{busy ? 'Starting…' : 'Run again on'}</span>
+      <button type="button" aria-label="Run again on the same build" onClick={play(false)}>
+        the same build
+      </button>
+      <button type="button" aria-label="Run again on today's build" onClick={play(true)}>
+        today's build
+      </button>
+      {error && (
+        <div class="notice bad" role="alert">
+          <p>
+            <Message text={error} />
+          </p>
+          <button type="button" onClick={dismiss}>
+            Close
+          </button>
+        </div>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,249 @@
+// How to play it: the parts of the form that depend on the kind of launch.
+import type { ComponentChildren } from 'preact';
+import { KEEP_CHOICES } from '../../../../formats/plan-record.js';
+import { LIMIT_NAMES } from '../../../../game/limits.js';
+import { wordValue } from '../../../../render/format-value.js';
+import { type Kind, type TextFlag, takesFlag } from '../../../launch.js';
+import { Card } from '../../components/layout.js';
+import { Field, Switch, valuesOf } from './fields.js';
+import { type FormProps, withText } from './form.js';
+import { defaultOf, type SetupProps, wordField } from './setup-fields.js';
+
+const KIND_TEXTS: Record<Kind, { title: string; about: string; total?: string }> = {
+  run: { title: 'Run', about: 'One seed, played once.' },
+  plan: { title: 'Plan', about: 'Many seeds, summed up as a success rate.', total: 'Runs' },
+  comparison: {
+    title: 'Comparison',
+    about: 'The same seeds on A and B, until it is clear whether B is better.',
+    total: 'Pairs at most',
+  },
+  sweep: {
+    title: 'Sweep',
+    about: 'A plan for each combination of values, on the same seeds.',
+    total: 'Runs in each cell',
+  },
+};
+
+function flagField({ form, change }: FormProps, name: TextFlag) {
+  return {
+    label: name,
+    text: form.flags[name],
+    onText: (text: string | undefined) => change({ flags: { ...form.flags, [name]: text } }),
+  };
+}
+
+export function KindFields(props: FormProps) {
+  const { form, change } = props;
+  const { about, total } = KIND_TEXTS[form.kind];
+  return (
+    <>
+      <div class="kinds" role="radiogroup" aria-label="Kind">
+        {Object.entries(KIND_TEXTS).map(([kind, { title }]) => (
+          <label key={kind}>
+            <input
+              type="radio"
+              name="kind"
+              checked={kind === form.kind}
+              onChange={() => change({ kind: kind as Kind })}
+            />
+            {title}
+          </label>
+        ))}
+      </div>
+      <p class="muted">{about}</p>
+      <div class="fields">
+        {total && (
+          <Field
+            hint={total}
+            fallback={form.kind === 'comparison' ? '500' : undefined}
+            {...wordField(props, 'total')}
+          />
+        )}
+        {total && (
+          <Field
+            hint="A fixed set of scattered seeds"
+            fallback={form.words.has('seed') ? undefined : 'a fresh one'}
+            {...flagField(props, 'sample')}
+          />
+        )}
+        <Field
+          hint={total && 'Or the first of seeds in a row'}
+          fallback={total ? undefined : 'a fresh one'}
+          {...wordField(props, 'seed')}
+        />
+        {total && (
+          <Field hint="Runs at a time" fallback="one a core" {...wordField(props, 'concurrent')} />
+        )}
+        <Field hint="Times real time" fallback="full speed" {...flagField(props, 'pace')} />
+      </div>
+    </>
+  );
+}
+
+const SWITCHES = {
+  motion: 'Look for stuck agents all through every run',
+  fixed: 'Play every pair and test once, metrics too',
+  isolate: 'Give every run fresh modules, even if the game declares isolate: false',
+} as const;
+
+export function MoreFlags(props: FormProps) {
+  const { form, change } = props;
+  const { kind, flags } = form;
+  const offered = ['keep', 'require', 'alpha', 'margin', ...Object.keys(SWITCHES)];
+  const names = offered.filter((name) => takesFlag(kind, name));
+  return (
+    <details class="card">
+      <summary>
+        More <span class="muted">{names.join(', ')}</span>
+      </summary>
+      <div class="fields">
+        <Field
+          hint="Which runs keep their recording"
+          choices={[...KEEP_CHOICES]}
+          fallback={kind === 'run' ? 'all' : 'failures'}
+          {...flagField(props, 'keep')}
+        />
+        {names.includes('require') && (
+          <Field
+            label="require"
+            hint="Gates, with commas between: rate>=0.8, crashed<=0"
+            text={flags.require?.join(',')}
+            onText={(text) => change({ flags: { ...flags, require: text?.split(',') } })}
+          />
+        )}
+        {names.includes('alpha') && (
+          <>
+            <Field
+              hint="The chance of a false better or worse"
+              fallback="0.05"
+              {...flagField(props, 'alpha')}
+            />
+            <Field
+              hint="A smaller change in rate is equivalent"
+              fallback="0.05"
+              {...flagField(props, 'margin')}
+            />
+          </>
+        )}
+        {(Object.keys(SWITCHES) as (keyof typeof SWITCHES)[])
+          .filter((name) => names.includes(name))
+          .map((name) => (
+            <Switch
+              key={name}
+              label={name}
+              hint={SWITCHES[name]}
+              on={flags[name] ?? false}
+              onSwitch={(on) => change({ flags: { ...flags, [name]: on } })}
+            />
+          ))}
+      </div>
+    </details>
+  );
+}
+
+interface PickedFieldsProps extends SetupProps {
+  part: 'base' | 'vary';
+  /** The label of the list to pick from. */
+  add: string;
+  labelOf(name: string): string;
+  /** What a new field starts with. */
+  firstText(name: string): string;
+  children?: ComponentChildren;
+}
+
+/** A field for each option or limit that the user has picked. */
+function PickedFields({
+  catalogue,
+  form,
+  change,
+  part,
+  add,
+  labelOf,
+  firstText,
+  children,
+}: PickedFieldsProps) {
+  const set = (name: string, text?: string) => change({ [part]: withText(form[part], name, text) });
+  const free = [...Object.keys(catalogue.options), ...LIMIT_NAMES].filter(
+    (it) => !form[part].has(it),
+  );
+  return (
+    <div class="fields">
+      {children}
+      {Array.from(form[part], ([name, text]) => (
+        <Field key={name} label={labelOf(name)} text={text} onText={(next = '') => set(name, next)}>
+          <button
+            type="button"
+            class="quiet remove"
+            aria-label={`Remove ${labelOf(name)}`}
+            onClick={() => set(name)}
+          >
+            Remove
+          </button>
+        </Field>
+      ))}
+      <div class="field picker">
+        <span>{add}</span>
+        <div class="chips">
+          {free.map((name) => (
+            <button
+              type="button"
+              key={name}
+              aria-label={`${add}: ${name}`}
+              onClick={() => set(name, firstText(name))}
+            >
+              + {name}
+            </button>
+          ))}
+        </div>
+      </div>
+    </div>
+  );
+}
+
+export function BaseFields(props: SetupProps) {
+  const { form, scenario } = props;
+  return (
+    <Card title="Side A">
+      <p class="muted lead">
+        B is the working tree. A is the code of <code>base</code>, with B's options but for those
+        set here.
+      </p>
+      <PickedFields
+        {...props}
+        part="base"
+        add="Set for A alone"
+        labelOf={(name) => `base.${name}`}
+        firstText={(name) => form.words.get(name) ?? wordValue(defaultOf(scenario, name) ?? '')}
+      >
+        <Field
+          hint="A git branch, tag or commit"
+          fallback={form.base.size > 0 ? 'the working tree' : 'HEAD'}
+          {...flagField(props, 'base')}
+        />
+      </PickedFields>
+    </Card>
+  );
+}
+
+export function VaryFields(props: SetupProps) {
+  const { menus, options } = props.catalogue;
+  const firstText = (name: string) => {
+    const menu = menus.find(({ option }) => option === name);
+    return menu ? `@${menu.name}` : valuesOf(options[name]).values.join(',');
+  };
+  return (
+    <Card title="What to vary">
+      <p class="muted lead">
+        Each takes a list, <code>18,20,22</code>, a range, <code>18..24:2</code>, or a menu,{' '}
+        <code>@{menus[0]?.name ?? 'name'}</code>.
+      </p>
+      <PickedFields
+        {...props}
+        part="vary"
+        add="Vary"
+        labelOf={(name) => `Values of ${name}`}
+        firstText={firstText}
+      />
+    </Card>
+  );
+}

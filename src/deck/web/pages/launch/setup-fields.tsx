@@ -1,0 +1,126 @@
+// What to play: the scenario, the game's options and the limits.
+import type { Catalogue, ScenarioEntry } from '../../../../game/catalogue.js';
+import { LIMIT_NAMES, type Limits } from '../../../../game/limits.js';
+import { COUNT_WORDS } from '../../../../game/words.js';
+import { Card } from '../../components/layout.js';
+import { Field, OptionField } from './fields.js';
+import { type FormProps, isVaried, withText } from './form.js';
+import { Menu } from './menu.js';
+
+export interface SetupProps extends FormProps {
+  catalogue: Catalogue;
+  /** Missing where a preset names one that the game no longer has. */
+  scenario: ScenarioEntry | undefined;
+}
+
+const LIMIT_HINTS: Record<keyof Limits, string> = {
+  memoryMb: 'Memory of the process',
+  hangTimeoutS: 'Wall-clock seconds for one call',
+  wipeGraceS: 'Game seconds wiped',
+  pauseGraceS: 'Game seconds paused',
+  stallGraceS: 'Game seconds stalled',
+  noProgressS: 'Game seconds with no progress',
+  overallTimeoutS: 'Game seconds in all',
+};
+
+/** Ties a field to one word of the form. */
+export function wordField({ form, change }: FormProps, name: string) {
+  return {
+    label: name,
+    disabled: isVaried(form, name),
+    text: isVaried(form, name) ? undefined : form.words.get(name),
+    onText: (text: string | undefined) => change({ words: withText(form.words, name, text) }),
+  };
+}
+
+export function defaultOf(scenario: ScenarioEntry | undefined, name: string): unknown {
+  return new Map(Object.entries({ ...scenario?.defaults, ...scenario?.limits })).get(name);
+}
+
+export function Scenarios({ catalogue, form, change }: SetupProps) {
+  if (catalogue.scenarios.every(({ name }) => name === 'default')) return null;
+  return (
+    <div class="scenarios" role="radiogroup" aria-label="Scenario">
+      {catalogue.scenarios.map(({ name, title, info }) => (
+        <label key={name} class="card">
+          <input
+            type="radio"
+            name="scenario"
+            checked={name === form.scenario}
+            onChange={() => change({ scenario: name })}
+          />
+          <strong>{title ?? name}</strong>
+          {title && <code>{name}</code>}
+          <small class="muted">
+            {Object.entries(info)
+              .map((pair) => pair.join('\u00a0'))
+              .join(' · ')}
+          </small>
+        </label>
+      ))}
+    </div>
+  );
+}
+
+export function GameOptions(props: SetupProps) {
+  const { catalogue, form, scenario } = props;
+  const known = [...Object.keys(catalogue.options), ...LIMIT_NAMES, ...COUNT_WORDS];
+  const gone = [...form.words.keys()].filter((name) => !known.includes(name));
+  const options = Object.entries(catalogue.options);
+  return (
+    <Card title="Options">
+      {options.length === 0 && (
+        <p class="muted">
+          This game has no options. Give it a zod object as <code>options</code>, and they appear
+          here.
+        </p>
+      )}
+      <div class="fields">
+        {options.map(([name, schema]) => (
+          <OptionField
+            key={name}
+            schema={schema}
+            fallback={defaultOf(scenario, name)}
+            {...wordField(props, name)}
+          >
+            {isVaried(form, name) ? (
+              <small>The sweep varies it.</small>
+            ) : (
+              catalogue.menus
+                .filter(({ option }) => option === name)
+                .map((menu) => <Menu key={menu.name} menu={menu} {...props} />)
+            )}
+          </OptionField>
+        ))}
+        {gone.map((name) => (
+          <Field
+            key={name}
+            hint="The game has no such option now. Empty it to go on."
+            {...wordField(props, name)}
+          />
+        ))}
+      </div>
+    </Card>
+  );
+}
+
+export function LimitFields(props: SetupProps) {
+  const set = LIMIT_NAMES.filter((name) => props.form.words.has(name));
+  return (
+    <details class="card">
+      <summary>
+        Limits <span class="muted">{set.length > 0 ? set.join(', ') : '0 switches one off'}</span>
+      </summary>
+      <div class="fields">
+        {LIMIT_NAMES.map((name) => (
+          <Field
+            key={name}
+            hint={LIMIT_HINTS[name]}
+            fallback={props.scenario?.limits[name].toString()}
+            {...wordField(props, name)}
+          />
+        ))}
+      </div>
+    </details>
+  );
+}

@@ -1,0 +1,136 @@
+// The frames round the tick that is shown, fetched as they are needed.
+import type { Frame, TerrainImage } from '../../../../play/frames.js';
+import type { Diverged, Footage, ReelRequest } from '../../../../workers/viewer/protocol.js';
+import { call, withQuery } from '../../api.js';
+
+/** Frames behind the tick, which make the trails. */
+export const TRAIL_FRAMES = 16;
+const TRAIL_SECONDS = 4;
+const FRAMES_AHEAD = 48;
+
+/** Of standing still, before a rough frame is asked for exactly, which may take a whole replay. */
+const EXACT_DELAY_MS = 400;
+
+export const viewPath = (id: string, rest = '') => `/view/${encodeURIComponent(id)}${rest}`;
+
+export class FrameBuffer {
+  /** In tick order, with no gap wider than the stride that they were fetched at. */
+  frames: Frame[] = [];
+  terrains: Record<string, TerrainImage> = {};
+  problem: string | undefined;
+  diverged: Diverged | undefined;
+  error: string | undefined;
+  onChange = () => {};
+  readonly id: string;
+  readonly lastTick: number;
+  private readonly trailStride: number;
+  private busy = false;
+  private fetchingExact = false;
+  private timer: ReturnType<typeof setTimeout> | undefined;
+
+  constructor(id: string, lastTick: number, ticksPerSecond: number) {
+    this.id = id;
+    this.lastTick = lastTick;
+    this.trailStride = Math.max(1, Math.round((ticksPerSecond * TRAIL_SECONDS) / TRAIL_FRAMES));
+  }
+
+  /** The index of the last frame at or before a tick, or else of the first that can be shown. */
+  indexAt(tick: number): number {
+    return Math.max(
+      0,
+      this.frames.findIndex(({ trailOnly }) => !trailOnly),
+      this.frames.findLastIndex((frame) => frame.tick <= tick),
+    );
+  }
+
+  covers(tick: number): boolean {
+    const at = Math.min(tick, this.lastTick);
+    return (
+      (this.frames[this.indexAt(0)]?.tick ?? Infinity) <= at &&
+      at <= (this.frames.at(-1)?.tick ?? -1)
+    );
+  }
+
+  shows(tick: number): boolean {
+    return this.frames[this.indexAt(tick)]?.tick === Math.min(tick, this.lastTick);
+  }
+
+  /** Fetches what is missing for this tick: with a `stride`, for playing on from it. */
+  prefetch(asked: number, stride?: number): void {
+    this.cancel();
+    if (this.busy || this.error) return;
+    const tick = Math.min(Math.floor(asked), this.lastTick);
+    const end = this.frames.at(-1)?.tick ?? -Infinity;
+    if (stride && this.covers(tick)) {
+      const ahead = this.frames.length - this.indexAt(tick);
+      if (ahead > FRAMES_AHEAD || end >= this.lastTick) return;
+      const kept = this.frames.slice(Math.max(0, this.indexAt(tick) - 8 * TRAIL_FRAMES));
+      void this.fetch({ from: end + stride, count: FRAMES_AHEAD, stride }, kept);
+    } else if (tick === end + 1)
+      void this.fetch({ from: tick, count: 1 }, this.frames.slice(-8 * TRAIL_FRAMES));
+    else if (!this.shows(tick)) {
+      const behind = Math.min(TRAIL_FRAMES, Math.floor(tick / this.trailStride));
+      void this.fetch(
+        {
+          from: tick - behind * this.trailStride,
+          count: behind + 1,
+          stride: this.trailStride,
+          trail: true,
+        },
+        [],
+      );
+    } else if (this.frames[this.indexAt(tick)]?.rough && !this.fetchingExact)
+      this.timer = setTimeout(() => void this.fetchExact(tick), EXACT_DELAY_MS);
+  }
+
+  /** Drops what it meant to fetch later. */
+  cancel(): void {
+    clearTimeout(this.timer);
+  }
+
+  retry(): void {
+    this.error = undefined;
+    this.onChange();
+  }
+
+  private async fetch(request: ReelRequest, kept: Frame[]): Promise<void> {
+    this.busy = true;
+    await this.load(request, (frames) => {
+      if (frames.length < request.count && (frames.at(-1)?.tick ?? -1) < this.lastTick)
+        this.error =
+          'This replay ended sooner than the first, so the game is nondeterministic. `runback doctor` looks for the cause.';
+      return [...kept, ...frames];
+    });
+    this.busy = false;
+    this.onChange();
+  }
+
+  /** It does not hold up other frames. */
+  private async fetchExact(tick: number): Promise<void> {
+    this.fetchingExact = true;
+    await this.load({ from: tick, count: 1, exact: true }, ([exact]) =>
+      this.frames.map((frame) =>
+        frame.tick === tick ? { ...frame, ...exact, rough: false } : frame,
+      ),
+    );
+    this.fetchingExact = false;
+    this.onChange();
+  }
+
+  private async load(
+    request: ReelRequest & { exact?: boolean },
+    merge: (frames: Frame[]) => Frame[],
+  ): Promise<void> {
+    try {
+      const reply = await call<Footage>(withQuery(viewPath(this.id, '/reel'), { ...request }));
+      this.frames = merge(reply.frames);
+      const used = new Set(this.frames.flatMap(({ terrain }) => Object.values(terrain)));
+      const known = Object.entries({ ...reply.terrains, ...this.terrains });
+      this.terrains = Object.fromEntries(known.filter(([key]) => used.has(key)));
+      this.problem = reply.problem;
+      this.diverged ??= reply.diverged;
+    } catch (error) {
+      this.error = (error as Error).message;
+    }
+  }
+}

@@ -1,0 +1,120 @@
+import { useEffect } from 'preact/hooks';
+import { type Marker, timeOf } from './markers.js';
+import { Scrubber } from './scrubber.js';
+import type { OpenRun } from './use-open-run.js';
+import { type Playback, SPEEDS } from './use-playback.js';
+
+const PATHS = {
+  play: 'M4 2l10 6-10 6z',
+  pause: 'M3 2h4v12H3zM9 2h4v12H9z',
+  back: 'M3 3h2v10H3zM13 3v10L6 8z',
+  forward: 'M11 3h2v10h-2zM3 3v10l7-5z',
+};
+
+function Icon({ name }: { name: keyof typeof PATHS }) {
+  return (
+    <svg viewBox="0 0 16 16" width="14" height="14" fill="currentColor" aria-hidden="true">
+      <path d={PATHS[name]} />
+    </svg>
+  );
+}
+
+/** Keys work anywhere on the page, except where they already mean something. */
+export function useKeys(actions: Record<string, (event: KeyboardEvent) => void>): void {
+  useEffect(() => {
+    const onKey = (event: KeyboardEvent) => {
+      const target = event.target as HTMLElement;
+      const taken =
+        event.key === ' '
+          ? 'input:not([type=range]), select, button, summary'
+          : 'input:not([type=range]), select';
+      if (
+        event.ctrlKey ||
+        event.metaKey ||
+        event.altKey ||
+        target.matches(taken) ||
+        !actions[event.key]
+      )
+        return;
+      event.preventDefault();
+      actions[event.key]?.(event);
+    };
+    addEventListener('keydown', onKey);
+    return () => removeEventListener('keydown', onKey);
+  });
+}
+
+interface PlaybackControlsProps {
+  openRuns: OpenRun[];
+  playback: Playback;
+  /** In tick order. */
+  markers: Marker[];
+  onChoose(marker: Marker): void;
+}
+
+export function PlaybackControls(props: PlaybackControlsProps) {
+  const { playback, markers, onChoose } = props;
+  const { lastTick, ticksPerSecond, playing, speed } = playback;
+  const tick = Math.floor(playback.tick);
+  const stride = ({ shiftKey }: KeyboardEvent) =>
+    shiftKey ? Math.ceil(5 * (ticksPerSecond ?? 1)) : 1;
+  const shift = (by: number) => playback.setSpeed(SPEEDS[SPEEDS.indexOf(speed) + by] ?? speed);
+  const choose = (marker: Marker | undefined) => marker && onChoose(marker);
+  useKeys({
+    ' ': playback.toggle,
+    ArrowLeft: (event) => playback.step(-stride(event)),
+    ArrowRight: (event) => playback.step(stride(event)),
+    '[': () => shift(-1),
+    ']': () => shift(1),
+    p: () => choose(markers.findLast((marker) => marker.tick < tick)),
+    n: () => choose(markers.find((marker) => marker.tick > tick)),
+  });
+  return (
+    <div class="card playback-controls">
+      <button
+        type="button"
+        aria-label="Step back"
+        title="Step back (←)"
+        onClick={() => playback.step(-1)}
+      >
+        <Icon name="back" />
+      </button>
+      <button
+        type="button"
+        class="primary"
+        aria-label={playing ? 'Pause' : 'Play'}
+        title="Play or pause (space)"
+        onClick={playback.toggle}
+      >
+        <Icon name={playing ? 'pause' : 'play'} />
+      </button>
+      <button
+        type="button"
+        aria-label="Step forward"
+        title="Step forward (→)"
+        onClick={() => playback.step(1)}
+      >
+        <Icon name="forward" />
+      </button>
+      <Scrubber {...props} />
+      <div class="position">
+        <strong>{timeOf(tick, ticksPerSecond)}</strong>
+        <small>
+          tick {tick} of {lastTick}
+        </small>
+      </div>
+      <select
+        aria-label="Speed"
+        title="Speed ([ and ])"
+        value={speed}
+        onChange={(event) => playback.setSpeed(Number(event.currentTarget.value))}
+      >
+        {SPEEDS.map((times) => (
+          <option key={times} value={times}>
+            {times}×
+          </option>
+        ))}
+      </select>
+    </div>
+  );
+}

@@ -1,0 +1,129 @@
+// Chooses the run to put beside another.
+
+import type { RunRecord } from '../../../../formats/run-record.js';
+import type { History } from '../../../../jobs/history/history.js';
+import { differenceCells } from '../../../../render/difference-wording.js';
+import { shorten } from '../../../../render/format-value.js';
+import { type Diff, diff } from '../../../../state/diff.js';
+import type { Json } from '../../../../state/json.js';
+import { go, link } from '../../address.js';
+import { useApi, withQuery } from '../../api.js';
+import { Badge } from '../../components/indicators.js';
+import { Card, PageHead } from '../../components/layout.js';
+import { Empty, WhenLoaded } from '../../components/notices.js';
+
+type RunSetup = Pick<RunRecord, 'scenario' | 'seed' | 'build' | 'options'>;
+
+const SEARCHED = 200;
+const LISTED = 30;
+
+export function diffSetups(a: RunSetup, b: RunSetup): Diff {
+  const pick = ({ scenario, seed, build, options }: RunSetup) => ({
+    scenario,
+    seed,
+    build,
+    options,
+  });
+  return diff(pick(a) as Json, pick(b) as Json);
+}
+
+export function RunPicker({ id }: { id: string | undefined }) {
+  const record = useApi<RunRecord>((id && `/show/${encodeURIComponent(id)}`) || undefined);
+  return (
+    <>
+      <PageHead title="Side by side">
+        Two runs on one transport, opened at the tick where they part.
+      </PageHead>
+      <form
+        class="card row"
+        onSubmit={(event) => {
+          event.preventDefault();
+          const typed = new FormData(event.currentTarget);
+          go(link('diff', '', { a: `${typed.get('a')}`.trim(), b: `${typed.get('b')}`.trim() }));
+        }}
+      >
+        {['a', 'b'].map((name) => (
+          <label key={name} class="row">
+            Run {name.toUpperCase()}
+            <input
+              name={name}
+              required
+              placeholder="An id, or its start"
+              defaultValue={name === 'a' ? id : ''}
+            />
+          </label>
+        ))}
+        <button type="submit" class="primary">
+          Open both
+        </button>
+      </form>
+      {id && (
+        <WhenLoaded loaded={record} what="Reading the run">
+          {(run) => <OtherRuns run={run} />}
+        </WhenLoaded>
+      )}
+    </>
+  );
+}
+
+function OtherRuns({ run }: { run: RunRecord }) {
+  const { id, scenario, seed } = run;
+  const history = useApi<History>(
+    withQuery('/history', { kind: 'runs', scenario, limit: SEARCHED }),
+  );
+  const table = ({ runs }: History) => {
+    // Runs on different seeds part at once, which says little.
+    const others = runs
+      .filter((other) => other.id !== id && !other.imported && other.game === run.game)
+      .toSorted((a, b) => Number(b.seed === seed) - Number(a.seed === seed));
+    if (others.length === 0) {
+      return (
+        <Empty title={`There is no other run of ${scenario}`}>
+          Change the game or an option, and play seed {seed} again.
+        </Empty>
+      );
+    }
+    return (
+      <table>
+        <thead>
+          <tr>
+            <th>run</th>
+            <th>verdict</th>
+            <th class="number">ticks</th>
+            <th>how it differs from A</th>
+          </tr>
+        </thead>
+        <tbody>
+          {others.slice(0, LISTED).map((other) => {
+            const changes = diffSetups(run, other).differences.map(differenceCells);
+            const words = changes.map(
+              ([path, , value]) => `${path?.replace('options.', '')}=${value}`,
+            );
+            return (
+              <tr key={other.id}>
+                <td>
+                  <a href={link('diff', '', { a: id, b: other.id })}>
+                    <code>{other.id}</code>
+                  </a>{' '}
+                  {other.seed === seed && <span class="badge accent">same seed</span>}
+                </td>
+                <td>
+                  <Badge word={other.verdict} />
+                </td>
+                <td class="number">{other.ticks}</td>
+                <td>{shorten(words.join(' '), 100) || 'the same build and setup'}</td>
+              </tr>
+            );
+          })}
+        </tbody>
+      </table>
+    );
+  };
+  return (
+    <Card title={`Recent runs to put beside ${scenario} seed ${seed}`}>
+      <WhenLoaded loaded={history} what="Reading the history">
+        {table}
+      </WhenLoaded>
+    </Card>
+  );
+}

@@ -1,0 +1,198 @@
+// The world of one run, or of two side by side, with its controls.
+
+import type { ComponentChildren } from 'preact';
+import { useMemo, useState } from 'preact/hooks';
+import { stateColor } from '../../components/labels.js';
+import { ErrorNotice } from '../../components/notices.js';
+import { AgentList, AgentSelect } from './agent-list.js';
+import { type Marker, SYMBOLS } from './markers.js';
+import { teamColors } from './paint.js';
+import { PlaybackControls, useKeys } from './playback-controls.js';
+import { type Scene, sceneAt } from './scene.js';
+import { StateView, useStateAt } from './tree.js';
+import type { OpenRun } from './use-open-run.js';
+import type { Playback } from './use-playback.js';
+import { type Focus, World } from './world.js';
+import type { CameraMode } from './zone-canvas.js';
+
+export type { Focus };
+
+interface WorldPanelProps {
+  openRuns: OpenRun[];
+  /** One for each screen, where there are two. */
+  titles?: ComponentChildren[];
+  playback: Playback;
+  markers: Marker[];
+  focus: Focus;
+  onFocus(focus: Focus): void;
+  onChoose(marker: Marker): void;
+}
+
+const MODES: [CameraMode, string][] = [
+  ['whole', 'Whole map'],
+  ['follow', 'Follow'],
+  ['free', 'Free'],
+];
+/** How long a milestone or a death stays written over the world, as it plays. */
+const CAPTION_SECONDS = 2;
+
+/** Otherwise its state takes the world's place. */
+export const drawsWorld = ({ viewed }: OpenRun) => viewed.hasAgents || viewed.hasTerrain;
+
+export function WorldPanel(props: WorldPanelProps) {
+  const { openRuns, titles, playback, onChoose } = props;
+  const [layers, setLayers] = useState({ trails: true, heat: false });
+  const colorOf = useMemo(
+    () => teamColors(openRuns.flatMap(({ overview }) => overview.teams)),
+    [openRuns],
+  );
+  const markers = useMemo(() => props.markers.toSorted((a, b) => a.tick - b.tick), [props.markers]);
+  const scenes = openRuns.map(({ buffer }) => sceneAt(buffer, playback.tick));
+  const drawn = openRuns.every(drawsWorld);
+  const [first, second] = drawn ? [] : openRuns;
+  const states = [
+    useStateAt(first?.buffer, playback),
+    useStateAt(second?.buffer, playback),
+  ] as const;
+  const agents = scenes[0]?.agents ?? [];
+  const { agentName } = props.focus;
+  const named = agentName === undefined ? undefined : agents.find(({ name }) => name === agentName);
+  const focus = { ...props.focus, selected: props.focus.selected ?? named?.id };
+  const onFocus = (change: Partial<Focus>) =>
+    props.onFocus({ ...focus, agentName: undefined, ...change });
+  const setMode = (mode: CameraMode) =>
+    onFocus({
+      mode,
+      selected: focus.selected ?? (mode === 'follow' ? agents[0]?.id : undefined),
+      ...(mode === 'whole' && { finding: undefined }),
+    });
+  const flip = (layer: keyof typeof layers) => setLayers({ ...layers, [layer]: !layers[layer] });
+  useKeys({
+    f: () => setMode(focus.mode === 'follow' ? 'whole' : 'follow'),
+    t: () => flip('trails'),
+    h: () => flip('heat'),
+  });
+
+  const lately = playback.playing
+    ? CAPTION_SECONDS * playback.speed * (playback.ticksPerSecond ?? 1)
+    : 1;
+  const caption = markers.findLast(
+    ({ tick, finding }) => !finding && tick <= playback.tick && playback.tick < tick + lately,
+  );
+  const status = ({ frame }: Scene) =>
+    frame?.state && (
+      <span class="status">
+        <i style={{ background: stateColor(frame.state) }} /> {frame.state}
+      </span>
+    );
+  const agentList = {
+    agents,
+    selected: focus.selected,
+    onSelect: (selected: Focus['selected']) => onFocus({ selected }),
+  };
+  const hasAgents = openRuns.some(({ viewed }) => viewed.hasAgents);
+  return (
+    <>
+      <section class="card world-panel">
+        <header>
+          <div class="row">
+            {drawn && (
+              <fieldset class="switch" aria-label="Camera">
+                {MODES.filter(([mode]) => hasAgents || mode !== 'follow').map(([mode, name]) => (
+                  <button
+                    key={mode}
+                    type="button"
+                    aria-pressed={focus.mode === mode}
+                    onClick={() => setMode(mode)}
+                  >
+                    {name}
+                  </button>
+                ))}
+              </fieldset>
+            )}
+            {hasAgents && (
+              <>
+                <button
+                  type="button"
+                  title="Where agents have just been (t)"
+                  aria-pressed={layers.trails}
+                  onClick={() => flip('trails')}
+                >
+                  Trails
+                </button>
+                <button
+                  type="button"
+                  title="Where agents spent the whole run: red is longest (h)"
+                  aria-pressed={layers.heat}
+                  onClick={() => flip('heat')}
+                >
+                  Heat map
+                </button>
+                {titles && <AgentSelect {...agentList} />}
+              </>
+            )}
+            {!drawn && (
+              <span class="muted">
+                With an <code>agents</code> or <code>terrain</code> hook, the world is drawn here.
+              </span>
+            )}
+            {!titles && status(scenes[0] as Scene)}
+          </div>
+          <small class="muted keys">
+            <kbd>space</kbd> play <kbd>←</kbd> <kbd>→</kbd> step <kbd>p</kbd> <kbd>n</kbd> marks
+          </small>
+        </header>
+        <div class={titles ? 'worlds pair' : 'worlds'}>
+          {openRuns.map((openRun, side) => {
+            const scene = scenes[side] as Scene;
+            const { buffer, overview } = openRun;
+            const problem = buffer.problem ?? overview.problem;
+            const diverged = overview.diverged ?? buffer.diverged;
+            return (
+              <div class="world" key={side} data-tick={scene.frame?.tick}>
+                {titles && (
+                  <div class="row title">
+                    {titles[side]}
+                    {playback.tick > buffer.lastTick ? (
+                      <span class="status">ended</span>
+                    ) : (
+                      status(scene)
+                    )}
+                  </div>
+                )}
+                {diverged && <ErrorNotice message={diverged.message} />}
+                {buffer.error && (
+                  <ErrorNotice message={buffer.error} onRetry={() => buffer.retry()} />
+                )}
+                {problem && <ErrorNotice message={`Some of this cannot be drawn. ${problem}`} />}
+                {drawn ? (
+                  <World {...{ openRun, scene, layers, colorOf, focus, onFocus }} />
+                ) : (
+                  <StateView
+                    seen={states[side as 0 | 1]}
+                    beside={states[1 - side]?.now}
+                    depth={3}
+                  />
+                )}
+                {caption && drawn && !titles && (
+                  <p class="caption">
+                    <i class={`mark ${caption.kind}`}>{SYMBOLS[caption.kind]}</i> {caption.label}
+                  </p>
+                )}
+              </div>
+            );
+          })}
+          {!titles && hasAgents && (
+            <AgentList {...agentList} colorOf={colorOf} first={focus.finding?.agents} />
+          )}
+        </div>
+      </section>
+      <PlaybackControls
+        openRuns={openRuns}
+        playback={playback}
+        markers={markers}
+        onChoose={onChoose}
+      />
+    </>
+  );
+}
