@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { freePort } from './support/free-port.js';
 import { game, project } from './support/project.js';
 import { redisTest, startRedis, startWorker } from './support/redis.js';
 import { expectReplays, playPlan } from './support/runs.js';
@@ -61,6 +62,17 @@ test.each([
   });
   const { json, records } = await playPlan(folder, 'total=4 concurrent=1');
   expect([json.warnings, values(records)]).toEqual([[], expected(4, () => 0)]);
+});
+
+test('a socket or a file that a module leaves open does not reach the next run', async () => {
+  const folder = project();
+  const prelude = `import { openSync } from 'node:fs'; import { createServer } from 'node:net';`;
+  const listen = `await new Promise((done) => createServer().listen(${await freePort()}, '127.0.0.1', done));`;
+  folder.write(leaking('0', prelude + listen));
+  expect((await playPlan(folder, 'total=3 concurrent=1')).json.verdicts).toEqual({ success: 3 });
+  folder.write(leaking(`openSync('log.txt', 'a')`, prelude).replace('seed, count', 'count'));
+  const { records } = await playPlan(folder, 'total=400 concurrent=1');
+  expect(Math.max(...records.map(({ diagnostics }) => diagnostics))).toBeLessThan(256);
 });
 
 test('a game that declares isolate: false keeps its modules, unless --isolate is given', async () => {

@@ -7,14 +7,16 @@ import { watchNativeWork } from '../../play/time/native-work.js';
 const FILE_REQUEST = /^(FSReq|CloseReq|FileHandleCloseReq)/;
 const PEER = /^(ProcessWrap|TCP|UDP|GetAddrInfo|ConnectWrap)/;
 
-export function nodeEventLoop(): EventLoop {
+export function nodeEventLoop(): EventLoop & { hasPeers(): boolean } {
   const nativeWork = watchNativeWork();
   // Node lists no resource for a thread.
   const threads = new Set<Worker>();
   process.on('worker', (thread) => threads.add(thread.once('exit', () => threads.delete(thread))));
   const has = (pattern: RegExp) =>
     process.getActiveResourcesInfo().some((name) => pattern.test(name));
+  const hasPeers = () => threads.size > 0 || has(PEER);
   return {
+    hasPeers,
     async settle() {
       do {
         if (nativeWork.size > 0) await Promise.allSettled(nativeWork);
@@ -22,7 +24,7 @@ export function nodeEventLoop(): EventLoop {
       } while (nativeWork.size > 0 || has(FILE_REQUEST));
     },
     waitForPeers: (ms, ended) =>
-      threads.size > 0 || has(PEER)
+      hasPeers()
         ? sleep(Math.max(0, ms), undefined, { signal: ended() }).catch(() => {})
         : undefined,
   };

@@ -1,13 +1,16 @@
 // The files that a game sees: a scratch copy of its build's, which is put back between runs.
 import {
+  closeSync,
   constants,
   copyFileSync,
   existsSync,
   lstatSync,
   mkdirSync,
+  openSync,
   readdirSync,
   rmSync,
 } from 'node:fs';
+import { devNull } from 'node:os';
 import { dirname, join, relative, resolve } from 'node:path';
 import type { Build, Lookups } from '../../formats/build.js';
 import { isInside, relativePath } from '../../paths.js';
@@ -15,6 +18,8 @@ import { type Access, redirectFsCalls } from './fs-calls.js';
 
 /** Folders above the copy, so that a path which climbs out of the project stays in the scratch. */
 const PADDING = '_/_/_/_/_/_/project';
+/** Some systems allow a process only 256. */
+const MAX_OPEN_FILES = 200;
 /** These modules reach files without `node:fs`. */
 const BYPASSES_FS = /\.require\("(node:)?(child_process|worker_threads|sqlite|wasi)"\)/;
 /** Each variable names a place where a game may keep a save, and gets an empty folder. */
@@ -34,6 +39,7 @@ export class GameFiles {
   private readonly sources = new Map<string, string | null>();
   private readonly stamps = new Map<string, string>();
   private readonly unwatched: boolean;
+  private used = false;
   private written = false;
   private restoring = false;
   private readonly seen = new Set<string>();
@@ -74,6 +80,15 @@ export class GameFiles {
     }
   }
 
+  /** A new descriptor gets the lowest free number, which tells how many the game has left open. */
+  hasManyOpen(): boolean {
+    if (!this.used) return false;
+    const descriptor = openSync(devNull, 'r');
+    closeSync(descriptor);
+    this.used = false;
+    return descriptor > MAX_OPEN_FILES;
+  }
+
   /** The paths that the game has asked for since the last call, of which the project may have more. */
   takeLookups(): Lookups | undefined {
     const { lookups } = this;
@@ -98,6 +113,7 @@ export class GameFiles {
   }
 
   private redirect(path: string, access: Access): string | undefined {
+    this.used = true;
     const target = this.toScratch(path);
     if (!target) return undefined;
     if (access === 'write') this.written = true;

@@ -10,7 +10,7 @@ import * as runback from '../../index.js';
 import { type CallState, HOOK } from '../../play/call-state.js';
 import type { Explanation } from '../../play/faults.js';
 import { describeWithStack } from '../../play/faults.js';
-import type { EventLoop, GameClock } from '../../play/time/game-clock.js';
+import type { GameClock } from '../../play/time/game-clock.js';
 import { VirtualGlobals } from '../../play/time/virtual-globals.js';
 import type { Evaluate } from './bundle-host.js';
 import { compileScript, createBundleHost } from './bundle-script.js';
@@ -31,7 +31,7 @@ export interface ModuleLoader {
 export class LoadedGame implements HookHost {
   readonly build: Build;
   readonly calls: CallState;
-  readonly loop: EventLoop;
+  readonly loop: ReturnType<typeof nodeEventLoop>;
   readonly globals: VirtualGlobals;
   readonly clock: GameClock;
   readonly files: GameFiles;
@@ -127,8 +127,9 @@ export class LoadedGame implements HookHost {
     });
   };
 
-  /** An ES module or a native addon outside the bundle is loaded once for each process. */
+  /** Only the end of a process frees what a run left open, or an external ES module or native addon. */
   get needsNewProcess(): boolean {
+    if (this.loop.hasPeers() || this.files.hasManyOpen()) return true;
     return this.externals().some(
       ({ filename, exports }) =>
         filename.endsWith('.node') || types.isModuleNamespaceObject(exports),
