@@ -14,10 +14,10 @@ export interface GlobalFlags {
   json?: boolean;
 }
 
-/** Commands that find their game through the run they are given. */
+/** These commands find their game through the run that they are given. */
 const NEEDS_NO_GAME = ['show', 'diff', 'history', 'clean', 'replay', 'status', 'stop'];
 
-/** One invocation's flags, streams and exit code. */
+/** The context holds one invocation's flags, streams and exit code. */
 export class CliContext {
   readonly progress = new ProgressDisplay();
   private readonly flags: () => GlobalFlags;
@@ -47,7 +47,7 @@ export class CliContext {
     };
   }
 
-  /** To stderr, clear of the progress bar. */
+  /** Prints to stderr, clear of the progress bar. */
   note(text: string): void {
     tellParent({ note: text });
     this.print(text);
@@ -57,7 +57,7 @@ export class CliContext {
     this.progress.interrupt(() => process.stderr.write(`${printable(text)}\n`));
   }
 
-  /** The start of a text report, ahead of slow work. With --json, the one document holds it all. */
+  /** Prints the start of a text report ahead of slow work. With --json, it prints nothing. */
   preview<T>(soFar: T, format: (soFar: T) => string): void {
     if (this.flags().json) return;
     this.progress.interrupt(() => process.stdout.write(`${format(printable(soFar))}\n\n`));
@@ -82,7 +82,7 @@ export class CliContext {
     process.exitCode = EXIT[kind];
   }
 
-  /** For `--log FILE`. The file is opened now, so that a bad path fails before any run. */
+  /** Opens the file of `--log` at once, so that a bad path fails before any run. */
   logTo(path: string | undefined): ((text: string) => void) | undefined {
     if (path === undefined) return undefined;
     if (path === '-') return (text) => this.note(text.trimEnd());

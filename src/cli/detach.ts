@@ -1,4 +1,4 @@
-// `--detach`: the same command again in a process of its own, which is heard until it is live.
+// `--detach` runs the same command in a child process, and relays its messages until it is live.
 import { spawn } from 'node:child_process';
 import { Interrupted, usageError } from '../errors.js';
 import { lines, table } from '../render/text.js';
@@ -21,7 +21,7 @@ export function tellParent(message: DetachMessage): void {
   });
 }
 
-/** Says whether another process has taken the command over. */
+/** Returns true if a background process has taken the command over. */
 export async function detached(
   cli: CliContext,
   { detach, log }: { detach?: boolean; log?: string },

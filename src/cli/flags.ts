@@ -1,4 +1,3 @@
-// Flags that more than one command takes.
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { KEEP_CHOICES } from '../formats/plan-record.js';
 import type { MotionSettings } from '../game/config.js';
@@ -7,7 +6,7 @@ import { parseNumber } from '../game/words.js';
 import { RULES, type Rule, refusalOf } from '../jobs/option-rules.js';
 import { MOTION_NAMES, MOTION_SETTINGS, motionFlag, settingProblem } from '../motion/settings.js';
 
-/** Reads a flag's text, and holds it to the rule that `runback/node` has for the same option. */
+/** Checks a flag's text by the rule that `runback/node` has for the same option. */
 export function parserOf(rule: Rule) {
   return (text: string): string | number => {
     const readings = [parseNumber(text), rule.choices && matchName(text, rule.choices), text];
@@ -32,13 +31,12 @@ export const sampleFlag = () =>
     'play the Nth fixed sample of scattered seeds (default: a rolled one, unless seed= is given)',
   ).argParser(parserOf(RULES.sample));
 
-/** For a flag that may be repeated. */
+/** Gathers the values of a flag that may be repeated. */
 export const collect = (value: string, earlier: string[] = []) => [...earlier, value];
 
 export const logFlag = () =>
   new Option('--log <file>', 'append all that the game logs to a file (- for stderr)');
 
-/** For the commands whose runs other processes can see. */
 export function addLiveFlags(command: Command): Command {
   return command
     .option('--detach', 'go on in the background, and print the id')

@@ -76,7 +76,7 @@ for (const add of COMMANDS) add(program, cli);
 // A reader that has seen enough, such as `head`, is no error.
 for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
 
-// The guard may refuse before any flag is parsed.
+// `guardPassword` may throw before any flag is parsed.
 if (process.argv.includes('--json')) program.setOptionValue('json', true);
 try {
   await program.parseAsync(guardPassword(process.argv));

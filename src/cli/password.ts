@@ -14,7 +14,7 @@ export function guardPassword(args: string[]): string[] {
   return split;
 }
 
-/** For an error that quotes an address all the same, as when another flag took `--queue` for its value. */
+/** An error may still quote an address, as when another flag took `--queue` for its value. */
 export function hidePassword(message: string): string {
   return message.replace(/(rediss?:\/\/)(?!\[user:)\S*@/gi, '$1…@');
 }

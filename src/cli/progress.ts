@@ -4,14 +4,14 @@ import { clock } from '../render/format-value.js';
 
 /** Quick work shows no progress at all. */
 const QUIET_MS = 200;
-/** In a pipe, lines come at first this often, and then ever more rarely. */
+/** In a pipe, lines start this far apart, and then grow rarer. */
 const LINE_EVERY_MS = 1000;
 
-/** On stderr: a bar on a terminal, and plain lines in a pipe. */
+/** The display writes to stderr: a bar on a terminal, and plain lines in a pipe. */
 export class ProgressDisplay {
   private bar: SingleBar | undefined;
   private startMs: number | undefined;
-  /** Done before the clock started, as in a resumed plan. */
+  /** This much was done before the clock started, as in a resumed plan. */
   private before = 0;
   private nextLineMs = LINE_EVERY_MS;
   private state: [done: number, total: number, text: string] = [0, 0, ''];

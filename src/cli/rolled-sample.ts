@@ -1,7 +1,7 @@
 import type { SampleOptions } from '../game/sample.js';
 import type { CliContext } from './context.js';
 
-/** Gives a listener for a command's first lines, which says once how to repeat a rolled sample. */
+/** Returns an `onStart` listener that says, once, how to repeat a rolled sample. */
 export function rolledSampleNote(cli: CliContext, asked: SampleOptions) {
   let known = asked.sample !== undefined;
   return ({ sample }: SampleOptions): void => {

@@ -1,4 +1,4 @@
-// Starts jobs that outlast their request, and remembers what became of the latest.
+// The launcher starts jobs that outlive their request, and remembers how the latest ended.
 import { Interrupted, messageOf, RunbackError, type Warning } from '../errors.js';
 import type { JobOptions, LiveOptions } from '../schedule/job.js';
 import type { Launched } from './launch.js';
@@ -14,7 +14,7 @@ export class JobLauncher {
     this.routeContext = routeContext;
   }
 
-  /** Answers once the job can be seen and stopped. Until then, its error is the request's. */
+  /** Resolves once the job can be seen and stopped. An error before then rejects. */
   launch(play: (options: JobOptions & LiveOptions) => Promise<unknown>) {
     const { job, waitUntil } = this.routeContext;
     const launched: Launched = { ids: [], ended: false, warnings: [] };

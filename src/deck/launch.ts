@@ -1,10 +1,10 @@
-// What the server and the pages both know of a launch.
+// The server and the pages share this file, so it imports no Node built-ins.
 import type { LiveView } from '../jobs/live/follow-live.js';
 
 const OF_ALL = ['pace', 'keep'] as const;
 const OF_MANY_RUNS = ['sample', 'isolate', ...OF_ALL] as const;
 
-/** Each kind's command, and those of its flags that the Deck offers. None names a file. */
+/** The Deck offers only these flags, none of which names a file. */
 export const KINDS = {
   run: { command: ['start'], flags: OF_ALL },
   plan: { command: ['plan', 'start'], flags: ['require', 'motion', ...OF_MANY_RUNS] },
@@ -24,7 +24,7 @@ export interface Flags
     Partial<Record<'motion' | 'isolate' | 'fixed', boolean>>,
     Partial<Record<'vary' | 'require', string[]>> {}
 
-/** A command, as it would be typed. The job reads its words, so both mean the same. */
+/** A launch is a command as it would be typed, so the job reads both in the same way. */
 export interface Launch {
   kind: Kind;
   words: string[];
@@ -38,22 +38,20 @@ export interface Preset {
   launch: Launch;
 }
 
-/** How a command starts and ends, to reach the Deck's own game and results. */
+/** A pasted command needs this program and these flags to reach the Deck's game and results. */
 export interface Shell {
   program: string;
   flags: string[];
 }
 
-/** What the Deck has started. */
 export interface Launched {
   ids: string[];
   ended: boolean;
   warnings: string[];
-  /** Why it broke off after it had begun. */
+  /** The error is set if the job failed after it went live. */
   error?: string;
 }
 
-/** One event of the stream. */
 export interface LiveEvent extends LiveView {
   launched: Launched[];
 }

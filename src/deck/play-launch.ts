@@ -1,4 +1,3 @@
-// From a launch to the job that its command calls.
 import { z } from 'zod';
 import { usageError } from '../errors.js';
 import type { Keep } from '../formats/plan-record.js';
@@ -27,7 +26,7 @@ export const LAUNCH = {
     .default({}),
 };
 
-/** A branch, tag or commit, and steps back from it. With no colon, it cannot name a file. */
+/** A revision may have no colon, so it cannot name a file. */
 const REVISION = /^[\p{L}\d_@][\p{L}\d_@./+#~^{}-]*$/u;
 
 export async function playLaunch({ kind, words, flags }: Launch, job: JobOptions & LiveOptions) {

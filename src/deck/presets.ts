@@ -1,4 +1,4 @@
-// Named launches, kept in the results folder.
+// A preset is a named launch, kept in the results folder.
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
@@ -33,7 +33,7 @@ export function listPresets(options: JobOptions): Promise<Preset[]> {
   return runJob(options, async ({ store }) => read(fileIn(store.dir)));
 }
 
-/** With no `launch`, it deletes the preset. Gives all that there now are. */
+/** Saves a preset, or deletes it if `launch` is absent, and returns all presets. */
 export function setPreset(
   options: JobOptions,
   { game, name, launch }: Omit<Preset, 'launch'> & Partial<Preset>,

@@ -1,4 +1,4 @@
-// Reads a request's values. Unknown keys are refused, so none can name a game, a folder or a file.
+// Unknown keys are refused, so that no request can name a game, a folder or a file.
 import type { Context } from 'hono';
 import { bodyLimit } from 'hono/body-limit';
 import { z } from 'zod';

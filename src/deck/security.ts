@@ -24,8 +24,8 @@ export const strictHeaders = secureHeaders({
 });
 
 /**
- * Another site can point a name of its own at this address, or post a form to it. An IP address
- * cannot be pointed, so any will do as the host.
+ * Refuses DNS rebinding and cross-site requests. An IP address cannot be rebound, so any is
+ * accepted as the host.
  */
 export function checkSource(boundHost: string): MiddlewareHandler {
   return async (context, next) => {
@@ -77,7 +77,7 @@ export class TokenAuth {
   }
 }
 
-/** Cookies know no ports, and two Decks must not sign each other out. */
+/** Cookies ignore ports, and two Decks must not sign each other out. */
 function cookieName(context: Context): string {
   return `runback-${new URL(context.req.url).port}`;
 }

@@ -18,14 +18,14 @@ import { ROUTES } from './routes/index.js';
 import { checkSource, strictHeaders, TokenAuth } from './security.js';
 
 export interface DeckOptions extends JobOptions {
-  /** Default: loopback. */
+  /** The default is loopback. */
   host?: string;
-  /** 0 picks a free one. Default: 4747. */
+  /** The default is 4747, and 0 picks a free port. */
   port?: number;
 }
 
 export interface Deck {
-  /** It carries the token, so it is for the owner's eyes only. */
+  /** The address carries the token, so it must be kept private. */
   url: string;
   host: string;
   port: number;
@@ -89,7 +89,7 @@ function createApp(routeContext: RouteContext, host: string, auth: TokenAuth): H
   app.use('/api/*', auth.require);
   for (const routes of ROUTES) app.route('/api', routes(routeContext));
   app.get('/', auth.signIn);
-  // A route for each file, so that no request's path ever reaches the disk.
+  // Each file has its own route, so that no request's path ever reaches the disk.
   for (const name of readdirSync(WEB_DIR)) {
     const bytes = new Uint8Array(readFileSync(join(WEB_DIR, name)));
     const headers = { 'Content-Type': getMimeType(name) ?? 'application/octet-stream' };

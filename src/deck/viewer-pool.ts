@@ -1,4 +1,4 @@
-// The runs and snapshots that the Deck's pages have open.
+// The pool holds the runs and snapshots that the Deck's pages have open.
 import { randomUUID } from 'node:crypto';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
@@ -9,7 +9,7 @@ import { NoWorld, openViewer, type Viewer } from '../jobs/viewer/viewer.js';
 import type { JobOptions } from '../schedule/job.js';
 import type { Overview } from '../workers/viewer/protocol.js';
 
-/** Each viewer is a process, and each upload a file. The one that was used longest ago goes first. */
+/** Each viewer is a process and each upload a file, so the oldest are dropped. */
 const MAX_VIEWERS = 4;
 const MAX_UPLOADS = 20;
 const UPLOAD = 'upload-';
@@ -27,7 +27,7 @@ export class ViewerPool {
     this.job = job;
   }
 
-  /** Gives the id under which it can be viewed. A file that cannot be is not kept. */
+  /** Returns the id to view the snapshot by. A file that cannot be opened is not kept. */
   async upload(bytes: Uint8Array): Promise<string> {
     this.dir ??= mkdtempSync(join(tmpdir(), 'runback-deck-'));
     const id = UPLOAD + randomUUID().slice(0, 8);
@@ -35,7 +35,7 @@ export class ViewerPool {
     const file = join(this.dir, `${id}.json${gzipped ? '.gz' : ''}`);
     await writeFile(file, bytes);
     this.uploads.set(id, file);
-    // One that is sound and has no world still has a post-mortem.
+    // A valid snapshot with no world still has a post-mortem.
     await this.view(id, () => {}).catch((error) => {
       if (error instanceof NoWorld) return;
       this.removeUpload(id);
@@ -45,7 +45,7 @@ export class ViewerPool {
     return id;
   }
 
-  /** Gives a job the options that name an id. Nothing from a request is ever taken for a path. */
+  /** Calls `work` with the job options for an id. An id is never taken for a path. */
   async withTarget<T>(id: string, work: (target: ViewTarget) => Promise<T>): Promise<T> {
     const file = this.uploads.get(id);
     if (!file && id.startsWith(UPLOAD))
@@ -65,7 +65,7 @@ export class ViewerPool {
     this.viewers.set(id, viewer);
     try {
       const opened = await viewer;
-      // Only now, so that an id which leads nowhere closes no other.
+      // Old viewers close only after this one has opened, so that a bad id closes none.
       for (const old of [...this.viewers.keys()].slice(0, -MAX_VIEWERS)) void this.closeViewer(old);
       return await ask(opened);
     } catch (error) {
@@ -74,14 +74,14 @@ export class ViewerPool {
     }
   }
 
-  /** As `view`, once the run has been played through. A page may outlast its viewer. */
+  /** Works as `view`, but waits for the overview, which a reopened viewer has to make again. */
   seek<T>(id: string, ask: (viewer: Viewer, overview: Overview) => T | Promise<T>): Promise<T> {
     return this.view(id, async (viewer) =>
       ask(viewer, await viewer.overview((tick) => this.reached.set(viewer, tick))),
     );
   }
 
-  /** The tick that playing it through has come to. */
+  /** Returns the tick that the overview has reached. */
   progress(id: string): Promise<number> {
     return this.view(id, (viewer) => this.reached.get(viewer) ?? 0);
   }

@@ -1,5 +1,5 @@
-// The report comes in two parts: what the capture shows, printed at once, and then the rest.
-// `cluster` is the last kind, so the first part only sums the clusters up, and the second lists them.
+// The report has two parts: what the capture shows, printed at once, and then the rest. Clusters
+// are listed last, so the first part only sums them up.
 
 import type { AnalyzeFinding, AnalyzeResult } from '../jobs/analyze/analyze.js';
 import { NOT_LOOKED_FOR } from '../motion/finding.js';
@@ -26,7 +26,7 @@ const SIDES: [string, string] = ['captured', 'replayed'];
 const ofKind = (result: AnalyzeResult, kind: string) =>
   result.findings.filter((finding) => finding.kind === kind);
 
-/** For `--no-replay`, where there is no second part. */
+/** Formats the whole report of `--no-replay`, which has no second part. */
 export function formatCapture(result: AnalyzeResult): string {
   const noLoad =
     result.hooks.agents &&

@@ -32,7 +32,6 @@ import {
 
 const SHOWN_FLIPS = 10;
 
-/** The verdict, and B's faults if it had any. */
 export function paintOutcome(comparison: ComparisonRecord): string {
   const { verdict } = comparison;
   if (faultsOfB(comparison) > 0) return red(outcomePhrase(comparison));
@@ -201,7 +200,7 @@ function flips(
   );
 }
 
-/** A count of each side, as shares of its runs. */
+/** Shows a count of each side as shares of its runs. */
 function shares(
   title: string,
   { a, b }: ComparisonRecord,
@@ -272,7 +271,7 @@ function nextStep(comparison: ComparisonRecord, command: Commands): string {
   );
 }
 
-/** What repeats this comparison alone, with its share of alpha. */
+/** Returns the words that repeat this comparison alone, with its share of alpha. */
 function commandWords(comparison: ComparisonRecord, counts: string[]): string[] {
   const { asked, alpha, margin, method, tests, keep } = comparison;
   const words = (values: object = {}, prefix = '') =>

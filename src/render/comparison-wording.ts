@@ -1,4 +1,4 @@
-// A comparison's result in plain words. It has no Node built-ins, so pages can use it too.
+// The Deck's pages use this file too, so it imports no Node built-ins.
 
 import type { ComparisonRecord, Regression, Side } from '../formats/comparison-record.js';
 import { isFault } from '../formats/run-record.js';
@@ -6,7 +6,7 @@ import { count, decimal, optionWords, shorten } from './format-value.js';
 import { faultsIn } from './outline/outline.js';
 import { seedName } from './seed-wording.js';
 
-/** A difference of two rates in percentage points, with its sign, which rounding never hides. */
+/** Formats a difference of two rates in percentage points. Rounding never hides its sign. */
 export function points(difference: number): string {
   if (difference === 0) return '0.0';
   const size = Math.abs(difference * 100);
@@ -17,23 +17,19 @@ export const pointsRange = ([low, high]: [number, number]) => `${points(low)} to
 
 export const confidence = (alpha: number) => `${Number((100 - alpha * 100).toFixed(4))}%`;
 
-/** Empty where there is no interval to give. */
 export function changeRange({ difference, interval }: ComparisonRecord): string {
   return difference === null || interval === null ? '' : pointsRange(interval);
 }
 
-/** How many of B's runs had a fault. */
 export function faultsOfB({ faults, b }: ComparisonRecord): number {
   return faults ?? faultsIn(b);
 }
 
-/** The verdict, with B's faults if it had any. */
 export function outcomePhrase(comparison: ComparisonRecord): string {
   const faults = faultsOfB(comparison);
   return `${comparison.verdict}${faults > 0 ? `, ${count(faults, 'fault')} in B` : ''}`;
 }
 
-/** The verdict and what it rests on, as plain text. */
 export function leadSentence(comparison: ComparisonRecord): string {
   const { method, state, regressions = [] } = comparison;
   if (comparison.untestable === 'base_incomplete') {
@@ -80,13 +76,12 @@ function rateClause(comparison: ComparisonRecord): string {
   return `the success rate changes by ${changeRange(comparison)} points (${confidence(alpha)} interval, ${size})`;
 }
 
-/** Empty unless B had a fault. */
 export function faultSentence(comparison: ComparisonRecord): string {
   const faults = faultsOfB(comparison);
   return faults > 0 ? `B had a fault in ${count(faults, 'run')}.` : '';
 }
 
-/** The new faults, or with none, B's shortest run of each fault verdict. */
+/** Returns the new faults, or else B's shortest run of each fault verdict. */
 export function faultExamples({ regressions, b }: ComparisonRecord) {
   if (regressions?.length) return { title: 'Faults that A never showed', examples: regressions };
   const examples = b.shortest
@@ -98,13 +93,12 @@ export function faultExamples({ regressions, b }: ComparisonRecord) {
   return { title: 'Faults in B', examples };
 }
 
-/** What the lead leaves out where a new fault is the headline. */
+/** Gives the rates, which the lead leaves out where a new fault is the headline. */
 export function rateSentence(comparison: ComparisonRecord): string {
   if (!comparison.regressions?.length) return '';
   return `${faultSentence(comparison)} Apart from that, ${rateClause(comparison)}.`;
 }
 
-/** How the result was reached, as plain text. */
 export function methodSentence({ method, p, tests, alpha, ...rest }: ComparisonRecord): string {
   if (method === 'identical' || rest.untestable === 'seed_ignored') return '';
   if (method === 'unpaired') {
@@ -131,7 +125,7 @@ function pClause(p: number | undefined): string {
 
 export const signed = (value: number) => (value > 0 ? '+' : '') + decimal(value);
 
-/** The options of `side` that the other shares, or those that it does not. */
+/** Formats either the options that `side` shares with `other`, or those that it does not. */
 export function optionsOf(side: Side, other: Side, shared: boolean): string {
   const fits = ([name, value]: [string, unknown]) =>
     (JSON.stringify(value) === JSON.stringify(other.options[name])) === shared;

@@ -1,4 +1,4 @@
-// Where two plays part, in words, for the terminal and for pages.
+// The Deck's pages use this file too, so it imports no Node built-ins.
 import type { DiffResult } from '../jobs/diff/diff.js';
 import type { ReplayCheck } from '../replay/replay-check.js';
 import type { Difference } from '../state/diff.js';
@@ -36,7 +36,7 @@ export function describeBeyond({ kind, tick }: NonNullable<DiffResult['beyond']>
   return `That is only their options. Beyond those they part at tick ${tick}, ${how}.`;
 }
 
-/** Its path, and the value on each side. */
+/** Returns the path, and then the value on each side. */
 export function differenceCells({ path, kind, expected, actual }: Difference): string[] {
   return [
     (path || '(the whole state)') + (kind === 'order' ? ' (order of keys)' : ''),

@@ -1,10 +1,10 @@
-// A finding in words, for the terminal and for pages.
+// The Deck's pages use this file too, so it imports no Node built-ins.
 import type { Finding } from '../motion/finding.js';
 import { count } from './format-value.js';
 
 const SHOWN_TILES = 3;
 
-/** `Foraging/CarryingFood`, or `Fighting (12/18, +2 others)`. */
+/** The result reads like `Foraging/CarryingFood` or `Fighting (12/18, +2 others)`. */
 export function describeTask({ tasks, agents, between }: Finding): string {
   if (between) return between.join(' ↔ ');
   const [first, ...others] = tasks;

@@ -24,7 +24,6 @@ export function findingCells(finding: Finding, windowStart?: number): string[] {
   ];
 }
 
-/** One line each. */
 export function formatFindings(findings: Finding[], windowStart?: number): string {
   const shown = findings.slice(0, SHOWN_FINDINGS);
   const rows = shown.map((finding) => findingCells(finding, windowStart));
@@ -35,7 +34,6 @@ export function formatFindings(findings: Finding[], windowStart?: number): strin
   );
 }
 
-/** For tile kinds as they are met, apart from blocked ones. */
 const OPEN_GLYPHS = '.,:;~_-"';
 const BLOCKED_GLYPHS = '#%=&';
 

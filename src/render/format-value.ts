@@ -1,4 +1,4 @@
-// Figures and text as people read them. It has no Node built-ins, so pages can use it too.
+// The Deck's pages use this file too, so it imports no Node built-ins.
 import type { Options } from '../game/contract.js';
 import { splitList } from '../game/words.js';
 
@@ -6,7 +6,7 @@ export function count(amount: number, noun: string): string {
   return `${amount} ${noun}${amount === 1 ? '' : 's'}`;
 }
 
-/** Never rounds to 0% or 100% what is not. */
+/** Only an exact 0 or 1 is shown as 0% or 100%. */
 export function percent(share: number): string {
   const text = (share * 100).toFixed(1);
   if (share > 0 && text === '0.0') return '<0.1%';
@@ -23,7 +23,7 @@ export function duration(ms: number): string {
   return ms < 60_000 ? `${(ms / 1000).toFixed(1)} s` : clock(ms / 1000);
 }
 
-/** `m:ss`, or `h:mm:ss`. */
+/** Formats a time as `m:ss` or `h:mm:ss`. */
 export function clock(seconds: number): string {
   const whole = Math.floor(seconds);
   const pad = (part: number) => String(part).padStart(2, '0');
@@ -48,7 +48,7 @@ export function shellQuote(word: string): string {
   return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 }
 
-/** A value as it is typed after `name=`. A list is JSON where commas would not give it back. */
+/** Formats a value as it is typed after `name=`. A list is JSON where commas would change it. */
 export function wordValue(value: unknown): string {
   const isPlain = (item: unknown) =>
     typeof item === 'number' ||

@@ -18,7 +18,7 @@ export interface TestCase {
   /** GitLab shows only one of several cases that share a name. */
   name: string;
   durationMs?: number;
-  /** Left out where it passed. */
+  /** A case that passed has no result. */
   result?: 'failure' | 'error' | 'skipped';
   type?: string;
   text: string;
@@ -140,5 +140,5 @@ function drawResult({ result, type = '', text }: TestCase) {
 
 const seconds = (ms = 0) => (ms / 1000).toFixed(3);
 
-/** XML has no way to write these, not even as references. */
+/** XML has no way to write some characters, not even as references. */
 const allowed = (text: string) => printable(text).replace(/[\p{Cs}\ufffe\uffff]/gu, '\ufffd');

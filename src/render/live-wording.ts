@@ -1,4 +1,4 @@
-// Live plans and runs in words. It has no Node built-ins, so pages can use it too.
+// The Deck's pages use this file too, so it imports no Node built-ins.
 import type { LivePlan, LiveRun } from '../formats/live-record.js';
 import { points, pointsRange } from './comparison-wording.js';
 import { clock, percent } from './format-value.js';
@@ -7,7 +7,7 @@ export function gameTime({ tick, ticksPerSecond }: Pick<LiveRun, 'tick' | 'ticks
   return ticksPerSecond ? clock(tick / ticksPerSecond) : `tick ${tick}`;
 }
 
-/** For a comparison, the change in rate. Empty where nothing is known yet. */
+/** A comparison's rate is the change from A to B. */
 export function rateSoFar({ kind, rate, interval }: LivePlan): [rate: string, interval: string] {
   if (rate === null || !interval) return ['', ''];
   return kind === 'comparison'

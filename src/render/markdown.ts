@@ -1,4 +1,4 @@
-// An outline as a comment on a pull request.
+// The Markdown is made to be a comment on a pull request.
 
 import { shorten } from './format-value.js';
 import type { OutlineCell, OutlineTable, ReportOutline, Section } from './outline/outline.js';

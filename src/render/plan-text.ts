@@ -150,7 +150,7 @@ function gates({ gates = [], state, finished }: PlanRecord): string {
   return section('Gates', lines(table(rows), !completed && 'Only a completed plan passes a gate.'));
 }
 
-/** In the gate's own unit, and with the digits that it takes to differ from the bound. */
+/** Uses the gate's own unit, and as many digits as it takes to differ from the bound. */
 function formatActual({ expression, actual }: Gate): string {
   if (actual === null) return 'no value';
   const [name = '', bound = ''] = expression.split(/[<>=!]+/).map((part) => part.trim());

@@ -1,4 +1,3 @@
-/** Each format of a report, with the extensions that stand for it. */
 export const EXTENSIONS = {
   html: ['.html', '.htm'],
   markdown: ['.md', '.markdown'],

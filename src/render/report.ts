@@ -21,11 +21,11 @@ import { EXTENSIONS, FORMATS, type ReportFormat } from './report-formats.js';
 import { type Commands, printable, shellQuote } from './text.js';
 
 export interface ReportOptions extends JobOptions {
-  /** The id of a plan, comparison or sweep, a unique prefix of one, or `last`. */
+  /** The id names a plan, comparison or sweep. It may be a unique prefix, or `last`. */
   id: string;
-  /** Default: by the extension of `out`, or else `markdown`. */
+  /** The default goes by the extension of `out`, or else is `markdown`. */
   format?: ReportFormat;
-  /** A file to write, in place of returning the text. */
+  /** The report is written to this file, in place of being returned. */
   out?: string;
   /** Spells the commands that a report suggests. */
   command?: Commands;
@@ -34,15 +34,14 @@ export interface ReportOptions extends JobOptions {
 export interface ReportResult {
   id: string;
   format: ReportFormat;
-  /** With `out`. */
+  /** The file is set if `out` was given. */
   file?: string;
-  /** Without `out`. */
+  /** The text is set unless `out` was given. */
   text?: string;
 }
 
 type ReportSource = Found<'plans' | 'comparisons' | 'sweeps'>;
 
-/** What each format is drawn from. */
 interface Views {
   outline(): ReportOutline;
   cases(): Iterable<TestCase>;
@@ -51,7 +50,7 @@ interface Views {
 
 const plainCommand: Commands = (...words) => ['runback', ...words.map(shellQuote)].join(' ');
 
-/** A plan, comparison or sweep as a document. */
+/** Renders a plan, comparison or sweep as a document. */
 export function report(options: ReportOptions): Promise<ReportResult> {
   return runJob(options, async (job) => {
     const { out, command = plainCommand } = options;
@@ -116,7 +115,7 @@ function viewsOf({ table, entry }: ReportSource, results: Results, command: Comm
   };
 }
 
-/** In parts, since a row for each run may be more than fits in memory. */
+/** The document comes in parts, since a row for each run may not fit in memory. */
 function draw(format: ReportFormat, { entry }: ReportSource, views: Views): Iterable<string> {
   if (format === 'csv') return views.csv();
   if (format === 'junit') return drawJunit(entry, views.cases);

@@ -17,7 +17,6 @@ import {
 
 const BRIEF_LOG_LINES = 10;
 
-/** What `start` prints. */
 export function formatRun(run: RunRecord, command: Commands): string {
   return paragraphs(
     headline(run),
@@ -28,7 +27,6 @@ export function formatRun(run: RunRecord, command: Commands): string {
   );
 }
 
-/** What `show` prints. */
 export function formatRunInFull(run: RunRecord, command: Commands): string {
   const { dropped } = run;
   const limits = Object.entries(run.limits).map(([name, value]) => `${name}=${value}`);
@@ -127,7 +125,7 @@ function inline(data: Json | undefined): string {
   return shorten(optionWords(data), 160);
 }
 
-/** One level of keys, and a line for each item of a list of objects. */
+/** Shows one level of keys, and a line for each item of a list of objects. */
 function outline(data: Json): string {
   if (!isObject(data)) return data === null ? '' : inline(data);
   const rows = Object.entries(data).map(([key, value]) => {

@@ -1,5 +1,3 @@
-// What `plan start --motion` found, in a plan and in one of its runs.
-
 import type { PlanRecord } from '../formats/plan-record.js';
 import type { RunRecord } from '../formats/run-record.js';
 import type { MotionSettings } from '../game/config.js';

@@ -1,4 +1,4 @@
-// What an option takes, from its JSON Schema. It has no Node built-ins, so pages can use it too.
+// The Deck's pages use this file too, so it imports no Node built-ins.
 import { isObject, type Json, type JsonObject } from '../state/json.js';
 
 export function describeSchema(schema: Json | undefined): string {

@@ -1,10 +1,10 @@
-// Seeds in words. It has no Node built-ins, so pages can use it too.
+// The Deck's pages use this file too, so it imports no Node built-ins.
 
 import type { PlanRecord } from '../formats/plan-record.js';
 import type { SeedChoice } from '../game/sample.js';
 import { count } from './format-value.js';
 
-/** Only an imported run has none. */
+/** Only an imported run has no seed. */
 export const seedName = (seed: number) => (seed === 0 ? 'no seed' : `seed ${seed}`);
 
 /** A sample is spelled as the flag that plays it again. */

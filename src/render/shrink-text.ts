@@ -14,7 +14,7 @@ import {
 
 const SHOWN_INPUTS = 50;
 
-/** Whether to offer the command for a run. A hang or a lack of memory depends on the machine. */
+/** A hang or a lack of memory depends on the machine, so it cannot be shrunk. */
 export function canShrink(verdict: string, fault?: { kind: string; hook: string }): boolean {
   if (fault && (fault.kind === 'memory' || ['bot', 'create'].includes(fault.hook))) return false;
   return verdict === 'crashed' || verdict === 'invariant_failed';

@@ -1,4 +1,4 @@
-// A sweep's result in plain words. It has no Node built-ins, so pages can use it too.
+// The Deck's pages use this file too, so it imports no Node built-ins.
 import type { Cell, SweepRecord } from '../formats/sweep-record.js';
 import { count, optionWords, percent } from './format-value.js';
 

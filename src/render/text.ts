@@ -1,4 +1,3 @@
-// The pieces that every text report is made of.
 import { styleText } from 'node:util';
 import Table from 'cli-table3';
 import { isFault } from '../formats/run-record.js';
@@ -29,7 +28,7 @@ const BORDERS = ['top', 'bottom', 'mid', 'left', 'right'].flatMap((edge) =>
 /** The library's layout takes quadratic time, so a longer list is drawn in parts. */
 const ROWS_PER_TABLE = 250;
 
-/** Columns with no borders. Those listed in `right` hold numbers. */
+/** Draws columns with no borders. Those listed in `right` hold numbers. */
 export function table(
   rows: (string | number)[][],
   head: string[] = [],
@@ -55,7 +54,7 @@ export function indent(text: string): string {
   return text.replace(/^(?=.)/gm, '  ');
 }
 
-/** Nothing if the body is empty. */
+/** A section with an empty body is left out. */
 export function section(title: string, body: string): string {
   return body === '' ? '' : `${bold(title)}\n${indent(body)}`;
 }

@@ -22,7 +22,7 @@ import {
 } from '../flags.js';
 import { rolledSampleNote } from '../rolled-sample.js';
 
-/** The flags that say how to play, by the names that commander gives them. */
+/** These flags go by commander's names, and have no use with `--plans`. */
 const PLAY_FLAGS = [
   'base',
   'baseGame',

@@ -1,4 +1,4 @@
-// A zone as rows of text. A tile is two columns wide, which makes it about square.
+// A tile is drawn two columns wide, which makes it about square.
 import { styleText } from 'node:util';
 import type { Agent } from '../../game/contract.js';
 import type { TerrainImage } from '../../play/frames.js';
@@ -7,7 +7,7 @@ import type { WatchPlayback } from './playback.js';
 const TEAM_COLORS = ['Blue', 'Red', 'Magenta', 'Green', 'Cyan', 'Yellow'] as const;
 const OPEN_MARKS = ['· ', '~ ', ': ', '= ', ', ', '^ '];
 
-/** In the order in which they were met, so that a team keeps its colour. */
+/** Teams are listed as they are met, so that each keeps its colour. */
 const teams: (string | undefined)[] = [];
 
 /** Only an ASCII letter is sure to be one column wide. */
@@ -19,7 +19,7 @@ export function glyph(agent: Agent, followed: Agent | undefined): string {
   return styleText([`bg${color}`, 'whiteBright', 'bold'], `${mark} `);
 }
 
-/** The nearest of a terminal's 256 colours to `#rrggbb`, a little darker, under a faint mark. */
+/** Puts a faint mark on the terminal colour nearest to `#rrggbb`, a little darkened. */
 function tint(mark: string, color: string | undefined): string {
   const [, ...hex] = /^#(\w\w)(\w\w)(\w\w)$/.exec(color ?? '') ?? [];
   const rgb = hex.map((part) => Number.parseInt(part, 16));
@@ -41,7 +41,7 @@ function tilesOf({ kinds, blocked, colors, runs, width, height }: TerrainImage):
       (sum, run, at) => (at % 2 && kinds[runs[at - 1] as number] === kind ? sum + run : sum),
       0,
     );
-  // The commonest ground gets the quietest mark.
+  // The commonest kind of tile gets the faintest mark.
   const marks = open.map((kind) => [kind, size(kind)] as const).sort((a, b) => b[1] - a[1]);
   const looks = kinds.map((kind) => {
     const rank = marks.findIndex(([other]) => other === kind);

@@ -1,5 +1,3 @@
-// One run in the watcher: its clock, its camera, and what was last seen of it.
-
 import type { Ending, GameEvent } from '../../formats/run-record.js';
 import type { Agent } from '../../game/contract.js';
 import type { Watched } from '../../jobs/live/watch.js';
@@ -25,18 +23,17 @@ export class WatchPlayback {
   frame: Frame | undefined;
   terrains: Record<string, TerrainImage> = {};
   events: GameEvent[] = [];
-  /** For a game with no agents. */
+  /** The state is fetched only for a game with no agents. */
   state: Json | undefined;
   ending: Ending | undefined;
   problem: string | undefined;
   diverged: Diverged | undefined;
   paused = false;
   speed: number;
-  /** While the camera is free. */
   free = false;
   camera: CameraPosition | undefined;
   private followedId: Agent['id'] | undefined;
-  /** The tick that is due, with its fraction. */
+  /** The clock is the tick that is due, with its fraction. */
   private clock: number;
   private readonly opening: Promise<Viewer>;
 
@@ -48,7 +45,7 @@ export class WatchPlayback {
     this.opening = openViewer({ ...job, target: isLive ? run : run.id, as: 'run' });
   }
 
-  /** The first agent, unless another was chosen and is still there. */
+  /** The camera follows the first agent, unless another was chosen and is still there. */
   get followed(): Agent | undefined {
     const agents = this.frame?.agents ?? [];
     return agents.find(({ id }) => id === this.followedId) ?? agents[0];
@@ -58,7 +55,7 @@ export class WatchPlayback {
     await this.opening;
   }
 
-  /** Lets time pass, and fetches the tick that is then due. */
+  /** Moves the clock on, and fetches the tick that is then due. */
   async advance(ms: number): Promise<void> {
     const viewer = await this.opening;
     if (this.frame && !this.paused && !this.ending)
@@ -93,7 +90,7 @@ export class WatchPlayback {
     this.speed = Math.min(SPEEDS.max, Math.max(SPEEDS.min, this.speed * factor));
   }
 
-  /** With no `by`, it goes back to the agent that it followed. */
+  /** Follows the agent `by` places further on in the list, or the same one again. */
   follow(by = 0): void {
     const { agents = [], terrain = {} } = this.frame ?? {};
     const index = agents.indexOf(this.followed as Agent);

@@ -1,4 +1,4 @@
-// The watcher's lines. A game's text comes last in each, since only the terminal knows how wide it is.
+// A game's text comes last in each line, since only the terminal knows how wide it is.
 import { styleText } from 'node:util';
 import type { Agent } from '../../game/contract.js';
 import { count, decimal } from '../../render/format-value.js';
@@ -9,13 +9,13 @@ import type { WatchPlayback } from './playback.js';
 
 const SIDE_COLUMNS = 46;
 const BAR_CELLS = 6;
-/** It fits 80 columns. */
+/** This line must fit 80 columns. */
 const KEYS = 'q quit  space pause  ., step  +- speed  tab agent  arrows pan  f follow  n next';
 
 export interface ScreenInfo {
   columns: number;
   rows: number;
-  /** Whether the run itself is still being played. */
+  /** It is true while the run itself is still being played. */
   isLive: boolean;
   notice: string;
 }
@@ -77,7 +77,7 @@ function drawHead(playback: WatchPlayback, isLive: boolean): string[] {
   ];
 }
 
-/** It stays on the screen, wrapped at spaces. */
+/** Wraps the message at spaces, since the terminal would cut it. */
 function drawDiverged({ diverged }: WatchPlayback, columns: number): string[] {
   const line = new RegExp(`\\S.{0,${Math.max(20, columns) - 1}}(?= |$)`, 'g');
   return diverged?.message.match(line)?.map((words) => red(words)) ?? [];
@@ -91,7 +91,7 @@ function drawBody(playback: WatchPlayback, columns: number, rows: number): strin
   const away = ({ zone, x, y }: Agent) =>
     zone === camera?.zone ? Math.hypot(x - (camera?.x ?? 0), y - (camera?.y ?? 0)) : Infinity;
   const agents = frame?.agents ?? [];
-  // The followed agent's own team, and then whoever is near, in the game's order so that rows stay put.
+  // The list favours the followed agent's team, and keeps the game's order so that rows stay put.
   const rank = (agent: Agent) =>
     agent === followed ? -1 : away(agent) / (agent.team === followed?.team ? 4 : 1);
   const nearest = new Set(agents.toSorted((a, b) => rank(a) - rank(b)).slice(0, rows - 1));
@@ -126,7 +126,7 @@ function drawAgent(agent: Agent, followed: Agent | undefined, barCount: number):
   ].join(' ');
 }
 
-/** A line for each value that fits one, and a heading for each that does not. */
+/** Draws each value on one line if it fits, and otherwise under a heading. */
 function drawState(value: unknown, columns: number, label = '', depth = 0): string[] {
   // A packed array's bytes may be megabytes of text, and this runs for every frame.
   const flat = JSON.stringify(value, (key, item) => (key === '$base64' ? '…' : item));

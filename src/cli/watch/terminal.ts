@@ -1,6 +1,6 @@
 import { emitKeypressEvents, type Key } from 'node:readline';
 
-/** The alternate screen, with no cursor, and long lines cut and not wrapped. */
+/** These codes open the alternate screen, hide the cursor and turn line wrapping off. */
 const ENTER_SCREEN = '\x1b[?1049h\x1b[?25l\x1b[?7l';
 const LEAVE_SCREEN = '\x1b[0m\x1b[?7h\x1b[?25h\x1b[?1049l';
 

@@ -1,4 +1,3 @@
-// Runs the terminal watcher: keys and other processes' orders in, screens out.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Interrupted, usageError } from '../../errors.js';
 import { findWatched, nextWatched, type Watched } from '../../jobs/live/watch.js';
@@ -29,7 +28,7 @@ const KEYS: Record<string, (playback: WatchPlayback) => unknown> = {
   down: (playback) => playback.pan(0, PAN_TILES),
 };
 
-/** Gives the run that it showed last. */
+/** Resolves to the run that was shown last. */
 export function watch(options: JobOptions, target: string | undefined): Promise<Watched> {
   return runJob(options, (job) => {
     const first = target === 'next' ? nextWatched(job) : findWatched(job, target);
@@ -54,7 +53,7 @@ class Watcher {
       ...options,
       signal,
       onWarning: ({ code, message }) => {
-        // A diverged replay has lines of its own.
+        // The screen has its own lines for a diverged replay.
         if (code !== 'replay_diverged') this.showNotice(message);
       },
     };
@@ -63,7 +62,7 @@ class Watcher {
   }
 
   async run(): Promise<Watched> {
-    // A run that cannot be opened says so before the screen is taken.
+    // A run that cannot be opened must fail before the screen is taken.
     await this.playback.opened();
     const terminal = new Terminal((key) => this.press(key));
     const draw = () => {
@@ -83,7 +82,7 @@ class Watcher {
     }
   }
 
-  /** Apart from the drawing, so that keys are heard during a long seek. */
+  /** Playback has its own loop, so that keys and drawing still work during a long seek. */
   private async play(): Promise<void> {
     const { signal } = this.options;
     for (let before = performance.now(); !signal?.aborted; await sleep(FRAME_MS / 2)) {
@@ -117,7 +116,7 @@ class Watcher {
     try {
       for (const order of this.watchers.beat()) this.press(order === 'off' ? 'q' : 'n');
     } catch {
-      // In a folder that cannot be written, only the keys steer it.
+      // If the folder cannot be written, only the keys steer the watcher.
     }
   }
 

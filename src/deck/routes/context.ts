@@ -1,9 +1,8 @@
 import type { JobOptions } from '../../schedule/job.js';
 
-/** What every route works from. */
 export interface RouteContext {
-  /** The Deck's own game and results. Its signal aborts when the Deck closes. */
+  /** These options name the Deck's game and results. The signal aborts when the Deck closes. */
   job: JobOptions & { signal: AbortSignal };
-  /** Has the Deck wait, when it closes, for work that goes on after its request. */
+  /** Makes the Deck wait, as it closes, for work that outlives its request. */
   waitUntil(work: Promise<unknown>): void;
 }

@@ -16,7 +16,7 @@ export function liveRoutes({ job }: RouteContext, launcher: JobLauncher): Hono {
         const left = new AbortController();
         stream.onAbort(() => left.abort());
         const signal = AbortSignal.any([job.signal, left.signal]);
-        // Sent even when nothing has changed, so that a page can tell quiet from a dead line.
+        // An unchanged view is sent too, so that a page can tell quiet from a lost connection.
         const onView = (view: LiveView) =>
           stream.writeSSE({
             data: JSON.stringify({ ...view, launched: launcher.launched } satisfies LiveEvent),

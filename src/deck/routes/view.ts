@@ -15,7 +15,7 @@ const REEL = {
   count: wholeNumber.min(1).max(240),
   stride: wholeNumber.min(1).optional(),
   trail: z.stringbool().optional(),
-  /** Never rough in its last frame, even if that takes a replay from the seed. */
+  /** With `exact`, the last frame is never rough, even if that takes a replay from the seed. */
   exact: z.stringbool().optional(),
 };
 
@@ -31,7 +31,7 @@ export function viewRoutes({ job, waitUntil }: RouteContext): Hono {
     async (context: Context) =>
       context.json(await work(context.req.param('id') ?? '', readQuery(context, shape), context));
 
-  /** A page gets its job's warnings, and takes the job with it when it is left. */
+  /** Adds the job's warnings to the reply, and aborts the job when the page is left. */
   const forPage = async (context: Context, work: (options: JobOptions) => Promise<object>) => {
     const warnings: Warning[] = [];
     const signal = AbortSignal.any([job.signal, context.req.raw.signal]);

@@ -24,7 +24,7 @@ export function go(address: string): void {
   location.hash = address;
 }
 
-/** Changes part of the query with no step in the history and no redraw, as a scrubber needs. */
+/** Changes the query with no history entry and no redraw, as the scrubber needs. */
 export function noteInAddress(changes: Query): void {
   const { page, id, query } = read();
   history.replaceState(null, '', link(page, id, { ...query, ...changes }));

@@ -27,13 +27,13 @@ export function post<T>(path: string, body: unknown, signal?: AbortSignal): Prom
 }
 
 export interface Loaded<T> {
-  /** While the same path loads again, this is still the last answer. */
+  /** The last answer stays while the same path loads again. */
   data: T | undefined;
   error: string | undefined;
   reload(): void;
 }
 
-/** Loads a route, and again whenever its path changes. With no path, nothing. */
+/** Loads a route whenever its path changes. An undefined path loads nothing. */
 export function useApi<T>(path: string | undefined): Loaded<T> {
   const [state, setState] = useState<{ path?: string; data?: T; error?: string }>({});
   const [round, setRound] = useState(0);

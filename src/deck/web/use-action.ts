@@ -1,7 +1,7 @@
 import { useState } from 'preact/hooks';
 import { messageOf } from '../../errors.js';
 
-/** What a button sets going: one at a time, with the last one's error kept for the page to show. */
+/** Runs one action at a time, and keeps the last one's error for the page to show. */
 export function useAction() {
   const [state, setState] = useState<{ busy?: boolean; error?: string }>({});
   const act = (work: () => Promise<unknown>) => {

@@ -11,7 +11,7 @@ const tickLabel = (share: number) => (share > 0 ? '+' : '') + Math.round(100 * s
 const REACHES = [0.02, 0.04, 0.1, 0.2, 0.3, 0.4, 0.6, 0.8, 1];
 const QUARTERS = [0, 0.25, 0.5, 0.75, 1];
 
-/** A scale around zero, with round ends, that has room for `needed`. */
+/** Returns a scale around zero, with round ends, that has room for `needed`. */
 function around(needed: number) {
   const reach = REACHES.find((it) => it >= needed) ?? 1;
   return {
@@ -46,7 +46,7 @@ export function drawGauge({ value, interval, margin, caption }: Gauge, tone: Ton
 
 export function drawTrace({ points: looks, margin }: NonNullable<Section['trace']>, tone: Tone) {
   const last = looks.at(-1)?.pairs ?? 1;
-  // The first looks are as wide as can be, and would squeeze the rest flat.
+  // The first intervals are very wide, and would squeeze the rest flat.
   const later = looks.filter(({ pairs }) => pairs >= last / 5);
   const { place, ticks } = around(
     Math.max(margin, ...later.flatMap((it) => it.interval.map(Math.abs))),

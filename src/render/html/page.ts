@@ -1,4 +1,4 @@
-// An outline as one page. `html` escapes every value that is not itself a template.
+// `html` escapes every value that is not itself a template.
 import { html, raw } from 'hono/html';
 import { VERSION } from '../../version.js';
 import type {

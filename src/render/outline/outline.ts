@@ -1,5 +1,5 @@
-// A report as data. The page and the Markdown both draw this, so that they cannot drift.
-// Every string in it is plain text, which each of them escapes in its own way.
+// An outline is a report as data. The page and the Markdown both draw it, so they cannot drift. Its
+// strings are plain text, which each format escapes in its own way.
 
 import type { Evidence } from '../../formats/comparison-record.js';
 import type { PlanRecord, Started } from '../../formats/plan-record.js';
@@ -11,18 +11,17 @@ import { duration, percent } from '../format-value.js';
 export type Tone = 'good' | 'bad' | 'warn' | 'plain';
 
 export interface ReportOutline {
-  /** What was played. */
   title: string;
   status: { text: string; tone: Tone };
   lead: string;
-  /** What a reader must know to trust the lead. */
+  /** A reader must know the cautions to trust the lead. */
   cautions: string[];
   gauge?: Gauge;
   sections: Section[];
   facts: [name: string, value: string][];
 }
 
-/** An estimate and its interval: of a rate, or with a margin, of a difference in rates. */
+/** A gauge shows a rate and its interval, or with a margin, a difference in rates. */
 export interface Gauge {
   value: number;
   interval: Interval;
@@ -33,7 +32,7 @@ export interface Gauge {
 export interface Section {
   title: string;
   note?: string;
-  /** Short enough, and needed enough, never to be folded away. */
+  /** An open section is never folded away. */
   open?: boolean;
   table?: OutlineTable;
   trace?: { points: Evidence['trace']; margin: number };
@@ -41,10 +40,10 @@ export interface Section {
 
 export interface OutlineTable {
   head: string[];
-  /** The columns that hold numbers. */
+  /** These columns hold numbers. */
   right: number[];
   rows: OutlineCell[][];
-  /** Rows that were left out. */
+  /** This many rows were left out. */
   more?: number;
 }
 
@@ -70,7 +69,7 @@ export const verdictTag = (verdict: string) => tag(verdict, verdictTone(verdict)
 export const span = ([low, high]: Interval, format = percent) =>
   `${format(low)} to ${format(high)}`;
 
-/** The columns of a rate: its figure, its interval, and a drawing of both. */
+/** Returns a rate's three cells: its figure, its interval, and a drawing of both. */
 export function rateEntries(of: { rate: number | null; interval: Interval | null }): OutlineCell[] {
   const { rate: value, interval } = of;
   if (value === null) return ['', '', ''];
@@ -86,7 +85,7 @@ export function cautionsOf({ state, warnings }: Started, progress: string): stri
   ];
 }
 
-/** Those with no value are left out. */
+/** A fact with no value is left out. */
 export function factsOf(
   kind: string,
   { id, startedAt, durationMs }: Started,

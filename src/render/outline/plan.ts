@@ -74,7 +74,7 @@ function status(plan: PlanRecord): ReportOutline['status'] {
 function gates({ gates = [] }: PlanRecord): Section {
   const rows = gates.map(({ expression, actual, passed }) => [
     code(expression),
-    // More digits than elsewhere, or a narrow miss would read as its own threshold.
+    // The value has more digits than elsewhere, or a narrow miss would read as its threshold.
     actual === null ? 'no value' : String(Number(actual.toPrecision(8))),
     passed ? tag('passed', 'good') : tag('missed', 'bad'),
   ]);

@@ -2,14 +2,14 @@ import { type PlotOptions, plot } from '@observablehq/plot';
 import { useEffect, useRef, useState } from 'preact/hooks';
 
 interface ChartProps {
-  /** For those who cannot see it. */
+  /** Screen readers read the label. */
   label: string;
-  /** Is called again when the width or `inputs` change. Colours may be `var(--accent)`. */
+  /** It is called again when the width or `inputs` change. Colours may be CSS variables. */
   draw(width: number): PlotOptions;
   inputs: unknown[];
 }
 
-/** An Observable Plot, as wide as its place. */
+/** Draws an Observable Plot as wide as its container. */
 export function Chart({ label, draw, inputs }: ChartProps) {
   const holder = useRef<HTMLDivElement>(null);
   const [width, setWidth] = useState(0);
@@ -23,7 +23,7 @@ export function Chart({ label, draw, inputs }: ChartProps) {
   useEffect(() => {
     if (width === 0) return;
     const figure = plot({ width, className: 'plot', ariaLabel: label, ...draw(width) });
-    // The content security policy allows no inline styles. parts.css has these rules.
+    // The content security policy allows no inline styles, so components.css has these rules.
     for (const style of figure.querySelectorAll('style')) style.remove();
     holder.current?.replaceChildren(figure);
   }, [width, ...inputs]);

@@ -1,4 +1,3 @@
-// Commands to paste, which reach the Deck's own game and results.
 import { useState } from 'preact/hooks';
 import { shellQuote } from '../../../render/format-value.js';
 import type { Shell } from '../../launch.js';
@@ -13,7 +12,6 @@ function useCommand(words: string[]): string | undefined {
   return shell && [shell.program, ...[...words, ...shell.flags].map(shellQuote)].join(' ');
 }
 
-/** Within a sentence. */
 export function Command({ words }: Words) {
   return <code>{useCommand(words)}</code>;
 }

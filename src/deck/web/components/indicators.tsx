@@ -1,5 +1,3 @@
-// Small pictures of one value.
-
 import type { ComparisonRecord } from '../../../formats/comparison-record.js';
 import { isFault } from '../../../formats/run-record.js';
 import { faultsOfB, outcomePhrase } from '../../../render/comparison-wording.js';
@@ -19,16 +17,15 @@ const TONES: Record<string, string> = {
   draw: 'plain',
 };
 
-/** The name of a colour: `var(--good)`, or a badge's class. */
+/** A tone is both a CSS variable, such as `--good`, and a badge's class. */
 export const toneOf = (word: string) =>
   Object.hasOwn(TONES, word) ? (TONES[word] as string) : isFault(word) ? 'bad' : 'warn';
 
-/** A verdict or a state. */
 export function Badge({ word, tone = toneOf(word) }: { word: string; tone?: string }) {
   return <span class={`badge ${tone}`}>{word}</span>;
 }
 
-/** A comparison's badge. A fault in B makes it red, whatever the verdict. */
+/** A fault in B makes a comparison's badge red, whatever the verdict. */
 export function outcomeOf(comparison: ComparisonRecord): { word: string; tone: string } {
   const tone = faultsOfB(comparison) > 0 ? 'bad' : toneOf(comparison.verdict);
   return { word: outcomePhrase(comparison), tone };
@@ -61,7 +58,7 @@ export function Meter({
   );
 }
 
-/** An estimate inside its interval: on 0 to 1 for a rate, and on -1 to 1 for a difference. */
+/** The scale is 0 to 1 for a rate, and -1 to 1 for a `signed` difference. */
 export function IntervalBar({
   interval,
   estimate,
@@ -85,7 +82,7 @@ export function IntervalBar({
   );
 }
 
-/** An agent's bars. One that is named like a colour of ours, such as `health`, has that colour. */
+/** A bar that is named like a CSS variable of ours, such as `health`, takes that colour. */
 export function AgentBars({ bars = {} }: { bars?: Record<string, number> }) {
   return (
     <>

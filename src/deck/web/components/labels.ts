@@ -1,5 +1,3 @@
-// How a game's own words are shown, the same on every page.
-
 const STATE_COLORS = [
   '#8b93a7',
   '#e2a03f',
@@ -19,7 +17,7 @@ export function stateColor(state: string): string {
   return STATE_COLORS[states.indexOf(state) % STATE_COLORS.length] as string;
 }
 
-/** The scenario, or the game where that has none of its own. */
+/** A game with no scenarios of its own goes by the game's name. */
 export function playedName({ game, scenario }: { game: string; scenario: string }): string {
   return scenario === 'default' ? game : scenario;
 }

@@ -2,12 +2,11 @@ import type { ComponentChildren } from 'preact';
 
 interface Titled {
   title: ComponentChildren;
-  /** Buttons and links, at the right. */
   actions?: ComponentChildren;
   children?: ComponentChildren;
 }
 
-/** Its children are the line under the title. */
+/** The children go on the line under the title. */
 export function PageHead({ title, actions, children }: Titled) {
   return (
     <div class="page-head">
@@ -32,7 +31,6 @@ export function Card({ title, actions, children }: Titled) {
   );
 }
 
-/** A figure with its name, in a `.stats` row. */
 export function Stat({ label, children }: { label: string; children: ComponentChildren }) {
   return (
     <div class="stat">

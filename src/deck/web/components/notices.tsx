@@ -1,8 +1,7 @@
-// What a page shows when it has nothing, not yet, or not at all.
 import type { ComponentChildren } from 'preact';
 import type { Loaded } from '../api.js';
 
-/** A job's message, with what it puts in backticks as code. */
+/** Draws the parts of a message that are in backticks as code. */
 export function Message({ text }: { text: string }) {
   return (
     <>
@@ -47,7 +46,7 @@ export function Empty({ title, children }: { title: string; children: ComponentC
 
 interface WhenLoadedProps<T> {
   loaded: Loaded<T>;
-  /** Such as "Reading the history". */
+  /** The spinner shows this text, such as "Reading the history". */
   what: string;
   children(data: T): ComponentChildren;
 }

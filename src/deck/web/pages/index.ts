@@ -15,7 +15,7 @@ interface Page {
   tab: (typeof TABS)[number];
 }
 
-/** By the first part of the address. */
+/** The key is the first part of the address. */
 export const PAGES = new Map<string, Page>([
   ['history', { view: HistoryPage, tab: 'History' }],
   ['plan', { view: ResultPage, tab: 'History' }],

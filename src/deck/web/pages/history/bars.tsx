@@ -15,7 +15,6 @@ interface BarProps {
   runs: number;
   of: number;
   tone?: string;
-  /** A link of its own, at the right. */
   aside?: ComponentChildren;
   children: ComponentChildren;
 }

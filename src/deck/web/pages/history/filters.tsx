@@ -1,4 +1,4 @@
-// The History's filters. The address holds them, under the names that `runback history` takes.
+// The address holds the filters, under the names that `runback history` takes.
 
 import { VERDICTS } from '../../../../formats/run-record.js';
 import type { History } from '../../../../jobs/history/history.js';
@@ -7,7 +7,7 @@ import { NONE, reasonGroup } from '../../../../store/traits.js';
 import { type Address, go, link } from '../../address.js';
 import type { Query } from '../../api.js';
 
-/** Those that only a run can fit, each with the words before its value. */
+/** These filters fit only runs. Each maps to the words that go before its value. */
 export const RUN_FILTERS = {
   plan: 'in',
   verdict: 'verdict',
@@ -22,12 +22,12 @@ export const RUN_FILTERS = {
   below: 'below',
 };
 
-/** What means nothing without the filter that it narrows. */
+/** Removing a filter also removes those that narrow it. */
 const NARROWING: Record<string, string[]> = { finding: ['task'], metric: ['min', 'max', 'below'] };
 
 type FilterQuery = Address['query'];
 
-/** From the first page, since the offset counted other runs. */
+/** The new address drops the offset, since that counted other runs. */
 function changed(query: FilterQuery, changes: Query): string {
   const next: Query = { ...query, ...changes, offset: undefined };
   for (const [name, narrowing] of Object.entries(NARROWING)) {
@@ -38,7 +38,7 @@ function changed(query: FilterQuery, changes: Query): string {
 
 interface FiltersProps {
   query: FilterQuery;
-  /** Suggests values. */
+  /** The inputs suggest values from this answer. */
   seen: History | undefined;
   ofRuns: boolean;
 }
@@ -70,7 +70,7 @@ export function Filters({ query, seen, ofRuns }: FiltersProps) {
         {...(suggested ? { list: `known-${name}` } : { inputMode: 'decimal' })}
         defaultValue={query[name] ?? ''}
         ref={(input) => {
-          // What is being typed outlives an answer that arrives meanwhile.
+          // Text that is being typed must survive an answer that arrives meanwhile.
           if (input && input.dataset.asked !== (query[name] ?? ''))
             input.value = input.dataset.asked = query[name] ?? '';
         }}

@@ -1,5 +1,3 @@
-// A table for each kind of result.
-
 import type { ComponentChildren } from 'preact';
 import type { ComparisonRecord, Side } from '../../../../formats/comparison-record.js';
 import type { PlanRecord, Started } from '../../../../formats/plan-record.js';
@@ -127,7 +125,7 @@ export function List({ kind, found, query: { metric, plan } }: ListProps) {
   ]);
 }
 
-/** Those that set it apart from the other plans of its scenario come first: the line is clipped. */
+/** The line is clipped, so the options that set a plan apart from its peers come first. */
 function distinctOptions(plan: PlanRecord, plans: PlanRecord[]): string {
   const peers = plans.filter(({ scenario }) => scenario === plan.scenario);
   const sharers = ([name, value]: [string, unknown]) =>

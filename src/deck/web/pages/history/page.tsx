@@ -12,7 +12,7 @@ import { Filters, RUN_FILTERS } from './filters.js';
 import { List } from './lists.js';
 
 const PAGE_SIZE = 50;
-/** Of each kind, where all are shown together. */
+/** This many of each kind are listed where all kinds are shown together. */
 const LATEST = 6;
 /** Past this many rows, the pager is repeated under them. */
 const LONG_LIST = 12;
@@ -116,7 +116,7 @@ interface PagerProps {
   more: boolean;
 }
 
-/** It gives no total, which would cost a count of every match. */
+/** The pager gives no total, which would cost a count of every match. */
 function Pager({ query, limit, shown, more }: PagerProps) {
   const offset = Number(query.offset) || 0;
   const step = (label: string, to: number, possible: boolean) =>

@@ -112,7 +112,7 @@ function Gates({ gates }: { gates: Gate[] }) {
         rows={gates}
         columns={[
           ['Gate', ({ expression }) => <code>{expression}</code>],
-          // More digits than elsewhere, or a narrow miss would read as its own threshold.
+          // The value has more digits than elsewhere, or a narrow miss would read as its threshold.
           [
             'Actual',
             ({ actual }) => (actual === null ? 'no value' : Number(actual.toPrecision(8))),
@@ -166,7 +166,7 @@ function Reasons({ plan: { id, finished, successes, ...plan } }: PlanProps) {
     >
       <ul class="shares long-labels">
         {reasons.map(({ verdict, reason, site, count: runs, shortest }) => {
-          // Without a site, the runs that have one must be kept out only if there are any.
+          // A group with no site filters on that only if other runs could have one.
           const split = others > 0 || reasons.some((it) => it.reason === reason && it.site);
           const filter = {
             verdict,

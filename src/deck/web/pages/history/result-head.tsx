@@ -1,5 +1,3 @@
-// What the History's pages share.
-
 import type { ComponentChildren } from 'preact';
 import type { Started } from '../../../../formats/plan-record.js';
 import { factsOf } from '../../../../render/outline/outline.js';
@@ -60,18 +58,17 @@ export function localTime(timestamp: string): string {
 interface ResultHeadProps {
   of: Started;
   kind: string;
-  /** Its badge, once it has completed. */
+  /** The outcome replaces the state's badge once the result has completed. */
   outcome?: { word: string; tone?: string };
-  /** Such as "3 of 10 runs finished". */
+  /** The progress reads like "3 of 10 runs finished". */
   progress: string;
-  /** A plan of a game that Runback plays, which can be launched again. */
+  /** A playable plan can be launched again. */
   playable?: boolean;
-  /** The id that `plan resume` takes, if not its own. Null where it cannot be resumed. */
+  /** `plan resume` takes this id in place of the result's own. Null means that it cannot resume. */
   resume?: string | null;
   children?: ComponentChildren;
 }
 
-/** The title, and what a reader must know to trust the figures under it. */
 export function ResultHead({
   of,
   kind,

@@ -7,7 +7,7 @@ import { Comparison } from './comparison.js';
 import { Plan } from './plan.js';
 import { Sweep } from './sweep.js';
 
-/** A plan, comparison or sweep, whichever the id names: a run's `planId` may be a comparison's. */
+/** The id decides what is shown, since a run's `planId` may name a comparison. */
 export function ResultPage({ id }: Address) {
   const loaded = useApi<Entries[Table]>(`/show/${encodeURIComponent(id)}`);
   const { data } = loaded;

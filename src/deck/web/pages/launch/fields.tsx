@@ -1,4 +1,3 @@
-// The controls of the form. An empty one means the default, which it shows.
 import type { ComponentChildren } from 'preact';
 import { useId } from 'preact/hooks';
 import { splitList } from '../../../../game/words.js';
@@ -11,10 +10,10 @@ interface FieldProps {
   hint?: string;
   text: string | undefined;
   onText(text: string | undefined): void;
-  /** What an empty field stands for. */
+  /** An empty field stands for this value, and shows it. */
   fallback?: string;
   disabled?: boolean;
-  /** Makes it a select. */
+  /** With choices, the field is a select. */
   choices?: string[];
   suggestions?: string[];
   lines?: boolean;
@@ -91,7 +90,7 @@ function namedValues(member: JsonObject): Json[] | undefined {
   return member.type === 'boolean' ? [false, true] : member.type === 'null' ? [null] : undefined;
 }
 
-/** The values that a schema names, and whether it takes no others. */
+/** Returns the values that a schema names, and whether it takes no others. */
 export function valuesOf(schema: Json | undefined) {
   const named = membersOf(schema).map(namedValues);
   return { values: named.flatMap((it) => it ?? []).map(wordValue), closed: named.every(Boolean) };
@@ -108,7 +107,6 @@ interface OptionProps
   fallback: unknown;
 }
 
-/** The control that fits an option's JSON Schema. */
 export function OptionField({ schema, fallback, children, ...field }: OptionProps) {
   const { text, onText } = field;
   const about = typeof schema.description === 'string' ? schema.description : '';

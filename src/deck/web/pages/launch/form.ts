@@ -2,22 +2,21 @@
 import { splitWords } from '../../../../game/words.js';
 import { type Flags, type Kind, type Launch, takesFlag } from '../../../launch.js';
 
-/** Text by name. A name that is absent takes its default. */
+/** A name that is absent takes its default. */
 export type FieldTexts = ReadonlyMap<string, string>;
 
 export interface Form {
   kind: Kind;
   scenario: string;
-  /** Options, limits, `seed`, `total` and `concurrent`. */
+  /** The words are the options, the limits, `seed`, `total` and `concurrent`. */
   words: FieldTexts;
-  /** For A alone, in a comparison. */
+  /** These words apply to side A of a comparison alone. */
   base: FieldTexts;
   vary: FieldTexts;
-  /** Those of other kinds too, which come back with their kind. */
+  /** The flags of other kinds are kept, so that they come back with their kind. */
   flags: Flags;
 }
 
-/** What each part of the form works from. */
 export interface FormProps {
   form: Form;
   change(changes: Partial<Form>): void;

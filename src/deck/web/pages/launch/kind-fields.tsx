@@ -1,4 +1,3 @@
-// How to play it: the parts of the form that depend on the kind of launch.
 import type { ComponentChildren } from 'preact';
 import { KEEP_CHOICES } from '../../../../formats/plan-record.js';
 import { LIMIT_NAMES } from '../../../../game/limits.js';
@@ -143,15 +142,13 @@ export function MoreFlags(props: FormProps) {
 
 interface PickedFieldsProps extends SetupProps {
   part: 'base' | 'vary';
-  /** The label of the list to pick from. */
+  /** This text labels the list to pick from. */
   add: string;
   labelOf(name: string): string;
-  /** What a new field starts with. */
   firstText(name: string): string;
   children?: ComponentChildren;
 }
 
-/** A field for each option or limit that the user has picked. */
 function PickedFields({
   catalogue,
   form,

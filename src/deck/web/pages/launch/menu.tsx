@@ -5,10 +5,9 @@ import { post } from '../../api.js';
 import { Message } from '../../components/notices.js';
 import { type FormProps, toWords, withText } from './form.js';
 
-/** Each look at a menu starts a worker, so it waits for a pause in the typing. */
+/** Each request for a menu starts a worker, so it waits for a pause in the typing. */
 const PAUSE_MS = 300;
 
-/** A menu's values, for the scenario and options as they now stand. */
 export function Menu({
   menu: { name, option, title },
   catalogue,

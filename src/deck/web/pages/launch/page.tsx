@@ -15,7 +15,7 @@ import { GameOptions, LimitFields, Scenarios } from './setup-fields.js';
 
 export function LaunchPage() {
   const loaded = useApi<Catalogue>('/catalogue');
-  // Whoever comes back from an editor may have changed the game's scenarios or options.
+  // A user who comes back from an editor may have changed the game's scenarios or options.
   useEffect(() => {
     addEventListener('focus', loaded.reload);
     return () => removeEventListener('focus', loaded.reload);
@@ -27,7 +27,7 @@ export function LaunchPage() {
   );
 }
 
-/** The form outlasts a launch, a reload and a game that does not build for a while. */
+/** The form survives a launch, a reload and a game that does not build for a while. */
 function useForm({ game, scenarios }: Catalogue) {
   const key = `launch ${game}`;
   const [typed, setForm] = useState(() =>

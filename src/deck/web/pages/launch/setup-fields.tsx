@@ -1,4 +1,3 @@
-// What to play: the scenario, the game's options and the limits.
 import type { Catalogue, ScenarioEntry } from '../../../../game/catalogue.js';
 import { LIMIT_NAMES, type Limits } from '../../../../game/limits.js';
 import { COUNT_WORDS } from '../../../../game/words.js';
@@ -9,7 +8,7 @@ import { Menu } from './menu.js';
 
 export interface SetupProps extends FormProps {
   catalogue: Catalogue;
-  /** Missing where a preset names one that the game no longer has. */
+  /** The scenario is undefined where a preset names one that the game no longer has. */
   scenario: ScenarioEntry | undefined;
 }
 

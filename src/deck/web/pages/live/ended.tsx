@@ -72,7 +72,7 @@ function EndedRow({ id, launched }: { id: string; launched: Launched | undefined
   );
 }
 
-/** What the command would have printed beside its result. */
+/** Shows the warnings and the error that the command would have printed. */
 export function Notes({ launched: { warnings, error } }: { launched: Launched }) {
   return (
     <>

@@ -50,7 +50,7 @@ export function LivePage() {
   const { runs, cards, estimates, ended, launched, interrupted } = live;
   const plans = live.plans.filter(({ sweepId }) => !sweepId);
   const isQuiet = plans.length + runs.length === 0;
-  // What has ended by itself in the meantime needs no stop, and no complaint.
+  // A failed stop is not reported if its target has since ended.
   const stillLive = [...plans, ...runs].some(({ id }) =>
     [id, 'all'].includes(failed?.target ?? ''),
   );

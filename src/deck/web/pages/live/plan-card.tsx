@@ -11,7 +11,7 @@ import { Card, Stat } from '../../components/layout.js';
 
 interface PlanCardProps {
   plan: LivePlan;
-  /** The plan that a sweep is playing. */
+  /** The cell is the plan that a sweep is playing. */
   cell: LivePlan | undefined;
   estimates: Record<string, Estimate[]>;
   stop: ComponentChildren;
@@ -55,7 +55,7 @@ export function PlanCard({ plan, cell, estimates, stop }: PlanCardProps) {
   );
 }
 
-/** It is drawn again only for a new estimate, and those come ever more rarely. */
+/** The chart is redrawn only for a new estimate, and those come ever more rarely. */
 function IntervalChart(props: { id: string; estimates: Estimate[]; signed: boolean }) {
   const { id, estimates, signed } = props;
   if (estimates.length < 2) {

@@ -42,7 +42,7 @@ export function RunCard({ run, stop }: { run: LiveRun; stop: ComponentChildren }
   );
 }
 
-/** The latest states, each as wide as it lasted. */
+/** Draws the latest states, each as wide as it lasted. */
 function Timeline({ run }: { run: LiveRun }) {
   const { timeline, ticksPerSecond } = run;
   if (timeline.length === 0) return null;

@@ -1,4 +1,3 @@
-// The stream of what is live, and from it what has just ended.
 import { useEffect, useState } from 'preact/hooks';
 import type { LiveRun } from '../../../../formats/live-record.js';
 import type { LiveEvent } from '../../../launch.js';
@@ -11,10 +10,10 @@ const LOST =
   'The connection to the Deck is lost, so this is out of date. Trying again… ' +
   'If you have started `runback deck` anew, open the address that it printed.';
 
-/** Kept while other pages are open: whether each id has ended, in the order that it did. */
+/** This map says whether each id has ended, in order of ending. It outlives the page. */
 const known = new Map<string, boolean>();
 
-/** Newest first. A sweep stands for its cells, and a plan for its runs. */
+/** Returns the ended ids, newest first, without a sweep's cells or a plan's runs. */
 function noteEnded({ plans, runs, launched, interrupted }: LiveEvent): string[] {
   const live = [
     ...plans.filter(({ sweepId }) => !sweepId).map(({ id }) => id),
@@ -65,7 +64,7 @@ export function useLive(): LiveState {
       source?.close();
       clearTimeout(timer);
     };
-    // EventSource would try again by itself, but not after a 401, nor on a line gone silent.
+    // EventSource reconnects by itself, but not after a 401 or on a silent connection.
     const lose = (problem = LOST) => {
       close();
       setLiveState(({ live }) => ({ live, problem }));

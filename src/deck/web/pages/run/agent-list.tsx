@@ -7,7 +7,7 @@ interface AgentListProps {
   agents: Agent[];
   selected: Agent['id'] | undefined;
   colorOf(agent: Agent): string;
-  /** Those of a finding, which head the list. */
+  /** These agents head the list. */
   first: Agent['id'][] | undefined;
   onSelect(id: Agent['id'] | undefined): void;
 }
@@ -16,7 +16,6 @@ const PAGE = 60;
 
 const nameOf = ({ name, id }: Agent) => name ?? (typeof id === 'number' ? `#${id}` : id);
 
-/** The agents at this tick, with their tasks and bars. */
 export function AgentList({ agents, selected, colorOf, first = [], onSelect }: AgentListProps) {
   const [listed, setListed] = useState(PAGE);
   const leading = new Set(first);
@@ -80,7 +79,7 @@ export function AgentList({ agents, selected, colorOf, first = [], onSelect }: A
   );
 }
 
-/** The roster's stand-in, where two worlds take its room. */
+/** The select replaces the list where two worlds take its room. */
 export function AgentSelect({
   agents,
   selected,

@@ -1,4 +1,3 @@
-// Takes a snapshot file, dropped or chosen, and goes to its view.
 import { useEffect, useRef, useState } from 'preact/hooks';
 import { messageOf } from '../../../../errors.js';
 import { MAX_SNAPSHOT_MB } from '../../../../formats/snapshot.js';
@@ -43,7 +42,7 @@ export function AnalyzePage() {
       (error) => signal.aborted || setState({ error: error.message }),
     );
   };
-  // The whole page takes a drop. Anywhere else, the browser would leave it for the file.
+  // The whole page takes a drop, or a near miss would make the browser open the file.
   useEffect(() => {
     const leaving = new AbortController();
     const onDrag = (event: DragEvent) => {
@@ -81,7 +80,7 @@ export function AnalyzePage() {
           hidden
           onChange={({ currentTarget }) => {
             if (currentTarget.files?.length) take(currentTarget.files);
-            // So that the same file can be chosen again, once it is mended.
+            // Clearing the input lets the user choose the same file again.
             currentTarget.value = '';
           }}
         />

@@ -1,4 +1,3 @@
-// Where a stage looks.
 import type { Tile } from '../../../../motion/finding.js';
 import type { Camera, ZoneDrawing } from './paint.js';
 import type { Point } from './scene.js';
@@ -23,7 +22,7 @@ function fit(canvas: HTMLCanvasElement, box: DOMRect, margin: number): Camera {
   return { x: box.x + box.width / 2, y: box.y + box.height / 2, scale };
 }
 
-/** The terrain, or else every place where an agent has been seen. */
+/** Frames the terrain, or else every place where an agent has been seen. */
 export function wholeView(
   canvas: HTMLCanvasElement,
   { terrain, scene, zone }: ZoneDrawing,

@@ -1,4 +1,3 @@
-// Two runs side by side on one transport, opened at the tick where they part.
 import { useMemo, useState } from 'preact/hooks';
 import type { Warning } from '../../../../errors.js';
 import type { DiffResult } from '../../../../jobs/diff/diff.js';

@@ -1,4 +1,3 @@
-// Lines with ticks, such as events or the game's log, which keep up with the player.
 import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
 import { Message } from '../../components/notices.js';
 
@@ -10,7 +9,7 @@ export interface FeedLine {
 
 interface FeedProps {
   name: string;
-  /** In tick order. */
+  /** The lines are in tick order. */
   lines: FeedLine[];
   dropped: number;
   tick: number;
@@ -18,7 +17,7 @@ interface FeedProps {
   onChoose: ((tick: number) => void) | undefined;
 }
 
-/** Lines drawn on each side of the current one, at first. */
+/** At first, this many lines are drawn on each side of the current one. */
 const REACH = 100;
 
 export function Feed({ name, lines, dropped, tick, empty, onChoose }: FeedProps) {

@@ -1,20 +1,20 @@
-// The frames round the tick that is shown, fetched as they are needed.
+// The buffer holds the frames near the tick that is shown, and fetches more as needed.
 import type { Frame, TerrainImage } from '../../../../play/frames.js';
 import type { Diverged, Footage, ReelRequest } from '../../../../workers/viewer/protocol.js';
 import { call, withQuery } from '../../api.js';
 
-/** Frames behind the tick, which make the trails. */
+/** This many frames before the tick make the trails. */
 export const TRAIL_FRAMES = 16;
 const TRAIL_SECONDS = 4;
 const FRAMES_AHEAD = 48;
 
-/** Of standing still, before a rough frame is asked for exactly, which may take a whole replay. */
+/** An exact frame may cost a whole replay, so it is fetched only after this long at rest. */
 const EXACT_DELAY_MS = 400;
 
 export const viewPath = (id: string, rest = '') => `/view/${encodeURIComponent(id)}${rest}`;
 
 export class FrameBuffer {
-  /** In tick order, with no gap wider than the stride that they were fetched at. */
+  /** The frames are in tick order, with no gap wider than the stride they were fetched at. */
   frames: Frame[] = [];
   terrains: Record<string, TerrainImage> = {};
   problem: string | undefined;
@@ -34,7 +34,7 @@ export class FrameBuffer {
     this.trailStride = Math.max(1, Math.round((ticksPerSecond * TRAIL_SECONDS) / TRAIL_FRAMES));
   }
 
-  /** The index of the last frame at or before a tick, or else of the first that can be shown. */
+  /** Finds the last frame at or before a tick, or else the first that can be shown. */
   indexAt(tick: number): number {
     return Math.max(
       0,
@@ -55,7 +55,7 @@ export class FrameBuffer {
     return this.frames[this.indexAt(tick)]?.tick === Math.min(tick, this.lastTick);
   }
 
-  /** Fetches what is missing for this tick: with a `stride`, for playing on from it. */
+  /** Fetches what is missing for a tick, and with a `stride`, for playing on from it. */
   prefetch(asked: number, stride?: number): void {
     this.cancel();
     if (this.busy || this.error) return;
@@ -83,7 +83,7 @@ export class FrameBuffer {
       this.timer = setTimeout(() => void this.fetchExact(tick), EXACT_DELAY_MS);
   }
 
-  /** Drops what it meant to fetch later. */
+  /** Cancels the delayed fetch of an exact frame. */
   cancel(): void {
     clearTimeout(this.timer);
   }
@@ -105,7 +105,7 @@ export class FrameBuffer {
     this.onChange();
   }
 
-  /** It does not hold up other frames. */
+  /** This fetch does not set `busy`, so other frames need not wait for it. */
   private async fetchExact(tick: number): Promise<void> {
     this.fetchingExact = true;
     await this.load({ from: tick, count: 1, exact: true }, ([exact]) =>

@@ -41,7 +41,6 @@ export function RunHead({ run }: { run: RunRecord }) {
   );
 }
 
-/** A reason's first line, and under it a fault's site and stack. */
 export function Reason({ tone, reason, fault }: { tone: string; reason: string; fault?: Fault }) {
   const [first, ...stack] = reason.split('\n');
   return (

@@ -1,4 +1,4 @@
-// The ticks worth going to.
+// A marker is a tick worth going to.
 
 import type { GameEvent, RunRecord } from '../../../../formats/run-record.js';
 import type { AnalyzeResult } from '../../../../jobs/analyze/analyze.js';
@@ -14,7 +14,7 @@ export interface Marker {
   tick: number;
   label: string;
   finding?: Finding & { trusted?: boolean };
-  /** Of the one who died. */
+  /** A death names the agent that died. */
   agentName?: string;
 }
 

@@ -6,11 +6,10 @@ import { Card } from '../../components/layout.js';
 import type { OpenRun } from './use-open-run.js';
 import type { Playback } from './use-playback.js';
 
-/** The cursor lies over the chart, so that it moves with no redraw. panels.css has these too. */
+/** panels.css repeats these margins, to lay the cursor over the chart with no redraw. */
 const MARGINS = { marginLeft: 40, marginRight: 12, marginTop: 8, marginBottom: 20 };
 const COLORS = ['var(--accent)', 'var(--warn)'];
 
-/** Each metric over time, of one run or two, with its value at the player's tick. */
 export function Metrics({ openRuns, playback }: { openRuns: OpenRun[]; playback: Playback }) {
   const { tick, lastTick, ticksPerSecond } = playback;
   const all = openRuns.map(({ overview }) => overview.metrics);
@@ -89,7 +88,7 @@ const compact = new Intl.NumberFormat('en', { notation: 'compact', maximumSignif
 
 const SUMMARY = ['last', 'min', 'mean', 'max'] as const;
 
-/** For a run that is not being played. */
+/** The table replaces the charts for a run that is not open. */
 export function MetricsTable({ run }: { run: RunRecord }) {
   const metrics = Object.entries(run.metrics);
   if (metrics.length === 0) return null;

@@ -1,4 +1,3 @@
-// A run or a dropped snapshot: its world at any tick, and its post-mortem.
 import './run.css';
 import './playback-controls.css';
 import './panels.css';
@@ -49,9 +48,9 @@ function RunView({ id, run, query }: Pick<Address, 'id' | 'query'> & { run?: Run
   const opening = useOpenRun(id);
   const openRun = opening.data;
   const openRuns = useMemo(() => (openRun ? [openRun] : []), [openRun]);
-  // What went wrong is at the end.
+  // A failed run opens at its end, where it went wrong.
   const playback = usePlayback(openRuns, query, run?.verdict === 'success' ? 0 : Infinity);
-  // Meeting these again costs a whole timeout, or all the memory.
+  // Replaying these faults costs a whole timeout, or all the memory.
   const [checking, setChecking] = useState(!['hang', 'memory'].includes(run?.fault?.kind ?? ''));
   const analysis = useApi<AnalyzeReply>(
     checking ? `/analyze/${encodeURIComponent(id)}` : undefined,
@@ -63,7 +62,7 @@ function RunView({ id, run, query }: Pick<Address, 'id' | 'query'> & { run?: Run
   );
   const choose = ({ tick, finding, agentName }: Pick<Marker, 'tick' | 'finding' | 'agentName'>) => {
     playback.goTo(tick);
-    // A copy, so that choosing it again aims the camera again.
+    // The finding is copied, so that choosing it again aims the camera again.
     if (finding) setFocus({ mode: 'free', finding: { ...finding }, selected: finding.agents[0] });
     else if (agentName) setFocus({ mode: 'follow', agentName });
     document.querySelector('.world-panel')?.scrollIntoView({ block: 'nearest' });

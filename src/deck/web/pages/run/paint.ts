@@ -1,10 +1,10 @@
-// Draws one zone on a canvas. The stage is dark in both themes, since a game brings its own colours.
+// The canvas is dark in both themes, since a game brings its own colours.
 import type { Agent } from '../../../../game/contract.js';
 import type { Tile } from '../../../../motion/finding.js';
 import type { TerrainImage } from '../../../../play/frames.js';
 import { MAX_STEP_TILES, type Point, type Scene } from './scene.js';
 
-/** The tile at the canvas's middle, and pixels to a tile. */
+/** The point is at the canvas's middle, and `scale` is in pixels to a tile. */
 export interface Camera extends Point {
   scale: number;
 }
@@ -16,9 +16,7 @@ export interface ZoneDrawing {
   heat: [x: number, y: number, count: number][] | undefined;
   trails: boolean;
   selected: Agent['id'] | undefined;
-  /** The tiles of the finding that was chosen. */
   findingTiles: Tile[];
-  /** Its agents. */
   findingAgents: Agent['id'][];
   colorOf(agent: Agent): string;
 }
@@ -44,7 +42,7 @@ export function teamColors(known: string[]): (agent: Pick<Agent, 'team'>) => str
   };
 }
 
-/** In the order of `kinds`: the game's own where that is a colour, and otherwise one of ours. */
+/** Returns a colour for each of `kinds`: the game's own if it is valid, or else one of ours. */
 export function tileColors({ kinds, blocked, colors }: TerrainImage): string[] {
   const open = kinds.filter((kind) => !blocked.includes(kind)).sort();
   return kinds.map((kind) => {
@@ -58,7 +56,7 @@ export function tileColors({ kinds, blocked, colors }: TerrainImage): string[] {
 
 const bitmaps = new WeakMap<TerrainImage, OffscreenCanvas>();
 
-/** One pixel to a tile. */
+/** The bitmap has one pixel for each tile. */
 function bitmapOf(terrain: TerrainImage): OffscreenCanvas {
   const known = bitmaps.get(terrain);
   if (known) return known;

@@ -1,4 +1,3 @@
-// Events, state, log and record, one at a time.
 import { useMemo, useState } from 'preact/hooks';
 import type { RunRecord } from '../../../../formats/run-record.js';
 import { duration, shorten } from '../../../../render/format-value.js';
@@ -12,10 +11,10 @@ import type { Playback } from './use-playback.js';
 
 interface PanelsProps {
   run: RunRecord | undefined;
-  /** With none, the record is all that there is. */
+  /** Without an open run, the panels show only the record. */
   openRun: OpenRun | undefined;
   playback: Playback;
-  /** False where the theatre shows it, or nothing can. */
+  /** It is false where the world panel shows the state, or where there is none to show. */
   withState: boolean;
 }
 

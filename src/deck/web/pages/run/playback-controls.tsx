@@ -47,7 +47,7 @@ export function useKeys(actions: Record<string, (event: KeyboardEvent) => void>)
 interface PlaybackControlsProps {
   openRuns: OpenRun[];
   playback: Playback;
-  /** In tick order. */
+  /** The markers are in tick order. */
   markers: Marker[];
   onChoose(marker: Marker): void;
 }

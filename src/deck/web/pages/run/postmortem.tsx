@@ -1,5 +1,3 @@
-// Whether it replays, who is stuck, and how it came to its end.
-
 import { useMemo } from 'preact/hooks';
 import type { Warning } from '../../../../errors.js';
 import type { RunRecord } from '../../../../formats/run-record.js';
@@ -20,12 +18,12 @@ export type AnalyzeReply = AnalyzeResult & { warnings: Warning[] };
 
 interface PostmortemProps {
   run: RunRecord | undefined;
-  /** None for what cannot be replayed. */
+  /** There is no analysis of a run that cannot be replayed. */
   analysis: Loaded<AnalyzeReply> | undefined;
   markers: Marker[];
-  /** While the replay waits to be asked for. */
+  /** It is set while the replay waits for the user to ask for it. */
   onCheck: (() => void) | undefined;
-  /** None while there is no world to go to. */
+  /** It is undefined while there is no world to go to. */
   onChoose: ((marker: Marker) => void) | undefined;
 }
 

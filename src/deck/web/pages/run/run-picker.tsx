@@ -1,5 +1,3 @@
-// Chooses the run to put beside another.
-
 import type { RunRecord } from '../../../../formats/run-record.js';
 import type { History } from '../../../../jobs/history/history.js';
 import { differenceCells } from '../../../../render/difference-wording.js';
@@ -72,7 +70,7 @@ function OtherRuns({ run }: { run: RunRecord }) {
     withQuery('/history', { kind: 'runs', scenario, limit: SEARCHED }),
   );
   const table = ({ runs }: History) => {
-    // Runs on different seeds part at once, which says little.
+    // Runs on different seeds diverge at once, which says little, so they come last.
     const others = runs
       .filter((other) => other.id !== id && !other.imported && other.game === run.game)
       .toSorted((a, b) => Number(b.seed === seed) - Number(a.seed === seed));

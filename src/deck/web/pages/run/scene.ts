@@ -1,4 +1,4 @@
-// Where things are at one moment, between two frames.
+// A scene places the agents at a tick that may fall between two frames.
 import type { Agent } from '../../../../game/contract.js';
 import type { Frame } from '../../../../play/frames.js';
 import { type FrameBuffer, TRAIL_FRAMES } from './frame-buffer.js';
@@ -10,13 +10,13 @@ export interface Point {
 
 export interface Scene {
   frame: Frame | undefined;
-  /** At the middle of their tiles, and apart where they share one. */
+  /** Agents stand at the middle of their tiles, and apart where they share one. */
   agents: Agent[];
-  /** Earlier frames' agents, oldest first. */
+  /** The trails are drawn from these earlier frames' agents, oldest first. */
   past: Agent[][];
 }
 
-/** Further than this between two frames is a jump, and is not drawn as a way. */
+/** A longer move between two frames is a jump, and is neither animated nor given a trail. */
 export const MAX_STEP_TILES = 12;
 
 const placed = new WeakMap<Frame, Agent[]>();

@@ -1,5 +1,3 @@
-// The run from end to end: its moments, its status as a band of colours, and the thumb.
-
 import { useMemo } from 'preact/hooks';
 import { stateColor } from '../../components/labels.js';
 import { type Marker, SYMBOLS, timeOf } from './markers.js';
@@ -9,12 +7,12 @@ import type { Playback } from './use-playback.js';
 interface ScrubberProps {
   openRuns: OpenRun[];
   playback: Playback;
-  /** In tick order. */
+  /** The markers are in tick order. */
   markers: Marker[];
   onChoose(marker: Marker): void;
 }
 
-/** Marks of one kind that are closer than this share of the run become one. */
+/** Markers of one kind merge if they are closer than this share of the run. */
 const MERGE_SHARE = 0.025;
 const LISTED = 6;
 
@@ -65,7 +63,7 @@ export function Scrubber({ openRuns, playback, markers, onChoose }: ScrubberProp
               title={lines.join('\n')}
               aria-label={lines.join('. ')}
               style={{ left: share(first.tick) }}
-              // Each click on a group goes to its next.
+              // Each click on a group goes to its next marker.
               onClick={() => onChoose(group.find((one) => one.tick > tick) ?? first)}
             >
               {SYMBOLS[first.kind]}

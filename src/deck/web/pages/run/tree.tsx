@@ -1,4 +1,4 @@
-// An encoded value as a tree, of which only the open branches are drawn.
+// The tree draws only its open branches, since a state may be huge.
 import { useEffect, useMemo, useRef, useState } from 'preact/hooks';
 import { messageOf } from '../../../../errors.js';
 import { formatValue } from '../../../../render/difference-wording.js';
@@ -24,7 +24,7 @@ const PLAYING_PAUSE_MS = 200;
 /** `size` is set where `entries` holds only the first of them. */
 type Branch = { kind: string; entries: [string, Json][]; size?: number };
 
-/** Nothing for a value that has no parts. */
+/** Returns undefined for a value that has no parts. */
 function open(value: Json | undefined, shown = PAGE): Branch | undefined {
   const [rest, fields] = splitPrivate(value ?? null);
   const branch = openPublic(rest, shown);
@@ -62,9 +62,9 @@ function openPacked(tag: TypedArrayTag, packed: Packed, shown: number): Branch {
 
 interface TreeProps {
   value: Json;
-  /** What differs from this is marked. With none, nothing is. */
+  /** Whatever differs from this value is marked. */
   other?: Json;
-  /** How many levels start open, where they are small. */
+  /** This many levels start open, where they are small. */
   depth?: number;
 }
 
@@ -140,7 +140,7 @@ interface StateAtTick {
   state: Json;
 }
 
-/** The state at the player's tick, and the one that was shown before it. One request at a time. */
+/** Fetches the state at the current tick, one request at a time, and keeps the one before. */
 export function useStateAt(buffer: FrameBuffer | undefined, playback: Playback) {
   const tick = Math.min(Math.floor(playback.tick), buffer?.lastTick ?? 0);
   const [found, setFound] = useState<{ now?: StateAtTick; before?: StateAtTick; error?: string }>(
@@ -171,7 +171,7 @@ export function useStateAt(buffer: FrameBuffer | undefined, playback: Playback) 
 
 interface StateViewProps {
   seen: ReturnType<typeof useStateAt>;
-  /** The other run's state. Default: the one that was shown before. */
+  /** The state is compared with this one, or else with the one that was shown before. */
   beside?: StateAtTick;
   depth?: number;
 }

@@ -1,4 +1,3 @@
-// Opens a run or a snapshot for the theatre.
 import { useEffect, useMemo } from 'preact/hooks';
 import type { Viewed } from '../../../../jobs/viewer/viewer.js';
 import type { Overview } from '../../../../workers/viewer/protocol.js';
@@ -36,7 +35,7 @@ export function useOpenRun(id: string): OpenRunState {
   return { id, viewed, data, error, reload };
 }
 
-/** What stands in the theatre's place until a run is open, or if it cannot be. */
+/** Replaces the world panel until a run is open, or if it cannot be opened. */
 export function OpenRunPlaceholder({
   opening: { id, viewed, error, reload },
 }: {

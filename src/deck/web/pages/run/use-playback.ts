@@ -1,4 +1,4 @@
-// The clock that one or two films are shown by.
+// A playback is the one clock of one or two open runs.
 import { useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { type Address, noteInAddress } from '../../address.js';
 import type { OpenRun } from './use-open-run.js';
@@ -7,22 +7,22 @@ export const SPEEDS = [0.25, 0.5, 1, 2, 4, 8, 16, 32, 64, 128, 256];
 const FRAMES_PER_SECOND = 24;
 
 export interface Playback {
-  /** It has a fraction while playing, so that agents glide. */
+  /** The tick has a fraction while playing, so that agents move smoothly. */
   tick: number;
   lastTick: number;
-  /** Null for a turn-based game. */
+  /** The rate is null for a turn-based game. */
   ticksPerSecond: number | null;
   playing: boolean;
   speed: number;
   seek(tick: number): void;
-  /** Pauses, too. So does `step`. */
+  /** `goTo` and `step` also pause. */
   goTo(tick: number): void;
   step(ticks: number): void;
   toggle(): void;
   setSpeed(speed: number): void;
 }
 
-/** It starts at the address's tick, or else at `defaultTick`. With no screens, it waits. */
+/** Playback starts at the address's tick, or else at `defaultTick`, once a run is open. */
 export function usePlayback(
   openRuns: OpenRun[],
   query: Address['query'],

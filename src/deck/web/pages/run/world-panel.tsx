@@ -1,5 +1,3 @@
-// The world of one run, or of two side by side, with its controls.
-
 import type { ComponentChildren } from 'preact';
 import { useMemo, useState } from 'preact/hooks';
 import { stateColor } from '../../components/labels.js';
@@ -19,7 +17,7 @@ export type { Focus };
 
 interface WorldPanelProps {
   openRuns: OpenRun[];
-  /** One for each screen, where there are two. */
+  /** Titles are given only where two runs are side by side. */
   titles?: ComponentChildren[];
   playback: Playback;
   markers: Marker[];
@@ -33,10 +31,10 @@ const MODES: [CameraMode, string][] = [
   ['follow', 'Follow'],
   ['free', 'Free'],
 ];
-/** How long a milestone or a death stays written over the world, as it plays. */
+/** A milestone or a death stays written over the world for this long during playback. */
 const CAPTION_SECONDS = 2;
 
-/** Otherwise its state takes the world's place. */
+/** A run with no world to draw shows its state instead. */
 export const drawsWorld = ({ viewed }: OpenRun) => viewed.hasAgents || viewed.hasTerrain;
 
 export function WorldPanel(props: WorldPanelProps) {

@@ -1,4 +1,4 @@
-// One run's zones at one moment. The zone that is looked at is the large one.
+// The zone in focus is drawn large, and the others small.
 import type { Agent } from '../../../../game/contract.js';
 import type { Finding } from '../../../../motion/finding.js';
 import type { TerrainImage } from '../../../../play/frames.js';
@@ -9,11 +9,11 @@ import type { Scene } from './scene.js';
 import type { OpenRun } from './use-open-run.js';
 import { type CameraMode, ZoneCanvas } from './zone-canvas.js';
 
-/** What the viewer has chosen to look at. */
+/** The focus is what the user has chosen to look at. */
 export interface Focus {
   mode: CameraMode;
   selected?: Agent['id'];
-  /** Stands for `selected`, where an event gives only a name. */
+  /** The name stands in for `selected` where an event gives no id. */
   agentName?: string;
   finding?: Finding;
   zone?: string;
@@ -85,7 +85,6 @@ export function World({ openRun, scene, layers, colorOf, focus, onFocus }: World
 
 const KEYED_KINDS = 12;
 
-/** Which colour is which kind of tile, in the large zone. */
 function TileKey({ terrain }: { terrain: TerrainImage | undefined }) {
   if (!terrain) return null;
   const colors = tileColors(terrain);

@@ -11,9 +11,9 @@ interface ZoneCanvasProps {
   drawing: ZoneDrawing;
   mode: CameraMode;
   large: boolean;
-  /** Whenever this changes, the camera goes to the picture's marked tiles. */
+  /** Whenever this changes, the camera goes to the finding's tiles. */
   aim: object | undefined;
-  /** Where there are other zones. */
+  /** It is set only where there are other zones. */
   onEnlarge: (() => void) | undefined;
   onMode(mode: CameraMode): void;
   onSelect(id: Agent['id'] | undefined): void;
@@ -27,7 +27,6 @@ const PAN_KEYS: Record<string, Point> = {
 };
 const ZOOM_KEYS: Record<string, number> = { '+': 1.25, '=': 1.25, '-': 0.8 };
 
-/** One zone, which can be dragged, zoomed and clicked. */
 export function ZoneCanvas({
   drawing,
   mode,
