@@ -1,7 +1,7 @@
 // What a load loses, what a state cannot show, and what a game reports beside its state.
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { WorldComparison } from '../src/runtimes/node/doctor/lost-fields.ts';
+import { WorldComparison } from '../src/runtimes/node/doctor/world-comparison.ts';
 import { examine, LOAD, lasting } from './support/doctor.js';
 import { game } from './support/project.js';
 import { check } from './support/seeded.js';

@@ -4,7 +4,7 @@ import { pathToFileURL } from 'node:url';
 import { promisify } from 'node:util';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { isExact, mergeSort, moveLastBit } from '../src/runtimes/node/doctor/nudges.ts';
+import { isExact, mergeSort, moveLastBit } from '../src/runtimes/node/doctor/perturbations.ts';
 import { game, project, REPO, USER_ENV } from './support/project.js';
 import { check } from './support/seeded.js';
 

@@ -1,6 +1,6 @@
 // Which checks ran, and how far into each run.
 import { secondsToTicks } from '../../game/limits.js';
-import type { Subject } from './lab.js';
+import type { Subject } from './trial-runner.js';
 
 /** These follow a run tick by tick. Each is named for what it finds. */
 const TICK_CHECKS = [

@@ -4,10 +4,10 @@ import { OBSERVERS } from '../../runtimes/node/doctor/exam.js';
 import type { Difference } from '../../state/diff.js';
 import type { Json } from '../../state/json.js';
 import { advise } from './advice.js';
-import { findBuiltInState, findChance } from './chance.js';
-import type { Suspicion } from './checks.js';
+import { findBuiltInState, findChance } from './reclassify.js';
+import type { Suspicion } from './fault-checks.js';
 import { failureOf } from './failure.js';
-import { type Lab, OutOfTime, type Trial } from './lab.js';
+import { type Lab, OutOfTime, type Trial } from './trial-runner.js';
 import { locate, type Place, partingSpan, type Span } from './locate.js';
 
 export interface Diagnosis {

@@ -7,15 +7,15 @@ import { type Job, type JobOptions, runJob } from '../../schedule/job.js';
 import type { WorkerClient } from '../../workers/worker-client.js';
 import { spellWord, splitScenarios } from '../scenarios.js';
 import { requestOf } from '../start.js';
-import { BrowserCheck } from './browser.js';
+import { BrowserCheck } from './browser-check.js';
 import type { BrowserResult } from './browser-result.js';
 import type { CheckCoverage, RunCoverage } from './coverage.js';
 import type { Diagnosis } from './diagnose.js';
-import { Examiner } from './examiner.js';
+import { Examiner } from './seed-checker.js';
 import { checkMenus } from './failure.js';
 import type { CheckpointCost, Note } from './hook-notes.js';
 import type { Isolation } from './isolation.js';
-import { Lab } from './lab.js';
+import { Lab } from './trial-runner.js';
 
 export interface DoctorOptions extends JobOptions, Omit<Request, 'concurrent'> {
   /** The sample of scattered seeds. With no `seed` either, one is rolled. */

@@ -3,7 +3,7 @@ import { RunbackError } from '../../errors.js';
 import type { Fault } from '../../formats/run-record.js';
 import type { WorkerClient } from '../../workers/worker-client.js';
 import type { Diagnosis } from './diagnose.js';
-import type { Result } from './lab.js';
+import type { Result } from './trial-runner.js';
 
 /** An error in these is the game's own. In any other hook, it is the adapter's. */
 const PLAYING_HOOKS = ['create', 'bot', 'tick', 'background', 'module'];

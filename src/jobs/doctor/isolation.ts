@@ -6,7 +6,7 @@ import { essenceOf } from '../../schedule/checked-batch.js';
 import type { Job } from '../../schedule/job.js';
 import { hash } from '../../state/hash.js';
 import type { WorkerClient } from '../../workers/worker-client.js';
-import type { Patient, Suspicion } from './checks.js';
+import type { Patient, Suspicion } from './fault-checks.js';
 import {
   GRACE_MS,
   type Lab,
@@ -15,7 +15,7 @@ import {
   type Trial,
   unlessOutOfTime,
   wasStopped,
-} from './lab.js';
+} from './trial-runner.js';
 import { partingSpan } from './locate.js';
 
 export interface Isolation {

@@ -5,7 +5,7 @@ import { loggedInputs } from '../../play/input-source.js';
 import { comparable } from '../../play/reported.js';
 import { type Difference, diff } from '../../state/diff.js';
 import { hash } from '../../state/hash.js';
-import { type Lab, type Result, type Trial, wasStopped } from './lab.js';
+import { type Lab, type Result, type Trial, wasStopped } from './trial-runner.js';
 
 /** They agree at `from` - 1, as far as is known, and not at `to`. */
 export type Span = [from: number, to: number];

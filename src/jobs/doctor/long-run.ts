@@ -1,20 +1,20 @@
 // Follows one long run to its end. The usual checks play a seed some 15 times, one after another.
 // These play it once, and then about four times over, on both workers at once.
 import { OBSERVERS, waysToNudge } from '../../runtimes/node/doctor/exam.js';
-import { singleLoad } from './check-load.js';
+import { singleLoad } from './load-check.js';
 import {
   observerChangesWorld,
   type Patient,
   type Suspicion,
   suspect,
   unwatched,
-} from './checks.js';
+} from './fault-checks.js';
 import type { CheckName } from './coverage.js';
-import type { Findings } from './findings.js';
-import { GRACE_MS, type Result, type Trial, unlessOutOfTime, wasStopped } from './lab.js';
+import type { Findings } from './check-context.js';
+import { GRACE_MS, type Result, type Trial, unlessOutOfTime, wasStopped } from './trial-runner.js';
 import { partingSpan, type Span } from './locate.js';
-import { stride } from './pace.js';
-import { findWarnings, NUDGES } from './warnings.js';
+import { stride } from './budget.js';
+import { findWarnings, NUDGES } from './warning-checks.js';
 
 /** The first play leaves time to replay it and to load along it, if it ends. */
 const FIRST_PLAY_SHARE = 0.44;

@@ -4,7 +4,7 @@ import { MAX_SEED } from '../../game/words.js';
 import type { Json } from '../../state/json.js';
 import { advise } from './advice.js';
 import type { Diagnosis } from './diagnose.js';
-import type { Lab, Subject } from './lab.js';
+import type { Lab, Subject } from './trial-runner.js';
 
 /** By this tick a game has made its first draws, and its generator has left the seed behind. */
 const START_TICKS = 3;

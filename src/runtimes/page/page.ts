@@ -16,7 +16,7 @@ import {
   type GlobOptions,
   readGlob,
 } from '../node/bundle-host.js';
-import { examine } from '../node/doctor/examine.js';
+import { examine } from '../node/doctor/observers.js';
 import type { HookHost } from '../node/hook-session.js';
 import { HookSession } from '../node/hook-session.js';
 import { pageEventLoop } from './event-loop.js';

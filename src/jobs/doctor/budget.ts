@@ -1,5 +1,5 @@
 // How often a play can afford to stop and look.
-import type { Result } from './lab.js';
+import type { Result } from './trial-runner.js';
 
 export interface Pace {
   /** What one play may take. */

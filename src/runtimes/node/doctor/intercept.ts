@@ -2,7 +2,7 @@ import type { Observer } from '../../../play/observer.js';
 import type { HookSession } from '../hook-session.js';
 import type { LoadedGame, ModuleLoader } from '../loaded-game.js';
 import type { Spied, SpySettings } from './exam.js';
-import type { Spies } from './spies.js';
+import type { Spies } from './interceptors.js';
 
 /** Watches the game's calls to the engine, from before its modules are evaluated. */
 export function spy(
@@ -14,7 +14,7 @@ export function spy(
   let world: unknown;
   return {
     async loadModules() {
-      spies = new (await import('./spies.js')).Spies(loaded, settings, seed);
+      spies = new (await import('./interceptors.js')).Spies(loaded, settings, seed);
       await spies.load();
     },
     onEnd(run) {

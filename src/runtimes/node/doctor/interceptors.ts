@@ -6,8 +6,8 @@ import { HOOK } from '../../../play/call-state.js';
 import type { LoadedGame } from '../loaded-game.js';
 import type { Nudge, SpySettings } from './exam.js';
 import { type CallSite, MATH_CALLS, type Nudgeable, type Spied } from './exam.js';
-import { spyOnLocale, spyOnTimeZone } from './locale-spies.js';
-import { type Comparator, isExact, mergeSort, moveLastBit, otherClock } from './nudges.js';
+import { spyOnLocale, spyOnTimeZone } from './locale-interceptors.js';
+import { type Comparator, isExact, mergeSort, moveLastBit, otherClock } from './perturbations.js';
 import { Patches } from './patches.js';
 import { walk } from './world-walk.js';
 

@@ -9,12 +9,12 @@ import {
   waysToNudge,
 } from '../../runtimes/node/doctor/exam.js';
 import { advise } from './advice.js';
-import type { Patient } from './checks.js';
+import type { Patient } from './fault-checks.js';
 import type { CheckName } from './coverage.js';
 import { type Diagnosis, diagnose } from './diagnose.js';
 import { failureOf } from './failure.js';
-import type { Findings } from './findings.js';
-import { type Lab, type Result, type Trial, unlessOutOfTime } from './lab.js';
+import type { Findings } from './check-context.js';
+import { type Lab, type Result, type Trial, unlessOutOfTime } from './trial-runner.js';
 import { partingSpan } from './locate.js';
 
 export const NUDGES: [Nudgeable, kind: CheckName][] = [

@@ -4,9 +4,9 @@ import type { Job } from '../../schedule/job.js';
 import { PageClient } from '../../workers/page-client.js';
 import type { WorkerClient } from '../../workers/worker-client.js';
 import type { BrowserResult } from './browser-result.js';
-import type { Patient } from './checks.js';
+import type { Patient } from './fault-checks.js';
 import { type Diagnosis, diagnose } from './diagnose.js';
-import { Lab, type Result } from './lab.js';
+import { Lab, type Result } from './trial-runner.js';
 import { partingSpan } from './locate.js';
 
 const KIND = 'browser_differs';

@@ -11,7 +11,7 @@ import type { Json } from '../../../state/json.js';
 import type { HookSession } from '../hook-session.js';
 import { type Exam, type ExamNotes, emptyNotes } from './exam.js';
 import { inspector, OBSERVE } from './inspect.js';
-import { WorldComparison } from './lost-fields.js';
+import { WorldComparison } from './world-comparison.js';
 import { fieldsOf, isContainer, joinPath, walk } from './world-walk.js';
 
 /** A play that has a time limit also stops once its log is this long, so that it fits in memory. */

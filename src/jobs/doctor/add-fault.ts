@@ -1,6 +1,6 @@
 import type { CallSite } from '../../runtimes/node/doctor/exam.js';
 import { advise } from './advice.js';
-import type { Patient } from './checks.js';
+import type { Patient } from './fault-checks.js';
 import type { Diagnosis } from './diagnose.js';
 
 /**
