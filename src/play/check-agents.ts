@@ -58,5 +58,6 @@ function label(value: unknown, index: number, key: string): string | undefined {
 function wrongAgent(value: unknown, path: string, expected: string): ContractError {
   return new ContractError(
     `agents() returned ${describeValue(value)} at ${path}, which must be ${expected}`,
+    path,
   );
 }

@@ -7,7 +7,15 @@ import type { Ignore } from '../state/ignore.js';
 import { copyJson, describeValue, isObject, type Json, ValueError } from '../state/json.js';
 
 /** A hook broke the contract. The message is whole: it needs no error name before it. */
-export class ContractError extends Error {}
+export class ContractError extends Error {
+  /** Where the wrong value lies, if it is only a part of what the hook gave. */
+  readonly path: string | undefined;
+
+  constructor(message: string, path?: string) {
+    super(message);
+    this.path = path;
+  }
+}
 
 export function wrongResult(hook: string, value: unknown, expected: string): ContractError {
   const found = value instanceof Promise ? 'a promise' : describeValue(value);
@@ -61,6 +69,7 @@ function badStatus(key: string, value: unknown): ContractError {
     known.includes(key)
       ? `status() returned ${describeValue(value)} at ${key}, which must be ${STATUS_KEYS[key as keyof Status]}`
       : `status() returned the key "${key}", which is none of ${known.join(', ')}. ${didYouMean(key, known)}`,
+    known.includes(key) ? key : undefined,
   );
 }
 
@@ -71,7 +80,10 @@ export function copyResult(value: unknown, source: string, root: string): Json {
   } catch (error) {
     if (!(error instanceof ValueError)) throw error;
     error.path.unshift(root);
-    throw new ContractError(`${source} ${error.describe()}, which is not JSON. Use plain data`);
+    throw new ContractError(
+      `${source} ${error.describe()}, which is not JSON. Use plain data`,
+      error.path.join('.'),
+    );
   }
 }
 
@@ -100,6 +112,7 @@ export function encodeResult(
     throw new ContractError(
       `${hook}() returned ${error.describe()}, which cannot be stored. ` +
         'Save an id in its place, or list the path in `ignore`',
+      error.path.join('.'),
     );
   }
 }

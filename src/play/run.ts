@@ -37,6 +37,8 @@ export class Run {
   status: Status = {};
   /** Why the run is over, once it is. */
   ending: Ending | undefined;
+  /** What was thrown, if that ended the run. */
+  error: unknown;
   private readonly request: RunRequest;
   private readonly seed: number;
   private readonly inputSource: InputSource;
@@ -250,6 +252,7 @@ export class Run {
   private fail(error: unknown): void {
     const { faults } = this.session;
     const call = { hook: faults.calls.hook, tick: this.tick };
+    if (!this.ending?.fault) this.error = error;
     // Reading a large source map is slow, and is not the game hanging.
     this.beginOwnWork();
     this.end(

@@ -94,6 +94,7 @@ export class TelemetryLog {
       else if (value !== undefined && value !== null) {
         throw new ContractError(
           `metrics() returned ${describeValue(value)} at ${name}, which must be a number or a boolean`,
+          name,
         );
       }
     }
