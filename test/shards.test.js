@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { seedsOf, shareFinder } from '../src/jobs/plan/share.ts';
+import { seedsOf, shardFinder } from '../src/jobs/plan/shard.ts';
 import { expectRefused } from './support/expect.js';
 import { holdFrom, mixed, summaryOf } from './support/held.js';
 import { game, project } from './support/project.js';
@@ -132,7 +132,7 @@ test('every seed belongs to the share that lists it', () => {
       const listed = Array.from({ length: count }, (_, at) =>
         Array(seedsOf({ ...whole, index: at + 1 }).total).fill(at + 1),
       );
-      expect(Array.from({ length: total }, (_, at) => shareFinder(whole)(7 + at))).toEqual(
+      expect(Array.from({ length: total }, (_, at) => shardFinder(whole)(7 + at))).toEqual(
         listed.flat(),
       );
     }

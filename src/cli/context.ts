@@ -1,7 +1,8 @@
 import { openSync, writeFileSync } from 'node:fs';
 import { fileError, messageOf, type Warning } from '../errors.js';
 import { type Commands, printable, programName, shellQuote } from '../render/text.js';
-import type { JobOptions, LiveOptions } from '../schedule/job.js';
+import type { JobOptions } from '../schedule/job.js';
+import type { LiveOptions } from '../schedule/live-registration.js';
 import { tellParent } from './detach.js';
 import { hidePassword } from './password.js';
 import { ProgressDisplay } from './progress.js';

@@ -1,6 +1,7 @@
 // The launcher starts jobs that outlive their request, and remembers how the latest ended.
 import { Interrupted, messageOf, RunbackError, type Warning } from '../errors.js';
-import type { JobOptions, LiveOptions } from '../schedule/job.js';
+import type { JobOptions } from '../schedule/job.js';
+import type { LiveOptions } from '../schedule/live-registration.js';
 import type { Launched } from './launch.js';
 import type { RouteContext } from './routes/context.js';
 

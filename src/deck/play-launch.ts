@@ -7,7 +7,8 @@ import { checkValues, RULES } from '../jobs/option-rules.js';
 import { planStart } from '../jobs/plan/plan-start.js';
 import { start } from '../jobs/start.js';
 import { sweep } from '../jobs/sweep/sweep.js';
-import type { JobOptions, LiveOptions } from '../schedule/job.js';
+import type { JobOptions } from '../schedule/job.js';
+import type { LiveOptions } from '../schedule/live-registration.js';
 import { KINDS, type Kind, type Launch, type TextFlag, takesFlag } from './launch.js';
 
 export const WORDS = z.array(z.string()).max(1000);

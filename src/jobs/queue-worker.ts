@@ -3,8 +3,8 @@ import { availableParallelism, hostname } from 'node:os';
 import { usageError } from '../errors.js';
 import { checkCount, splitWords } from '../game/words.js';
 import { connect } from '../schedule/queue/connection.js';
-import type { Served } from '../schedule/queue/messages.js';
-import { QueueServer } from '../schedule/queue/server.js';
+import type { Served } from '../schedule/queue/protocol.js';
+import { QueueServer } from '../schedule/queue/server/queue-server.js';
 
 export interface WorkerOptions {
   /** `redis://…` or `rediss://…`. */

@@ -11,16 +11,9 @@ import {
 } from '../replay/replay-check.js';
 import { observing, replayRequest } from '../replay/replay-request.js';
 import { keptBuild, needOwnBuild, startWorkerOnToday } from '../schedule/find-build.js';
-import {
-  type DebugOptions,
-  type Job,
-  type JobOptions,
-  type LogOptions,
-  passLog,
-  runJob,
-  userObservers,
-  warnIfNeverPaused,
-} from '../schedule/job.js';
+import { type Job, type JobOptions, runJob } from '../schedule/job.js';
+import type { DebugOptions, LogOptions } from '../schedule/log-and-debug.js';
+import { passLog, userObservers, warnIfNeverPaused } from '../schedule/log-and-debug.js';
 import { readResults } from '../store/results.js';
 import type { PlayedRun } from '../workers/batch-progress.js';
 import type { PlayRequest } from '../workers/protocol.js';

@@ -6,9 +6,11 @@ import { didYouMean, matchName } from '../game/nearest.js';
 import { readLimit } from '../game/request.js';
 import { checkCount, splitWords } from '../game/words.js';
 import { needReplayable, startWorkerOnToday } from '../schedule/find-build.js';
-import { type Job, type JobOptions, type LogOptions, passLog, runJob } from '../schedule/job.js';
+import { type Job, type JobOptions, runJob } from '../schedule/job.js';
+import type { LogOptions } from '../schedule/log-and-debug.js';
+import { passLog } from '../schedule/log-and-debug.js';
 import { chooseConcurrency, playSeeds } from '../schedule/pool.js';
-import { SeedQueue } from '../schedule/seeds.js';
+import { SeedQueue } from '../schedule/seed-queue.js';
 import { readResults } from '../store/results.js';
 import type { Progress } from './plan/plan-start.js';
 

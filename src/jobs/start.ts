@@ -2,17 +2,10 @@ import type { Keep } from '../formats/plan-record.js';
 import type { RunRecord } from '../formats/run-record.js';
 import type { Request } from '../game/request.js';
 import { rollSeed } from '../game/sample.js';
-import {
-  type DebugOptions,
-  type Job,
-  type JobOptions,
-  type LiveOptions,
-  type LogOptions,
-  passLog,
-  runJob,
-  userObservers,
-  warnIfNeverPaused,
-} from '../schedule/job.js';
+import { type Job, type JobOptions, runJob } from '../schedule/job.js';
+import type { LiveOptions } from '../schedule/live-registration.js';
+import type { DebugOptions, LogOptions } from '../schedule/log-and-debug.js';
+import { passLog, userObservers, warnIfNeverPaused } from '../schedule/log-and-debug.js';
 import { newRunId } from '../store/ids.js';
 import type { WorkerClient } from '../workers/worker-client.js';
 

@@ -87,14 +87,14 @@ async function playAgain(
 }
 
 /** All in a record that follows from build, setup and limits. */
-export function essenceOf(record: RunRecord): Json {
+export function deterministicFields(record: RunRecord): Json {
   const { verdict, ticks, reason, stateHash, metrics, events, timeline, pauses } = record;
   const essence = { verdict, ticks, reason, stateHash, metrics, events, timeline, pauses };
   return { ...essence, diagnostics: record.diagnostics } as unknown as Json;
 }
 
 function firstDifference(a: RunRecord, b: RunRecord): string | undefined {
-  return diff(essenceOf(a), essenceOf(b)).differences[0]?.path;
+  return diff(deterministicFields(a), deterministicFields(b)).differences[0]?.path;
 }
 
 function moduleState(seed: number, path: string): Warning {

@@ -17,8 +17,9 @@ import type { PlayedRun } from '../workers/batch-progress.js';
 import type { ObserverSettings } from '../workers/observers.js';
 import { WorkerClient } from '../workers/worker-client.js';
 import { publishCatalogue } from './catalogue-file.js';
+import type { LiveOptions } from './live-registration.js';
 import { LiveRegistration } from './live-registration.js';
-import type { QueueCaller } from './queue/caller.js';
+import type { QueueCaller } from './queue/caller/queue-caller.js';
 
 /** What every job takes. */
 export interface JobOptions extends ProjectOptions {
@@ -27,32 +28,6 @@ export interface JobOptions extends ProjectOptions {
   onWarning?(warning: Warning): void;
   /** Hears that another process has stopped the whole job. */
   onStop?(): void;
-}
-
-/** For jobs that play runs. */
-export interface LogOptions {
-  /** Receives each run's whole log, between `TESTRUN START` and `TESTRUN END`. */
-  onLog?(text: string): void;
-}
-
-/** For jobs whose runs other processes can see and stop. */
-export interface LiveOptions {
-  /** Play at this many times real time. */
-  pace?: number;
-  /** `redis://…`: workers of this queue play the runs. Not for a single run. */
-  queue?: string;
-  /** Receives the ids of what it is about to play, once they can be seen and stopped. */
-  onLive?(ids: string[]): void;
-}
-
-/** For jobs that play a single run. */
-export interface DebugOptions {
-  /** Wait for a debugger before playing, with no hang watchdog. */
-  inspect?: boolean;
-  /** Also pause inside the call of `tick` that gets this tick. */
-  breakAt?: number;
-  /** Receives the address to attach to. */
-  onDebugger?(url: string): void;
 }
 
 /** One command's project, store and workers. */
@@ -97,7 +72,7 @@ export class Job {
 
   /** From now on, pools send their seeds to a queue's workers. It fails if there are none. */
   async useQueue(url: string): Promise<void> {
-    const { QueueCaller } = await import('./queue/caller.js');
+    const { QueueCaller } = await import('./queue/caller/queue-caller.js');
     this.queue = await QueueCaller.open(url, this.warn, this.signal);
     this.registration.workers.add(this.queue);
   }
@@ -237,34 +212,4 @@ export async function runJob<T>(
     await Promise.all([job.close(), job.queue?.close()]);
     job.registration.leave();
   }
-}
-
-export function passLog({ onLog }: LogOptions, { record, log }: PlayedRun): void {
-  const { id, scenario, seed, verdict, ticks } = record;
-  onLog?.(
-    `TESTRUN START ${id} ${scenario} seed=${seed}\n${log ?? ''}` +
-      `TESTRUN END ${id} ${verdict} ticks=${ticks}\n`,
-  );
-}
-
-/** The observers that show one run to the user's log and debugger. */
-export function userObservers({
-  onLog,
-  inspect,
-  breakAt,
-}: LogOptions & DebugOptions): ObserverSettings {
-  return { log: onLog && true, debug: inspect || breakAt !== undefined ? { breakAt } : undefined };
-}
-
-export function warnIfNeverPaused(
-  job: Job,
-  { breakAt }: DebugOptions,
-  { record }: PlayedRun,
-): void {
-  const calls = record.ticks + (record.fault?.hook === 'tick' ? 1 : 0);
-  if (breakAt === undefined || breakAt < calls || record.verdict === 'aborted') return;
-  job.warn({
-    code: 'break_not_reached',
-    message: `The run ended at tick ${record.ticks}, before --break-at ${breakAt}.`,
-  });
 }

@@ -13,6 +13,15 @@ const BEAT_MS = 200;
 /** Two commands that start together each see the other's claim, and both step back. */
 const CLAIM_TRIES = 4;
 
+export interface LiveOptions {
+  /** Play at this many times real time. */
+  pace?: number;
+  /** `redis://…`: workers of this queue play the runs. Not for a single run. */
+  queue?: string;
+  /** Receives the ids of what it is about to play, once they can be seen and stopped. */
+  onLive?(ids: string[]): void;
+}
+
 /** How far a plan is. */
 export type Standing = Pick<LivePlan, 'total' | 'finished' | 'successes' | 'rate' | 'interval'>;
 

@@ -5,7 +5,7 @@ import type { PlayRequest } from '../workers/protocol.js';
 import type { WorkerClient } from '../workers/worker-client.js';
 import { type CheckedBatch, wasAborted } from './checked-batch.js';
 import type { Job } from './job.js';
-import type { SeedSource } from './seeds.js';
+import type { SeedSource } from './seed-queue.js';
 import type { Turns } from './turns.js';
 
 /** Long enough to hide the trip to the parent, short enough for smooth progress. */

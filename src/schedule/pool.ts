@@ -44,7 +44,7 @@ export async function playSeeds(
   work: PoolWork,
 ): Promise<void> {
   if (!job.queue) return new Pool(job, work).play(first);
-  const { QueuePool } = await import('./queue/queue-pool.js');
+  const { QueuePool } = await import('./queue/caller/queue-pool.js');
   const [build, local] =
     first instanceof WorkerClient
       ? [first.build, Promise.resolve(first)]

@@ -9,7 +9,7 @@ import { newComparisonId } from '../../store/ids.js';
 import { type Results, readResults } from '../../store/results.js';
 import { SameRuns } from '../summary/same-runs.js';
 import { thresholdsOf } from './compare.js';
-import { Ledger, type SeedUse } from './evidence.js';
+import { ComparisonTally, type SeedUse } from './comparison-tally.js';
 import { FaultTally } from './fault-tally.js';
 
 export interface ComparePlansOptions extends JobOptions, Partial<Thresholds> {
@@ -49,7 +49,7 @@ function weigh(
   // Different samples share a few seeds by chance, and pairing those would leave out all the rest.
   if (a.sample !== b.sample && 2 * shared.size < Math.min(slotsA.size, slotsB.size)) shared.clear();
   const method = shared.size > 0 ? 'paired' : 'unpaired';
-  const ledger = new Ledger([contenderOf(a), contenderOf(b)], method, thresholds, [
+  const ledger = new ComparisonTally([contenderOf(a), contenderOf(b)], method, thresholds, [
     seedUseOf(results, a),
     seedUseOf(results, b),
   ]);

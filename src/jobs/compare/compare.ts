@@ -3,19 +3,15 @@ import type { Keep } from '../../formats/plan-record.js';
 import { SCHEMA } from '../../formats/run-record.js';
 import type { Request } from '../../game/request.js';
 import { chooseSeeds, type SampleOptions, type SeedChoice } from '../../game/sample.js';
-import {
-  type Job,
-  type JobOptions,
-  type LiveOptions,
-  type LogOptions,
-  runJob,
-} from '../../schedule/job.js';
+import { type Job, type JobOptions, runJob } from '../../schedule/job.js';
+import type { LiveOptions } from '../../schedule/live-registration.js';
+import type { LogOptions } from '../../schedule/log-and-debug.js';
 import { checkTotal, chooseConcurrency } from '../../schedule/pool.js';
 import { hash } from '../../state/hash.js';
 import type { Thresholds } from '../../stats/pairs.js';
 import { DEFAULT_ALPHA } from '../../stats/wilson.js';
 import { newComparisonId } from '../../store/ids.js';
-import { Ledger } from './evidence.js';
+import { ComparisonTally } from './comparison-tally.js';
 import { type ComparisonSet, playComparisons } from './play-comparisons.js';
 import type { PairProgress } from './play-pairs.js';
 import { type BaseOptions, type Matchup, resolveMatchups } from './sides.js';
@@ -106,7 +102,7 @@ function draftComparison(
     ...thresholds,
     tests,
     asked: matchup.asked,
-    ...new Ledger([a, b], method, thresholds).summarize(false),
+    ...new ComparisonTally([a, b], method, thresholds).summarize(false),
     ...(identical && matchup.baseIncomplete && BASE_INCOMPLETE),
     node: process.version,
     ...seeds,

@@ -1,10 +1,11 @@
 // Plays the comparisons of one command, new or resumed, and corrects for their number.
 
 import type { ComparisonRecord, ComparisonVerdict } from '../../formats/comparison-record.js';
-import type { Job, LiveOptions } from '../../schedule/job.js';
+import type { Job } from '../../schedule/job.js';
+import type { LiveOptions } from '../../schedule/live-registration.js';
 import { decideFixed, holm } from '../../stats/fixed.js';
 import type { Interval } from '../../stats/wilson.js';
-import { finalVerdict } from './evidence.js';
+import { finalVerdict } from './comparison-tally.js';
 import { type PairOptions, playPairs } from './play-pairs.js';
 
 /** For several scenarios. */

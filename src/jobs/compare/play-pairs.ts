@@ -5,18 +5,20 @@ import type { ComparedSide, ComparisonRecord } from '../../formats/comparison-re
 import { isFault, type RunRecord } from '../../formats/run-record.js';
 import { type SeedOrder, seedOrder } from '../../game/sample.js';
 import { needOwnBuild } from '../../schedule/find-build.js';
-import { type Job, type LogOptions, passLog } from '../../schedule/job.js';
+import type { Job } from '../../schedule/job.js';
 import type { Standing } from '../../schedule/live-registration.js';
+import type { LogOptions } from '../../schedule/log-and-debug.js';
+import { passLog } from '../../schedule/log-and-debug.js';
 import { playSeeds } from '../../schedule/pool.js';
 import type { PoolWork } from '../../schedule/pool-work.js';
-import { GatedSeeds } from '../../schedule/seeds.js';
+import { GatedSeeds } from '../../schedule/seed-queue.js';
 import { Turns } from '../../schedule/turns.js';
 import { pairsIn } from '../../stats/pairs.js';
 import { decideSequential, pairsSurelyNeeded } from '../../stats/sequential.js';
 import type { Interval } from '../../stats/wilson.js';
 import { readResults } from '../../store/results.js';
 import { SameRuns } from '../summary/same-runs.js';
-import { Ledger } from './evidence.js';
+import { ComparisonTally } from './comparison-tally.js';
 import { ownRuns } from './own-runs.js';
 
 export interface PairProgress {
@@ -73,7 +75,7 @@ class Match {
   private readonly options: PairOptions;
   private readonly order: SeedOrder;
   private readonly lanes: [Lane, Lane];
-  private readonly ledger: Ledger;
+  private readonly ledger: ComparisonTally;
   private readonly warnings: Warning[];
   private readonly over = new AbortController();
   private played = 0;
@@ -93,7 +95,7 @@ class Match {
       this.openLane('A', draft.a, same[0], ofA),
       this.openLane('B', draft.b, same[1], ofB),
     ];
-    this.ledger = new Ledger(
+    this.ledger = new ComparisonTally(
       [this.lanes[0].contender, this.lanes[1].contender],
       draft.method,
       draft,

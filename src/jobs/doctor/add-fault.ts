@@ -1,7 +1,7 @@
 import type { CallSite } from '../../runtimes/node/doctor/exam.js';
 import { advise } from './advice.js';
-import type { Patient } from './fault-checks.js';
 import type { Diagnosis } from './diagnose.js';
+import type { Patient } from './fault-checks.js';
 
 /**
  * Gives an `unseeded` fault its site. Chance cannot be nudged, so this is the call that began last

@@ -4,10 +4,10 @@ import type { Job } from '../../schedule/job.js';
 import { PageClient } from '../../workers/page-client.js';
 import type { WorkerClient } from '../../workers/worker-client.js';
 import type { BrowserResult } from './browser-result.js';
-import type { Patient } from './fault-checks.js';
 import { type Diagnosis, diagnose } from './diagnose.js';
-import { Lab, type Result } from './trial-runner.js';
+import type { Patient } from './fault-checks.js';
 import { partingSpan } from './locate.js';
+import { Lab, type Result } from './trial-runner.js';
 
 const KIND = 'browser_differs';
 /** Of the doctor's time. Each scenario's first seed is played whatever it costs. */

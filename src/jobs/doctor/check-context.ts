@@ -1,13 +1,13 @@
 // What the doctor has learned so far. Checks add to it as they go, since time may run out in any play.
 import type { Nudgeable } from '../../runtimes/node/doctor/exam.js';
-import type { Patient, Suspicion } from './fault-checks.js';
+import { traceChance } from './add-fault.js';
 import type { Coverage } from './coverage.js';
 import { type Diagnosis, diagnose } from './diagnose.js';
+import { diagnoseLoad } from './diagnose-load.js';
 import { failureOf } from './failure.js';
+import type { Patient, Suspicion } from './fault-checks.js';
 import type { HookNotes } from './hook-notes.js';
 import type { Result } from './trial-runner.js';
-import { diagnoseLoad } from './diagnose-load.js';
-import { traceChance } from './add-fault.js';
 
 export class Findings {
   readonly faults: Diagnosis[] = [];

@@ -1,10 +1,10 @@
 // Finds what a load lost, by putting the original's fields back until the plays agree.
 import type { LostField } from '../../runtimes/node/doctor/exam.js';
 import { advise } from './advice.js';
-import type { Suspicion } from './fault-checks.js';
 import { type Diagnosis, diagnose } from './diagnose.js';
-import { type Lab, type Trial, unlessOutOfTime } from './trial-runner.js';
+import type { Suspicion } from './fault-checks.js';
 import { partingSpan, type Span } from './locate.js';
+import { type Lab, type Trial, unlessOutOfTime } from './trial-runner.js';
 
 interface Loss extends Pick<Diagnosis, 'lostIn' | 'pendingTimers' | 'suspects'> {
   /** Putting these back makes the plays agree. */

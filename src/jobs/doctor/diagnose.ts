@@ -4,11 +4,11 @@ import { OBSERVERS } from '../../runtimes/node/doctor/exam.js';
 import type { Difference } from '../../state/diff.js';
 import type { Json } from '../../state/json.js';
 import { advise } from './advice.js';
-import { findBuiltInState, findChance } from './reclassify.js';
-import type { Suspicion } from './fault-checks.js';
 import { failureOf } from './failure.js';
-import { type Lab, OutOfTime, type Trial } from './trial-runner.js';
+import type { Suspicion } from './fault-checks.js';
 import { locate, type Place, partingSpan, type Span } from './locate.js';
+import { findBuiltInState, findChance } from './reclassify.js';
+import { type Lab, OutOfTime, type Trial } from './trial-runner.js';
 
 export interface Diagnosis {
   kind: string;

@@ -11,10 +11,10 @@ import { BrowserCheck } from './browser-check.js';
 import type { BrowserResult } from './browser-result.js';
 import type { CheckCoverage, RunCoverage } from './coverage.js';
 import type { Diagnosis } from './diagnose.js';
-import { Examiner } from './seed-checker.js';
 import { checkMenus } from './failure.js';
 import type { CheckpointCost, Note } from './hook-notes.js';
 import type { Isolation } from './isolation.js';
+import { Examiner } from './seed-checker.js';
 import { Lab } from './trial-runner.js';
 
 export interface DoctorOptions extends JobOptions, Omit<Request, 'concurrent'> {

@@ -1,8 +1,8 @@
 // Each check plays a seed in two ways that a sound game cannot tell apart.
 import { OBSERVERS, type Observer } from '../../runtimes/node/doctor/exam.js';
-import type { Lab, Result, Trial } from './trial-runner.js';
-import { partingSpan } from './locate.js';
 import type { Pace } from './budget.js';
+import { partingSpan } from './locate.js';
+import type { Lab, Result, Trial } from './trial-runner.js';
 
 /** One seed under examination. */
 export interface Patient {

@@ -1,7 +1,7 @@
 // What the doctor has to say of an adapter, short of a fault.
 import type { CallSite, Inspection, OddValues } from '../../runtimes/node/doctor/exam.js';
-import type { Result } from './trial-runner.js';
 import { median } from './budget.js';
+import type { Result } from './trial-runner.js';
 
 export interface Note {
   kind:

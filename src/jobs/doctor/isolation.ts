@@ -2,11 +2,12 @@
 // isolation. That shows a leak which only some seeds cause, and what fresh modules cost.
 import { Interrupted } from '../../errors.js';
 import { MAX_SEED } from '../../game/words.js';
-import { essenceOf } from '../../schedule/checked-batch.js';
+import { deterministicFields } from '../../schedule/checked-batch.js';
 import type { Job } from '../../schedule/job.js';
 import { hash } from '../../state/hash.js';
 import type { WorkerClient } from '../../workers/worker-client.js';
 import type { Patient, Suspicion } from './fault-checks.js';
+import { partingSpan } from './locate.js';
 import {
   GRACE_MS,
   type Lab,
@@ -16,7 +17,6 @@ import {
   unlessOutOfTime,
   wasStopped,
 } from './trial-runner.js';
-import { partingSpan } from './locate.js';
 
 export interface Isolation {
   /** The game has declared `isolate: false`. */
@@ -126,7 +126,7 @@ async function playBatch(lab: Lab, worker: WorkerClient, batch: Trial[], isolate
 }
 
 const essence = (result?: Result) =>
-  result && hash([essenceOf(result.record), { ...result.record.reportedHashes }]);
+  result && hash([deterministicFields(result.record), { ...result.record.reportedHashes }]);
 const timeOf = (result?: Result) => result?.processorMs ?? NaN;
 
 /** The first quarter is left out, since a plan pays only once for its worker to warm up. */

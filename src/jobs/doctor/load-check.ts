@@ -1,10 +1,10 @@
 // Whether a loaded world plays on as the original does.
 import { createRandom } from '../../game/random.js';
 import type { Json } from '../../state/json.js';
-import { type Check, type Patient, type Suspicion, suspect } from './fault-checks.js';
-import type { Result, Trial } from './trial-runner.js';
-import { partingSpan, type Span } from './locate.js';
 import { stride } from './budget.js';
+import { type Check, type Patient, type Suspicion, suspect } from './fault-checks.js';
+import { partingSpan, type Span } from './locate.js';
+import type { Result, Trial } from './trial-runner.js';
 
 const KIND = 'save_incomplete';
 /** On fresh modules, each played to the run's end. */

@@ -1,7 +1,9 @@
 // Follows one long run to its end. The usual checks play a seed some 15 times, one after another.
 // These play it once, and then about four times over, on both workers at once.
 import { OBSERVERS, waysToNudge } from '../../runtimes/node/doctor/exam.js';
-import { singleLoad } from './load-check.js';
+import { stride } from './budget.js';
+import type { Findings } from './check-context.js';
+import type { CheckName } from './coverage.js';
 import {
   observerChangesWorld,
   type Patient,
@@ -9,11 +11,9 @@ import {
   suspect,
   unwatched,
 } from './fault-checks.js';
-import type { CheckName } from './coverage.js';
-import type { Findings } from './check-context.js';
-import { GRACE_MS, type Result, type Trial, unlessOutOfTime, wasStopped } from './trial-runner.js';
+import { singleLoad } from './load-check.js';
 import { partingSpan, type Span } from './locate.js';
-import { stride } from './budget.js';
+import { GRACE_MS, type Result, type Trial, unlessOutOfTime, wasStopped } from './trial-runner.js';
 import { findWarnings, NUDGES } from './warning-checks.js';
 
 /** The first play leaves time to replay it and to load along it, if it ends. */

@@ -1,7 +1,7 @@
 // Tells chance from the causes that look like it.
 import type { Suspicion } from './fault-checks.js';
-import { GRACE_MS, type Lab, type Result, type Trial } from './trial-runner.js';
 import { partingSpan, type Span } from './locate.js';
+import { GRACE_MS, type Lab, type Result, type Trial } from './trial-runner.js';
 
 /** A tie that a coin breaks gets past this many repeats of both plays once in 130,000 times. */
 const REPEATS = 8;

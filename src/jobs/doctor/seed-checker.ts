@@ -5,7 +5,11 @@ import { OBSERVERS } from '../../runtimes/node/doctor/exam.js';
 import type { Job } from '../../schedule/job.js';
 import { advise } from './advice.js';
 import type { BrowserCheck } from './browser-check.js';
-import { saveIncomplete } from './load-check.js';
+import { setPace } from './budget.js';
+import { Findings } from './check-context.js';
+import { type CheckName, Coverage } from './coverage.js';
+import { diagnose } from './diagnose.js';
+import { failureOf } from './failure.js';
 import {
   botChangesWorld,
   type Check,
@@ -14,18 +18,21 @@ import {
   type Patient,
   unseeded,
 } from './fault-checks.js';
-import { type CheckName, Coverage } from './coverage.js';
-import { diagnose } from './diagnose.js';
-import { failureOf } from './failure.js';
-import { Findings } from './check-context.js';
 import { HookNotes } from './hook-notes.js';
 import { type Isolation, testIsolation } from './isolation.js';
-import { type Lab, OutOfTime, type Result, type Subject, type Trial, wasStopped } from './trial-runner.js';
+import { saveIncomplete } from './load-check.js';
 import { checkLongRun } from './long-run.js';
-import { setPace } from './budget.js';
 import { SeedUse } from './seed-use.js';
 import { findSimilarSeeds } from './similar-seeds.js';
 import { shareOut, type TimeShares } from './time-shares.js';
+import {
+  type Lab,
+  OutOfTime,
+  type Result,
+  type Subject,
+  type Trial,
+  wasStopped,
+} from './trial-runner.js';
 import { findWarnings, onceForEachSite } from './warning-checks.js';
 
 /** In order: each may take for granted that those before it passed, or were allowed for. */

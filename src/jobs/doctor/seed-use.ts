@@ -1,9 +1,9 @@
 // Whether a scenario's seeds give more than one run.
 import { hash } from '../../state/hash.js';
-import type { Patient } from './fault-checks.js';
 import type { Diagnosis } from './diagnose.js';
-import { type Result, type Trial, wasStopped } from './trial-runner.js';
+import type { Patient } from './fault-checks.js';
 import { partingSpan } from './locate.js';
+import { type Result, type Trial, wasStopped } from './trial-runner.js';
 
 /** A game that only tosses one coin gives the same run on this many more seeds once in 65,000 times. */
 const OTHER_SEEDS = 16;

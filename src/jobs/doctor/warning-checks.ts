@@ -9,13 +9,13 @@ import {
   waysToNudge,
 } from '../../runtimes/node/doctor/exam.js';
 import { advise } from './advice.js';
-import type { Patient } from './fault-checks.js';
+import type { Findings } from './check-context.js';
 import type { CheckName } from './coverage.js';
 import { type Diagnosis, diagnose } from './diagnose.js';
 import { failureOf } from './failure.js';
-import type { Findings } from './check-context.js';
-import { type Lab, type Result, type Trial, unlessOutOfTime } from './trial-runner.js';
+import type { Patient } from './fault-checks.js';
 import { partingSpan } from './locate.js';
+import { type Lab, type Result, type Trial, unlessOutOfTime } from './trial-runner.js';
 
 export const NUDGES: [Nudgeable, kind: CheckName][] = [
   ['Math.random', 'ambient_random'],

@@ -4,7 +4,7 @@ import type { PlanRecord, Started } from '../../formats/plan-record.js';
 import { cellOf, type SweepRecord } from '../../formats/sweep-record.js';
 import { seedTest } from '../../game/sample.js';
 import type { Results } from '../../store/results.js';
-import { PlanSum } from '../summary/plan-sum.js';
+import { PlanTally } from '../summary/plan-tally.js';
 import { countsOf } from '../summary/tally.js';
 import { missingRecords, type Summed } from './missing-records.js';
 
@@ -33,7 +33,7 @@ export function withTrueState<T extends Started>(entry: T, results: Results): T 
 /** A plan that is running, or was killed, has no summary yet but its records. */
 function upToDate(plan: PlanRecord, results: Results): PlanRecord {
   if (plan.state !== 'running') return plan;
-  const sum = new PlanSum(plan);
+  const sum = new PlanTally(plan);
   // Other shards of its plan may have played into this folder.
   const isOwn = seedTest(plan);
   for (const run of results.runsOf(plan.id)) if (isOwn(run.seed)) sum.add(run);

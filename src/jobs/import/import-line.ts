@@ -3,7 +3,7 @@
 import { badKey } from '../../formats/check-record.js';
 import { type RunRecord, SCHEMA, VERDICTS } from '../../formats/run-record.js';
 import { isObject, type Json } from '../../state/json.js';
-import { fitsItsShard } from '../plan/share.js';
+import { fitsItsShard } from '../plan/shard.js';
 import { fromDungeonClear } from './import-dungeon-clear.js';
 
 const MAX_DEPTH = 200;

@@ -6,8 +6,13 @@ import type { AskedRuns, PlanRecord } from '../../formats/plan-record.js';
 import { type Job, type JobOptions, runJob } from '../../schedule/job.js';
 import { readLines, toText } from '../../store/files.js';
 import { type Results, readResults } from '../../store/results.js';
-import { unlikeShards } from '../plan/shards.js';
-import { type Condition, parseGate, refuseUnreportedNames, unjudged } from '../summary/gates.js';
+import { mismatchedShards } from '../plan/join-shards.js';
+import {
+  type GateCondition,
+  parseGate,
+  refuseUnreportedNames,
+  unjudged,
+} from '../summary/gates.js';
 import { askedBeside } from './asked-runs.js';
 import { isKnownResult, NEWEST_SCHEMA } from './import-dungeon-clear.js';
 import { type BadLine, type Incoming, readLine } from './import-line.js';
@@ -66,7 +71,10 @@ export function importRecords(options: ImportOptions): Promise<ImportResult> {
         ...{ id, state, scenario, total, successes, finished, rate, startedAt },
       }),
     );
-    for (const warning of [...unlikeShards(joined), ...joined.flatMap(({ warnings }) => warnings)])
+    for (const warning of [
+      ...mismatchedShards(joined),
+      ...joined.flatMap(({ warnings }) => warnings),
+    ])
       job.warn(warning);
     const sum = (key: 'added' | 'known' | 'skipped') => files.reduce((n, it) => n + it[key], 0);
     const [added, known, skipped] = [sum('added'), sum('known'), sum('skipped')];
@@ -146,7 +154,7 @@ class Importer {
   }
 
   /** For known runs too, so that an import that was killed before this step is mended by the next. */
-  storePlans(conditions: Condition[]): PlanRecord[] {
+  storePlans(conditions: GateCondition[]): PlanRecord[] {
     if (this.planIds.size === 0) return [];
     const { store } = this.job;
     const gates = unjudged(conditions);

@@ -7,21 +7,17 @@ import { matchName } from '../../game/nearest.js';
 import { checkSeedsFit } from '../../game/sample.js';
 import { checkCount, splitWords } from '../../game/words.js';
 import { needOwnBuild, needReplayable } from '../../schedule/find-build.js';
-import {
-  type Job,
-  type JobOptions,
-  type LiveOptions,
-  type LogOptions,
-  runJob,
-} from '../../schedule/job.js';
+import { type Job, type JobOptions, runJob } from '../../schedule/job.js';
+import type { LiveOptions } from '../../schedule/live-registration.js';
+import type { LogOptions } from '../../schedule/log-and-debug.js';
 import { checkTotal, chooseConcurrency } from '../../schedule/pool.js';
 import { type Results, readResults } from '../../store/results.js';
 import { type ComparisonSet, playComparisons } from '../compare/play-comparisons.js';
 import type { PairProgress } from '../compare/play-pairs.js';
 import { parseGate, refuseUnreportedNames } from '../summary/gates.js';
 import { playSweep } from '../sweep/play-sweep.js';
+import { joinIfAmongOthers, joinShards } from './join-shards.js';
 import { type Progress, playPlans } from './play-plan.js';
-import { joinIfAmongOthers, joinShards } from './shards.js';
 
 interface Counts {
   /** A higher budget: runs of a plan or of each cell, or pairs. */

@@ -5,16 +5,17 @@ import type { Request } from '../../game/request.js';
 import { chooseSeeds, type SampleOptions } from '../../game/sample.js';
 import type { ScanSettings } from '../../motion/scan.js';
 import { MOTION_NAMES, mergeMotion, motionProblem } from '../../motion/settings.js';
-import { type Job, type JobOptions, type LiveOptions, runJob } from '../../schedule/job.js';
+import { type Job, type JobOptions, runJob } from '../../schedule/job.js';
+import type { LiveOptions } from '../../schedule/live-registration.js';
 import { checkTotal, LIKELY_WORKERS } from '../../schedule/pool.js';
 import type { WorkerClient } from '../../workers/worker-client.js';
 import { splitScenarios } from '../scenarios.js';
 import { requestOf } from '../start.js';
 import { parseGate, refuseMetricNames, refuseUnreportedNames } from '../summary/gates.js';
 import { draftPlan, type PlanRequest, type PlanSettings, resolvePlan } from './draft-plan.js';
+import { joinIfAmongOthers } from './join-shards.js';
 import { type PlayOptions, playPlans } from './play-plan.js';
-import { joinIfAmongOthers } from './shards.js';
-import { parseShard, shareOf } from './share.js';
+import { draftShard, parseShard } from './shard.js';
 
 export type { Progress } from './play-plan.js';
 
@@ -77,7 +78,7 @@ export async function planStart(options: PlanOptions): Promise<PlanRecord | Plan
     };
     const drafts = requests
       .map((request) => draftPlan(job, worker, request, settings))
-      .map((plan) => (share ? shareOf(plan, share) : plan));
+      .map((plan) => (share ? draftShard(plan, share) : plan));
     const ids = drafts.map(({ id }) => id);
     const { concurrent, shard } = drafts[0] as PlanRecord;
     await job.goLive(ids, concurrent, options, shard);

@@ -2,17 +2,19 @@
 
 import type { PlanRecord } from '../../formats/plan-record.js';
 import { seedOrder } from '../../game/sample.js';
-import { type Job, type LogOptions, passLog } from '../../schedule/job.js';
+import type { Job } from '../../schedule/job.js';
 import type { Standing } from '../../schedule/live-registration.js';
+import type { LogOptions } from '../../schedule/log-and-debug.js';
+import { passLog } from '../../schedule/log-and-debug.js';
 import { playSeeds } from '../../schedule/pool.js';
 import type { PoolWork } from '../../schedule/pool-work.js';
-import { SeedQueue } from '../../schedule/seeds.js';
+import { SeedQueue } from '../../schedule/seed-queue.js';
 import { wilson } from '../../stats/wilson.js';
 import type { ObserverSettings } from '../../workers/observers.js';
 import type { PlayRequest } from '../../workers/protocol.js';
 import type { WorkerClient } from '../../workers/worker-client.js';
-import { PlanSum } from '../summary/plan-sum.js';
-import { markShard } from './share.js';
+import { PlanTally } from '../summary/plan-tally.js';
+import { markShard } from './shard.js';
 
 /** A gate's metric that this many runs have not reported is probably mistyped. */
 const DOUBT_AFTER_RUNS = 10;
@@ -98,10 +100,10 @@ function requestOf(plan: PlanRecord, observers: ObserverSettings): PlayRequest {
 /** The sum of the plan's finished runs in the store, and the seeds that have none. */
 async function standing(job: Job, plan: PlanRecord, resumed = false) {
   const order = seedOrder(plan);
-  if (!resumed) return { sum: new PlanSum(plan), seeds: new SeedQueue(order, [], 0, plan.total) };
+  if (!resumed) return { sum: new PlanTally(plan), seeds: new SeedQueue(order, [], 0, plan.total) };
   const { readResults } = await import('../../store/results.js');
   return readResults(job.store, (results) => {
-    const sum = new PlanSum(plan);
+    const sum = new PlanTally(plan);
     const finished: number[] = [];
     for (const run of results.runsOf(plan.id)) {
       const position = order.positionOf(run.seed);

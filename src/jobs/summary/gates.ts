@@ -17,13 +17,13 @@ const OPERATORS = {
 const FIELDS = ['last', 'min', 'max', 'mean', 'firstTick'] as const;
 type Field = (typeof FIELDS)[number];
 
-export interface Condition {
+export interface GateCondition {
   expression: string;
   name: string;
   holds(actual: number): boolean;
 }
 
-export function parseGate(typed: string): Condition {
+export function parseGate(typed: string): GateCondition {
   const expression = String(typed).trim();
   const refuse = (why: string) => usageError(`--require "${expression}" is refused. ${why}`);
   const [, before = '', operator = '', after = ''] =
@@ -53,7 +53,7 @@ export function parseGate(typed: string): Condition {
 }
 
 /** For a plan's first line. */
-export function unjudged(conditions: Pick<Condition, 'expression'>[]): Gate[] | undefined {
+export function unjudged(conditions: Pick<GateCondition, 'expression'>[]): Gate[] | undefined {
   const gates = conditions.map(({ expression }) => ({ expression, actual: null, passed: false }));
   return gates.length > 0 ? gates : undefined;
 }
@@ -65,7 +65,7 @@ function readingsOf(name: string): [metric: string, field: Field][] {
   return field ? [whole, [name.slice(0, -field.length - 1), field]] : [whole];
 }
 
-function unknownNames(conditions: Condition[], metrics: string[]): Condition[] {
+function unknownNames(conditions: GateCondition[], metrics: string[]): GateCondition[] {
   return conditions.filter(
     ({ name }) => !isShare(name) && !readingsOf(name).some(([metric]) => metrics.includes(metric)),
   );
@@ -77,7 +77,7 @@ function nearestName(name: string, metrics: string[]): string {
 }
 
 /** For a game with no `metrics` hook, every name is known before any run. */
-export function refuseMetricNames(conditions: Condition[], game: string): void {
+export function refuseMetricNames(conditions: GateCondition[], game: string): void {
   const [unknown] = unknownNames(conditions, []);
   if (!unknown) return;
   throw usageError(
@@ -87,7 +87,7 @@ export function refuseMetricNames(conditions: Condition[], game: string): void {
 }
 
 /** Any run may be the first to report a metric, so only the last one settles that it does not exist. */
-export function refuseUnreportedNames(conditions: Condition[], plans: PlanRecord[]): void {
+export function refuseUnreportedNames(conditions: GateCondition[], plans: PlanRecord[]): void {
   if (plans.some(({ state }) => state !== 'completed')) return;
   // Where every run met a fault, that is the news, and the gate is missed for want of a value.
   if (plans.every(({ verdicts }) => Object.keys(verdicts).every(isFault))) return;
@@ -102,7 +102,7 @@ export function refuseUnreportedNames(conditions: Condition[], plans: PlanRecord
 
 /** Gathers what one plan's gates need from its runs. */
 export class GateTally {
-  private readonly conditions: Condition[];
+  private readonly conditions: GateCondition[];
   private readonly means: { metric: string; field: Field; sum: ExactSum; runs: number }[];
 
   constructor(gates: Gate[]) {

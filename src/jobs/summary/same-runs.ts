@@ -1,5 +1,5 @@
 import type { RunRecord } from '../../formats/run-record.js';
-import { essenceOf } from '../../schedule/checked-batch.js';
+import { deterministicFields } from '../../schedule/checked-batch.js';
 import { hash } from '../../state/hash.js';
 
 /** Whether several seeds gave one and the same run, from its start to its end. */
@@ -13,7 +13,11 @@ export class SameRuns {
     if (!this.allSame || record.verdict === 'aborted') return;
     // A run that left no state says nothing about what its seed did.
     if (record.stateHash === null) this.allSame = false;
-    for (const [at, value] of [hash(essenceOf(record)), record.startHash, inputsHash].entries()) {
+    for (const [at, value] of [
+      hash(deterministicFields(record)),
+      record.startHash,
+      inputsHash,
+    ].entries()) {
       this.first[at] ??= value;
       if (value !== undefined && value !== this.first[at]) this.allSame = false;
     }

@@ -1,6 +1,7 @@
 import type { PlanRecord } from '../../formats/plan-record.js';
 import { cellOf, type SweepRecord } from '../../formats/sweep-record.js';
-import type { Job, LiveOptions } from '../../schedule/job.js';
+import type { Job } from '../../schedule/job.js';
+import type { LiveOptions } from '../../schedule/live-registration.js';
 import type { WorkerClient } from '../../workers/worker-client.js';
 import { type PlayOptions, playPlans } from '../plan/play-plan.js';
 

@@ -29,7 +29,7 @@ export function seedsOf(shard: Shard): { seed: number; total: number } {
 }
 
 /** Gives the index of the share that has a seed. */
-export function shareFinder(whole: Omit<Shard, 'index'>): (seed: number) => number {
+export function shardFinder(whole: Omit<Shard, 'index'>): (seed: number) => number {
   const { positionOf } = seedOrder(whole);
   return (seed) => Math.ceil(((positionOf(seed) + 1) * whole.count) / whole.total);
 }
@@ -43,7 +43,7 @@ function idOf({ build, scenario, options, limits }: RunRecord | PlanRecord, shar
 }
 
 /** The first line of one share of a plan. Every machine works out the same id. */
-export function shareOf(whole: PlanRecord, share: Share): PlanRecord {
+export function draftShard(whole: PlanRecord, share: Share): PlanRecord {
   const { seed, sample, total, milestones, isolate } = whole;
   if (share.count > total) {
     throw usageError(`total=${total} cannot fill ${share.count} shards. Use ${total} or fewer.`);
@@ -68,7 +68,7 @@ export function fitsItsShard(run: RunRecord): boolean {
   const { shard, seed, planId } = run;
   if (!shard) return true;
   const inRange = shard.index >= 1 && shard.index <= shard.count;
-  return inRange && shard.index === shareFinder(shard)(seed) && planId === idOf(run, shard);
+  return inRange && shard.index === shardFinder(shard)(seed) && planId === idOf(run, shard);
 }
 
 /** Adds what a worker cannot know: what the plan's checks found, and the shard of a joined plan's seed. */
@@ -80,7 +80,7 @@ export function markShard(
   const split = shard ?? shards;
   if (!split || (shard && warnings.length === 0)) return runs;
   const { count, seed, sample, total, milestones, scan, isolate } = split;
-  const indexOf = shareFinder(split);
+  const indexOf = shardFinder(split);
   return runs.map((run) => {
     const record: RunRecord = {
       ...run.record,

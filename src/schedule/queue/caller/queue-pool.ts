@@ -1,15 +1,15 @@
 // Plays a pool's seeds through a queue. The caller plays one itself, to learn what a worker's test
 // run must come to. That run is not stored.
 
-import { fileError, Interrupted } from '../../errors.js';
-import type { Build } from '../../formats/build.js';
-import { newRunId } from '../../store/ids.js';
-import type { WorkerClient } from '../../workers/worker-client.js';
-import { checkRepeats } from '../checked-batch.js';
-import type { Job } from '../job.js';
-import { handOver, liveRequest, nextBatchSize, type PoolWork } from '../pool-work.js';
-import type { QueueCaller, Reply } from './caller.js';
-import { playTestRun, testHashOf } from './test-run.js';
+import { fileError, Interrupted } from '../../../errors.js';
+import type { Build } from '../../../formats/build.js';
+import { newRunId } from '../../../store/ids.js';
+import type { WorkerClient } from '../../../workers/worker-client.js';
+import { checkRepeats } from '../../checked-batch.js';
+import type { Job } from '../../job.js';
+import { handOver, liveRequest, nextBatchSize, type PoolWork } from '../../pool-work.js';
+import { playTestRun, testHashOf } from '../test-run.js';
+import type { QueueCaller, Reply } from './queue-caller.js';
 
 /** So that a worker has its next batch at hand while its last is on the way back. */
 const BATCHES_PER_CORE = 2;

@@ -11,7 +11,7 @@ import { Tally } from './tally.js';
 /** These follow from the runs, so an earlier line's are out of date. */
 const OF_THE_RUNS = ['seed_ignored', 'scan_failed', 'short_runs', 'missing_shard'];
 
-export class PlanSum {
+export class PlanTally {
   readonly tally: Tally;
   readonly gates: GateTally;
   private readonly same = new SameRuns();

@@ -1,10 +1,10 @@
 // A worker's end of a queue: it plays whatever batches it is given, and posts back the records.
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Job, Worker } from 'bullmq';
-import { Interrupted, messageOf } from '../../errors.js';
-import type { WorkerClient } from '../../workers/worker-client.js';
-import { type CheckedBatch, playChecked } from '../checked-batch.js';
-import type { Connection } from './connection.js';
+import { Interrupted, messageOf } from '../../../errors.js';
+import type { WorkerClient } from '../../../workers/worker-client.js';
+import { type CheckedBatch, playChecked } from '../../checked-batch.js';
+import type { Connection } from '../connection.js';
 import {
   type Batch,
   encodeMessage,
@@ -17,8 +17,8 @@ import {
   type QueueMessage,
   refusalKey,
   type Served,
-} from './messages.js';
-import { playTestRun, testHashOf } from './test-run.js';
+} from '../protocol.js';
+import { playTestRun, testHashOf } from '../test-run.js';
 import { WorkerCache } from './worker-cache.js';
 
 const BEAT_MS = 1000;

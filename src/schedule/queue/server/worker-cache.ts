@@ -2,9 +2,9 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import type { Build } from '../../formats/build.js';
-import { unpackBuild } from '../../project/build-archive.js';
-import { WorkerClient } from '../../workers/worker-client.js';
+import type { Build } from '../../../formats/build.js';
+import { unpackBuild } from '../../../project/build-archive.js';
+import { WorkerClient } from '../../../workers/worker-client.js';
 
 const MAX_BUILDS = 16;
 

@@ -6,9 +6,9 @@ import { type RunRecord, SCHEMA, type Shard } from '../../formats/run-record.js'
 import type { Job } from '../../schedule/job.js';
 import type { Results } from '../../store/results.js';
 import { unjudged } from '../summary/gates.js';
-import { PlanSum } from '../summary/plan-sum.js';
+import { PlanTally } from '../summary/plan-tally.js';
 import { Tally } from '../summary/tally.js';
-import { seedsOf, shareFinder } from './share.js';
+import { seedsOf, shardFinder } from './shard.js';
 
 const NAMED_SHARDS = 10;
 
@@ -27,7 +27,7 @@ export function joinShards(
     keep: stored?.keep ?? 'failures',
     ...(gates && { gates }),
   };
-  const sum = new PlanSum(first);
+  const sum = new PlanTally(first);
   const shares = Array.from({ length: shard.count }, (_, at) => ({
     index: at + 1,
     ...seedsOf({ ...shard, index: at + 1 }),
@@ -37,7 +37,7 @@ export function joinShards(
   const counts = new Set<number>();
   const found = new Map<string, Warning>();
   const span = { startMs: Infinity, endMs: -Infinity };
-  const indexOf = shareFinder(shard);
+  const indexOf = shardFinder(shard);
   for (const run of results.runsOf(id)) {
     const share = shares[indexOf(run.seed) - 1];
     if (!share) continue;
@@ -124,7 +124,7 @@ function mixedNodes(nodes: Set<string>): Warning[] {
 }
 
 /** Two unfinished plans of one scenario, whose shards fill each other's gaps, were meant as one. */
-export function unlikeShards(joined: PlanRecord[]): Warning[] {
+export function mismatchedShards(joined: PlanRecord[]): Warning[] {
   const lacks = (plan: PlanRecord) => plan.shards?.missing ?? [];
   return joined.flatMap((plan, at) => {
     const other = joined

@@ -48,7 +48,7 @@ export function finalVerdict(
 }
 
 /** Gathers runs in pairs, or else each side's alone. */
-export class Ledger {
+export class ComparisonTally {
   readonly counts: PairCounts = { wins: 0, losses: 0, ties: 0 };
   readonly faults = new FaultTally();
   private readonly contenders: [ComparedSide, ComparedSide];

@@ -2,13 +2,13 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Queue } from 'bullmq';
 import type { Redis } from 'ioredis';
-import { fileError, type Warning } from '../../errors.js';
-import type { Build } from '../../formats/build.js';
-import type { LiveRun } from '../../formats/live-record.js';
-import { digestOf, packBuild } from '../../project/build-archive.js';
-import { newRunId } from '../../store/ids.js';
-import type { PlayedRun } from '../../workers/batch-progress.js';
-import { type Connection, connect, duplicate } from './connection.js';
+import { fileError, type Warning } from '../../../errors.js';
+import type { Build } from '../../../formats/build.js';
+import type { LiveRun } from '../../../formats/live-record.js';
+import { digestOf, packBuild } from '../../../project/build-archive.js';
+import { newRunId } from '../../../store/ids.js';
+import type { PlayedRun } from '../../../workers/batch-progress.js';
+import { type Connection, connect, duplicate } from '../connection.js';
 import {
   type Batch,
   decodeMessage,
@@ -21,7 +21,7 @@ import {
   QUEUE,
   type QueueMessage,
   refusalKey,
-} from './messages.js';
+} from '../protocol.js';
 
 export type Reply = Exclude<QueueMessage, { kind: 'live' }> & { played: PlayedRun[] };
 
