@@ -82,7 +82,7 @@ export class LiveRegistration {
       if (tries === CLAIM_TRIES) throw usageError(refusal);
       await sleep(Math.random() * 40);
     }
-    this.files.bury(ids);
+    this.files.removeDeadEntries(ids);
     this.timer = setInterval(() => this.beat(), BEAT_MS);
   }
 

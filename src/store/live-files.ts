@@ -37,7 +37,7 @@ export type StopTarget = string;
 /** Where a process cannot be looked up, it counts as dead after this long with no beat. */
 const SILENCE_MS = 10_000;
 /** How long a dead command stays in `status`. */
-const MOURNING_MS = 3_600_000;
+const SHOW_DEAD_MS = 3_600_000;
 const WATCHED_FOR_MS = 3000;
 
 /** `undefined` for a process that is gone, or has ended and not been collected. */
@@ -101,7 +101,7 @@ export class LiveFiles {
 
   summarize(): Live {
     const { alive, dead } = this.entries();
-    const mourned = dead.filter(({ beatAt }) => Date.now() - beatAt < MOURNING_MS);
+    const recentlyDead = dead.filter(({ beatAt }) => Date.now() - beatAt < SHOW_DEAD_MS);
     const oldestFirst = <T extends { startedAt: string; id: string }>(items: T[]) =>
       items.sort((a, b) => (a.startedAt + a.id < b.startedAt + b.id ? -1 : 1));
     const cutOff = (plan: LivePlan): LivePlan => ({ ...plan, state: 'interrupted', msLeft: null });
@@ -111,9 +111,9 @@ export class LiveFiles {
       plans: oldestFirst(alive.flatMap(({ plans }) => plans)),
       runs: oldestFirst(alive.flatMap(({ runs }) => runs)),
       interrupted: {
-        plans: oldestFirst(mourned.flatMap(({ plans }) => plans.map(cutOff))),
+        plans: oldestFirst(recentlyDead.flatMap(({ plans }) => plans.map(cutOff))),
         runs: oldestFirst(
-          mourned.flatMap(({ runs }) => runs.filter(({ planId }) => planId === null)),
+          recentlyDead.flatMap(({ runs }) => runs.filter(({ planId }) => planId === null)),
         ),
       },
     };
@@ -131,9 +131,9 @@ export class LiveFiles {
   }
 
   /** Drops the entries of dead commands that are long past, or whose plans go on under another. */
-  bury(resumed: string[]): void {
+  removeDeadEntries(resumed: string[]): void {
     for (const { name, beatAt, ids } of this.entries().dead) {
-      if (Date.now() - beatAt >= MOURNING_MS || ids.some((id) => resumed.includes(id)))
+      if (Date.now() - beatAt >= SHOW_DEAD_MS || ids.some((id) => resumed.includes(id)))
         this.remove(name);
     }
   }
