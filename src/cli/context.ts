@@ -1,13 +1,15 @@
 import { openSync, writeFileSync } from 'node:fs';
 import { fileError, messageOf, type Warning } from '../errors.js';
-import { type Commands, printable, programName, shellQuote } from '../render/text.js';
+import type { PlanRecord } from '../formats/plan-record.js';
+import type { FaultsByRun } from '../jobs/history/faults.js';
+import { shellQuote } from '../render/format-value.js';
+import { type Commands, printable, programName } from '../render/text.js';
 import type { JobOptions } from '../schedule/job.js';
 import type { LiveOptions } from '../schedule/live-registration.js';
-import { tellParent } from './detach.js';
+import { tellParent } from './detach-messages.js';
+import { EXIT, type ExitKind } from './exit-codes.js';
 import { hidePassword } from './password.js';
 import { ProgressDisplay } from './progress.js';
-
-export const EXIT = { done: 0, failed: 1, usage: 2, file: 3, bug: 70, interrupted: 130 } as const;
 
 export interface GlobalFlags {
   game?: string;
@@ -48,6 +50,12 @@ export class CliContext {
     };
   }
 
+  /** Only text needs the faults, and an interrupted plan's text needs them too. */
+  async faultsOf(plans: PlanRecord[]): Promise<FaultsByRun> {
+    const { crashFaults } = await import('../jobs/history/faults.js');
+    return crashFaults({ ...this.job, signal: undefined }, this.flags().json ? [] : plans);
+  }
+
   /** Prints to stderr, clear of the progress bar. */
   note(text: string): void {
     tellParent({ note: text });
@@ -73,7 +81,7 @@ export class CliContext {
     process.exitCode = this.interrupted ? EXIT.interrupted : passed ? EXIT.done : EXIT.failed;
   }
 
-  fail(kind: keyof typeof EXIT, text: string): void {
+  fail(kind: ExitKind, text: string): void {
     const message = hidePassword(text);
     this.progress.stop();
     tellParent({ failure: kind, message });

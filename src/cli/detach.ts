@@ -2,24 +2,8 @@
 import { spawn } from 'node:child_process';
 import { Interrupted, usageError } from '../errors.js';
 import { lines, table } from '../render/text.js';
-import type { CliContext, EXIT } from './context.js';
-
-const DETACHED_ENV = 'RUNBACK_DETACHED';
-
-export type DetachMessage =
-  { note: string } | { ids: string[] } | { failure: keyof typeof EXIT; message: string };
-
-const isDetached = process.env[DETACHED_ENV] === '1' && process.send !== undefined;
-// A game may start a Runback of its own.
-delete process.env[DETACHED_ENV];
-
-/** Does nothing, except in a detached process that is not live yet. */
-export function tellParent(message: DetachMessage): void {
-  if (!isDetached || !process.connected) return;
-  process.send?.(message, () => {
-    if (!('note' in message) && process.connected) process.disconnect?.();
-  });
-}
+import type { CliContext } from './context.js';
+import { DETACHED_ENV, type DetachMessage, isDetached } from './detach-messages.js';
 
 /** Returns true if a background process has taken the command over. */
 export async function detached(

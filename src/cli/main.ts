@@ -28,7 +28,8 @@ import { addStart } from './commands/start.js';
 import { addSweep } from './commands/sweep.js';
 import { addWatch } from './commands/watch.js';
 import { addWorker } from './commands/worker.js';
-import { CliContext, EXIT } from './context.js';
+import { CliContext } from './context.js';
+import { EXIT } from './exit-codes.js';
 import { guardPassword } from './password.js';
 
 const COMMANDS = [

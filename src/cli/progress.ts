@@ -7,6 +7,8 @@ const QUIET_MS = 200;
 /** In a pipe, lines start this far apart, and then grow rarer. */
 const LINE_EVERY_MS = 1000;
 
+type ProgressUnit = 'ticks' | 'runs' | 'pairs' | 'pairs at most' | 's' | '% spent';
+
 /** The display writes to stderr: a bar on a terminal, and plain lines in a pipe. */
 export class ProgressDisplay {
   private bar: SingleBar | undefined;
@@ -21,14 +23,14 @@ export class ProgressDisplay {
     [this.startMs, this.before] = [performance.now(), 0];
   }
 
-  update(done: number, total: number, unit: string, detail = ''): void {
+  update(done: number, total: number, unit: ProgressUnit, detail = ''): void {
     if (this.startMs === undefined) [this.startMs, this.before] = [performance.now(), done];
     const elapsed = performance.now() - this.startMs;
     const left =
       done > this.before && done < total
         ? `${clock(Math.ceil((elapsed * (total - done)) / (done - this.before) / 1000))} left`
         : '';
-    const amount = unit.startsWith('%') ? `${done}${unit}` : `${done}/${total} ${unit}`;
+    const amount = unit === '% spent' ? `${done}${unit}` : `${done}/${total} ${unit}`;
     const text = [amount, detail, left].filter(Boolean).join(', ');
     const isNew = done !== this.state[0];
     this.state = [done, total, text];
@@ -41,6 +43,12 @@ export class ProgressDisplay {
       this.nextLineMs = elapsed + Math.min(30_000, Math.max(LINE_EVERY_MS, elapsed / 4));
     }
   }
+
+  readonly onTicks = ({ tick, ticks }: { tick: number; ticks: number }) =>
+    this.update(tick, ticks, 'ticks');
+
+  readonly onRuns = (runs: { finished: number; total: number; successes: number }) =>
+    this.update(runs.finished, runs.total, 'runs', `${runs.successes} succeeded`);
 
   /** Takes the bar away while `write` prints. */
   interrupt(write: () => void): void {

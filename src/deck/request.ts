@@ -1,9 +1,9 @@
 // Unknown keys are refused, so that no request can name a game, a folder or a file.
 import type { Context } from 'hono';
 import { bodyLimit } from 'hono/body-limit';
+import type { ContentfulStatusCode } from 'hono/utils/http-status';
 import { z } from 'zod';
 import { usageError } from '../errors.js';
-import { sendError } from './refuse.js';
 
 export function limitBody(megabytes: number) {
   return bodyLimit({
@@ -30,3 +30,13 @@ export async function readBody<Shape extends z.ZodRawShape>(context: Context, sh
 }
 
 export const wholeNumber = z.coerce.number().int().min(0);
+
+/** Every error has the shape that the commands give it under `--json`. */
+export function sendError(
+  context: Context,
+  status: ContentfulStatusCode,
+  message: string,
+  kind = 'usage',
+) {
+  return context.json({ error: { kind, message } }, status);
+}

@@ -4,7 +4,7 @@ import { isIP } from 'node:net';
 import type { Context, MiddlewareHandler } from 'hono';
 import { getCookie, setCookie } from 'hono/cookie';
 import { secureHeaders } from 'hono/secure-headers';
-import { sendError } from './refuse.js';
+import { sendError } from './request.js';
 
 export const strictHeaders = secureHeaders({
   contentSecurityPolicy: {

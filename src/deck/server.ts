@@ -12,7 +12,7 @@ import { Interrupted, messageOf, RunbackError, usageError } from '../errors.js';
 import { PACKAGE_DIR } from '../paths.js';
 import { openProject } from '../project/project.js';
 import type { JobOptions } from '../schedule/job.js';
-import { sendError } from './refuse.js';
+import { sendError } from './request.js';
 import type { RouteContext } from './routes/context.js';
 import { ROUTES } from './routes/index.js';
 import { checkSource, strictHeaders, TokenAuth } from './security.js';

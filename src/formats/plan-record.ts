@@ -107,6 +107,12 @@ export function isShare(name: string): boolean {
   return name === 'rate' || VERDICTS.includes(name as Verdict);
 }
 
+export function splitGate(expression: string) {
+  const [, name = '', operator = '', bound = ''] =
+    /^([^<>=!]*)([<>=!]+)(.*)$/s.exec(expression) ?? [];
+  return { name: name.trim(), operator, bound: bound.trim() };
+}
+
 /** What an imported plan was asked to play, by its records or by its own summary. */
 export interface AskedRuns extends Partial<PlanSeeds> {
   total: number;

@@ -5,7 +5,7 @@ import type { AnalyzeFinding, AnalyzeResult } from '../jobs/analyze/analyze.js';
 import { NOT_LOOKED_FOR } from '../motion/finding.js';
 import { describePlace } from './difference-wording.js';
 import { formatFindings, formatMapExcerpt } from './findings-text.js';
-import { clock, count, shorten } from './format-value.js';
+import { clock, count, optionWords, shorten } from './format-value.js';
 import { formatDifferences } from './replay-text.js';
 import {
   bold,
@@ -13,7 +13,6 @@ import {
   green,
   indent,
   lines,
-  optionWords,
   paintVerdict,
   paragraphs,
   red,

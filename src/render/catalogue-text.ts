@@ -1,16 +1,7 @@
 import type { Catalogue, MenuResult } from '../game/catalogue.js';
+import { optionWords, wordValue } from './format-value.js';
 import { describeSchema } from './schema-wording.js';
-import {
-  bold,
-  type Commands,
-  dim,
-  indent,
-  optionWords,
-  paragraphs,
-  section,
-  table,
-  wordValue,
-} from './text.js';
+import { bold, type Commands, dim, indent, paragraphs, section, table } from './text.js';
 
 export function formatCatalogue(catalogue: Catalogue, command: Commands): string {
   const { scenarios, menus, ticksPerSecond } = catalogue;
@@ -22,8 +13,7 @@ export function formatCatalogue(catalogue: Catalogue, command: Commands): string
     section('Options', optionTable(catalogue)),
     only && section('Milestones', only.milestones.join(', ')),
     only && section('Limits', optionWords({ ...only.limits })),
-    menus.length > 0 &&
-      section('Menus', table(menus.map(({ name, option, title }) => [name, `${option}=`, title]))),
+    section('Menus', table(menus.map(({ name, option, title }) => [name, `${option}=`, title]))),
     `Play one: ${command('start', scenarios[0]?.name as string)}`,
   );
 }
@@ -56,7 +46,7 @@ function optionTable({ options, scenarios }: Catalogue): string {
     const fallback = defaults.size > 1 ? dim('by scenario') : [...defaults][0];
     return [name, describeSchema(schema), fallback ?? '', String(schema.description ?? '')];
   });
-  return rows.length === 0 ? '' : table(rows, ['name', 'takes', 'default', '']);
+  return table(rows, ['name', 'takes', 'default', '']);
 }
 
 export function formatMenu({ title, scenario, option, choices }: MenuResult): string {

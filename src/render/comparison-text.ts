@@ -13,7 +13,17 @@ import {
   rateSentence,
   signed,
 } from './comparison-wording.js';
-import { count, decimal, duration, percent, shorten } from './format-value.js';
+import {
+  count,
+  decimal,
+  duration,
+  optionWords,
+  percent,
+  shorten,
+  span,
+  wordValue,
+} from './format-value.js';
+import { formatWarnings } from './plan-text.js';
 import { seedName } from './seed-wording.js';
 import {
   bold,
@@ -21,13 +31,11 @@ import {
   dim,
   green,
   lines,
-  optionWords,
   paintVerdict,
   paragraphs,
   red,
   section,
   table,
-  wordValue,
 } from './text.js';
 
 const SHOWN_FLIPS = 10;
@@ -47,10 +55,7 @@ export function describeComparison(comparison: ComparisonRecord): string {
 
 export function formatComparison(comparison: ComparisonRecord, command: Commands): string {
   const { method, state, pairs, total, a, b, wins, losses } = comparison;
-  const warnings = section(
-    'Warnings',
-    lines(...comparison.warnings.map(({ code, message }) => `${code}: ${message}`)),
-  );
+  const warnings = formatWarnings(comparison);
   if (method === 'identical') {
     return paragraphs(
       lines(bold(leadSentence(comparison)), `A is ${a.label}, and B is ${b.label}.`),
@@ -140,7 +145,7 @@ function faults(comparison: ComparisonRecord, command: Commands): string {
     shorten(reason, 70),
     command(comparison.b.imported ? 'show' : 'replay', run),
   ]);
-  return rows.length === 0 ? '' : section(title, table(rows));
+  return section(title, table(rows));
 }
 
 function rates(comparison: ComparisonRecord): string {
@@ -213,7 +218,7 @@ function shares(
     const [before, after] = [(inA.get(name) ?? 0) / a.finished, (inB.get(name) ?? 0) / b.finished];
     return [paint(name), percent(before), percent(after), points(after - before)];
   });
-  return rows.length === 0 ? '' : section(title, table(rows, ['', 'A', 'B', 'points'], [1, 2, 3]));
+  return section(title, table(rows, ['', 'A', 'B', 'points'], [1, 2, 3]));
 }
 
 function metrics(comparison: ComparisonRecord): string {
@@ -228,7 +233,7 @@ function metrics(comparison: ComparisonRecord): string {
     decimal(a),
     decimal(b),
     signed(difference),
-    ...(tested ? [interval?.map(signed).join(' to ') ?? '', p === null ? '' : pValue(p)] : []),
+    ...(tested ? [interval ? span(interval, signed) : '', p === null ? '' : pValue(p)] : []),
   ]);
   const head = ['', 'A', 'B', 'change', ...(tested ? [`${confidence(alpha)} interval`, 'p'] : [])];
   return section(

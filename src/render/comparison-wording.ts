@@ -2,7 +2,7 @@
 
 import type { ComparisonRecord, Regression, Side } from '../formats/comparison-record.js';
 import { isFault } from '../formats/run-record.js';
-import { count, decimal, optionWords, shorten } from './format-value.js';
+import { count, decimal, optionWords, shorten, span } from './format-value.js';
 import { faultsIn } from './outline/outline.js';
 import { seedName } from './seed-wording.js';
 
@@ -13,12 +13,10 @@ export function points(difference: number): string {
   return (difference > 0 ? '+' : '-') + size.toFixed(size < 0.05 ? 3 : 1);
 }
 
-export const pointsRange = ([low, high]: [number, number]) => `${points(low)} to ${points(high)}`;
-
 export const confidence = (alpha: number) => `${Number((100 - alpha * 100).toFixed(4))}%`;
 
 export function changeRange({ difference, interval }: ComparisonRecord): string {
-  return difference === null || interval === null ? '' : pointsRange(interval);
+  return difference === null || interval === null ? '' : span(interval, points);
 }
 
 export function faultsOfB({ faults, b }: ComparisonRecord): number {

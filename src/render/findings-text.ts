@@ -28,7 +28,7 @@ export function formatFindings(findings: Finding[], windowStart?: number): strin
   const shown = findings.slice(0, SHOWN_FINDINGS);
   const rows = shown.map((finding) => findingCells(finding, windowStart));
   return lines(
-    rows.length > 0 && table(rows, [], [1]),
+    table(rows, [], [1]),
     findings.length > shown.length &&
       dim(`and ${findings.length - shown.length} more: --json has them all`),
   );

@@ -63,3 +63,6 @@ export function optionWords(options: Options): string {
     .map(([name, value]) => `${name}=${wordValue(value)}`)
     .join(' ');
 }
+
+export const span = ([low, high]: [number, number], format = percent) =>
+  `${format(low)} to ${format(high)}`;

@@ -1,3 +1,4 @@
+import type { FaultsByRun } from '../jobs/history/faults.js';
 import type { ImportResult } from '../jobs/import/import.js';
 import { count, percent } from './format-value.js';
 import { formatPlan } from './plan-text.js';
@@ -5,7 +6,7 @@ import { bold, type Commands, dim, lines, paragraphs, section, table } from './t
 
 const SHOWN_PLANS = 20;
 
-export function formatImport(result: ImportResult, command: Commands): string {
+export function formatImport(result: ImportResult, command: Commands, faults: FaultsByRun): string {
   const { added, known, skipped, files, plans, joined } = result;
   const rows = plans
     .filter(({ id }) => !joined.some((it) => it.id === id))
@@ -49,7 +50,7 @@ export function formatImport(result: ImportResult, command: Commands): string {
           older > 0 && dim(`and ${older} older ones`),
         ),
       ),
-    ...joined.map((plan) => formatPlan(plan, command)),
+    ...joined.map((plan) => formatPlan(plan, command, faults)),
     table(steps),
   );
 }

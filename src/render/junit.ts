@@ -10,9 +10,9 @@ import {
   leadSentence,
   rateSentence,
 } from './comparison-wording.js';
-import { count, shorten } from './format-value.js';
+import { count, optionWords, shorten } from './format-value.js';
 import { faultsIn } from './outline/outline.js';
-import { type Commands, lines, optionWords, printable } from './text.js';
+import { type Commands, lines, printable } from './text.js';
 
 export interface TestCase {
   /** GitLab shows only one of several cases that share a name. */

@@ -22,7 +22,6 @@ export function formatPlanStatus({ plans }: PlanStatus, command: Commands): stri
 }
 
 function planTable(plans: LivePlan[]): string {
-  if (plans.length === 0) return '';
   const rows = plans.map((plan) => [
     plan.id,
     plan.kind,
@@ -37,7 +36,6 @@ function planTable(plans: LivePlan[]): string {
 }
 
 function runTable(runs: LiveRun[]): string {
-  if (runs.length === 0) return '';
   const rows = runs.map((run) => [
     run.id,
     run.scenario,

@@ -1,7 +1,7 @@
 // The Deck's pages use this file too, so it imports no Node built-ins.
 import type { LivePlan, LiveRun } from '../formats/live-record.js';
-import { points, pointsRange } from './comparison-wording.js';
-import { clock, percent } from './format-value.js';
+import { points } from './comparison-wording.js';
+import { clock, percent, span } from './format-value.js';
 
 export function gameTime({ tick, ticksPerSecond }: Pick<LiveRun, 'tick' | 'ticksPerSecond'>) {
   return ticksPerSecond ? clock(tick / ticksPerSecond) : `tick ${tick}`;
@@ -11,8 +11,8 @@ export function gameTime({ tick, ticksPerSecond }: Pick<LiveRun, 'tick' | 'ticks
 export function rateSoFar({ kind, rate, interval }: LivePlan): [rate: string, interval: string] {
   if (rate === null || !interval) return ['', ''];
   return kind === 'comparison'
-    ? [`${points(rate)} points`, pointsRange(interval)]
-    : [percent(rate), `${percent(interval[0])} to ${percent(interval[1])}`];
+    ? [`${points(rate)} points`, span(interval, points)]
+    : [percent(rate), span(interval)];
 }
 
 /** A comparison may be decided long before its last pair. */

@@ -5,12 +5,12 @@ import {
   type PlanRecord,
   type PlanSet,
   type Started,
+  splitGate,
 } from '../formats/plan-record.js';
 import { isFailure } from '../formats/run-record.js';
 import type { Cell } from '../formats/sweep-record.js';
-import type { RetryResult } from '../jobs/retry.js';
-import type { Interval } from '../stats/wilson.js';
-import { count, decimal, duration, percent, shorten } from './format-value.js';
+import type { FaultsByRun } from '../jobs/history/faults.js';
+import { count, decimal, duration, optionWords, percent, shorten, span } from './format-value.js';
 import { formatPlanScan } from './scan-text.js';
 import { describeSeeds, seedName } from './seed-wording.js';
 import { canShrink, shrinkCommand } from './shrink-text.js';
@@ -21,7 +21,6 @@ import {
   dim,
   green,
   lines,
-  optionWords,
   paintVerdict,
   paragraphs,
   red,
@@ -36,7 +35,7 @@ export function describePlan(plan: PlanRecord): string {
   return `Plan ${plan.id}: ${setup}, ${describeSeeds(plan)}`;
 }
 
-export function formatPlan(plan: PlanRecord, command: Commands): string {
+export function formatPlan(plan: PlanRecord, command: Commands, faults: FaultsByRun): string {
   const played = plan.durationMs > 0 ? `, played in ${duration(plan.durationMs)}` : '';
   return paragraphs(
     lines(
@@ -55,19 +54,18 @@ export function formatPlan(plan: PlanRecord, command: Commands): string {
     funnel(plan),
     metrics(plan),
     formatPlanScan(plan, command),
-    plan.shortest.length > 0 &&
-      section(
-        'Shortest failure of each kind',
-        table(
-          plan.shortest.map(({ verdict, id, seed, ticks }) => [
-            paintVerdict(verdict),
-            seedName(seed),
-            count(ticks, 'tick'),
-            command(isForeign(plan) ? 'show' : 'replay', id),
-          ]),
-        ),
+    section(
+      'Shortest failure of each kind',
+      table(
+        plan.shortest.map(({ verdict, id, seed, ticks }) => [
+          paintVerdict(verdict),
+          seedName(seed),
+          count(ticks, 'tick'),
+          command(isForeign(plan) ? 'show' : 'replay', id),
+        ]),
       ),
-    offerShrink(plan, command),
+    ),
+    offerShrink(plan, command, faults),
     plan.shortest.length > 0 &&
       !isForeign(plan) &&
       `After a change, play the failures again: ${command('retry', plan.id)}`,
@@ -76,11 +74,9 @@ export function formatPlan(plan: PlanRecord, command: Commands): string {
   );
 }
 
-function offerShrink(plan: PlanRecord, command: Commands): string {
-  // A summary has no faults, only their reasons.
-  const refused = /\b(bot|create)\(\)|\(memoryMb\)/;
+function offerShrink(plan: PlanRecord, command: Commands, faults: FaultsByRun): string {
   const run =
-    plan.reasons.find(({ verdict, reason }) => canShrink(verdict) && !refused.test(reason))
+    plan.reasons.find(({ verdict, shortest }) => canShrink(verdict, faults.get(shortest.id)))
       ?.shortest ?? plan.shortest.find(({ verdict }) => verdict === 'invariant_failed');
   if (!run || isForeign(plan)) return '';
   return `Find the fewest inputs that still fail: ${shrinkCommand(command, run.id)}`;
@@ -90,7 +86,7 @@ export function formatWarnings({ warnings }: Started): string {
   return section('Warnings', lines(...warnings.map(({ code, message }) => `${code}: ${message}`)));
 }
 
-export function formatPlanSet({ plans }: PlanSet, command: Commands): string {
+export function formatPlanSet({ plans }: PlanSet, command: Commands, faults: FaultsByRun): string {
   const gated = plans.some((plan) => plan.gates);
   const rows = plans.map((plan) => [
     plan.scenario,
@@ -102,7 +98,7 @@ export function formatPlanSet({ plans }: PlanSet, command: Commands): string {
   return paragraphs(
     ...plans
       .filter(({ finished }) => finished > 0)
-      .map((plan) => section(plan.scenario, formatPlan(plan, command))),
+      .map((plan) => section(plan.scenario, formatPlan(plan, command, faults))),
     section(
       `${count(plans.length, 'scenario')}, ${describeSeeds(plans[0] as PlanRecord)}`,
       lines(
@@ -124,13 +120,9 @@ export function rateColumns(summary: Omit<Cell, 'values' | 'planId'>): string[] 
   return [
     `${successes}/${finished}`,
     rate === null ? '' : percent(rate),
-    interval ? spellInterval(interval) : dim(rate === null ? 'not played' : 'one result'),
+    interval ? span(interval) : dim(rate === null ? 'not played' : 'one result'),
     commonest ? `${commonest[1]} ${paintVerdict(commonest[0])}` : '',
   ];
-}
-
-export function spellInterval([low, high]: Interval): string {
-  return `${percent(low)} to ${percent(high)}`;
 }
 
 function gateOutcome({ gates = [], state }: PlanRecord): string {
@@ -153,7 +145,7 @@ function gates({ gates = [], state, finished }: PlanRecord): string {
 /** Uses the gate's own unit, and as many digits as it takes to differ from the bound. */
 function formatActual({ expression, actual }: Gate): string {
   if (actual === null) return 'no value';
-  const [name = '', bound = ''] = expression.split(/[<>=!]+/).map((part) => part.trim());
+  const { name, bound } = splitGate(expression);
   const unit = bound.endsWith('%') ? '%' : '';
   const value = Number((unit ? actual * 100 : actual).toPrecision(15));
   const short = Number(isShare(name) ? value.toPrecision(4) : value.toFixed(3));
@@ -162,7 +154,7 @@ function formatActual({ expression, actual }: Gate): string {
 
 function rateSentence({ rate, interval, successes, finished }: PlanRecord): string {
   if (rate === null) return 'No run has finished.';
-  const range = interval ? ` (95% interval ${spellInterval(interval)})` : '';
+  const range = interval ? ` (95% interval ${span(interval)})` : '';
   return `${bold(`${successes} of ${count(finished, 'run')} succeeded: ${percent(rate)}`)}${range}`;
 }
 
@@ -173,7 +165,7 @@ function shareRows(counts: [string, number][], of: number): string {
     percent(amount / of),
     bar(amount / of),
   ]);
-  return rows.length === 0 || of === 0 ? '' : table(rows, [], [1, 2]);
+  return of === 0 ? '' : table(rows, [], [1, 2]);
 }
 
 function verdicts(plan: PlanRecord): string {
@@ -224,46 +216,8 @@ function metrics(plan: PlanRecord): string {
     decimal(metric.max),
     dim(seedName(metric.maxSeed)),
   ]);
-  if (rows.length === 0) return '';
   return section(
     'Metrics at the end of a run',
     table(rows, ['', 'mean', 'min', '', 'max', ''], [1, 2, 4]),
-  );
-}
-
-const SHOWN_RETRIES = 30;
-const ENDED_BY_A_LIMIT = /^(hung|party_wiped|no_progress|.*_timeout)$/;
-
-export function formatRetry(result: RetryResult, command: Commands): string {
-  if (result.total === 0) return `${result.id} has no failures to play again.`;
-  const failing = result.runs.filter(({ verdict }) => verdict !== 'success');
-  const shown = [...failing, ...result.runs.filter((run) => !failing.includes(run))].slice(
-    0,
-    SHOWN_RETRIES,
-  );
-  const rows = shown.map(({ seed, before, verdict, reason, id }) => [
-    seed,
-    paintVerdict(before.verdict),
-    paintVerdict(verdict),
-    id,
-    shorten(reason, 80),
-  ]);
-  const [first] = failing;
-  return paragraphs(
-    lines(
-      bold(
-        `Of ${count(result.total, 'run')} played again, ${result.fixed} succeeded and ${result.stillFailing} still failed.`,
-      ),
-      result.sameBuild && "Today's code is the same build that played them before.",
-    ),
-    lines(
-      table(rows, ['seed', 'before', 'now', 'run', 'reason'], [0]),
-      result.total > shown.length && dim(`and ${result.total - shown.length} more`),
-    ),
-    first && `See one: ${command('show', first.id)}`,
-    failing.some(({ verdict }) => ENDED_BY_A_LIMIT.test(verdict)) &&
-      'A retry keeps the stored limits. To change one, add it as a word, such as overallTimeoutS=7200.',
-    result.fixed > 0 &&
-      dim('These seeds were picked for failing, so they say nothing about the overall rate.'),
   );
 }

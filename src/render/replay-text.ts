@@ -11,7 +11,7 @@ import {
   STATE_AGREES,
   WITHOUT_PRIVATE,
 } from './difference-wording.js';
-import { count, shorten } from './format-value.js';
+import { count, optionWords, shorten } from './format-value.js';
 import {
   bold,
   type Commands,
@@ -19,7 +19,6 @@ import {
   green,
   indent,
   lines,
-  optionWords,
   paintVerdict,
   paragraphs,
   red,

@@ -10,6 +10,7 @@ import { type JobOptions, runJob } from '../schedule/job.js';
 import { type Results, readResults } from '../store/results.js';
 import { type Found, TABLES } from '../store/tables.js';
 import { comparisonCsv, planCsv, sweepCsv } from './csv.js';
+import { shellQuote } from './format-value.js';
 import { drawPage } from './html/page.js';
 import { comparisonCases, drawJunit, planCases, sweepCases, type TestCase } from './junit.js';
 import { drawMarkdown } from './markdown.js';
@@ -18,7 +19,7 @@ import type { ReportOutline } from './outline/outline.js';
 import { outlinePlan } from './outline/plan.js';
 import { outlineSweep } from './outline/sweep.js';
 import { EXTENSIONS, FORMATS, type ReportFormat } from './report-formats.js';
-import { type Commands, printable, shellQuote } from './text.js';
+import { type Commands, printable } from './text.js';
 
 export interface ReportOptions extends JobOptions {
   /** The id names a plan, comparison or sweep. It may be a unique prefix, or `last`. */

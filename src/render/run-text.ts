@@ -1,6 +1,6 @@
 import { isFailure, type RunRecord } from '../formats/run-record.js';
 import { isObject, type Json } from '../state/json.js';
-import { clock, decimal, duration, shorten, ticksAndTime } from './format-value.js';
+import { clock, decimal, duration, optionWords, shorten, ticksAndTime } from './format-value.js';
 import { formatRunScan } from './scan-text.js';
 import { canShrink, shrinkCommand } from './shrink-text.js';
 import {
@@ -8,7 +8,6 @@ import {
   dim,
   indent,
   lines,
-  optionWords,
   paintVerdict,
   paragraphs,
   section,
@@ -102,9 +101,7 @@ function metrics(run: RunRecord): string {
     name,
     ...[last, min, mean, max].map(decimal),
   ]);
-  return rows.length === 0
-    ? ''
-    : section('Metrics', table(rows, ['', 'last', 'min', 'mean', 'max'], [1, 2, 3, 4]));
+  return section('Metrics', table(rows, ['', 'last', 'min', 'mean', 'max'], [1, 2, 3, 4]));
 }
 
 function gameLog(run: RunRecord, most: number): string {
@@ -113,7 +110,6 @@ function gameLog(run: RunRecord, most: number): string {
 }
 
 function list(title: string, dropped: number, rows: string[][]): string {
-  if (rows.length === 0) return '';
   return section(
     dropped > 0 ? `${title} (${dropped} dropped from the middle)` : title,
     table(rows),
@@ -135,24 +131,18 @@ function outline(data: Json): string {
       .map((item) => (typeof item === 'string' ? item : inline(item)));
     return [key, lines(...shown, items.length > 20 && `and ${items.length - 20} more`)];
   });
-  return rows.length === 0 ? '' : table(rows);
+  return table(rows);
 }
 
 function nextSteps(run: RunRecord, command: Commands, offerShow: boolean): string {
   const rows = [['Replay it', command('replay', run.id)]];
-  if (run.fault)
-    rows.push([
-      'Debug it',
-      command(
-        'replay',
-        run.id,
-        '--break-at',
-        String(run.fault.hook === 'tick' ? run.ticks : Math.max(0, run.ticks - 1)),
-      ),
-    ]);
+  if (run.fault && run.verdict !== 'setup_failed') {
+    const tick = run.fault.hook === 'tick' ? run.ticks : Math.max(0, run.ticks - 1);
+    rows.push(['Debug it', command('replay', run.id, '--break-at', String(tick))]);
+  }
   if (canShrink(run.verdict, run.fault)) rows.push(['Shrink it', shrinkCommand(command, run.id)]);
   if (isFailure(run.verdict) && !run.fault) rows.push(['Analyze it', command('analyze', run.id)]);
   if (isFailure(run.verdict)) rows.push(['Try a fix', command('retry', run.id)]);
   if (offerShow) rows.push(['See it all', command('show', run.id)]);
-  return table(rows.filter(([step]) => step !== 'Debug it' || run.verdict !== 'setup_failed'));
+  return table(rows);
 }

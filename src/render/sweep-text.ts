@@ -1,19 +1,17 @@
 import { isFault } from '../formats/run-record.js';
 import type { Cell, SweepRecord } from '../formats/sweep-record.js';
-import { count, duration, percent } from './format-value.js';
-import { formatWarnings, RATE_HEAD, rateColumns, spellInterval } from './plan-text.js';
+import { count, duration, optionWords, percent, wordValue } from './format-value.js';
+import { formatWarnings, RATE_HEAD, rateColumns } from './plan-text.js';
 import { describeSeeds } from './seed-wording.js';
 import {
   bold,
   type Commands,
   dim,
   lines,
-  optionWords,
   paintVerdict,
   paragraphs,
   section,
   table,
-  wordValue,
 } from './text.js';
 
 /** A wider grid would wrap, so its cells are listed instead. */
@@ -90,7 +88,7 @@ function grid({ vary, cells, total }: SweepRecord): string | undefined {
 function gridCell({ rate, interval, finished }: Cell, total: number): string {
   if (rate === null) return dim('not played');
   const notes = [
-    interval ? spellInterval(interval).replace('% to ', '–') : 'one result',
+    interval ? `${percent(interval[0]).slice(0, -1)}–${percent(interval[1])}` : 'one result',
     finished < total && count(finished, 'run'),
   ];
   return `${percent(rate).padStart(6)} ${dim(`(${notes.filter(Boolean).join(', ')})`)}`;
@@ -106,5 +104,5 @@ function faults({ cells }: SweepRecord, command: Commands): string {
         command('show', planId),
       ]),
   );
-  return rows.length === 0 ? '' : section('Faults', table(rows));
+  return section('Faults', table(rows));
 }

@@ -3,8 +3,6 @@ import Table from 'cli-table3';
 import { isFault } from '../formats/run-record.js';
 import { isObject } from '../state/json.js';
 
-export { optionWords, shellQuote, wordValue } from './format-value.js';
-
 /** Spells a command for the user to paste, with the flags that lead to the same game and results. */
 export type Commands = (...words: string[]) => string;
 
@@ -28,12 +26,13 @@ const BORDERS = ['top', 'bottom', 'mid', 'left', 'right'].flatMap((edge) =>
 /** The library's layout takes quadratic time, so a longer list is drawn in parts. */
 const ROWS_PER_TABLE = 250;
 
-/** Draws columns with no borders. Those listed in `right` hold numbers. */
+/** Draws columns with no borders. Those listed in `right` hold numbers. No rows give no text. */
 export function table(
   rows: (string | number)[][],
   head: string[] = [],
   right: number[] = [],
 ): string {
+  if (rows.length === 0) return '';
   if (rows.length > ROWS_PER_TABLE) {
     const parts = Array.from({ length: Math.ceil(rows.length / ROWS_PER_TABLE) }, (_, index) =>
       rows.slice(index * ROWS_PER_TABLE, (index + 1) * ROWS_PER_TABLE),

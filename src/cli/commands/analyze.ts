@@ -22,7 +22,7 @@ export function addAnalyze(program: Command, cli: CliContext): void {
       target,
       motion: motionOf(flags),
       onCapture: (soFar) => cli.preview(soFar, formatOpening),
-      onProgress: ({ tick, ticks }) => cli.progress.update(tick, ticks, 'ticks'),
+      onProgress: cli.progress.onTicks,
     });
     const format = result.mode === 'capture' ? formatCapture : formatRest;
     cli.finish(result, format, result.replay.result !== 'fail' && !result.fault);

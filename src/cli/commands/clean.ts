@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { RULES } from '../../jobs/option-rules.js';
-import { formatClean } from '../../render/history-text.js';
+import { formatClean } from '../../render/clean-text.js';
 import type { CliContext } from '../context.js';
 import { parserOf } from '../flags.js';
 

@@ -15,7 +15,7 @@ export function addDiff(program: Command, cli: CliContext): void {
         ...flags,
         a,
         b,
-        onProgress: ({ tick, ticks }) => cli.progress.update(tick, ticks, 'ticks'),
+        onProgress: cli.progress.onTicks,
       });
       cli.finish(result, formatDiff, result.same);
     });

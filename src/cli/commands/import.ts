@@ -18,6 +18,7 @@ export function addImport(program: Command, cli: CliContext): void {
       const { importRecords } = await import('../../jobs/import/import.js');
       const result = await importRecords({ ...cli.job, ...flags, files });
       const passed = flags.require === undefined || result.joined.every(isPassed);
-      cli.finish(result, formatImport, passed);
+      const faults = await cli.faultsOf(result.joined);
+      cli.finish(result, (found, command) => formatImport(found, command, faults), passed);
     });
 }

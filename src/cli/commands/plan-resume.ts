@@ -39,6 +39,6 @@ export function addPlanResume(plan: Command, cli: CliContext): void {
       });
       if ('cells' in result) finishSweep(cli, result);
       else if ('verdict' in result) finishComparisons(cli, result);
-      else finishPlans(cli, result);
+      else await finishPlans(cli, result);
     });
 }

@@ -56,10 +56,9 @@ export function addPlanStart(plan: Command, cli: CliContext): void {
         if (!begun) cli.progress.update(0, started.total, 'runs');
         begun = true;
       },
-      onProgress: ({ finished, total, successes }) =>
-        cli.progress.update(finished, total, 'runs', `${successes} succeeded`),
+      onProgress: cli.progress.onRuns,
     });
-    finishPlans(cli, result);
+    await finishPlans(cli, result);
   });
 }
 
@@ -67,8 +66,13 @@ export function isPassed({ verdicts, gates = [] }: PlanRecord): boolean {
   return !Object.keys(verdicts).some(isFault) && gates.every((gate) => gate.passed);
 }
 
-export function finishPlans(cli: CliContext, result: PlanRecord | PlanSet): void {
-  const passed = ('plans' in result ? result.plans : [result]).every(isPassed);
-  if ('plans' in result) cli.finish(result, formatPlanSet, passed);
-  else cli.finish(result, formatPlan, passed);
+export async function finishPlans(cli: CliContext, result: PlanRecord | PlanSet): Promise<void> {
+  const plans = 'plans' in result ? result.plans : [result];
+  const faults = await cli.faultsOf(plans);
+  cli.finish(
+    result,
+    (found, command) =>
+      'plans' in found ? formatPlanSet(found, command, faults) : formatPlan(found, command, faults),
+    plans.every(isPassed),
+  );
 }

@@ -20,7 +20,7 @@ export function addReplay(program: Command, cli: CliContext): void {
         id,
         onLog: cli.logTo(log),
         onDebugger: cli.announceDebugger,
-        onProgress: ({ tick, ticks }) => cli.progress.update(tick, ticks, 'ticks'),
+        onProgress: cli.progress.onTicks,
       });
       cli.finish(result, formatReplay, result.replay.result === 'pass');
     });

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { formatRetry } from '../../render/plan-text.js';
+import { formatRetry } from '../../render/retry-text.js';
 import type { CliContext } from '../context.js';
 import { keepFlag, logFlag } from '../flags.js';
 
@@ -20,8 +20,7 @@ export function addRetry(program: Command, cli: CliContext): void {
         id,
         words,
         onLog: cli.logTo(log),
-        onProgress: ({ finished, total, successes }) =>
-          cli.progress.update(finished, total, 'runs', `${successes} succeeded`),
+        onProgress: cli.progress.onRuns,
       });
       cli.finish(result, formatRetry, result.stillFailing === 0);
     });

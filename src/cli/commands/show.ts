@@ -12,10 +12,12 @@ export function addShow(program: Command, cli: CliContext): void {
     .argument('<id>', 'an id, the start of one, or `last`')
     .action(async (id: string) => {
       const { show } = await import('../../jobs/history/history.js');
-      cli.finish(await show({ ...cli.job, id }), (found, command) => {
+      const entry = await show({ ...cli.job, id });
+      const faults = await cli.faultsOf('funnel' in entry ? [entry] : []);
+      cli.finish(entry, (found, command) => {
         if ('ticks' in found) return formatRunInFull(found, command);
         if ('pairs' in found) return formatComparison(found, command);
-        if ('funnel' in found) return formatPlan(found, command);
+        if ('funnel' in found) return formatPlan(found, command, faults);
         return formatSweep(found, command);
       });
     });

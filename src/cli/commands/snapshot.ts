@@ -20,7 +20,7 @@ export function addSnapshot(program: Command, cli: CliContext): void {
         ...cli.job,
         ...flags,
         id,
-        onProgress: ({ tick, ticks }) => cli.progress.update(tick, ticks, 'ticks'),
+        onProgress: cli.progress.onTicks,
       });
       cli.finish(result, formatSnapshot, result.replay.result === 'pass');
     });

@@ -1,6 +1,6 @@
 // `--require`: what a plan must reach for its command to pass.
 import { usageError, type Warning } from '../../errors.js';
-import { type Gate, isShare, type PlanRecord } from '../../formats/plan-record.js';
+import { type Gate, isShare, type PlanRecord, splitGate } from '../../formats/plan-record.js';
 import { isFault, type RunRecord, VERDICTS, type Verdict } from '../../formats/run-record.js';
 import { didYouMean } from '../../game/nearest.js';
 import { parseNumber } from '../../game/words.js';
@@ -26,15 +26,13 @@ export interface GateCondition {
 export function parseGate(typed: string): GateCondition {
   const expression = String(typed).trim();
   const refuse = (why: string) => usageError(`--require "${expression}" is refused. ${why}`);
-  const [, before = '', operator = '', after = ''] =
-    /^([^<>=!]*)([<>=!]+)(.*)$/s.exec(expression) ?? [];
+  const { name, operator, bound } = splitGate(expression);
   if (operator === '') {
     throw refuse(
       'It has no comparison. A shell takes > and < for itself, so put it in quotes: ' +
         `--require "${expression || 'rate'}>=0.8". Without them, it may have left a file named like "=0.8".`,
     );
   }
-  const [name, bound] = [before.trim(), after.trim()];
   if (!Object.hasOwn(OPERATORS, operator)) {
     throw refuse(`"${operator}" is not one of ${Object.keys(OPERATORS).join(' ')}.`);
   }

@@ -3,8 +3,8 @@ import { html } from 'hono/html';
 import type { Distribution } from '../../jobs/history/distribution.js';
 import type { Interval } from '../../stats/wilson.js';
 import { points } from '../comparison-wording.js';
-import { count, decimal, percent } from '../format-value.js';
-import { type Gauge, type Section, span, type Tone } from '../outline/outline.js';
+import { count, decimal, percent, span } from '../format-value.js';
+import type { Gauge, Section, Tone } from '../outline/outline.js';
 
 const at = (share: number) => `${(100 * share).toFixed(2)}%`;
 const tickLabel = (share: number) => (share > 0 ? '+' : '') + Math.round(100 * share);

@@ -19,7 +19,7 @@ import {
   runsPhrase,
   signed,
 } from '../comparison-wording.js';
-import { count, decimal, percent } from '../format-value.js';
+import { count, decimal, percent, span } from '../format-value.js';
 import { seedRange } from '../seed-wording.js';
 import type { Commands } from '../text.js';
 import {
@@ -30,7 +30,6 @@ import {
   type ReportOutline,
   rateEntries,
   type Section,
-  span,
   verdictTag,
   withContent,
 } from './outline.js';

@@ -6,7 +6,7 @@ import type { PlanRecord, Started } from '../../formats/plan-record.js';
 import { isFault } from '../../formats/run-record.js';
 import type { Distribution } from '../../jobs/history/distribution.js';
 import type { Interval } from '../../stats/wilson.js';
-import { duration, percent } from '../format-value.js';
+import { duration, percent, span } from '../format-value.js';
 
 export type Tone = 'good' | 'bad' | 'warn' | 'plain';
 
@@ -65,9 +65,6 @@ export function verdictTone(verdict: string): Tone {
 }
 
 export const verdictTag = (verdict: string) => tag(verdict, verdictTone(verdict));
-
-export const span = ([low, high]: Interval, format = percent) =>
-  `${format(low)} to ${format(high)}`;
 
 /** Returns a rate's three cells: its figure, its interval, and a drawing of both. */
 export function rateEntries(of: { rate: number | null; interval: Interval | null }): OutlineCell[] {

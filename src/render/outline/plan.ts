@@ -1,9 +1,9 @@
 import type { PlanRecord } from '../../formats/plan-record.js';
 import type { Distribution } from '../../jobs/history/distribution.js';
-import { count, decimal, percent, shorten } from '../format-value.js';
+import { count, decimal, optionWords, percent, shorten, span } from '../format-value.js';
 import { analyzeCommand } from '../scan-text.js';
 import { describeSeeds, seedRange } from '../seed-wording.js';
-import { type Commands, optionWords } from '../text.js';
+import type { Commands } from '../text.js';
 import {
   cautionsOf,
   code,
@@ -12,7 +12,6 @@ import {
   type OutlineCell,
   type ReportOutline,
   type Section,
-  span,
   type Tone,
   tag,
   verdictTag,

@@ -1,8 +1,8 @@
 import type { SweepRecord } from '../../formats/sweep-record.js';
-import { count, percent } from '../format-value.js';
+import { count, percent, wordValue } from '../format-value.js';
 import { seedRange } from '../seed-wording.js';
 import { sweepLead, sweepProgress } from '../sweep-wording.js';
-import { type Commands, wordValue } from '../text.js';
+import type { Commands } from '../text.js';
 import {
   cautionsOf,
   code,

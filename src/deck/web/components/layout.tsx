@@ -39,3 +39,12 @@ export function Stat({ label, children }: { label: string; children: ComponentCh
     </div>
   );
 }
+
+/** Lists each value once, in a select or a datalist. */
+export function OptionList({ values }: { values: string[] }) {
+  return [...new Set(values)].map((value) => (
+    <option key={value} value={value}>
+      {value}
+    </option>
+  ));
+}

@@ -56,3 +56,13 @@ export function WhenLoaded<T>({ loaded, what, children }: WhenLoadedProps<T>) {
     return <ErrorNotice message={loaded.error} onRetry={loaded.reload} />;
   return loaded.data === undefined ? <Loading what={what} /> : children(loaded.data);
 }
+
+export function Warnings({ messages }: { messages: string[] }) {
+  return messages.map((message) => (
+    <div key={message} class="notice warn">
+      <p>
+        <Message text={message} />
+      </p>
+    </div>
+  ));
+}

@@ -12,14 +12,15 @@ import {
   runsPhrase,
   signed,
 } from '../../../../render/comparison-wording.js';
-import { count, decimal, percent } from '../../../../render/format-value.js';
-import { span } from '../../../../render/outline/outline.js';
+import { count, decimal, percent, span } from '../../../../render/format-value.js';
 import { seedRange } from '../../../../render/seed-wording.js';
 import { link } from '../../address.js';
 import { Badge, IntervalBar, Meter, outcomeOf, toneOf } from '../../components/indicators.js';
 import { Card } from '../../components/layout.js';
+import type { TableColumn } from '../../components/table.js';
+import { DataTable } from '../../components/table.js';
 import { runsOf } from './bars.js';
-import { DataTable, Facts, ResultHead, type TableColumn } from './result-head.js';
+import { Facts, ResultHead } from './result-head.js';
 import { Trace } from './trace.js';
 
 const FIRST_FLIPS = 10;

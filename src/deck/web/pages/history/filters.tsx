@@ -6,6 +6,7 @@ import { FINDING_KINDS } from '../../../../motion/finding.js';
 import { NONE, reasonGroup } from '../../../../store/traits.js';
 import { type Address, go, link } from '../../address.js';
 import type { Query } from '../../api.js';
+import { OptionList } from '../../components/layout.js';
 
 /** These filters fit only runs. Each maps to the words that go before its value. */
 export const RUN_FILTERS = {
@@ -54,11 +55,7 @@ export function Filters({ query, seen, ofRuns }: FiltersProps) {
         }
       >
         <option value="">Any</option>
-        {[...new Set([...values, query[name] || []].flat())].map((value) => (
-          <option key={value} value={value}>
-            {value}
-          </option>
-        ))}
+        <OptionList values={values.concat(query[name] || [])} />
       </select>
     </label>
   );
@@ -78,9 +75,7 @@ export function Filters({ query, seen, ofRuns }: FiltersProps) {
       />
       {suggested && (
         <datalist id={`known-${name}`}>
-          {[...new Set(suggested)].map((value) => (
-            <option key={value} value={value} />
-          ))}
+          <OptionList values={suggested} />
         </datalist>
       )}
     </label>

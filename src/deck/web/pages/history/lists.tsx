@@ -15,7 +15,9 @@ import { singular, type Table } from '../../../../store/tables.js';
 import { type Address, link } from '../../address.js';
 import { Badge, IntervalBar, outcomeOf } from '../../components/indicators.js';
 import { playedName } from '../../components/labels.js';
-import { DataTable, localTime, type TableColumn } from './result-head.js';
+import type { TableColumn } from '../../components/table.js';
+import { DataTable } from '../../components/table.js';
+import { localTime } from './result-head.js';
 
 type Listed = Pick<Started, 'id' | 'game' | 'scenario' | 'startedAt'> & { imported?: object };
 

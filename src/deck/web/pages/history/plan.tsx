@@ -1,7 +1,13 @@
 import { type Gate, isForeign, type PlanRecord } from '../../../../formats/plan-record.js';
 import type { Distribution } from '../../../../jobs/history/distribution.js';
-import { count, decimal, optionWords, percent, shorten } from '../../../../render/format-value.js';
-import { span } from '../../../../render/outline/outline.js';
+import {
+  count,
+  decimal,
+  optionWords,
+  percent,
+  shorten,
+  span,
+} from '../../../../render/format-value.js';
 import { describeSeeds, seedRange } from '../../../../render/seed-wording.js';
 import { NONE, OTHER_REASONS } from '../../../../store/traits.js';
 import { link } from '../../address.js';
@@ -9,8 +15,9 @@ import { useApi } from '../../api.js';
 import { Badge, IntervalBar, toneOf } from '../../components/indicators.js';
 import { Card, Stat } from '../../components/layout.js';
 import { WhenLoaded } from '../../components/notices.js';
+import { DataTable } from '../../components/table.js';
 import { Bar, Histogram, runsOf } from './bars.js';
-import { DataTable, Facts, ResultHead } from './result-head.js';
+import { Facts, ResultHead } from './result-head.js';
 
 type PlanProps = { plan: PlanRecord };
 

@@ -9,42 +9,6 @@ import { Card, PageHead } from '../../components/layout.js';
 import { Message } from '../../components/notices.js';
 import { RunAgain } from '../../components/run-again.js';
 
-export type TableColumn<Row> = [
-  head: string,
-  cell: (row: Row) => ComponentChildren,
-  classes?: string,
-];
-
-export function DataTable<Row>(props: { rows: Row[]; columns: (TableColumn<Row> | false)[] }) {
-  const columns = props.columns.filter((column) => column !== false);
-  return (
-    <div class="data-table">
-      <table>
-        <thead>
-          <tr>
-            {columns.map(([head, , classes], index) => (
-              <th key={index} class={classes}>
-                {head}
-              </th>
-            ))}
-          </tr>
-        </thead>
-        <tbody>
-          {props.rows.map((row, at) => (
-            <tr key={at}>
-              {columns.map(([, cell, classes], index) => (
-                <td key={index} class={classes}>
-                  {cell(row)}
-                </td>
-              ))}
-            </tr>
-          ))}
-        </tbody>
-      </table>
-    </div>
-  );
-}
-
 export function localTime(timestamp: string): string {
   const date = new Date(timestamp);
   if (Number.isNaN(date.getTime())) return '';

@@ -1,6 +1,6 @@
 import type { Cell, SweepRecord } from '../../../../formats/sweep-record.js';
-import { count, optionWords, percent, wordValue } from '../../../../render/format-value.js';
-import { faultsIn, span } from '../../../../render/outline/outline.js';
+import { count, optionWords, percent, span, wordValue } from '../../../../render/format-value.js';
+import { faultsIn } from '../../../../render/outline/outline.js';
 import { seedRange } from '../../../../render/seed-wording.js';
 import { sweepLead, sweepProgress } from '../../../../render/sweep-wording.js';
 import { link } from '../../address.js';

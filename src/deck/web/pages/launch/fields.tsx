@@ -4,6 +4,7 @@ import { splitList } from '../../../../game/words.js';
 import { wordValue } from '../../../../render/format-value.js';
 import { describeSchema } from '../../../../render/schema-wording.js';
 import { isObject, type Json, type JsonObject } from '../../../../state/json.js';
+import { OptionList } from '../../components/layout.js';
 
 interface FieldProps {
   label: string;
@@ -38,11 +39,7 @@ export function Field(props: FieldProps) {
       {choices ? (
         <select {...control}>
           <option value="">{fallback ? `default (${fallback})` : 'default'}</option>
-          {[...new Set([...choices, text ?? ''])].filter(Boolean).map((choice) => (
-            <option key={choice} value={choice}>
-              {choice}
-            </option>
-          ))}
+          <OptionList values={[...choices, text ?? ''].filter(Boolean)} />
         </select>
       ) : props.lines ? (
         <textarea {...typed} rows={3} />
@@ -50,9 +47,7 @@ export function Field(props: FieldProps) {
         <input {...typed} list={suggestions.length > 0 ? `${id}-list` : undefined} />
       )}
       <datalist id={`${id}-list`}>
-        {suggestions.map((value) => (
-          <option key={value} value={value} />
-        ))}
+        <OptionList values={suggestions} />
       </datalist>
       <small id={`${id}-hint`}>{hint}</small>
       {props.children}

@@ -8,14 +8,16 @@ import { useApi } from '../../api.js';
 import { Badge, outcomeOf } from '../../components/indicators.js';
 import { playedName } from '../../components/labels.js';
 import { Card } from '../../components/layout.js';
-import { ErrorNotice, Message } from '../../components/notices.js';
+import { ErrorNotice, Message, Warnings } from '../../components/notices.js';
 
-function summarize(entry: Entries[Table]): {
+interface EndedSummary {
   kind: string;
   word: string;
   tone?: string;
   result: string;
-} {
+}
+
+function summarize(entry: Entries[Table]): EndedSummary {
   if ('cells' in entry)
     return { kind: 'sweep', word: entry.state, result: count(entry.cells.length, 'cell') };
   if ('pairs' in entry) {
@@ -48,20 +50,10 @@ export function EndedCard({ ids, launched }: { ids: string[]; launched: Launched
 
 function EndedRow({ id, launched }: { id: string; launched: Launched | undefined }) {
   const { data, error } = useApi<Entries[Table]>(`/show/${encodeURIComponent(id)}`);
-  const summary = data && summarize(data);
   return (
     <li>
-      {summary ? (
-        <a href={link(summary.kind, id)}>
-          <span>
-            <Badge word={summary.word} tone={summary.tone} />
-          </span>
-          <strong>{playedName(data)}</strong>
-          <span>{summary.result}</span>
-          <span>
-            Open {summary.kind} <code>{id}</code>
-          </span>
-        </a>
+      {data ? (
+        <ResultLink id={id} name={playedName(data)} {...summarize(data)} />
       ) : (
         <p class="muted">
           <code>{id}</code> <Message text={error ?? '…'} />
@@ -76,13 +68,7 @@ function EndedRow({ id, launched }: { id: string; launched: Launched | undefined
 export function Notes({ launched: { warnings, error } }: { launched: Launched }) {
   return (
     <>
-      {warnings.map((warning) => (
-        <div key={warning} class="notice warn">
-          <p>
-            <Message text={warning} />
-          </p>
-        </div>
-      ))}
+      <Warnings messages={warnings} />
       {error && <ErrorNotice message={error} />}
     </>
   );
@@ -94,18 +80,12 @@ export function InterruptedCard({ plans, runs }: Live['interrupted']) {
       <ul class="ended">
         {plans.map(({ id, kind, scenario, finished, total }) => (
           <li key={id}>
-            <a href={link(kind, id)}>
-              <span>
-                <Badge word="interrupted" />
-              </span>
-              <strong>{scenario}</strong>
-              <span>
-                {finished} of {total} finished
-              </span>
-              <span>
-                Open {kind} <code>{id}</code>
-              </span>
-            </a>
+            <ResultLink
+              {...{ id, kind }}
+              name={scenario}
+              word="interrupted"
+              result={`${finished} of ${total} finished`}
+            />
           </li>
         ))}
         {runs.map(({ id, scenario, seed }) => (
@@ -117,5 +97,26 @@ export function InterruptedCard({ plans, runs }: Live['interrupted']) {
         ))}
       </ul>
     </Card>
+  );
+}
+
+function ResultLink({
+  id,
+  name,
+  kind,
+  result,
+  ...badge
+}: EndedSummary & Record<'id' | 'name', string>) {
+  return (
+    <a href={link(kind, id)}>
+      <span>
+        <Badge {...badge} />
+      </span>
+      <strong>{name}</strong>
+      <span>{result}</span>
+      <span>
+        Open {kind} <code>{id}</code>
+      </span>
+    </a>
   );
 }

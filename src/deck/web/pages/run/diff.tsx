@@ -12,8 +12,8 @@ import { type Address, link } from '../../address.js';
 import { useApi, withQuery } from '../../api.js';
 import { Badge } from '../../components/indicators.js';
 import { Card, PageHead } from '../../components/layout.js';
-import { WhenLoaded } from '../../components/notices.js';
-import { Differences, Warnings } from './differences.js';
+import { Warnings, WhenLoaded } from '../../components/notices.js';
+import { Differences } from './differences.js';
 import { type Marker, markersOf } from './markers.js';
 import { Metrics } from './metrics.js';
 import { diffSetups, RunPicker } from './run-picker.js';
@@ -90,7 +90,7 @@ function SideBySide({ result, query }: { result: DiffReply; query: Address['quer
   );
   return (
     <>
-      <Warnings warnings={[...result.warnings, ...(nodeNote ? [{ message: nodeNote }] : [])]} />
+      <Warnings messages={result.warnings.map(({ message }) => message).concat(nodeNote || [])} />
       {openRuns.length > 0 ? (
         <WorldPanel
           {...{ openRuns, titles, playback, markers, focus }}

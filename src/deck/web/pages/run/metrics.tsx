@@ -3,6 +3,8 @@ import type { RunRecord } from '../../../../formats/run-record.js';
 import { clock, decimal } from '../../../../render/format-value.js';
 import { Chart } from '../../components/chart.js';
 import { Card } from '../../components/layout.js';
+import type { TableColumn } from '../../components/table.js';
+import { PlainTable } from '../../components/table.js';
 import type { OpenRun } from './use-open-run.js';
 import type { Playback } from './use-playback.js';
 
@@ -94,30 +96,19 @@ export function MetricsTable({ run }: { run: RunRecord }) {
   if (metrics.length === 0) return null;
   return (
     <Card title="Metrics">
-      <table>
-        <thead>
-          <tr>
-            <th>metric</th>
-            {SUMMARY.map((key) => (
-              <th key={key} class="number">
-                {key}
-              </th>
-            ))}
-          </tr>
-        </thead>
-        <tbody>
-          {metrics.map(([name, series]) => (
-            <tr key={name}>
-              <td>{name}</td>
-              {SUMMARY.map((key) => (
-                <td key={key} class="number">
-                  {decimal(series[key])}
-                </td>
-              ))}
-            </tr>
-          ))}
-        </tbody>
-      </table>
+      <PlainTable
+        rows={metrics}
+        columns={[
+          ['metric', ([name]) => name],
+          ...SUMMARY.map(
+            (key): TableColumn<(typeof metrics)[number]> => [
+              key,
+              ([, series]) => decimal(series[key]),
+              'number',
+            ],
+          ),
+        ]}
+      />
     </Card>
   );
 }

@@ -1,3 +1,4 @@
+import type { ComponentProps } from 'preact';
 import { useEffect } from 'preact/hooks';
 import { type Marker, timeOf } from './markers.js';
 import { Scrubber } from './scrubber.js';
@@ -11,11 +12,13 @@ const PATHS = {
   forward: 'M11 3h2v10h-2zM3 3v10l7-5z',
 };
 
-function Icon({ name }: { name: keyof typeof PATHS }) {
+function IconButton({ icon, ...button }: { icon: keyof typeof PATHS } & ComponentProps<'button'>) {
   return (
-    <svg viewBox="0 0 16 16" width="14" height="14" fill="currentColor" aria-hidden="true">
-      <path d={PATHS[name]} />
-    </svg>
+    <button type="button" {...button}>
+      <svg viewBox="0 0 16 16" width="14" height="14" fill="currentColor" aria-hidden="true">
+        <path d={PATHS[icon]} />
+      </svg>
+    </button>
   );
 }
 
@@ -24,18 +27,9 @@ export function useKeys(actions: Record<string, (event: KeyboardEvent) => void>)
   useEffect(() => {
     const onKey = (event: KeyboardEvent) => {
       const target = event.target as HTMLElement;
-      const taken =
-        event.key === ' '
-          ? 'input:not([type=range]), select, button, summary'
-          : 'input:not([type=range]), select';
-      if (
-        event.ctrlKey ||
-        event.metaKey ||
-        event.altKey ||
-        target.matches(taken) ||
-        !actions[event.key]
-      )
-        return;
+      const fields = 'input:not([type=range]), select';
+      const taken = target.matches(event.key === ' ' ? `${fields}, button, summary` : fields);
+      if (event.ctrlKey || event.metaKey || event.altKey || taken || !actions[event.key]) return;
       event.preventDefault();
       actions[event.key]?.(event);
     };
@@ -71,31 +65,25 @@ export function PlaybackControls(props: PlaybackControlsProps) {
   });
   return (
     <div class="card playback-controls">
-      <button
-        type="button"
+      <IconButton
+        icon="back"
         aria-label="Step back"
         title="Step back (←)"
         onClick={() => playback.step(-1)}
-      >
-        <Icon name="back" />
-      </button>
-      <button
-        type="button"
+      />
+      <IconButton
+        icon={playing ? 'pause' : 'play'}
         class="primary"
         aria-label={playing ? 'Pause' : 'Play'}
         title="Play or pause (space)"
         onClick={playback.toggle}
-      >
-        <Icon name={playing ? 'pause' : 'play'} />
-      </button>
-      <button
-        type="button"
+      />
+      <IconButton
+        icon="forward"
         aria-label="Step forward"
         title="Step forward (→)"
         onClick={() => playback.step(1)}
-      >
-        <Icon name="forward" />
-      </button>
+      />
       <Scrubber {...props} />
       <div class="position">
         <strong>{timeOf(tick, ticksPerSecond)}</strong>

@@ -9,8 +9,8 @@ import { count } from '../../../../render/format-value.js';
 import type { Loaded } from '../../api.js';
 import { Badge } from '../../components/indicators.js';
 import { Card } from '../../components/layout.js';
-import { Message, WhenLoaded } from '../../components/notices.js';
-import { Differences, Warnings } from './differences.js';
+import { Message, Warnings, WhenLoaded } from '../../components/notices.js';
+import { Differences } from './differences.js';
 import { Reason } from './head.js';
 import { type Marker, SYMBOLS, timeOf } from './markers.js';
 
@@ -154,9 +154,7 @@ function ReplayStatus({ result, run }: { result: AnalyzeReply; run: RunRecord | 
     ...replay,
     count: replay.differenceCount,
   };
-  const missing = result.problems.map((problem) => ({
-    message: `Findings are missing. The game's ${problem}`,
-  }));
+  const missing = result.problems.map((problem) => `Findings are missing. The game's ${problem}`);
   return (
     <>
       {!run && (
@@ -174,7 +172,7 @@ function ReplayStatus({ result, run }: { result: AnalyzeReply; run: RunRecord | 
       {reason && !(run && replay.result === 'pass') && (
         <Reason tone="bad" reason={reason} fault={fault} />
       )}
-      <Warnings warnings={[...result.warnings, ...missing]} />
+      <Warnings messages={[...result.warnings.map(({ message }) => message), ...missing]} />
     </>
   );
 }

@@ -9,6 +9,7 @@ import { useApi, withQuery } from '../../api.js';
 import { Badge } from '../../components/indicators.js';
 import { Card, PageHead } from '../../components/layout.js';
 import { Empty, WhenLoaded } from '../../components/notices.js';
+import { PlainTable } from '../../components/table.js';
 
 type RunSetup = Pick<RunRecord, 'scenario' | 'seed' | 'build' | 'options'>;
 
@@ -81,40 +82,24 @@ function OtherRuns({ run }: { run: RunRecord }) {
         </Empty>
       );
     }
+    const open = (other: RunRecord) => (
+      <>
+        <a href={link('diff', '', { a: id, b: other.id })}>
+          <code>{other.id}</code>
+        </a>{' '}
+        {other.seed === seed && <span class="badge accent">same seed</span>}
+      </>
+    );
     return (
-      <table>
-        <thead>
-          <tr>
-            <th>run</th>
-            <th>verdict</th>
-            <th class="number">ticks</th>
-            <th>how it differs from A</th>
-          </tr>
-        </thead>
-        <tbody>
-          {others.slice(0, LISTED).map((other) => {
-            const changes = diffSetups(run, other).differences.map(differenceCells);
-            const words = changes.map(
-              ([path, , value]) => `${path?.replace('options.', '')}=${value}`,
-            );
-            return (
-              <tr key={other.id}>
-                <td>
-                  <a href={link('diff', '', { a: id, b: other.id })}>
-                    <code>{other.id}</code>
-                  </a>{' '}
-                  {other.seed === seed && <span class="badge accent">same seed</span>}
-                </td>
-                <td>
-                  <Badge word={other.verdict} />
-                </td>
-                <td class="number">{other.ticks}</td>
-                <td>{shorten(words.join(' '), 100) || 'the same build and setup'}</td>
-              </tr>
-            );
-          })}
-        </tbody>
-      </table>
+      <PlainTable
+        rows={others.slice(0, LISTED)}
+        columns={[
+          ['run', open],
+          ['verdict', ({ verdict }) => <Badge word={verdict} />],
+          ['ticks', ({ ticks }) => ticks, 'number'],
+          ['how it differs from A', (other) => describeChanges(run, other)],
+        ]}
+      />
     );
   };
   return (
@@ -124,4 +109,11 @@ function OtherRuns({ run }: { run: RunRecord }) {
       </WhenLoaded>
     </Card>
   );
+}
+
+function describeChanges(a: RunSetup, b: RunSetup): string {
+  const words = diffSetups(a, b)
+    .differences.map(differenceCells)
+    .map(([path, , value]) => `${path?.replace('options.', '')}=${value}`);
+  return shorten(words.join(' '), 100) || 'the same build and setup';
 }
