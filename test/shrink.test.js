@@ -128,7 +128,7 @@ test('what cannot be shrunk is refused with the reason, and a bad --out before a
       bot: ({ seed }) => () => { if (seed === 3) throw new Error('no plan'); return []; },
       tick(world) {
         while (world.seed === 4);
-        if (world.seed === 5 && process.env.BREAK) throw new Error('by chance');
+        if (world.seed === 5 && process.env.BREAK) throw new Error('by chance, not in create()');
         world.count++;
       },`),
   );

@@ -1,4 +1,5 @@
 import { openSync, writeFileSync } from 'node:fs';
+import type { Command } from 'commander';
 import { fileError, messageOf, type Warning } from '../errors.js';
 import type { PlanRecord } from '../formats/plan-record.js';
 import type { FaultsByRun } from '../jobs/history/faults.js';
@@ -11,27 +12,25 @@ import { EXIT, type ExitKind } from './exit-codes.js';
 import { hidePassword } from './password.js';
 import { ProgressDisplay } from './progress.js';
 
-export interface GlobalFlags {
-  game?: string;
-  results?: string;
-  json?: boolean;
-}
-
 /** These commands find their game through the run that they are given. */
 const NEEDS_NO_GAME = ['show', 'diff', 'history', 'clean', 'replay', 'status', 'stop'];
 
 /** The context holds one invocation's flags, streams and exit code. */
 export class CliContext {
   readonly progress = new ProgressDisplay();
-  private readonly flags: () => GlobalFlags;
+  readonly program: Command;
   private readonly aborter = new AbortController();
 
-  constructor(flags: () => GlobalFlags) {
-    this.flags = flags;
+  constructor(program: Command) {
+    this.program = program;
     for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) {
       // npx passes on the Ctrl-C that the terminal sent too, so a second one must change nothing.
       process.on(signal, () => this.aborter.abort());
     }
+  }
+
+  private get flags(): { game?: string; results?: string; json?: boolean } {
+    return this.program.opts();
   }
 
   get interrupted(): boolean {
@@ -39,7 +38,7 @@ export class CliContext {
   }
 
   get job(): JobOptions & Pick<LiveOptions, 'onLive'> {
-    const { game, results } = this.flags();
+    const { game, results } = this.flags;
     return {
       game,
       results,
@@ -53,7 +52,7 @@ export class CliContext {
   /** Only text needs the faults, and an interrupted plan's text needs them too. */
   async faultsOf(plans: PlanRecord[]): Promise<FaultsByRun> {
     const { crashFaults } = await import('../jobs/history/faults.js');
-    return crashFaults({ ...this.job, signal: undefined }, this.flags().json ? [] : plans);
+    return crashFaults({ ...this.job, signal: undefined }, this.flags.json ? [] : plans);
   }
 
   /** Prints to stderr, clear of the progress bar. */
@@ -68,13 +67,13 @@ export class CliContext {
 
   /** Prints the start of a text report ahead of slow work. With --json, it prints nothing. */
   preview<T>(soFar: T, format: (soFar: T) => string): void {
-    if (this.flags().json) return;
+    if (this.flags.json) return;
     this.progress.interrupt(() => process.stdout.write(`${format(printable(soFar))}\n\n`));
   }
 
   finish<T>(result: T, format: (result: T, command: Commands) => string, passed = true): void {
     this.progress.stop();
-    const text = this.flags().json
+    const text = this.flags.json
       ? JSON.stringify(result, null, 2)
       : format(printable(result), this.command);
     process.stdout.write(`${text}\n`);
@@ -86,7 +85,7 @@ export class CliContext {
     this.progress.stop();
     tellParent({ failure: kind, message });
     this.print(message);
-    if (this.flags().json)
+    if (this.flags.json)
       process.stdout.write(`${JSON.stringify({ error: { kind, message } }, null, 2)}\n`);
     process.exitCode = EXIT[kind];
   }
@@ -114,13 +113,10 @@ export class CliContext {
   };
 
   readonly command: Commands = (...words) => {
-    const { game, results } = this.flags();
-    const flags = [
-      ...(game !== undefined && !NEEDS_NO_GAME.includes(words[0] as string)
-        ? ['--game', game]
-        : []),
-      ...(results === undefined ? [] : ['--results', results]),
-    ];
-    return [programName(), ...[...words, ...flags].map(shellQuote)].join(' ');
+    const { game, results } = this.flags;
+    if (game !== undefined && !NEEDS_NO_GAME.includes(words[0] as string))
+      words.push('--game', game);
+    if (results !== undefined) words.push('--results', results);
+    return [programName(), ...words.map(shellQuote)].join(' ');
   };
 }

@@ -71,8 +71,8 @@ const program = new Command('runback')
   .configureOutput({ outputError: () => {} })
   .showSuggestionAfterError(false)
   .exitOverride();
-const cli = new CliContext(() => program.opts());
-for (const add of COMMANDS) add(program, cli);
+const cli = new CliContext(program);
+for (const add of COMMANDS) add(cli);
 
 // A reader that has seen enough, such as `head`, is no error.
 for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});

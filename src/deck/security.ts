@@ -31,16 +31,10 @@ export function checkSource(boundHost: string): MiddlewareHandler {
   return async (context, next) => {
     const host = context.req.header('host') ?? '';
     const name = URL.canParse(`http://${host}`) ? new URL(`http://${host}`).hostname : '';
-    if (
-      name !== 'localhost' &&
-      name !== boundHost.toLowerCase() &&
-      !isIP(name.replace(/^\[|\]$/g, ''))
-    ) {
-      return sendError(
-        context,
-        403,
-        'The Deck does not answer to this host name. Use the printed address.',
-      );
+    const isOurs = ['localhost', boundHost.toLowerCase()].includes(name);
+    if (!isOurs && !isIP(name.replace(/^\[|\]$/g, ''))) {
+      const message = 'The Deck does not answer to this host name. Use the printed address.';
+      return sendError(context, 403, message);
     }
     const origin = context.req.header('origin');
     if (origin !== undefined && origin !== `http://${host}`) {

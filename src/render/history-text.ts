@@ -1,5 +1,5 @@
-import type { SweepRecord } from '../formats/sweep-record.js';
 import type { History } from '../jobs/history/history.js';
+import type { Entries } from '../store/tables.js';
 import { singular, type Table } from '../store/tables.js';
 import { paintOutcome } from './comparison-text.js';
 import { changeRange } from './comparison-wording.js';
@@ -20,66 +20,45 @@ export function formatHistory(
       : `No ${kind} to list.`;
   }
   const oneGame = new Set(entries.map(({ game }) => game)).size === 1;
-  const played = ({ game, scenario }: { game: string; scenario: string }) =>
-    oneGame ? scenario : `${game} ${scenario}`;
-  const planRows = plans.map((plan) => [
-    plan.id,
-    localTime(plan.startedAt),
-    played(plan),
-    `${plan.successes}/${plan.finished}`,
-    plan.rate === null ? '' : percent(plan.rate),
-    plan.state,
-  ]);
-  const comparisonRows = comparisons.map((it) => [
-    it.id,
-    localTime(it.startedAt),
-    played(it),
-    it.state === 'completed' ? paintOutcome(it) : it.state,
-    changeRange(it),
-    { identical: 'identical', unpaired: 'unpaired' }[it.method as string] ?? it.pairs,
-  ]);
-  const runRows = runs.map((run) => [
-    run.id,
-    localTime(run.startedAt),
-    played(run),
-    run.seed || 'none',
-    paintVerdict(run.verdict),
-    run.ticks,
-    shorten(run.reason, 60),
-  ]);
+  const latest = <T extends Entries[Table]>(
+    name: Table,
+    found: T[],
+    head: string[],
+    right: number[],
+    cells: (entry: T) => (string | number)[],
+  ) => {
+    const rows = found.map((it) => [
+      it.id,
+      localTime(it.startedAt),
+      oneGame ? it.scenario : `${it.game} ${it.scenario}`,
+      ...cells(it),
+    ]);
+    return section(`Latest ${name}`, table(rows, ['id', 'started', 'scenario', ...head], right));
+  };
   return paragraphs(
-    section(
-      'Latest plans',
-      table(planRows, ['id', 'started', 'scenario', 'succeeded', 'rate', 'state'], [3, 4]),
-    ),
-    section(
-      'Latest comparisons',
-      table(
-        comparisonRows,
-        ['id', 'started', 'scenario', 'verdict', 'change in points', 'pairs'],
-        [5],
-      ),
-    ),
-    sweepSection(sweeps, played),
-    section(
-      'Latest runs',
-      table(runRows, ['id', 'started', 'scenario', 'seed', 'verdict', 'ticks', 'reason'], [3, 5]),
-    ),
+    latest('plans', plans, ['succeeded', 'rate', 'state'], [3, 4], (plan) => [
+      `${plan.successes}/${plan.finished}`,
+      plan.rate === null ? '' : percent(plan.rate),
+      plan.state,
+    ]),
+    latest('comparisons', comparisons, ['verdict', 'change in points', 'pairs'], [5], (it) => [
+      it.state === 'completed' ? paintOutcome(it) : it.state,
+      changeRange(it),
+      it.method === 'identical' || it.method === 'unpaired' ? it.method : it.pairs,
+    ]),
+    latest('sweeps', sweeps, ['varied', 'cells', 'state'], [4], (sweep) => [
+      sweep.vary.map(({ option }) => option).join(', '),
+      sweep.cells.length,
+      sweep.state,
+    ]),
+    latest('runs', runs, ['seed', 'verdict', 'ticks', 'reason'], [3, 5], (run) => [
+      run.seed || 'none',
+      paintVerdict(run.verdict),
+      run.ticks,
+      shorten(run.reason, 60),
+    ]),
     more && dim(`There are older ${kind}. Use --limit N or --offset N to see them.`),
   );
-}
-
-function sweepSection(sweeps: SweepRecord[], played: (sweep: SweepRecord) => string): string {
-  const rows = sweeps.map((sweep) => [
-    sweep.id,
-    localTime(sweep.startedAt),
-    played(sweep),
-    sweep.vary.map(({ option }) => option).join(', '),
-    sweep.cells.length,
-    sweep.state,
-  ]);
-  const head = ['id', 'started', 'scenario', 'varied', 'cells', 'state'];
-  return section('Latest sweeps', table(rows, head, [4]));
 }
 
 function localTime(timestamp: string): string {

@@ -36,14 +36,10 @@ export function* planCases(
     yield { name: 'the plan completed', result: 'error', type: state, text };
   }
   for (const { expression, actual, passed } of plan.gates ?? []) {
-    const unfinished = plan.state === 'completed' ? '' : `, and the plan is ${plan.state}`;
+    const unfinished = state === 'completed' ? '' : `, and the plan is ${state}`;
     const text = `${expression}: the value is ${actual ?? 'missing'}${unfinished}`;
-    yield {
-      name: `gate ${expression}`,
-      result: passed ? undefined : 'failure',
-      type: 'gate',
-      text,
-    };
+    const result = passed ? undefined : 'failure';
+    yield { name: `gate ${expression}`, result, type: 'gate', text };
   }
   for (const { id, seed, verdict, reason, ticks, fault, build, durationMs } of runs) {
     // Imported runs may share a seed.
@@ -67,13 +63,8 @@ export function comparisonCases(comparison: ComparisonRecord, command: Commands)
   const checked = state === 'completed' && !untestable;
   const result = verdict === 'worse' ? 'failure' : checked ? undefined : 'skipped';
   const text = lines(leadSentence(comparison), rateSentence(comparison));
-  const notWorse: TestCase = {
-    name: 'B is not worse than A',
-    durationMs,
-    result,
-    type: verdict,
-    text,
-  };
+  const name = 'B is not worse than A';
+  const notWorse: TestCase = { name, durationMs, result, type: verdict, text };
   const faulted = faultSentence(comparison);
   if (!faulted) return [notWorse];
   const examples = faultExamples(comparison).examples.map((fault) =>

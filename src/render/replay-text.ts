@@ -109,22 +109,15 @@ export function formatDiff(result: DiffResult): string {
       `${paintVerdict(run.verdict)} after ${count(run.ticks, 'tick')}`,
     ]),
   );
-  if (result.same)
-    return paragraphs(
-      bold(`${SAME_RUNS}${apart(result.allowNewFields)}.`),
-      runs,
-      result.withoutPrivate && WITHOUT_PRIVATE,
-      result.nodeNote,
-    );
+  const notes = paragraphs(runs, result.withoutPrivate && WITHOUT_PRIVATE, result.nodeNote);
+  if (result.same) return paragraphs(bold(`${SAME_RUNS}${apart(result.allowNewFields)}.`), notes);
   return paragraphs(
     bold(describeDivergence(result)),
     formatDifferences(result.differences, result.differenceCount, ['A', 'B']),
     result.onlyNewFields && NEW_FIELDS,
     beyond && bold(describeBeyond(beyond)),
     beyond && formatDifferences(beyond.differences, beyond.differenceCount, ['A', 'B']),
-    runs,
-    result.withoutPrivate && WITHOUT_PRIVATE,
-    result.nodeNote,
+    notes,
   );
 }
 

@@ -15,10 +15,7 @@ const ENDED_BY_A_LIMIT = [
 export function formatRetry(result: RetryResult, command: Commands): string {
   if (result.total === 0) return `${result.id} has no failures to play again.`;
   const failing = result.runs.filter(({ verdict }) => verdict !== 'success');
-  const shown = [...failing, ...result.runs.filter((run) => !failing.includes(run))].slice(
-    0,
-    SHOWN_RETRIES,
-  );
+  const shown = [...new Set([...failing, ...result.runs])].slice(0, SHOWN_RETRIES);
   const rows = shown.map(({ seed, before, verdict, reason, id }) => [
     seed,
     paintVerdict(before.verdict),

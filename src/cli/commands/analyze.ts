@@ -1,11 +1,10 @@
-import type { Command } from 'commander';
 import { RULES } from '../../jobs/option-rules.js';
 import { formatCapture, formatOpening, formatRest } from '../../render/analyze-text.js';
 import type { CliContext } from '../context.js';
 import { addMotionFlags, motionOf, newFieldsFlag, parserOf } from '../flags.js';
 
-export function addAnalyze(program: Command, cli: CliContext): void {
-  const command = program
+export function addAnalyze(cli: CliContext): void {
+  const command = cli.program
     .command('analyze <file|run>')
     .description('check that a snapshot or a run replays, and say who is stuck in it')
     .option('--tick <n>', 'look at the window that ends at this tick', parserOf(RULES.tick))

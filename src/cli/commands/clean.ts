@@ -1,11 +1,10 @@
-import type { Command } from 'commander';
 import { RULES } from '../../jobs/option-rules.js';
 import { formatClean } from '../../render/clean-text.js';
 import type { CliContext } from '../context.js';
 import { parserOf } from '../flags.js';
 
-export function addClean(program: Command, cli: CliContext): void {
-  program
+export function addClean(cli: CliContext): void {
+  cli.program
     .command('clean')
     .description('free old builds and recordings; records stay')
     .option('--older-than <days>', 'what counts as old (default: 14)', parserOf(RULES.amount))

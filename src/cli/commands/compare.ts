@@ -1,4 +1,4 @@
-import { type Command, Option } from 'commander';
+import { Option } from 'commander';
 import { usageError } from '../../errors.js';
 import type { ComparisonRecord } from '../../formats/comparison-record.js';
 import type { CompareOptions, ComparisonSet } from '../../jobs/compare/compare.js';
@@ -36,8 +36,8 @@ const PLAY_FLAGS = [
   'queue',
 ];
 
-export function addCompare(program: Command, cli: CliContext): void {
-  addLiveFlags(program.command('compare'))
+export function addCompare(cli: CliContext): void {
+  addLiveFlags(cli.program.command('compare'))
     .description('did my change help? Plays the same seeds on A, the base, and B, the working tree')
     .argument(
       '[words...]',

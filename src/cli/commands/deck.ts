@@ -1,12 +1,11 @@
 import { once } from 'node:events';
-import type { Command } from 'commander';
 import { RULES } from '../../jobs/option-rules.js';
 import { bold, dim, lines } from '../../render/text.js';
 import type { CliContext } from '../context.js';
 import { parserOf } from '../flags.js';
 
-export function addDeck(program: Command, cli: CliContext): void {
-  program
+export function addDeck(cli: CliContext): void {
+  cli.program
     .command('deck')
     .description('serve the browser dashboard')
     .option('--port <n>', 'the port; 0 picks a free one (default: 4747)', parserOf(RULES.port))

@@ -1,10 +1,9 @@
-import type { Command } from 'commander';
 import { formatDiff } from '../../render/replay-text.js';
 import type { CliContext } from '../context.js';
 import { newFieldsFlag } from '../flags.js';
 
-export function addDiff(program: Command, cli: CliContext): void {
-  program
+export function addDiff(cli: CliContext): void {
+  cli.program
     .command('diff <run> <other>')
     .description('the first input or field at which two runs part')
     .addOption(newFieldsFlag())

@@ -1,12 +1,11 @@
-import type { Command } from 'commander';
 import { RULES } from '../../jobs/option-rules.js';
 import { formatDoctor } from '../../render/doctor-text.js';
 import { count } from '../../render/format-value.js';
 import type { CliContext } from '../context.js';
 import { parserOf, sampleFlag } from '../flags.js';
 
-export function addDoctor(program: Command, cli: CliContext): void {
-  program
+export function addDoctor(cli: CliContext): void {
+  cli.program
     .command('doctor')
     .description("check the game's hooks, and find why its runs would not repeat")
     .argument('[words...]', 'a scenario (default: all), total=N, seed=N, options and limits')

@@ -1,4 +1,3 @@
-import type { Command } from 'commander';
 import { usageError } from '../../errors.js';
 import { RULES } from '../../jobs/option-rules.js';
 import { formatHistory } from '../../render/history-text.js';
@@ -18,8 +17,8 @@ const FILTERS = [
   'offset',
 ];
 
-export function addHistory(program: Command, cli: CliContext): void {
-  program
+export function addHistory(cli: CliContext): void {
+  cli.program
     .command('history [scenario]')
     .description('stored runs, plans, comparisons and sweeps, newest first')
     .option('--kind <kind>', `only one of: ${TABLES.join(', ')}`)

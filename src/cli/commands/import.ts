@@ -1,11 +1,10 @@
-import type { Command } from 'commander';
 import { formatImport } from '../../render/import-text.js';
 import type { CliContext } from '../context.js';
 import { collect } from '../flags.js';
 import { isPassed } from './plan-start.js';
 
-export function addImport(program: Command, cli: CliContext): void {
-  program
+export function addImport(cli: CliContext): void {
+  cli.program
     .command('import')
     .description("add runs from Runback's runs.jsonl or mod-dungeon-clear's dc_testruns.jsonl")
     .argument('<files...>', 'files with one JSON record a line')

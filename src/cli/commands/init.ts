@@ -1,10 +1,9 @@
 import { relative } from 'node:path';
-import type { Command } from 'commander';
 import { table } from '../../render/text.js';
 import type { CliContext } from '../context.js';
 
-export function addInit(program: Command, cli: CliContext): void {
-  program
+export function addInit(cli: CliContext): void {
+  cli.program
     .command('init')
     .description('write a small working game to edit')
     .action(async () => {

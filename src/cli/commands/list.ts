@@ -1,9 +1,8 @@
-import type { Command } from 'commander';
 import { formatCatalogue } from '../../render/catalogue-text.js';
 import type { CliContext } from '../context.js';
 
-export function addList(program: Command, cli: CliContext): void {
-  program
+export function addList(cli: CliContext): void {
+  cli.program
     .command('list [scenario]')
     .description("the game's scenarios and their options")
     .action(async (scenario?: string) => {

@@ -4,12 +4,12 @@ import type { CliContext } from '../context.js';
 
 const jobs = () => import('../../jobs/live/live.js');
 
-export function addLive(program: Command, cli: CliContext): void {
-  program
+export function addLive(cli: CliContext): void {
+  cli.program
     .command('status')
     .description('the live runs and plans of every process')
     .action(async () => cli.finish(await (await jobs()).status(cli.job), formatStatus));
-  program
+  cli.program
     .command('stop')
     .description('end live runs as aborted; `all` stops the plans too')
     .argument('[target]', 'an id, a scenario or all (default: the only live run)')

@@ -1,10 +1,9 @@
-import type { Command } from 'commander';
 import { formatReplay } from '../../render/replay-text.js';
 import type { CliContext } from '../context.js';
 import { breakAtFlag, inspectFlag, logFlag, newFieldsFlag } from '../flags.js';
 
-export function addReplay(program: Command, cli: CliContext): void {
-  program
+export function addReplay(cli: CliContext): void {
+  cli.program
     .command('replay <run>')
     .description("play a run's inputs again, and check that it comes out the same")
     .option('--current', "on today's code, in place of the build that made it")

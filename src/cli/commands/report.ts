@@ -1,11 +1,10 @@
-import type { Command } from 'commander';
 import { RULES } from '../../jobs/option-rules.js';
 import { FORMATS } from '../../render/report-formats.js';
 import type { CliContext } from '../context.js';
 import { parserOf } from '../flags.js';
 
-export function addReport(program: Command, cli: CliContext): void {
-  program
+export function addReport(cli: CliContext): void {
+  cli.program
     .command('report')
     .description('a plan, comparison or sweep as a page, Markdown, JUnit or CSV')
     .argument('<id>', 'an id, the start of one, or `last`')

@@ -1,10 +1,9 @@
-import type { Command } from 'commander';
 import { formatRetry } from '../../render/retry-text.js';
 import type { CliContext } from '../context.js';
 import { keepFlag, logFlag } from '../flags.js';
 
-export function addRetry(program: Command, cli: CliContext): void {
-  program
+export function addRetry(cli: CliContext): void {
+  cli.program
     .command('retry')
     .description("play a plan's failures, or one run, again on today's code, bot and all")
     .argument('<id>', 'a plan or a run')

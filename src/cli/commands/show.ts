@@ -1,12 +1,11 @@
-import type { Command } from 'commander';
 import { formatComparison } from '../../render/comparison-text.js';
 import { formatPlan } from '../../render/plan-text.js';
 import { formatRunInFull } from '../../render/run-text.js';
 import { formatSweep } from '../../render/sweep-text.js';
 import type { CliContext } from '../context.js';
 
-export function addShow(program: Command, cli: CliContext): void {
-  program
+export function addShow(cli: CliContext): void {
+  cli.program
     .command('show')
     .description("a run's record, or the summary of a plan, comparison or sweep")
     .argument('<id>', 'an id, the start of one, or `last`')

@@ -1,12 +1,11 @@
-import type { Command } from 'commander';
 import { RULES } from '../../jobs/option-rules.js';
 import { count } from '../../render/format-value.js';
 import { formatShrink } from '../../render/shrink-text.js';
 import type { CliContext } from '../context.js';
 import { parserOf } from '../flags.js';
 
-export function addShrink(program: Command, cli: CliContext): void {
-  program
+export function addShrink(cli: CliContext): void {
+  cli.program
     .command('shrink <run>')
     .description("find the fewest inputs and ticks that still meet a run's fault")
     .requiredOption(

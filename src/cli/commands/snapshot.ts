@@ -1,11 +1,10 @@
-import type { Command } from 'commander';
 import { RULES } from '../../jobs/option-rules.js';
 import { formatSnapshot } from '../../render/snapshot-text.js';
 import type { CliContext } from '../context.js';
 import { parserOf } from '../flags.js';
 
-export function addSnapshot(program: Command, cli: CliContext): void {
-  program
+export function addSnapshot(cli: CliContext): void {
+  cli.program
     .command('snapshot <run>')
     .description("write a run's seed, inputs and state at one tick to a portable file")
     .requiredOption(

@@ -1,11 +1,10 @@
-import type { Command } from 'commander';
 import { formatRun } from '../../render/run-text.js';
 import type { CliContext } from '../context.js';
 import { detached } from '../detach.js';
 import { addLiveFlags, breakAtFlag, inspectFlag, keepFlag, logFlag } from '../flags.js';
 
-export function addStart(program: Command, cli: CliContext): void {
-  addLiveFlags(program.command('start'))
+export function addStart(cli: CliContext): void {
+  addLiveFlags(cli.program.command('start'))
     .description('play one run')
     .argument('[words...]', 'a scenario, seed=N, options (level=20, heroic) and limits')
     .addOption(keepFlag('all'))

@@ -1,4 +1,3 @@
-import type { Command } from 'commander';
 import { isFault } from '../../formats/run-record.js';
 import type { SweepRecord } from '../../formats/sweep-record.js';
 import { announceSweep, formatSweep } from '../../render/sweep-text.js';
@@ -15,8 +14,8 @@ import {
 } from '../flags.js';
 import { rolledSampleNote } from '../rolled-sample.js';
 
-export function addSweep(program: Command, cli: CliContext): void {
-  addLiveFlags(program.command('sweep'))
+export function addSweep(cli: CliContext): void {
+  addLiveFlags(cli.program.command('sweep'))
     .description('play a plan for each combination of values, all on the same seeds')
     .argument(
       '[words...]',

@@ -1,12 +1,11 @@
-import type { Command } from 'commander';
 import { usageError } from '../../errors.js';
 import { matchName } from '../../game/nearest.js';
 import type { SteerResult } from '../../jobs/live/watch.js';
 import { count } from '../../render/format-value.js';
 import type { CliContext } from '../context.js';
 
-export function addWatch(program: Command, cli: CliContext): void {
-  program
+export function addWatch(cli: CliContext): void {
+  cli.program
     .command('watch')
     .description('draw a live or finished run in the terminal')
     .argument(

@@ -1,10 +1,9 @@
-import type { Command } from 'commander';
 import { count } from '../../render/format-value.js';
 import type { CliContext } from '../context.js';
 import { queueFlag } from '../flags.js';
 
-export function addWorker(program: Command, cli: CliContext): void {
-  program
+export function addWorker(cli: CliContext): void {
+  cli.program
     .command('worker')
     .description("play a queue's runs on every core, until Ctrl-C")
     .argument('[words...]', 'concurrent=N')

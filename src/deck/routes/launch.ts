@@ -1,15 +1,18 @@
 import { Hono } from 'hono';
+import { streamSSE } from 'hono/streaming';
 import { z } from 'zod';
+import { messageOf } from '../../errors.js';
 import { again } from '../../jobs/again.js';
 import { list, menu } from '../../jobs/catalogue.js';
+import { followLive, type LiveView } from '../../jobs/live/follow-live.js';
+import { stop } from '../../jobs/live/live.js';
 import { programName } from '../../render/text.js';
 import { JobLauncher } from '../job-launcher.js';
-import type { Shell } from '../launch.js';
+import type { LiveEvent, Shell } from '../launch.js';
 import { LAUNCH, playLaunch, WORDS } from '../play-launch.js';
 import { listPresets, PRESET, PRESET_KEY, setPreset } from '../presets.js';
 import { limitBody, readBody } from '../request.js';
 import type { RouteContext } from './context.js';
-import { liveRoutes } from './live.js';
 
 export function launchRoutes(routeContext: RouteContext): Hono {
   const { job } = routeContext;
@@ -44,5 +47,23 @@ export function launchRoutes(routeContext: RouteContext): Hono {
     .post('/presets/delete', small, async (context) =>
       context.json(await setPreset(job, await readBody(context, PRESET_KEY))),
     )
-    .route('/', liveRoutes(routeContext, launcher));
+    .get('/live', (context) =>
+      streamSSE(context, async (stream) => {
+        const left = new AbortController();
+        stream.onAbort(() => left.abort());
+        const signal = AbortSignal.any([job.signal, left.signal]);
+        // An unchanged view is sent too, so that a page can tell quiet from a lost connection.
+        const onView = (view: LiveView) =>
+          stream.writeSSE({
+            data: JSON.stringify({ ...view, launched: launcher.launched } satisfies LiveEvent),
+          });
+        await followLive({ ...job, signal, onView }).catch((error) =>
+          stream.writeSSE({ event: 'problem', data: messageOf(error) }),
+        );
+      }),
+    )
+    .post('/stop', small, async (context) => {
+      const asked = await readBody(context, { target: z.string() });
+      return context.json<object>(await stop({ ...job, ...asked }));
+    });
 }

@@ -32,22 +32,11 @@ export function outcomeOf(comparison: ComparisonRecord): { word: string; tone: s
 }
 
 /** `share` is from 0 to 1, and `tone` names a colour. */
-export function Meter({
-  share,
-  label,
-  tone = 'accent',
-}: {
-  share: number;
-  label: string;
-  tone?: string;
-}) {
+export function Meter(props: { share: number; label: string; tone?: string }) {
+  const { share, label, tone = 'accent' } = props;
+  const text = `${label}: ${percent(share)}`;
   return (
-    <span
-      class="meter"
-      role="img"
-      aria-label={`${label}: ${percent(share)}`}
-      title={`${label}: ${percent(share)}`}
-    >
+    <span class="meter" role="img" aria-label={text} title={text}>
       <i
         style={{
           width: `${100 * Math.max(0, Math.min(1, share))}%`,

@@ -9,13 +9,16 @@ const STATE_COLORS = [
   '#8d6e4f',
 ];
 
-const states: string[] = [];
-
-/** States get their colours in the order in which they are met. */
-export function stateColor(state: string): string {
-  if (!states.includes(state)) states.push(state);
-  return STATE_COLORS[states.indexOf(state) % STATE_COLORS.length] as string;
+/** Returns a function that gives each name the next colour when it first meets the name. */
+export function palette(colors: string[], known: string[] = []): (name: string) => string {
+  const names = [...new Set(known)];
+  return (name) => {
+    if (!names.includes(name)) names.push(name);
+    return colors[names.indexOf(name) % colors.length] as string;
+  };
 }
+
+export const stateColor = palette(STATE_COLORS);
 
 /** A game with no scenarios of its own goes by the game's name. */
 export function playedName({ game, scenario }: { game: string; scenario: string }): string {

@@ -20,15 +20,17 @@ export function Loading({ what }: { what: string }) {
   );
 }
 
-export function ErrorNotice({ message, onRetry }: { message: string; onRetry?(): void }) {
+type ErrorNoticeProps = { message: string; onRetry?(): void; onClose?(): void };
+
+export function ErrorNotice({ message, onRetry, onClose }: ErrorNoticeProps) {
   return (
     <div class="notice bad" role="alert">
       <p>
         <Message text={message} />
       </p>
-      {onRetry && (
-        <button type="button" onClick={onRetry}>
-          Try again
+      {(onRetry ?? onClose) && (
+        <button type="button" onClick={onRetry ?? onClose}>
+          {onRetry ? 'Try again' : 'Close'}
         </button>
       )}
     </div>

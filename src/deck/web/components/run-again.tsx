@@ -2,7 +2,7 @@ import './run-again.css';
 import { go, link } from '../address.js';
 import { post } from '../api.js';
 import { useAction } from '../use-action.js';
-import { Message } from './notices.js';
+import { ErrorNotice } from './notices.js';
 
 /** Plays a run or a plan anew, and goes to Live. */
 export function RunAgain({ id }: { id: string }) {
@@ -18,16 +18,7 @@ export function RunAgain({ id }: { id: string }) {
       <button type="button" aria-label="Run again on today's build" onClick={play(true)}>
         today's build
       </button>
-      {error && (
-        <div class="notice bad" role="alert">
-          <p>
-            <Message text={error} />
-          </p>
-          <button type="button" onClick={dismiss}>
-            Close
-          </button>
-        </div>
-      )}
+      {error && <ErrorNotice message={error} onClose={dismiss} />}
     </div>
   );
 }

@@ -146,11 +146,10 @@ function sides({ a, b }: ComparisonRecord): string {
 
 function State({ of: { state } }: { of: Started }) {
   const badge = <Badge word={state} />;
-  return state === 'running' ? (
+  if (state !== 'running') return badge;
+  return (
     <a href={link('live')} title="See it live">
       {badge}
     </a>
-  ) : (
-    badge
   );
 }

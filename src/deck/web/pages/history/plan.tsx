@@ -128,9 +128,7 @@ function Gates({ gates }: { gates: Gate[] }) {
           [
             'Result',
             ({ passed }) => (
-              <span class={passed ? 'badge good' : 'badge bad'}>
-                {passed ? 'passed' : 'missed'}
-              </span>
+              <Badge word={passed ? 'passed' : 'missed'} tone={passed ? 'good' : 'bad'} />
             ),
             'number',
           ],

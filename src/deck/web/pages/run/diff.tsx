@@ -19,7 +19,8 @@ import { Metrics } from './metrics.js';
 import { diffSetups, RunPicker } from './run-picker.js';
 import { OpenRunPlaceholder, useOpenRun } from './use-open-run.js';
 import { usePlayback } from './use-playback.js';
-import { type Focus, WorldPanel } from './world-panel.js';
+import type { Focus } from './world.js';
+import { WorldPanel } from './world-panel.js';
 
 type DiffReply = DiffResult & { warnings: Warning[] };
 

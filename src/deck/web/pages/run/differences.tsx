@@ -1,5 +1,6 @@
 import { differenceCells } from '../../../../render/difference-wording.js';
 import type { Difference } from '../../../../state/diff.js';
+import type { TableColumn } from '../../components/table.js';
 import { PlainTable } from '../../components/table.js';
 
 interface DifferencesProps {
@@ -14,7 +15,9 @@ export function Differences({ differences, total = 0, sides }: DifferencesProps)
     <div class="differences">
       <PlainTable
         rows={differences.map(differenceCells)}
-        columns={['path', ...sides].map((name, at) => [name, (cells) => cells[at]])}
+        columns={['path', ...sides].map(
+          (name, at): TableColumn<string[]> => [name, (cells) => cells[at]],
+        )}
       />
       {total > differences.length && <p class="muted">and {total - differences.length} more</p>}
     </div>

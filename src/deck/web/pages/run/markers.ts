@@ -50,18 +50,16 @@ export function markersOf(
 ): Marker[] {
   const fault = run?.fault ?? analysis?.fault;
   const scanned = run?.scan?.findings.filter(({ tick }) => tick !== analysis?.tick) ?? [];
-  return [
+  const markers = [
     ...events.flatMap(fromEvent),
     ...(analysis?.findings.map((finding) => fromFinding(finding, analysis.tick)) ?? []),
     ...scanned.map((finding) => fromFinding(finding, finding.tick)),
-    ...(fault
-      ? [
-          {
-            kind: 'fault' as const,
-            tick: fault.tick,
-            label: `Fault: ${shorten(fault.message, 120)}`,
-          },
-        ]
-      : []),
   ];
+  if (fault)
+    markers.push({
+      kind: 'fault',
+      tick: fault.tick,
+      label: `Fault: ${shorten(fault.message, 120)}`,
+    });
+  return markers;
 }

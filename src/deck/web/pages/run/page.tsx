@@ -13,7 +13,8 @@ import { Panels } from './panels.js';
 import { type AnalyzeReply, Postmortem } from './postmortem.js';
 import { OpenRunPlaceholder, useOpenRun } from './use-open-run.js';
 import { usePlayback } from './use-playback.js';
-import { drawsWorld, type Focus, WorldPanel } from './world-panel.js';
+import type { Focus } from './world.js';
+import { drawsWorld, WorldPanel } from './world-panel.js';
 
 export function RunPage({ id, query }: Address) {
   const record = useApi<RunRecord>(id ? `/show/${encodeURIComponent(id)}` : undefined);

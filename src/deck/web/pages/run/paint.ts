@@ -2,6 +2,7 @@
 import type { Agent } from '../../../../game/contract.js';
 import type { Tile } from '../../../../motion/finding.js';
 import type { TerrainImage } from '../../../../play/frames.js';
+import { palette } from '../../components/labels.js';
 import { MAX_STEP_TILES, type Point, type Scene } from './scene.js';
 
 /** The point is at the canvas's middle, and `scale` is in pixels to a tile. */
@@ -21,6 +22,8 @@ export interface ZoneDrawing {
   colorOf(agent: Agent): string;
 }
 
+type Context2D = CanvasRenderingContext2D;
+
 const BACKGROUND = '#14161c';
 const HIGHLIGHT = '#ffd400';
 const OPEN_COLORS = ['#9aa0ab', '#7d9c78', '#b9a577', '#6f93b3', '#b08686', '#9887b0'];
@@ -35,11 +38,8 @@ const TEAM_COLORS = ['#2f7bff', '#f0503c', '#b14cf0', '#00b3a4', '#ff9f1c', '#f1
 
 /** Teams get their colours in the order in which the run meets them, wherever it is opened. */
 export function teamColors(known: string[]): (agent: Pick<Agent, 'team'>) => string {
-  const teams = [...new Set(known)];
-  return ({ team = '' }) => {
-    if (!teams.includes(team)) teams.push(team);
-    return TEAM_COLORS[teams.indexOf(team) % TEAM_COLORS.length] as string;
-  };
+  const colorOf = palette(TEAM_COLORS, known);
+  return ({ team = '' }) => colorOf(team);
 }
 
 /** Returns a colour for each of `kinds`: the game's own if it is valid, or else one of ours. */
@@ -62,13 +62,13 @@ function bitmapOf(terrain: TerrainImage): OffscreenCanvas {
   if (known) return known;
   const { width, height, runs } = terrain;
   const bitmap = new OffscreenCanvas(width, height);
-  const context = bitmap.getContext('2d') as OffscreenCanvasRenderingContext2D;
+  const ctx = bitmap.getContext('2d') as OffscreenCanvasRenderingContext2D;
   const colors = tileColors(terrain);
   for (let index = 0, tile = 0; index < runs.length; index += 2) {
-    context.fillStyle = colors[runs[index] as number] as string;
+    ctx.fillStyle = colors[runs[index] as number] as string;
     for (let left = runs[index + 1] as number; left > 0; ) {
       const length = Math.min(left, width - (tile % width));
-      context.fillRect(tile % width, Math.floor(tile / width), length, 1);
+      ctx.fillRect(tile % width, Math.floor(tile / width), length, 1);
       tile += length;
       left -= length;
     }
@@ -78,71 +78,64 @@ function bitmapOf(terrain: TerrainImage): OffscreenCanvas {
 }
 
 export function paint(canvas: HTMLCanvasElement, camera: Camera, drawing: ZoneDrawing): void {
-  const context = canvas.getContext('2d') as CanvasRenderingContext2D;
+  const ctx = canvas.getContext('2d') as CanvasRenderingContext2D;
   const { clientWidth, clientHeight } = canvas;
   [canvas.width, canvas.height] = [clientWidth * devicePixelRatio, clientHeight * devicePixelRatio];
-  context.fillStyle = BACKGROUND;
-  context.fillRect(0, 0, canvas.width, canvas.height);
-  context.scale(devicePixelRatio, devicePixelRatio);
-  context.translate(clientWidth / 2, clientHeight / 2);
-  context.scale(camera.scale, camera.scale);
-  context.translate(-camera.x, -camera.y);
+  ctx.fillStyle = BACKGROUND;
+  ctx.fillRect(0, 0, canvas.width, canvas.height);
+  ctx.scale(devicePixelRatio, devicePixelRatio);
+  ctx.translate(clientWidth / 2, clientHeight / 2);
+  ctx.scale(camera.scale, camera.scale);
+  ctx.translate(-camera.x, -camera.y);
   const pixel = 1 / camera.scale;
-  context.imageSmoothingEnabled = false;
-  if (drawing.terrain?.runs.length) paintTerrain(context, drawing.terrain, pixel);
-  if (drawing.heat) paintHeat(context, drawing.heat);
-  context.lineWidth = 2 * pixel;
-  context.strokeStyle = HIGHLIGHT;
-  context.fillStyle = `${HIGHLIGHT}44`;
+  ctx.imageSmoothingEnabled = false;
+  if (drawing.terrain?.runs.length) paintTerrain(ctx, drawing.terrain, pixel);
+  if (drawing.heat) paintHeat(ctx, drawing.heat);
+  ctx.lineWidth = 2 * pixel;
+  ctx.strokeStyle = HIGHLIGHT;
+  ctx.fillStyle = `${HIGHLIGHT}44`;
   for (const [x, y] of drawing.findingTiles) {
-    context.fillRect(x, y, 1, 1);
-    context.strokeRect(x, y, 1, 1);
+    ctx.fillRect(x, y, 1, 1);
+    ctx.strokeRect(x, y, 1, 1);
   }
   const here = drawing.scene.agents.filter(({ zone }) => zone === drawing.zone);
-  if (drawing.trails) paintTrails(context, drawing, here, pixel);
+  if (drawing.trails) paintTrails(ctx, drawing, here, pixel);
   // A game lists its leading agents first, so they go on top.
-  for (const agent of here.toReversed()) paintAgent(context, agent, drawing, pixel);
-  if (camera.scale >= 16) paintStackCounts(context, here, pixel);
+  for (const agent of here.toReversed()) paintAgent(ctx, agent, drawing, pixel);
+  if (camera.scale >= 16) paintStackCounts(ctx, here, pixel);
   const selected = here.find(({ id }) => id === drawing.selected);
-  if (selected) paintLabel(context, selected, pixel);
+  if (selected) paintLabel(ctx, selected, pixel);
 }
 
-function paintTerrain(
-  context: CanvasRenderingContext2D,
-  terrain: TerrainImage,
-  pixel: number,
-): void {
+function paintTerrain(ctx: Context2D, terrain: TerrainImage, pixel: number): void {
   const { width, height } = terrain;
-  context.drawImage(bitmapOf(terrain), 0, 0);
+  ctx.drawImage(bitmapOf(terrain), 0, 0);
   if (pixel > 1 / 9) return;
-  context.fillStyle = '#00000014';
-  for (let x = 1; x < width; x++) context.fillRect(x, 0, pixel, height);
-  for (let y = 1; y < height; y++) context.fillRect(0, y, width, pixel);
+  ctx.fillStyle = '#00000014';
+  for (let x = 1; x < width; x++) ctx.fillRect(x, 0, pixel, height);
+  for (let y = 1; y < height; y++) ctx.fillRect(0, y, width, pixel);
 }
 
-function paintHeat(
-  context: CanvasRenderingContext2D,
-  heat: NonNullable<ZoneDrawing['heat']>,
-): void {
+function paintHeat(ctx: Context2D, heat: NonNullable<ZoneDrawing['heat']>): void {
   const hottest = heat.reduce((most, [, , count]) => Math.max(most, count), 1);
   for (const [x, y, count] of heat) {
     const share = Math.log(1 + count) / Math.log(1 + hottest);
-    context.fillStyle = `hsl(${55 - 55 * share} 100% 52% / ${0.2 + 0.7 * share})`;
-    context.fillRect(x, y, 1, 1);
+    ctx.fillStyle = `hsl(${55 - 55 * share} 100% 52% / ${0.2 + 0.7 * share})`;
+    ctx.fillRect(x, y, 1, 1);
   }
 }
 
 function paintTrails(
-  context: CanvasRenderingContext2D,
+  ctx: Context2D,
   { scene, colorOf }: ZoneDrawing,
   here: Agent[],
   pixel: number,
 ): void {
   const heads = new Map(here.map((agent) => [agent.id, agent]));
-  context.lineCap = 'round';
-  context.lineWidth = Math.max(1.5 * pixel, 0.14);
+  ctx.lineCap = 'round';
+  ctx.lineWidth = Math.max(1.5 * pixel, 0.14);
   for (const [age, agents] of scene.past.toReversed().entries()) {
-    context.globalAlpha = 0.75 * (1 - age / scene.past.length);
+    ctx.globalAlpha = 0.75 * (1 - age / scene.past.length);
     for (const agent of agents) {
       const head = heads.get(agent.id);
       const away =
@@ -151,61 +144,56 @@ function paintTrails(
           : Infinity;
       if (away > MAX_STEP_TILES) heads.delete(agent.id);
       if (!head || away === 0 || away > MAX_STEP_TILES) continue;
-      context.strokeStyle = colorOf(head);
-      context.beginPath();
-      context.moveTo(head.x, head.y);
-      context.lineTo(agent.x, agent.y);
-      context.stroke();
+      ctx.strokeStyle = colorOf(head);
+      ctx.beginPath();
+      ctx.moveTo(head.x, head.y);
+      ctx.lineTo(agent.x, agent.y);
+      ctx.stroke();
       heads.set(agent.id, { ...agent, team: head.team });
     }
   }
-  context.globalAlpha = 1;
+  ctx.globalAlpha = 1;
 }
 
 export const radiusOf = (pixel: number) => Math.max(0.4, 3 * pixel);
 
-function paintAgent(
-  context: CanvasRenderingContext2D,
-  agent: Agent,
-  drawing: ZoneDrawing,
-  pixel: number,
-): void {
+function paintAgent(ctx: Context2D, agent: Agent, drawing: ZoneDrawing, pixel: number): void {
   const { x, y, bars = {} } = agent;
   const radius = radiusOf(pixel);
   const dead = bars.health === 0;
   const ring =
     agent.id === drawing.selected ? '#fff' : drawing.findingAgents.includes(agent.id) && HIGHLIGHT;
-  context.beginPath();
-  context.arc(x, y, radius, 0, 2 * Math.PI);
-  context.fillStyle = dead ? BACKGROUND : drawing.colorOf(agent);
-  context.fill();
-  context.lineWidth = (ring ? 2.5 : 1) * pixel;
-  context.strokeStyle = ring || '#000b';
-  context.stroke();
+  ctx.beginPath();
+  ctx.arc(x, y, radius, 0, 2 * Math.PI);
+  ctx.fillStyle = dead ? BACKGROUND : drawing.colorOf(agent);
+  ctx.fill();
+  ctx.lineWidth = (ring ? 2.5 : 1) * pixel;
+  ctx.strokeStyle = ring || '#000b';
+  ctx.stroke();
   if (dead) {
     const arm = radius / 2;
-    context.beginPath();
+    ctx.beginPath();
     for (const lean of [arm, -arm]) {
-      context.moveTo(x - arm, y - lean);
-      context.lineTo(x + arm, y + lean);
+      ctx.moveTo(x - arm, y - lean);
+      ctx.lineTo(x + arm, y + lean);
     }
-    context.lineWidth = radius / 3;
-    context.strokeStyle = drawing.colorOf(agent);
-    context.stroke();
+    ctx.lineWidth = radius / 3;
+    ctx.strokeStyle = drawing.colorOf(agent);
+    ctx.stroke();
   }
   // Full bars on a crowd would be noise.
   if (pixel > 1 / 12 || Object.values(bars).every((share) => share >= 1) || dead) return;
   for (const [row, [name, share]] of Object.entries(bars).slice(0, 3).toReversed().entries()) {
     const top = y - radius - (row + 1) * 3.5 * pixel - pixel;
-    context.fillStyle = '#000a';
-    context.fillRect(x - 0.45, top, 0.9, 3 * pixel);
-    context.fillStyle = Object.hasOwn(BAR_COLORS, name) ? (BAR_COLORS[name] as string) : '#d9d4ff';
-    context.fillRect(x - 0.45, top, 0.9 * Math.max(0, Math.min(1, share)), 3 * pixel);
+    ctx.fillStyle = '#000a';
+    ctx.fillRect(x - 0.45, top, 0.9, 3 * pixel);
+    ctx.fillStyle = Object.hasOwn(BAR_COLORS, name) ? (BAR_COLORS[name] as string) : '#d9d4ff';
+    ctx.fillRect(x - 0.45, top, 0.9 * Math.max(0, Math.min(1, share)), 3 * pixel);
   }
 }
 
 /** Agents on one spot would look like one. */
-function paintStackCounts(context: CanvasRenderingContext2D, here: Agent[], pixel: number): void {
+function paintStackCounts(ctx: Context2D, here: Agent[], pixel: number): void {
   const stacks = new Map<string, Point & { size: number }>();
   for (const { x, y } of here) {
     const spot = `${Math.round(2 * x)},${Math.round(2 * y)}`;
@@ -213,31 +201,27 @@ function paintStackCounts(context: CanvasRenderingContext2D, here: Agent[], pixe
   }
   for (const { x, y, size } of stacks.values()) {
     if (size < 3) continue;
-    context.save();
-    context.translate(x, y);
-    context.scale(pixel, pixel);
-    context.font = '700 11px system-ui, sans-serif';
-    context.textAlign = 'center';
-    context.fillStyle = '#fff';
-    context.fillText(String(size), 0, 4);
-    context.restore();
+    ctx.save();
+    ctx.translate(x, y);
+    ctx.scale(pixel, pixel);
+    ctx.font = '700 11px system-ui, sans-serif';
+    ctx.textAlign = 'center';
+    ctx.fillStyle = '#fff';
+    ctx.fillText(String(size), 0, 4);
+    ctx.restore();
   }
 }
 
-function paintLabel(
-  context: CanvasRenderingContext2D,
-  { x, y, id, name, task }: Agent,
-  pixel: number,
-): void {
+function paintLabel(ctx: Context2D, { x, y, id, name, task }: Agent, pixel: number): void {
   const text = [name ?? `#${id}`, task].filter(Boolean).join(' · ').slice(0, 60);
-  context.translate(x, y + radiusOf(pixel));
-  context.scale(pixel, pixel);
-  context.font = '600 12px system-ui, sans-serif';
-  const { width } = context.measureText(text);
-  context.beginPath();
-  context.roundRect(-width / 2 - 7, 7, width + 14, 21, 6);
-  context.fillStyle = '#0b0c10dd';
-  context.fill();
-  context.fillStyle = '#fff';
-  context.fillText(text, -width / 2, 22);
+  ctx.translate(x, y + radiusOf(pixel));
+  ctx.scale(pixel, pixel);
+  ctx.font = '600 12px system-ui, sans-serif';
+  const { width } = ctx.measureText(text);
+  ctx.beginPath();
+  ctx.roundRect(-width / 2 - 7, 7, width + 14, 21, 6);
+  ctx.fillStyle = '#0b0c10dd';
+  ctx.fill();
+  ctx.fillStyle = '#fff';
+  ctx.fillText(text, -width / 2, 22);
 }

@@ -1,9 +1,9 @@
 import type { ComponentProps } from 'preact';
 import { useEffect } from 'preact/hooks';
 import { type Marker, timeOf } from './markers.js';
+import type { ScrubberProps } from './scrubber.js';
 import { Scrubber } from './scrubber.js';
-import type { OpenRun } from './use-open-run.js';
-import { type Playback, SPEEDS } from './use-playback.js';
+import { SPEEDS } from './use-playback.js';
 
 const PATHS = {
   play: 'M4 2l10 6-10 6z',
@@ -38,15 +38,7 @@ export function useKeys(actions: Record<string, (event: KeyboardEvent) => void>)
   });
 }
 
-interface PlaybackControlsProps {
-  openRuns: OpenRun[];
-  playback: Playback;
-  /** The markers are in tick order. */
-  markers: Marker[];
-  onChoose(marker: Marker): void;
-}
-
-export function PlaybackControls(props: PlaybackControlsProps) {
+export function PlaybackControls(props: ScrubberProps) {
   const { playback, markers, onChoose } = props;
   const { lastTick, ticksPerSecond, playing, speed } = playback;
   const tick = Math.floor(playback.tick);

@@ -4,10 +4,9 @@ import { type Marker, SYMBOLS, timeOf } from './markers.js';
 import type { OpenRun } from './use-open-run.js';
 import type { Playback } from './use-playback.js';
 
-interface ScrubberProps {
+export interface ScrubberProps {
   openRuns: OpenRun[];
   playback: Playback;
-  /** The markers are in tick order. */
   markers: Marker[];
   onChoose(marker: Marker): void;
 }
@@ -16,6 +15,7 @@ interface ScrubberProps {
 const MERGE_SHARE = 0.025;
 const LISTED = 6;
 
+/** The markers must be in tick order. */
 function groupNearby(markers: Marker[], lastTick: number): [Marker, ...Marker[]][] {
   const groups: [Marker, ...Marker[]][] = [];
   for (const marker of markers) {

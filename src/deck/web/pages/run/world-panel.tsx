@@ -3,27 +3,22 @@ import { useMemo, useState } from 'preact/hooks';
 import { stateColor } from '../../components/labels.js';
 import { ErrorNotice } from '../../components/notices.js';
 import { AgentList, AgentSelect } from './agent-list.js';
-import { type Marker, SYMBOLS } from './markers.js';
+import { SYMBOLS } from './markers.js';
 import { teamColors } from './paint.js';
 import { PlaybackControls, useKeys } from './playback-controls.js';
 import { type Scene, sceneAt } from './scene.js';
+import type { ScrubberProps } from './scrubber.js';
 import { StateView, useStateAt } from './tree.js';
 import type { OpenRun } from './use-open-run.js';
-import type { Playback } from './use-playback.js';
 import { type Focus, World } from './world.js';
 import type { CameraMode } from './zone-canvas.js';
 
-export type { Focus };
-
-interface WorldPanelProps {
-  openRuns: OpenRun[];
+interface WorldPanelProps extends ScrubberProps {
   /** Titles are given only where two runs are side by side. */
   titles?: ComponentChildren[];
-  playback: Playback;
-  markers: Marker[];
+
   focus: Focus;
   onFocus(focus: Focus): void;
-  onChoose(marker: Marker): void;
 }
 
 const MODES: [CameraMode, string][] = [
@@ -83,6 +78,11 @@ export function WorldPanel(props: WorldPanelProps) {
         <i style={{ background: stateColor(frame.state) }} /> {frame.state}
       </span>
     );
+  const layerButton = (layer: keyof typeof layers, text: string, title: string) => (
+    <button type="button" title={title} aria-pressed={layers[layer]} onClick={() => flip(layer)}>
+      {text}
+    </button>
+  );
   const agentList = {
     agents,
     selected: focus.selected,
@@ -110,22 +110,12 @@ export function WorldPanel(props: WorldPanelProps) {
             )}
             {hasAgents && (
               <>
-                <button
-                  type="button"
-                  title="Where agents have just been (t)"
-                  aria-pressed={layers.trails}
-                  onClick={() => flip('trails')}
-                >
-                  Trails
-                </button>
-                <button
-                  type="button"
-                  title="Where agents spent the whole run: red is longest (h)"
-                  aria-pressed={layers.heat}
-                  onClick={() => flip('heat')}
-                >
-                  Heat map
-                </button>
+                {layerButton('trails', 'Trails', 'Where agents have just been (t)')}
+                {layerButton(
+                  'heat',
+                  'Heat map',
+                  'Where agents spent the whole run: red is longest (h)',
+                )}
                 {titles && <AgentSelect {...agentList} />}
               </>
             )}
@@ -185,12 +175,7 @@ export function WorldPanel(props: WorldPanelProps) {
           )}
         </div>
       </section>
-      <PlaybackControls
-        openRuns={openRuns}
-        playback={playback}
-        markers={markers}
-        onChoose={onChoose}
-      />
+      <PlaybackControls {...{ openRuns, playback, markers, onChoose }} />
     </>
   );
 }

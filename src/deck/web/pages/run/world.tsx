@@ -45,7 +45,6 @@ export function World({ openRun, scene, layers, colorOf, focus, onFocus }: World
   const terrainOf = (zone = '') => buffer.terrains[frame.terrain[zone] ?? ''];
   return (
     <>
-      {' '}
       <div
         class={zones.length > 1 ? 'zones several' : 'zones'}
         style={{ '--others': zones.length - 1 }}
