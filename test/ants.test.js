@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
 import ants from '../games/ants/runback.game.ts';
-import { appendInputs } from '../src/formats/recording.ts';
 import { sortFindings } from '../src/motion/finding.ts';
 import { mergeMotion } from '../src/motion/settings.ts';
+import { appendInputs } from '../src/play/input-log.ts';
 import { findings } from '../src/play/observers/findings.ts';
 import { project } from './support/project.js';
 import { playInProcess } from './support/run-in-process.js';

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { appendInputs } from '../src/formats/recording.ts';
 import { createRandom, createRecorder } from '../src/index.ts';
+import { appendInputs } from '../src/play/input-log.ts';
 import { hash } from '../src/state/hash.ts';
 import { playInProcess } from './support/run-in-process.js';
 import { check } from './support/seeded.js';

@@ -26,18 +26,3 @@ export interface Build extends BuildInfo {
 export const SCRIPT_FILE = 'game.js';
 export const MAP_FILE = 'game.js.map';
 export const INFO_FILE = 'build.json';
-
-/** Matches the path of one of zod's files. They are slow to evaluate, so each worker does so once. */
-export const ZOD = /(^|[\\/])node_modules[\\/]zod[\\/]/;
-
-/** As esbuild reads `external`: a package with its subpaths, or a pattern with one `*`. */
-export function isExternal(name: string, patterns: string[]): boolean {
-  return patterns.some((pattern) => {
-    const [before = '', after] = pattern.split('*');
-    if (after !== undefined) return name.startsWith(before) && name.endsWith(after);
-    return name === pattern || name.startsWith(`${pattern}/`);
-  });
-}
-
-/** Paths from the project's folder. A `read` found nothing. `tree` lists a folder and all below it. */
-export type Lookups = { path: string; access: 'read' | 'list' | 'tree' }[];

@@ -88,7 +88,8 @@ export interface Evidence extends PairCounts {
 }
 
 /** What was typed, less the seeds, `total` and other scenarios: enough to go on with a comparison. */
-export interface Asked extends Pick<Request, 'scenario' | 'words' | 'options' | 'limits'> {
+export interface ComparisonRequest
+  extends Pick<Request, 'scenario' | 'words' | 'options' | 'limits'> {
   base?: string;
   baseGame?: string;
   baseOptions?: Record<string, unknown>;
@@ -103,7 +104,7 @@ export interface ComparisonRecord extends Started, Evidence, Thresholds {
   /** With several scenarios, the ids of all their comparisons. */
   set?: string[];
   /** Missing under `--plans`. */
-  asked?: Asked;
+  asked?: ComparisonRequest;
   keep: Keep;
   ticksPerSecond: number | null;
   /** The runs that it played. */

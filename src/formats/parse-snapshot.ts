@@ -30,7 +30,7 @@ export interface Capture {
   limits?: CallLimits;
 }
 
-export type Contents = Omit<Capture, 'file'>;
+export type SnapshotContents = Omit<Capture, 'file'>;
 type Fields = Record<string, unknown>;
 
 /** Nineteen days at 60 ticks a second. */
@@ -43,7 +43,7 @@ export function invalidSnapshot(problem: string): RunbackError {
   return fileError(`Invalid snapshot: ${problem.replace(/[\p{Cc}\p{Zl}\p{Zp}]+/gu, ' ').trim()}`);
 }
 
-export function fromParsedFile(file: unknown): Contents {
+export function fromParsedFile(file: unknown): SnapshotContents {
   if (!isObject(file)) throw wrong('the file', file, 'a JSON object');
   const ours = 'schema' in file;
   if (ours) checkSchema(file.schema);
@@ -80,7 +80,7 @@ export function fromParsedFile(file: unknown): Contents {
   };
 }
 
-export function fromHookResult(result: unknown): Contents {
+export function fromHookResult(result: unknown): SnapshotContents {
   const name = 'readSnapshot()';
   if (!isObject(result) || result instanceof Promise) {
     throw wrong(`the result of ${name}`, result, '{ seed, tick, inputs, state }');

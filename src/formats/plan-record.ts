@@ -135,11 +135,6 @@ export interface ImportedPlan {
   asked?: AskedRuns;
 }
 
-/** Whether another harness played this run or plan, so that Runback has no game for it. */
-export function isForeign({ imported }: { imported?: { from: string } }): boolean {
-  return Boolean(imported) && imported?.from !== 'runback';
-}
-
 /** One line of `plans.jsonl`. */
 export interface PlanRecord extends Started, Summary {
   imported?: ImportedPlan;
@@ -158,9 +153,4 @@ export interface PlanRecord extends Started, Summary {
   shard?: Shard;
   /** For a plan that was joined from its shards. `missing` has those that are not whole. */
   shards?: Omit<Shard, 'index'> & { missing: number[] };
-}
-
-/** What `plan start` gives for a list of scenarios, or `all`. */
-export interface PlanSet {
-  plans: PlanRecord[];
 }

@@ -1,4 +1,4 @@
-import { cloneJson, type Json } from '../state/json.js';
+import type { Json } from '../state/json.js';
 
 /** Two columns of one length, in tick order. */
 export interface InputLog {
@@ -18,12 +18,4 @@ export interface Recording {
   id: string;
   log: InputLog;
   checkpoints: Checkpoint[];
-}
-
-/** `tick` may change what it is handed, so the log holds copies, and gives out copies. */
-export function appendInputs(log: InputLog, tick: number, inputs: Json[]): void {
-  for (const input of inputs) {
-    log.ticks.push(tick);
-    log.inputs.push(cloneJson(input));
-  }
 }

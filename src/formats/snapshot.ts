@@ -1,8 +1,8 @@
-import type { Options, Setup } from '../game/contract.js';
+import type { Options } from '../game/contract.js';
 import type { Limits } from '../game/limits.js';
 import type { Json } from '../state/json.js';
-import type { Checkpoint, InputLog } from './recording.js';
-import { type Fault, SCHEMA } from './run-record.js';
+import type { Checkpoint } from './recording.js';
+import type { Fault } from './run-record.js';
 
 export const MAX_SNAPSHOT_MB = 256;
 
@@ -25,29 +25,4 @@ export interface Snapshot {
   checkpoints: Checkpoint[];
   /** The encoded `save`. */
   snapshot: Json;
-}
-
-export function assembleSnapshot(
-  game: string,
-  { seed, scenario, options }: Setup,
-  at: { tick: number; log: InputLog; checkpoints: Checkpoint[]; state: Json },
-  origin: Pick<Snapshot, 'build' | 'node' | 'fault' | 'limits'> = {},
-): Snapshot {
-  const { tick, log, checkpoints, state } = at;
-  const inputLog = log.ticks.map((issuedAtTick, index) => ({
-    issuedAtTick,
-    input: log.inputs[index] as Json,
-  }));
-  return {
-    schema: SCHEMA,
-    game,
-    seed,
-    tick,
-    scenario,
-    options,
-    ...origin,
-    inputLog,
-    checkpoints,
-    snapshot: state,
-  };
 }

@@ -1,6 +1,6 @@
 import type { Options } from '../game/contract.js';
 import type { Json } from '../state/json.js';
-import type { PlanRecord, Started, Summary } from './plan-record.js';
+import type { Started, Summary } from './plan-record.js';
 
 /** One plan of a sweep. */
 export interface Cell
@@ -8,11 +8,6 @@ export interface Cell
   /** The value of each varied option. */
   values: Record<string, Json>;
   planId: string;
-}
-
-export function cellOf(values: Cell['values'], plan: PlanRecord): Cell {
-  const { id: planId, finished, successes, rate, interval, verdicts } = plan;
-  return { values, planId, finished, successes, rate, interval, verdicts };
 }
 
 /** One line of `sweeps.jsonl`. `total` is the runs of each cell. */

@@ -3,7 +3,7 @@ import { type Limits, mergeLimits } from './limits.js';
 import { needScenario, renewOptions } from './request.js';
 
 /** How this game would play a stored setup, and what it offers to look into one. */
-export interface Outline {
+export interface SetupOutline {
   scenario: string;
   scenarioCount: number;
   options: Options;
@@ -17,7 +17,7 @@ export function outlineGame(
   game: Game,
   stored: { scenario?: string; options?: Options },
   configLimits: Partial<Limits>,
-): Outline {
+): SetupOutline {
   const scenarios = scenariosOf(game);
   const names = Object.keys(scenarios);
   const scenario = needScenario(game, stored.scenario ?? (names[0] as string));

@@ -1,4 +1,5 @@
 import { usageError } from '../errors.js';
+import { isImportedPlan } from '../formats/imported.js';
 import type { PlanRecord } from '../formats/plan-record.js';
 import type { RunRecord } from '../formats/run-record.js';
 import { needOwnBuild, startWorkerOnToday } from '../schedule/find-build.js';
@@ -36,13 +37,14 @@ export function again(options: AgainOptions): Promise<RunRecord | PlanRecord> {
 }
 
 async function playPlanAgain(job: Job, worker: WorkerClient, old: PlanRecord, live: LiveOptions) {
-  const { id, scenario, options, limits, seed, sample, keep, isolate, scan, gates, imported } = old;
-  if (imported && sample === undefined && imported.seeds !== imported.lastSeed - seed + 1) {
+  const { id, scenario, options, limits, seed, sample, keep, isolate, scan, gates } = old;
+  const counted = isImportedPlan(old) && sample === undefined ? old.imported : undefined;
+  if (counted && counted.seeds !== counted.lastSeed - seed + 1) {
     throw usageError(
       `${id} was imported with seeds that are not in a row. \`runback retry ${id}\` plays its failures again.`,
     );
   }
-  const total = imported && sample === undefined ? imported.seeds : old.total;
+  const total = counted?.seeds ?? old.total;
   checkTotal(job, total);
   const [today] = (await worker.call('describe', scenario, {})).scenarios;
   const draft = draftPlan(

@@ -1,8 +1,8 @@
 import type { InputLog } from '../formats/recording.js';
-import { assembleSnapshot } from '../formats/snapshot.js';
 import { type Game, type Options, scenariosOf } from '../game/contract.js';
 import { compileIgnore } from '../state/ignore.js';
 import { describeValue } from '../state/json.js';
+import { assembleSnapshot } from './assemble-snapshot.js';
 import { CheckpointBudget, CheckpointList } from './checkpoints.js';
 import { ContractError, copyInputs, copyResult, encodeWhole, hashResult } from './hook-results.js';
 import { realNow } from './time/real-clock.js';

@@ -1,4 +1,4 @@
-// A build with its assets as one piece of data, for a machine that has no checkout.
+// A build archive carries a build and its assets to a machine that has no checkout.
 import { createHash, randomUUID } from 'node:crypto';
 import { mkdirSync, readdirSync, readFileSync, renameSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, isAbsolute, join, normalize, sep } from 'node:path';
@@ -6,16 +6,16 @@ import { gunzipSync, gzipSync } from 'node:zlib';
 import { fileError, usageError } from '../errors.js';
 import { type Build, INFO_FILE, SCRIPT_FILE } from '../formats/build.js';
 
-/** Half of what Redis takes in one value. */
+/** This is half of what Redis takes in one value. */
 const MAX_MB = 256;
 
-interface Contents {
+interface BuildArchive {
   info: Pick<Build, 'schema' | 'hash' | 'codeHash' | 'files' | 'builtAt'>;
-  /** Base 64 by path. Null for a folder. */
+  /** The data is in base 64, and is null for a folder. */
   entries: [path: string, data: string | null][];
 }
 
-export const digestOf = (parcel: Uint8Array) => createHash('sha256').update(parcel).digest('hex');
+export const digestOf = (packed: Uint8Array) => createHash('sha256').update(packed).digest('hex');
 
 export function packBuild({
   dir,
@@ -41,21 +41,21 @@ export function packBuild({
   }
   const read = (path: string) =>
     statSync(path).isDirectory() ? null : readFileSync(path, 'base64');
-  const contents: Contents = {
+  const archive: BuildArchive = {
     info: { schema, hash, codeHash, files, builtAt },
     entries: paths.map((path) => [path.replaceAll(sep, '/'), read(join(dir, path))]),
   };
-  return gzipSync(JSON.stringify(contents), { level: 1 });
+  return gzipSync(JSON.stringify(archive), { level: 1 });
 }
 
-/** Into a folder of its own under `parent`, if the parcel is the one that `digest` names. */
-export function unpackBuild(parcel: Buffer, digest: string, parent: string): Build {
-  if (digestOf(parcel) !== digest)
+/** Checks the archive against `digest`, and unpacks it into a new folder under `parent`. */
+export function unpackBuild(packed: Buffer, digest: string, parent: string): Build {
+  if (digestOf(packed) !== digest)
     throw fileError('The build in the queue does not have the hash that was asked for.');
-  const { info, entries }: Contents = JSON.parse(gunzipSync(parcel).toString());
-  const [draft, dir] = [join(parent, `.${randomUUID()}`), join(parent, digest)];
+  const { info, entries }: BuildArchive = JSON.parse(gunzipSync(packed).toString());
+  const [tempDir, dir] = [join(parent, `.${randomUUID()}`), join(parent, digest)];
   const inside = (path: string) => {
-    if (!isAbsolute(path) && normalize(path).split(sep)[0] !== '..') return join(draft, path);
+    if (!isAbsolute(path) && normalize(path).split(sep)[0] !== '..') return join(tempDir, path);
     throw fileError(`The build in the queue has the path ${path}, which leads out of its folder.`);
   };
   mkdirSync(inside(info.files), { recursive: true });
@@ -63,6 +63,6 @@ export function unpackBuild(parcel: Buffer, digest: string, parent: string): Bui
     mkdirSync(data === null ? inside(path) : dirname(inside(path)), { recursive: true });
     if (data !== null) writeFileSync(inside(path), data, 'base64');
   }
-  renameSync(draft, dir);
+  renameSync(tempDir, dir);
   return { ...info, dir, root: dir, gameFile: join(dir, SCRIPT_FILE), external: [] };
 }

@@ -12,14 +12,14 @@ import { hashBuild } from './hash-build.js';
 import type { GameSource } from './project.js';
 import { readBuild } from './read-build.js';
 
-export interface Made {
+export interface MadeBuild {
   build: Build;
   /** The files that it depends on, or nothing where plugins or globs could add to them. */
   inputs: string[] | undefined;
 }
 
 /** A build that is not on disk yet. */
-export interface Contents {
+export interface BuildDraft {
   source: GameSource;
   bundle: Bundle;
   /** By path from the root. */
@@ -30,19 +30,18 @@ export interface Contents {
 }
 
 /** Where a build belongs. */
-type Origin = Pick<BuildInfo, 'gameFile' | 'root' | 'revision'>;
+type BuildOrigin = Pick<BuildInfo, 'gameFile' | 'root' | 'revision'>;
 
-export async function makeBuild(source: GameSource, buildsDir: string): Promise<Made> {
-  const contents = await gatherContents(source, buildsDir);
-  const open =
-    contents.bundle.usesGlob || source.assets.length > 0 || source.bundle?.plugins?.length;
+export async function makeBuild(source: GameSource, buildsDir: string): Promise<MadeBuild> {
+  const draft = await draftBuild(source, buildsDir);
+  const open = draft.bundle.usesGlob || source.assets.length > 0 || source.bundle?.plugins?.length;
   return {
-    build: keepBuild(contents, buildsDir, { gameFile: source.file, root: source.root }),
-    inputs: open ? undefined : contents.files,
+    build: keepBuild(draft, buildsDir, { gameFile: source.file, root: source.root }),
+    inputs: open ? undefined : draft.files,
   };
 }
 
-export async function gatherContents(source: GameSource, buildsDir: string): Promise<Contents> {
+export async function draftBuild(source: GameSource, buildsDir: string): Promise<BuildDraft> {
   const { file, root } = source;
   const bundle = await bundleGame(file, root, source.bundle);
   const named = [...bundle.named];
@@ -65,8 +64,8 @@ export async function gatherContents(source: GameSource, buildsDir: string): Pro
   };
 }
 
-export function keepBuild(contents: Contents, buildsDir: string, origin: Origin): Build {
-  const { source, bundle, assets, hashes } = contents;
+export function keepBuild(draft: BuildDraft, buildsDir: string, origin: BuildOrigin): Build {
+  const { source, bundle, assets, hashes } = draft;
   const { gameFile, root, revision } = origin;
   const kept = readBuild(buildsDir, hashes.hash);
   if (!kept) {
@@ -79,7 +78,7 @@ export function keepBuild(contents: Contents, buildsDir: string, origin: Origin)
       external: source.bundle?.external ?? [],
       builtAt: new Date().toISOString(),
     };
-    writeBuild(buildsDir, info, contents);
+    writeBuild(buildsDir, info, draft);
   } else if (kept.gameFile !== gameFile || kept.root !== root || kept.revision !== revision) {
     // The checkout may have moved, and external packages are loaded from it.
     const { dir, ...old } = kept;
@@ -124,28 +123,28 @@ function filesFolder(paths: string[]): string {
 function writeBuild(
   buildsDir: string,
   info: BuildInfo,
-  { source: { root }, bundle, assets }: Contents,
+  { source: { root }, bundle, assets }: BuildDraft,
 ) {
-  const draft = join(buildsDir, `.${randomUUID()}`);
-  mkdirSync(join(draft, info.files), { recursive: true });
+  const tempDir = join(buildsDir, `.${randomUUID()}`);
+  mkdirSync(join(tempDir, info.files), { recursive: true });
   try {
     // `${__dirname}/../data` only resolves where the first folder exists.
     for (const source of bundle.sources) {
-      mkdirSync(join(draft, info.files, relativePath(root, dirname(source))), {
+      mkdirSync(join(tempDir, info.files, relativePath(root, dirname(source))), {
         recursive: true,
       });
     }
     for (const [path, bytes] of assets) {
-      const target = join(draft, info.files, path);
+      const target = join(tempDir, info.files, path);
       mkdirSync(dirname(target), { recursive: true });
       writeFileSync(target, bytes);
     }
-    writeFileSync(join(draft, SCRIPT_FILE), bundle.code);
-    writeFileSync(join(draft, MAP_FILE), bundle.map);
-    writeFileSync(join(draft, INFO_FILE), JSON.stringify(info, null, 2));
-    renameSync(draft, join(buildsDir, info.hash));
+    writeFileSync(join(tempDir, SCRIPT_FILE), bundle.code);
+    writeFileSync(join(tempDir, MAP_FILE), bundle.map);
+    writeFileSync(join(tempDir, INFO_FILE), JSON.stringify(info, null, 2));
+    renameSync(tempDir, join(buildsDir, info.hash));
   } catch (error) {
-    rmSync(draft, { recursive: true, force: true });
+    rmSync(tempDir, { recursive: true, force: true });
     // Another command may have made the same build first.
     if (!readBuild(buildsDir, info.hash)) throw error;
   }

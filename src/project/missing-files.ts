@@ -3,8 +3,9 @@ import { execFileSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { join, posix, resolve } from 'node:path';
 import { fileError } from '../errors.js';
-import type { Build, Lookups } from '../formats/build.js';
+import type { Build } from '../formats/build.js';
 import { isInside, relativePath, stat } from '../paths.js';
+import type { Lookups } from '../runtimes/node/game-files.js';
 import { CONFIG_FILES, type Project } from './project.js';
 
 const MAX_NAMED = 5;

@@ -1,4 +1,5 @@
 import type { ComparisonRecord, Flip, MetricChange, Side } from '../formats/comparison-record.js';
+import { isForeign } from '../formats/imported.js';
 import type { ComparisonSet } from '../jobs/compare/compare.js';
 import {
   changeRange,
@@ -143,7 +144,7 @@ function faults(comparison: ComparisonRecord, command: Commands): string {
     paintVerdict(kind),
     seedName(seed),
     shorten(reason, 70),
-    command(comparison.b.imported ? 'show' : 'replay', run),
+    command(isForeign(comparison.b) ? 'show' : 'replay', run),
   ]);
   return section(title, table(rows));
 }
@@ -192,7 +193,7 @@ function flips(
     .map((flip) => [
       flip.seed,
       `${paintVerdict(flip.a.verdict)} → ${paintVerdict(flip.b.verdict)}`,
-      a.imported || b.imported
+      isForeign(a) || isForeign(b)
         ? `${flip.a.id} ${flip.b.id}`
         : command('diff', flip.a.id, flip.b.id),
     ]);

@@ -1,5 +1,6 @@
 import { html as xml } from 'hono/html';
 import type { ComparisonRecord } from '../formats/comparison-record.js';
+import { isForeign } from '../formats/imported.js';
 import type { PlanRecord, Started } from '../formats/plan-record.js';
 import { isFault, type RunRecord } from '../formats/run-record.js';
 import type { SweepRecord } from '../formats/sweep-record.js';
@@ -68,7 +69,7 @@ export function comparisonCases(comparison: ComparisonRecord, command: Commands)
   const faulted = faultSentence(comparison);
   if (!faulted) return [notWorse];
   const examples = faultExamples(comparison).examples.map((fault) =>
-    lines(describeFault(fault), command(b.imported ? 'show' : 'replay', fault.run)),
+    lines(describeFault(fault), command(isForeign(b) ? 'show' : 'replay', fault.run)),
   );
   return [
     notWorse,

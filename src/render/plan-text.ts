@@ -1,15 +1,15 @@
+import { isForeign, isImportedPlan } from '../formats/imported.js';
 import {
   type Gate,
-  isForeign,
   isShare,
   type PlanRecord,
-  type PlanSet,
   type Started,
   splitGate,
 } from '../formats/plan-record.js';
 import { isFailure } from '../formats/run-record.js';
 import type { Cell } from '../formats/sweep-record.js';
 import type { FaultsByRun } from '../jobs/history/faults.js';
+import type { PlanSet } from '../jobs/plan/plan-start.js';
 import { count, decimal, duration, optionWords, percent, shorten, span } from './format-value.js';
 import { formatPlanScan } from './scan-text.js';
 import { describeSeeds, seedName } from './seed-wording.js';
@@ -42,7 +42,7 @@ export function formatPlan(plan: PlanRecord, command: Commands, faults: FaultsBy
       rateSentence(plan),
       plan.state === 'running' && `Still running: ${plan.finished} of ${plan.total} have finished.`,
       plan.state === 'interrupted' &&
-        (plan.imported || plan.shards
+        (isImportedPlan(plan) || plan.shards
           ? plan.finished < plan.total
             ? `Incomplete: ${plan.finished} of ${plan.total} are among the imported runs, and finished.`
             : 'It is not known to have completed.'

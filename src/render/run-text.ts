@@ -1,3 +1,4 @@
+import { isForeign } from '../formats/imported.js';
 import { isFailure, type RunRecord } from '../formats/run-record.js';
 import { isObject, type Json } from '../state/json.js';
 import { clock, decimal, duration, optionWords, shorten, ticksAndTime } from './format-value.js';
@@ -60,7 +61,7 @@ export function formatRunInFull(run: RunRecord, command: Commands): string {
       table([
         ['started', run.startedAt],
         ...(run.planId ? [['plan', run.planId]] : []),
-        ...(run.imported
+        ...(isForeign(run)
           ? [['imported from', `${run.imported.from}; --json has its record, under "original"`]]
           : [
               ['build', `${run.build} on Node ${run.node}`],
@@ -69,7 +70,7 @@ export function formatRunInFull(run: RunRecord, command: Commands): string {
         ['limits', limits.join(' ') || 'not recorded'],
       ]),
     ),
-    !run.imported && nextSteps(run, command, false),
+    !isForeign(run) && nextSteps(run, command, false),
   );
 }
 

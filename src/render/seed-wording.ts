@@ -1,5 +1,6 @@
 // The Deck's pages use this file too, so it imports no Node built-ins.
 
+import { isImportedPlan } from '../formats/imported.js';
 import type { PlanRecord } from '../formats/plan-record.js';
 import type { SeedChoice } from '../game/sample.js';
 import { count } from './format-value.js';
@@ -16,15 +17,15 @@ export function seedRange({ seed, sample }: SeedChoice, total: number): string {
 export function describeSeeds(
   plan: Pick<PlanRecord, 'seed' | 'sample' | 'total' | 'imported' | 'shard' | 'shards'>,
 ): string {
-  const { seed, sample, total, imported, shard, shards } = plan;
+  const { seed, sample, total, shard, shards } = plan;
   const range = (size: number) =>
     sample === undefined
       ? `${size > 1 ? 'seeds' : 'seed'} ${seedRange(plan, size)}`
       : `${count(size, 'seed')} of --sample ${sample}`;
   if (shard) return `${range(total)}, shard ${shard.index}/${shard.count} of ${shard.total} runs`;
   if (shards) return `${range(total)} in ${count(shards.count, 'shard')}`;
-  if (!imported) return range(total);
-  const { runs, seeds, lastSeed, seedless } = imported;
+  if (!isImportedPlan(plan)) return range(total);
+  const { runs, seeds, lastSeed, seedless } = plan.imported;
   const all = count(runs, 'imported run');
   if (seeds === 0) return `${all} with no seed`;
   if (sample !== undefined) return `${all} of --sample ${sample}`;

@@ -5,7 +5,7 @@ import { RunbackError, usageError } from '../errors.js';
 import type { Checkpoint, InputLog } from '../formats/recording.js';
 import type { Fault, RunRecord } from '../formats/run-record.js';
 import type { Options } from '../game/contract.js';
-import type { Outline } from '../game/outline.js';
+import type { SetupOutline } from '../game/outline.js';
 import { needOwnBuild, startWorkerOnToday } from '../schedule/find-build.js';
 import type { Job, JobOptions } from '../schedule/job.js';
 import type { Json } from '../state/json.js';
@@ -18,7 +18,7 @@ export interface Subject {
   origin: { file: string } | { run: string };
   /** On the build that it is analyzed with. */
   worker: WorkerClient;
-  outline: Outline;
+  outline: SetupOutline;
   seed: number;
   tick: number;
   /** None where the bot must play the setup again. */

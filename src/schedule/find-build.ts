@@ -2,7 +2,7 @@
 import { existsSync } from 'node:fs';
 import { fileError, usageError } from '../errors.js';
 import type { Build } from '../formats/build.js';
-import { isForeign } from '../formats/plan-record.js';
+import { isForeign } from '../formats/imported.js';
 import { currentBuild } from '../project/current-build.js';
 import { needGame, openProject } from '../project/project.js';
 import { readBuild } from '../project/read-build.js';

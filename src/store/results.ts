@@ -1,6 +1,7 @@
 import { accessSync, constants, existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { badKey } from '../formats/check-record.js';
+import { isImportedPlan } from '../formats/imported.js';
 import type { PlanRecord, Summary } from '../formats/plan-record.js';
 import { type RunRecord, VERDICTS } from '../formats/run-record.js';
 import { readRange, toText } from './files.js';
@@ -94,7 +95,13 @@ export class Results {
   runs(filter: Filter & TraitFilter, limit: number, offset: number): RunRecord[] {
     if (traitsWanted(filter).length > 0) return this.traits.page(filter, limit, offset);
     const plan = filter.plan ? this.get('plans', filter.plan) : undefined;
-    return this.page('runs', filter, limit, offset, plan && !plan.imported ? NOT_REPLAYED : '1');
+    return this.page(
+      'runs',
+      filter,
+      limit,
+      offset,
+      plan && !isImportedPlan(plan) ? NOT_REPLAYED : '1',
+    );
   }
 
   /** Of a plan that was played here. */
@@ -133,7 +140,7 @@ export class Results {
 
   /** A plan's records in seed order: a seed's last finished one, or all of an imported plan. */
   runsOf(planId: string): Generator<RunRecord> {
-    if (this.get('plans', planId)?.imported) return this.everyRunOf(planId);
+    if (isImportedPlan(this.get('plans', planId) ?? {})) return this.everyRunOf(planId);
     const query = `select start, max((verdict <> 'aborted') * 1e15 + start) from runs
       where plan = ? group by seed order by seed`;
     return this.runsAt(query, planId);

@@ -1,5 +1,6 @@
 // What a plan's summary counts a run under. It has no Node built-ins, so pages can use it too.
 
+import { isForeign } from '../formats/imported.js';
 import { isFailure, type RunRecord } from '../formats/run-record.js';
 import { taskOf } from '../motion/scan.js';
 
@@ -34,9 +35,10 @@ function foldReason(reason: string): string {
   return line.replace(/(?:(?<![\w)])-)?\d+(?:\.\d+)?(?:e[+-]?\d+)?/g, 'N');
 }
 
-export function reasonGroup({ reason, imported }: RunRecord): string {
+export function reasonGroup(run: RunRecord): string {
+  const { reason } = run;
   // Bot names differ from run to run, and would split one cause into many.
-  return foldReason(imported ? reason.replace(/ \(last standing: [^()]*\)$/, '') : reason);
+  return foldReason(isForeign(run) ? reason.replace(/ \(last standing: [^()]*\)$/, '') : reason);
 }
 
 /** As JSON, since SQLite ends a text at a NUL and cannot hold half a surrogate pair. */

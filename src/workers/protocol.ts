@@ -1,17 +1,18 @@
 // What a parent and its workers say to each other. Calls go down over Node's IPC channel. Answers
 // come up as lines of tab-separated JSON, written synchronously, so that a dying worker is heard.
 import type { ErrorKind } from '../errors.js';
-import type { Build, Lookups } from '../formats/build.js';
-import type { Contents } from '../formats/parse-snapshot.js';
+import type { Build } from '../formats/build.js';
+import type { SnapshotContents } from '../formats/parse-snapshot.js';
 import type { Keep } from '../formats/plan-record.js';
 import type { PlanSeeds, Shard } from '../formats/run-record.js';
 import type { Catalogue, MenuResult } from '../game/catalogue.js';
 import type { Options } from '../game/contract.js';
 import type { Limits } from '../game/limits.js';
-import type { Outline } from '../game/outline.js';
+import type { SetupOutline } from '../game/outline.js';
 import type { Request, RequestContext, Resolved } from '../game/request.js';
 import type { RunRequest } from '../play/run.js';
 import type { GameInfo } from '../play/session.js';
+import type { Lookups } from '../runtimes/node/game-files.js';
 import type { Json } from '../state/json.js';
 import type { ObserverSettings } from './observers.js';
 import type { FrameChunk } from './viewer/frame-cache.js';
@@ -50,8 +51,11 @@ export interface WorkerMethods {
   resolve(request: Request, context: RequestContext): Resolved;
   renew(scenario: string, options: Options): Options;
   /** Gives a file's JSON text to the game's hook. */
-  readSnapshot(text: string): Contents;
-  outline(stored: { scenario?: string; options?: Options }, configLimits: Partial<Limits>): Outline;
+  readSnapshot(text: string): SnapshotContents;
+  outline(
+    stored: { scenario?: string; options?: Options },
+    configLimits: Partial<Limits>,
+  ): SetupOutline;
   /** Holds one run open, for the four calls below. */
   openReplay(request: ViewRequest): null;
   /** A run that is too large for a frame cache gives none. */

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
-import type { PlanRecord, PlanSet } from '../../formats/plan-record.js';
+import type { PlanRecord } from '../../formats/plan-record.js';
 import { isFault } from '../../formats/run-record.js';
-import type { PlanOptions } from '../../jobs/plan/plan-start.js';
+import type { PlanOptions, PlanSet } from '../../jobs/plan/plan-start.js';
 import { describePlan, formatPlan, formatPlanSet } from '../../render/plan-text.js';
 import type { CliContext } from '../context.js';
 import { detached } from '../detach.js';

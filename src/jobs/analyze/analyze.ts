@@ -2,7 +2,7 @@ import { usageError } from '../../errors.js';
 import type { Fault, RunRecord } from '../../formats/run-record.js';
 import type { MotionSettings } from '../../game/config.js';
 import type { Options } from '../../game/contract.js';
-import type { Outline } from '../../game/outline.js';
+import type { SetupOutline } from '../../game/outline.js';
 import { type Finding, sortFindings } from '../../motion/finding.js';
 import { mergeMotion, motionProblem } from '../../motion/settings.js';
 import { type MapExcerpt, windowTicks } from '../../play/detect.js';
@@ -59,7 +59,7 @@ export interface AnalyzeResult {
   run?: string;
   game: string;
   ticksPerSecond: number | null;
-  hooks: Outline['hooks'];
+  hooks: SetupOutline['hooks'];
   /** The build that was played. */
   build: string;
   scenario: string;

@@ -1,6 +1,7 @@
 import { usageError, type Warning } from '../../errors.js';
 import type { ComparedSide, ComparisonRecord } from '../../formats/comparison-record.js';
-import { isForeign, type PlanRecord } from '../../formats/plan-record.js';
+import { isForeign, isImportedPlan } from '../../formats/imported.js';
+import type { PlanRecord } from '../../formats/plan-record.js';
 import { type RunRecord, SCHEMA } from '../../formats/run-record.js';
 import { seedOrder, seedTest } from '../../game/sample.js';
 import { type JobOptions, runJob } from '../../schedule/job.js';
@@ -126,7 +127,7 @@ function prefixOf(results: Results, plan: PlanRecord): number {
  * or mix scenarios, which never pair with each other. A run with no seed has a slot of its own.
  */
 export function* countableBySlot(results: Results, plan: PlanRecord, both: PlanRecord[]) {
-  const pooled = both.some(({ imported }) => imported && imported.scenarios.length > 1);
+  const pooled = both.some((it) => isImportedPlan(it) && it.imported.scenarios.length > 1);
   let [last, nth] = ['', 0];
   for (const run of countable(results, plan)) {
     const setup = JSON.stringify([run.seed || plan.id, pooled && run.scenario]);
@@ -137,7 +138,7 @@ export function* countableBySlot(results: Results, plan: PlanRecord, both: PlanR
 
 /** A plan that was killed or imported has no warning of its own, so its records are tested. */
 function seedUseOf(results: Results, plan: PlanRecord): SeedUse {
-  if (plan.state !== 'running' && !plan.imported) {
+  if (plan.state !== 'running' && !isImportedPlan(plan)) {
     return { allSame: plan.warnings.some(({ code }) => code === 'seed_ignored') };
   }
   const same = new SameRuns();
@@ -165,7 +166,7 @@ function doubts(a: PlanRecord, b: PlanRecord, sizes: [number, number], shared: n
     seeds_left_out:
       shared > 0 &&
       leftOut > 0 &&
-      (a.imported || b.imported
+      (isForeign(a) || isForeign(b)
         ? `Runs with no partner on the same seed and scenario are left out: ${leftOut}.`
         : `${leftOut} runs are on seeds that only one plan has, and are left out.`),
     uneven_sizes:

@@ -1,7 +1,7 @@
 // Works out what a comparison's two sides are: their builds, and the words that each gets.
 
 import { RunbackError, usageError, type Warning } from '../../errors.js';
-import type { Asked, ComparedSide } from '../../formats/comparison-record.js';
+import type { ComparedSide, ComparisonRequest } from '../../formats/comparison-record.js';
 import { matchName } from '../../game/nearest.js';
 import type { Request, Resolved } from '../../game/request.js';
 import { COUNT_WORDS, splitWords, type Word } from '../../game/words.js';
@@ -25,7 +25,7 @@ export interface Matchup extends Pick<Resolved, 'scenario' | 'seed' | 'concurren
   a: ComparedSide;
   b: ComparedSide;
   total: number;
-  asked: Asked;
+  asked: ComparisonRequest;
   /** The two builds differ in nothing but comments and layout, if at all. */
   sameCode: boolean;
   /** Today's files or packages stand in for some of the revision's, which may hide a change. */
@@ -102,7 +102,7 @@ export async function resolveMatchups(
 
 const TODAY = 'the working tree';
 
-function toRepeat(request: Request, baseWords: Word[], bases: BaseOptions): Asked {
+function toRepeat(request: Request, baseWords: Word[], bases: BaseOptions): ComparisonRequest {
   const { scenario, options, limits } = request;
   const { base, baseGame, baseOptions } = bases;
   const words = [

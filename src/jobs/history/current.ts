@@ -1,11 +1,12 @@
 // A stored plan, comparison or sweep as it stands now, checked against the runs in the log.
 import type { Warning } from '../../errors.js';
 import type { PlanRecord, Started } from '../../formats/plan-record.js';
-import { cellOf, type SweepRecord } from '../../formats/sweep-record.js';
+import type { SweepRecord } from '../../formats/sweep-record.js';
 import { seedTest } from '../../game/sample.js';
 import type { Results } from '../../store/results.js';
 import { PlanTally } from '../summary/plan-tally.js';
 import { countsOf } from '../summary/tally.js';
+import { cellOf } from '../sweep/cell.js';
 import { missingRecords, type Summed } from './missing-records.js';
 
 /** What `show` and `report` give. `warn` also hears of any records that are missing. */

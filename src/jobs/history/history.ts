@@ -1,4 +1,5 @@
 import type { ComparisonRecord } from '../../formats/comparison-record.js';
+import { isImportedPlan } from '../../formats/imported.js';
 import type { PlanRecord } from '../../formats/plan-record.js';
 import type { RunRecord } from '../../formats/run-record.js';
 import type { SweepRecord } from '../../formats/sweep-record.js';
@@ -34,7 +35,7 @@ export function history(options: HistoryOptions = {}): Promise<History> {
       const { scenario } = filter;
       // Only an imported plan mixes scenarios. Searching another for one would read it all.
       const cannotFit =
-        whole && !('imported' in whole) && scenario !== undefined && scenario !== whole.scenario;
+        whole && !isImportedPlan(whole) && scenario !== undefined && scenario !== whole.scenario;
       let more = false;
       const page = <T extends Table>(table: T): Entries[T][] => {
         if (cannotFit || !kinds.includes(table)) return [];

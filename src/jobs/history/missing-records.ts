@@ -1,6 +1,7 @@
 // Whether the log still holds every run that a stored summary counted.
 import type { Warning } from '../../errors.js';
 import type { ComparisonRecord } from '../../formats/comparison-record.js';
+import { isImportedPlan } from '../../formats/imported.js';
 import type { PlanRecord } from '../../formats/plan-record.js';
 import { seedTest } from '../../game/sample.js';
 import type { Results } from '../../store/results.js';
@@ -38,8 +39,9 @@ function partsOf({ table, entry }: Summed, results: Results): Runs[] {
 }
 
 function ofPlan(plan: PlanRecord, results: Results): Runs {
-  const { id, imported, shard, finished: counted } = plan;
-  if (!shard) return { counted, stored: results.countFinished(id, imported ? 'runs' : 'seeds') };
+  const { id, shard, finished: counted } = plan;
+  if (!shard)
+    return { counted, stored: results.countFinished(id, isImportedPlan(plan) ? 'runs' : 'seeds') };
   // Other shards of its plan may have played into this folder.
   const isOwn = seedTest(plan);
   let stored = 0;

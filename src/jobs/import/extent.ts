@@ -1,5 +1,6 @@
 // Whether the imported runs are all that their plan was to play.
 
+import { isForeign } from '../../formats/imported.js';
 import type { AskedRuns, PlanRecord } from '../../formats/plan-record.js';
 import type { RunRecord } from '../../formats/run-record.js';
 import { seedTest } from '../../game/sample.js';
@@ -28,9 +29,10 @@ export class Extent {
     this.badLines = badLines;
   }
 
-  add({ seed, verdict, plan, imported }: RunRecord): void {
+  add(run: RunRecord): void {
+    const { seed, verdict, plan } = run;
     this.runs++;
-    this.foreign ||= imported !== undefined;
+    this.foreign ||= isForeign(run);
     if (plan) {
       const total = Math.max(plan.total, this.asked?.total ?? 0);
       this.asked = { seed: plan.seed, sample: plan.sample, total };

@@ -1,6 +1,7 @@
 // Makes the plan line that imported runs came without.
 import { isDeepStrictEqual } from 'node:util';
 import type { Warning } from '../../errors.js';
+import { isForeign, isImportedPlan } from '../../formats/imported.js';
 import type { PlanRecord } from '../../formats/plan-record.js';
 import { type RunRecord, SCHEMA } from '../../formats/run-record.js';
 import { isComparisonId } from '../../store/ids.js';
@@ -24,7 +25,7 @@ export function planToStore(
   const joined = joinShards(results, id, gates);
   if (joined) return joined;
   const stored = results.get('plans', id);
-  if (stored && !stored.imported) return undefined;
+  if (stored && !isImportedPlan(stored)) return undefined;
   const survey = new Survey({ ...outside, asked: outside.asked ?? stored?.imported?.asked });
   for (const run of results.everyRunOf(id)) survey.add(run);
   const plan = survey.toPlan(id);
@@ -119,7 +120,7 @@ class Survey {
   }
 
   private doubts(scenarios: string[]): Warning[] {
-    const summaries = this.first?.imported ? 'dc_testplans.jsonl' : 'plans.jsonl';
+    const summaries = this.first && isForeign(this.first) ? 'dc_testplans.jsonl' : 'plans.jsonl';
     const found = {
       total_unknown:
         !this.extent.asked &&

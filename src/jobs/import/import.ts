@@ -2,6 +2,7 @@ import { accessSync, constants, statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { fileError, messageOf, usageError } from '../../errors.js';
+import { isForeign } from '../../formats/imported.js';
 import type { AskedRuns, PlanRecord } from '../../formats/plan-record.js';
 import { type Job, type JobOptions, runJob } from '../../schedule/job.js';
 import { readLines, toText } from '../../store/files.js';
@@ -222,7 +223,7 @@ function newRuns(batch: Incoming[], results: Results): Incoming[] {
     const { run } = incoming;
     const other = holder(run.id);
     if (!other) fresh.set(run.id, incoming);
-    else if (run.imported && other.imported?.key !== run.imported.key) {
+    else if (isForeign(run) && other.imported?.key !== run.imported.key) {
       const id = `${run.id}-${run.imported.key}`;
       if (!holder(id)) fresh.set(id, { run: { ...run, id } });
     }

@@ -1,6 +1,7 @@
 // Goes on with a plan, comparison or sweep, from its stored line and on its own build.
 import { usageError } from '../../errors.js';
 import type { ComparisonRecord } from '../../formats/comparison-record.js';
+import { isImportedPlan } from '../../formats/imported.js';
 import type { PlanRecord, Started } from '../../formats/plan-record.js';
 import type { SweepRecord } from '../../formats/sweep-record.js';
 import { matchName } from '../../game/nearest.js';
@@ -100,12 +101,12 @@ function reopen<T extends Started>(job: Job, stored: T, counts: Counts, runsEach
 }
 
 async function resumePlan(job: Job, stored: PlanRecord, options: ResumeOptions) {
-  const { id, sweepId, imported, shard, shards, gates = [] } = stored;
+  const { id, sweepId, shard, shards, gates = [] } = stored;
   needReplayable(stored);
   if (sweepId && readResults(job.store, (results) => results.get('sweeps', sweepId))) {
     throw usageError(`${id} is a cell of a sweep. Resume that: runback plan resume ${sweepId}`);
   }
-  if (imported) {
+  if (isImportedPlan(stored)) {
     throw usageError(
       `${id} was imported without its first line, so its seeds are not known. Resume it where it was played.`,
     );

@@ -1,5 +1,5 @@
 import { RunbackError, usageError } from '../../errors.js';
-import type { PlanRecord, PlanSet } from '../../formats/plan-record.js';
+import type { PlanRecord } from '../../formats/plan-record.js';
 import type { MotionSettings } from '../../game/config.js';
 import type { Request } from '../../game/request.js';
 import { chooseSeeds, type SampleOptions } from '../../game/sample.js';
@@ -111,4 +111,9 @@ function chooseScan(
   const usual = [mergeMotion(), mergeMotion(configured)];
   const changed = MOTION_NAMES.filter((name) => usual.some((it) => it[name] !== settings[name]));
   return { settings, changed: Object.fromEntries(changed.map((name) => [name, settings[name]])) };
+}
+
+/** `plan start` returns this for a list of scenarios, or `all`. */
+export interface PlanSet {
+  plans: PlanRecord[];
 }

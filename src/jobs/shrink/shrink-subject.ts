@@ -1,8 +1,9 @@
 // What there is to shrink: a stored run's fault, and inputs that are seen to bring it back.
 import { Interrupted, usageError } from '../../errors.js';
-import { appendInputs, type InputLog, type Recording } from '../../formats/recording.js';
+import type { InputLog, Recording } from '../../formats/recording.js';
 import type { Fault, RunRecord } from '../../formats/run-record.js';
 import { sameFault } from '../../play/faults.js';
+import { appendInputs } from '../../play/input-log.js';
 import { replayRequest } from '../../replay/replay-request.js';
 import type { Json } from '../../state/json.js';
 import type { PlayedRun } from '../../workers/batch-progress.js';

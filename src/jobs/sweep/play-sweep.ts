@@ -1,9 +1,10 @@
 import type { PlanRecord } from '../../formats/plan-record.js';
-import { cellOf, type SweepRecord } from '../../formats/sweep-record.js';
+import type { SweepRecord } from '../../formats/sweep-record.js';
 import type { Job } from '../../schedule/job.js';
 import type { LiveOptions } from '../../schedule/live-registration.js';
 import type { WorkerClient } from '../../workers/worker-client.js';
 import { type PlayOptions, playPlans } from '../plan/play-plan.js';
+import { cellOf } from './cell.js';
 
 export interface SweepPlayOptions extends LiveOptions, Pick<PlayOptions, 'onLog' | 'onProgress'> {
   /** Receives the sweep's first line, before any run. */

@@ -1,6 +1,6 @@
 import { RunbackError, usageError } from '../../errors.js';
 import type { PlanRecord } from '../../formats/plan-record.js';
-import { cellOf, type SweepRecord } from '../../formats/sweep-record.js';
+import type { SweepRecord } from '../../formats/sweep-record.js';
 import { LIMIT_NAMES, type Limits } from '../../game/limits.js';
 import type { Request } from '../../game/request.js';
 import { chooseSeeds, type SampleOptions } from '../../game/sample.js';
@@ -13,6 +13,7 @@ import type { WorkerClient } from '../../workers/worker-client.js';
 import { draftPlan, type PlanRequest, type PlanSettings, resolvePlan } from '../plan/draft-plan.js';
 import { splitScenarios } from '../scenarios.js';
 import { requestOf } from '../start.js';
+import { cellOf } from './cell.js';
 import { playSweep, type SweepPlayOptions } from './play-sweep.js';
 import { type Axis, type Choice, parseVary, resolveAxes, type Vary } from './vary.js';
 

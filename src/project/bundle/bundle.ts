@@ -3,7 +3,6 @@ import { isAbsolute, join, resolve } from 'node:path';
 import { parseEnv } from 'node:util';
 import { type BuildFailure, type BuildOptions, build, type Message, type Plugin } from 'esbuild';
 import { fileError } from '../../errors.js';
-import { isExternal } from '../../formats/build.js';
 import type { Config } from '../../game/config.js';
 import { relativePath } from '../../paths.js';
 import {
@@ -11,6 +10,7 @@ import {
   scriptBanner,
   withoutStrictMode,
 } from '../../runtimes/node/bundle-script.js';
+import { isExternal } from '../../runtimes/node/package-patterns.js';
 import { hostModules, ownZod, screenImports } from './imports-plugin.js';
 import { LOCATION_DEFINES, type Located, locations } from './location-plugin.js';
 import { nameNatively } from './native-names.js';

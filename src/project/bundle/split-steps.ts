@@ -11,7 +11,7 @@ import {
   type VariableDeclaration,
 } from 'acorn';
 import { recursive, simple } from 'acorn-walk';
-import { ZOD } from '../../formats/build.js';
+import { ZOD } from '../../runtimes/node/package-patterns.js';
 import { applyEdits, type Edit } from './edits.js';
 
 /** A larger bundle is mostly data, which must be made again anyway, and its tree would fill memory. */

@@ -7,7 +7,7 @@ import type { Build } from '../../formats/build.js';
 import { ancestors, isInside, PACKAGE_DIR, stat } from '../../paths.js';
 import { bundleConfig } from '../bundle/bundle.js';
 import { dependencies } from '../file-stamps.js';
-import { assetsMatching, type Contents, gatherContents, keepBuild } from '../make-build.js';
+import { assetsMatching, type BuildDraft, draftBuild, keepBuild } from '../make-build.js';
 import { CONFIG_FILES, type GameSource } from '../project.js';
 import { readConfig } from '../read-config.js';
 import { borrowIgnoredCode, borrowNeeds, borrowWithImports } from './borrow.js';
@@ -63,28 +63,28 @@ async function buildIn(work: Work): Promise<Build> {
   const { source, tree, commit, revision, buildsDir, signal } = work;
   await tree.checkOut(tree.top, commit, signal);
   // An adapter that is written for the old sources need not build on today's.
-  const today = await gatherContents(source, buildsDir).catch(() => undefined);
+  const today = await draftBuild(source, buildsDir).catch(() => undefined);
   const read = today?.files ?? [source.file];
   await tree.matchUnchanged(read);
   linkSurroundings(tree);
   borrowNeeds(tree, dependencies(read, source.root), read);
   if (!tree.has(source.file)) await borrowAdapter(work, today);
   const old = await sourceAt(work, today);
-  const contents = await gatherContents(old, buildsDir).catch(() => {
+  const draft = await draftBuild(old, buildsDir).catch(() => {
     if (signal?.aborted) throw new Interrupted();
     borrowIgnoredCode(tree, dirname(buildsDir));
-    return gatherContents(old, buildsDir);
+    return draftBuild(old, buildsDir);
   });
   if (signal?.aborted) throw new Interrupted();
-  for (const warning of doubtsAbout(tree, revision, contents, read)) work.warn(warning);
-  return keepBuild(contents, buildsDir, {
+  for (const warning of doubtsAbout(tree, revision, draft, read)) work.warn(warning);
+  return keepBuild(draft, buildsDir, {
     gameFile: source.file,
     root: source.root,
-    revision: contents.hashes.hash === today?.hashes.hash ? undefined : commit,
+    revision: draft.hashes.hash === today?.hashes.hash ? undefined : commit,
   });
 }
 
-async function borrowAdapter({ source, tree, commit, revision, warn }: Work, today?: Contents) {
+async function borrowAdapter({ source, tree, commit, revision, warn }: Work, today?: BuildDraft) {
   const imports = today?.bundle.imports ?? new Map();
   const data = [...(today?.assets.keys() ?? [])].map((path) => resolve(source.root, path));
   const [, ...others] = await borrowWithImports(tree, commit, source.file, imports, data);
@@ -97,7 +97,7 @@ async function borrowAdapter({ source, tree, commit, revision, warn }: Work, tod
 }
 
 /** The game inside the tree, with the revision's config, or else today's. */
-async function sourceAt(work: Work, today?: Contents): Promise<GameSource> {
+async function sourceAt(work: Work, today?: BuildDraft): Promise<GameSource> {
   const { source, tree, commit, buildsDir } = work;
   const moved = { ...source, file: tree.at(source.file), root: tree.at(source.root) };
   const configsIn = (dirs: string[]) =>

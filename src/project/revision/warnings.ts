@@ -5,14 +5,14 @@ import { basename } from 'node:path';
 import type { Warning } from '../../errors.js';
 import { isInside } from '../../paths.js';
 import { ENV_FILES } from '../bundle/bundle.js';
-import type { Contents } from '../make-build.js';
+import type { BuildDraft } from '../make-build.js';
 import type { OldTree } from './old-tree.js';
 import { changedLockfiles } from './packages.js';
 
 export function doubtsAbout(
   tree: OldTree,
   revision: string,
-  old: Contents,
+  old: BuildDraft,
   readToday: string[],
 ): Warning[] {
   const read = old.files.map((path) => tree.today(path));

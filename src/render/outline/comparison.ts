@@ -4,6 +4,7 @@ import type {
   MetricChange,
   Side,
 } from '../../formats/comparison-record.js';
+import { isForeign } from '../../formats/imported.js';
 import { VERDICTS } from '../../formats/run-record.js';
 import {
   confidence,
@@ -101,7 +102,7 @@ function faults(comparison: ComparisonRecord, command: Commands): Section {
     verdictTag(kind),
     String(seed),
     reason,
-    code(command(comparison.b.imported ? 'show' : 'replay', run)),
+    code(command(isForeign(comparison.b) ? 'show' : 'replay', run)),
   ]);
   const head = ['Verdict', 'Seed', 'Reason', 'To see why'];
   return { title, open: true, table: { head, right: [1], rows } };

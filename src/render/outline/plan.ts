@@ -1,3 +1,4 @@
+import { isImportedPlan } from '../../formats/imported.js';
 import type { PlanRecord } from '../../formats/plan-record.js';
 import type { Distribution } from '../../jobs/history/distribution.js';
 import { count, decimal, optionWords, percent, shorten, span } from '../format-value.js';
@@ -48,7 +49,7 @@ export function outlinePlan(
     ]),
     facts: factsOf('Plan', plan, {
       // An imported plan has no build, and its seeds are not in a row.
-      Seeds: plan.imported ? describeSeeds(plan) : seedRange(plan, plan.total),
+      Seeds: isImportedPlan(plan) ? describeSeeds(plan) : seedRange(plan, plan.total),
       Build: plan.build,
       Options: optionWords(plan.options),
       Findings: plan.scan?.findings.length === 0 && `none in ${count(finished, 'run')}`,

@@ -12,7 +12,7 @@ import {
 } from 'node:fs';
 import { devNull } from 'node:os';
 import { dirname, join, relative, resolve } from 'node:path';
-import type { Build, Lookups } from '../../formats/build.js';
+import type { Build } from '../../formats/build.js';
 import { isInside, relativePath } from '../../paths.js';
 import { type Access, redirectFsCalls } from './fs-calls.js';
 
@@ -182,3 +182,6 @@ function stampOf(path: string): string {
   const stats = lstatSync(path, { bigint: true });
   return stats.isDirectory() ? 'folder' : `${stats.ino} ${stats.size} ${stats.mtimeNs}`;
 }
+
+/** Paths are relative to the project. A `read` found no file, and a `tree` is a recursive `list`. */
+export type Lookups = { path: string; access: 'read' | 'list' | 'tree' }[];

@@ -3,7 +3,7 @@ import { createRequire, isBuiltin } from 'node:module';
 import { join } from 'node:path';
 import { types } from 'node:util';
 import { fileError, RunbackError } from '../../errors.js';
-import { type Build, isExternal, SCRIPT_FILE, ZOD } from '../../formats/build.js';
+import { type Build, SCRIPT_FILE } from '../../formats/build.js';
 import { checkGame } from '../../game/check-game.js';
 import type { Game } from '../../game/contract.js';
 import * as runback from '../../index.js';
@@ -19,6 +19,7 @@ import { Explainer } from './explain-error.js';
 import { GameFiles } from './game-files.js';
 import type { HookHost } from './hook-session.js';
 import { HookSession } from './hook-session.js';
+import { isExternal, ZOD } from './package-patterns.js';
 import { rememberSharedState } from './shared-state.js';
 import { virtualizeContexts } from './vm-contexts.js';
 

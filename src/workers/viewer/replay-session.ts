@@ -1,12 +1,13 @@
 // Holds one run open for a viewer, and finds any of its ticks as quickly as it safely can.
 import { fileError, usageError } from '../../errors.js';
-import { appendInputs, type InputLog } from '../../formats/recording.js';
+import type { InputLog } from '../../formats/recording.js';
 import type { GameEvent, Outcome } from '../../formats/run-record.js';
 import { BoundedList } from '../../play/bounded-list.js';
 import { HOOK } from '../../play/call-state.js';
 import type { Divergence } from '../../play/divergence.js';
 import { findDivergence, findDivergenceSoFar, hasWholeReports } from '../../play/divergence.js';
 import { drawZones, type Frame, readFrame, toTrail } from '../../play/frames.js';
+import { appendInputs } from '../../play/input-log.js';
 import type { Channel, Observer } from '../../play/observer.js';
 import { progress } from '../../play/observers/progress.js';
 import type { Verification } from '../../play/observers/verify.js';

@@ -1,7 +1,7 @@
 // The doctor's instrument.
 
-import { appendInputs } from '../../../formats/recording.js';
 import type { ReportedHashes } from '../../../formats/run-record.js';
+import { appendInputs } from '../../../play/input-log.js';
 import { ABORTED } from '../../../play/judge.js';
 import type { Observer as RunObserver } from '../../../play/observer.js';
 import type { Run } from '../../../play/run.js';

@@ -1,5 +1,6 @@
 import type { ComponentChildren } from 'preact';
 import type { ComparisonRecord, Side } from '../../../../formats/comparison-record.js';
+import { isForeign, isImportedPlan } from '../../../../formats/imported.js';
 import type { PlanRecord, Started } from '../../../../formats/plan-record.js';
 import type { SweepRecord } from '../../../../formats/sweep-record.js';
 import type { History } from '../../../../jobs/history/history.js';
@@ -19,7 +20,9 @@ import type { TableColumn } from '../../components/table.js';
 import { DataTable } from '../../components/table.js';
 import { localTime } from './result-head.js';
 
-type Listed = Pick<Started, 'id' | 'game' | 'scenario' | 'startedAt'> & { imported?: object };
+type Listed = Pick<Started, 'id' | 'game' | 'scenario' | 'startedAt'> & {
+  imported?: { from: string };
+};
 
 interface ListProps {
   kind: Table;
@@ -38,7 +41,8 @@ export function List({ kind, found, query: { metric, plan } }: ListProps) {
     const name = (row: T): ComponentChildren => (
       <>
         <span class="clipped">
-          {playedName(row)} {row.imported && <span class="badge">imported</span>}{' '}
+          {playedName(row)}{' '}
+          {(isForeign(row) || isImportedPlan(row)) && <span class="badge">imported</span>}{' '}
           {!oneGame && playedName(row) !== row.game && <span class="muted">{row.game}</span>}
         </span>
         <small class="clipped muted" title={detail(row)}>

@@ -1,4 +1,5 @@
-import { type Gate, isForeign, type PlanRecord } from '../../../../formats/plan-record.js';
+import { isForeign, isImportedPlan } from '../../../../formats/imported.js';
+import type { Gate, PlanRecord } from '../../../../formats/plan-record.js';
 import type { Distribution } from '../../../../jobs/history/distribution.js';
 import {
   count,
@@ -22,7 +23,8 @@ import { Facts, ResultHead } from './result-head.js';
 type PlanProps = { plan: PlanRecord };
 
 export function Plan({ plan }: PlanProps) {
-  const { finished, imported, sweepId, gates = [] } = plan;
+  const { finished, sweepId, gates = [] } = plan;
+  const imported = isImportedPlan(plan);
   return (
     <>
       <ResultHead

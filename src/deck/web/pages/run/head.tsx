@@ -1,3 +1,4 @@
+import { isForeign } from '../../../../formats/imported.js';
 import type { Fault, RunRecord } from '../../../../formats/run-record.js';
 import { ticksAndTime } from '../../../../render/format-value.js';
 import { link } from '../../address.js';
@@ -7,8 +8,8 @@ import { PageHead } from '../../components/layout.js';
 import { RunAgain } from '../../components/run-again.js';
 
 export function RunHead({ run }: { run: RunRecord }) {
-  const { id, planId, verdict, reason, fault, imported } = run;
-  const actions = !imported && (
+  const { id, planId, verdict, reason, fault } = run;
+  const actions = !isForeign(run) && (
     <>
       <a class="button" href={link('diff', '', { a: id })}>
         Side by side…

@@ -1,4 +1,5 @@
 import { useMemo, useState } from 'preact/hooks';
+import { isForeign } from '../../../../formats/imported.js';
 import type { RunRecord } from '../../../../formats/run-record.js';
 import { duration, shorten } from '../../../../render/format-value.js';
 import { isObject, type Json } from '../../../../state/json.js';
@@ -126,8 +127,10 @@ function StatePanel({ buffer, playback }: { buffer: FrameBuffer; playback: Playb
 function RecordPanel({ run }: { run: RunRecord }) {
   return useMemo(() => {
     const { options, limits, diagnostics, milestones, pauses, timeline, original } = run;
-    const { build, node, stateHash, startedAt, imported } = run;
-    const origin = imported ? { importedFrom: imported.from } : { build, node, stateHash };
+    const { build, node, stateHash, startedAt } = run;
+    const origin = isForeign(run)
+      ? { importedFrom: run.imported.from }
+      : { build, node, stateHash };
     const facts = { startedAt, took: duration(run.durationMs), ...origin, options, limits };
     const record = {
       ...facts,

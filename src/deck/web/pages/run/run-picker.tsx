@@ -1,3 +1,4 @@
+import { isForeign } from '../../../../formats/imported.js';
 import type { RunRecord } from '../../../../formats/run-record.js';
 import type { History } from '../../../../jobs/history/history.js';
 import { differenceCells } from '../../../../render/difference-wording.js';
@@ -73,7 +74,7 @@ function OtherRuns({ run }: { run: RunRecord }) {
   const table = ({ runs }: History) => {
     // Runs on different seeds diverge at once, which says little, so they come last.
     const others = runs
-      .filter((other) => other.id !== id && !other.imported && other.game === run.game)
+      .filter((other) => other.id !== id && !isForeign(other) && other.game === run.game)
       .toSorted((a, b) => Number(b.seed === seed) - Number(a.seed === seed));
     if (others.length === 0) {
       return (

@@ -1,0 +1,7 @@
+import type { PlanRecord } from '../../formats/plan-record.js';
+import type { Cell } from '../../formats/sweep-record.js';
+
+export function cellOf(values: Cell['values'], plan: PlanRecord): Cell {
+  const { id: planId, finished, successes, rate, interval, verdicts } = plan;
+  return { values, planId, finished, successes, rate, interval, verdicts };
+}
