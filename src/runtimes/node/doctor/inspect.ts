@@ -5,10 +5,10 @@ import { TelemetryLog } from '../../../play/telemetry.js';
 import { realNow } from '../../../play/time/real-clock.js';
 import { compileIgnore } from '../../../state/ignore.js';
 import { describeValue } from '../../../state/json.js';
+import { fieldsOf } from '../../../state/walk.js';
 import type { HookSession } from '../hook-session.js';
 import type { ExamNotes, Inspection, Observer } from './exam.js';
 import { findJsonLosses, findUnseen } from './odd-values.js';
-import { fieldsOf } from './world-walk.js';
 
 /** Of a map's width, and of its height, this many tiles are read. */
 const TILES_PER_SIDE = 16;

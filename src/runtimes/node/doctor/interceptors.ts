@@ -3,13 +3,13 @@ import nodeCrypto from 'node:crypto';
 import os from 'node:os';
 import { createRandom } from '../../../game/random.js';
 import { HOOK } from '../../../play/call-state.js';
+import { walk } from '../../../state/walk.js';
 import type { LoadedGame } from '../loaded-game.js';
 import type { Nudge, SpySettings } from './exam.js';
 import { type CallSite, MATH_CALLS, type Nudgeable, type Spied } from './exam.js';
 import { spyOnLocale, spyOnTimeZone } from './locale-interceptors.js';
 import { Patches } from './patches.js';
 import { type Comparator, isExact, mergeSort, moveLastBit, otherClock } from './perturbations.js';
-import { walk } from './world-walk.js';
 
 type Sighting = Pick<CallSite, 'call' | 'tick'> & { error: Error };
 

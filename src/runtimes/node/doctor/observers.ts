@@ -8,11 +8,11 @@ import type { Run } from '../../../play/run.js';
 import { realNow } from '../../../play/time/real-clock.js';
 import { hashWord } from '../../../state/hash.js';
 import type { Json } from '../../../state/json.js';
+import { fieldsOf, isContainer, joinPath, walk } from '../../../state/walk.js';
 import type { HookSession } from '../hook-session.js';
 import { type Exam, type ExamNotes, emptyNotes } from './exam.js';
 import { inspector, OBSERVE } from './inspect.js';
 import { WorldComparison } from './world-comparison.js';
-import { fieldsOf, isContainer, joinPath, walk } from './world-walk.js';
 
 /** A play that has a time limit also stops once its log is this long, so that it fits in memory. */
 const MOST_INPUTS = 500_000;

@@ -1,8 +1,8 @@
 // Finds the values of a world that a state cannot show, and those of a state that JSON would lose.
 import { descend, type Ignore } from '../../../state/ignore.js';
 import { typedArrayTagOf } from '../../../state/typed-arrays.js';
+import { fieldsOf, isContainer, joinPath, walk } from '../../../state/walk.js';
 import type { OddValues } from './exam.js';
-import { fieldsOf, isContainer, joinPath, walk } from './world-walk.js';
 
 /** One search notes no more paths than this. */
 const MOST_PATHS = 50;

@@ -4,8 +4,8 @@ import type { Difference } from '../../../state/diff.js';
 import { encodeNumber, entryName } from '../../../state/encode.js';
 import { describeValue, type Json } from '../../../state/json.js';
 import { typedArrayTagOf } from '../../../state/typed-arrays.js';
+import { fieldsOf, isContainer } from '../../../state/walk.js';
 import type { LostField } from './exam.js';
-import { fieldsOf, isContainer } from './world-walk.js';
 
 /** An object of the original world, and the one in its place in the loaded world. */
 interface Pair {

@@ -1,7 +1,7 @@
 // Reads a live world, which may hold anything, without running any of the game's code.
-import { entryName } from '../../../state/encode.js';
-import { descend, type Ignore } from '../../../state/ignore.js';
-import { readPrivateFields } from '../../../state/private-fields.js';
+import { entryName } from './encode.js';
+import { descend, type Ignore } from './ignore.js';
+import { readPrivateFields } from './private-fields.js';
 
 /** A walk ends after this many objects. */
 const MOST_OBJECTS = 200_000;
@@ -47,3 +47,17 @@ export function* walk(
 }
 
 export const joinPath = (path: string, key: string) => (path ? `${path}.${key}` : key);
+
+/** Finds the values at a dotted path, in which `*` is any key. Like `encode`, it calls getters and `toJSON`. */
+export function valuesAt(root: unknown, path: string): unknown[] {
+  const childrenAt = (value: unknown, step: string): unknown[] => {
+    if (!isContainer(value)) return [];
+    if ('toJSON' in value && typeof value.toJSON === 'function')
+      return childrenAt(value.toJSON(), step);
+    const children = new Map([...fieldsOf(value), ...Object.entries(value)]);
+    return [...children].flatMap(([key, child]) => (step === '*' || step === key ? [child] : []));
+  };
+  let values = [root];
+  for (const step of path.split('.')) values = values.flatMap((value) => childrenAt(value, step));
+  return values;
+}
