@@ -46,7 +46,7 @@ export type { CleanOptions, CleanResult } from './jobs/clean.js';
 export type { CompareOptions, ComparisonSet } from './jobs/compare/compare.js';
 export type { ComparePlansOptions } from './jobs/compare/compare-plans.js';
 export type { DiffOptions, DiffResult } from './jobs/diff/diff.js';
-export type { Diagnosis } from './jobs/doctor/diagnose.js';
+export type { Diagnosis } from './jobs/doctor/diagnosis.js';
 export type { DoctorOptions, DoctorResult } from './jobs/doctor/doctor.js';
 export type { History, HistoryOptions, ShowOptions } from './jobs/history/history.js';
 export type { ImportOptions, ImportResult } from './jobs/import/import.js';

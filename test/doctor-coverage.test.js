@@ -1,6 +1,6 @@
 // What the doctor reaches within its budget, and what it says of the rest.
 import { describe, expect, it } from 'vitest';
-import { examine, LOAD, lasting, PAUSE } from './support/doctor.js';
+import { LOAD, lasting, PAUSE, runDoctor } from './support/doctor.js';
 import { game, project } from './support/project.js';
 
 it('does not pass a game whose checks it had no time to run', async () => {
@@ -27,7 +27,7 @@ it('does not pass a game whose checks it had no time to run', async () => {
 });
 
 it('says which checks a fault kept from running', async () => {
-  const { coverage, outOfTime } = await examine(
+  const { coverage, outOfTime } = await runDoctor(
     game(`tick(w) { w.count++; w.id = crypto.randomUUID(); }, ${LOAD}`),
   );
   expect(outOfTime).toBe(false);
@@ -52,7 +52,7 @@ it('gives the share of an endless run that it checked', async () => {
 // Each process stalls once, at tick 100, so the first checks stop there and the test stays quick.
 describe('follows one seed to its end', () => {
   const longRun = (late, hooks = '', heavy = false) =>
-    examine(
+    runDoctor(
       game(
         `create: ({ seed }) => ({ seed, count: 0, gold: 0, shop: null }), ${lasting(500)}
         bot: ({ random }) => () => [random()], metrics: (w) => ({ gold: w.gold }), ${LOAD}

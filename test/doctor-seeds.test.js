@@ -3,7 +3,7 @@ import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { createRandom } from '../src/game/random.ts';
 import { judgeStarts } from '../src/jobs/doctor/similar-seeds.ts';
-import { examine, LOAD } from './support/doctor.js';
+import { LOAD, runDoctor } from './support/doctor.js';
 import { game, project } from './support/project.js';
 import { check } from './support/seeded.js';
 
@@ -18,7 +18,7 @@ describe('neighbouring seeds', () => {
     ['side', `w.side = draw(w) < 0.5 ? 'left' : 'right'`],
     ['x', 'w.x = draw(w) * 80'],
   ])('get a warning where they share the first draw, in %s', async (path, start) => {
-    const { faults, warnings } = await examine(drawing(start));
+    const { faults, warnings } = await runDoctor(drawing(start));
     expect(faults).toEqual([]);
     expect(warnings).toMatchObject([{ kind: 'similar_seeds', path }]);
   });
@@ -27,7 +27,7 @@ describe('neighbouring seeds', () => {
     ['a generator that is warmed up', 'draw(w); draw(w); w.x = draw(w); w.side = draw(w) < 0.5'],
     ['copies of the seed', 'w.high = seed >>> 16; w.scaled = seed / 2 ** 32'],
   ])('get none for %s', async (_, start) => {
-    expect((await examine(drawing(start))).warnings).toEqual([]);
+    expect((await runDoctor(drawing(start))).warnings).toEqual([]);
   });
 
   it('get none for any number of independent fields, however lopsided', () => {
@@ -45,7 +45,7 @@ describe('neighbouring seeds', () => {
 });
 
 it('does not call a seed ignored where runs start differently and end alike', async () => {
-  const { faults } = await examine(
+  const { faults } = await runDoctor(
     game(
       `create: ({ seed }) => ({ count: 0, side: seed % 2 }), tick(w) { w.count++; w.side = 0; },`,
     ),
@@ -71,7 +71,7 @@ describe('module state', () => {
   });
 
   it('is no fault in any other game, which is told not to opt out', async () => {
-    const { faults, isolation } = await examine(leaky(''), 'seed=150 total=1');
+    const { faults, isolation } = await runDoctor(leaky(''), 'seed=150 total=1');
     expect(faults).toEqual([]);
     expect(isolation).toMatchObject({
       optedOut: false,
@@ -81,7 +81,7 @@ describe('module state', () => {
   });
 
   it('still breaks a load', async () => {
-    const { faults } = await examine(
+    const { faults } = await runDoctor(
       game(`tick(w) { w.count++; w.id = ids++; }, ${LOAD}`, 'let ids = 0;'),
     );
     expect(faults).toMatchObject([{ kind: 'save_incomplete', path: 'id', lostIn: 'module' }]);
@@ -96,7 +96,7 @@ describe('module state', () => {
       );
     const [usual, optedOut] = await Promise.all(
       ['', 'isolate: false,'].map((hooks) =>
-        examine(cached(hooks), 'seed=5 total=1', { budgetS: 600 }),
+        runDoctor(cached(hooks), 'seed=5 total=1', { budgetS: 600 }),
       ),
     );
     expect([...usual.faults, ...optedOut.faults]).toEqual([]);

@@ -2,7 +2,7 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { WorldComparison } from '../src/runtimes/node/doctor/world-comparison.ts';
-import { examine, LOAD, lasting } from './support/doctor.js';
+import { LOAD, lasting, runDoctor } from './support/doctor.js';
 import { game } from './support/project.js';
 import { check } from './support/seeded.js';
 
@@ -44,14 +44,14 @@ describe('names what a load lost, ahead of the damage', () => {
       { path: 'units' },
     ],
   ])('%s', async (_, source, found) => {
-    const { faults } = await examine(source);
+    const { faults } = await runDoctor(source);
     expect(faults).toMatchObject([{ kind: 'save_incomplete', ...found }]);
     expect(faults[0].tick).toBe(faults[0].loadedAt);
     expect(faults[0].damage.tick).toBeGreaterThanOrEqual(58);
   });
 
   it('a timer that was pending', async () => {
-    const { faults } = await examine(
+    const { faults } = await runDoctor(
       game(`create({ seed }) { const w = { seed, count: 0 }; setTimeout(() => { w.rung = true; }, 9500); return w; },
         ${LOAD}`),
     );
@@ -73,7 +73,7 @@ it('a world equals its loaded copy once every lost field is put back', () => {
 });
 
 it('notes the values that JSON would lose, but for those in ignore', async () => {
-  const { faults, notes } = await examine(
+  const { faults, notes } = await runDoctor(
     game(`create: ({ seed }) => ({ seed, count: 0, seen: new Set(), lamps: [{ oil: 1 }, { oil: 2 }],
         id: 1n, debug: NaN, zero: -0, day: new Date(0) }),
       tick(w) { if (++w.count === 10) w.lamps[1].oil = Infinity; }, ignore: ['debug'],`),
@@ -88,7 +88,7 @@ it('notes the values that JSON would lose, but for those in ignore', async () =>
 
 it('names what a state cannot show, and nothing in a plain game', async () => {
   const [{ faults, notes }, plain] = await Promise.all([
-    examine(
+    runDoctor(
       game(
         `create({ seed }) {
           const hero = new Hero();
@@ -102,7 +102,7 @@ it('names what a state cannot show, and nothing in a plain game', async () => {
         class Hero { #met = new WeakSet(); #age = 1; [Symbol('mood')] = 2; }`,
       ),
     ),
-    examine(game(`create: ({ seed }) => ({ count: 0, random: createRandom(seed), list: [1] }),`)),
+    runDoctor(game(`create: ({ seed }) => ({ count: 0, random: createRandom(seed), list: [1] }),`)),
   ]);
   expect(faults).toEqual([]);
   const [{ kind, paths, message }] = notes;
@@ -130,7 +130,7 @@ describe('compares what the game reports, where the saved state agrees', () => {
       `create: ({ seed }) => ({ seed, count: 0, tell(emit) { emit('luck', this.luck); } }),`,
     ],
   ])('%s', async (path, hooks) => {
-    const { faults } = await examine(unsaved(hooks));
+    const { faults } = await runDoctor(unsaved(hooks));
     expect(faults).toMatchObject([{ kind: 'unseeded', tick: 4, path, reported: true }]);
   });
 
@@ -140,16 +140,16 @@ describe('compares what the game reports, where the saved state agrees', () => {
         tick(w, _, { emit }) { if (++w.count % 2 === 0) emit('greet', w.name); },
         status: (w) => ({ state: w.count < 5 ? 'early' : 'late', ...counter.status(w) }),
         metrics: (w) => ({ count: w.count }),`);
-    const [sick, sound] = await Promise.all(
-      ['save: ({ name, ...rest }) => rest,', ''].map((save) => examine(reporting(save))),
+    const [faulty, sound] = await Promise.all(
+      ['save: ({ name, ...rest }) => rest,', ''].map((save) => runDoctor(reporting(save))),
     );
-    expect(sick.faults).toMatchObject([{ kind: 'save_incomplete', path: 'name' }]);
+    expect(faulty.faults).toMatchObject([{ kind: 'save_incomplete', path: 'name' }]);
     expect(sound.faults).toEqual([]);
   });
 });
 
 it('finds chance that reaches only a private field', async () => {
-  const { faults } = await examine(
+  const { faults } = await runDoctor(
     game(
       `create: ({ seed }) => ({ seed, count: 0, pet: new Pet() }), tick(w) { w.count++; w.pet.name(); },`,
       'class Pet { #id; name() { this.#id = crypto.randomUUID(); } }',

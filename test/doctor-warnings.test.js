@@ -15,20 +15,23 @@ const ticking = (body, { prelude = '', hooks = '' } = {}) =>
     prelude,
   );
 
-/** Examines one seed of each game, in one process. */
-async function examine(sources, files = {}) {
+/** Checks one seed of each game, in one process. */
+async function runDoctor(sources, files = {}) {
   const games = Object.entries(sources).map(([name, text]) => [`${name}.ts`, text]);
   const { dir } = project({
     ...files,
     ...Object.fromEntries(games),
-    'examine.mjs': `import { doctor } from '${pathToFileURL(join(REPO, 'dist/node.js'))}';
+    'run-doctor.mjs': `import { doctor } from '${pathToFileURL(join(REPO, 'dist/node.js'))}';
       const results = {};
       for (const name of ${JSON.stringify(Object.keys(sources))}) {
         results[name] = await doctor({ game: name + '.ts', seed: 1, total: 1 });
       }
       console.log(JSON.stringify(results));`,
   });
-  const run = promisify(execFile)(process.execPath, ['examine.mjs'], { cwd: dir, env: USER_ENV });
+  const run = promisify(execFile)(process.execPath, ['run-doctor.mjs'], {
+    cwd: dir,
+    env: USER_ENV,
+  });
   const results = JSON.parse((await run).stdout);
   const here = (name) => {
     const line = sources[name].split('\n').findIndex((text) => text.endsWith('// here')) + 1;
@@ -43,7 +46,7 @@ const DICE = {
 };
 
 test('each warning names the call that matters, its first tick and its field', async () => {
-  const { results, here } = await examine(
+  const { results, here } = await runDoctor(
     {
       random: ticking(
         `for (let i = 0; i < 300; i++) Math.random();
@@ -134,21 +137,21 @@ test('each warning names the call that matters, its first tick and its field', a
   }
 }, 120_000);
 
-test('every function that ECMAScript approximates is nudged', async () => {
+test('every function that ECMAScript approximates is perturbed', async () => {
   const exact =
     'abs ceil clz32 f16round floor fround imul max min random round sign sqrt sumPrecise trunc';
   const names = Object.getOwnPropertyNames(Math).filter(
     (name) => typeof Math[name] === 'function' && !exact.split(' ').includes(name),
   );
   const calls = names.map((name) => `Math.${name}(${name === 'acosh' ? 1.3 : 0.3}, 0.7)`);
-  const { results } = await examine({ all: ticking(`world.all = [${calls.join(',\n')}];`) });
+  const { results } = await runDoctor({ all: ticking(`world.all = [${calls.join(',\n')}];`) });
   expect(results.all.warnings.map(({ call }) => call).sort()).toEqual(
     names.map((name) => `Math.${name}`).sort(),
   );
 }, 60_000);
 
-test('calls that change nothing are not reported, and a game with none pays for no nudge', async () => {
-  const { results } = await examine({
+test('calls that change nothing are not reported, and a game with none pays for no perturbation', async () => {
+  const { results } = await runDoctor({
     plain: ticking(''),
     bot: ticking(
       'world.last = inputs; world.exact = [Math.pow(2, 10), Math.sin(0), Math.cos(0)];',
@@ -185,12 +188,12 @@ test('calls that change nothing are not reported, and a game with none pays for 
   const playsOf = ({ coverage, isolation }) => coverage.plays - 2 * isolation.seeds;
   const extraPlays = (name) => playsOf(results[name]) - playsOf(results.plain);
   expect(extraPlays('bot')).toBe(0);
-  // There are four ways for the clock, two for each of random, exp and cos, and one for sort.
+  // There are four variants for the clock, two for each of random, exp and cos, and one for sort.
   expect(extraPlays('harmless')).toBe(11);
 }, 60_000);
 
 test('an unseeded fault has its site', async () => {
-  const { results, here } = await examine({
+  const { results, here } = await runDoctor({
     uuid: ticking(`process.hrtime.bigint();
       if (tick === 4) world.id = crypto.randomUUID(); // here`),
     imported: ticking('world.last = inputs;', {

@@ -1,13 +1,13 @@
 // Each kind of fault in a small game, beside a healthy twin. Games go through the job, which costs
 // less than a command each.
 import { describe, expect, it } from 'vitest';
-import { examine, LOAD, lasting } from './support/doctor.js';
+import { LOAD, lasting, runDoctor } from './support/doctor.js';
 import { game, project, REPO } from './support/project.js';
 
-/** The game has both ways in it, and `sick` picks one: `pick('bad', 'good')`. */
+/** The game has both ways in it, and `faulty` picks one: `pick('bad', 'good')`. */
 const twins = (hooks, prelude = () => '') =>
-  [true, false].map((sick) => {
-    const pick = (bad, good = '') => (sick ? bad : good);
+  [true, false].map((faulty) => {
+    const pick = (bad, good = '') => (faulty ? bad : good);
     return game(hooks(pick), prelude(pick));
   });
 
@@ -181,19 +181,19 @@ const CASES = {
   },
 };
 
-describe('finds one cause, and none in the healthy twin', () => {
+describe('finds one cause, and none in the sound version of the game', () => {
   it.each(Object.entries(CASES))('%s', async (_, { games, words, found, ticksAfterLoad }) => {
-    const [sick, healthy] = await Promise.all(games.map((source) => examine(source, words)));
-    expect(sick.faults).toMatchObject([found]);
+    const [faulty, sound] = await Promise.all(games.map((source) => runDoctor(source, words)));
+    expect(faulty.faults).toMatchObject([found]);
     if (ticksAfterLoad)
-      expect(sick.faults[0].damage.tick).toBe(sick.faults[0].loadedAt + ticksAfterLoad);
-    expect([...sick.warnings, ...healthy.faults, ...healthy.warnings]).toEqual([]);
+      expect(faulty.faults[0].damage.tick).toBe(faulty.faults[0].loadedAt + ticksAfterLoad);
+    expect([...faulty.warnings, ...sound.faults, ...sound.warnings]).toEqual([]);
   });
 });
 
 it('plays a seed many more times when it first calls crypto, since a coin may fall alike', async () => {
   const tally = JSON.stringify(project().path('tally'));
-  const { faults } = await examine(
+  const { faults } = await runDoctor(
     game(
       `tick(w) { if (++w.count === 7) w.winner = luckyCoin(); },`,
       `import { appendFileSync, statSync } from 'node:fs';
@@ -208,7 +208,7 @@ it('plays a seed many more times when it first calls crypto, since a coin may fa
 });
 
 it('never counts a path in ignore, and notes what looks like a slip', async () => {
-  const { faults, notes, missingHooks, checkpoint } = await examine(
+  const { faults, notes, missingHooks, checkpoint } = await runDoctor(
     game(
       `create: ({ seed }) => ({ seed, count: 0, units: new Map([['a', { sprite: crypto.randomUUID(), id: ids++ }]]) }),
       ignore: ['units.*.sprite', 'units.a.id', 'unit.*.hp'], fingerprint: (w) => w.seed, ${LOAD}`,
@@ -238,7 +238,7 @@ it('never counts a path in ignore, and notes what looks like a slip', async () =
 });
 
 it('names each hook that fails, and blames none for changing the world', async () => {
-  const { faults } = await examine(
+  const { faults } = await runDoctor(
     game(
       `fingerprint() { throw new Error('no print'); },
       agents: (w) => [{ id: 1, x: w.count < 10 ? 0 : NaN, y: 0 }],
@@ -270,14 +270,14 @@ it.each([
   ['invariant_failed', 'invariants: { young: (w) => w.count < 3 }', 8],
   ['hook_failed', 'diagnostics: () => ({ when: () => 1 })', 8],
 ])('reports %s once, and gives up', async (kind, hooks, seeds) => {
-  const { faults, coverage } = await examine(game(hooks), 'seed=5 total=500');
+  const { faults, coverage } = await runDoctor(game(hooks), 'seed=5 total=500');
   expect(faults).toMatchObject([{ kind, seed: 5 }]);
   expect(coverage.seeds).toBe(seeds);
 });
 
 it('notes a bar that is no share', async () => {
   const agents = 'agents: () => [{ id: 1, x: 0, y: 0, bars: { mana: 1, rage: 0, health: 75 } }],';
-  const { faults, notes } = await examine(game(agents), 'total=1');
+  const { faults, notes } = await runDoctor(game(agents), 'total=1');
   expect(faults).toEqual([]);
   expect(notes[0]).toEqual({
     kind: 'bar_out_of_range',

@@ -16,7 +16,11 @@ const UNTIMED = {
     text
       .replace(/[\d,]+ plays and [\d,]+ ticks/, '<number> plays and <number> ticks')
       .replace(/takes \S+ ms, as long as \S+ ticks/, 'takes <number> ms, as long as <number> ticks')
-      .replace(/(?<=^Fresh modules\n)( .*\n)+/m, '  <timings>\n'),
+      .replace(
+        /takes \S+ ms of(.*) and \S+ ms(.*) save \S+/,
+        'takes <number> ms of$1 and <number> ms$2 save <share>.',
+      )
+      .replace(/^ +No leak showed .*\n/m, ''),
   json: ({ isolation, checkpoint, coverage, ...rest }) => ({
     ...rest,
     isolation: isolation && Object.keys(isolation),

@@ -1,4 +1,5 @@
-// What the doctor reached and did not reach, in words.
+// Puts into words what the doctor reached and did not reach.
+import type { BrowserResult } from '../jobs/doctor/browser-result.js';
 import type { CheckCoverage, RunCoverage } from '../jobs/doctor/coverage.js';
 import type { DoctorResult } from '../jobs/doctor/doctor.js';
 import { count, decimal, percent } from './format-value.js';
@@ -11,7 +12,6 @@ const isWhole = (run: RunCoverage | null) => run?.ended && run.ticks === run.run
 const named = ({ checks }: Coverage, wanted: CheckCoverage['status']) =>
   checks.filter(({ status }) => status === wanted).map(({ check }) => check);
 
-/** Nothing unless a run was checked to its end. */
 export function formatFurthest({ furthest }: Coverage): string {
   return furthest && isWhole(furthest)
     ? `The longest run that was checked to its end has ${count(furthest.ticks, 'tick')} (seed ${furthest.seed}).`
@@ -50,7 +50,7 @@ function describeShare({ ticks, runTicks, ended, limitTicks, share }: RunCoverag
   return `${count(ticks, 'tick')}${limit} of a run that was still going at tick ${runTicks}`;
 }
 
-/** The last lines. They claim no more than was looked at. */
+/** The last lines claim no more than was looked at. */
 export function formatConclusion(result: DoctorResult): string {
   const { faults, warnings, coverage, outOfTime } = result;
   const { checks, furthest } = coverage;
@@ -101,4 +101,14 @@ export function formatIsolation({ isolation, faults }: DoctorResult): string {
       faults.length === 0 &&
       'That is too little to advise it. A larger --budget tries more.';
   return lines(`${costs} ${saves}`, advice && `${seen} ${advice}`);
+}
+
+export function formatBrowser(browser: BrowserResult): string {
+  const { version, seeds, agreed, ticks, scenarios, reason } = browser;
+  const tally = `${agreed} of ${count(seeds, 'seed')} agreed with Node, in ${count(scenarios.length, 'scenario')}, up to tick ${ticks}.`;
+  if (reason === undefined) return `Chromium ${version}: ${tally}`;
+  return lines(
+    `${red('NOT CHECKED')} in Chromium ${version}. ${reason}`,
+    seeds > 0 && `Before that, ${tally}`,
+  );
 }

@@ -1,8 +1,9 @@
 import { styleText } from 'node:util';
-import type { Diagnosis } from '../jobs/doctor/diagnose.js';
+import type { Diagnosis } from '../jobs/doctor/diagnosis.js';
 import type { DoctorResult } from '../jobs/doctor/doctor.js';
-import { formatBrowser } from './browser-text.js';
+
 import {
+  formatBrowser,
   formatConclusion,
   formatFurthest,
   formatIsolation,
@@ -24,7 +25,7 @@ import {
 
 const SHOWN_FIELDS = 4;
 
-/** The two plays that a kind sets side by side: the usual one, and the other. */
+/** Each kind compares two trials, which have these labels. */
 const SIDES: Record<string, [string, string]> = {
   unseeded: ['one play', 'another play'],
   module_state: ['played alone', 'after another run'],

@@ -10,7 +10,7 @@ export function isContainer(value: unknown): value is object {
   return typeof value === 'object' && value !== null && value !== globalThis;
 }
 
-/** By their names in a path. Getters are left out, and so are the items of a typed array. */
+/** Gives the fields by their names in a path. Getters are left out, and so are the items of a typed array. */
 export function fieldsOf(object: object): Map<string, unknown> {
   const fields = new Map<string, unknown>();
   if (ArrayBuffer.isView(object)) return fields;
@@ -27,7 +27,7 @@ export function fieldsOf(object: object): Map<string, unknown> {
   return fields;
 }
 
-/** Each object once, by its shortest path. It stays out of `ignore`, and of what `enters` refuses. */
+/** Gives each object once, by its shortest path. It stays out of `ignore`, and of what `enters` refuses. */
 export function* walk(
   root: unknown,
   ignore: Ignore | undefined,

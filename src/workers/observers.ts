@@ -13,8 +13,8 @@ import { scan } from '../play/observers/scan.js';
 import { trace } from '../play/observers/trace.js';
 import { verify } from '../play/observers/verify.js';
 import { debug } from '../runtimes/node/debugger.js';
-import { spy } from '../runtimes/node/doctor/intercept.js';
-import { examine } from '../runtimes/node/doctor/observers.js';
+import { intercept } from '../runtimes/node/doctor/intercept.js';
+import { DOCTOR_OBSERVERS } from '../runtimes/node/doctor/observers.js';
 import type { LoadedGame } from '../runtimes/node/loaded-game.js';
 import type { GameLog } from './child/game-log.js';
 
@@ -46,8 +46,8 @@ export const OBSERVERS = {
   inputs,
   outcomeTick,
   findings,
-  examine,
-  spy,
+  ...DOCTOR_OBSERVERS,
+  intercept,
   progress,
   live,
   startHash,

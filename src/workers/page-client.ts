@@ -21,12 +21,12 @@ import type { WorkerClient } from './worker-client.js';
 
 type InPage = typeof globalThis & PageGlobals;
 
-/** How long a page gets to say where it stands. */
+/** A page gets this long to say which call it is in. */
 const ANSWER_MS = 1000;
-const NOWHERE: HookCall = { hook: 'idle', tick: 0 };
+const NO_CALL: HookCall = { hook: 'idle', tick: 0 };
 
 export class PageClient {
-  /** The modules, files and addresses that the last play asked for, and did not get. */
+  /** The last run asked for these modules, files and addresses, and did not get them. */
   readonly lacked = new Set<string>();
   private readonly browser: Browser;
   private readonly build: Build;
@@ -48,16 +48,17 @@ export class PageClient {
     const startedAt = new Date().toISOString();
     const startMs = performance.now();
     this.lacked.clear();
-    const { outcome, notes, missing } = await this.ask(request, key.seed).finally(() => {
+    const {
+      outcome,
+      observed = {},
+      missing,
+    } = await this.ask(request, key.seed).finally(() => {
       if (this.signal?.aborted) throw new Interrupted();
     });
     for (const name of missing) this.lacked.add(name);
     const origin = { request, key, game: this.game, build: this.build.hash };
     const durationMs = performance.now() - startMs;
-    return {
-      record: toRecord(origin, outcome, { startedAt, durationMs }),
-      observed: { examine: notes },
-    };
+    return { record: toRecord(origin, outcome, { startedAt, durationMs }), observed };
   }
 
   private async ask(request: PlayRequest, seed: number): Promise<PageAnswer> {
@@ -65,25 +66,25 @@ export class PageClient {
     const { page, session } = this.tab;
     const { hangTimeoutS } = request.setup.limits;
     let watchdog: NodeJS.Timeout | undefined;
-    const callCount = () => watchdog?.refresh();
+    const onHeartbeat = () => watchdog?.refresh();
     const silence = new Promise<undefined>((resolve) => {
       if (hangTimeoutS > 0)
         watchdog = setTimeout(() => resolve(undefined), Math.min(hangTimeoutS * 1000, 2 ** 31 - 1));
     });
-    session.on('Runtime.bindingCalled', callCount);
+    session.on('Runtime.bindingCalled', onHeartbeat);
     let ending: Ending;
     try {
-      const text = JSON.stringify({ request, exam: request.observers?.examine, seed });
+      const text = JSON.stringify({ request, seed });
       const playing = page.evaluate((it) => (globalThis as InPage).__runbackPage.play(it), text);
       const answer = await Promise.race([playing, silence]);
       if (answer !== undefined) return JSON.parse(answer);
-      const place = await findPlace(page, session);
-      ending = faultEnding('hang', `did not return within ${hangTimeoutS} s`, place);
+      const call = await findCall(page, session);
+      ending = faultEnding('hang', `did not return within ${hangTimeoutS} s`, call);
     } catch {
-      ending = faultEnding('exit', 'the page crashed, closed or left for another address', NOWHERE);
+      ending = faultEnding('exit', 'the page crashed, closed or left for another address', NO_CALL);
     } finally {
       clearTimeout(watchdog);
-      session.off('Runtime.bindingCalled', callCount);
+      session.off('Runtime.bindingCalled', onHeartbeat);
     }
     this.tab = undefined;
     await page.close();
@@ -114,14 +115,16 @@ export class PageClient {
 }
 
 /** A page that waits for a promise answers at once. One that spins must be cut short first. */
-async function findPlace(page: Page, session: CDPSession): Promise<HookCall> {
+async function findCall(page: Page, session: CDPSession): Promise<HookCall> {
   const ask = () =>
     Promise.race([
-      page.evaluate(() => (globalThis as InPage).__runbackPage.place()).catch(() => undefined),
+      page
+        .evaluate(() => (globalThis as InPage).__runbackPage.currentCall())
+        .catch(() => undefined),
       sleep(ANSWER_MS, undefined, { ref: false }),
     ]);
   const waiting = await ask();
   if (waiting) return waiting;
   session.send('Runtime.terminateExecution').catch(() => {});
-  return (await ask()) ?? (await ask()) ?? NOWHERE;
+  return (await ask()) ?? (await ask()) ?? NO_CALL;
 }

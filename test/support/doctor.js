@@ -10,7 +10,7 @@ export const lasting = (ticks) => `status: (w) => (w.count >= ${ticks} ? { outco
 export const PAUSE = `const cell = new Int32Array(new SharedArrayBuffer(4));
 const pause = (ms) => void Atomics.wait(cell, 0, 0, ms);`;
 
-export function examine(source, words = 'seed=5 total=1', options = {}) {
+export function runDoctor(source, words = 'seed=5 total=1', options = {}) {
   const p = project(source);
   return doctor({
     game: p.path('runback.game.ts'),

@@ -1,22 +1,34 @@
-import type { CallSite } from '../../runtimes/node/doctor/exam.js';
+// Adds a fault to the context, with the further diagnosis that its kind needs.
+import type { CallSite } from '../../runtimes/node/doctor/interceptors.js';
 import { advise } from './advice.js';
-import type { Diagnosis } from './diagnose.js';
-import type { Patient } from './fault-checks.js';
+import type { Baseline } from './baseline.js';
+import { diagnose } from './diagnose.js';
+import { diagnoseLoad } from './diagnose-load.js';
+import type { Diagnosis } from './diagnosis.js';
+import type { Mismatch } from './mismatch.js';
 
-/**
- * Gives an `unseeded` fault its site. Chance cannot be nudged, so this is the call that began last
- * before the plays parted: one that had long been made did no harm until then.
- */
-export async function traceChance({ lab, played }: Patient, fault: Diagnosis): Promise<Diagnosis> {
-  // Where the bot's inputs part, the bot must get to play that tick.
+export async function addMismatch(baseline: Baseline, mismatch: Mismatch): Promise<Diagnosis> {
+  const explain = mismatch.kind === 'save_incomplete' ? diagnoseLoad : diagnose;
+  const found = await explain(baseline.runner, mismatch, baseline.previous);
+  await addFault(baseline, found);
+  return found;
+}
+
+export async function addFault({ context, runner, played }: Baseline, fault: Diagnosis) {
+  const needsSite = fault.kind === 'unseeded' && !context.known('unseeded');
+  // The fault is kept first, since time may run out while its site is looked for.
+  context.add(fault);
+  if (!needsSite) return;
+  // Where the bot's inputs differ, the bot must get to play that tick.
   const stopAt = (fault.tick ?? 0) + (/^inputs\b/.test(fault.path ?? '') ? 1 : 0);
-  const { spied } = await lab.play({ ...played, spy: true, stopAt });
+  const { intercept } = await runner.play({ ...played, intercept: { stopAt }, stopAt });
+  // An unseeded call cannot be perturbed. The likeliest began last, since the others had long done no harm.
   const isCrypto = ({ call }: CallSite) => Number(call.startsWith('crypto.'));
-  const [likeliest, ...others] = (spied?.unseeded ?? []).sort(
+  const [likeliest, ...others] = (intercept?.unseeded ?? []).sort(
     (a, b) => b.tick - a.tick || isCrypto(b) - isCrypto(a),
   );
-  if (!likeliest) return fault;
+  if (!likeliest) return;
   const { call, site, librarySite } = likeliest;
   const otherSites = others.length > 0 ? others.map((it) => it.site) : undefined;
-  return advise({ ...fault, call, site, librarySite, otherSites });
+  Object.assign(fault, advise({ ...fault, call, site, librarySite, otherSites }));
 }

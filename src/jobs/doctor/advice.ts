@@ -1,4 +1,4 @@
-import type { Diagnosis } from './diagnose.js';
+import type { Diagnosis } from './diagnosis.js';
 
 type Facts = Omit<Diagnosis, 'advice'>;
 

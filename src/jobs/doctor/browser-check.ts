@@ -1,78 +1,81 @@
-// Replays the doctor's seeds in Chromium, and sets each beside its replay in Node.
+// Replays the doctor's seeds in Chromium, and compares each with its replay in Node.
 import type { Browser } from 'playwright-core';
 import type { Job } from '../../schedule/job.js';
 import { PageClient } from '../../workers/page-client.js';
 import type { WorkerClient } from '../../workers/worker-client.js';
+import type { Baseline } from './baseline.js';
 import type { BrowserResult } from './browser-result.js';
-import { type Diagnosis, diagnose } from './diagnose.js';
-import type { Patient } from './fault-checks.js';
-import { partingSpan } from './locate.js';
-import { Lab, type Result } from './trial-runner.js';
+import { diagnose } from './diagnose.js';
+import type { Diagnosis } from './diagnosis.js';
+import { findMismatch } from './mismatch.js';
+import { type TrialResult, TrialRunner } from './trial-runner.js';
 
 const KIND = 'browser_differs';
-/** Of the doctor's time. Each scenario's first seed is played whatever it costs. */
+/** The page gets this share of the doctor's time. Each scenario's first seed is played whatever it costs. */
 const TIME_SHARE = 1 / 3;
 const NODE_GLOBAL = /^ReferenceError: (process|Buffer|global|setImmediate|clearImmediate) is not/;
 
-export class BrowserCheck {
-  private readonly page: PageClient;
-  private readonly lab: Lab;
-  private readonly version: string;
-  private readonly everySeed: boolean;
-  private readonly scenarios = new Set<string>();
-  private readonly startMs = performance.now();
-  private spentMs = 0;
-  /** By seed: whether it agreed. A long run is played twice, first in part and then whole. */
-  private readonly agreement = new Map<number, boolean>();
-  private ticks = 0;
-  private obstacle: string | undefined;
-  private lost = false;
+export type BrowserCheck = ReturnType<typeof createBrowserCheck>;
 
-  constructor(job: Job, browser: Browser, worker: WorkerClient, everySeed: boolean) {
-    this.page = new PageClient(browser, worker, job.signal);
-    this.lab = new Lab(job, [worker, this.page]);
-    this.version = browser.version();
-    this.everySeed = everySeed;
-  }
+export function createBrowserCheck(
+  job: Job,
+  browser: Browser,
+  worker: WorkerClient,
+  everySeed: boolean,
+) {
+  const page = new PageClient(browser, worker, job.signal);
+  const pageRunner = new TrialRunner(job, [worker, page]);
+  const version = browser.version();
+  const createdMs = performance.now();
+  const scenarios = new Set<string>();
+  /** Each seed maps to whether it agreed. A long run is played twice, first in part and then whole. */
+  const agreement = new Map<number, boolean>();
+  let [spentMs, ticks] = [0, 0];
+  let obstacle: string | undefined;
+  let pageLost = false;
+  return { check, conclude };
 
-  /** A cause that is not known yet, if this seed shows one. */
-  async examine(patient: Patient): Promise<Diagnosis | undefined> {
+  async function check(baseline: Baseline): Promise<void> {
+    const { runner, context } = baseline;
+    if (runner.overLimit) return;
+    if (runner.alwaysNewProcess) {
+      context.unchecked.add('Chromium, until the game keeps no state on a built-in.');
+      return;
+    }
     const startMs = performance.now();
     const due =
-      this.everySeed ||
-      this.agreement.has(patient.replayed.subject.seed) ||
-      !this.scenarios.has(patient.replayed.subject.scenario) ||
-      this.spentMs < (startMs - this.startMs) * TIME_SHARE;
-    if (!due || this.obstacle || this.lost) return undefined;
-    const found = await this.compare(patient);
-    this.spentMs += performance.now() - startMs;
-    return found && !patient.known(found.kind) ? found : undefined;
+      everySeed ||
+      agreement.has(baseline.replayed.setup.seed) ||
+      !scenarios.has(baseline.replayed.setup.scenario) ||
+      spentMs < (startMs - createdMs) * TIME_SHARE;
+    if (!due || obstacle || pageLost) return;
+    context.add(await compare(baseline));
+    spentMs += performance.now() - startMs;
   }
 
-  conclude(): BrowserResult {
-    const { version, ticks } = this;
-    const seeds = this.agreement.size;
-    const agreed = [...this.agreement.values()].filter(Boolean).length;
-    const counts = { version, seeds, agreed, ticks, scenarios: [...this.scenarios] };
-    const reason = this.obstacle ?? (seeds === 0 ? 'No seed had a run to replay.' : undefined);
+  function conclude(): BrowserResult {
+    const seeds = agreement.size;
+    const agreed = [...agreement.values()].filter(Boolean).length;
+    const counts = { version, seeds, agreed, ticks, scenarios: [...scenarios] };
+    const reason = obstacle ?? (seeds === 0 ? 'No seed had a run to replay.' : undefined);
     if (reason) return { result: 'unchecked', ...counts, reason };
     return { result: agreed === seeds ? 'pass' : 'fail', ...counts };
   }
 
-  private async compare({ replayed, results, known }: Patient): Promise<Diagnosis | undefined> {
-    const { scenario, seed } = replayed.subject;
-    const inPage = await this.lab.play(replayed, 1);
-    const agrees = !partingSpan(results.replayed, inPage);
-    this.obstacle = agrees ? undefined : this.obstacleTo(inPage);
-    if (this.obstacle) return undefined;
-    this.agreement.set(seed, agrees);
-    this.ticks = Math.max(this.ticks, inPage.record.ticks);
-    this.scenarios.add(scenario);
-    if (agrees) return undefined;
+  async function compare({ replayed, results, context }: Baseline): Promise<Diagnosis | undefined> {
+    const { scenario, seed } = replayed.setup;
+    const inPage = await pageRunner.play(replayed, 1);
+    const mismatch = findMismatch(KIND, [replayed, replayed], [results.replayed, inPage]);
+    obstacle = mismatch && obstacleTo(inPage);
+    if (obstacle) return undefined;
+    agreement.set(seed, !mismatch);
+    ticks = Math.max(ticks, inPage.record.ticks);
+    scenarios.add(scenario);
+    if (!mismatch) return undefined;
     const { fault, reason } = inPage.record;
-    // Each further play would wait out the hang, or lose its page, again.
-    this.lost = fault?.kind === 'hang' || fault?.kind === 'exit';
-    if (fault && this.lost) {
+    // Each further trial would wait out the hang, or lose its page, again.
+    pageLost = fault?.kind === 'hang' || fault?.kind === 'exit';
+    if (fault && pageLost) {
       const where = fault.hook === 'idle' ? {} : { tick: fault.tick, hook: fault.hook };
       const advice =
         'This run ends in Node, and not in a page. Look for code that takes another path where ' +
@@ -81,17 +84,14 @@ export class BrowserCheck {
       return { kind: KIND, scenario, seed, ...where, message, advice };
     }
     // A game that does not repeat itself in Node differs in Chromium for that reason.
-    if (known(KIND) || known('unseeded')) return undefined;
-    return diagnose(this.lab, {
-      kind: KIND,
-      trials: [replayed, replayed],
-      results: [results.replayed, inPage],
-    });
+    if (context.known(KIND) || context.known('unseeded')) return undefined;
+    const found = await diagnose(pageRunner, mismatch);
+    return context.known(found.kind) ? undefined : found;
   }
 
-  private obstacleTo({ record: { fault } }: Result): string | undefined {
+  function obstacleTo({ record: { fault } }: TrialResult): string | undefined {
     const global = NODE_GLOBAL.exec(fault?.message ?? '')?.[1];
-    const lacked = [...this.page.lacked, ...(global ? [`Node's \`${global}\``] : [])];
+    const lacked = [...page.lacked, ...(global ? [`Node's \`${global}\``] : [])];
     if (lacked.length > 0) return `The build needs ${lacked.join(', ')}, which a page cannot give.`;
     return fault?.hook === 'module' && fault.kind === 'error'
       ? `The build does not load in a page: ${fault.message}`

@@ -1,15 +1,14 @@
-// Apart from the check, so that the public types do not need playwright-core.
+// This type stands apart from its check, so that the public types do not need playwright-core.
 export interface BrowserResult {
-  /** Chromium's. */
   version: string;
-  /** `unchecked`: the build cannot be played in a page, or no seed had a run to replay. */
+  /** It is `unchecked` if the build cannot be played in a page, or no seed had a run to replay. */
   result: 'pass' | 'fail' | 'unchecked';
-  /** The seeds that were played in both, and how many of those agreed. */
+  /** This many seeds were played both in Node and in the page. */
   seeds: number;
   agreed: number;
-  /** The furthest that the page played a run. */
+  /** The page played no run further than this. */
   ticks: number;
   scenarios: string[];
-  /** Why it is `unchecked`. */
+  /** This says why the result is `unchecked`. */
   reason?: string;
 }

@@ -1,29 +1,52 @@
-// What the doctor has learned so far. Checks add to it as they go, since time may run out in any play.
-import type { Nudgeable } from '../../runtimes/node/doctor/exam.js';
-import { traceChance } from './add-fault.js';
-import type { Coverage } from './coverage.js';
-import { type Diagnosis, diagnose } from './diagnose.js';
-import { diagnoseLoad } from './diagnose-load.js';
+import type { GameInfo } from '../../play/session.js';
+import { READ_HOOKS, type ReadHook } from '../../runtimes/node/doctor/read-hooks.js';
+import { CoverageTracker } from './coverage.js';
+import type { Diagnosis } from './diagnosis.js';
 import { failureOf } from './failure.js';
-import type { Patient, Suspicion } from './fault-checks.js';
-import type { HookNotes } from './hook-notes.js';
-import type { Result } from './trial-runner.js';
+import { HookNotes } from './hook-notes.js';
+import type { TrialResult, TrialRunner } from './trial-runner.js';
 
-export class Findings {
+const NEEDED_HOOKS = [
+  { hook: 'load', check: 'save_incomplete', what: 'Whether a save is complete' },
+  { hook: 'bot', check: 'bot_changes_world', what: 'Whatever inputs do' },
+] as const;
+
+/** Holds what the checks share. They add to it as they go, since time may run out in any trial. */
+export class CheckContext {
+  readonly runner: TrialRunner;
+  readonly game: GameInfo;
+  readonly heavy: boolean;
+  readonly coverage: CoverageTracker;
+  readonly hookNotes = new HookNotes();
   readonly faults: Diagnosis[] = [];
   readonly warnings: Diagnosis[] = [];
-  /** Each says what was not checked, and why. */
+  /** Each entry says what was not checked, and why. */
   readonly unchecked = new Set<string>();
-  readonly coverage: Coverage;
-  readonly hookNotes: HookNotes;
+  /** The seeds so far call something unseeded, such as `crypto`, at these sites. */
+  readonly unseededSites = new Set<string>();
+  /** `--heavy` loaded on every tick only up to this one. */
+  heavyStoppedAt = Infinity;
 
-  constructor(coverage: Coverage, hookNotes: HookNotes) {
-    this.coverage = coverage;
-    this.hookNotes = hookNotes;
+  constructor(runner: TrialRunner, game: GameInfo, heavy: boolean) {
+    this.runner = runner;
+    this.game = game;
+    this.heavy = heavy;
+    const lacked = NEEDED_HOOKS.filter(({ hook }) => !game.hooks.includes(hook));
+    const hookless = lacked.map(({ check }) => check);
+    this.coverage = new CoverageTracker(hookless, game.ticksPerSecond ?? 1);
+    for (const { hook, what } of lacked)
+      this.unchecked.add(`${what}: the game has no \`${hook}\`.`);
   }
 
   get hasFault(): boolean {
     return this.faults.length > 0;
+  }
+
+  /** The game has these read hooks, and they have not failed. */
+  get readHooks(): ReadHook[] {
+    return READ_HOOKS.filter(
+      (it) => this.game.hooks.includes(it) && !this.known('hook_failed', it),
+    );
   }
 
   readonly known = (kind: string, hook?: string): boolean =>
@@ -31,34 +54,23 @@ export class Findings {
       (it) => it.kind === kind && (!hook || it.hook === hook),
     );
 
-  hasWarnedOf(call: Nudgeable): boolean {
+  hasWarnedOf(call: string): boolean {
     return this.warnings.some((it) => it.call === call);
   }
 
-  /** Keeps the faults whose cause is new. */
-  add(...found: Diagnosis[]): void {
-    for (const one of found)
-      if (!this.faults.some((it) => sameCause(it, one))) this.faults.push(one);
+  /** Keeps a fault if its cause is new. */
+  add(fault: Diagnosis | undefined): void {
+    if (fault && !this.faults.some((it) => sameCause(it, fault))) this.faults.push(fault);
   }
 
-  /** Keeps the play's own fault, and says whether it had one. */
-  failed(result: Result): boolean {
-    if (result.record.fault) this.add(failureOf(result));
-    return result.record.fault !== undefined;
+  /** Keeps the trial's own fault, and says whether it had one. */
+  failed(result: TrialResult | undefined): boolean {
+    if (result?.record.fault) this.add(failureOf(result));
+    return result?.record.fault !== undefined;
   }
 
-  async addSuspicion(patient: Patient, suspicion: Suspicion): Promise<Diagnosis> {
-    const explain = suspicion.kind === 'save_incomplete' ? diagnoseLoad : diagnose;
-    const found = await explain(patient.lab, suspicion, patient.previous);
-    await this.addFault(patient, found);
-    return found;
-  }
-
-  async addFault(patient: Patient, found: Diagnosis): Promise<void> {
-    const isNewChance = found.kind === 'unseeded' && !this.known('unseeded');
-    // Kept first, since time may run out while its site is looked for.
-    this.add(found);
-    if (isNewChance) this.faults[this.faults.length - 1] = await traceChance(patient, found);
+  noteHeavyStop(tick: number): void {
+    this.heavyStoppedAt = Math.min(this.heavyStoppedAt, tick);
   }
 }
 

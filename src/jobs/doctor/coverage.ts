@@ -1,6 +1,6 @@
-// Which checks ran, and how far into each run.
+// Tracks which checks ran, and how far into each run.
 import { secondsToTicks } from '../../game/limits.js';
-import type { Subject } from './trial-runner.js';
+import type { TrialSetup } from './trial-runner.js';
 
 /** These follow a run tick by tick. Each is named for what it finds. */
 const TICK_CHECKS = [
@@ -21,9 +21,9 @@ export type CheckName = (typeof CHECKS)[number];
 
 export interface CheckCoverage {
   check: CheckName;
-  /** `blocked`: a fault kept it from running. `no_hook`: the game lacks the hook that it tests. */
+  /** A check is `blocked` by a fault, and has `no_hook` if the game lacks the hook that it tests. */
   status: 'ran' | 'out_of_time' | 'blocked' | 'no_hook';
-  /** The seeds on which it ran. */
+  /** It ran on this many seeds. */
   seeds: number;
 }
 
@@ -32,31 +32,31 @@ export interface RunCoverage {
   seed: number;
   /** Every check followed the run this far. */
   ticks: number;
-  /** The run's length or, if it had not `ended`, how far it was played. */
+  /** The run was played this far, which is its length if it `ended`. */
   runTicks: number;
   ended: boolean;
-  /** The most ticks that `overallTimeoutS` allows, if it is set. */
+  /** `overallTimeoutS` allows this many ticks, if it is set. */
   limitTicks: number | null;
-  /** `ticks` over the run's length, or else over `limitTicks`. Null where neither is known. */
+  /** This is `ticks` over the run's length, or else over `limitTicks`, if either is known. */
   share: number | null;
-  /** The tick that each check reached, for those that stopped short of `runTicks`. */
+  /** These checks stopped short of `runTicks`, at these ticks. */
   stoppedAt: Partial<Record<CheckName, number>>;
 }
 
-interface RunSeen {
-  subject: Subject;
+interface TrackedRun {
+  setup: TrialSetup;
   ticks: number;
   ended: boolean;
   reached: Map<CheckName, number>;
 }
 
-export class Coverage {
+export class CoverageTracker {
   /** A check was left undone for lack of time. */
   ranOutOfTime = false;
   private readonly hookless: CheckName[];
   private readonly ticksPerSecond: number;
-  /** By seed. */
-  private readonly runs = new Map<number, RunSeen>();
+  /** The key is the seed. */
+  private readonly runs = new Map<number, TrackedRun>();
 
   constructor(hookless: CheckName[], ticksPerSecond: number) {
     this.hookless = hookless;
@@ -67,12 +67,12 @@ export class Coverage {
     return !this.hookless.includes(check);
   }
 
-  noteRun(subject: Subject, ticks: number, ended: boolean): void {
-    const { reached = new Map(), ticks: before = 0 } = this.runs.get(subject.seed) ?? {};
-    if (ticks >= before) this.runs.set(subject.seed, { subject, ticks, ended, reached });
+  noteRun(setup: TrialSetup, ticks: number, ended: boolean): void {
+    const { reached = new Map(), ticks: before = 0 } = this.runs.get(setup.seed) ?? {};
+    if (ticks >= before) this.runs.set(setup.seed, { setup, ticks, ended, reached });
   }
 
-  noteCheck(check: CheckName, { seed }: Subject, tick: number): void {
+  noteCheck(check: CheckName, { seed }: TrialSetup, tick: number): void {
     const reached = this.runs.get(seed)?.reached;
     reached?.set(check, Math.max(tick, reached.get(check) ?? 0));
   }
@@ -96,16 +96,16 @@ export class Coverage {
     return { checks, furthest, cutShort: measured.filter((run) => !isWhole(run)).length };
   }
 
-  private measure(run: RunSeen, due: CheckName[]): RunCoverage {
-    const { subject, ticks: runTicks, ended, reached } = run;
+  private measure(run: TrackedRun, due: CheckName[]): RunCoverage {
+    const { setup, ticks: runTicks, ended, reached } = run;
     const short = due
       .map((check) => [check, reached.get(check) ?? 0] as const)
       .filter(([, tick]) => tick < runTicks);
     const ticks = Math.min(runTicks, ...short.map(([, tick]) => tick));
-    const limitTicks = secondsToTicks(subject.limits.overallTimeoutS, this.ticksPerSecond) || null;
+    const limitTicks = secondsToTicks(setup.limits.overallTimeoutS, this.ticksPerSecond) || null;
     const whole = ended ? runTicks : limitTicks;
     const share = whole === null ? null : whole === 0 ? 1 : ticks / whole;
-    const { scenario, seed } = subject;
+    const { scenario, seed } = setup;
     const stoppedAt = Object.fromEntries(short);
     return { scenario, seed, ticks, runTicks, ended, limitTicks, share, stoppedAt };
   }

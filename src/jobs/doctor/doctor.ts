@@ -7,24 +7,26 @@ import { type Job, type JobOptions, runJob } from '../../schedule/job.js';
 import type { WorkerClient } from '../../workers/worker-client.js';
 import { spellWord, splitScenarios } from '../scenarios.js';
 import { requestOf } from '../start.js';
-import { BrowserCheck } from './browser-check.js';
+import { createBrowserCheck } from './browser-check.js';
 import type { BrowserResult } from './browser-result.js';
+import { CheckContext } from './check-context.js';
 import type { CheckCoverage, RunCoverage } from './coverage.js';
-import type { Diagnosis } from './diagnose.js';
+import type { Diagnosis } from './diagnosis.js';
 import { checkMenus } from './failure.js';
-import type { CheckpointCost, Note } from './hook-notes.js';
-import type { Isolation } from './isolation.js';
-import { Examiner } from './seed-checker.js';
-import { Lab } from './trial-runner.js';
+import type { CheckpointCost, DoctorNote } from './hook-notes.js';
+import { checkIsolation, type Isolation } from './isolation.js';
+import { SeedChecker } from './seed-checker.js';
+import { TrialRunner } from './trial-runner.js';
+import { onceForEachSite } from './warning-checks.js';
 
 export interface DoctorOptions extends JobOptions, Omit<Request, 'concurrent'> {
-  /** The sample of scattered seeds. With no `seed` either, one is rolled. */
+  /** This number picks a sample of scattered seeds. With no `seed` either, one is rolled. */
   sample?: number;
-  /** Save, load and compare on every tick. */
+  /** The doctor saves, loads and compares on every tick. */
   heavy?: boolean;
-  /** Also play the build in Chromium, and compare it with Node. */
+  /** The build is also played in Chromium, and compared with Node. */
   browser?: boolean;
-  /** How long to look. Default: 30, or as long as `total` takes. */
+  /** The doctor looks for this long. The default is 30, or as long as `total` takes. */
   budgetS?: number;
   onProgress?(progress: { seeds: number; total: number | undefined; share: number }): void;
 }
@@ -35,31 +37,31 @@ export interface DoctorResult {
   /** Time ran out before each check had run once, so an empty `faults` is no pass. */
   outOfTime: boolean;
   browser?: BrowserResult;
-  /** Null where a fault, or the budget, kept it from being tested. */
+  /** It is null if a fault, or the budget, kept it from being tested. */
   isolation: Isolation | null;
-  /** What may be a slip, and what could not be checked. */
-  notes: Note[];
-  /** Each hook that the game lacks, and what it would give. */
+  /** The notes say what may be a slip, and what could not be checked. */
+  notes: DoctorNote[];
+  /** The game lacks these hooks. */
   missingHooks: { hook: string; unlocks: string }[];
-  /** Null if no run could be timed. */
+  /** It is null if no run could be timed. */
   checkpoint: CheckpointCost | null;
-  /** The options and limits among the words given. */
+  /** These are the options and limits among the words given. */
   words: string[];
   budgetS?: number;
   game: string;
   build: string;
   coverage: {
     scenarios: string[];
-    /** `seeds` from `seed` on, in a row or in `sample`'s order. The scenarios take them in turn. */
+    /** The seeds run from this one on, in a row or in `sample`'s order. The scenarios take them in turn. */
     seed: number;
     sample?: number;
     seeds: number;
     plays: number;
     ticks: number;
     checks: CheckCoverage[];
-    /** The run that was checked furthest. Null if no run could be checked. */
+    /** This run was checked furthest. It is null if no run could be checked. */
     furthest: RunCoverage | null;
-    /** Runs that were not checked to their end. */
+    /** This many runs were not checked to their end. */
     cutShort: number;
     heavy: boolean;
     durationMs: number;
@@ -67,7 +69,7 @@ export interface DoctorResult {
 }
 
 const DEFAULT_BUDGET_S = 30;
-/** Room for the seeds that the time allows. */
+/** This leaves room for all the seeds that the time allows. */
 const MOST_SEEDS = 100_000;
 
 /** Looks for whatever would keep a game's runs from repeating, and names the cause. */
@@ -83,43 +85,46 @@ export function doctor(options: DoctorOptions = {}): Promise<DoctorResult> {
     const { seed } = choice;
     const { seedAt } = seedOrder(choice);
     const heavy = options.heavy ?? false;
-    const lab = new Lab(job, [worker, await job.startWorker(worker.build)]);
+    const runner = new TrialRunner(job, [worker, await job.startWorker(worker.build)]);
     const budgetMs = (options.budgetS ?? (total ? Infinity : DEFAULT_BUDGET_S)) * 1000;
-    lab.deadlineMs = startMs + budgetMs;
-    const examiner = new Examiner(lab, worker.game, heavy, budgetMs);
-    examiner.browser = chromium && new BrowserCheck(job, chromium, worker, total !== undefined);
+    runner.deadlineMs = startMs + budgetMs;
+    const context = new CheckContext(runner, worker.game, heavy);
+    const browser = chromium && createBrowserCheck(job, chromium, worker, total !== undefined);
+    const checker = new SeedChecker(context, budgetMs, browser);
+    const isolationMs = checker.shares[worker.game.isolate ? 'savingMs' : 'leaksMs'];
     const most = total ?? Math.min(MOST_SEEDS, choice.sample ? Infinity : MAX_SEED - seed + 1);
     let seeds = 0;
-    const examineUpTo = async (count: number, keptMs: number) => {
-      while (seeds < count && (seeds === 0 || lab.leftMs > keptMs) && !examiner.gaveUp) {
+    const checkUpTo = async (count: number, keptMs: number) => {
+      while (seeds < count && (seeds === 0 || runner.leftMs > keptMs) && !checker.gaveUp) {
         const { scenario, options: chosen, limits } = requests[seeds % requests.length] as Resolved;
-        await examiner.examine({ scenario, options: chosen, limits, seed: seedAt(seeds++) });
+        await checker.check({ scenario, options: chosen, limits, seed: seedAt(seeds++) });
         const share = Math.max(seeds / most, (performance.now() - startMs) / budgetMs);
         options.onProgress?.({ seeds, total, share: Math.min(1, share) });
       }
     };
-    await examineUpTo(Math.min(most, requests.length), examiner.isolationMs);
-    await examiner.testIsolation(job);
-    await examineUpTo(most, 0);
+    await checkUpTo(Math.min(most, requests.length), isolationMs);
+    const isolation = await checkIsolation(context, [...checker.firsts.values()], isolationMs);
+    context.failed(runner.overLimit);
+    await checkUpTo(most, 0);
     if (worker.game.hooks.includes('menus')) {
-      // In a worker of its own, since a run may have taken the others down.
+      // The menus get a worker of their own, since a run may have taken the others down.
       const asked = await job.startWorker(worker.build);
       for (const { scenario } of requests) {
         const fault = await checkMenus(asked, { scenario, words }, seed);
         if (!fault) continue;
-        examiner.findings.add(fault);
+        context.add(fault);
         break;
       }
     }
     const unplayed = requests.slice(seeds).map(({ scenario }) => scenario);
-    if (unplayed.length > 0) examiner.skipped(`These scenarios: ${unplayed.join(', ')}.`);
-    if (total && seeds < total && !examiner.gaveUp)
-      examiner.skipped(`${total - seeds} of the ${total} seeds: time ran out.`);
-    const { reach, ...found } = examiner.conclude();
+    if (unplayed.length > 0) context.unchecked.add(`These scenarios: ${unplayed.join(', ')}.`);
+    if (total && seeds < total && !checker.gaveUp)
+      context.unchecked.add(`${total - seeds} of the ${total} seeds: time ran out.`);
+    const { reach, ...found } = conclude(context, checker, isolation);
     return {
       ...found,
       outOfTime: reach.checks.some(({ status }) => status === 'out_of_time'),
-      ...(examiner.browser && { browser: examiner.browser.conclude() }),
+      ...(browser && { browser: browser.conclude() }),
       words,
       budgetS: options.budgetS,
       game: worker.game.name,
@@ -128,8 +133,8 @@ export function doctor(options: DoctorOptions = {}): Promise<DoctorResult> {
         scenarios: requests.slice(0, seeds).map(({ scenario }) => scenario),
         ...choice,
         seeds,
-        plays: lab.plays,
-        ticks: lab.ticks,
+        plays: runner.plays,
+        ticks: runner.ticks,
         ...reach,
         heavy,
         durationMs: Math.round(performance.now() - startMs),
@@ -138,7 +143,31 @@ export function doctor(options: DoctorOptions = {}): Promise<DoctorResult> {
   });
 }
 
-/** With no scenario named, all of them. */
+function conclude(
+  context: CheckContext,
+  { undecided, seedUse }: SeedChecker,
+  isolation: Isolation | null,
+) {
+  const { faults, unchecked, coverage, heavyStoppedAt } = context;
+  if (heavyStoppedAt < Infinity)
+    unchecked.add(`A load on every tick, from tick ${heavyStoppedAt} on.`);
+  if (undecided.length > 0 && !context.known('similar_seeds')) {
+    const where = undecided[0] === 'default' ? '' : ` in ${undecided.join(', ')}`;
+    unchecked.add(`Whether neighbouring seeds start alike${where}: too few fitted in the time.`);
+  }
+  const ofSeeds = seedUse.conclude();
+  context.add(ofSeeds.fault);
+  const { notes, ...rest } = context.hookNotes.conclude(context.game.hooks);
+  for (const message of [...unchecked, ...ofSeeds.unchecked])
+    notes.push({ kind: 'not_checked', message });
+  if (isolation && context.hasFault) isolation.optOutAdvised = false;
+  // Without a fault, only time can have kept a check from running.
+  coverage.ranOutOfTime ||= !context.hasFault;
+  const warnings = onceForEachSite(context.warnings);
+  return { faults, warnings, isolation, notes, ...rest, reach: coverage.conclude(context.known) };
+}
+
+/** Resolves every scenario, unless the request names some. */
 async function resolveAll(job: Job, worker: WorkerClient, request: Request) {
   const context = {
     accepts: ['seed', 'total'] as ('seed' | 'total')[],

@@ -1,26 +1,27 @@
-// Faults that need no second play: the game crashed, or a hook broke the contract.
+// Diagnoses the faults that need no second trial: the game crashed, or a hook broke the contract.
 import { RunbackError } from '../../errors.js';
 import type { Fault } from '../../formats/run-record.js';
 import type { WorkerClient } from '../../workers/worker-client.js';
-import type { Diagnosis } from './diagnose.js';
-import type { Result } from './trial-runner.js';
+import type { Diagnosis } from './diagnosis.js';
+import type { TrialResult } from './trial-runner.js';
 
 /** An error in these is the game's own. In any other hook, it is the adapter's. */
 const PLAYING_HOOKS = ['create', 'bot', 'tick', 'background', 'module'];
 
-/** For a result with a fault. */
-export function failureOf({ record }: Result): Diagnosis {
+/** The result must have a fault. */
+export function failureOf({ record, faultPath }: TrialResult): Diagnosis {
   const { verdict, reason, scenario, seed } = record;
-  const { tick, hook, site, kind, message } = record.fault as Fault;
+  const { tick, hook, site, kind } = record.fault as Fault;
   const inAdapter = kind === 'error' && !PLAYING_HOOKS.includes(hook);
-  const path = /^\w+\(\) returned .* at (\S+), which/.exec(message)?.[1];
+
   return {
     kind: inAdapter ? 'hook_failed' : verdict,
     scenario,
     seed,
     tick,
     hook,
-    ...(path && { path }),
+    // A path leads into a hook's result, and `tick` has none.
+    ...(faultPath && hook !== 'tick' && { path: faultPath }),
     ...(site && { site }),
     message: reason,
     advice: inAdapter

@@ -1,9 +1,10 @@
-// What the doctor has to say of an adapter, short of a fault.
-import type { CallSite, Inspection, OddValues } from '../../runtimes/node/doctor/exam.js';
-import { median } from './budget.js';
-import type { Result } from './trial-runner.js';
+// Gathers what the doctor has to say of an adapter, short of a fault.
+import type { Inspection } from '../../runtimes/node/doctor/inspect.js';
+import type { CallSite } from '../../runtimes/node/doctor/interceptors.js';
+import { median, tickMsOf } from './budget.js';
+import type { TrialResult } from './trial-runner.js';
 
-export interface Note {
+export interface DoctorNote {
   kind:
     | 'ignore_unmatched'
     | 'fingerprint_constant'
@@ -12,17 +13,17 @@ export interface Note {
     | 'unseen_state'
     | 'not_checked';
   message: string;
-  /** For `json_loss` and `unseen_state`. A path has `*` for its numbers. */
+  /** `json_loss` and `unseen_state` have paths. A path has `*` for its numbers. */
   paths?: string[];
 }
 
 export interface CheckpointCost {
-  /** The hook that a checkpoint hashes. */
+  /** A checkpoint hashes this hook's result. */
   hook: 'save' | 'fingerprint';
   ms: number;
-  /** As many ticks take as long. */
+  /** This many ticks take as long as one checkpoint. */
   ticks: number;
-  /** The largest encoded `save`. */
+  /** The largest encoded `save` had this size. */
   bytes: number;
 }
 
@@ -38,112 +39,85 @@ const UNLOCKS = {
 };
 
 /** Below this many ticks a checkpoint, `fingerprint` would gain little. */
-const DEAR_CHECKPOINT = 20;
+const COSTLY_CHECKPOINT = 20;
 /** A cost is the median of this many runs at most. */
 const MOST_TIMED = 100;
 const MOST_LISTED = 6;
 
 export class HookNotes {
-  private readonly hooks: string[];
-  private readonly timed: { ms: number; tickMs: number }[] = [];
-  private bytes = 0;
-  private unmatched: string[] | undefined;
-  private oddBar: Inspection['oddBar'];
-  private readonly unseen = new Map<string, string>();
+  private readonly inspections: (Inspection & { checkpointMs: number; tickMs: number })[] = [];
   private readonly unseenSites = new Map<string, string>();
-  private readonly jsonLosses = new Map<string, string>();
-  private readonly changed = { state: false, fingerprint: false };
 
-  constructor(hooks: string[]) {
-    this.hooks = hooks;
-  }
-
-  add(plain: Result, { inspection }: Result): void {
-    if (!inspection?.costs.length) return;
-    const { costs, bytes, unmatched, changed } = inspection;
-    addAll(this.unseen, inspection.unseen);
-    addAll(this.jsonLosses, inspection.jsonLosses);
-    const { ticks, durationMs } = plain.record;
-    const tickMs = Math.max(durationMs - plain.setupMs, 0.01) / Math.max(1, ticks);
-    if (this.timed.length < MOST_TIMED)
-      this.timed.push({ ms: median(costs.map((cost) => cost.checkpoint)), tickMs });
-    this.bytes = Math.max(this.bytes, bytes);
-    this.unmatched = unmatched.filter((path) => this.unmatched?.includes(path) ?? true);
-    this.oddBar ??= inspection.oddBar;
-    this.changed.state ||= changed.state;
-    this.changed.fingerprint ||= changed.fingerprint;
+  add(plain: TrialResult, { inspect }: TrialResult): void {
+    if (!inspect?.costs.length) return;
+    const checkpointMs = median(inspect.costs.map((cost) => cost.checkpointMs));
+    this.inspections.push({ ...inspect, costs: [], checkpointMs, tickMs: tickMsOf(plain) });
   }
 
   addUnseen(sites: CallSite[]): void {
     for (const { site, call } of sites) this.unseenSites.set(site, call);
   }
 
-  conclude() {
-    const { hooks, timed, changed } = this;
-    const ms = median(timed.map((it) => it.ms));
+  conclude(hooks: string[]) {
+    const timed = this.inspections.slice(0, MOST_TIMED);
+    const ms = median(timed.map((it) => it.checkpointMs));
     // The first runs' ticks are cold, and would make a checkpoint look cheap.
     const ticks = ms / Math.min(...timed.map((it) => it.tickMs));
+    const bytes = this.inspections.reduce((most, it) => Math.max(most, it.bytes), 0);
     const hook = hooks.includes('fingerprint') ? 'fingerprint' : 'save';
-    const checkpoint: CheckpointCost | null =
-      timed.length > 0 ? { hook, ms, ticks, bytes: this.bytes } : null;
+    const checkpoint: CheckpointCost | null = timed.length > 0 ? { hook, ms, ticks, bytes } : null;
     const missingHooks = Object.entries(UNLOCKS)
       .filter(([name]) => !hooks.includes(name))
-      .filter(([name]) => name !== 'fingerprint' || ticks >= DEAR_CHECKPOINT)
+      .filter(([name]) => name !== 'fingerprint' || ticks >= COSTLY_CHECKPOINT)
       .map(([name, unlocks]) => ({ hook: name, unlocks }));
-    const notes: Note[] = (this.unmatched ?? []).map((path) => ({
-      kind: 'ignore_unmatched',
-      message: `The \`ignore\` path "${path}" matched nothing in any state seen. Check its spelling.`,
-    }));
-    if (changed.state && !changed.fingerprint) {
-      notes.push({
-        kind: 'fingerprint_constant',
-        message:
-          'fingerprint() never changed while the state did, so checkpoints cannot place a divergence. ' +
-          'Have it cover what moves.',
-      });
-    }
-    if (this.oddBar) {
-      const { name, value } = this.oddBar;
-      notes.push({
-        kind: 'bar_out_of_range',
-        message: `agents() gave the bar "${name}" as ${value}. A bar is drawn from 0 to 1, so give a share, such as hp / maxHp.`,
-      });
-    }
-    return { notes: [...notes, ...this.noteOddValues()], missingHooks, checkpoint };
-  }
-
-  private *noteOddValues(): Generator<Note> {
-    const { jsonLosses, unseen, unseenSites } = this;
-    if (jsonLosses.size > 0) {
-      // A number that turns into null goes first, since it is the loss that nobody expects.
-      const isNumber = ([, what]: [string, string]) => Number(/Infinity|NaN/.test(what));
-      const losses = [...jsonLosses].sort((a, b) => isNumber(b) - isNumber(a));
-      yield {
-        kind: 'json_loss',
-        message:
-          `JSON would lose ${list(losses.map(atPath))}. Runback's snapshots keep such values, ` +
-          "but a save file of the game's own must convert them.",
-        paths: losses.map(([path]) => path),
-      };
-    }
-    if (unseen.size + unseenSites.size === 0) return;
-    const outside = Array.from(unseenSites, ([site, call]) =>
-      call === 'WebAssembly'
-        ? `the memory of the WebAssembly that starts at ${site}`
-        : `what the ${call} at ${site} holds on the world's objects`,
-    );
-    yield {
-      kind: 'unseen_state',
-      message:
-        `A state cannot show ${list([...outside, ...Array.from(unseen, atPath)])}. A difference there ` +
-        'is missed until it reaches a saved field, so have save() copy out what matters.',
-      paths: [...unseen.keys()],
-    };
+    return { notes: [...notesOn(this.inspections, this.unseenSites)], missingHooks, checkpoint };
   }
 }
 
-function addAll(to: Map<string, string>, values: OddValues): void {
-  for (const [path, what] of Object.entries(values)) if (!to.has(path)) to.set(path, what);
+function* notesOn(all: Inspection[], unseenSites: Map<string, string>): Generator<DoctorNote> {
+  for (const path of all[0]?.unmatched ?? []) {
+    const message = `The \`ignore\` path "${path}" matched nothing in any state seen. Check its spelling.`;
+    if (all.every(({ unmatched }) => unmatched?.includes(path) ?? true))
+      yield { kind: 'ignore_unmatched', message };
+  }
+  if (all.some((it) => it.changed.state) && !all.some((it) => it.changed.fingerprint)) {
+    const message =
+      'fingerprint() never changed while the state did, so checkpoints cannot place a divergence. Have it cover what moves.';
+    yield { kind: 'fingerprint_constant', message };
+  }
+  const bar = all.find(({ oddBar }) => oddBar)?.oddBar;
+  if (bar) {
+    const message = `agents() gave the bar "${bar.name}" as ${bar.value}. A bar is drawn from 0 to 1, so give a share, such as hp / maxHp.`;
+    yield { kind: 'bar_out_of_range', message };
+  }
+  // A number that turns into null goes first, since it is the loss that nobody expects.
+  const isNumber = ([, what]: [string, string]) => Number(/Infinity|NaN/.test(what));
+  const losses = merge(all, 'jsonLosses').sort((a, b) => isNumber(b) - isNumber(a));
+  if (losses.length > 0) {
+    const message =
+      `JSON would lose ${list(losses.map(atPath))}. Runback's snapshots keep such values, ` +
+      "but a save file of the game's own must convert them.";
+    yield { kind: 'json_loss', message, paths: losses.map(([path]) => path) };
+  }
+  const unseen = merge(all, 'unseen');
+  const outside = Array.from(unseenSites, ([site, call]) =>
+    call === 'WebAssembly'
+      ? `the memory of the WebAssembly that starts at ${site}`
+      : `what the ${call} at ${site} holds on the world's objects`,
+  );
+  if (outside.length + unseen.length === 0) return;
+  const message =
+    `A state cannot show ${list([...outside, ...unseen.map(atPath)])}. A difference there ` +
+    'is missed until it reaches a saved field, so have save() copy out what matters.';
+  yield { kind: 'unseen_state', message, paths: unseen.map(([path]) => path) };
+}
+
+/** Each path keeps what was first seen at it. */
+function merge(all: Inspection[], key: 'unseen' | 'jsonLosses'): [path: string, what: string][] {
+  const merged = new Map<string, string>();
+  for (const [path, what] of all.flatMap((it) => Object.entries(it[key])))
+    if (!merged.has(path)) merged.set(path, what);
+  return [...merged];
 }
 
 const atPath = ([path, what]: [string, string]) => (path ? `\`${path}\` (${what})` : what);

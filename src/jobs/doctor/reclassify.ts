@@ -1,69 +1,55 @@
-// Tells chance from the causes that look like it.
-import type { Suspicion } from './fault-checks.js';
-import { partingSpan, type Span } from './locate.js';
-import { GRACE_MS, type Lab, type Result, type Trial } from './trial-runner.js';
+// Tells unseeded randomness from the causes that look like it.
+import { findMismatch, type Mismatch } from './mismatch.js';
+import { GRACE_MS, stopBy, type Trial, type TrialRunner } from './trial-runner.js';
 
-/** A tie that a coin breaks gets past this many repeats of both plays once in 130,000 times. */
+/** A tie that a coin breaks gets past this many repeats of both trials once in 130,000 times. */
 const REPEATS = 8;
-/** New processes are dear. A coin gets past these once in 2,000 times. */
+/** New processes are costly. A coin gets past this many once in 2,000 times. */
 const PROCESS_REPEATS = 5;
-/** Past the budget. */
+/** Only this many repeats are made past the budget, or once they have taken `UNHURRIED_MS`. */
 const HURRIED_REPEATS = 2;
-
-/** Repeats that have taken this long are hurried too. */
 const UNHURRIED_MS = 10_000;
-/** With time for fewer plays than this, what is left goes to finding the tick and the field. */
-const FEWEST_PLAYS = 12;
+/** With time for fewer trials than this, what is left goes to finding the tick and the field. */
+const FEWEST_TRIALS = 12;
 
-/** To a tick past where they part, since that call may be the one that fails. */
-function cutShort({ trials, results }: Suspicion): [Trial, Trial] {
-  const [, parted] = partingSpan(...results) as Span;
-  const cut = (trial: Trial) => ({
-    ...trial,
-    stopAt: Math.min(trial.stopAt ?? Infinity, parted + 1),
-  });
-  return [cut(trials[0]), cut(trials[1])];
+/** The trials stop a tick past where they diverge, since that call may be the one that fails. */
+function shortened({ trials, range }: Mismatch): [Trial, Trial] {
+  return [stopBy(trials[0], range[1] + 1), stopBy(trials[1], range[1] + 1)];
 }
 
-/** The first of the two trials that does not repeat itself. */
-async function repeat(lab: Lab, trials: [Trial, Trial], firsts: [Result, Result], times: number) {
+/** Finds the first of the two trials that does not repeat itself. */
+async function repeat(runner: TrialRunner, { trials, results }: Mismatch, times: number) {
   const hurryAtMs = performance.now() + UNHURRIED_MS;
-  const isHurried = () => lab.late || performance.now() > hurryAtMs;
+  const isHurried = () => runner.isOverBudget || performance.now() > hurryAtMs;
   for (let done = 0; done < (isHurried() ? HURRIED_REPEATS : times); done++) {
-    const again = await lab.playBoth(...trials);
-    const side = ([0, 1] as const).find((it) => partingSpan(firsts[it], again[it]));
-    if (side !== undefined) return unseeded(trials[side], firsts[side], again[side]);
+    const again = await runner.playBoth(...trials);
+    const onSide = (side: 0 | 1) =>
+      findMismatch('unseeded', [trials[side], trials[side]], [results[side], again[side]]);
+    const found = onSide(0) ?? onSide(1);
+    if (found) return found;
   }
   return undefined;
 }
 
-function unseeded(trial: Trial, ...results: [Result, Result]): Suspicion {
-  return { kind: 'unseeded', trials: [trial, trial], results };
+/** A trial that does not repeat itself is `unseeded`, whichever check met it. */
+export async function asUnseeded(runner: TrialRunner, mismatch: Mismatch) {
+  const { kind, trials, results } = mismatch;
+  const playMs = Math.max(...results.map(({ record }) => record.durationMs));
+  if (playMs * FEWEST_TRIALS > runner.leftMs + GRACE_MS) return undefined;
+  const short = shortened(mismatch);
+  const again = findMismatch(kind, short, await runner.playBoth(...short));
+  if (again) return repeat(runner, again, REPEATS);
+  return findMismatch('unseeded', [trials[0], trials[0]], results);
 }
 
-/** Two plays may have agreed by luck. A play that does not repeat itself is `unseeded`, whatever check met it. */
-export async function findChance(lab: Lab, suspicion: Suspicion): Promise<Suspicion | undefined> {
-  const playMs = Math.max(...suspicion.results.map(({ record }) => record.durationMs));
-  if (playMs * FEWEST_PLAYS > lab.leftMs + GRACE_MS) return undefined;
-  const cut = cutShort(suspicion);
-  const firsts = await lab.playBoth(...cut);
-  if (!partingSpan(...firsts)) return unseeded(suspicion.trials[0], ...suspicion.results);
-  return repeat(lab, cut, firsts, REPEATS);
-}
-
-/** State on a built-in outlives fresh modules, and so looks like chance. Only new processes tell. */
-export async function findBuiltInState(
-  lab: Lab,
-  suspicion: Suspicion,
-  previous: Trial,
-): Promise<Suspicion | undefined> {
-  if (lab.alwaysNewProcess) return undefined;
-  const [cut] = cutShort(suspicion);
-  const alone = { ...cut, after: undefined, newProcess: true };
-  const trials: [Trial, Trial] = [alone, { ...alone, after: [previous, cut] }];
-  const results = await lab.playBoth(...trials);
-  if (!partingSpan(...results) || (await repeat(lab, trials, results, PROCESS_REPEATS)))
-    return undefined;
-  lab.alwaysNewProcess = true;
-  return { kind: 'module_state', trials, results };
+/** State on a built-in outlives fresh modules, and so looks unseeded. Only new processes tell. */
+export async function asBuiltInState(runner: TrialRunner, mismatch: Mismatch, previous: Trial) {
+  if (runner.alwaysNewProcess) return undefined;
+  const [short] = shortened(mismatch);
+  const alone = { ...short, after: undefined, newProcess: true };
+  const trials: [Trial, Trial] = [alone, { ...alone, after: [previous, short] }];
+  const found = findMismatch('module_state', trials, await runner.playBoth(...trials));
+  if (!found || (await repeat(runner, found, PROCESS_REPEATS))) return undefined;
+  runner.alwaysNewProcess = true;
+  return found;
 }

@@ -1,149 +1,133 @@
-// Where the doctor plays a seed again and again, with one thing changed each time.
-
+// A trial is one play of a seed. The doctor plays a seed many times, with one thing changed each time.
 import { Interrupted } from '../../errors.js';
 import type { Build } from '../../formats/build.js';
-import type { InputLog } from '../../formats/recording.js';
+
 import type { RunRecord } from '../../formats/run-record.js';
-import type { Setup } from '../../game/contract.js';
-import type { Limits } from '../../game/limits.js';
-import type { Nudge, Spied } from '../../runtimes/node/doctor/exam.js';
-import { type Exam, type ExamNotes, emptyNotes } from '../../runtimes/node/doctor/exam.js';
+import { Replay, type ReplaySource, type ReplayWorker } from '../../replay/replay.js';
 import type { Job } from '../../schedule/job.js';
 import type { PlayedRun } from '../../workers/batch-progress.js';
-import type { PlayRequest, RunKey } from '../../workers/protocol.js';
+import type { ObserverResults, ObserverSettings } from '../../workers/observers.js';
+
 import type { WorkerClient } from '../../workers/worker-client.js';
 
-export interface Subject extends Setup {
-  limits: Limits;
-}
+export type TrialSetup = ReplaySource['setup'];
 
-/** One play, on fresh modules unless `after` says what used them first. */
-export interface Trial extends Exam {
-  subject: Subject;
-  /** Watch the game's calls to the engine, from before its modules are evaluated. */
-  spy?: true;
-  /** It needs `spy`. */
-  nudge?: Nudge;
-  /** Replays these inputs to `stopAt`, whatever the outcome, in place of asking the bot. */
-  log?: InputLog;
-  from?: PlayRequest['from'];
+/** A trial is a replay with the settings of its observers. Given a `log`, it plays to `stopAt` whatever the outcome. */
+export interface Trial extends Omit<ReplaySource, 'lastTick'>, Omit<ObserverSettings, 'log'> {
+  /** The metrics are sampled each game second, and not only at the end. */
+  sampleMetrics?: boolean;
+  /** These trials use the modules first. Without them, the modules are fresh. */
   after?: Trial[];
-  /** Fresh modules still share the built-ins. This starts from fresh ones too. */
+  /** Fresh modules still share the built-ins, and a new process does not. */
   newProcess?: boolean;
 }
 
-export interface Result extends ExamNotes {
+/** A run that took its process down has only its record. */
+export interface TrialResult extends ObserverResults {
   record: RunRecord;
-  spied?: Spied;
+  sampleMetrics?: boolean;
 }
 
-/** A worker, or a page of Chromium. */
-interface Bench {
-  playOne(spec: PlayRequest, key: RunKey): Promise<Pick<PlayedRun, 'record' | 'observed'>>;
-}
+type Played = Pick<PlayedRun, 'record' | 'observed'>;
 
-/** No play starts once the budget is well past. */
-export class OutOfTime extends Error {}
-
-/** For work that only adds to what is known already. */
-export async function unlessOutOfTime<T>(work: Promise<T>): Promise<T | undefined> {
-  try {
-    return await work;
-  } catch (error) {
-    if (error instanceof OutOfTime) return undefined;
-    throw error;
-  }
-}
+/** A worker or a page of Chromium can play a trial. */
+type TrialClient = ReplayWorker<Played>;
 
 /** A check that is under way when the budget ends may go on for this long. */
 export const GRACE_MS = 8000;
 
-/** Two workers, so that the two sides of a check never share a process. */
-export class Lab {
+/** A trial throws this in place of starting, once the grace is over too. */
+class OutOfTime extends Error {}
+
+/** Gives undefined if time runs out in this work. */
+export function unlessOutOfTime<T>(work: Promise<T>): Promise<T | undefined> {
+  return work.catch((error) => (error instanceof OutOfTime ? undefined : Promise.reject(error)));
+}
+
+/** If one side fails, the other's worker must be free before anything else is asked of it. */
+export async function bothSides<T>(work: (side: 0 | 1) => Promise<T>): Promise<[T, T]> {
+  const sides = [work(0), work(1)] as const;
+  await Promise.allSettled(sides);
+  return Promise.all(sides);
+}
+
+/** Plays trials on two workers, so that the two sides of a check never share a process. */
+export class TrialRunner {
+  readonly job: Job;
   readonly build: Build;
   plays = 0;
   ticks = 0;
-  /** Set for a game that keeps state on a built-in, which only a new process is free of. */
+  /** The game keeps state on a built-in, which only a new process is free of. */
   alwaysNewProcess = false;
-  /** A play that hung or ran out of memory, which is too slow to meet again. */
-  stuck: Result | undefined;
-  /** On the clock of `performance.now()`. */
+  /** This trial hung or ran out of memory, which is too slow to meet again. */
+  overLimit: TrialResult | undefined;
+  /** The budget ends at this value of `performance.now()`. */
   deadlineMs = Infinity;
-  private readonly job: Job;
-  private readonly workers: [WorkerClient, Bench];
+  private readonly clients: [WorkerClient, TrialClient];
 
-  constructor(job: Job, workers: [WorkerClient, Bench]) {
+  constructor(job: Job, clients: [WorkerClient, TrialClient]) {
     this.job = job;
-    this.workers = workers;
-    this.build = workers[0].build;
+    this.clients = clients;
+    this.build = clients[0].build;
   }
 
-  get late(): boolean {
-    return performance.now() > this.deadlineMs;
+  get isOverBudget(): boolean {
+    return this.leftMs < 0;
   }
 
-  /** Until the budget ends. */
   get leftMs(): number {
     return this.deadlineMs - performance.now();
   }
 
-  async play(trial: Trial, bench: 0 | 1 = 0): Promise<Result> {
-    const isNew = trial.newProcess || this.alwaysNewProcess;
+  async play(trial: Trial, side: 0 | 1 = 0): Promise<TrialResult> {
+    const { after = [], newProcess } = trial;
+    const isNew = newProcess || this.alwaysNewProcess;
     const own = isNew ? await this.job.startWorker(this.build) : undefined;
-    const worker = own ?? this.workers[bench];
+    const client = own ?? this.clients[side];
     try {
-      const earlier = trial.after ?? [];
-      for (const [index, before] of earlier.entries())
-        await this.playOn(worker, before, index === 0);
-      return await this.playOn(worker, trial, earlier.length === 0);
+      for (const [index, before] of after.entries()) await this.playOn(client, before, index === 0);
+      return await this.playOn(client, trial, after.length === 0);
     } finally {
       await own?.close();
     }
   }
 
-  async playBoth(a: Trial, b: Trial): Promise<[Result, Result]> {
-    const plays = [this.play(a, 0), this.play(b, 1)] as const;
-    // If one fails, the other's worker must be free before anything else is asked of it.
-    await Promise.allSettled(plays);
-    return Promise.all(plays);
+  playBoth(...trials: [Trial, Trial]): Promise<[TrialResult, TrialResult]> {
+    return bothSides((side) => this.play(trials[side], side));
   }
 
-  private async playOn(worker: Bench, trial: Trial, isolate: boolean): Promise<Result> {
-    if (performance.now() > this.deadlineMs + GRACE_MS) throw new OutOfTime();
-    const { seed } = trial.subject;
-    const played = await worker.playOne(specOf(trial, isolate), { id: 'trial', seed });
+  private async playOn(client: TrialClient, trial: Trial, isolate: boolean): Promise<TrialResult> {
+    if (this.leftMs < -GRACE_MS) throw new OutOfTime();
+    const { setup, log, from, sampleMetrics, after, newProcess, ...asked } = trial;
+    const observers: ObserverSettings = {
+      ...asked,
+      faultPath: true,
+      setupMs: true,
+      inputLog: log ? undefined : true,
+      reportHashes: { every: asked.stateHashes },
+    };
+    const replay = new Replay(client, { setup, log, from, lastTick: log && asked.stopAt });
+    const played = await replay.play({ skipMetrics: !sampleMetrics, isolate, observers });
     if (this.job.signal.aborted) throw new Interrupted();
     return this.count(played, trial);
   }
 
-  /** Adds a play to the totals. */
-  count({ record, observed }: Pick<PlayedRun, 'record' | 'observed'>, { from }: Trial): Result {
+  /** Adds a played trial to the totals. */
+  count({ record, observed }: Played, { from, sampleMetrics }: Trial): TrialResult {
     this.plays++;
     this.ticks += record.ticks - (from?.tick ?? 0);
-    // A run that took its process down leaves no notes.
-    const result = { record, ...(observed.examine ?? emptyNotes()), spied: observed.spy };
-    if (record.fault?.kind === 'hang' || record.fault?.kind === 'memory') this.stuck ??= result;
+    const result = { ...observed, record, sampleMetrics };
+    const kind = record.fault?.kind;
+    if (kind === 'hang' || kind === 'memory') this.overLimit ??= result;
     return result;
   }
 }
 
-export function specOf(trial: Trial, isolate: boolean): PlayRequest {
-  const { subject, log, from, after, newProcess, spy, nudge, ...exam } = trial;
-  const { seed, ...setup } = subject;
-  // It keeps no recording, whose checkpoints fall by the clock and would make `save` look like chance.
-  return {
-    setup,
-    from,
-    inputs: log,
-    stop: log && exam.stopAt !== undefined ? { atTick: exam.stopAt } : undefined,
-    skipMetrics: !exam.sampleMetrics,
-    isolate,
-    observers: {
-      examine: { ...exam, logInputs: !log },
-      spy: spy && { nudge, stopAt: exam.stopAt },
-    },
-  };
-}
+/** Whether the doctor ended the trial, and not the game. */
+export const wasStopped = ({ record }: TrialResult): boolean => record.verdict === 'aborted';
 
-/** Whether the doctor ended the play, and not the game. */
-export const wasStopped = ({ record }: Result): boolean => record.verdict === 'aborted';
+/** Makes a trial stop at this tick, unless it stops sooner. */
+export const stopBy = (trial: Trial, tick: number): Trial => ({
+  ...trial,
+  stopAt: Math.min(trial.stopAt ?? Infinity, tick),
+});

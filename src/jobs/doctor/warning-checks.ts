@@ -1,100 +1,95 @@
-// What repeats under Runback and will not for players: each check changes one thing that Runback holds still.
+// Finds what repeats under Runback and will not for players, by perturbing one kind of call at a time.
 import {
-  type CallSite,
   MATH_CALLS,
-  type Nudge,
-  type Nudgeable,
   OTHER_LOCALES,
   OTHER_TIME_ZONES,
-  waysToNudge,
-} from '../../runtimes/node/doctor/exam.js';
+  type PerturbableCall,
+  variantCount,
+} from '../../runtimes/node/doctor/perturbations.js';
+import { addFault } from './add-fault.js';
 import { advise } from './advice.js';
-import type { Findings } from './check-context.js';
+import type { Baseline } from './baseline.js';
 import type { CheckName } from './coverage.js';
-import { type Diagnosis, diagnose } from './diagnose.js';
+import { diagnose } from './diagnose.js';
+import type { Diagnosis } from './diagnosis.js';
 import { failureOf } from './failure.js';
-import type { Patient } from './fault-checks.js';
-import { partingSpan } from './locate.js';
-import { type Lab, type Result, type Trial, unlessOutOfTime } from './trial-runner.js';
+import { diverge, findMismatch } from './mismatch.js';
+import { type Trial, type TrialResult, type TrialRunner, unlessOutOfTime } from './trial-runner.js';
 
-export const NUDGES: [Nudgeable, kind: CheckName][] = [
+export const CHECK_OF_CALL = new Map<PerturbableCall, CheckName>([
   ['Math.random', 'ambient_random'],
   ['clock', 'ambient_clock'],
   ['locale', 'ambient_locale'],
   ['time zone', 'ambient_time_zone'],
-  ...MATH_CALLS.map((call): [Nudgeable, CheckName] => [call, 'engine_dependent']),
+  ...MATH_CALLS.map((call) => [call, 'engine_dependent'] as const),
   ['sort', 'engine_dependent'],
-];
+]);
 
-const SETTINGS: Partial<Record<Nudgeable, string[]>> = {
+const VARIANT_NAMES: Partial<Record<PerturbableCall, string[]>> = {
   locale: OTHER_LOCALES,
   'time zone': OTHER_TIME_ZONES,
 };
 
 /** A check may also meet a fault, such as `unseeded`. `ran` hears of each kind once it is done. */
-export async function findWarnings(
-  patient: Patient,
-  findings: Findings,
-  ran: (kind: CheckName) => void = () => {},
-): Promise<void> {
-  const { lab, replayed } = patient;
+export async function findWarnings(baseline: Baseline, ran?: (kind: CheckName) => void) {
+  const { runner, context, replayed } = baseline;
   // A replay has no bot, whose calls are no concern of a player's.
-  const usual: Trial = { ...replayed, spy: true };
-  const result = await lab.play(usual);
-  if (!result.spied) return findings.add(failureOf(result));
-  const { counts, unseen } = result.spied;
-  findings.hookNotes.addUnseen(unseen);
-  const due = NUDGES.filter(([call]) => counts[call] && !findings.hasWarnedOf(call));
-  for (const [, kind] of NUDGES) if (!due.some(([, its]) => its === kind)) ran(kind);
+  const usual: Trial = { ...replayed, intercept: {} };
+  const result = await runner.play(usual);
+  if (!result.intercept) return context.add(failureOf(result));
+  const { counts, unseen } = result.intercept;
+  context.hookNotes.addUnseen(unseen);
+  const due = [...CHECK_OF_CALL].filter(([call]) => counts[call] && !context.hasWarnedOf(call));
+  for (const kind of CHECK_OF_CALL.values()) if (!due.some(([, its]) => its === kind)) ran?.(kind);
   for (const [index, [call, kind]] of due.entries()) {
-    const warning = await tryNudges(lab, kind, call, usual, result);
-    if (warning?.kind === kind) findings.warnings.push(warning);
-    else if (warning) await findings.addFault(patient, warning);
+    const warning = await tryVariants(runner, call, usual, result);
+    if (warning?.kind === kind) context.warnings.push(warning);
+    else if (warning) await addFault(baseline, warning);
     if (warning?.kind === 'unseeded') return;
-    if (due[index + 1]?.[1] !== kind) ran(kind);
+    if (due[index + 1]?.[1] !== kind) ran?.(kind);
   }
 }
 
-async function tryNudges(
-  lab: Lab,
-  kind: string,
-  call: Nudgeable,
+function perturbed(trial: Trial, call: PerturbableCall, variant: number, from = 0): Trial {
+  return { ...trial, intercept: { perturbation: { calls: [call], variant, from } } };
+}
+
+async function tryVariants(
+  runner: TrialRunner,
+  call: PerturbableCall,
   usual: Trial,
-  result: Result,
+  result: TrialResult,
 ): Promise<Diagnosis | undefined> {
-  for (let way = 0; way < waysToNudge(call); way++) {
-    const nudge = { calls: [call], way, from: 0 };
-    const nudged = { ...usual, nudge };
-    const other = await lab.play(nudged, 1);
-    if (!partingSpan(result, other)) continue;
-    const found = await diagnose(lab, { kind, trials: [usual, nudged], results: [result, other] });
+  const kind = CHECK_OF_CALL.get(call) as CheckName;
+  for (let variant = 0; variant < variantCount(call); variant++) {
+    const other = perturbed(usual, call, variant);
+    const mismatch = findMismatch(kind, [usual, other], [result, await runner.play(other, 1)]);
+    if (!mismatch) continue;
+    const found = await diagnose(runner, mismatch);
     if (found.kind !== kind) return found;
-    const culprit = await unlessOutOfTime(
-      findCulprit(lab, { ...usual, stopAt: found.tick }, nudge),
-    );
-    const tried = SETTINGS[call]?.[way];
-    const { site, librarySite } = culprit ?? {};
+    const short = { ...usual, stopAt: found.tick };
+    const { site, librarySite } =
+      (await unlessOutOfTime(findSite(runner, short, call, variant))) ?? {};
+    const tried = VARIANT_NAMES[call]?.[variant];
     return advise({ ...found, call, site, librarySite, ...(tried && { tried }) });
   }
   return undefined;
 }
 
 /**
- * Bisects for a call such that nudging from it on changes the run, and from the next on does not.
- * That takes one stack a play, however many harmless calls there are.
+ * Bisects for a call such that perturbing from it on changes the run, and from the next on does not.
+ * That takes one stack a trial, however many harmless calls there are.
  */
-async function findCulprit(lab: Lab, usual: Trial, nudge: Nudge): Promise<CallSite | undefined> {
-  const nudgedFrom = (from: number): Trial => ({ ...usual, nudge: { ...nudge, from } });
-  const [expected, all] = await lab.playBoth(usual, nudgedFrom(0));
-  let culprit = all.spied?.firstNudged;
-  let [matters, harmless] = [0, expected.spied?.counts[nudge.calls[0] as Nudgeable] ?? 0];
+async function findSite(runner: TrialRunner, usual: Trial, call: PerturbableCall, variant: number) {
+  let [expected, changed] = await runner.playBoth(usual, perturbed(usual, call, variant));
+  let [matters, harmless] = [0, expected.intercept?.counts[call] ?? 0];
   while (harmless - matters > 1) {
     const middle = Math.floor((matters + harmless) / 2);
-    const result = await lab.play(nudgedFrom(middle));
-    if (partingSpan(expected, result)) [matters, culprit] = [middle, result.spied?.firstNudged];
+    const result = await runner.play(perturbed(usual, call, variant, middle));
+    if (diverge(expected, result)) [matters, changed] = [middle, result];
     else harmless = middle;
   }
-  return culprit;
+  return changed.intercept?.firstPerturbed;
 }
 
 /** A line that turns an angle into a heading calls both `sin` and `cos`, and has one fix. */

@@ -15,7 +15,7 @@ export const CHROMIUM_FLAGS = [
   '--disable-sync',
 ];
 
-/** A program's path, from a variable such as CHROMIUM_PATH or else from PATH, or why there is none. */
+/** Gives a program's path, from a variable such as CHROMIUM_PATH or else from PATH, or why there is none. */
 export function findProgram(program: string, ...otherNames: string[]) {
   const variable = `${program.toUpperCase().replaceAll('-', '_')}_PATH`;
   const { [variable]: chosen, PATH = '' } = process.env;
@@ -29,7 +29,7 @@ export function findProgram(program: string, ...otherNames: string[]) {
   };
 }
 
-/** A Chromium that can look up no host. */
+/** Starts a Chromium that can look up no host. */
 export async function launchChromium(): Promise<Browser> {
   const { path, why } = findProgram(...CHROMIUM_NAMES);
   if (!path) throw usageError(`--browser needs Chromium, and ${why}.`);

@@ -1,35 +1,35 @@
-// What the page offers to the process that drives it.
+// The page offers these calls to the process that drives it.
 
 import type { Outcome } from '../../formats/run-record.js';
 import type { HookCall } from '../../play/faults.js';
+import type { ResultsOf, SettingsOf } from '../../play/observer.js';
 import type { RunRequest } from '../../play/run.js';
-import type { Exam, ExamNotes } from '../node/doctor/exam.js';
+import type { DOCTOR_OBSERVERS } from '../node/doctor/observers.js';
 
 /** No such host exists: the driver answers for it. It is https, so that the page has all of `crypto`. */
 export const PAGE_URL = 'https://runback.invalid/';
 
-/** A function that the page calls while its ticks go by. */
+/** The page calls the function of this name while its ticks go by. */
 export const HEARTBEAT = '__runbackHeartbeat';
 
 export interface PageRequest {
-  request: RunRequest;
-  exam: Exam;
+  request: RunRequest & { observers?: SettingsOf<typeof DOCTOR_OBSERVERS> };
   seed: number;
 }
 
 export interface PageAnswer {
   outcome: Outcome;
-  notes?: ExamNotes;
-  /** Modules that the game asked for, and that are not in its build. */
+  observed?: ResultsOf<typeof DOCTOR_OBSERVERS>;
+  /** The game asked for these modules, which are not in its build. */
   missing: string[];
 }
 
 export interface PageGlobals {
   __runbackPage: {
     load(script: string): void;
-    /** From a `PageRequest` to a `PageAnswer`, as JSON text, which crosses faster than objects. */
+    /** Takes a `PageRequest` and gives a `PageAnswer`, as JSON text, which crosses faster than objects. */
     play(request: string): Promise<string>;
-    place(): HookCall;
+    currentCall(): HookCall;
   };
   [HEARTBEAT](payload: string): void;
 }

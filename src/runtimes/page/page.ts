@@ -1,9 +1,10 @@
-// Runs in Chromium: a build, on the same tick loop and virtual time as in a worker.
+// Plays a build in Chromium, on the same tick loop and virtual time as in a worker.
 
 import { checkGame } from '../../game/check-game.js';
 import * as runback from '../../index.js';
 import { CallState, HOOK } from '../../play/call-state.js';
 import { describeError, faultEnding } from '../../play/faults.js';
+import { createObservers } from '../../play/observer.js';
 import { Run } from '../../play/run.js';
 import { outcomeOfLoss } from '../../play/telemetry.js';
 import { realNow } from '../../play/time/real-clock.js';
@@ -16,7 +17,7 @@ import {
   type GlobOptions,
   readGlob,
 } from '../node/bundle-host.js';
-import { examine } from '../node/doctor/observers.js';
+import { DOCTOR_OBSERVERS } from '../node/doctor/observers.js';
 import type { HookHost } from '../node/hook-session.js';
 import { HookSession } from '../node/hook-session.js';
 import { pageEventLoop } from './event-loop.js';
@@ -45,11 +46,11 @@ const missing = new Set<string>();
 let ourGlobals: Set<string | symbol>;
 let evaluate: Evaluate;
 
-let beatAt = 0;
+let heartbeatAtMs = 0;
 calls.onEnter = () => {
   const now = realNow();
-  if (now - beatAt < HEARTBEAT_MS) return;
-  beatAt = now;
+  if (now - heartbeatAtMs < HEARTBEAT_MS) return;
+  heartbeatAtMs = now;
   page[HEARTBEAT]('');
 };
 
@@ -87,11 +88,18 @@ async function freshGame() {
   return checkGame(await clock.wait(evaluate(createBundleHost())));
 }
 
-async function play({ request, exam, seed }: PageRequest): Promise<Omit<PageAnswer, 'missing'>> {
-  const observer = examine(exam);
-  const run = new Run(new HookSession(await freshGame(), host), request, seed, [observer]);
+async function play({ request, seed }: PageRequest): Promise<Omit<PageAnswer, 'missing'>> {
+  // None of these observers sends messages.
+  const noChannel = () => ({ send() {}, queue() {} });
+  const { observers, results } = createObservers(
+    DOCTOR_OBSERVERS,
+    request.observers ?? {},
+    noChannel,
+    {},
+  );
+  const run = new Run(new HookSession(await freshGame(), host), request, seed, observers);
   await run.play();
-  return { outcome: run.outcome(), notes: observer.result?.() };
+  return { outcome: run.outcome(), observed: results() };
 }
 
 page.__runbackPage = {
@@ -113,5 +121,5 @@ page.__runbackPage = {
     clock.reset();
     return JSON.stringify({ ...played, missing: [...missing] } satisfies PageAnswer);
   },
-  place: () => ({ hook: calls.hook, tick: calls.tick }),
+  currentCall: () => ({ hook: calls.hook, tick: calls.tick }),
 };

@@ -1,48 +1,36 @@
-// Calls the hooks that only look, holds their results to the contract, and times them.
-import { zoneOf } from '../../../motion/sighting.js';
+import type { Observer } from '../../../play/observer.js';
 import type { Run } from '../../../play/run.js';
-import { TelemetryLog } from '../../../play/telemetry.js';
 import { realNow } from '../../../play/time/real-clock.js';
 import { compileIgnore } from '../../../state/ignore.js';
 import { describeValue } from '../../../state/json.js';
-import { fieldsOf } from '../../../state/walk.js';
+import { valuesAt } from '../../../state/walk.js';
 import type { HookSession } from '../hook-session.js';
-import type { ExamNotes, Inspection, Observer } from './exam.js';
-import { findJsonLosses, findUnseen } from './odd-values.js';
+import { findJsonLosses, findUnseen, type OddValues } from './odd-values.js';
+import { callEach, type ReadHook } from './read-hooks.js';
 
-/** Of a map's width, and of its height, this many tiles are read. */
-const TILES_PER_SIDE = 16;
-
-/** From the first to the last, where a mistake by one shows. */
-function spread(size: number): number[] {
-  const length = Math.min(size, TILES_PER_SIDE);
-  return Array.from({ length }, (_, at) => Math.round((at * (size - 1)) / (length - 1 || 1)));
+interface InspectSettings {
+  hooks: ReadHook[];
+  /** Inspection may take this share of the trial's time. */
+  share?: number;
+  /** This tick is inspected whatever that costs. */
+  lastTick?: number;
 }
 
-/** `others` are the hooks in use beside this one: any other may be known to fail. */
-export const OBSERVE: Record<Observer, (run: Run, others: Observer[]) => unknown> = {
-  fingerprint: (run) => run.checkpointHash(),
-  agents: (run) => run.read.agents(),
-  zones: (run) => run.read.zones(),
-  metrics(run) {
-    new TelemetryLog().noteMetrics(run.read.metrics(), run.tick);
-  },
-  terrain(run, others) {
-    const zones = new Set([
-      ...(others.includes('zones') ? run.read.zones() : []),
-      ...(others.includes('agents') ? run.read.agents().map(zoneOf) : []),
-    ]);
-    if (zones.size === 0 && !run.has('zones') && !run.has('agents')) zones.add('main');
-    for (const zone of zones) {
-      const terrain = run.read.terrain(zone);
-      if (!terrain) continue;
-      for (const y of spread(terrain.height))
-        for (const x of spread(terrain.width)) terrain.tileAt(x, y);
-    }
-  },
-};
+export interface Inspection {
+  /** Each entry has the time of all `hooks`, of a save with its hash, and of a checkpoint. */
+  costs: { hooksMs: number; hashMs: number; checkpointMs: number }[];
+  /** The largest encoded `save` had this size. */
+  bytes: number;
+  /** These paths in `ignore` matched nothing. */
+  unmatched?: string[];
+  /** This is the first of the agents' bars that was no number from 0 to 1. */
+  oddBar?: { name: string; value: string };
+  unseen: OddValues;
+  jsonLosses: OddValues;
+  changed: { state: boolean; fingerprint: boolean };
+}
 
-/** Inspection may take this long, and then its share of the play's time. */
+/** Inspection may take this long, and then its share of the trial's time. */
 const FREE_MS = 20;
 const MOST_COSTS = 200;
 
@@ -51,33 +39,25 @@ function timed<T>(work: () => T): [result: T, ms: number] {
   return [work(), realNow() - start];
 }
 
-export function inspector(hooks: Observer[], notes: ExamNotes, share = 0.5) {
+/** Calls `save` and the read hooks as often as is cheap, checks their results, and times them. */
+export function inspect(settings: InspectSettings): Observer<Inspection> {
+  const { hooks, share = 0.5, lastTick = Infinity } = settings;
   const changed = { state: false, fingerprint: false };
-  const seen: Inspection = {
-    costs: [],
-    bytes: 0,
-    unmatched: [],
-    unseen: {},
-    jsonLosses: {},
-    changed,
-  };
+  const seen: Inspection = { costs: [], bytes: 0, unseen: {}, jsonLosses: {}, changed };
   const startMs = realNow();
   const fingerprinted = hooks.includes('fingerprint');
   let spentMs = 0;
   let first: { state: string; fingerprint: string } | undefined;
-  notes.inspection = seen;
 
-  function inspect(run: Run): void {
+  function inspectTick(run: Run): void {
     const [state, hashMs] = timed(() => run.hashState());
-    const [fingerprint, checkpoint] = fingerprinted
+    const [fingerprint, checkpointMs] = fingerprinted
       ? timed(() => run.checkpointHash())
       : [state, hashMs];
-    const [, observe] = timed(() => {
-      for (const hook of hooks) OBSERVE[hook](run, hooks);
-    });
-    if (seen.costs.length < MOST_COSTS) seen.costs.push({ observe, hash: hashMs, checkpoint });
+    const [, hooksMs] = timed(() => callEach(run, hooks));
+    if (seen.costs.length < MOST_COSTS) seen.costs.push({ hooksMs, hashMs, checkpointMs });
     if (hooks.includes('agents')) seen.oddBar ??= findOddBar(run);
-    if (!first) seen.unmatched = run.game.ignore;
+
     first ??= { state, fingerprint };
     changed.state ||= state !== first.state;
     changed.fingerprint ||= fingerprint !== first.fingerprint;
@@ -88,16 +68,21 @@ export function inspector(hooks: Observer[], notes: ExamNotes, share = 0.5) {
     run.beginOwnWork();
     findUnseen((run.session as HookSession).world, saved, seen.unseen);
     findJsonLosses(saved, compileIgnore(run.game.ignore), seen.jsonLosses);
+    seen.unmatched ??= run.game.ignore;
     if (seen.unmatched.length === 0) return;
     const states = [saved, fingerprinted && run.read.state('fingerprint')];
     seen.unmatched = seen.unmatched.filter(
-      (path) => !states.some((it) => has(it, path.split('.'))),
+      (path) => !states.some((it) => valuesAt(it, path).length > 0),
     );
   }
 
-  return (run: Run, isLast: boolean): void => {
-    if (isLast || spentMs < FREE_MS + (realNow() - startMs) * share)
-      spentMs += timed(() => inspect(run))[1];
+  return {
+    onTick(run) {
+      if (run.tick >= lastTick || spentMs < FREE_MS + (realNow() - startMs) * share)
+        spentMs += timed(() => inspectTick(run))[1];
+      return run.tick + 1;
+    },
+    result: () => seen,
   };
 }
 
@@ -107,13 +92,4 @@ function findOddBar(run: Run): Inspection['oddBar'] {
     .flatMap(({ bars = {} }) => Object.entries(bars))
     .find(([, share]) => !(typeof share === 'number' && share >= 0 && share <= 1));
   return odd && { name: odd[0], value: describeValue(odd[1]) };
-}
-
-function has(value: unknown, [head, ...rest]: string[]): boolean {
-  if (head === undefined) return true;
-  if (typeof value !== 'object' || value === null) return false;
-  if ('toJSON' in value && typeof value.toJSON === 'function')
-    return has(value.toJSON(), [head, ...rest]);
-  const entries = [...fieldsOf(value), ...Object.entries(value)];
-  return entries.some(([key, item]) => (head === '*' || head === key) && has(item, rest));
 }

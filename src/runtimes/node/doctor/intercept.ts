@@ -1,25 +1,24 @@
 import type { Observer } from '../../../play/observer.js';
 import type { HookSession } from '../hook-session.js';
 import type { LoadedGame, ModuleLoader } from '../loaded-game.js';
-import type { Spied, SpySettings } from './exam.js';
-import type { Spies } from './interceptors.js';
+import type { createInterceptors, InterceptedCalls, InterceptSettings } from './interceptors.js';
 
-/** Watches the game's calls to the engine, from before its modules are evaluated. */
-export function spy(
-  settings: SpySettings,
+/** Intercepts the game's calls to built-ins. That code is imported late, since few workers need it. */
+export function intercept(
+  settings: InterceptSettings,
   _channel: unknown,
   { loaded, seed }: { loaded: LoadedGame; seed: number },
-): Observer<Spied | undefined> & ModuleLoader {
-  let spies: Spies | undefined;
+): Observer<InterceptedCalls | undefined> & ModuleLoader {
+  let interceptors: ReturnType<typeof createInterceptors> | undefined;
   let world: unknown;
   return {
     async loadModules() {
-      spies = new (await import('./interceptors.js')).Spies(loaded, settings, seed);
-      await spies.load();
+      interceptors = (await import('./interceptors.js')).createInterceptors(loaded, settings, seed);
+      await interceptors.load();
     },
     onEnd(run) {
       ({ world } = run.session as HookSession);
     },
-    result: () => spies?.remove(world),
+    result: () => interceptors?.remove(world),
   };
 }

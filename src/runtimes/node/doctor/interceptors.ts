@@ -1,22 +1,52 @@
-// Watches, for one play, the calls whose answers Runback or the engine decides, and nudges one kind.
+// Counts, for one trial, the calls whose answers Runback or the engine decides, and perturbs some.
 import nodeCrypto from 'node:crypto';
 import os from 'node:os';
 import { createRandom } from '../../../game/random.js';
 import { HOOK } from '../../../play/call-state.js';
 import { walk } from '../../../state/walk.js';
 import type { LoadedGame } from '../loaded-game.js';
-import type { Nudge, SpySettings } from './exam.js';
-import { type CallSite, MATH_CALLS, type Nudgeable, type Spied } from './exam.js';
-import { spyOnLocale, spyOnTimeZone } from './locale-interceptors.js';
+import { interceptLocale, interceptTimeZone } from './locale-interceptors.js';
 import { Patches } from './patches.js';
-import { type Comparator, isExact, mergeSort, moveLastBit, otherClock } from './perturbations.js';
+import {
+  type Comparator,
+  isExact,
+  MATH_CALLS,
+  mergeSort,
+  moveLastBit,
+  otherClock,
+  type PerturbableCall,
+  type Perturbation,
+} from './perturbations.js';
 
-type Sighting = Pick<CallSite, 'call' | 'tick'> & { error: Error };
+export interface InterceptSettings {
+  perturbation?: Perturbation;
+  /** Calls in the last tick before this one get their stacks too. */
+  stopAt?: number;
+}
 
-/** For each function: this many stacks from the start, and as many again in the last tick. */
+export interface CallSite {
+  call: string;
+  /** The first call from this site was at this tick. */
+  tick: number;
+  /** The site is in the user's source, if the stack reaches that. */
+  site: string;
+  librarySite?: string;
+}
+
+export interface InterceptedCalls {
+  counts: Partial<Record<PerturbableCall, number>>;
+  firstPerturbed?: CallSite;
+  unseeded: CallSite[];
+  /** These start WebAssembly, or keep data about the world in a WeakMap or WeakSet. */
+  unseen: CallSite[];
+}
+
+type CapturedCall = Pick<CallSite, 'call' | 'tick'> & { error: Error };
+
+/** Each function gets this many stacks from the start, and as many again in the last tick. */
 const MAX_STACKS = 200;
 
-/** What Runback cannot make virtual. */
+/** Runback cannot make these virtual. */
 const UNSEEDED: [prefix: string, owner: object, names: string[]][] = [
   ['crypto', crypto, ['randomUUID', 'getRandomValues']],
   [
@@ -29,103 +59,94 @@ const UNSEEDED: [prefix: string, owner: object, names: string[]][] = [
   ['os', os, ['uptime', 'freemem', 'loadavg']],
 ];
 
-export class Spies {
-  private readonly loaded: LoadedGame;
-  private readonly nudge: Nudge | undefined;
-  private readonly stopAt: number | undefined;
-  private readonly seed: number;
-  private spareModules = false;
-  private counts: Spied['counts'] = {};
-  private readonly unseeded: Sighting[] = [];
-  private readonly webAssembly: Sighting[] = [];
-  /** Each has the first call that wrote to it. */
-  private readonly weakCollections = new Map<WeakSet<object>, Sighting>();
-  private firstNudged: Sighting | undefined;
-  private readonly patches = new Patches();
+export function createInterceptors(loaded: LoadedGame, settings: InterceptSettings, seed: number) {
+  const { perturbation, stopAt = Infinity } = settings;
+  const patches = new Patches();
+  const unseeded: CapturedCall[] = [];
+  const webAssembly: CapturedCall[] = [];
+  /** Each collection maps to the first call that wrote to it. */
+  const weakCollections = new Map<WeakSet<object>, CapturedCall>();
+  let counts: InterceptedCalls['counts'] = {};
+  let firstPerturbed: CapturedCall | undefined;
+  let exemptModules = false;
+  return { load, remove };
 
-  constructor(loaded: LoadedGame, { nudge, stopAt }: SpySettings, seed: number) {
-    this.stopAt = stopAt;
-    this.loaded = loaded;
-    this.nudge = nudge;
-    this.seed = seed;
-  }
-
-  /** Evaluates the game's modules with the spies in place, since they may keep copies of functions. */
-  async load(): Promise<void> {
+  /** Evaluates the game's modules with the interceptors in place, since they may keep copies of functions. */
+  async function load(): Promise<void> {
     try {
-      await this.loaded.refresh(this.install);
+      await loaded.refresh(install);
     } catch (error) {
-      this.remove();
-      if (!this.firstNudged || this.spareModules) throw error;
-      // A module that tests its engine refused the nudge. The run itself can still be tried.
-      [this.spareModules, this.firstNudged, this.counts] = [true, undefined, {}];
-      await this.load();
+      remove();
+      if (!firstPerturbed || exemptModules) throw error;
+      // A module that tests its engine refused the perturbation. The run itself can still be tried.
+      [exemptModules, firstPerturbed, counts] = [true, undefined, {}];
+      await load();
     }
   }
 
-  private readonly install = (): void => {
-    this.spyOnAmbient();
-    spyOnLocale(this.patches, () => this.count('locale'));
-    spyOnTimeZone(this.patches, () => this.count('time zone'));
-    for (const name of MATH_CALLS) this.spyOnMath(name);
+  function install(): void {
+    interceptRandomAndClock();
+    interceptLocale(patches, () => count('locale'));
+    interceptTimeZone(patches, () => count('time zone'));
+    for (const name of MATH_CALLS) interceptMath(name);
     for (const owner of [Array.prototype, Object.getPrototypeOf(Int8Array.prototype)]) {
-      for (const name of ['sort', 'toSorted']) this.spyOnSort(owner, name);
+      for (const name of ['sort', 'toSorted']) interceptSort(owner, name);
     }
     for (const name of ['instantiate', 'instantiateStreaming', 'Instance'])
-      this.noteSites(Reflect.get(globalThis, 'WebAssembly'), name, 'WebAssembly', this.webAssembly);
-    this.spyOnWeak(WeakMap.prototype, 'set', 'WeakMap');
-    this.spyOnWeak(WeakSet.prototype, 'add', 'WeakSet');
+      noteSites(Reflect.get(globalThis, 'WebAssembly'), name, 'WebAssembly', webAssembly);
+    interceptWeak(WeakMap.prototype, 'set', 'WeakMap');
+    interceptWeak(WeakSet.prototype, 'add', 'WeakSet');
     for (const [prefix, owner, names] of UNSEEDED) {
-      for (const name of names) this.noteSites(owner, name, `${prefix}.${name}`, this.unseeded);
+      for (const name of names) noteSites(owner, name, `${prefix}.${name}`, unseeded);
     }
-  };
+  }
 
-  /** Puts everything back, and says what was seen. `world` is the play's last. */
-  remove(world?: unknown): Spied {
-    this.patches.undo();
+  /** Puts everything back, and says what was seen. `world` is the trial's last. */
+  function remove(world?: unknown): InterceptedCalls {
+    patches.undo();
     // Reading a large source map is slow, and is not the game hanging.
-    this.loaded.calls.enter(HOOK.idle, 0);
+    loaded.calls.enter(HOOK.idle, 0);
     return {
-      counts: this.counts,
-      unseeded: this.toSites(this.unseeded),
-      unseen: this.toSites([...this.webAssembly, ...this.weakWritesTo(world)]),
-      firstNudged: this.firstNudged && this.toSites([this.firstNudged])[0],
+      counts,
+      unseeded: toSites(unseeded),
+      unseen: toSites([...webAssembly, ...weakWritesTo(world)]),
+      firstPerturbed: firstPerturbed && toSites([firstPerturbed])[0],
     };
   }
 
-  private spyOnAmbient(): void {
-    const other = createRandom(this.seed, 'runback:nudge');
-    this.patches.wrap(Math, 'random', (real) => {
-      // Both streams move on every call, so a call's answer does not depend on where nudging began.
+  function interceptRandomAndClock(): void {
+    const other = createRandom(seed, 'runback:nudge');
+    patches.wrap(Math, 'random', (real) => {
+      // Both streams move on every call, so a call's answer does not depend on where perturbing began.
       const [usual, another] = [real() as number, other.next()];
-      const way = this.count('Math.random');
-      if (way === undefined) return usual;
+      const variant = count('Math.random');
+      if (variant === undefined) return usual;
       // Half a turn flips every fair coin, which another stream may fail to do.
-      return way === 0 ? another : (usual + 0.5) % 1;
+      return variant === 0 ? another : (usual + 0.5) % 1;
     });
-    const { globals } = this.loaded;
+    const { globals } = loaded;
     globals.perturbClock = (ms) => {
-      const way = this.count('clock');
-      return way === undefined ? ms : otherClock(ms, this.counts.clock as number, way);
+      const variant = count('clock');
+      return variant === undefined ? ms : otherClock(ms, counts.clock as number, variant);
     };
-    this.patches.onUndo(() => {
+    patches.onUndo(() => {
       globals.perturbClock = undefined;
     });
   }
 
-  private spyOnMath(call: (typeof MATH_CALLS)[number]): void {
+  function interceptMath(call: PerturbableCall): void {
     const name = call.slice('Math.'.length);
-    this.patches.wrap(Math, name, (real, _self, args) => {
+    patches.wrap(Math, name, (real, _self, args) => {
       const result = real(...args) as number;
-      const way = isExact(name, args, result) ? undefined : this.count(call);
-      return way === undefined ? result : moveLastBit(result, way === 0 ? 1 : -1);
+      const variant = isExact(name, args, result) ? undefined : count(call);
+      return variant === undefined ? result : moveLastBit(result, variant === 0 ? 1 : -1);
     });
   }
 
-  private spyOnSort(owner: object, name: string): void {
-    this.patches.wrap(owner, name, (real, self, args) => {
+  function interceptSort(owner: object, name: string): void {
+    patches.wrap(owner, name, (real, self, args) => {
       const [compare] = args;
-      if (typeof compare !== 'function' || this.count('sort') === undefined)
+      if (typeof compare !== 'function' || count('sort') === undefined)
         return real.apply(self, args);
       // The engine still makes the copy, if any, and moves holes and `undefined` to the end.
       const list = real.call(self, () => 0) as unknown[];
@@ -134,60 +155,58 @@ export class Spies {
     });
   }
 
-  private spyOnWeak(owner: object, name: string, call: string): void {
-    const { weakCollections: seen } = this;
-    this.patches.wrap(owner, name, (real, self, args) => {
+  function interceptWeak(owner: object, name: string, call: string): void {
+    patches.wrap(owner, name, (real, self, args) => {
       const collection = self as WeakSet<object>;
-      if (!seen.has(collection) && seen.size < MAX_STACKS) seen.set(collection, this.sight(call));
+      if (!weakCollections.has(collection) && weakCollections.size < MAX_STACKS)
+        weakCollections.set(collection, captureCall(call));
       return real.apply(self, args);
     });
   }
 
   /** A collection that lies in the world is left out, since it is named by its path. */
-  private weakWritesTo(world: unknown): Sighting[] {
-    if (this.weakCollections.size === 0) return [];
+  function weakWritesTo(world: unknown): CapturedCall[] {
+    if (weakCollections.size === 0) return [];
     const objects = Array.from(walk(world, undefined), ([object]) => object);
-    return [...this.weakCollections]
+    return [...weakCollections]
       .filter(([weak]) => !objects.includes(weak) && objects.some((object) => weak.has(object)))
-      .map(([, sighting]) => sighting);
+      .map(([, captured]) => captured);
   }
 
-  /** Counts a call, and says which way to nudge it, if any. */
-  private count(call: Nudgeable): number | undefined {
-    if (this.loaded.calls.hookIndex === HOOK.idle) return undefined;
-    const index = this.counts[call] ?? 0;
-    this.counts[call] = index + 1;
-    const { nudge } = this;
-    if (!nudge?.calls.includes(call) || index < nudge.from) return undefined;
-    if (this.spareModules && this.loaded.calls.hookIndex === HOOK.module) return undefined;
-    this.firstNudged ??= this.sight(call);
-    return nudge.way;
+  /** Counts a call, and says which variant perturbs it, if any. */
+  function count(call: PerturbableCall): number | undefined {
+    if (loaded.calls.hookIndex === HOOK.idle) return undefined;
+    const index = counts[call] ?? 0;
+    counts[call] = index + 1;
+
+    if (!perturbation?.calls.includes(call) || index < perturbation.from) return undefined;
+    if (exemptModules && loaded.calls.hookIndex === HOOK.module) return undefined;
+    firstPerturbed ??= captureCall(call);
+    return perturbation.variant;
   }
 
-  private noteSites(owner: object, name: string, call: string, sightings: Sighting[]): void {
-    const { calls } = this.loaded;
-    const lastTick = (this.stopAt ?? Infinity) - 1;
+  function noteSites(owner: object, name: string, call: string, calls: CapturedCall[]): void {
     const left = { early: MAX_STACKS, late: MAX_STACKS };
-    this.patches.wrap(owner, name, (real, self, args) => {
-      const part = calls.tick < lastTick ? 'early' : 'late';
-      if (!this.nudge && left[part]-- > 0) sightings.push(this.sight(call));
+    patches.wrap(owner, name, (real, self, args) => {
+      const part = loaded.calls.tick < stopAt - 1 ? 'early' : 'late';
+      if (!perturbation && left[part]-- > 0) calls.push(captureCall(call));
       return real.apply(self, args);
     });
   }
 
-  private sight(call: string): Sighting {
-    return { call, tick: this.loaded.calls.tick, error: new Error() };
+  function captureCall(call: string): CapturedCall {
+    return { call, tick: loaded.calls.tick, error: new Error() };
   }
 
-  /** The first call from each place. One with no frame in the build is not the game's. */
-  private toSites(sightings: Sighting[]): CallSite[] {
+  /** Gives the first call from each site. A call with no frame in the build is not the game's. */
+  function toSites(calls: CapturedCall[]): CallSite[] {
     const sites = new Map<string, CallSite>();
-    for (const { error, ...sighting } of sightings) {
-      const frames = this.loaded.explain(error).frames.map(({ site }) => site);
+    for (const { error, ...captured } of calls) {
+      const frames = loaded.explain(error).frames.map(({ site }) => site);
       const [inner] = frames;
       const site = frames.find((frame) => !frame.startsWith('node_modules/')) ?? inner;
       if (!site || sites.has(site)) continue;
-      sites.set(site, { ...sighting, site, ...(inner !== site && { librarySite: inner }) });
+      sites.set(site, { ...captured, site, ...(inner !== site && { librarySite: inner }) });
     }
     return [...sites.values()];
   }

@@ -1,10 +1,11 @@
-// Gives other answers to the calls that read the machine's locale or time zone. They change within
-// the process, from one call on, so that the doctor can bisect for the call that matters.
-import { OTHER_LOCALES, OTHER_TIME_ZONES } from './exam.js';
-import type { Patches } from './patches.js';
+// Perturbs the calls that read the machine's locale or time zone. The answers change within the
+// process, from one call on, so that the doctor can bisect for the call that matters.
 
-/** Counts a call, and says which way to nudge it, if any. */
-type Count = () => number | undefined;
+import type { Patches } from './patches.js';
+import { OTHER_LOCALES, OTHER_TIME_ZONES } from './perturbations.js';
+
+/** Counts a call, and says which variant perturbs it, if any. */
+type CountCall = () => number | undefined;
 
 const DATE_FORMATS = ['toLocaleString', 'toLocaleDateString', 'toLocaleTimeString'];
 
@@ -25,38 +26,38 @@ const LOCAL_DATE_METHODS = [
   ...DATE_FORMATS,
 ];
 
-export function spyOnLocale(patches: Patches, count: Count): void {
+export function interceptLocale(patches: Patches, count: CountCall): void {
   for (const [owner, names, position] of TAKE_A_LOCALE) {
     for (const name of names) {
       patches.wrap(owner, name, (real, self, args) => {
         const given = args[position];
         const isDefault = given === undefined || (Array.isArray(given) && given.length === 0);
-        const way = isDefault ? count() : undefined;
-        if (way !== undefined) args[position] = OTHER_LOCALES[way];
+        const variant = isDefault ? count() : undefined;
+        if (variant !== undefined) args[position] = OTHER_LOCALES[variant];
         return real.apply(self, args);
       });
     }
   }
 }
 
-export function spyOnTimeZone(patches: Patches, count: Count): void {
+export function interceptTimeZone(patches: Patches, count: CountCall): void {
   let moved = false;
-  const spyOn = (owner: object, name: string, isLocal = (_args: unknown[]) => true) =>
+  const intercept = (owner: object, name: string, isLocal = (_args: unknown[]) => true) =>
     patches.wrap(owner, name, (real, self, args) => {
-      const way = isLocal(args) ? count() : undefined;
-      if (way !== undefined && !moved) {
+      const variant = isLocal(args) ? count() : undefined;
+      if (variant !== undefined && !moved) {
         moved = true;
         const usual = process.env.TZ;
         // Node tells the engine of each assignment to this variable.
-        process.env.TZ = OTHER_TIME_ZONES[way];
+        process.env.TZ = OTHER_TIME_ZONES[variant];
         patches.onUndo(() => {
           process.env.TZ = usual;
         });
       }
       return real.apply(self, args);
     });
-  for (const name of LOCAL_DATE_METHODS) spyOn(Date.prototype, name);
-  spyOn(Intl, 'DateTimeFormat');
-  spyOn(Date, 'parse');
-  spyOn(globalThis, 'Date', (args) => args.length > 1 || typeof args[0] === 'string');
+  for (const name of LOCAL_DATE_METHODS) intercept(Date.prototype, name);
+  intercept(Intl, 'DateTimeFormat');
+  intercept(Date, 'parse');
+  intercept(globalThis, 'Date', (args) => args.length > 1 || typeof args[0] === 'string');
 }

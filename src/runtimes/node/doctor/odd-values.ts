@@ -1,8 +1,11 @@
 // Finds the values of a world that a state cannot show, and those of a state that JSON would lose.
 import { descend, type Ignore } from '../../../state/ignore.js';
 import { typedArrayTagOf } from '../../../state/typed-arrays.js';
+
 import { fieldsOf, isContainer, joinPath, walk } from '../../../state/walk.js';
-import type { OddValues } from './exam.js';
+
+/** Says what lies at each path, such as "a WeakMap". A path has `*` for its numbers. */
+export type OddValues = Record<string, string>;
 
 /** One search notes no more paths than this. */
 const MOST_PATHS = 50;

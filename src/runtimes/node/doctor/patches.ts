@@ -1,9 +1,9 @@
-type Callable = (...args: unknown[]) => unknown;
+type BuiltInFunction = (...args: unknown[]) => unknown;
 
 /** Answers a call in place of `real`. For a call with `new`, `real` constructs. */
-type Interceptor = (real: Callable, self: unknown, args: unknown[]) => unknown;
+type Interceptor = (real: BuiltInFunction, self: unknown, args: unknown[]) => unknown;
 
-/** Changes to built-ins that last for one play. */
+/** Holds changes to built-ins, which are undone after one trial. */
 export class Patches {
   private readonly undos: (() => void)[] = [];
 
@@ -13,7 +13,7 @@ export class Patches {
     // Node's versions differ in the built-ins that they have.
     if (typeof target !== 'function') return;
     // A proxy keeps what hangs on the function, such as `hrtime.bigint`.
-    const value = new Proxy(target as Callable, {
+    const value = new Proxy(target as BuiltInFunction, {
       apply: intercept,
       construct: (real, args, newTarget) =>
         intercept(

@@ -1,13 +1,51 @@
-// What a player's engine might answer in place of this one's.
-import { OTHER_CLOCKS } from './exam.js';
+// The answers that a player's engine or machine might give in place of this one's.
+
+/** ECMAScript leaves the last bits of these to the engine. `sqrt` is exact in every engine. */
+export const MATH_CALLS = (
+  'sin cos tan asin acos atan atan2 sinh cosh tanh asinh acosh atanh ' +
+  'exp expm1 log log1p log2 log10 pow cbrt hypot'
+)
+  .split(' ')
+  .map((name) => `Math.${name}` as const);
+
+export type PerturbableCall = `Math.${string}` | 'clock' | 'locale' | 'time zone' | 'sort';
+
+/** These calls get other answers, each from its call number `from` on. */
+export interface Perturbation {
+  calls: PerturbableCall[];
+  /** The variant counts from 0, and is below the `variantCount` of each call. */
+  variant: number;
+  from: number;
+}
+
+/** Swedish sorts Ä after Z, Turkish has its own capital of i, and Czech sorts "ch" after h. */
+export const OTHER_LOCALES = ['sv-SE', 'tr-TR', 'cs-CZ'];
+/** One lies on each side of UTC. Both have summer time, and an offset that is no whole hour. */
+export const OTHER_TIME_ZONES = ['Pacific/Chatham', 'America/St_Johns'];
+/** Each clock is ahead of the usual one, so that time never runs back when it takes over. */
+const OTHER_CLOCKS = [
+  { startMs: 17_293_517_431.7, rate: 1.37, msPerRead: 1.3 },
+  { startMs: 40_123_456_788.3, rate: 0.61, msPerRead: 0.003 },
+  // Ticks come back to back, so a gate that waits for the next frame stays shut.
+  { startMs: 52_345_678_901.1, rate: 0.001, msPerRead: 0.001 },
+  // Ticks come rarely, as in a hidden tab, so a guard against long frames takes effect.
+  { startMs: 63_456_789_012.9, rate: 61, msPerRead: 0.003 },
+];
+
+export function variantCount(call: PerturbableCall): number {
+  if (call === 'clock') return OTHER_CLOCKS.length;
+  if (call === 'locale') return OTHER_LOCALES.length;
+  if (call === 'time zone') return OTHER_TIME_ZONES.length;
+  return call === 'sort' ? 1 : 2;
+}
 
 const float = new Float64Array(1);
 const bits = new BigInt64Array(float.buffer);
 
-/** The neighbouring number, away from zero or towards it. */
-export function moveLastBit(value: number, way: 1 | -1): number {
+/** Gives the neighbouring number, away from zero or towards it. */
+export function moveLastBit(value: number, step: 1 | -1): number {
   float[0] = value;
-  bits[0] = (bits[0] as bigint) + BigInt(way);
+  bits[0] = (bits[0] as bigint) + BigInt(step);
   return float[0];
 }
 
@@ -45,7 +83,7 @@ function isExactLength(sides: number[], result: number): boolean {
   return [result, ...sides].every(Number.isInteger) && result < 2 ** 26 && result ** 2 === squares;
 }
 
-/** The significant bits of a finite number other than 0, as an integer. */
+/** Gives the significant bits of a finite number other than 0, as an integer. */
 function oddPart(value: number): number {
   let odd = Math.abs(value);
   while (!Number.isInteger(odd)) odd *= 2;
@@ -56,7 +94,7 @@ function oddPart(value: number): number {
 export type Comparator = (a: unknown, b: unknown) => number;
 
 /**
- * A stable sort that asks about (earlier, later), where V8 asks about (later, earlier), and merges
+ * This stable sort asks about (earlier, later), where V8 asks about (later, earlier), and merges
  * where V8 inserts. A consistent comparator cannot tell the two apart.
  */
 export function mergeSort(items: unknown[], compare: Comparator): unknown[] {
@@ -72,8 +110,7 @@ export function mergeSort(items: unknown[], compare: Comparator): unknown[] {
   return merged.concat(left.slice(l), right.slice(r));
 }
 
-/** Another day, rate and cost of a read. */
-export function otherClock(ms: number, read: number, way: number): number {
-  const { startMs, rate, msPerRead } = OTHER_CLOCKS[way] as (typeof OTHER_CLOCKS)[number];
+export function otherClock(ms: number, read: number, variant: number): number {
+  const { startMs, rate, msPerRead } = OTHER_CLOCKS[variant] as (typeof OTHER_CLOCKS)[number];
   return startMs + ms * rate + read * msPerRead;
 }

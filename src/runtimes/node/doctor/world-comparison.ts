@@ -4,30 +4,35 @@ import type { Difference } from '../../../state/diff.js';
 import { encodeNumber, entryName } from '../../../state/encode.js';
 import { describeValue, type Json } from '../../../state/json.js';
 import { typedArrayTagOf } from '../../../state/typed-arrays.js';
-import { fieldsOf, isContainer } from '../../../state/walk.js';
-import type { LostField } from './exam.js';
 
-/** An object of the original world, and the one in its place in the loaded world. */
-interface Pair {
+import { fieldsOf, isContainer } from '../../../state/walk.js';
+
+/** A loaded world differs in the fields of this pattern, such as `players.*.team`. */
+export interface LostField {
+  pattern: string;
+  examples: Difference[];
+}
+
+/** Pairs an object of the original world with the one in its place in the loaded world. */
+interface ObjectPair {
   original: object;
   loaded: object;
-  parent?: Pair;
+  parent?: ObjectPair;
   key?: string;
 }
 
-/** A field in which the two differ. */
-type Place = [parent: Pair, key: string, original: unknown];
+type LostValue = [parent: ObjectPair, key: string, original: unknown];
 
 const MOST_PATTERNS = 256;
 const EXAMPLES = 4;
 const SHOWN_ITEMS = 8;
 
 export class WorldComparison {
-  /** By the original object. */
-  private readonly pairs = new Map<unknown, Pair>();
-  private readonly lost = new Map<string, { examples: Difference[]; places: Place[] }>();
+  /** The key is the original object. */
+  private readonly pairs = new Map<unknown, ObjectPair>();
+  private readonly lost = new Map<string, { examples: Difference[]; values: LostValue[] }>();
   /** A world may be replaced whole, so it is compared as a field of this pair. */
-  private readonly root: Pair;
+  private readonly root: ObjectPair;
 
   constructor(original: unknown, loaded: unknown) {
     this.root = { original: [original], loaded: [loaded] };
@@ -47,33 +52,33 @@ export class WorldComparison {
   /** Gives the loaded world, with the original's values in these fields. The original is used up. */
   restore(patterns: string[]): unknown {
     for (const pattern of patterns) {
-      for (const [pair, key, value] of this.lost.get(pattern)?.places ?? [])
+      for (const [pair, key, value] of this.lost.get(pattern)?.values ?? [])
         assign(pair, key, this.adopt(value));
     }
     return (this.root.loaded as unknown[])[0];
   }
 
-  private compare(parent: Pair, key: string, original: unknown, loaded: unknown): void {
+  private compare(parent: ObjectPair, key: string, original: unknown, loaded: unknown): void {
     if (Object.is(original, loaded)) return;
     if (typeof original === 'function' && typeof loaded === 'function') return;
     const met = this.pairs.get(original);
     if (met && met.loaded === loaded) return;
     if (met && isContainer(loaded)) {
-      const shared = `(same as ${pathOf(met.parent as Pair, met.key).join('.') || 'the world'})`;
+      const shared = `(same as ${pathOf(met.parent as ObjectPair, met.key).join('.') || 'the world'})`;
       this.note([parent, key, original], shared, '(another object)');
     } else if (isContainer(original) && isContainer(loaded) && haveOneShape(original, loaded))
       this.pairs.set(original, { original, loaded, parent, key });
     else this.note([parent, key, original], summarize(original), summarize(loaded));
   }
 
-  private note(place: Place, expected?: Json, actual?: Json): void {
-    const [parent, key] = place;
+  private note(lostValue: LostValue, expected?: Json, actual?: Json): void {
+    const [parent, key] = lostValue;
     const path = pathOf(parent, key).join('.');
     const pattern = path.replace(/\d+/g, '*');
     if (!this.lost.has(pattern) && this.lost.size < MOST_PATTERNS)
-      this.lost.set(pattern, { examples: [], places: [] });
+      this.lost.set(pattern, { examples: [], values: [] });
     const field = this.lost.get(pattern);
-    field?.places.push(place);
+    field?.values.push(lostValue);
     const kind = actual === undefined ? 'missing' : expected === undefined ? 'added' : 'changed';
     if (field && field.examples.length < EXAMPLES)
       field.examples.push({ path, expected, actual, kind });
@@ -94,9 +99,9 @@ export class WorldComparison {
   }
 }
 
-function pathOf(parent: Pair, key: string | undefined): string[] {
+function pathOf(parent: ObjectPair, key: string | undefined): string[] {
   const path = [];
-  for (let at = { parent, key } as Partial<Pair>; at.parent?.parent; at = at.parent)
+  for (let at = { parent, key } as Partial<ObjectPair>; at.parent?.parent; at = at.parent)
     path.unshift(String(at.key));
   return path;
 }
@@ -122,7 +127,7 @@ function listOf(object: object): ArrayLike<unknown> {
 }
 
 /** A frozen object is replaced by a copy, in its parent too. */
-function assign(pair: Pair, key: string, value: unknown): void {
+function assign(pair: ObjectPair, key: string, value: unknown): void {
   if (Object.isFrozen(pair.loaded) && !(pair.loaded instanceof Map) && pair.parent) {
     const { loaded } = pair;
     const empty = Array.isArray(loaded) ? [] : Object.create(Object.getPrototypeOf(loaded));
