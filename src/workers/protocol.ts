@@ -16,7 +16,13 @@ import type { Lookups } from '../runtimes/node/game-files.js';
 import type { Json } from '../state/json.js';
 import type { ObserverSettings } from './observers.js';
 import type { FrameChunk } from './viewer/frame-cache.js';
-import type { Overview, Parted, Reel, ReelRequest, ViewRequest } from './viewer/protocol.js';
+import type {
+  FrameRequest,
+  Overview,
+  ReplayedFrames,
+  ViewerDivergence,
+  ViewRequest,
+} from './viewer/protocol.js';
 
 /** Two runs may have one seed, so only the id tells them apart. */
 export interface RunKey {
@@ -60,10 +66,10 @@ export interface WorkerMethods {
   openReplay(request: ViewRequest): null;
   /** A run that is too large for a frame cache gives none. */
   overview(cacheFrames: boolean): Overview & { frameCache?: FrameChunk[] };
-  reel(request: ReelRequest): Reel;
+  frames(request: FrameRequest): ReplayedFrames;
   stateAt(tick: number): Json;
-  /** Where the plays so far have left the recorded run, if they have. */
-  parted(): Parted | null;
+  /** Says where the plays so far diverged from the recorded run, if they did. */
+  divergence(): ViewerDivergence | null;
   play(batch: Batch): null;
 }
 

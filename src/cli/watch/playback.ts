@@ -5,7 +5,7 @@ import { openViewer, type Viewer } from '../../jobs/viewer/viewer.js';
 import type { Frame, TerrainImage } from '../../play/frames.js';
 import type { JobOptions } from '../../schedule/job.js';
 import type { Json } from '../../state/json.js';
-import type { Diverged } from '../../workers/viewer/protocol.js';
+import type { DivergenceNotice } from '../../workers/viewer/protocol.js';
 
 const SPEEDS = { min: 1 / 16, max: 1024 };
 const KEPT_EVENTS = 100;
@@ -27,7 +27,7 @@ export class WatchPlayback {
   state: Json | undefined;
   ending: Ending | undefined;
   problem: string | undefined;
-  diverged: Diverged | undefined;
+  diverged: DivergenceNotice | undefined;
   paused = false;
   speed: number;
   free = false;

@@ -4,7 +4,7 @@ import { compareStates } from '../../replay/compare-states.js';
 import type { Subject } from '../../replay/open-replay.js';
 import { explainFailure } from '../../replay/replay-check.js';
 import type { Job } from '../../schedule/job.js';
-import type { Diverged, Parted } from '../../workers/viewer/protocol.js';
+import type { DivergenceNotice, ViewerDivergence } from '../../workers/viewer/protocol.js';
 import type { WorkerClient } from '../../workers/worker-client.js';
 
 const CAUSES = {
@@ -16,7 +16,7 @@ const CAUSES = {
 };
 
 export class ViewerCheck {
-  diverged: Diverged | undefined;
+  diverged: DivergenceNotice | undefined;
   private readonly job: Job;
   private readonly subject: Subject;
   private readonly ask: WorkerClient['call'];
@@ -31,9 +31,9 @@ export class ViewerCheck {
   }
 
   /** Takes in what the worker's plays have shown since the last call. */
-  async update(reachedEnd: boolean): Promise<Diverged | undefined> {
+  async update(reachedEnd: boolean): Promise<DivergenceNotice | undefined> {
     if (this.diverged) return this.diverged;
-    const parted = (await this.ask('parted')) ?? (reachedEnd && (await this.checkCapture()));
+    const parted = (await this.ask('divergence')) ?? (reachedEnd && (await this.checkCapture()));
     if (!parted || this.diverged) return this.diverged;
     const { tick, lastGoodTick } = parted;
     this.diverged = { tick, lastGoodTick, message: this.describe(parted) };
@@ -41,7 +41,7 @@ export class ViewerCheck {
     return this.diverged;
   }
 
-  private async checkCapture(): Promise<Parted | undefined> {
+  private async checkCapture(): Promise<ViewerDivergence | undefined> {
     const { capture, subject } = this;
     const { tick, outline } = subject;
     if (!capture) return undefined;
@@ -52,7 +52,7 @@ export class ViewerCheck {
     return isSame ? undefined : { tick, lastGoodTick: null };
   }
 
-  private describe({ tick, lastGoodTick, timersFired }: Parted): string {
+  private describe({ tick, lastGoodTick, timersFired }: ViewerDivergence): string {
     const { recorded, worker } = this.subject;
     const playing = { build: worker.build.hash, timersFired };
     const { cause, timersNote, nodeNote } = explainFailure(recorded, playing);

@@ -11,10 +11,10 @@ import type { Json } from '../../state/json.js';
 import type { WorkerMethods } from '../../workers/protocol.js';
 import { readFrameCache } from '../../workers/viewer/frame-cache.js';
 import type {
-  Footage,
+  FrameBatch,
+  FrameRequest,
   Overview,
-  Reel,
-  ReelRequest,
+  ReplayedFrames,
   ViewRequest,
 } from '../../workers/viewer/protocol.js';
 import type { WorkerClient } from '../../workers/worker-client.js';
@@ -32,7 +32,7 @@ export interface ViewerOptions extends JobOptions {
   as?: 'run' | 'file';
 }
 
-export interface Viewed {
+export interface ViewedRun {
   game: string;
   scenario: string;
   seed: number;
@@ -46,12 +46,12 @@ export interface Viewed {
 
 /** Where its replay does not match what was recorded, results have `diverged`, and it warns once. */
 export interface Viewer {
-  viewed: Viewed;
+  viewed: ViewedRun;
   /** Plays from end to end, once however often it is asked. Seeks are quick after it. */
   overview(onTick?: (tick: number) => void): Promise<Overview>;
-  reel(request: ReelRequest): Promise<Reel>;
+  reel(request: FrameRequest): Promise<ReplayedFrames>;
   /** The same frames, quickly even for a game whose `load` is missing or wrong. Any may be `rough`. */
-  skim(request: ReelRequest): Promise<Footage>;
+  skim(request: FrameRequest): Promise<FrameBatch>;
   /** The encoded state, less `ignore`. The whole replay is checked first. Throws past the end. */
   stateAt(tick: number): Promise<Json>;
   close(): Promise<void>;
@@ -129,21 +129,21 @@ async function viewerOn(
     const diverged = await check?.update(reachedEnd);
     return { ...result, ...(diverged && { diverged }) };
   };
-  const reel = async (request: ReelRequest) => {
-    const found = await ask('reel', request);
+  const reel = async (request: FrameRequest) => {
+    const found = await ask('frames', request);
     return checked(found, found.frames.at(-1)?.tick === lastTick);
   };
   let playedThrough: Promise<unknown> | undefined;
   let overview: Promise<Overview> | undefined;
   let askedForTape = false;
-  let fromTape: ((request: ReelRequest) => Footage) | undefined;
+  let fromTape: ((request: FrameRequest) => FrameBatch) | undefined;
   const playThrough = async (taped: boolean) => {
     askedForTape = taped;
     const { frameCache: tape, ...found } = await ask('overview', taped);
     if (tape?.length) fromTape = (request) => readFrameCache(tape, found.ticks, request);
     return found;
   };
-  const skim = async (request: ReelRequest): Promise<Footage> => {
+  const skim = async (request: FrameRequest): Promise<FrameBatch> => {
     if (fromTape) return { ...fromTape(request), diverged: check?.diverged };
     const { frames, terrains, problem, diverged, loadIsWrong } = await reel(request);
     if (loadIsWrong && !askedForTape) await playThrough(true);

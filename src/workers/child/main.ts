@@ -88,9 +88,9 @@ const handlers: {
     return null;
   },
   overview: (cacheFrames) => replaySession.overview(cacheFrames, channelOf('progress')),
-  reel: (request) => replaySession.reel(request),
+  frames: (request) => replaySession.frames(request),
   stateAt: (tick) => replaySession.stateAt(tick),
-  parted: () => replaySession.parted,
+  divergence: () => replaySession.divergence,
   async play(batch) {
     await batches?.play(batch);
     return null;

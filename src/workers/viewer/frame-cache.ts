@@ -2,7 +2,7 @@
 import { deflateRawSync, inflateRawSync } from 'node:zlib';
 import type { Agent } from '../../game/contract.js';
 import { type Frame, type TerrainImage, toTrail } from '../../play/frames.js';
-import type { Footage, ReelRequest } from './protocol.js';
+import type { FrameBatch, FrameRequest } from './protocol.js';
 
 /** Ticks in a row, which can be read without any others. Both texts are deflated, in base 64. */
 export interface FrameChunk {
@@ -55,7 +55,10 @@ export class FrameCacheWriter {
   private script: Script = { frames: [], entrances: [], terrain: [], images: {} };
   private steps: number[] = [];
   private before: Agent[] = [];
-  private drawn: Pick<Footage, 'terrains'> & Pick<Frame, 'terrain'> = { terrain: {}, terrains: {} };
+  private drawn: Pick<FrameBatch, 'terrains'> & Pick<Frame, 'terrain'> = {
+    terrain: {},
+    terrains: {},
+  };
   private from = 0;
   private chars = 0;
 
@@ -107,8 +110,8 @@ export class FrameCacheWriter {
 export function readFrameCache(
   tape: FrameChunk[],
   lastTick: number,
-  request: ReelRequest,
-): Footage {
+  request: FrameRequest,
+): FrameBatch {
   const { from, count, stride = 1 } = request;
   const wanted = new Set(
     Array.from({ length: count }, (_, index) => Math.min(lastTick, from + index * stride)),
@@ -116,14 +119,14 @@ export function readFrameCache(
   const stretches = new Set(
     Array.from(wanted, (tick) => tape.findLast((stretch) => stretch.from <= tick) as FrameChunk),
   );
-  const footage: Footage = { frames: [], terrains: {} };
+  const footage: FrameBatch = { frames: [], terrains: {} };
   for (const stretch of stretches) readStretch(stretch, wanted, footage);
   if (!request.trail) return footage;
   const { frames } = footage;
   return { ...footage, frames: [...frames.slice(0, -1).map(toTrail), ...frames.slice(-1)] };
 }
 
-function readStretch(stretch: FrameChunk, wanted: Set<number>, footage: Footage): void {
+function readStretch(stretch: FrameChunk, wanted: Set<number>, footage: FrameBatch): void {
   const script: Script = JSON.parse(unpack(stretch.script).toString());
   const steps = new Int16Array(new Uint8Array(unpack(stretch.steps)).buffer);
   const cast: Agent[] = [];

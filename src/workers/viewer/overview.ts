@@ -9,7 +9,7 @@ import type { Overview } from './protocol.js';
 
 const SAMPLES = 1000;
 
-export class Overviewer {
+export class OverviewSampler {
   readonly log = new BoundedList<LogLine>(2500, 2500);
   private readonly events = new BoundedList<GameEvent>(2500, 2500);
   private readonly marks = new BoundedList<GameEvent>(2500, 2500);

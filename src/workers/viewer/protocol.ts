@@ -19,13 +19,13 @@ export interface ViewRequest {
 }
 
 /** A replay left the recorded run after `lastGoodTick`, and at `tick` or before. */
-export interface Parted {
+export interface ViewerDivergence {
   tick: number;
   lastGoodTick: number | null;
   timersFired?: number;
 }
 
-export interface Diverged extends Pick<Parted, 'tick' | 'lastGoodTick'> {
+export interface DivergenceNotice extends Pick<ViewerDivergence, 'tick' | 'lastGoodTick'> {
   /** Says so, and why where that is known. */
   message: string;
 }
@@ -52,10 +52,10 @@ export interface Overview {
   /** How a hook that only the viewer calls has failed. */
   problem?: string;
   /** The replay does not match what was recorded. */
-  diverged?: Diverged;
+  diverged?: DivergenceNotice;
 }
 
-export interface ReelRequest {
+export interface FrameRequest {
   from: number;
   /** Frames, `stride` ticks apart. */
   count: number;
@@ -66,17 +66,17 @@ export interface ReelRequest {
   withState?: boolean;
 }
 
-export interface Footage {
+export interface FrameBatch {
   /** Fewer than were asked for, where the run ends first. Its last tick is then the last frame. */
   frames: Frame[];
   terrains: Record<string, TerrainImage>;
   /** How a hook that only the viewer calls has failed. */
   problem?: string;
   /** The replay has been seen not to match what was recorded. */
-  diverged?: Diverged;
+  diverged?: DivergenceNotice;
 }
 
-export interface Reel extends Footage {
+export interface ReplayedFrames extends FrameBatch {
   /** Those that were met on the way to these frames. */
   events: GameEvent[];
   /** Encoded, less `ignore`. None where `save` failed. */

@@ -17,17 +17,17 @@ import type { LoadedGame } from '../../runtimes/node/loaded-game.js';
 import { cloneJson, type Json } from '../../state/json.js';
 import type { GameLog } from '../child/game-log.js';
 import type { SharedLimits } from '../child/shared-limits.js';
-import { FrameCacher } from './cache-frames.js';
 import { Cursor, type Visitor } from './cursor.js';
 import type { FrameChunk } from './frame-cache.js';
+import { FrameRecorder } from './frame-recorder.js';
 import { type Keyframe, Keyframes } from './keyframes.js';
-import { Overviewer } from './overview.js';
+import { OverviewSampler } from './overview.js';
 import {
   describeViewerFault,
+  type FrameRequest,
   type Overview,
-  type Parted,
-  type Reel,
-  type ReelRequest,
+  type ReplayedFrames,
+  type ViewerDivergence,
   type ViewRequest,
 } from './protocol.js';
 
@@ -38,10 +38,10 @@ const TERRAIN_PATIENCE = 1;
 const VIEWER_BYTES = 512 * 2 ** 20;
 
 export class ReplaySession {
-  parted: Parted | null = null;
+  divergence: ViewerDivergence | null = null;
   private readonly loaded: LoadedGame;
   private readonly gameLog: GameLog;
-  private readonly spec: ViewRequest;
+  private readonly request: ViewRequest;
   private readonly limits: SharedLimits;
   private keyframes = new Keyframes();
   private cursor: Cursor | undefined;
@@ -52,45 +52,45 @@ export class ReplaySession {
   private lastState: Json | undefined;
   private problem: string | undefined;
 
-  constructor(loaded: LoadedGame, gameLog: GameLog, limits: SharedLimits, spec: ViewRequest) {
+  constructor(loaded: LoadedGame, gameLog: GameLog, limits: SharedLimits, request: ViewRequest) {
     this.limits = limits;
     limits.addOwnBytes(VIEWER_BYTES);
     this.loaded = loaded;
     this.gameLog = gameLog;
-    this.spec = { ...spec };
+    this.request = { ...request };
   }
 
   /** Plays from end to end, and makes later seeks quick: with a tape, or else with keyframes. */
   async overview(
-    taped: boolean,
+    cacheFrames: boolean,
     channel: Channel<number>,
   ): Promise<Overview & { frameCache?: FrameChunk[] }> {
-    const { spec } = this;
-    const overviewer = new Overviewer(spec.lastTick);
+    const { request } = this;
+    const sampler = new OverviewSampler(request.lastTick);
     const log: InputLog = { ticks: [], inputs: [] };
-    const gatherer: Observer = {
-      onEvent: (event) => overviewer.hear(event),
+    const collector: Observer = {
+      onEvent: (event) => sampler.hear(event),
       onInputs(tick, inputs) {
-        if (!spec.log) appendInputs(log, tick, inputs);
-        for (const input of inputs) overviewer.inputs.push({ tick, input: cloneJson(input) });
+        if (!request.log) appendInputs(log, tick, inputs);
+        for (const input of inputs) sampler.inputs.push({ tick, input: cloneJson(input) });
       },
     };
-    const cursor = await this.restart(undefined, [gatherer, progress(true, channel)]);
-    let cacher = taped ? new FrameCacher(spec.lastTick) : undefined;
-    const keyframes = taped ? undefined : new Keyframes();
-    this.gameLog.onLine = (line) => overviewer.log.push(line);
+    const cursor = await this.restart(undefined, [collector, progress(true, channel)]);
+    let recorder = cacheFrames ? new FrameRecorder(request.lastTick) : undefined;
+    const keyframes = cacheFrames ? undefined : new Keyframes();
+    this.gameLog.onLine = (line) => sampler.log.push(line);
     await cursor.advance(0, (run) => {
-      const next = this.guarded(() => overviewer.sample(run)) ?? run.tick + 100;
-      if (!this.guarded(() => cacher?.take(run))) cacher = undefined;
+      const next = this.guarded(() => sampler.sample(run)) ?? run.tick + 100;
+      if (!this.guarded(() => recorder?.take(run))) recorder = undefined;
       this.guarded(() => keyframes?.takeIfDue(run));
-      if (run.tick === spec.lastTick) this.lastState = this.guarded(() => run.state());
-      return cacher ? run.tick + 1 : Math.min(next, keyframes?.nextTick ?? Infinity);
+      if (run.tick === request.lastTick) this.lastState = this.guarded(() => run.state());
+      return recorder ? run.tick + 1 : Math.min(next, keyframes?.nextTick ?? Infinity);
     });
     this.gameLog.onLine = undefined;
     this.verify(cursor);
     const { ticks, stateHash, timeline } = cursor.outcome as Outcome;
-    spec.log ??= log;
-    spec.lastTick = ticks;
+    request.log ??= log;
+    request.lastTick = ticks;
     keyframes?.end(ticks, stateHash);
     this.keyframes = keyframes ?? this.keyframes;
     const { problem } = this;
@@ -98,15 +98,21 @@ export class ReplaySession {
       ticks,
       stateHash,
       timeline,
-      ...overviewer.summarize(),
+      ...sampler.summarize(),
       problem,
-      frameCache: cacher?.finish(),
+      frameCache: recorder?.finish(),
     };
   }
 
-  async reel({ from, count, stride = 1, trail, withState }: ReelRequest): Promise<Reel> {
+  async frames({
+    from,
+    count,
+    stride = 1,
+    trail,
+    withState,
+  }: FrameRequest): Promise<ReplayedFrames> {
     const frames: Frame[] = [];
-    const terrains: Reel['terrains'] = {};
+    const terrains: ReplayedFrames['terrains'] = {};
     let terrain: Frame['terrain'] = {};
     let terrainDueMs = 0;
     let state: Json | undefined;
@@ -117,7 +123,7 @@ export class ReplaySession {
         progress: null,
         agents: [],
       };
-      const isLast = frames.length + 1 >= count || run.tick === this.spec.lastTick;
+      const isLast = frames.length + 1 >= count || run.tick === this.request.lastTick;
       if (trail && !isLast) {
         frames.push(toTrail(frame));
         return run.tick + stride;
@@ -141,7 +147,7 @@ export class ReplaySession {
 
   /** The state, less `ignore`. */
   async stateAt(tick: number): Promise<Json> {
-    if (this.lastState !== undefined && tick === this.spec.lastTick) return this.lastState;
+    if (this.lastState !== undefined && tick === this.request.lastTick) return this.lastState;
     let state: Json | undefined;
     const { run, outcome } = await this.seek(tick, (reached) => {
       if (reached.tick === tick) state = this.guarded(() => reached.state());
@@ -159,7 +165,7 @@ export class ReplaySession {
   }
 
   private async seek(tick: number, visitor: Visitor): Promise<Cursor> {
-    this.limits.set(this.spec.setup.limits);
+    this.limits.set(this.request.setup.limits);
     let { cursor } = this;
     const at = cursor && !cursor.outcome && cursor.run.tick <= tick ? cursor.run.tick : -1;
     const keyframe = this.keyframes.before(tick);
@@ -174,11 +180,11 @@ export class ReplaySession {
   }
 
   private verify(cursor: Cursor): void {
-    const verification = this.parted ? undefined : this.verifier?.result?.();
-    const found = verification && checkCursor(cursor, this.spec, verification);
+    const verification = this.divergence ? undefined : this.verifier?.result?.();
+    const found = verification && checkCursor(cursor, this.request, verification);
     if (!found) return;
     const { tick, lastGoodTick } = found;
-    this.parted = { tick, lastGoodTick, timersFired: this.loaded.clock.fired };
+    this.divergence = { tick, lastGoodTick, timersFired: this.loaded.clock.fired };
   }
 
   /** `load` is often wrong, so a keyframe is used only once it has been seen to lead to the next. */
@@ -200,7 +206,7 @@ export class ReplaySession {
     observers: Observer[] = [],
   ): Promise<Cursor> {
     const { loaded } = this;
-    const { setup, log, lastTick, checkpoints } = this.spec;
+    const { setup, log, lastTick, checkpoints } = this.request;
     this.limits.set(setup.limits);
     await this.close();
     // The worlds of earlier plays may not have been collected yet.
@@ -212,7 +218,7 @@ export class ReplaySession {
       this.limits.set(setup.limits);
     } else if (!loaded.fresh) loaded.clock.reset();
     this.verifier = checkpoints && !keyframe ? verify({ checkpoints }) : undefined;
-    const request = {
+    const runRequest = {
       setup,
       inputs: log,
       stop: lastTick === undefined ? undefined : { atTick: lastTick },
@@ -220,7 +226,7 @@ export class ReplaySession {
     };
     const events: Observer = { onEvent: (event) => this.events.push(event) };
     const all = [this.verifier ?? {}, events, ...observers];
-    this.cursor = new Cursor(loaded.openSession(), request, setup.seed, all);
+    this.cursor = new Cursor(loaded.openSession(), runRequest, setup.seed, all);
     return this.cursor;
   }
 

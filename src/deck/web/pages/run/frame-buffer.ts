@@ -1,6 +1,10 @@
 // The buffer holds the frames near the tick that is shown, and fetches more as needed.
 import type { Frame, TerrainImage } from '../../../../play/frames.js';
-import type { Diverged, Footage, ReelRequest } from '../../../../workers/viewer/protocol.js';
+import type {
+  DivergenceNotice,
+  FrameBatch,
+  FrameRequest,
+} from '../../../../workers/viewer/protocol.js';
 import { call, withQuery } from '../../api.js';
 
 /** This many frames before the tick make the trails. */
@@ -18,7 +22,7 @@ export class FrameBuffer {
   frames: Frame[] = [];
   terrains: Record<string, TerrainImage> = {};
   problem: string | undefined;
-  diverged: Diverged | undefined;
+  diverged: DivergenceNotice | undefined;
   error: string | undefined;
   onChange = () => {};
   readonly id: string;
@@ -93,7 +97,7 @@ export class FrameBuffer {
     this.onChange();
   }
 
-  private async fetch(request: ReelRequest, kept: Frame[]): Promise<void> {
+  private async fetch(request: FrameRequest, kept: Frame[]): Promise<void> {
     this.busy = true;
     await this.load(request, (frames) => {
       if (frames.length < request.count && (frames.at(-1)?.tick ?? -1) < this.lastTick)
@@ -118,11 +122,11 @@ export class FrameBuffer {
   }
 
   private async load(
-    request: ReelRequest & { exact?: boolean },
+    request: FrameRequest & { exact?: boolean },
     merge: (frames: Frame[]) => Frame[],
   ): Promise<void> {
     try {
-      const reply = await call<Footage>(withQuery(viewPath(this.id, '/reel'), { ...request }));
+      const reply = await call<FrameBatch>(withQuery(viewPath(this.id, '/reel'), { ...request }));
       this.frames = merge(reply.frames);
       const used = new Set(this.frames.flatMap(({ terrain }) => Object.values(terrain)));
       const known = Object.entries({ ...reply.terrains, ...this.terrains });

@@ -1,5 +1,5 @@
 import { useEffect, useMemo } from 'preact/hooks';
-import type { Viewed } from '../../../../jobs/viewer/viewer.js';
+import type { ViewedRun } from '../../../../jobs/viewer/viewer.js';
 import type { Overview } from '../../../../workers/viewer/protocol.js';
 import { type Loaded, useApi } from '../../api.js';
 import { Meter } from '../../components/indicators.js';
@@ -7,18 +7,18 @@ import { ErrorNotice, Loading } from '../../components/notices.js';
 import { FrameBuffer, viewPath } from './frame-buffer.js';
 
 export interface OpenRun {
-  viewed: Viewed;
+  viewed: ViewedRun;
   overview: Overview;
   buffer: FrameBuffer;
 }
 
 interface OpenRunState extends Loaded<OpenRun> {
   id: string;
-  viewed: Viewed | undefined;
+  viewed: ViewedRun | undefined;
 }
 
 export function useOpenRun(id: string): OpenRunState {
-  const first = useApi<Viewed>(viewPath(id));
+  const first = useApi<ViewedRun>(viewPath(id));
   const second = useApi<Overview>(first.data && viewPath(id, '/overview'));
   const [viewed, overview] = [first.data, second.data];
   const data = useMemo(

@@ -8,7 +8,7 @@ import { FrameCacheWriter, type FrameChunk } from './frame-cache.js';
 /** Terrain may take this long over a whole run, and this share of the time besides. */
 const TERRAIN = { ms: 500, share: 0.1 };
 
-export class FrameCacher {
+export class FrameRecorder {
   private readonly recorder = new FrameCacheWriter();
   private readonly lastTick: number;
   private readonly startMs = realNow();
