@@ -6,7 +6,7 @@ import { type Finding, sortFindings, type Tile } from '../motion/finding.js';
 import { tileOf, zoneOf } from '../motion/sighting.js';
 import { findStanding } from '../motion/standing.js';
 import { Tracker } from '../motion/tracks.js';
-import type { Run } from './run.js';
+import type { ObservedRun } from './observer.js';
 import type { CheckedTerrain } from './session.js';
 
 export function windowTicks(
@@ -17,7 +17,7 @@ export function windowTicks(
 }
 
 /** Finds `blocked` and `cluster`, which need only the state at this tick. */
-export function findStandingIn(run: Run, settings: MotionSettings): Finding[] {
+export function findStandingIn(run: ObservedRun, settings: MotionSettings): Finding[] {
   const agents = run.read.agents();
   const terrains = new Map<string, CheckedTerrain | undefined>();
   const blockedKind = (zone: string, [x, y]: Tile) => {
@@ -32,11 +32,11 @@ export function findStandingIn(run: Run, settings: MotionSettings): Finding[] {
 /** Tracks a run's agents over its last `ticks` ticks. */
 export class MotionWindow {
   readonly ticks: number;
-  private readonly run: Run;
+  private readonly run: ObservedRun;
   private readonly settings: MotionSettings;
   private readonly tracker: Tracker;
 
-  constructor(run: Run, settings: MotionSettings) {
+  constructor(run: ObservedRun, settings: MotionSettings) {
     this.run = run;
     this.settings = settings;
     this.ticks = windowTicks(settings, run.game.ticksPerSecond);
@@ -69,7 +69,7 @@ export interface MapExcerpt {
 
 const MAP_REACH = { x: 12, y: 5 };
 
-export function mapAround(run: Run, { zone, tiles, agents: ids }: Finding): MapExcerpt {
+export function mapAround(run: ObservedRun, { zone, tiles, agents: ids }: Finding): MapExcerpt {
   const [x, y] = tiles[0] as Tile;
   const origin: Tile = [x - MAP_REACH.x, y - MAP_REACH.y];
   const terrain = run.read.terrain(zone);

@@ -2,7 +2,7 @@
 import type { Agent } from '../game/contract.js';
 import { zoneOf } from '../motion/sighting.js';
 import { hash } from '../state/hash.js';
-import type { Run } from './run.js';
+import type { ObservedRun } from './observer.js';
 
 export interface Frame {
   tick: number;
@@ -30,7 +30,7 @@ export interface TerrainImage {
 /** A larger map is not drawn. */
 const MAX_TILES = 1 << 20;
 
-export function readFrame(run: Run): Omit<Frame, 'terrain'> {
+export function readFrame(run: ObservedRun): Omit<Frame, 'terrain'> {
   const { tick, status, game } = run;
   const inTiles = (value: number) => Math.round((value * 100) / game.cellSize) / 100;
   const agents = run.read.agents();
@@ -56,14 +56,14 @@ export function toTrail(frame: Omit<Frame, 'terrain'>): Frame {
 }
 
 /** The game's own list, and any other zone that an agent is in. */
-export function readZones(run: Run, agents: Agent[]): string[] {
+export function readZones(run: ObservedRun, agents: Agent[]): string[] {
   const zones = [...new Set<string>([...run.read.zones(), ...agents.map(zoneOf)])];
   return zones.length === 0 && run.has('terrain') ? ['main'] : zones;
 }
 
 /** Gives each zone's key, and puts its image in `terrains`. */
 export function drawZones(
-  run: Run,
+  run: ObservedRun,
   agents: Agent[],
   terrains: Record<string, TerrainImage>,
 ): Frame['terrain'] {
@@ -76,7 +76,10 @@ export function drawZones(
   );
 }
 
-function drawTerrain(run: Run, zone: string): { key: string; image: TerrainImage } | undefined {
+function drawTerrain(
+  run: ObservedRun,
+  zone: string,
+): { key: string; image: TerrainImage } | undefined {
   const terrain = run.read.terrain(zone);
   if (!terrain || terrain.width * terrain.height > MAX_TILES) return undefined;
   const { width, height, blocked = [], colors = {} } = terrain;

@@ -1,18 +1,51 @@
 // An observer watches one run. A request names those that it wants, with their settings.
-import type { GameEvent } from '../formats/run-record.js';
+import type { Ending, GameEvent } from '../formats/run-record.js';
+import type { Game, Status } from '../game/contract.js';
 import type { Json } from '../state/json.js';
-import type { Run } from './run.js';
+import type { GameInfo, GameSession, WorldReader } from './session.js';
+import type { TelemetryLog } from './telemetry.js';
+
+/** An observer may read this much of a run, and may end or pause it. */
+export interface ObservedRun {
+  readonly tick: number;
+  readonly status: Status;
+  readonly game: GameInfo;
+  readonly read: WorldReader;
+  readonly telemetry: TelemetryLog;
+  readonly session: GameSession;
+  /** The ending is set once the run is over, and the error if one was thrown. */
+  readonly ending: Ending | undefined;
+  readonly error: unknown;
+  has(hook: keyof Game): boolean;
+  /** Gives the encoded `save`, less `ignore`. */
+  state(): Json;
+  /** Gives the encoded `save` whole, as `load` needs it. */
+  capture(): Json;
+  hashState(publicOnly?: boolean): string;
+  /** Hashes the `fingerprint`, if the game has one, and else the state. */
+  checkpointHash(publicOnly?: boolean): string;
+  /** Gives the checkpoint hash of tick 0, which two observers want and only the first pays for. */
+  startHash(): string;
+  /** The time until the next call into the game is Runback's own, and cannot count as a hang. */
+  beginOwnWork(): void;
+  /** Makes `Run.play` return before the next tick. */
+  pause(): void;
+  /** The run awaits this work before the next tick, and takes its error for the game's fault. */
+  interrupt(work: () => Promise<void>): void;
+  /** Ends the run before the next tick. The first fault stands. */
+  end(ending: Ending): void;
+}
 
 export interface Observer<Result = unknown> {
   /** The run calls this before the world is made. */
   onStart?(): void;
   /** The run calls this at its first tick, and then at the tick that the last call returned. */
-  onTick?(run: Run): number;
+  onTick?(run: ObservedRun): number;
   /** The run calls this just before each call of `tick`, which may change the inputs. */
   onInputs?(tick: number, inputs: Json[]): void;
   onEvent?(event: GameEvent): void;
   /** The run calls this once it is over, if it has a world, before that is disposed of. */
-  onEnd?(run: Run): void;
+  onEnd?(run: ObservedRun): void;
   /** The result goes to the requester as JSON, even after a fault that ends the process. */
   result?(): Result;
 }

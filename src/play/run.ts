@@ -9,7 +9,7 @@ import { describeError, faultEnding } from './faults.js';
 import { encodeResult, encodeWhole, hashResult } from './hook-results.js';
 import { type InputSource, inputSourceOf } from './input-source.js';
 import { ABORTED, Judge } from './judge.js';
-import type { Observer } from './observer.js';
+import type { ObservedRun, Observer } from './observer.js';
 import type { GameInfo, GameSession, SavedState, TickListener, WorldReader } from './session.js';
 import { TelemetryLog } from './telemetry.js';
 
@@ -28,16 +28,13 @@ export interface RunRequest {
 const REACHED: Ending = { verdict: 'aborted', reason: 'reached the last tick asked for' };
 
 /** One play of a setup: it feeds a session its inputs, judges each tick, and shows it to observers. */
-export class Run {
+export class Run implements ObservedRun {
   readonly session: GameSession;
   readonly game: GameInfo;
   readonly read: WorldReader;
   readonly telemetry = new TelemetryLog();
-  /** The status at this tick. */
   status: Status = {};
-  /** Why the run is over, once it is. */
   ending: Ending | undefined;
-  /** What was thrown, if that ended the run. */
   error: unknown;
   private readonly request: RunRequest;
   private readonly seed: number;
@@ -102,17 +99,14 @@ export class Run {
     if (this.ending && this.session.isOpen) await this.finish();
   }
 
-  /** Makes `play` return before the next tick. */
   pause(): void {
     this.paused = true;
   }
 
-  /** The run awaits this work before the next tick, and takes its error for the game's fault. */
   interrupt(work: () => Promise<void>): void {
     this.interruptions.push(work);
   }
 
-  /** Ends the run before the next tick. The first fault stands. */
   end(ending: Ending): void {
     if (!this.ending?.fault) this.ending = ending;
   }
@@ -123,22 +117,18 @@ export class Run {
     return { verdict, reason, ticks, stateHash, ...this.telemetry.summarize(), diagnostics, fault };
   }
 
-  /** The time until the next call into the game is Runback's own, and cannot count as a hang. */
   beginOwnWork(): void {
     this.session.faults.calls.enter(HOOK.idle, this.tick);
   }
 
-  /** The encoded `save`, less `ignore`. */
   state(): Json {
     return encodeResult('save', this.read.state('save'), this.ignore);
   }
 
-  /** The encoded `save`, whole, as `load` needs it. */
   capture(): Json {
     return encodeWhole(this.read.state('save'), this.ignore);
   }
 
-  /** The hash of `state()`. */
   hashState(publicOnly = false): string {
     return hashResult('save', this.read.state('save'), this.ignore, publicOnly);
   }
@@ -148,7 +138,6 @@ export class Run {
     return hashResult(hook, this.read.state(hook), this.ignore, publicOnly);
   }
 
-  /** The checkpoint hash of tick 0, which two observers want and only the first pays for. */
   startHash(): string {
     this.firstHash ??= this.checkpointHash();
     return this.firstHash;

@@ -1,12 +1,11 @@
 import type { Json } from '../../state/json.js';
-import type { Observer } from '../observer.js';
-import type { Run } from '../run.js';
+import type { ObservedRun, Observer } from '../observer.js';
 
 /** Gives the whole encoded state at one tick, with the paths in `ignore`, if the run gets there. */
 export function capture({ atTick }: { atTick: number }): Observer<Json | undefined> {
   let state: Json | undefined;
   let tried = false;
-  const onTick = (run: Run) => {
+  const onTick = (run: ObservedRun) => {
     if (run.tick < atTick) return atTick;
     if (run.tick === atTick && !tried) {
       tried = true;

@@ -4,8 +4,7 @@ import { HOOK } from '../call-state.js';
 import { findStandingIn, type MapExcerpt, MotionWindow, mapAround } from '../detect.js';
 import { describeWithStack } from '../faults.js';
 import { ContractError } from '../hook-results.js';
-import type { Observer } from '../observer.js';
-import type { Run } from '../run.js';
+import type { ObservedRun, Observer } from '../observer.js';
 
 interface FindingsSettings {
   settings: MotionSettings;
@@ -44,7 +43,7 @@ export function findings(asked: FindingsSettings): Observer<WindowFindings> {
   let over = false;
 
   /** A broken hook spoils the findings, and not the run. */
-  const attempt = (run: Run, look: () => void): boolean => {
+  const attempt = (run: ObservedRun, look: () => void): boolean => {
     try {
       look();
       return true;
@@ -56,7 +55,7 @@ export function findings(asked: FindingsSettings): Observer<WindowFindings> {
       return false;
     }
   };
-  const conclude = (run: Run) => {
+  const conclude = (run: ObservedRun) => {
     over = true;
     const withMap = (list: Finding[]): MappedFindings => {
       const mapped: MappedFindings = { findings: list };

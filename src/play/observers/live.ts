@@ -1,6 +1,5 @@
 import type { LiveRun } from '../../formats/live-record.js';
-import type { Channel, Observer } from '../observer.js';
-import type { Run } from '../run.js';
+import type { Channel, ObservedRun, Observer } from '../observer.js';
 import { Stride } from '../stride.js';
 import { realNow } from '../time/real-clock.js';
 
@@ -25,7 +24,7 @@ export function live(
   { block }: { block(ms: number): void },
 ): Observer<undefined> {
   let startMs = 0;
-  const send = (run: Run) => {
+  const send = (run: ObservedRun) => {
     sentAtMs = realNow();
     const { runNumber, agentsWanted } = run.session.faults.calls;
     const { state = null, progress = null } = run.status;
@@ -41,7 +40,7 @@ export function live(
     });
   };
   // Awaiting would let the game's own promises run on, at other ticks than in a run with no pace.
-  const waitUntil = (run: Run, dueMs: number) => {
+  const waitUntil = (run: ObservedRun, dueMs: number) => {
     while (realNow() < dueMs && !run.session.faults.calls.stopRequested) {
       run.beginOwnWork();
       if (realNow() - sentAtMs >= EVERY_MS) send(run);
@@ -64,7 +63,7 @@ export function live(
 }
 
 /** A hook that only a viewer calls must not change the verdict by failing. */
-function firstAgents(run: Run): LiveUpdate['agents'] {
+function firstAgents(run: ObservedRun): LiveUpdate['agents'] {
   try {
     return run.read
       .agents()

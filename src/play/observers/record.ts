@@ -1,8 +1,7 @@
 import { SCHEMA } from '../../formats/run-record.js';
 import { type CheckpointBudget, CheckpointList } from '../checkpoints.js';
 import { InputWriter } from '../input-writer.js';
-import type { Observer } from '../observer.js';
-import type { Run } from '../run.js';
+import type { ObservedRun, Observer } from '../observer.js';
 import { Stride } from '../stride.js';
 
 /** Logs a run's inputs, and takes checkpoints as the budget allows. */
@@ -19,7 +18,7 @@ export class RecordingObserver implements Observer {
     this.onInputs = this.log.add;
   }
 
-  onTick(run: Run): number {
+  onTick(run: ObservedRun): number {
     const { budget, checkpoints, stride } = this;
     const { tick } = run;
     const { elapsedMs } = stride;

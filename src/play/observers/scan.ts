@@ -2,8 +2,7 @@ import { sortFindings } from '../../motion/finding.js';
 import { keepNews, type Scan, type ScanSettings } from '../../motion/scan.js';
 import { findStandingIn, MotionWindow } from '../detect.js';
 import { describeError } from '../faults.js';
-import type { Observer } from '../observer.js';
-import type { Run } from '../run.js';
+import type { ObservedRun, Observer } from '../observer.js';
 
 /** Looks for findings in every window of a run, for `plan start --motion`. */
 export function scan({ settings, changed }: ScanSettings): Observer<Scan> {
@@ -12,13 +11,13 @@ export function scan({ settings, changed }: ScanSettings): Observer<Scan> {
   let motion: MotionWindow;
   let [addedTick, scannedTick] = [-1, -1];
 
-  const scanWindow = (run: Run, stateIsWhole: boolean) => {
+  const scanWindow = (run: ObservedRun, stateIsWhole: boolean) => {
     scannedTick = addedTick;
     const standing = stateIsWhole ? findStandingIn(run, settings) : [];
     keep(addedTick, sortFindings([...standing, ...motion.findings()]));
   };
   /** A hook that only the scan calls must not change the verdict by failing. */
-  const attempt = ({ session, tick }: Run, work: () => void) => {
+  const attempt = ({ session, tick }: ObservedRun, work: () => void) => {
     try {
       if (found.error === undefined) work();
     } catch (error) {

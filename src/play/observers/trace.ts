@@ -1,5 +1,4 @@
-import type { Channel, Observer } from '../observer.js';
-import type { Run } from '../run.js';
+import type { Channel, ObservedRun, Observer } from '../observer.js';
 
 /** The state or the inputs of a tick go with it as text. `reported` is the JSON of a `Reported`. */
 export type TraceStep =
@@ -7,7 +6,7 @@ export type TraceStep =
 
 /** Sends the state, what the game reported and the inputs at every tick. */
 export function trace(_settings: true, channel: Channel<TraceStep>): Observer<undefined> {
-  let traced: Run;
+  let traced: ObservedRun;
   // Both steps may wait for the requester to read, which is not the game hanging.
   return {
     onTick(run) {

@@ -1,8 +1,7 @@
 import type { Checkpoint } from '../../formats/recording.js';
 import { mayHavePrivateFields } from '../../state/private-fields.js';
-import type { Observer } from '../observer.js';
+import type { ObservedRun, Observer } from '../observer.js';
 import type { ReportedLog } from '../reported.js';
-import type { Run } from '../run.js';
 
 /** What a replay showed beyond its outcome, to be held against a record. */
 export interface Verification {
@@ -47,7 +46,7 @@ export function verify({ checkpoints }: { checkpoints: Checkpoint[] }): Observer
 }
 
 /** A shipped game, and a build of schema 1, hashed the state without its private fields. */
-function matches(run: Run, { hash }: Checkpoint): boolean {
+function matches(run: ObservedRun, { hash }: Checkpoint): boolean {
   return (
     run.checkpointHash() === hash || (mayHavePrivateFields() && run.checkpointHash(true) === hash)
   );

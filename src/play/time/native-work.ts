@@ -18,7 +18,10 @@ export function watchNativeWork(): Set<Promise<unknown>> {
       };
     }
   };
-  const engine = globalThis as { WebAssembly?: Methods; SubtleCrypto?: { prototype: object } };
+  const engine = globalThis as unknown as {
+    WebAssembly?: Methods;
+    SubtleCrypto?: { prototype: object };
+  };
   watch(engine.WebAssembly, WEB_ASSEMBLY);
   watch(engine.SubtleCrypto?.prototype as Methods, SUBTLE_CRYPTO);
   return underWay;

@@ -1,12 +1,12 @@
 // A run that stands still between a viewer's requests, and goes forward when it is asked to.
 import type { Outcome } from '../../formats/run-record.js';
 import { ABORTED } from '../../play/judge.js';
-import type { Observer } from '../../play/observer.js';
+import type { ObservedRun, Observer } from '../../play/observer.js';
 import { Run, type RunRequest } from '../../play/run.js';
 import type { GameSession } from '../../play/session.js';
 
 /** Is shown a tick that it asked for, or the run's last. It gives the next that it wants, if any. */
-export type Visitor = (run: Run) => number | undefined;
+export type Visitor = (run: ObservedRun) => number | undefined;
 
 export class Cursor {
   readonly run: Run;

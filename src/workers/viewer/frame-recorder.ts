@@ -1,7 +1,7 @@
 // Puts each tick of a run on a tape, with as much of its terrain as there is time for.
 
 import { drawZones, readFrame } from '../../play/frames.js';
-import type { Run } from '../../play/run.js';
+import type { ObservedRun } from '../../play/observer.js';
 import { realNow } from '../../play/time/real-clock.js';
 import { FrameCacheWriter, type FrameChunk } from './frame-cache.js';
 
@@ -19,7 +19,7 @@ export class FrameRecorder {
   }
 
   /** Says whether the tape is still of use. */
-  take(run: Run): boolean {
+  take(run: ObservedRun): boolean {
     const { recorder, lastTick } = this;
     const frame = readFrame(run);
     const now = realNow();

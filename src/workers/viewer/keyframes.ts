@@ -1,6 +1,6 @@
 // Saved states along a run, from which a viewer can reach any tick in a moment.
 
-import type { Run } from '../../play/run.js';
+import type { ObservedRun } from '../../play/observer.js';
 import { Stride } from '../../play/stride.js';
 
 export interface Keyframe {
@@ -28,7 +28,7 @@ export class Keyframes {
   /** The time spent playing since the last keyframe. */
   private playedMs = 0;
 
-  takeIfDue(run: Run): void {
+  takeIfDue(run: ObservedRun): void {
     const { tick } = run;
     if (tick < this.nextTick) return;
     const { elapsedMs } = this.stride;

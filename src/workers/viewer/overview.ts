@@ -4,7 +4,7 @@ import type { GameEvent, LogLine } from '../../formats/run-record.js';
 import { tileOf, zoneOf } from '../../motion/sighting.js';
 import { BoundedList } from '../../play/bounded-list.js';
 import { readZones } from '../../play/frames.js';
-import type { Run } from '../../play/run.js';
+import type { ObservedRun } from '../../play/observer.js';
 import type { Overview } from './protocol.js';
 
 const SAMPLES = 1000;
@@ -26,7 +26,7 @@ export class OverviewSampler {
   }
 
   /** Gives the next tick that it wants. */
-  sample(run: Run): number {
+  sample(run: ObservedRun): number {
     const { tick, game } = run;
     if (tick < this.nextTick && tick !== this.lastTick) return this.nextTick;
     this.nextTick = tick + Math.max(1, Math.ceil((this.lastTick ?? 5 * tick) / SAMPLES));

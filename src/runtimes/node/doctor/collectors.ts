@@ -3,9 +3,8 @@ import type { InputLog } from '../../../formats/recording.js';
 import type { ReportedHashes } from '../../../formats/run-record.js';
 import { ContractError } from '../../../play/hook-results.js';
 import { appendInputs } from '../../../play/input-log.js';
-import type { Observer } from '../../../play/observer.js';
+import type { ObservedRun, Observer } from '../../../play/observer.js';
 import type { Reported } from '../../../play/reported.js';
-import type { Run } from '../../../play/run.js';
 import { realNow } from '../../../play/time/real-clock.js';
 import { hashWord } from '../../../state/hash.js';
 import type { Json } from '../../../state/json.js';
@@ -19,14 +18,15 @@ const MOST_VALUES = 2000;
 const cpuUsage = globalThis.process?.cpuUsage;
 
 /** Makes an `onTick` that does this work at each multiple of `every`. */
-export const everyTicks = (every: number, work: (run: Run) => void) => (run: Run) => {
-  const past = run.tick % every;
-  if (past === 0) work(run);
-  return run.tick - past + every;
-};
+export const everyTicks =
+  (every: number, work: (run: ObservedRun) => void) => (run: ObservedRun) => {
+    const past = run.tick % every;
+    if (past === 0) work(run);
+    return run.tick - past + every;
+  };
 
 /** Makes an observer whose result is read from the run at its end. */
-function atEnd<Result>(read: (run: Run) => Result): Observer<Result | undefined> {
+function atEnd<Result>(read: (run: ObservedRun) => Result): Observer<Result | undefined> {
   let result: Result | undefined;
   return {
     onEnd(run) {
@@ -97,7 +97,7 @@ export function reportHashes({ every }: { every?: number }) {
   const found = { byTick: {} as ByTick<ReportedHashes & { statusNow: number }>, lastMetrics: 0 };
   // The sums are taken on every tick, since the end adds a sample of the metrics that a longer trial lacks.
   let sums: ReportedHashes | undefined;
-  const note = ({ telemetry, tick }: Run) => {
+  const note = ({ telemetry, tick }: ObservedRun) => {
     const { status, metrics = {} } = telemetry.reportedAt(tick);
     if (sums) found.byTick[tick] = { ...sums, statusNow: hashWord(status) };
     return metrics;

@@ -1,5 +1,4 @@
-import type { Observer } from '../../../play/observer.js';
-import type { Run } from '../../../play/run.js';
+import type { ObservedRun, Observer } from '../../../play/observer.js';
 import { realNow } from '../../../play/time/real-clock.js';
 import { compileIgnore } from '../../../state/ignore.js';
 import { describeValue } from '../../../state/json.js';
@@ -49,7 +48,7 @@ export function inspect(settings: InspectSettings): Observer<Inspection> {
   let spentMs = 0;
   let first: { state: string; fingerprint: string } | undefined;
 
-  function inspectTick(run: Run): void {
+  function inspectTick(run: ObservedRun): void {
     const [state, hashMs] = timed(() => run.hashState());
     const [fingerprint, checkpointMs] = fingerprinted
       ? timed(() => run.checkpointHash())
@@ -86,7 +85,7 @@ export function inspect(settings: InspectSettings): Observer<Inspection> {
   };
 }
 
-function findOddBar(run: Run): Inspection['oddBar'] {
+function findOddBar(run: ObservedRun): Inspection['oddBar'] {
   const odd = run.read
     .agents()
     .flatMap(({ bars = {} }) => Object.entries(bars))

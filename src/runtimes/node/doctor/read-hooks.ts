@@ -1,6 +1,5 @@
 import { zoneOf } from '../../../motion/sighting.js';
-import type { Observer } from '../../../play/observer.js';
-import type { Run } from '../../../play/run.js';
+import type { ObservedRun, Observer } from '../../../play/observer.js';
 import { TelemetryLog } from '../../../play/telemetry.js';
 import { everyTicks } from './collectors.js';
 
@@ -14,7 +13,7 @@ export function callHooks({ hooks, every }: { hooks: ReadHook[]; every: number }
   return { onTick: everyTicks(every, (run) => callEach(run, hooks)) } satisfies Observer;
 }
 
-export function callEach(run: Run, hooks: ReadHook[]): void {
+export function callEach(run: ObservedRun, hooks: ReadHook[]): void {
   for (const hook of hooks) {
     if (hook === 'fingerprint') run.checkpointHash();
     else if (hook === 'metrics') new TelemetryLog().noteMetrics(run.read.metrics(), run.tick);
@@ -24,7 +23,7 @@ export function callEach(run: Run, hooks: ReadHook[]): void {
 }
 
 /** Only `hooks` are asked for zones, since any other hook may be known to fail. */
-function readTerrain(run: Run, hooks: ReadHook[]): void {
+function readTerrain(run: ObservedRun, hooks: ReadHook[]): void {
   const zones = new Set([
     ...(hooks.includes('zones') ? run.read.zones() : []),
     ...(hooks.includes('agents') ? run.read.agents().map(zoneOf) : []),

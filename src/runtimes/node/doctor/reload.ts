@@ -1,5 +1,4 @@
-import type { Observer } from '../../../play/observer.js';
-import type { Run } from '../../../play/run.js';
+import type { ObservedRun, Observer } from '../../../play/observer.js';
 import type { HookSession } from '../hook-session.js';
 import { type LostField, WorldComparison } from './world-comparison.js';
 
@@ -14,7 +13,7 @@ export interface ReloadSettings {
 /** Swaps the world for a loaded copy of itself, at every `every`th tick from `first` to `last`. */
 export function reload({ first, last, every, restore }: ReloadSettings) {
   const found = { lost: [] as LostField[], pendingTimers: 0 };
-  async function swapWorld(run: Run): Promise<void> {
+  async function swapWorld(run: ObservedRun): Promise<void> {
     const session = run.session as HookSession;
     const original = session.world;
     found.pendingTimers = session.clock.pending;
