@@ -145,7 +145,7 @@ export function doctor(options: DoctorOptions = {}): Promise<DoctorResult> {
 
 function conclude(
   context: CheckContext,
-  { undecided, seedUse }: SeedChecker,
+  { undecided, ignoredSeed }: SeedChecker,
   isolation: Isolation | null,
 ) {
   const { faults, unchecked, coverage, heavyStoppedAt } = context;
@@ -155,7 +155,7 @@ function conclude(
     const where = undecided[0] === 'default' ? '' : ` in ${undecided.join(', ')}`;
     unchecked.add(`Whether neighbouring seeds start alike${where}: too few fitted in the time.`);
   }
-  const ofSeeds = seedUse.conclude();
+  const ofSeeds = ignoredSeed.conclude();
   context.add(ofSeeds.fault);
   const { notes, ...rest } = context.hookNotes.conclude(context.game.hooks);
   for (const message of [...unchecked, ...ofSeeds.unchecked])

@@ -6,8 +6,8 @@ import { divideBudget } from './budget.js';
 import type { CheckContext } from './check-context.js';
 import type { CheckName } from './coverage.js';
 import { FAULT_CHECKS } from './fault-checks.js';
+import { IgnoredSeedCheck } from './ignored-seed.js';
 import { checkLongRun } from './long-run.js';
-import { SeedUse } from './seed-use.js';
 import { findSimilarSeeds } from './similar-seeds.js';
 import { type Trial, type TrialSetup, unlessOutOfTime, wasStopped } from './trial-runner.js';
 import { findWarnings } from './warning-checks.js';
@@ -19,7 +19,7 @@ export class SeedChecker {
   /** Each scenario maps to its first seed, as far as that was followed. */
   readonly firsts = new Map<string, Baseline>();
   readonly shares: ReturnType<typeof divideBudget>;
-  readonly seedUse = new SeedUse();
+  readonly ignoredSeed = new IgnoredSeedCheck();
   /** In these scenarios there was no time to be sure of `similar_seeds`. */
   readonly undecided: string[] = [];
   private readonly context: CheckContext;
@@ -63,7 +63,7 @@ export class SeedChecker {
     const whole = !context.hasFault && !runner.overLimit && (await checkLongRun(baseline));
     if (!whole || context.hasFault || runner.isOverBudget) return;
     this.firsts.set(setup.scenario, whole);
-    await this.seedUse.add(whole);
+    await this.ignoredSeed.add(whole);
     await this.browser?.check(whole);
   }
 
@@ -71,7 +71,7 @@ export class SeedChecker {
     const { context, firsts, shares } = this;
     const { runner, coverage } = context;
     const { setup } = baseline.played;
-    await this.seedUse.add(baseline);
+    await this.ignoredSeed.add(baseline);
     coverage.noteCheck('seed_ignored', setup, 0);
     if (firsts.has(setup.scenario)) return;
     firsts.set(setup.scenario, baseline);

@@ -1,4 +1,4 @@
-// Observers that each collect one thing from a trial, and change nothing in it.
+// Each of these observers collects one thing from a trial, and leaves the trial as it is.
 import type { InputLog } from '../../../formats/recording.js';
 import type { ReportedHashes } from '../../../formats/run-record.js';
 import { ContractError } from '../../../play/hook-results.js';

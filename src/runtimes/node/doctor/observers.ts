@@ -1,4 +1,4 @@
-// The doctor's observers that need no Node built-ins, so that a page can use them too.
+// These observers of the doctor need no Node built-ins, so that a page can use them too.
 import { ABORTED } from '../../../play/judge.js';
 import type { Observer } from '../../../play/observer.js';
 import { realNow } from '../../../play/time/real-clock.js';

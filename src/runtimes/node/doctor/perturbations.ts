@@ -1,4 +1,4 @@
-// The answers that a player's engine or machine might give in place of this one's.
+// Gives the answers that a player's engine or machine might give in place of this one's.
 
 /** ECMAScript leaves the last bits of these to the engine. `sqrt` is exact in every engine. */
 export const MATH_CALLS = (

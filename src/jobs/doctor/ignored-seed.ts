@@ -10,7 +10,7 @@ const OTHER_SEEDS = 16;
 /** Where time runs out, fewer seeds than this are too few for a fault. */
 const FEWEST_ALIKE = 9;
 
-export class SeedUse {
+export class IgnoredSeedCheck {
   /** Each scenario maps to its first run and the count of seeds that gave the same, or to null once one has not. */
   private readonly runs = new Map<
     string,
