@@ -1,5 +1,5 @@
-// The options of each function of `runback/node`. As the command refuses a flag that it does not
-// have, a function refuses an option that it would otherwise ignore.
+// Each function of `runback/node` refuses an option that it would otherwise ignore, as the command
+// refuses a flag that it does not have.
 import { usageError } from './errors.js';
 import { didYouMean } from './game/nearest.js';
 import { FILTER_RULES } from './jobs/history/history-filters.js';
@@ -47,13 +47,13 @@ const playing = { ...live, ...counts, onLog: callback, onStart: callback, onProg
 const plan = { ...job, ...setup, ...playing, sample, keep, isolate: boolean };
 const thresholds = { alpha: share, margin: share };
 const replaying = { ...job, allowNewFields: boolean, onProgress: callback };
-const subject = { target: required(text), as: oneOf(['run', 'file']) };
+const target = { target: required(text), as: oneOf(['run', 'file']) };
 
 export const OPTIONS = {
   job,
   again: { ...job, ...live, id, current: boolean },
   analyze: {
-    ...{ ...replaying, ...subject, tick, motion: object, onCapture: callback },
+    ...{ ...replaying, ...target, tick, motion: object, onCapture: callback },
     ...{ replay: boolean, ahead: boolean, bot: boolean, current: boolean },
   },
   clean: { ...job, olderThanDays: RULES.amount, all: boolean, dryRun: boolean },
@@ -76,7 +76,7 @@ export const OPTIONS = {
   importRecords: { ...job, files: required(RULES.files), require: RULES.gates },
   list: { ...job, scenario: text },
   menu: { ...job, ...setup, name: required(text) },
-  openViewer: { ...job, ...subject, target: required(RULES.viewed) },
+  openViewer: { ...job, ...target, target: required(RULES.viewed) },
   planResume: { ...job, ...playing, id, words: texts },
   planStart: { ...plan, motion: RULES.motion, require: RULES.gates, shard: text },
   replay: { ...replaying, ...debug, id, current: boolean, onLog: callback },

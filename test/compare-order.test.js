@@ -16,7 +16,7 @@ const side = (name, wins, waitMs = '0') =>
     `import { appendFileSync } from 'node:fs';\n${BLOCK}\nlet played = 0;`,
   );
 
-function match(a, b, words) {
+function compare(a, b, words) {
   const folder = project({ 'a.ts': a, 'runback.game.ts': b, starts: '' });
   const command = folder.launch(`compare seed=1 --base-game a.ts --json ${words}`, {
     env: { STARTS: folder.path('starts') },
@@ -32,7 +32,7 @@ test('A fails fast and B slowly, at equal rates: every concurrency gives one res
   const [a, b] = [side('A', wins('a'), 'won ? 10 : 0'), side('B', wins('b'), 'won ? 10 : 50')];
   const results = [];
   for (const concurrent of [1, 2, 4]) {
-    const { verdict, pairs, wins, losses, interval, trace, fixed } = await match(
+    const { verdict, pairs, wins, losses, interval, trace, fixed } = await compare(
       a,
       b,
       `total=40 concurrent=${concurrent}`,
@@ -55,14 +55,14 @@ test('A fails fast and B slowly, at equal rates: every concurrency gives one res
 test('no pair starts after the decision', async () => {
   // The eighth win, on seed 80, decides. It is slow, so all that may start has started by its end.
   const b = side('B', 'seed % 10 === 0', 'seed === 80 ? 1000 : 0');
-  const { result, started } = match(side('A', 'false'), b, 'concurrent=2');
+  const { result, started } = compare(side('A', 'false'), b, 'concurrent=2');
   expect(await result).toMatchObject({ verdict: 'better', pairs: 80, total: 500 });
-  // The seeds that were let out to keep two workers busy while seed 80 played.
+  // The seeds that were released to keep two workers busy while seed 80 played.
   for (const name of 'AB') expect(Math.max(...started(name))).toBeLessThanOrEqual(84);
 });
 
 test('a side that leaks state is played with fresh modules, so the leak decides nothing', async () => {
-  const { result, folder } = match(
+  const { result, folder } = compare(
     side('A', 'true'),
     side('B', 'played++ === 0').replace('...counter,', '...counter, isolate: false,'),
     'total=20 concurrent=1',
@@ -77,10 +77,11 @@ test('a side that leaks state is played with fresh modules, so the leak decides 
 
 test('Ctrl-C keeps the complete prefix, and not the pairs that ended beyond it', async () => {
   const b = side('B', 'true', 'seed === 45 ? 600_000 : 0');
-  const { folder, command, result } = match(
+  const { folder, command, result } = compare(
     side('A', 'seed < 45'),
     b,
-    'concurrent=2 hangTimeoutS=0',
+    // Each side has two workers, so B plays on while one of them is stuck.
+    'concurrent=4 hangTimeoutS=0',
   );
   const stored = (seed) => folder.records().filter((run) => run.seed === seed).length;
   await eventually(() => expect([46, 47, 48, 49, 50, 51, 52, 53].map(stored)).toContain(2));

@@ -2,20 +2,21 @@ import { usageError } from '../errors.js';
 import { isImportedPlan } from '../formats/imported.js';
 import type { PlanRecord } from '../formats/plan-record.js';
 import type { RunRecord } from '../formats/run-record.js';
+import { checkTotal } from '../schedule/ceilings.js';
 import { needOwnBuild, startWorkerOnToday } from '../schedule/find-build.js';
 import { type Job, type JobOptions, runJob } from '../schedule/job.js';
 import type { LiveOptions } from '../schedule/live-registration.js';
-import { checkTotal } from '../schedule/pool.js';
 import { readResults } from '../store/results.js';
 import type { WorkerClient } from '../workers/worker-client.js';
+import { begin } from './begin.js';
 import { draftPlan } from './plan/draft-plan.js';
 import { playPlans } from './plan/play-plan.js';
 import { playRun } from './start.js';
 
 export interface AgainOptions extends JobOptions, LiveOptions {
-  /** A run or a plan. */
+  /** This is the id of a run or a plan. */
   id: string;
-  /** Today's build, in place of the one that played it. */
+  /** Play on today's build, in place of the one that played it. */
   current?: boolean;
 }
 
@@ -31,12 +32,12 @@ export function again(options: AgainOptions): Promise<RunRecord | PlanRecord> {
     job.store.create();
     const setup = { options: await worker.call('renew', entry.scenario, entry.options) };
     return table === 'runs'
-      ? playRun(job, worker, { ...entry, ...setup }, options)
-      : playPlanAgain(job, worker, { ...entry, ...setup }, options);
+      ? playRun(job, worker, { ...entry, ...setup })
+      : playPlanAgain(job, worker, { ...entry, ...setup });
   });
 }
 
-async function playPlanAgain(job: Job, worker: WorkerClient, old: PlanRecord, live: LiveOptions) {
+async function playPlanAgain(job: Job, worker: WorkerClient, old: PlanRecord) {
   const { id, scenario, options, limits, seed, sample, keep, isolate, scan, gates } = old;
   const counted = isImportedPlan(old) && sample === undefined ? old.imported : undefined;
   if (counted && counted.seeds !== counted.lastSeed - seed + 1) {
@@ -56,8 +57,6 @@ async function playPlanAgain(job: Job, worker: WorkerClient, old: PlanRecord, li
       scan: scan && { settings: scan.settings, changed: scan.changed },
     },
   );
-  await job.goLive([draft.id], draft.concurrent, live);
-  job.store.append('plans', draft);
-  live.onLive?.([draft.id]);
-  return (await playPlans(job, worker, [draft], {}))[0] as PlanRecord;
+  await begin(job, 'plans', [draft]);
+  return (await playPlans(job, worker, [draft]))[0] as PlanRecord;
 }

@@ -4,11 +4,11 @@ import { type JobOptions, runJob } from '../schedule/job.js';
 import { requestOf } from './start.js';
 
 export interface ListOptions extends JobOptions {
-  /** Only this one. */
+  /** List only this scenario. */
   scenario?: string;
 }
 
-/** The game's scenarios, options and menus. */
+/** Lists the game's scenarios, options and menus. */
 export function list(options: ListOptions = {}): Promise<Catalogue> {
   return runJob(options, async (job) => {
     const worker = await job.startCurrentWorker();
@@ -20,7 +20,7 @@ export interface MenuOptions extends JobOptions, Pick<Request, 'words' | 'scenar
   name: string;
 }
 
-/** The values worth trying for one option. */
+/** Gives the values worth trying for one option. */
 export function menu(options: MenuOptions): Promise<MenuResult> {
   return runJob(options, async (job) => {
     const worker = await job.startCurrentWorker();

@@ -18,9 +18,9 @@ export interface CleanOptions extends JobOptions {
 
 export interface CleanResult {
   dryRun: boolean;
-  /** What was removed. */
+  /** These builds were removed. */
   builds: { hash: string; bytes: number }[];
-  /** By the plan, comparison or single run that they belong to. */
+  /** Recordings are listed by the plan, comparison or single run that they belong to. */
   recordings: { id: string; bytes: number }[];
   bytes: number;
   kept: { builds: number; recordings: number };
@@ -93,7 +93,7 @@ function playingIds({ live }: Store): Set<string> {
   return new Set(alive.flatMap(({ ids, runs }) => [...ids, ...runs.map(({ id }) => id)]));
 }
 
-/** It is renamed first, since a kill must not leave a build that lacks some of its files. */
+/** The path is renamed first, since a kill must not leave a build that lacks some of its files. */
 function remove(path: string): void {
   const discarded = join(dirname(path), `.${basename(path)}.removed`);
   rmSync(discarded, { recursive: true, force: true });

@@ -5,7 +5,7 @@ import { PACKAGE_DIR } from '../paths.js';
 import { GAME_FILES } from '../project/project.js';
 
 export interface InitOptions {
-  /** The file to write. Default: `runback.game.ts`. */
+  /** Write this file. Default: `runback.game.ts`. */
   game?: string;
   cwd?: string;
 }

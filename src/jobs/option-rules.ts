@@ -1,5 +1,5 @@
-// What each option of a job takes. The command's flags, the Deck and `runback/node` all check by
-// these rules. The words of a setup are checked in the worker, which alone knows the game's options.
+// The command's flags, the Deck and `runback/node` all check a job's options by these rules.
+// The words of a setup are checked in the worker, which alone knows the game's options.
 import { usageError } from '../errors.js';
 import { KEEP_CHOICES } from '../formats/plan-record.js';
 import { didYouMean } from '../game/nearest.js';
@@ -7,7 +7,7 @@ import { MAX_SEED } from '../game/words.js';
 import { describeValue, isObject } from '../state/json.js';
 
 export interface Rule {
-  /** It ends the sentence "It takes ...". */
+  /** This text ends the sentence "It takes ...". */
   takes: string;
   fits(value: unknown): boolean;
   choices?: readonly string[];
@@ -71,7 +71,7 @@ export const RULES = {
   keep: oneOf(KEEP_CHOICES),
 } satisfies Record<string, Rule>;
 
-/** What to tell the user, if the value does not fit. */
+/** Gives what to tell the user, if the value does not fit. */
 export function refusalOf({ takes, fits, choices }: Rule, value: unknown): string | undefined {
   if (fits(value)) return undefined;
   return `It takes ${takes}. ${choices && isText(value) ? didYouMean(value, choices) : ''}`.trim();

@@ -7,15 +7,15 @@ import type { Served } from '../schedule/queue/protocol.js';
 import { QueueServer } from '../schedule/queue/server/queue-server.js';
 
 export interface WorkerOptions {
-  /** `redis://…` or `rediss://…`. */
+  /** The address is `redis://…` or `rediss://…`. */
   queue: string;
-  /** Only `concurrent=N`. */
+  /** The only word is `concurrent=N`. */
   words?: string[];
   /** Default: one run for each core. */
   concurrent?: number;
-  /** What a caller calls it. Default: the host's name and the process id. */
+  /** A caller's messages use this name. Default: the host's name and the process id. */
   name?: string;
-  /** Ends it. */
+  /** Stops the server. */
   signal: AbortSignal;
   onNews?(news: string): void;
 }
@@ -35,7 +35,7 @@ export async function worker(options: WorkerOptions): Promise<WorkerResult> {
   }
   const connection = await connect(options.queue);
   const server = new QueueServer(connection, { name, cores }, onNews);
-  await server.beat();
+  await server.heartbeat();
   onNews(
     `Worker ${name} serves ${connection.address}, ${cores} at a time, on Node ${process.version}.`,
   );

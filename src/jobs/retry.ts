@@ -5,19 +5,19 @@ import { LIMIT_NAMES, type Limits, limitsProblem, mergeLimits } from '../game/li
 import { didYouMean, matchName } from '../game/nearest.js';
 import { readLimit } from '../game/request.js';
 import { checkCount, splitWords } from '../game/words.js';
+import { chooseConcurrency } from '../schedule/ceilings.js';
 import { needReplayable, startWorkerOnToday } from '../schedule/find-build.js';
 import { type Job, type JobOptions, runJob } from '../schedule/job.js';
 import type { LogOptions } from '../schedule/log-and-debug.js';
-import { passLog } from '../schedule/log-and-debug.js';
-import { chooseConcurrency, playSeeds } from '../schedule/pool.js';
+import { openPool } from '../schedule/pool.js';
 import { SeedQueue } from '../schedule/seed-queue.js';
 import { readResults } from '../store/results.js';
 import type { Progress } from './plan/plan-start.js';
 
 export interface RetryOptions extends JobOptions, LogOptions {
-  /** A plan, whose failures are played again, or one run. */
+  /** This is the id of one run, or of a plan whose failures are played again. */
   id: string;
-  /** Only `concurrent=` and limits: the setups are those that were stored. */
+  /** The only words are `concurrent=` and limits, since the setups are the stored ones. */
   words?: string[];
   concurrent?: number;
   limits?: Partial<Limits>;
@@ -26,20 +26,21 @@ export interface RetryOptions extends JobOptions, LogOptions {
   onProgress?(progress: Progress): void;
 }
 
-type Brief = Pick<RunRecord, 'id' | 'verdict' | 'reason' | 'ticks'>;
-type Before = Pick<RunRecord, 'id' | 'verdict'>;
+type EarlierRun = Pick<RunRecord, 'id' | 'verdict'>;
 
 export interface RetryResult {
-  /** The plan or run that was retried. */
+  /** This plan or run was retried. */
   id: string;
-  /** Today's build. Null if there was nothing to retry. */
+  /** This is today's build, or null if there was nothing to retry. */
   build: string | null;
   sameBuild: boolean;
   total: number;
   fixed: number;
   stillFailing: number;
-  /** The new runs, in seed order. */
-  runs: (Brief & { seed: number; before: Before })[];
+  /** The new runs are in seed order. */
+  runs: (Pick<RunRecord, 'id' | 'seed' | 'verdict' | 'reason' | 'ticks'> & {
+    before: EarlierRun;
+  })[];
 }
 
 /** Plays failures again on today's code, bot and all. */
@@ -63,22 +64,17 @@ export function retry(options: RetryOptions): Promise<RetryResult> {
     result.build = worker.build.hash;
     result.sameBuild = worker.build.hash === source.build;
     const concurrent = chooseConcurrency(job, asked.concurrent, before.size);
-    await job.goLive([], concurrent, {});
+    await job.goLive([], concurrent);
     const setup = {
       scenario: source.scenario,
       options: await worker.call('renew', source.scenario, source.options),
       limits: mergeLimits(source.limits, asked.limits),
     };
     let isolate = worker.game.isolate || ('isolate' in source && source.isolate);
-    await playSeeds(job, worker, {
-      request: () => ({
-        setup,
-        observers: { startHash: true, log: options.onLog && true },
-        keep,
-        isolate,
-      }),
+    await openPool(job, worker).play({
+      request: () => ({ setup, keep, isolate }),
       seeds: SeedQueue.of([...before.keys()]),
-      concurrent,
+      workers: concurrent,
       onAborted(runs) {
         for (const run of runs) job.store.appendRuns(run.record.id, [run]);
       },
@@ -90,22 +86,12 @@ export function retry(options: RetryOptions): Promise<RetryResult> {
         for (const run of runs) {
           const { id, seed, verdict, reason, ticks } = run.record;
           job.store.appendRuns(id, [run]);
-          passLog(options, run);
-          result.runs.push({
-            id,
-            seed,
-            verdict,
-            reason,
-            ticks,
-            before: before.get(seed) as Before,
-          });
+          const earlier = before.get(seed) as EarlierRun;
+          result.runs.push({ id, seed, verdict, reason, ticks, before: earlier });
           result[isFailure(verdict) ? 'stillFailing' : 'fixed']++;
         }
-        options.onProgress?.({
-          finished: result.runs.length,
-          successes: result.fixed,
-          total: result.total,
-        });
+        const { total, fixed: successes } = result;
+        options.onProgress?.({ finished: result.runs.length, successes, total });
       },
     });
     if (result.runs.length < result.total) throw new Interrupted();
@@ -118,7 +104,7 @@ function findFailures(job: Job, typed: string) {
   return readResults(job.store, (results) => {
     const { table, entry } = results.find(typed, ['runs', 'plans']);
     needReplayable(entry);
-    const before = new Map<number, Before>();
+    const before = new Map<number, EarlierRun>();
     for (const { id, seed, verdict } of table === 'runs' ? [entry] : results.runsOf(entry.id)) {
       if (table === 'runs' || isFailure(verdict)) before.set(seed, { id, verdict });
     }

@@ -8,7 +8,7 @@ export const spellWord = ({ name, value }: Word) =>
 
 const namesSeveral = (text: string) => text.includes(',') || text.toLowerCase() === 'all';
 
-/** One request for each scenario of `crypt,mines` or `all`. Nothing if the request names no such list. */
+/** Gives a request for each scenario of `crypt,mines` or `all`, or undefined if there is no such list. */
 export async function splitScenarios(
   worker: WorkerClient,
   request: Request,

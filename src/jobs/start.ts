@@ -25,13 +25,13 @@ export interface StartOptions
 export function start(options: StartOptions = {}): Promise<RunRecord> {
   return runJob(options, async (job) => {
     const worker = await job.startCurrentWorker();
-    const request = await worker.call('resolve', requestOf(options), {
+    const resolved = await worker.call('resolve', requestOf(options), {
       accepts: ['seed'],
       configLimits: job.project.config.limits,
     });
-    const seed = request.seed ?? rollSeed();
-    if (request.seed === undefined) options.onSeed?.(seed);
-    return playRun(job, worker, { ...request, seed }, options);
+    const seed = resolved.seed ?? rollSeed();
+    if (resolved.seed === undefined) options.onSeed?.(seed);
+    return playRun(job, worker, { ...resolved, seed }, options);
   });
 }
 
@@ -39,22 +39,22 @@ export function start(options: StartOptions = {}): Promise<RunRecord> {
 export async function playRun(
   job: Job,
   worker: WorkerClient,
-  { seed, ...request }: Pick<RunRecord, 'scenario' | 'seed' | 'options' | 'limits'>,
-  options: StartOptions,
+  run: Pick<RunRecord, 'scenario' | 'seed' | 'options' | 'limits'>,
+  options: Pick<StartOptions, 'keep' | keyof LogOptions | keyof DebugOptions> = {},
 ): Promise<RunRecord> {
   const id = newRunId();
-  await job.goLive([], 1, options);
+  await job.goLive([], 1);
   const playing = worker.playOne(
     {
-      setup: { scenario: request.scenario, options: request.options, limits: request.limits },
+      setup: { scenario: run.scenario, options: run.options, limits: run.limits },
       observers: { ...userObservers(options), live: job.live, startHash: true },
       keep: options.keep ?? 'all',
     },
-    { id, seed },
+    { id, seed: run.seed },
     { debug: (url) => options.onDebugger?.(url) },
   );
-  job.registration.beat();
-  options.onLive?.([id]);
+  job.registration.heartbeat();
+  job.onLive?.([id]);
   const played = await playing;
   job.store.appendRuns(id, [played]);
   passLog(options, played);
@@ -62,7 +62,7 @@ export async function playRun(
   return played.record;
 }
 
-/** The part of a job's options that can be sent to a worker. */
+/** Gives the part of a job's options that can be sent to a worker. */
 export function requestOf(given: Request): Request {
   const { words, scenario, seed, total, concurrent, options, limits } = given;
   return { words, scenario, seed, total, concurrent, options, limits };

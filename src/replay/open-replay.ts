@@ -51,7 +51,7 @@ export function openSubject(job: Job, options: SubjectOptions): Promise<Subject>
 }
 
 async function openFile(job: Job, path: string, given: SubjectOptions): Promise<Subject> {
-  job.warmUp(1);
+  job.workers.startSpares(1);
   let worker!: WorkerClient;
   const capture = await readSnapshot(path, async (writer) => {
     worker = await (writer

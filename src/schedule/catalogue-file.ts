@@ -26,7 +26,7 @@ export async function publishCatalogue(dir: string, worker: WorkerClient, limits
   }
 }
 
-/** A scenario's name for its alias, and any other text as it is. It needs no game, and no build. */
+/** Gives the scenario's name for an alias, and any other text as it is, without building the game. */
 export function unalias(dir: string, typed: string): string {
   try {
     const { scenarios }: Catalogue = JSON.parse(readFileSync(fileIn(dir), 'utf8'));

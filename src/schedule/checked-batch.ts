@@ -1,4 +1,4 @@
-// Tests the promise of `isolate: false`: that a run on used modules is the same as one on fresh ones.
+// A game with `isolate: false` promises that used modules play as fresh ones do. This file checks that.
 import type { Warning } from '../errors.js';
 import type { RunRecord } from '../formats/run-record.js';
 import { diff } from '../state/diff.js';
@@ -7,21 +7,23 @@ import type { PlayedRun } from '../workers/batch-progress.js';
 import type { PlayRequest, RunKey } from '../workers/protocol.js';
 import type { WorkerClient } from '../workers/worker-client.js';
 
+export type BatchWorker = Pick<WorkerClient, 'play' | 'stopped' | 'game'>;
+
 export interface CheckedBatch {
-  /** Runs that are known to be right, and those that a stop cut short. */
+  /** These runs are known to be right, or were cut short by a stop. */
   played: PlayedRun[];
   /** The promise is broken, or the game does not repeat at all. Later runs need fresh modules. */
   warning?: Warning;
 }
 
-/** For each worker: its first run of a plan, and how many of that plan's runs had fresh modules. */
-const references = new WeakMap<WorkerClient, { record: RunRecord; freshRuns: number }>();
+/** A worker's reference is its first run of a plan, with a count of that plan's runs on fresh modules. */
+const references = new WeakMap<BatchWorker, { record: RunRecord; freshRuns: number }>();
 
 export const wasAborted = ({ record }: PlayedRun): boolean => record.verdict === 'aborted';
 
 /** Plays a batch, and ends it with a check of the worker if any of its runs was on used modules. */
 export async function playChecked(
-  worker: WorkerClient,
+  worker: BatchWorker,
   request: PlayRequest,
   keys: RunKey[],
 ): Promise<CheckedBatch> {
@@ -65,7 +67,7 @@ export async function playChecked(
 
 /** Plays a run once more on fresh modules, and warns if it comes out differently. */
 export async function checkRepeats(
-  worker: WorkerClient,
+  worker: BatchWorker,
   request: PlayRequest,
   record: RunRecord,
 ): Promise<Warning | undefined> {
@@ -74,23 +76,23 @@ export async function checkRepeats(
   return path === undefined ? undefined : nondeterministic(record.seed, path);
 }
 
-/** Undefined if the plan was stopped. */
+/** The result is undefined if the plan was stopped. */
 async function playAgain(
-  worker: WorkerClient,
+  worker: BatchWorker,
   request: PlayRequest,
   { seed }: RunRecord,
   isolate: boolean,
 ) {
-  const quiet = { setup: request.setup, plan: request.plan, isolate };
-  const [played] = await worker.play(quiet, [{ id: 'check', seed }]);
+  const unobserved = { setup: request.setup, plan: request.plan, isolate };
+  const [played] = await worker.play(unobserved, [{ id: 'check', seed }]);
   return played && !wasAborted(played) ? played : undefined;
 }
 
-/** All in a record that follows from build, setup and limits. */
+/** Gives the part of a record that follows from its build, setup and limits. */
 export function deterministicFields(record: RunRecord): Json {
   const { verdict, ticks, reason, stateHash, metrics, events, timeline, pauses } = record;
-  const essence = { verdict, ticks, reason, stateHash, metrics, events, timeline, pauses };
-  return { ...essence, diagnostics: record.diagnostics } as unknown as Json;
+  const fields = { verdict, ticks, reason, stateHash, metrics, events, timeline, pauses };
+  return { ...fields, diagnostics: record.diagnostics } as unknown as Json;
 }
 
 function firstDifference(a: RunRecord, b: RunRecord): string | undefined {

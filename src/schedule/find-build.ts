@@ -36,7 +36,7 @@ export async function needOwnBuild(job: Job, stored: Stored): Promise<Build> {
   );
 }
 
-/** Nothing if it is not in the results folder. */
+/** The result is undefined if the build is not in the results folder. */
 export function keptBuild(job: Job, hash: string): Promise<Build | undefined> {
   return job.openBuild((dir) => readBuild(dir, hash));
 }
@@ -48,7 +48,7 @@ async function buildToday(job: Job): Promise<Build | undefined> {
   return job.openBuild((dir) => currentBuild(source, dir));
 }
 
-/** With no --game: the project's game if it is this one, or else the file that the run was built from. */
+/** Without --game, this takes the project's game if it is the run's, or else the run's own game file. */
 export async function startWorkerOnToday(
   job: Job,
   stored: Stored,

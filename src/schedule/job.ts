@@ -15,91 +15,72 @@ import { cannotWrite, isDiskFull } from '../store/files.js';
 import { Store } from '../store/store.js';
 import type { PlayedRun } from '../workers/batch-progress.js';
 import type { ObserverSettings } from '../workers/observers.js';
-import { WorkerClient } from '../workers/worker-client.js';
+import type { WorkerClient } from '../workers/worker-client.js';
 import { publishCatalogue } from './catalogue-file.js';
+import { JobWorkers } from './job-workers.js';
 import type { LiveOptions } from './live-registration.js';
 import { LiveRegistration } from './live-registration.js';
+import type { LogOptions } from './log-and-debug.js';
 import type { QueueCaller } from './queue/caller/queue-caller.js';
 
-/** What every job takes. */
 export interface JobOptions extends ProjectOptions {
   /** Stops the job, as Ctrl-C does. */
   signal?: AbortSignal;
   onWarning?(warning: Warning): void;
-  /** Hears that another process has stopped the whole job. */
+  /** Is called when another process stops the whole job. */
   onStop?(): void;
 }
 
-/** One command's project, store and workers. */
+/** A job holds one command's project, store and workers, and the options that all its runs share. */
 export class Job {
   readonly project: Project;
   readonly store: Store;
   readonly signal: AbortSignal;
+  readonly warn: (warning: Warning) => void;
+  readonly workers: JobWorkers;
   readonly registration: LiveRegistration;
   readonly buildLocks: BuildLocks;
-  /** The settings of the observer `live`, for each run that others should see. */
-  live: ObserverSettings['live'];
+  /** Each run that other processes should see gets these settings for the observer `live`. */
+  readonly live: ObserverSettings['live'];
+  readonly onLive: LiveOptions['onLive'];
+  readonly onLog: LogOptions['onLog'];
   queue: QueueCaller | undefined;
-  /** What it is playing, once that has a stored line. */
+  /** An error advises resuming this id, which is set once its first line is stored. */
   resumable: string | undefined;
-  readonly warn: (warning: Warning) => void;
-  private readonly whole: Job | undefined;
-  private readonly workers: WorkerClient[] = [];
-  private readonly spares: WorkerClient[] = [];
   private readonly closers: (() => Promise<void>)[] = [];
 
-  constructor(project: Project, options: JobOptions, whole?: Job) {
-    const asked = new AbortController();
-    const told = new Set<string>();
+  constructor(project: Project, options: JobOptions & LiveOptions & LogOptions) {
+    const stop = new AbortController();
+    const warned = new Set<string>();
     this.project = project;
-    this.whole = whole;
-    this.signal = AbortSignal.any([options.signal ?? [], asked.signal].flat());
+    this.signal = AbortSignal.any([options.signal ?? [], stop.signal].flat());
     this.warn = (warning) => {
-      if (!told.has(warning.message)) options.onWarning?.(warning);
-      told.add(warning.message);
+      if (!warned.has(warning.message)) options.onWarning?.(warning);
+      warned.add(warning.message);
     };
+    this.live = { pace: options.pace };
+    this.onLive = options.onLive;
+    this.onLog = options.onLog;
     this.store = new Store(project.resultsDir, this.warn);
     this.buildLocks = new BuildLocks(this.store.buildsDir);
-    this.live = whole?.live;
-    this.queue = whole?.queue;
-    this.registration =
-      whole?.registration ??
-      new LiveRegistration(this.store.live, project.config, () => {
+    this.workers = new JobWorkers({
+      signal: this.signal,
+      configLimits: project.config.limits,
+      checkBatch: (build, played) => this.refuseMissingFiles(build, played),
+    });
+    this.registration = new LiveRegistration(this.store.live, project.config, {
+      workers: () => [this.workers.all, this.queue ?? []].flat(),
+      stop() {
         options.onStop?.();
-        asked.abort();
-      });
-  }
-
-  /** From now on, pools send their seeds to a queue's workers. It fails if there are none. */
-  async useQueue(url: string): Promise<void> {
-    const { QueueCaller } = await import('./queue/caller/queue-caller.js');
-    this.queue = await QueueCaller.open(url, this.warn, this.signal);
-    this.registration.workers.add(this.queue);
+        stop.abort();
+      },
+    });
   }
 
   /** Lets other processes see and stop the job, and holds it to the ceilings that they share. */
-  async goLive(
-    planIds: string[],
-    workers: number,
-    { pace }: LiveOptions,
-    shard?: Shard,
-  ): Promise<void> {
-    await this.registration.enter(
-      planIds,
-      this.queue ? 1 : workers,
-      shard && `${shard.index}/${shard.count}`,
-    );
-    this.live = { pace };
-  }
-
-  /** Starts workers now, so that they boot while the game is built and its words are read. */
-  warmUp(count: number): void {
-    this.spares.push(...Array.from({ length: count }, () => this.spawnWorker(this.signal)));
-  }
-
-  /** Ends the workers that `warmUp` started and nobody took. */
-  dropSpares(): void {
-    for (const spare of this.spares.splice(0)) void spare.close();
+  goLive(ids: string[], workers: number, shard?: Shard): Promise<void> {
+    const share = shard && `${shard.index}/${shard.count}`;
+    return this.registration.enter(ids, this.queue ? 1 : workers, share);
   }
 
   /** Every build is made or read through this, so that `clean` leaves it until the job ends. */
@@ -107,10 +88,10 @@ export class Job {
     return this.buildLocks.use(open, this.signal);
   }
 
-  /** A worker on the game as it is today. */
+  /** Starts a worker on the game as it is today. */
   async startCurrentWorker(other?: GameSource): Promise<WorkerClient> {
     const source = other ?? needGame(this.project);
-    const worker = this.takeWorker();
+    const worker = this.workers.take();
     this.store.create();
     await worker.load(await this.openBuild((dir) => currentBuild(source, dir)));
     if (!other) await publishCatalogue(this.store.dir, worker, this.project.config.limits ?? {});
@@ -118,24 +99,7 @@ export class Job {
   }
 
   startWorker(build: Build, signal = this.signal): Promise<WorkerClient> {
-    return this.takeWorker(signal).load(build);
-  }
-
-  /** Does part of the job with workers of its own, which `signal` stops too, and which end with it. */
-  async within<T>(signal: AbortSignal | undefined, work: (part: Job) => Promise<T>): Promise<T> {
-    const ended = new AbortController();
-    const signals = [this.signal, signal ?? [], ended.signal].flat();
-    const part = new Job(
-      this.project,
-      { signal: AbortSignal.any(signals), onWarning: this.warn },
-      this,
-    );
-    try {
-      return await work(part);
-    } finally {
-      ended.abort();
-      await part.close();
-    }
+    return this.workers.take(signal).load(build);
   }
 
   /** Stops the job if these runs looked for files that the project has and their build lacks. */
@@ -149,7 +113,7 @@ export class Job {
     if (lookups.length === 0) return;
     await refuseMissingFiles(build, lookups, this.project).catch((error) => {
       // A resumed job would play the same build.
-      (this.whole ?? this).resumable = undefined;
+      this.resumable = undefined;
       throw error;
     });
   }
@@ -168,38 +132,22 @@ export class Job {
   }
 
   async close(): Promise<void> {
-    for (const worker of this.workers) this.registration.workers.delete(worker);
-    await Promise.all([
-      ...this.workers.map((worker) => worker.close()),
-      ...this.closers.map((close) => close()),
-    ]);
+    await Promise.all([this.workers.close(), ...this.closers.map((close) => close())]);
     this.buildLocks.release();
-  }
-
-  private takeWorker(signal = this.signal): WorkerClient {
-    return (signal === this.signal && this.spares.shift()) || this.spawnWorker(signal);
-  }
-
-  private spawnWorker(signal: AbortSignal | undefined): WorkerClient {
-    const worker = new WorkerClient({
-      signal,
-      configLimits: this.project.config.limits,
-      checkBatch: (build, played) => this.refuseMissingFiles(build, played),
-    });
-    this.workers.push(worker);
-    this.registration.workers.add(worker);
-    return worker;
   }
 }
 
 /** However `work` ends, no worker outlives it. */
 export async function runJob<T>(
-  options: JobOptions & Pick<LiveOptions, 'queue'>,
+  options: JobOptions & LiveOptions & LogOptions,
   work: (job: Job) => Promise<T>,
 ): Promise<T> {
   const job = new Job(await openProject(options), options);
   try {
-    if (options.queue !== undefined) await job.useQueue(options.queue);
+    if (options.queue !== undefined) {
+      const { QueueCaller } = await import('./queue/caller/queue-caller.js');
+      job.queue = await QueueCaller.open(options.queue, job.warn, job.signal);
+    }
     return await work(job);
   } catch (thrown) {
     const error = isDiskFull(thrown) ? cannotWrite('a file', thrown) : thrown;

@@ -1,4 +1,4 @@
-// A playing command as other processes see it: its entry, its share of the ceilings, and its stops.
+// A playing job keeps an entry in the results folder, through which other processes see and stop it.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { usageError } from '../errors.js';
 import type { Estimate, LivePlan } from '../formats/live-record.js';
@@ -9,49 +9,56 @@ import { newRunId } from '../store/ids.js';
 import { type LiveEntry, type LiveFiles, thisProcess } from '../store/live-files.js';
 import type { WorkerClient } from '../workers/worker-client.js';
 
-const BEAT_MS = 200;
+const HEARTBEAT_MS = 200;
 /** Two commands that start together each see the other's claim, and both step back. */
 const CLAIM_TRIES = 4;
 
 export interface LiveOptions {
   /** Play at this many times real time. */
   pace?: number;
-  /** `redis://…`: workers of this queue play the runs. Not for a single run. */
+  /** The workers of this `redis://…` queue play the runs. A single run cannot use one. */
   queue?: string;
-  /** Receives the ids of what it is about to play, once they can be seen and stopped. */
+  /** Receives the ids of what the job is about to play, once they can be seen and stopped. */
   onLive?(ids: string[]): void;
 }
 
-/** How far a plan is. */
-export type Standing = Pick<LivePlan, 'total' | 'finished' | 'successes' | 'rate' | 'interval'>;
+export type PlanProgress = Pick<LivePlan, 'total' | 'finished' | 'successes' | 'rate' | 'interval'>;
 
-/** Ever further apart, as an interval narrows ever more slowly: a day gives under 200. */
-function noteEstimate(estimates: Estimate[], ms: number, { finished, rate, interval }: Standing) {
+/** Estimates are noted ever further apart, as an interval narrows ever more slowly. A day gives under 200. */
+function noteEstimate(
+  estimates: Estimate[],
+  ms: number,
+  { finished, rate, interval }: PlanProgress,
+) {
   const last = estimates.at(-1);
   if (rate === null || !interval || finished === last?.finished) return;
   if (!last || ms >= last.ms * 1.07) estimates.push({ ms, finished, rate, interval });
 }
 
+interface RegisteredJob {
+  workers(): Pick<WorkerClient, 'live' | 'stopRun' | 'reportAgents'>[];
+  stop(): void;
+}
+
 export class LiveRegistration {
-  /** Whether a stop has come from outside. Runs that it cuts short are recorded as `aborted`. */
-  wasAsked = false;
-  readonly workers = new Set<Pick<WorkerClient, 'live' | 'stopRun' | 'reportAgents'>>();
+  /** Another process has asked for a stop, so the runs that it cuts short are recorded as `aborted`. */
+  stopRequested = false;
   private readonly files: LiveFiles;
   private readonly config: Config;
-  private readonly stopAll: () => void;
+  private readonly job: RegisteredJob;
   private readonly plans = new Map<string, () => LivePlan>();
   private readonly estimates = new Map<string, Estimate[]>();
   private entry: LiveEntry | undefined;
   private timer: NodeJS.Timeout | undefined;
   private stopping = false;
 
-  constructor(files: LiveFiles, config: Config, stopAll: () => void) {
+  constructor(files: LiveFiles, config: Config, job: RegisteredJob) {
     this.files = files;
     this.config = config;
-    this.stopAll = stopAll;
+    this.job = job;
   }
 
-  /** How many more runs may play at once, beside those of other commands. */
+  /** This many more runs may play at once, beside those of other commands. */
   freeWorkers(): number {
     const { maxConcurrent } = this.config;
     return maxConcurrent
@@ -59,7 +66,7 @@ export class LiveRegistration {
       : Infinity;
   }
 
-  /** Claims its share, or throws the refusal. */
+  /** Claims the job's share of the ceilings, or throws a usage error. */
   async enter(ids: string[], workers: number, shard?: string): Promise<void> {
     const owner = thisProcess();
     const name = `${owner.pid}-${newRunId()}`;
@@ -83,57 +90,48 @@ export class LiveRegistration {
       await sleep(Math.random() * 40);
     }
     this.files.removeDeadEntries(ids);
-    this.timer = setInterval(() => this.beat(), BEAT_MS);
+    this.timer = setInterval(() => this.heartbeat(), HEARTBEAT_MS);
   }
 
   /** Shows a plan until the returned function is called. */
   show(
     kind: LivePlan['kind'],
-    { id, game, scenario, startedAt, sweepId }: Started & Pick<LivePlan, 'sweepId'>,
-    standing: () => Standing,
+    started: Started & Pick<LivePlan, 'sweepId'>,
+    progress: () => PlanProgress,
   ): () => void {
-    const from = { ms: performance.now(), finished: standing().finished };
+    const { id, game, scenario, startedAt, sweepId } = started;
+    const { pid } = process;
+    const from = { ms: performance.now(), finished: progress().finished };
     const estimates: Estimate[] = [];
     this.estimates.set(id, estimates);
     this.plans.set(id, () => {
-      const now = standing();
+      const now = progress();
       noteEstimate(estimates, Math.round(performance.now() - from.ms), now);
       const msEach = (performance.now() - from.ms) / (now.finished - from.finished);
       const msLeft = Number.isFinite(msEach)
         ? Math.round(msEach * (now.total - now.finished))
         : null;
       const state = this.stopping ? 'stopping' : 'running';
-      return {
-        id,
-        kind,
-        state,
-        game,
-        scenario,
-        ...now,
-        msLeft,
-        sweepId,
-        startedAt,
-        pid: process.pid,
-      };
+      return { id, kind, state, game, scenario, ...now, msLeft, sweepId, startedAt, pid };
     });
-    this.beat();
+    this.heartbeat();
     return () => {
       this.plans.delete(id);
       this.estimates.delete(id);
     };
   }
 
-  beat(): void {
+  heartbeat(): void {
     const { entry, files } = this;
     if (!entry) return;
     try {
-      for (const target of files.takeRequests(entry.name)) this.obey(target);
+      for (const target of files.takeRequests(entry.name)) this.handleStop(target);
       const agentsWanted = files.areAgentsWanted();
-      for (const worker of this.workers) worker.reportAgents(agentsWanted);
+      for (const worker of this.job.workers()) worker.reportAgents(agentsWanted);
       entry.beatAt = Date.now();
       entry.plans = Array.from(this.plans.values(), (view) => view());
       entry.estimates = Object.fromEntries(this.estimates);
-      entry.runs = [...this.workers].flatMap(({ live }) => live);
+      entry.runs = this.job.workers().flatMap(({ live }) => live);
       files.write(entry);
       files.publish();
     } catch {
@@ -149,12 +147,12 @@ export class LiveRegistration {
     this.files.publish();
   }
 
-  private obey(target: string): void {
-    this.wasAsked = true;
+  private handleStop(target: string): void {
+    this.stopRequested = true;
     if (target === 'all') {
       this.stopping = true;
-      this.stopAll();
-    } else for (const worker of this.workers) worker.stopRun(target);
+      this.job.stop();
+    } else for (const worker of this.job.workers()) worker.stopRun(target);
   }
 
   private others(): LiveEntry[] {
@@ -164,8 +162,8 @@ export class LiveRegistration {
   private refusal({ ids, workers, shard }: LiveEntry): string | undefined {
     const { maxPlans, maxConcurrent } = this.config;
     const others = this.others();
-    const rivals = others.filter((other) => !shard || !other.shard || other.shard === shard);
-    const taken = rivals.flatMap((other) => other.ids).find((id) => ids.includes(id));
+    const overlapping = others.filter((other) => !shard || !other.shard || other.shard === shard);
+    const taken = overlapping.flatMap((other) => other.ids).find((id) => ids.includes(id));
     const plans = others.filter((other) => other.ids.length > 0).length;
     const wait = 'Wait, stop one (`runback status` lists them), or raise it in the config.';
     if (taken) return `${taken} is being played already. \`runback plan status\` shows it.`;

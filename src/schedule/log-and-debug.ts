@@ -24,7 +24,7 @@ export function passLog({ onLog }: LogOptions, { record, log }: PlayedRun): void
   );
 }
 
-/** The observers that show one run to the user's log and debugger. */
+/** Gives the observers that show one run to the user's log and debugger. */
 export function userObservers({
   onLog,
   inspect,

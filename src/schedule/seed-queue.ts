@@ -1,119 +1,68 @@
+import { EventEmitter, once } from 'node:events';
 import { type SeedOrder, seedOrder } from '../game/sample.js';
 
-/** Where a pool gets its seeds. */
-export interface SeedSource {
-  /** How many may be taken now. */
-  readonly size: number;
-  /** At most, with those that may come later. */
-  readonly left: number;
-  /** One or more, if there are any, and at most `count`. */
-  take(count: number): number[];
-  putBack(seeds: number[]): void;
-  /** Where more may come later: says, once it is known, whether there are some to take. */
-  wait?(): Promise<boolean>;
-}
-
-/** Seeds still to play, by position. A range is never spelled out, so a million runs cost no memory. */
-export class SeedQueue implements SeedSource {
+/** Holds the seeds still to play by their position, so that a million in a row cost no memory. */
+export class SeedQueue {
   private readonly order: SeedOrder;
-  private listed: number[];
-  private next: number;
-  private readonly end: number;
+  private readonly total: number;
+  private readonly events = new EventEmitter().setMaxListeners(0);
+  /** These positions come before `next` and are still to play. The earliest is last. */
+  private gaps: number[] = [];
+  private next = 0;
+  private released = Infinity;
+  private batchable = Infinity;
 
-  /** It holds the positions that are `listed`, and then those from `next` up to `end`. */
-  constructor(order: SeedOrder, listed: number[], next = 0, end = next) {
+  /** The queue starts with the first `total` seeds of `order`, less those that are `finished`. */
+  constructor(order: SeedOrder, total: number, finished: number[] = []) {
     this.order = order;
-    this.listed = listed;
-    this.next = next;
-    this.end = end;
+    this.total = total;
+    for (const position of Float64Array.from(finished, order.positionOf).sort()) {
+      if (position < 0 || position >= total) continue;
+      while (this.next < position) this.gaps.push(this.next++);
+      this.next = position + 1;
+    }
+    this.gaps.reverse();
   }
 
   static of(seeds: number[]): SeedQueue {
-    return new SeedQueue(seedOrder({ seed: 0 }), [...seeds]);
+    const queue = new SeedQueue(seedOrder({ seed: 0 }), 0);
+    queue.putBack(seeds);
+    return queue;
   }
 
+  /** This many seeds may be taken now. */
   get size(): number {
-    return this.listed.length + this.end - this.next;
+    const { gaps, released } = this;
+    const first = gaps.findIndex((position) => position < released);
+    const inRange = Math.max(0, Math.min(this.total, released) - this.next);
+    return (first < 0 ? 0 : gaps.length - first) + inRange;
   }
 
-  get left(): number {
-    return this.size;
+  /** Holds back all but the first `count` seeds. Those past the first `batchable` are taken singly. */
+  release(count: number, batchable: number): void {
+    [this.released, this.batchable] = [count, batchable];
+    this.events.emit('change');
   }
 
   take(count: number): number[] {
-    const positions = this.listed.splice(0, count);
-    while (positions.length < count && this.next < this.end) positions.push(this.next++);
-    return positions.map(this.order.seedAt);
-  }
-
-  putBack(seeds: number[]): void {
-    if (seeds.length === 0) return;
-    this.listed = [...this.listed, ...seeds.map(this.order.positionOf)].sort((a, b) => a - b);
-  }
-}
-
-/** Seeds that are let out as a comparison comes to need them. */
-export class GatedSeeds implements SeedSource {
-  private readonly order: SeedOrder;
-  private readonly count: number;
-  private readonly skipped: Set<number>;
-  private readonly ready: SeedQueue;
-  private opened = 0;
-  private inBatches = 0;
-  private closed = false;
-  private waiters: (() => void)[] = [];
-
-  constructor(order: SeedOrder, count: number, skipped: Set<number>) {
-    this.order = order;
-    this.ready = new SeedQueue(order, []);
-    this.count = count;
-    this.skipped = skipped;
-  }
-
-  get size(): number {
-    return this.ready.size;
-  }
-
-  get left(): number {
-    return this.size + this.count - this.opened;
-  }
-
-  /** Lets out the first `singly` seeds, of which the first `inBatches` may share a batch. */
-  open(inBatches: number, singly: number): void {
     const seeds: number[] = [];
-    for (; this.opened < Math.min(singly, this.count); this.opened++) {
-      const seed = this.order.seedAt(this.opened);
-      if (!this.skipped.has(seed)) seeds.push(seed);
+    for (let left = Math.min(count, this.size); left > 0; left--) {
+      if (seeds.length > 0 && (this.gaps.at(-1) ?? this.next) >= this.batchable) break;
+      seeds.push(this.order.seedAt(this.gaps.pop() ?? this.next++));
     }
-    this.inBatches = Math.max(this.inBatches, inBatches);
-    this.putBack(seeds);
-  }
-
-  close(): void {
-    this.closed = true;
-    this.wake();
-  }
-
-  take(count: number): number[] {
-    const seeds = this.ready.take(count);
-    const batched = seeds.filter((seed) => this.order.positionOf(seed) < this.inBatches);
-    this.ready.putBack(seeds.splice(Math.max(1, batched.length)));
     return seeds;
   }
 
   putBack(seeds: number[]): void {
-    this.ready.putBack(seeds);
-    this.wake();
+    this.gaps = [...this.gaps, ...seeds.map(this.order.positionOf)].sort((a, b) => b - a);
+    this.events.emit('change');
   }
 
-  async wait(): Promise<boolean> {
-    while (!this.closed && this.size === 0 && this.opened < this.count) {
-      await new Promise<void>((resolve) => this.waiters.push(resolve));
+  /** Waits while seeds are held back, and says whether there is one to take. */
+  async wait(signal: AbortSignal): Promise<boolean> {
+    while (!signal.aborted && this.size === 0 && this.released < this.total) {
+      await once(this.events, 'change', { signal }).catch(() => {});
     }
-    return !this.closed && this.size > 0;
-  }
-
-  private wake(): void {
-    for (const resolve of this.waiters.splice(0)) resolve();
+    return !signal.aborted && this.size > 0;
   }
 }

@@ -1,4 +1,4 @@
-/** A sum with no rounding on the way (Shewchuk's partials), so the order of terms cannot show. */
+/** Sums with no rounding on the way (Shewchuk's partials), so the order of terms cannot show. */
 export class ExactSum {
   private readonly partials: number[] = [];
 
@@ -16,7 +16,7 @@ export class ExactSum {
     this.partials.length = kept + 1;
   }
 
-  /** The nearest double to the true sum. */
+  /** This is the nearest double to the true sum. */
   get value(): number {
     let index = this.partials.length - 1;
     let high = this.partials[index] ?? 0;

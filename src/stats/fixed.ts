@@ -1,4 +1,4 @@
-// Tests of two rates, for a number of runs that was chosen beforehand.
+// These tests compare two rates, for a number of runs that was chosen beforehand.
 import gammaln from '@stdlib/math-base-special-gammaln';
 import binomialCdf from '@stdlib/stats-base-dists-binomial-cdf';
 import { type Decision, invertTest, type PairCounts, pairsIn, type Thresholds } from './pairs.js';
@@ -19,7 +19,7 @@ export function decideFixed(
   return interval[0] > -margin && interval[1] < margin ? 'equivalent' : undefined;
 }
 
-/** The exact McNemar test, with Tango's score interval. It needs a pair or more. */
+/** Applies the exact McNemar test, with Tango's score interval. It needs a pair or more. */
 export function testPaired(counts: PairCounts, alpha: number): FixedResult {
   const { wins, losses } = counts;
   const z = twoSidedZ(alpha);
@@ -39,7 +39,7 @@ export interface Rate {
   finished: number;
 }
 
-/** Fisher's exact test, with Newcombe's hybrid score interval. Each side needs a run or more. */
+/** Applies Fisher's exact test, with Newcombe's hybrid score interval. Each side needs a run or more. */
 export function testUnpaired(a: Rate, b: Rate, alpha: number): FixedResult {
   const [rateA, rateB] = [a.successes / a.finished, b.successes / b.finished];
   const [lowA, highA] = wilson(a.successes, a.finished, alpha);
@@ -70,7 +70,7 @@ function fisher(a: Rate, b: Rate): number {
   return Math.min(1, p);
 }
 
-/** Holm's correction for several tests, in the order given. */
+/** Applies Holm's correction for several tests, and keeps their order. */
 export function holm(values: number[]): number[] {
   const adjusted = [...values];
   let highest = 0;

@@ -1,10 +1,10 @@
-// Tests of two means. Each list needs a value or more.
+// These tests compare two means. Each list needs a value or more.
 import tCdf from '@stdlib/stats-base-dists-t-cdf';
 import tQuantile from '@stdlib/stats-base-dists-t-quantile';
 import { ExactSum } from './exact-sum.js';
 import type { Interval } from './wilson.js';
 
-/** Null where the data define none. */
+/** A figure is null where the data do not define it. */
 export interface MeanTest {
   difference: number;
   t: number | null;
@@ -21,8 +21,7 @@ export function mean(values: number[]): number {
 
 const isConstant = (values: number[]) => values.every((value) => value === values[0]);
 
-/** The square of the mean's standard error. */
-function spread(values: number[]): number {
+function varianceOfMean(values: number[]): number {
   const centre = mean(values);
   return isConstant(values)
     ? 0
@@ -58,13 +57,13 @@ export function pairedT(a: number[], b: number[], alpha: number): MeanTest {
   if (isConstant(differences)) {
     return { ...untested(difference), p: difference === 0 ? 1 : Math.min(1, 2 * 0.5 ** length) };
   }
-  return studentT(difference, Math.sqrt(spread(differences)), length - 1, alpha);
+  return studentT(difference, Math.sqrt(varianceOfMean(differences)), length - 1, alpha);
 }
 
 export function welchT(a: number[], b: number[], alpha: number): MeanTest {
   const difference = mean(b) - mean(a);
   if (a.length < 2 || b.length < 2) return untested(difference);
-  const [u, v] = [spread(a), spread(b)];
+  const [u, v] = [varianceOfMean(a), varianceOfMean(b)];
   if (u + v === 0) return untested(difference);
   const df = (u + v) ** 2 / (u ** 2 / (a.length - 1) + v ** 2 / (b.length - 1));
   return studentT(difference, Math.sqrt(u + v), df, alpha);

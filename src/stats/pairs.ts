@@ -4,7 +4,7 @@ import type { Interval } from './wilson.js';
 export interface PairCounts {
   /** Only B succeeded. */
   wins: number;
-  /** Only A did. */
+  /** Only A succeeded. */
   losses: number;
   ties: number;
 }
@@ -12,7 +12,7 @@ export interface PairCounts {
 export type Decision = 'better' | 'worse' | 'equivalent';
 
 export interface Thresholds {
-  /** The chance of a false `better` or `worse`. */
+  /** This is the chance of a false `better` or `worse`. */
   alpha: number;
   /** A difference in rate smaller than this is `equivalent`. */
   margin: number;
@@ -26,7 +26,7 @@ export const mirror = ({ wins, losses, ties }: PairCounts) => ({
   ties,
 });
 
-/** The differences that are not rejected. `isAbove` says whether the truth is surely above one. */
+/** Gives the differences that a test does not reject. `isAbove` says that the truth is surely above one. */
 export function invertTest(
   counts: PairCounts,
   isAbove: (counts: PairCounts, difference: number) => boolean,
@@ -44,7 +44,7 @@ export function invertTest(
   return [lowest(counts), -lowest(mirror(counts))];
 }
 
-/** The least whole number from 1 to `most` at which `holds` turns true, if it does. */
+/** Finds the least whole number from 1 to `most` at which `holds` turns true, if it does. */
 export function leastWhere(holds: (amount: number) => boolean, most: number): number | undefined {
   let [low, high] = [0, 1];
   for (; !holds(high); high = Math.min(2 * high, most)) {
@@ -59,10 +59,10 @@ export function leastWhere(holds: (amount: number) => boolean, most: number): nu
   return high;
 }
 
-/** Past this, more pairs are no advice. */
-const HOPELESS = 1_000_000;
+/** Advice to play more pairs than this would be of no use. */
+const MAX_MORE_PAIRS = 1_000_000;
 
-/** How many more pairs a test needs, if they fall as these did. Null: over a million. */
+/** Gives the further pairs that a test needs if they fall as these did, or null if over a million. */
 export function morePairsNeeded(
   counts: PairCounts,
   decide: (counts: PairCounts) => Decision | undefined,
@@ -74,5 +74,5 @@ export function morePairsNeeded(
     const [wins, losses] = [scaled(counts.wins), scaled(counts.losses)];
     return decide({ wins, losses, ties: Math.max(0, pairs + more - wins - losses) }) !== undefined;
   };
-  return leastWhere(decides, HOPELESS) ?? null;
+  return leastWhere(decides, MAX_MORE_PAIRS) ?? null;
 }

@@ -1,6 +1,6 @@
-// A test that may be looked at after every pair. Nine gamblers each stake a fixed share of their
-// wealth on "the difference is above m". If it is not, their mean wealth is unlikely ever to grow
-// large (Ville's inequality).
+// This test may be read after every pair. It is a mixture of nine betting martingales, each of which
+// stakes a fixed share on "the difference is above m". If it is not, their mean is unlikely ever to
+// grow large (Ville's inequality).
 import {
   type Decision,
   invertTest,
@@ -13,7 +13,7 @@ import type { Interval } from './wilson.js';
 
 const STAKES = [0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9];
 
-/** The log of the gamblers' mean wealth. */
+/** Gives the log of the martingales' mean. */
 export function logEvidence({ wins, losses, ties }: PairCounts, above: number): number {
   const logs = STAKES.map(
     (stake) =>
@@ -29,7 +29,7 @@ export function logEvidence({ wins, losses, ties }: PairCounts, above: number): 
 const isAbove = (counts: PairCounts, difference: number, alpha: number) =>
   logEvidence(counts, difference) >= Math.log(2 / alpha);
 
-/** Nothing while the test goes on. Pairs must be counted in seed order. */
+/** The result is undefined while the test goes on. Pairs must be counted in seed order. */
 export function decideSequential(
   counts: PairCounts,
   { alpha, margin }: Thresholds,
@@ -40,7 +40,7 @@ export function decideSequential(
   return inside ? 'equivalent' : undefined;
 }
 
-/** It holds at every look, and at the stop. */
+/** The interval holds after every pair, and at the stop. */
 export function sequentialInterval(counts: PairCounts, alpha: number): Interval {
   return invertTest(counts, (side, difference) => isAbove(side, difference, alpha));
 }

@@ -8,7 +8,7 @@ export function twoSidedZ(alpha: number): number {
   return normalQuantile(1 - alpha / 2, 0, 1);
 }
 
-/** The Wilson score interval for a rate. `runs` must be 1 or more. */
+/** Gives the Wilson score interval for a rate. `runs` must be 1 or more. */
 export function wilson(successes: number, runs: number, alpha = DEFAULT_ALPHA): Interval {
   const z = twoSidedZ(alpha);
   const centre = (successes + (z * z) / 2) / (runs + z * z);

@@ -10,7 +10,7 @@ import { newComparisonId } from '../../store/ids.js';
 import { type Results, readResults } from '../../store/results.js';
 import { SameRuns } from '../summary/same-runs.js';
 import { thresholdsOf } from './compare.js';
-import { ComparisonTally, type SeedUse } from './comparison-tally.js';
+import { ComparisonTally } from './comparison-tally.js';
 import { FaultTally } from './fault-tally.js';
 
 export interface ComparePlansOptions extends JobOptions, Partial<Thresholds> {
@@ -23,7 +23,7 @@ export function comparePlans(options: ComparePlansOptions): Promise<ComparisonRe
   return runJob(options, async (job) => {
     const thresholds = thresholdsOf(options);
     const comparison = readResults(job.store, (results) =>
-      weigh(results, [results.findPlan(options.a), results.findPlan(options.b)], thresholds),
+      comparisonOf(results, [results.findPlan(options.a), results.findPlan(options.b)], thresholds),
     );
     for (const warning of comparison.warnings) job.warn(warning);
     job.store.create();
@@ -32,7 +32,7 @@ export function comparePlans(options: ComparePlansOptions): Promise<ComparisonRe
   });
 }
 
-function weigh(
+function comparisonOf(
   results: Results,
   [a, b]: [PlanRecord, PlanRecord],
   thresholds: Thresholds,
@@ -50,7 +50,7 @@ function weigh(
   // Different samples share a few seeds by chance, and pairing those would leave out all the rest.
   if (a.sample !== b.sample && 2 * shared.size < Math.min(slotsA.size, slotsB.size)) shared.clear();
   const method = shared.size > 0 ? 'paired' : 'unpaired';
-  const ledger = new ComparisonTally([contenderOf(a), contenderOf(b)], method, thresholds, [
+  const tally = new ComparisonTally([sideOf(a), sideOf(b)], method, thresholds, [
     seedUseOf(results, a),
     seedUseOf(results, b),
   ]);
@@ -59,16 +59,16 @@ function weigh(
       for (const [slot, run] of slotsOf(plan)) if (shared.has(slot)) yield run;
     };
     const partners = paired(b);
-    for (const run of paired(a)) ledger.addPair(run, partners.next().value as RunRecord);
+    for (const run of paired(a)) tally.addPair(run, partners.next().value as RunRecord);
   } else {
-    for (const run of countable(results, a)) ledger.add(0, run);
-    for (const run of countable(results, b)) ledger.add(1, run);
+    for (const run of countable(results, a)) tally.add(0, run);
+    for (const run of countable(results, b)) tally.add(1, run);
   }
   // A fault counts although its run has no partner, or lies past an interruption.
   const faults = new FaultTally();
   for (const run of results.runsOf(a.id)) faults.add(0, run);
   for (const run of results.runsOf(b.id)) faults.add(1, run);
-  const evidence = ledger.summarize(true, faults);
+  const evidence = tally.summarize(true, faults);
   return {
     schema: SCHEMA,
     id: newComparisonId(),
@@ -89,7 +89,10 @@ function weigh(
     ticksPerSecond: b.ticksPerSecond,
     played: 0,
     reused: evidence.a.finished + evidence.b.finished,
-    warnings: [...doubts(a, b, [slotsA.size, slotsB.size], shared.size), ...ledger.seedWarnings()],
+    warnings: [
+      ...warningsOf(a, b, [slotsA.size, slotsB.size], shared.size),
+      ...tally.seedWarnings(),
+    ],
     pid: process.pid,
     startedAt: new Date().toISOString(),
     durationMs: 0,
@@ -97,8 +100,8 @@ function weigh(
 }
 
 /**
- * In seed order. An interrupted plan is cut to its complete prefix, since past that it holds the
- * runs that were quick to end. Another harness's seeds have no order to cut by.
+ * Gives the runs in seed order. An interrupted plan is cut to its complete prefix, since past that
+ * it holds the runs that were quick to end. Another harness's seeds have no order to cut by.
  */
 function* countable(results: Results, plan: PlanRecord): Generator<RunRecord> {
   const counts =
@@ -110,7 +113,7 @@ function* countable(results: Results, plan: PlanRecord): Generator<RunRecord> {
   }
 }
 
-/** How many of a plan's seeds have finished, up to the first that has not. */
+/** Counts a plan's finished seeds, up to the first that has not finished. */
 function prefixOf(results: Results, plan: PlanRecord): number {
   const finished = new Set<number>();
   for (const { seed, verdict } of results.runsOf(plan.id)) {
@@ -137,7 +140,7 @@ export function* countableBySlot(results: Results, plan: PlanRecord, both: PlanR
 }
 
 /** A plan that was killed or imported has no warning of its own, so its records are tested. */
-function seedUseOf(results: Results, plan: PlanRecord): SeedUse {
+function seedUseOf(results: Results, plan: PlanRecord): { allSame: boolean } {
   if (plan.state !== 'running' && !isImportedPlan(plan)) {
     return { allSame: plan.warnings.some(({ code }) => code === 'seed_ignored') };
   }
@@ -146,13 +149,18 @@ function seedUseOf(results: Results, plan: PlanRecord): SeedUse {
   return same;
 }
 
-function contenderOf(plan: PlanRecord): ComparedSide {
+function sideOf(plan: PlanRecord): ComparedSide {
   const { id, game, build, options, limits, milestones, isolate } = plan;
   const setup = { game, build, options, limits, milestones, isolate };
   return { label: `plan ${id}`, ...setup, planId: id, ...(isForeign(plan) && { imported: true }) };
 }
 
-function doubts(a: PlanRecord, b: PlanRecord, sizes: [number, number], shared: number): Warning[] {
+function warningsOf(
+  a: PlanRecord,
+  b: PlanRecord,
+  sizes: [number, number],
+  shared: number,
+): Warning[] {
   const leftOut = sizes[0] + sizes[1] - 2 * shared;
   const found = {
     other_scenario:

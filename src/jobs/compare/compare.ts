@@ -3,10 +3,10 @@ import type { Keep } from '../../formats/plan-record.js';
 import { SCHEMA } from '../../formats/run-record.js';
 import type { Request } from '../../game/request.js';
 import { chooseSeeds, type SampleOptions, type SeedChoice } from '../../game/sample.js';
+import { checkTotal, chooseConcurrency } from '../../schedule/ceilings.js';
 import { type Job, type JobOptions, runJob } from '../../schedule/job.js';
 import type { LiveOptions } from '../../schedule/live-registration.js';
 import type { LogOptions } from '../../schedule/log-and-debug.js';
-import { checkTotal, chooseConcurrency } from '../../schedule/pool.js';
 import { hash } from '../../state/hash.js';
 import type { Thresholds } from '../../stats/pairs.js';
 import { DEFAULT_ALPHA } from '../../stats/wilson.js';
@@ -14,7 +14,7 @@ import { newComparisonId } from '../../store/ids.js';
 import { ComparisonTally } from './comparison-tally.js';
 import { type ComparisonSet, playComparisons } from './play-comparisons.js';
 import type { PairProgress } from './play-pairs.js';
-import { type BaseOptions, type Matchup, resolveMatchups } from './sides.js';
+import { type BaseOptions, type ComparisonSetup, resolveSides } from './sides.js';
 
 export interface CompareOptions
   extends JobOptions,
@@ -49,24 +49,16 @@ const BASE_INCOMPLETE: Partial<Evidence> = {
 /** Plays the same seeds on A and B until it knows whether B is better. */
 export function compare(options: CompareOptions = {}): Promise<ComparisonRecord | ComparisonSet> {
   return runJob(options, async (job) => {
-    const thresholds = thresholdsOf(options);
-    const { matchups, several } = await resolveMatchups(job, options);
-    checkTotal(
-      job,
-      matchups.reduce((sum, { total }) => sum + 2 * total, 0),
-      'This comparison',
-    );
-    const [{ seed, total }] = matchups as [Matchup];
-    const seeds = chooseSeeds({ seed, sample: options.sample }, total);
-    const drafts = matchups.map((matchup) =>
-      draftComparison(job, matchup, seeds, matchups.length, { ...options, ...thresholds }),
-    );
-    const set = several ? drafts.map(({ id }) => id) : undefined;
-    return playComparisons(
-      job,
-      drafts.map((draft) => ({ ...draft, set })),
-      options,
-    );
+    const { sample, fixed = false, keep = 'failures', onStart, onProgress } = options;
+    const { setups, several } = await resolveSides(job, options);
+    const runs = setups.reduce((sum, { total }) => sum + 2 * total, 0);
+    checkTotal(job, runs, 'This comparison');
+    const [{ seed, total }] = setups as [ComparisonSetup];
+    const settings = { ...thresholdsOf(options), fixed, keep, tests: setups.length };
+    const seeds = chooseSeeds({ seed, sample }, total);
+    const drafts = setups.map((setup) => draftComparison(job, setup, seeds, settings));
+    if (several) for (const draft of drafts) draft.set = drafts.map(({ id }) => id);
+    return playComparisons(job, drafts, { onStart, onProgress });
   });
 }
 
@@ -79,19 +71,15 @@ export function thresholdsOf({
 
 function draftComparison(
   job: Job,
-  matchup: Matchup,
+  setup: ComparisonSetup,
   seeds: SeedChoice,
-  tests: number,
-  options: CompareOptions & Thresholds,
+  { alpha, margin, fixed, keep, tests }: Thresholds & { fixed: boolean; keep: Keep; tests: number },
 ): ComparisonRecord {
-  const { a, b, scenario, total } = matchup;
+  const { a, b, scenario, total } = setup;
   const playsAs = ({ options: given, limits }: ComparedSide) => hash([given, { ...limits }]);
-  const identical = matchup.sameCode && playsAs(a) === playsAs(b);
-  const method = identical ? 'identical' : options.fixed ? 'paired' : 'sequential';
-  const thresholds = {
-    alpha: options.alpha / (method === 'sequential' ? tests : 1),
-    margin: options.margin,
-  };
+  const identical = setup.sameCode && playsAs(a) === playsAs(b);
+  const method = identical ? 'identical' : fixed ? 'paired' : 'sequential';
+  const thresholds = { alpha: alpha / (method === 'sequential' ? tests : 1), margin };
   return {
     schema: SCHEMA,
     id: newComparisonId(),
@@ -101,18 +89,18 @@ function draftComparison(
     method,
     ...thresholds,
     tests,
-    asked: matchup.asked,
+    asked: setup.asked,
     ...new ComparisonTally([a, b], method, thresholds).summarize(false),
-    ...(identical && matchup.baseIncomplete && BASE_INCOMPLETE),
+    ...(identical && setup.baseIncomplete && BASE_INCOMPLETE),
     node: process.version,
     ...seeds,
     total,
-    concurrent: chooseConcurrency(job, matchup.concurrent, 2 * total),
-    keep: options.keep ?? 'failures',
-    ticksPerSecond: matchup.ticksPerSecond,
+    concurrent: chooseConcurrency(job, setup.concurrent, 2 * total),
+    keep,
+    ticksPerSecond: setup.ticksPerSecond,
     played: 0,
     reused: 0,
-    warnings: matchup.warnings,
+    warnings: setup.warnings,
     pid: process.pid,
     startedAt: new Date().toISOString(),
     durationMs: 0,

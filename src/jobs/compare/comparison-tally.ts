@@ -1,5 +1,3 @@
-// Turns the runs of two sides into a comparison's result.
-
 import type { Warning } from '../../errors.js';
 import type {
   ComparedSide,
@@ -30,13 +28,7 @@ export const TRACE_STEP = 0.02;
 
 type Method = ComparisonRecord['method'];
 type Values = [a: number[], b: number[]];
-
-/** What the plan summary's test says of one side's runs. */
-export interface SeedUse {
-  readonly allSame: boolean;
-}
-
-const SEED_USED: SeedUse = { allSame: false };
+type SeedUses = [a: { allSame: boolean }, b: { allSame: boolean }];
 
 /** A new fault outweighs what the test of the rates says, and so does a test that cannot hold. */
 export function finalVerdict(
@@ -47,31 +39,31 @@ export function finalVerdict(
   return untestable ? 'inconclusive' : byRate;
 }
 
-/** Gathers runs in pairs, or else each side's alone. */
+/** Turns the runs of two sides into a comparison's result. They come in pairs, or each side's alone. */
 export class ComparisonTally {
   readonly counts: PairCounts = { wins: 0, losses: 0, ties: 0 };
   readonly faults = new FaultTally();
-  private readonly contenders: [ComparedSide, ComparedSide];
+  private readonly sides: [ComparedSide, ComparedSide];
   private readonly method: Method;
   private readonly thresholds: Thresholds;
   private readonly tallies: [Tally, Tally];
-  private readonly seedUse: [SeedUse, SeedUse];
+  private readonly seedUse: SeedUses;
   private readonly flips = { fixed: [] as Flip[], broke: [] as Flip[] };
   private readonly metrics = new Map<string, Values>();
   private readonly lengths: Values = [[], []];
   private readonly trace: Evidence['trace'] = [];
 
   constructor(
-    contenders: [ComparedSide, ComparedSide],
+    sides: [ComparedSide, ComparedSide],
     method: Method,
     thresholds: Thresholds,
-    seedUse: [SeedUse, SeedUse] = [SEED_USED, SEED_USED],
+    seedUse: SeedUses = [{ allSame: false }, { allSame: false }],
   ) {
     this.seedUse = seedUse;
-    this.contenders = contenders;
+    this.sides = sides;
     this.method = method;
     this.thresholds = thresholds;
-    this.tallies = [new Tally(contenders[0].milestones), new Tally(contenders[1].milestones)];
+    this.tallies = [new Tally(sides[0].milestones), new Tally(sides[1].milestones)];
   }
 
   addPair(a: RunRecord, b: RunRecord): void {
@@ -79,11 +71,8 @@ export class ComparisonTally {
     this.counts[wonA === wonB ? 'ties' : wonB ? 'wins' : 'losses']++;
     const flips = this.flips[wonB ? 'fixed' : 'broke'];
     if (wonA !== wonB && flips.length < MAX_FLIPS) {
-      flips.push({
-        seed: a.seed,
-        a: { id: a.id, verdict: a.verdict },
-        b: { id: b.id, verdict: b.verdict },
-      });
+      const brief = ({ id, verdict }: RunRecord) => ({ id, verdict });
+      flips.push({ seed: a.seed, a: brief(a), b: brief(b) });
     }
     this.add(0, a, b);
     this.add(1, b, a);
@@ -106,7 +95,7 @@ export class ComparisonTally {
     }
   }
 
-  /** The sequential interval now. */
+  /** Gives the sequential interval so far. */
   look(): Evidence['trace'][number] {
     return {
       pairs: pairsIn(this.counts),
@@ -114,7 +103,7 @@ export class ComparisonTally {
     };
   }
 
-  /** Why the rates cannot be compared so far, if they cannot. */
+  /** Says why the rates cannot be compared so far, if they cannot. */
   untestable(): Evidence['untestable'] {
     if (this.ignoresSeed(0) || this.ignoresSeed(1)) return 'seed_ignored';
     const neverSucceeded = ({ finished, successes }: Tally) => finished > 0 && successes === 0;
@@ -164,7 +153,7 @@ export class ComparisonTally {
   }
 
   private side(side: 0 | 1): Side {
-    const summary = { ...this.contenders[side], ...this.tallies[side].summarize() };
+    const summary = { ...this.sides[side], ...this.tallies[side].summarize() };
     return this.ignoresSeed(side) ? { ...summary, interval: null } : summary;
   }
 
@@ -207,13 +196,8 @@ export class ComparisonTally {
       if (a.length === 0 || b.length === 0) return null;
       const { difference, interval, p }: MeanTest = test(a, b, this.thresholds.alpha);
       const count = Math.min(a.length, b.length);
-      return {
-        a: mean(a),
-        b: mean(b),
-        difference,
-        count,
-        ...(tested ? { interval, p } : { interval: null, p: null }),
-      };
+      const result = tested ? { interval, p } : { interval: null, p: null };
+      return { a: mean(a), b: mean(b), difference, count, ...result };
     };
     const length = change(this.lengths);
     const metrics = [...this.metrics]

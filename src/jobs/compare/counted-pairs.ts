@@ -1,5 +1,3 @@
-// Finds again the runs that a stored comparison counted.
-
 import type { ComparisonRecord } from '../../formats/comparison-record.js';
 import type { RunRecord } from '../../formats/run-record.js';
 import { seedOrder } from '../../game/sample.js';
@@ -18,7 +16,7 @@ export interface CountedPair {
 
 type BySlot = Map<string, { seed: number; run: CountedRun }>;
 
-/** In the order of the seeds. Unpaired plans give all of A, then all of B. */
+/** Finds the runs that a stored comparison counted, in seed order. Unpaired plans give A's, then B's. */
 export function countedPairs(
   results: Results,
   comparison: ComparisonRecord,

@@ -1,13 +1,12 @@
-// Finds the faults that B has and A never showed.
-
 import type { Evidence, Regression } from '../../formats/comparison-record.js';
 import { isFault, type RunRecord } from '../../formats/run-record.js';
 import { reasonGroup } from '../../store/traits.js';
 
 const MAX_REGRESSIONS = 20;
 
+/** Finds the faults that B has and A never showed. */
 export class FaultTally {
-  /** How many of B's runs had a fault. */
+  /** This many of B's runs had a fault. */
   faults = 0;
   private readonly keysOfA = new Set<string>();
   private readonly firstOfB = new Map<string, { keys: string[]; example: Regression }>();

@@ -1,4 +1,4 @@
-// Finds the runs that a comparison played. It takes none from another command, since an environment
+// A comparison counts only the runs that it played, and none of another command, since an environment
 // variable or an external package may have changed what the same build and setup play.
 
 import type { ComparedSide, ComparisonRecord } from '../../formats/comparison-record.js';
@@ -10,12 +10,11 @@ type BySeed<T> = [a: Map<number, T>, b: Map<number, T>];
 /** Gives the part of a run to hold, since whole records may not fit in memory. */
 type Shorten<T> = (run: RunRecord, side: 0 | 1) => T;
 
-/** The finished runs of each side. */
 export function ownRuns<T>(results: Results, comparison: ComparisonRecord, shorten: Shorten<T>) {
   return bySide(results.everyRunOf(comparison.id), comparison, shorten);
 }
 
-/** Of several finished runs of one side and seed, the last stands. */
+/** Of several finished runs of one side and seed, the last counts. */
 export function bySide<T>(
   runs: Iterable<RunRecord>,
   { a, b }: ComparisonRecord,

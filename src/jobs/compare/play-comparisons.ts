@@ -1,41 +1,33 @@
-// Plays the comparisons of one command, new or resumed, and corrects for their number.
-
 import type { ComparisonRecord, ComparisonVerdict } from '../../formats/comparison-record.js';
 import type { Job } from '../../schedule/job.js';
-import type { LiveOptions } from '../../schedule/live-registration.js';
+import type { FixedResult } from '../../stats/fixed.js';
 import { decideFixed, holm } from '../../stats/fixed.js';
-import type { Interval } from '../../stats/wilson.js';
+import { begin } from '../begin.js';
 import { finalVerdict } from './comparison-tally.js';
-import { type PairOptions, playPairs } from './play-pairs.js';
+import { type PairOptions, PairScheduler } from './play-pairs.js';
 
-/** For several scenarios. */
+/** A comparison of several scenarios gives this. */
 export interface ComparisonSet {
-  /** `worse` if any is. Else `better` if any is, `equivalent` if all are, or `inconclusive`. */
+  /** It is `worse` if any is, else `better` if any is, `equivalent` if all are, or `inconclusive`. */
   verdict: ComparisonVerdict;
   comparisons: ComparisonRecord[];
 }
 
-interface Options extends PairOptions, LiveOptions {
-  onStart?(comparison: ComparisonRecord): void;
-}
-
-/** One after another. Those that are not `running` are left as they are. */
+/** Plays the `running` comparisons one after another, and corrects for their number. */
 export async function playComparisons(
   job: Job,
   drafts: ComparisonRecord[],
-  options: Options,
+  { onStart, ...options }: PairOptions & { onStart?(comparison: ComparisonRecord): void },
 ): Promise<ComparisonRecord | ComparisonSet> {
   const [first] = drafts as [ComparisonRecord];
-  const ids = drafts.map(({ id }) => id);
-  await job.goLive(ids, first.concurrent, options);
-  job.store.append('comparisons', ...drafts);
+  await begin(job, 'comparisons', drafts);
   job.resumable = first.id;
-  options.onLive?.(ids);
   const comparisons: ComparisonRecord[] = [];
   for (const [index, draft] of drafts.entries()) {
     if (job.signal.aborted && index > 0) break;
-    options.onStart?.(draft);
-    const done = draft.state === 'running' ? await playPairs(job, draft, options) : draft;
+    onStart?.(draft);
+    const done =
+      draft.state === 'running' ? await new PairScheduler(job, draft, options).play() : draft;
     if (done !== draft) job.store.append('comparisons', done);
     comparisons.push(done);
   }
@@ -51,17 +43,9 @@ function correctFixedTests(job: Job, comparisons: ComparisonRecord[]): void {
   const untested = new Array((comparisons[0]?.tests ?? 0) - tested.length).fill(1);
   const adjusted = holm([...tested.map(({ p }) => p as number), ...untested]);
   for (const [index, comparison] of tested.entries()) {
-    const { difference, interval } = comparison;
     comparison.p = adjusted[index] as number;
-    const result = {
-      difference: difference as number,
-      interval: interval as Interval,
-      p: comparison.p,
-    };
-    comparison.verdict = finalVerdict(
-      comparison,
-      decideFixed(result, comparison) ?? 'inconclusive',
-    );
+    const byRate = decideFixed(comparison as FixedResult, comparison);
+    comparison.verdict = finalVerdict(comparison, byRate ?? 'inconclusive');
     job.store.append('comparisons', comparison);
   }
 }

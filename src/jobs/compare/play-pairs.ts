@@ -1,18 +1,16 @@
-// Plays a comparison's seeds on both sides, and counts the pairs strictly in order. Counted as
-// they finish, a side that fails fast would look worse than one that fails slowly.
+// A comparison plays its seeds on both sides, and counts the pairs strictly in order. If they were
+// counted as they finish, a side that fails fast would look worse than one that fails slowly.
+import pLimit from 'p-limit';
 import type { Warning } from '../../errors.js';
 import type { ComparedSide, ComparisonRecord } from '../../formats/comparison-record.js';
 import { isFault, type RunRecord } from '../../formats/run-record.js';
 import { type SeedOrder, seedOrder } from '../../game/sample.js';
 import { needOwnBuild } from '../../schedule/find-build.js';
 import type { Job } from '../../schedule/job.js';
-import type { Standing } from '../../schedule/live-registration.js';
-import type { LogOptions } from '../../schedule/log-and-debug.js';
-import { passLog } from '../../schedule/log-and-debug.js';
-import { playSeeds } from '../../schedule/pool.js';
+import type { PlanProgress } from '../../schedule/live-registration.js';
+import { openPool } from '../../schedule/pool.js';
 import type { PoolWork } from '../../schedule/pool-work.js';
-import { GatedSeeds } from '../../schedule/seed-queue.js';
-import { Turns } from '../../schedule/turns.js';
+import { SeedQueue } from '../../schedule/seed-queue.js';
 import { pairsIn } from '../../stats/pairs.js';
 import { decideSequential, pairsSurelyNeeded } from '../../stats/sequential.js';
 import type { Interval } from '../../stats/wilson.js';
@@ -21,128 +19,112 @@ import { SameRuns } from '../summary/same-runs.js';
 import { ComparisonTally } from './comparison-tally.js';
 import { ownRuns } from './own-runs.js';
 
+/** This bounds the runs that wait in memory for the slower side of a fixed-size test. */
+const FIXED_LOOKAHEAD = 10_000;
+
 export interface PairProgress {
   scenario: string;
   pairs: number;
   total: number;
   wins: number;
   losses: number;
-  /** Valid at every look. */
+  /** The interval is valid however often it is read. */
   interval(): Interval;
 }
 
-export interface PairOptions extends LogOptions {
-  /** The store may have some of its runs already. */
+export interface PairOptions {
+  /** The store may have some of the comparison's runs already. */
   resumed?: boolean;
   onProgress?(progress: PairProgress): void;
 }
 
-/** Gives the comparison with its result. A stopped one has that of its complete prefix. */
-export async function playPairs(
-  job: Job,
-  draft: ComparisonRecord,
-  options: PairOptions,
-): Promise<ComparisonRecord> {
-  const startMs = performance.now();
-  const match = new Match(job, draft, options);
-  const hide = job.registration.show('comparison', draft, () => match.standing());
-  await match.play().finally(hide);
-  return {
-    ...match.result(),
-    durationMs: draft.durationMs + Math.round(performance.now() - startMs),
-  };
-}
-
-interface Waiting {
+interface UncountedRun {
   record: RunRecord;
   inputsHash?: string;
-  /** It was played before a resume. */
+  /** The run was played before a resume. */
   stored?: boolean;
 }
 
-interface Lane {
-  name: string;
-  contender: ComparedSide;
-  /** Runs that wait for their partner, or for an earlier pair. */
-  waiting: Map<number, Waiting>;
-  seeds: GatedSeeds;
+interface PlayingSide {
+  name: 'A' | 'B';
+  setup: ComparedSide;
+  /** These runs wait, by seed, for their partner or for an earlier pair. */
+  uncounted: Map<number, UncountedRun>;
+  seeds: SeedQueue;
   same: SameRuns;
 }
 
-class Match {
+export class PairScheduler {
   private readonly job: Job;
   private readonly draft: ComparisonRecord;
-  private readonly options: PairOptions;
+  private readonly onProgress: PairOptions['onProgress'];
   private readonly order: SeedOrder;
-  private readonly lanes: [Lane, Lane];
-  private readonly ledger: ComparisonTally;
+  private readonly sides: [PlayingSide, PlayingSide];
+  private readonly tally: ComparisonTally;
   private readonly warnings: Warning[];
-  private readonly over = new AbortController();
+  private readonly startMs = performance.now();
+  private readonly ended = new AbortController();
   private played = 0;
   private complete = false;
-  /** Whether B has had a fault, in a pair that is counted or not. */
+  /** B has had a fault, in a pair that may not be counted yet. */
   private sawFault = false;
 
-  constructor(job: Job, draft: ComparisonRecord, options: PairOptions) {
+  constructor(job: Job, draft: ComparisonRecord, { resumed, onProgress }: PairOptions) {
     this.job = job;
     this.draft = draft;
-    this.options = options;
+    this.onProgress = onProgress;
     this.warnings = draft.warnings.filter(({ code }) => code !== 'seed_ignored');
     this.order = seedOrder(draft);
     const same: [SameRuns, SameRuns] = [new SameRuns(), new SameRuns()];
-    const [ofA, ofB] = options.resumed ? this.readStored(same) : [];
-    this.lanes = [
-      this.openLane('A', draft.a, same[0], ofA),
-      this.openLane('B', draft.b, same[1], ofB),
-    ];
-    this.ledger = new ComparisonTally(
-      [this.lanes[0].contender, this.lanes[1].contender],
-      draft.method,
-      draft,
-      same,
-    );
+    const stored = resumed ? this.readStored(same) : [];
+    const [a, b] = ([0, 1] as const).map((at): PlayingSide => {
+      const uncounted = stored[at] ?? new Map();
+      const seeds = new SeedQueue(this.order, draft.total, [...uncounted.keys()]);
+      const setup = { ...(at ? draft.b : draft.a) };
+      return { name: at ? 'B' : 'A', setup, uncounted, seeds, same: same[at] };
+    }) as [PlayingSide, PlayingSide];
+    this.sides = [a, b];
+    this.tally = new ComparisonTally([a.setup, b.setup], draft.method, draft, same);
   }
 
-  async play(): Promise<void> {
-    this.count();
-    if (this.complete) return;
-    // Each side has its own workers, and only `concurrent` of them play at a time. A side starts
-    // with its share, since every worker must warm up, and the slower side gains more.
-    const { concurrent } = this.draft;
-    const playing = this.lanes.filter(({ seeds }) => seeds.size > 0).length;
-    const shared = { turns: new Turns(concurrent), workers: Math.ceil(concurrent / playing) };
-    await this.job.within(this.over.signal, async (job) => {
-      job.signal.addEventListener('abort', () => {
-        for (const { seeds } of this.lanes) seeds.close();
-      });
-      await Promise.all(this.lanes.map((lane) => this.playLane(job, lane, shared)));
-    });
+  /** Gives the comparison with its result. A stopped one has the result of its complete prefix. */
+  async play(): Promise<ComparisonRecord> {
+    const { job, draft, tally } = this;
+    const hide = job.registration.show('comparison', draft, () => this.progress());
+    try {
+      this.count();
+      // A worker has one build and must warm up, so the sides split the workers between them.
+      const playing = this.sides.filter(({ seeds }) => seeds.size > 0).length;
+      const workers = Math.ceil(draft.concurrent / playing);
+      const limit = pLimit(draft.concurrent);
+      await Promise.all(this.sides.map((side) => this.playSide(side, { workers, limit })));
+    } finally {
+      this.ended.abort();
+      await job.workers.close();
+      hide();
+    }
+    const seedWarnings = tally.seedWarnings();
+    for (const warning of seedWarnings) job.warn(warning);
+    return {
+      ...draft,
+      state: this.complete ? 'completed' : 'interrupted',
+      ...tally.summarize(this.complete),
+      played: draft.played + this.played,
+      reused: 0,
+      warnings: [...this.warnings, ...seedWarnings],
+      durationMs: draft.durationMs + Math.round(performance.now() - this.startMs),
+    };
   }
 
-  standing(): Standing {
-    const { wins, losses } = this.ledger.counts;
-    const { pairs, interval } = this.ledger.look();
-    const ignored = this.ledger.untestable() === 'seed_ignored';
+  private progress(): PlanProgress {
+    const { wins, losses } = this.tally.counts;
+    const { pairs, interval } = this.tally.look();
     return {
       total: this.draft.total,
       finished: pairs,
       successes: wins,
       rate: pairs > 0 ? (wins - losses) / pairs : null,
-      interval: ignored ? null : interval,
-    };
-  }
-
-  result(): ComparisonRecord {
-    const { draft, complete } = this;
-    const ofSeeds = this.ledger.seedWarnings();
-    for (const warning of ofSeeds) this.job.warn(warning);
-    return {
-      ...draft,
-      state: complete ? 'completed' : 'interrupted',
-      ...this.ledger.summarize(complete),
-      played: draft.played + this.played,
-      reused: 0,
-      warnings: [...this.warnings, ...ofSeeds],
+      interval: this.tally.untestable() === 'seed_ignored' ? null : interval,
     };
   }
 
@@ -154,7 +136,7 @@ class Match {
       if (draft.regressions && finished > 1 && interval !== null) same[side].allSame = false;
     }
     return readResults(this.job.store, (results) =>
-      ownRuns(results, draft, (run, side): Waiting => {
+      ownRuns(results, draft, (run, side): UncountedRun => {
         same[side].add(run);
         this.sawFault ||= side === 1 && isFault(run.verdict);
         const record = { ...run, events: [], timeline: [], diagnostics: null, log: undefined };
@@ -163,113 +145,81 @@ class Match {
     );
   }
 
-  private openLane(
-    name: string,
-    side: ComparedSide,
-    same: SameRuns,
-    waiting = new Map<number, Waiting>(),
-  ): Lane {
-    const seeds = new GatedSeeds(this.order, this.draft.total, new Set(waiting.keys()));
-    return { name, contender: { ...side }, waiting, seeds, same };
-  }
-
-  private async playLane(job: Job, lane: Lane, shared: PoolWork['shared']) {
-    const { id, scenario, keep, concurrent } = this.draft;
-    const { contender, seeds } = lane;
-    const { options, limits } = contender;
+  private async playSide(side: PlayingSide, share: Pick<PoolWork, 'workers' | 'limit'>) {
+    const { job } = this;
+    const { id, scenario, keep } = this.draft;
+    const { name, setup, seeds, same, uncounted } = side;
+    const signal = AbortSignal.any([job.signal, this.ended.signal]);
     // A side whose runs are all in the store needs no worker, nor even its build.
-    if (!(await seeds.wait())) return;
-    await playSeeds(
-      job,
-      await needOwnBuild(job, { id, game: contender.game, build: contender.build }),
-      {
-        request: () => ({
-          setup: { scenario, options, limits },
-          observers: {
-            startHash: true,
-            playHash: lane.same.allSame || undefined,
-            log: this.options.onLog && true,
-          },
-          keep,
-          isolate: contender.isolate,
-          plan: { id },
-        }),
-        seeds,
-        concurrent,
-        shared,
-        onWarning: ({ code, message }) => {
-          const warning = { code, message: `${lane.name}: ${message}` };
-          contender.isolate = true;
-          if (!this.warnings.some(({ message }) => message === warning.message))
-            this.warnings.push(warning);
-          job.warn(warning);
-        },
-        onAborted: (runs) => {
-          job.store.appendRuns(id, runs);
-          // No later pair can count until this one has been played.
-          seeds.putBack(runs.map(({ record }) => record.seed));
-        },
-        onRuns: (runs) => {
-          job.store.appendRuns(id, runs);
-          this.played += runs.length;
-          for (const run of runs) {
-            const { record, observed } = run;
-            lane.waiting.set(record.seed, { record, inputsHash: observed.playHash });
-            this.sawFault ||= lane.name === 'B' && isFault(record.verdict);
-            passLog(this.options, run);
-          }
-          this.count();
-        },
+    if (!(await seeds.wait(signal))) return;
+    const build = await needOwnBuild(job, { id, game: setup.game, build: setup.build });
+    await openPool(job, build, signal).play({
+      ...share,
+      seeds,
+      request: () => ({
+        setup: { scenario, options: setup.options, limits: setup.limits },
+        observers: { playHash: same.allSame || undefined },
+        keep,
+        isolate: setup.isolate,
+        plan: { id },
+      }),
+      onWarning: ({ code, message }) => {
+        const warning = { code, message: `${name}: ${message}` };
+        setup.isolate = true;
+        if (!this.warnings.some((it) => it.message === warning.message))
+          this.warnings.push(warning);
+        job.warn(warning);
       },
-    );
+      onAborted: (runs) => {
+        job.store.appendRuns(id, runs);
+        // No later pair can count until this one has been played.
+        seeds.putBack(runs.map(({ record }) => record.seed));
+      },
+      onRuns: (runs) => {
+        job.store.appendRuns(id, runs);
+        this.played += runs.length;
+        for (const { record, observed } of runs) {
+          uncounted.set(record.seed, { record, inputsHash: observed.playHash });
+          this.sawFault ||= name === 'B' && isFault(record.verdict);
+        }
+        this.count();
+      },
+    });
   }
 
   private isDecided(): boolean {
-    const { ledger, draft } = this;
-    if (decideSequential(ledger.counts, draft) === undefined) return false;
+    const { tally, draft } = this;
+    if (decideSequential(tally.counts, draft) === undefined) return false;
     // A run past the deciding pair may have had B's only fault, and a pass must not hide it.
-    if (this.sawFault && ledger.faults.faults === 0) return false;
+    if (this.sawFault && tally.faults.faults === 0) return false;
     // A later pair may yet bring a success or a different run, unless the verdict is settled anyway.
-    return !ledger.untestable() || ledger.faults.summarize().regressions.length > 0;
+    return !tally.untestable() || tally.faults.summarize().regressions.length > 0;
   }
 
-  /** Counts the pairs that are next in order, and lets out the seeds that may now be needed. */
+  /** Counts the pairs that are next in order, and releases the seeds that may now be needed. */
   private count(): void {
-    const { draft, ledger, lanes } = this;
-    const { counts } = ledger;
+    const { draft, tally, sides } = this;
+    const { scenario, total, concurrent } = draft;
+    const { counts } = tally;
     const sequential = draft.method === 'sequential';
     while (!this.complete) {
       const seed = this.order.seedAt(pairsIn(counts));
-      const [a, b] = lanes.map(({ waiting }) => waiting.get(seed));
+      const [a, b] = sides.map(({ uncounted }) => uncounted.get(seed));
       if (!a || !b) break;
-      for (const { waiting, same } of lanes) {
-        const { record, inputsHash, stored } = waiting.get(seed) as Waiting;
+      for (const { uncounted, same } of sides) {
+        const { record, inputsHash, stored } = uncounted.get(seed) as UncountedRun;
         if (!stored) same.add(record, inputsHash);
-        waiting.delete(seed);
+        uncounted.delete(seed);
       }
-      ledger.addPair(a.record, b.record);
-      this.complete = pairsIn(counts) === draft.total || (sequential && this.isDecided());
+      tally.addPair(a.record, b.record);
+      this.complete = pairsIn(counts) === total || (sequential && this.isDecided());
     }
-    const { scenario, total } = draft;
     const pairs = pairsIn(counts);
-    this.options.onProgress?.({
-      scenario,
-      pairs,
-      total,
-      ...counts,
-      interval: () => ledger.look().interval,
-    });
-    if (this.complete) {
-      this.over.abort();
-      return;
-    }
+    this.onProgress?.({ scenario, pairs, total, ...counts, interval: () => tally.look().interval });
     // A batch holds only seeds that the test cannot do without. Past those, seeds go out one by
     // one and just enough to keep the workers busy, so none is left to start after the decision.
-    const needed = sequential ? pairsSurelyNeeded(counts, draft) : FIXED_LOOKAHEAD;
-    for (const { seeds } of lanes)
-      seeds.open(pairs + needed, pairs + needed + 2 * draft.concurrent);
+    const needed = pairs + (sequential ? pairsSurelyNeeded(counts, draft) : FIXED_LOOKAHEAD);
+    if (this.complete) this.ended.abort();
+    else for (const { seeds } of sides) seeds.release(needed + 2 * concurrent, needed);
   }
 }
-
-/** Bounds the runs that wait in memory for the slower side. */
-const FIXED_LOOKAHEAD = 10_000;

@@ -1,4 +1,4 @@
-// Works out what a comparison's two sides are: their builds, and the words that each gets.
+// This file works out a comparison's two sides: their builds, and the words that each gets.
 
 import { RunbackError, usageError, type Warning } from '../../errors.js';
 import type { ComparedSide, ComparisonRequest } from '../../formats/comparison-record.js';
@@ -8,20 +8,21 @@ import { COUNT_WORDS, splitWords, type Word } from '../../game/words.js';
 import { needGame, openProject } from '../../project/project.js';
 import type { Job, JobOptions } from '../../schedule/job.js';
 import type { WorkerClient } from '../../workers/worker-client.js';
+import { resolvePlan } from '../plan/draft-plan.js';
 import { spellWord, splitScenarios } from '../scenarios.js';
 import { requestOf } from '../start.js';
 
 /** With none of these and no `base.` word, A is the git revision HEAD. */
 export interface BaseOptions {
-  /** A git revision. */
+  /** A is this git revision. */
   base?: string;
-  /** Another adapter. */
+  /** A is this other adapter. */
   baseGame?: string;
-  /** Options for A alone, as the word `base.ilvl=100` sets one. */
+  /** These options are for A alone, as the word `base.ilvl=100` sets one. */
   baseOptions?: Record<string, unknown>;
 }
 
-export interface Matchup extends Pick<Resolved, 'scenario' | 'seed' | 'concurrent'> {
+export interface ComparisonSetup extends Pick<Resolved, 'scenario' | 'seed' | 'concurrent'> {
   a: ComparedSide;
   b: ComparedSide;
   total: number;
@@ -34,15 +35,16 @@ export interface Matchup extends Pick<Resolved, 'scenario' | 'seed' | 'concurren
   warnings: Warning[];
 }
 
-type Options = JobOptions & Request & BaseOptions & { isolate?: boolean };
+type SideOptions = JobOptions & Request & BaseOptions & { isolate?: boolean };
 
 const DEFAULT_PAIRS = 500;
+const TODAY = 'the working tree';
 const BASE_PREFIX = /^base\./i;
 
-export async function resolveMatchups(
+export async function resolveSides(
   job: Job,
-  options: Options,
-): Promise<{ matchups: Matchup[]; several: boolean }> {
+  options: SideOptions,
+): Promise<{ setups: ComparisonSetup[]; several: boolean }> {
   const warnings: Warning[] = [];
   const warn = (warning: Warning) => {
     if (!warnings.some(({ message }) => message === warning.message)) warnings.push(warning);
@@ -66,41 +68,30 @@ export async function resolveMatchups(
   const baseIncomplete = warnings.length > 0;
   const requests = await splitScenarios(today, request);
   const lacking = base === today ? [] : await optionsOnlyIn(today, base);
-  const matchups: Matchup[] = [];
+  const sideOf = ({ game, build }: WorkerClient, label: string, resolved: Resolved) => {
+    const { options: given, limits, milestones } = resolved;
+    const setup = { game: game.name, build: build.hash, options: given, limits, milestones };
+    return { label, ...setup, isolate: options.isolate || game.isolate };
+  };
+  const setups: ComparisonSetup[] = [];
   for (const asked of requests ?? [request]) {
-    const b = await resolve(job, today, asked);
+    const b = await resolvePlan(job, today, asked);
     const forBase = requestForBase(asked, baseWords, options.baseOptions ?? {}, lacking, warn);
     const a = await resolveBase(job, base, label, forBase, b.scenario);
-    const contender = (
-      worker: WorkerClient,
-      name: string,
-      { options: given, limits, milestones }: Resolved,
-    ) => ({
-      label: name,
-      game: worker.game.name,
-      build: worker.build.hash,
-      options: given,
-      limits,
-      milestones,
-      isolate: options.isolate || worker.game.isolate,
-    });
-    matchups.push({
+    setups.push({
       ...b,
-      total: b.total as number,
       asked: toRepeat(asked, baseWords, options),
-      a: contender(base, label, a),
-      b: contender(today, TODAY, b),
+      a: sideOf(base, label, a),
+      b: sideOf(today, TODAY, b),
       sameCode: base.build.codeHash === today.build.codeHash,
       baseIncomplete,
       ticksPerSecond: today.game.ticksPerSecond,
       warnings,
     });
   }
-  await Promise.all([today.close(), base.close()]);
-  return { matchups, several: requests !== undefined };
+  await job.workers.close();
+  return { setups, several: requests !== undefined };
 }
-
-const TODAY = 'the working tree';
 
 function toRepeat(request: Request, baseWords: Word[], bases: BaseOptions): ComparisonRequest {
   const { scenario, options, limits } = request;
@@ -123,7 +114,7 @@ function withoutPrefix(word: Word): Word {
 async function openBase(
   job: Job,
   today: Promise<WorkerClient>,
-  options: Options,
+  options: SideOptions,
   ownOptions: boolean,
   warn: (warning: Warning) => void,
 ): Promise<[WorkerClient, label: string]> {
@@ -182,11 +173,6 @@ function requestForBase(
   };
 }
 
-function resolve(job: Job, worker: WorkerClient, request: Request): Promise<Resolved> {
-  const configLimits = job.project.config.limits;
-  return worker.call('resolve', request, { accepts: [...COUNT_WORDS], configLimits });
-}
-
 async function resolveBase(
   job: Job,
   base: WorkerClient,
@@ -194,7 +180,7 @@ async function resolveBase(
   request: Request,
   scenario: string,
 ) {
-  const resolved = await resolve(job, base, request).catch((error) => {
+  const resolved = await resolvePlan(job, base, request).catch((error) => {
     throw error instanceof RunbackError
       ? new RunbackError(error.kind, `For A (${label}): ${error.message}`)
       : error;

@@ -77,7 +77,7 @@ export function doctor(options: DoctorOptions = {}): Promise<DoctorResult> {
   return runJob(options, async (job) => {
     const chromium = options.browser ? job.own(await launchChromium()) : undefined;
     const startMs = performance.now();
-    job.warmUp(2);
+    job.workers.startSpares(2);
     const worker = await job.startCurrentWorker();
     const { requests, words } = await resolveAll(job, worker, requestOf(options));
     const { total, seed: given } = requests[0] as (typeof requests)[number];

@@ -2,13 +2,13 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Estimate, Live } from '../../formats/live-record.js';
 import { type JobOptions, runJob } from '../../schedule/job.js';
 
-/** What `status` gives, with the runs' agents and how each plan's estimate has moved. */
+/** This adds the runs' agents, and how each plan's estimate has moved, to what `status` gives. */
 export interface LiveView extends Pick<Live, 'plans' | 'runs' | 'interrupted'> {
   estimates: Record<string, Estimate[]>;
 }
 
 export interface FollowOptions extends JobOptions {
-  /** The next look waits for it. */
+  /** The next poll waits for this listener. */
   onView(view: LiveView): unknown;
 }
 
@@ -16,7 +16,7 @@ const EVERY_MS = 300;
 /** Runs at full speed want the cores that drawing them would take. */
 const BUSY_EVERY_MS = 1000;
 
-/** Looks at what any process is playing, again and again until `signal` aborts. */
+/** Polls what any process is playing, until `signal` aborts. */
 export function followLive(options: FollowOptions): Promise<void> {
   return runJob(options, async ({ store: { live }, signal }) => {
     while (!signal.aborted) {

@@ -1,4 +1,4 @@
-// Sees and stops what any process is playing into this results folder.
+// These jobs see and stop what any process is playing into this results folder.
 import { existsSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Interrupted, usageError } from '../../errors.js';
@@ -16,7 +16,7 @@ export function status(options: JobOptions = {}): Promise<Live> {
 }
 
 export interface PlanStatus {
-  /** Those that are live, and then those whose process died in the last hour. */
+  /** The live plans come first, and then those whose process died in the last hour. */
   plans: LivePlan[];
 }
 
@@ -26,14 +26,14 @@ export async function planStatus(options: JobOptions = {}): Promise<PlanStatus> 
 }
 
 export interface StopOptions extends JobOptions {
-  /** An id, the start of one, `last`, a scenario or `all`. With none, the only one that is live. */
+  /** It takes an id, the start of one, `last`, a scenario or `all`. Default: the only one that is live. */
   target?: string;
 }
 
 export interface StopResult {
   plans: LivePlan[];
   runs: LiveRun[];
-  /** Ids that were asked to stop, and had not when the wait was over. */
+  /** These ids were asked to stop, and had not when the wait was over. */
   pending: string[];
 }
 
@@ -45,12 +45,7 @@ export function stop({ target, ...options }: StopOptions = {}): Promise<StopResu
     const runs = alive.flatMap((entry) => entry.runs);
     const owning = (id: string) => alive.filter(({ ids }) => ids.includes(id));
     const plans = alive.flatMap((entry) => entry.plans);
-    const chosen = choose(
-      target && unalias(job.store.dir, target),
-      runs,
-      target === undefined ? [] : plans,
-      'run',
-    );
+    const chosen = choose(job, target, runs, plans, 'run');
     const plan = chosen.find((it) => 'kind' in it);
     return plan ? stopCommands(job, owning(plan.id)) : stopRuns(job, alive, chosen as LiveRun[]);
   });
@@ -65,23 +60,21 @@ export function planStop({ target, ...options }: StopOptions = {}): Promise<Stop
     const plans = planning.flatMap((entry) =>
       target === undefined ? entry.plans.slice(0, 1) : entry.plans,
     );
-    const ids = choose(target && unalias(job.store.dir, target), plans, [], 'plan').map(
-      ({ id }) => id,
-    );
-    return stopCommands(
-      job,
-      planning.filter((entry) => entry.ids.some((id) => ids.includes(id))),
-    );
+    const ids = choose(job, target, plans, [], 'plan').map(({ id }) => id);
+    const owners = planning.filter((entry) => entry.ids.some((id) => ids.includes(id)));
+    return stopCommands(job, owners);
   });
 }
 
 /** A scenario's name wins over an id. `also` can be chosen by id only. */
 function choose<T extends LiveRun | LivePlan, U extends LivePlan>(
-  target: string | undefined,
+  { store }: Job,
+  typed: string | undefined,
   live: T[],
   also: U[],
   what: string,
 ): (T | U)[] {
+  const target = typed && unalias(store.dir, typed);
   const list = (items: (T | U)[]) =>
     items
       .map((it) => `\n  ${it.id}  ${it.scenario}${'seed' in it ? ` seed=${it.seed}` : ''}`)
@@ -92,10 +85,8 @@ function choose<T extends LiveRun | LivePlan, U extends LivePlan>(
       `${live.length} ${what}s are live. Name one by its id, or a scenario, or all:${list(live)}`,
     );
   }
-  const scenario = matchName(
-    target,
-    live.map((it) => it.scenario),
-  );
+  const scenarios = live.map((it) => it.scenario);
+  const scenario = matchName(target, scenarios);
   if (scenario !== undefined) return live.filter((it) => it.scenario === scenario);
   const prefix = target.trim().toLowerCase();
   if (prefix === 'last')
@@ -104,10 +95,8 @@ function choose<T extends LiveRun | LivePlan, U extends LivePlan>(
   if (found.length === 1) return found;
   if (found.length > 1)
     throw usageError(`"${target}" starts more than one id. Type more of it:${list(found)}`);
-  const advice = didYouMean(
-    target,
-    [...live, ...also].flatMap(({ id, scenario: name }) => [id, name]),
-  );
+  const names = [...live, ...also].flatMap((it) => [it.id, it.scenario]);
+  const advice = didYouMean(target, names);
   throw usageError(
     `No live ${what} is "${target}". It may have ended. ${advice || '`runback history` lists those.'}`,
   );
@@ -120,7 +109,7 @@ function stopCommands(job: Job, entries: LiveEntry[]): Promise<StopResult> {
     plans: entries.flatMap(({ plans }) => plans),
     runs: entries.flatMap(({ runs }) => runs),
   };
-  return settle(job, asked, (alive) =>
+  return waitForStop(job, asked, (alive) =>
     alive
       .filter(({ name }) => names.includes(name))
       .flatMap(({ name, ids, runs }) => ids[0] ?? runs[0]?.id ?? name),
@@ -132,13 +121,13 @@ function stopRuns(job: Job, entries: LiveEntry[], runs: LiveRun[]): Promise<Stop
   const among = ({ runs: own }: LiveEntry) =>
     own.map(({ id }) => id).filter((id) => ids.includes(id));
   for (const entry of entries) for (const id of among(entry)) job.store.live.askToStop(entry, id);
-  return settle(job, { plans: [], runs }, (alive) => alive.flatMap(among));
+  return waitForStop(job, { plans: [], runs }, (alive) => alive.flatMap(among));
 }
 
 const WAIT_MS = 10_000;
 
 /** Returns once the records and summaries are written, so that `show` has them. */
-async function settle(
+async function waitForStop(
   job: Job,
   asked: Omit<StopResult, 'pending'>,
   stillLive: (alive: LiveEntry[]) => string[],

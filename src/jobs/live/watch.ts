@@ -1,4 +1,4 @@
-// Which run a watcher shows, and the orders that other processes give it.
+// This file chooses the run that a watcher shows, and passes on orders from other processes.
 
 import type { LiveRun } from '../../formats/live-record.js';
 import type { RunRecord } from '../../formats/run-record.js';
@@ -30,7 +30,7 @@ export function findWatched({ store }: Job, given = 'last'): Watched {
   });
 }
 
-/** The live run after this one, wrapping round. Nothing if there is no other. */
+/** Gives the live run after this one, wrapping round, or undefined if there is no other. */
 export function nextWatched({ store }: Job, current?: Watched): LiveRun | undefined {
   const { runs } = store.live.summarize();
   const next = runs[(runs.findIndex(({ id }) => id === current?.id) + 1) % runs.length];
@@ -39,7 +39,7 @@ export function nextWatched({ store }: Job, current?: Watched): LiveRun | undefi
 
 export interface SteerResult {
   order: WatchOrder;
-  /** How many got it. */
+  /** This many watchers got the order. */
   watchers: number;
 }
 

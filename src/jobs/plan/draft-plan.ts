@@ -1,24 +1,25 @@
-// From a request to a plan's first line, which holds all that playing it needs.
+// A plan's first line is drafted here from its request, and holds all that playing it needs.
 import { usageError } from '../../errors.js';
 import type { Keep, PlanRecord } from '../../formats/plan-record.js';
 import { SCHEMA } from '../../formats/run-record.js';
 import type { Request, Resolved } from '../../game/request.js';
 import type { SeedChoice } from '../../game/sample.js';
+import { COUNT_WORDS } from '../../game/words.js';
 import type { ScanSettings } from '../../motion/scan.js';
+import { chooseConcurrency } from '../../schedule/ceilings.js';
 import type { Job } from '../../schedule/job.js';
-import { chooseConcurrency } from '../../schedule/pool.js';
 import { newPlanId } from '../../store/ids.js';
 import type { WorkerClient } from '../../workers/worker-client.js';
 import { unjudged } from '../summary/gates.js';
 import { Tally } from '../summary/tally.js';
 
-export type PlanRequest = Resolved & { total: number };
+export type ResolvedPlan = Resolved & { total: number };
 
 /** The plans of one command share these. */
 export interface PlanSettings extends SeedChoice {
   /** Default: `failures`. */
   keep?: Keep;
-  /** Fresh modules for every run, even if the game declares `isolate: false`. */
+  /** Every run gets fresh modules, even if the game declares `isolate: false`. */
   isolate?: boolean;
   scan?: ScanSettings;
   gates?: { expression: string }[];
@@ -29,9 +30,9 @@ export async function resolvePlan(
   job: Job,
   worker: WorkerClient,
   asked: Request,
-): Promise<PlanRequest> {
+): Promise<ResolvedPlan> {
   const { total, ...request } = await worker.call('resolve', asked, {
-    accepts: ['seed', 'total', 'concurrent'],
+    accepts: [...COUNT_WORDS],
     configLimits: job.project.config.limits,
   });
   if (total === undefined) throw usageError('A plan needs its number of runs, such as total=100.');
@@ -41,7 +42,7 @@ export async function resolvePlan(
 export function draftPlan(
   job: Job,
   { game, build }: WorkerClient,
-  request: PlanRequest,
+  request: ResolvedPlan,
   { seed, sample, keep = 'failures', isolate = false, scan, gates = [], sweepId }: PlanSettings,
 ): PlanRecord {
   const { scenario, options, limits, total, milestones } = request;

@@ -1,4 +1,3 @@
-// The plan that shards make together, and what is amiss with them.
 import { isDeepStrictEqual } from 'node:util';
 import type { Warning } from '../../errors.js';
 import type { PlanRecord } from '../../formats/plan-record.js';
@@ -12,7 +11,7 @@ import { seedsOf, shardFinder } from './shard.js';
 
 const NAMED_SHARDS = 10;
 
-/** The whole plan, from as many of its shards' runs as the store has. Nothing for any other plan. */
+/** Makes the whole plan from its shards' stored runs. It is undefined for a plan with no shards. */
 export function joinShards(
   results: Results,
   id: string,
@@ -27,7 +26,7 @@ export function joinShards(
     keep: stored?.keep ?? 'failures',
     ...(gates && { gates }),
   };
-  const sum = new PlanTally(first);
+  const tally = new PlanTally(first);
   const shares = Array.from({ length: shard.count }, (_, at) => ({
     index: at + 1,
     ...seedsOf({ ...shard, index: at + 1 }),
@@ -41,7 +40,7 @@ export function joinShards(
   for (const run of results.runsOf(id)) {
     const share = shares[indexOf(run.seed) - 1];
     if (!share) continue;
-    sum.add(run);
+    tally.add(run);
     nodes.add(run.node);
     counts.add(run.shard?.count ?? shard.count);
     for (const warning of run.shard?.warnings ?? [])
@@ -50,7 +49,7 @@ export function joinShards(
     span.startMs = Math.min(span.startMs, Date.parse(run.startedAt));
     span.endMs = Math.max(span.endMs, Date.parse(run.startedAt) + run.durationMs);
   }
-  const plan = sum.finish(first);
+  const plan = tally.finish(first);
   const missing = shares.filter(({ finished, total }) => finished < total);
   return {
     ...plan,

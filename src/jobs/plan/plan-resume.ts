@@ -1,4 +1,4 @@
-// Goes on with a plan, comparison or sweep, from its stored line and on its own build.
+// A plan, comparison or sweep is resumed from its stored line, and on its own build.
 import { usageError } from '../../errors.js';
 import type { ComparisonRecord } from '../../formats/comparison-record.js';
 import { isImportedPlan } from '../../formats/imported.js';
@@ -7,29 +7,32 @@ import type { SweepRecord } from '../../formats/sweep-record.js';
 import { matchName } from '../../game/nearest.js';
 import { checkSeedsFit } from '../../game/sample.js';
 import { checkCount, splitWords } from '../../game/words.js';
+import { checkTotal, chooseConcurrency } from '../../schedule/ceilings.js';
 import { needOwnBuild, needReplayable } from '../../schedule/find-build.js';
 import { type Job, type JobOptions, runJob } from '../../schedule/job.js';
 import type { LiveOptions } from '../../schedule/live-registration.js';
 import type { LogOptions } from '../../schedule/log-and-debug.js';
-import { checkTotal, chooseConcurrency } from '../../schedule/pool.js';
 import { type Results, readResults } from '../../store/results.js';
+import { begin } from '../begin.js';
 import { type ComparisonSet, playComparisons } from '../compare/play-comparisons.js';
 import type { PairProgress } from '../compare/play-pairs.js';
 import { parseGate, refuseUnreportedNames } from '../summary/gates.js';
+import type { SweepListeners } from '../sweep/play-sweep.js';
 import { playSweep } from '../sweep/play-sweep.js';
 import { joinIfAmongOthers, joinShards } from './join-shards.js';
+import type { PlanListeners } from './play-plan.js';
 import { type Progress, playPlans } from './play-plan.js';
 
-interface Counts {
-  /** A higher budget: runs of a plan or of each cell, or pairs. */
+interface ResumeCounts {
+  /** This raises the budget: the runs of a plan or of each cell, or the pairs. */
   total?: number;
   concurrent?: number;
 }
 
-export interface ResumeOptions extends JobOptions, LogOptions, LiveOptions, Counts {
-  /** The id of a plan, comparison or sweep, a unique prefix of one, or `last`. */
+export interface ResumeOptions extends JobOptions, LogOptions, LiveOptions, ResumeCounts {
+  /** This is the id of a plan, comparison or sweep, a unique prefix of one, or `last`. */
   id: string;
-  /** `total=N` and `concurrent=N`. */
+  /** The only words are `total=N` and `concurrent=N`. */
   words?: string[];
   /** Receives each new first line, before any run. */
   onStart?(started: PlanRecord | ComparisonRecord | SweepRecord): void;
@@ -39,20 +42,23 @@ export interface ResumeOptions extends JobOptions, LogOptions, LiveOptions, Coun
 export type Resumed = PlanRecord | ComparisonRecord | ComparisonSet | SweepRecord;
 
 /** Plays only the seeds that are missing or were aborted. With none, it gives the summary again. */
-export async function planResume(given: ResumeOptions): Promise<Resumed> {
-  const options = { ...given, ...readCounts(given) };
+export async function planResume(options: ResumeOptions): Promise<Resumed> {
+  const counts = readCounts(options);
+  const listeners = { onStart: options.onStart, onProgress: options.onProgress };
   return runJob(options, async (job) => {
     const { table, entry } = readResults(job.store, (results) =>
       results.find(options.id, ['plans', 'comparisons', 'sweeps']),
     );
-    if (table === 'plans') return resumePlan(job, entry, options);
-    return table === 'sweeps'
-      ? resumeSweep(job, entry, options)
-      : resumeComparison(job, entry, options);
+    if (table === 'plans') return resumePlan(job, entry, counts, listeners);
+    if (table === 'sweeps') return resumeSweep(job, entry, counts, listeners);
+    return playComparisons(job, reopenComparisons(job, entry, counts), {
+      ...listeners,
+      resumed: true,
+    });
   });
 }
 
-function readCounts({ words = [], total, concurrent }: ResumeOptions): Counts {
+function readCounts({ words = [], total, concurrent }: ResumeOptions): ResumeCounts {
   const counts: Record<string, string | number | undefined> = { total, concurrent };
   for (const { name, value = '' } of splitWords(words)) {
     const word = matchName(name, ['total', 'concurrent']);
@@ -64,13 +70,13 @@ function readCounts({ words = [], total, concurrent }: ResumeOptions): Counts {
     if (counts[word] !== undefined) throw usageError(`${word} is given twice. Keep one.`);
     counts[word] = value;
   }
-  const check = (word: keyof Counts) =>
+  const check = (word: keyof ResumeCounts) =>
     counts[word] === undefined ? undefined : checkCount(word, counts[word]);
   return { total: check('total'), concurrent: check('concurrent') };
 }
 
-/** Its first line again. `runsEach` is the runs that one of its `total` stands for. */
-function reopen<T extends Started>(job: Job, stored: T, counts: Counts, runsEach = 1): T {
+/** Gives a new first line. Each of its `total` stands for `runsEach` runs. */
+function reopen<T extends Started>(job: Job, stored: T, counts: ResumeCounts, runsEach = 1): T {
   const { total = stored.total } = counts;
   if (total < stored.total) {
     throw usageError(
@@ -100,7 +106,7 @@ function reopen<T extends Started>(job: Job, stored: T, counts: Counts, runsEach
   return { ...stored, state: 'running', total, concurrent, warnings, pid: process.pid };
 }
 
-async function resumePlan(job: Job, stored: PlanRecord, options: ResumeOptions) {
+async function resumePlan(job: Job, stored: PlanRecord, counts: ResumeCounts, on: PlanListeners) {
   const { id, sweepId, shard, shards, gates = [] } = stored;
   needReplayable(stored);
   if (sweepId && readResults(job.store, (results) => results.get('sweeps', sweepId))) {
@@ -111,17 +117,15 @@ async function resumePlan(job: Job, stored: PlanRecord, options: ResumeOptions) 
       `${id} was imported without its first line, so its seeds are not known. Resume it where it was played.`,
     );
   }
-  if ((shard || shards) && (options.total ?? stored.total) !== stored.total) {
+  if ((shard || shards) && (counts.total ?? stored.total) !== stored.total) {
     throw usageError(
       `${id} is split into shards by its total, so that cannot change. Drop total=.`,
     );
   }
-  const draft = reopen(job, stored, options);
+  const draft = reopen(job, stored, counts);
   const worker = await job.startWorker(await needOwnBuild(job, stored));
-  await job.goLive([id], draft.concurrent, options, shard);
-  job.store.append('plans', draft);
-  options.onLive?.([id]);
-  const plans = await playPlans(job, worker, [draft], { ...options, resumed: true });
+  await begin(job, 'plans', [draft]);
+  const plans = await playPlans(job, worker, [draft], { ...on, resumed: true });
   const [plan] = plans as [PlanRecord];
   const joined = shards && readResults(job.store, (results) => joinShards(results, id));
   if (joined) {
@@ -130,15 +134,18 @@ async function resumePlan(job: Job, stored: PlanRecord, options: ResumeOptions) 
     job.store.append('plans', plan);
   }
   await joinIfAmongOthers(job, plans);
-  refuseUnreportedNames(
-    gates.map(({ expression }) => parseGate(expression)),
-    plans,
-  );
+  const conditions = gates.map(({ expression }) => parseGate(expression));
+  refuseUnreportedNames(conditions, plans);
   return plan;
 }
 
-async function resumeSweep(job: Job, stored: SweepRecord, options: ResumeOptions) {
-  const draft = reopen(job, stored, options, stored.cells.length);
+async function resumeSweep(
+  job: Job,
+  stored: SweepRecord,
+  counts: ResumeCounts,
+  on: SweepListeners,
+) {
+  const draft = reopen(job, stored, counts, stored.cells.length);
   const { state, total, concurrent, pid } = draft;
   const plans = readResults(job.store, (results) =>
     stored.cells.map(({ planId }) => ({
@@ -147,21 +154,21 @@ async function resumeSweep(job: Job, stored: SweepRecord, options: ResumeOptions
     })),
   );
   const worker = await job.startWorker(await needOwnBuild(job, stored));
-  return playSweep(job, worker, draft, plans, options, true);
+  return playSweep(job, worker, draft, plans, { ...on, resumed: true });
 }
 
-function resumeComparison(job: Job, stored: ComparisonRecord, options: ResumeOptions) {
+function reopenComparisons(job: Job, stored: ComparisonRecord, counts: ResumeCounts) {
   const { id, asked, set = [id] } = stored;
   if (!asked) {
     throw usageError(
       `${id} compared two finished plans, and played nothing. Resume those, and compare them again.`,
     );
   }
-  const drafts = readResults(job.store, (results) =>
+  return readResults(job.store, (results) =>
     set.map((part) => {
       const comparison = needPart(results, 'comparisons', part, id);
       if (comparison.method === 'identical') return comparison;
-      const draft = reopen(job, comparison, options, 2 * set.length);
+      const draft = reopen(job, comparison, counts, 2 * set.length);
       if (comparison.method === 'paired' && draft.total > comparison.total) {
         const message =
           `A fixed-size test allows one look, and this one grew from ${comparison.total} pairs to ${draft.total}. ` +
@@ -172,7 +179,6 @@ function resumeComparison(job: Job, stored: ComparisonRecord, options: ResumeOpt
       return { ...draft, played: results.countRunsOf(part) };
     }),
   );
-  return playComparisons(job, drafts, { ...options, resumed: true });
 }
 
 function needPart<T extends 'plans' | 'comparisons'>(

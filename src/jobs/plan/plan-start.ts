@@ -5,16 +5,19 @@ import type { Request } from '../../game/request.js';
 import { chooseSeeds, type SampleOptions } from '../../game/sample.js';
 import type { ScanSettings } from '../../motion/scan.js';
 import { MOTION_NAMES, mergeMotion, motionProblem } from '../../motion/settings.js';
+import { checkTotal } from '../../schedule/ceilings.js';
 import { type Job, type JobOptions, runJob } from '../../schedule/job.js';
+import { LIKELY_WORKERS } from '../../schedule/job-workers.js';
 import type { LiveOptions } from '../../schedule/live-registration.js';
-import { checkTotal, LIKELY_WORKERS } from '../../schedule/pool.js';
+import type { LogOptions } from '../../schedule/log-and-debug.js';
 import type { WorkerClient } from '../../workers/worker-client.js';
+import { begin } from '../begin.js';
 import { splitScenarios } from '../scenarios.js';
 import { requestOf } from '../start.js';
 import { parseGate, refuseMetricNames, refuseUnreportedNames } from '../summary/gates.js';
-import { draftPlan, type PlanRequest, type PlanSettings, resolvePlan } from './draft-plan.js';
+import { draftPlan, type PlanSettings, type ResolvedPlan, resolvePlan } from './draft-plan.js';
 import { joinIfAmongOthers } from './join-shards.js';
-import { type PlayOptions, playPlans } from './play-plan.js';
+import { type PlanListeners, playPlans } from './play-plan.js';
 import { draftShard, parseShard } from './shard.js';
 
 export type { Progress } from './play-plan.js';
@@ -23,14 +26,15 @@ export interface PlanOptions
   extends JobOptions,
     Request,
     SampleOptions,
-    PlayOptions,
+    PlanListeners,
+    LogOptions,
     LiveOptions,
     Pick<PlanSettings, 'keep' | 'isolate'> {
   /** Look for findings in every window of every run. Thresholds here win over the config's. */
   motion?: boolean | Partial<MotionSettings>;
-  /** Gates, such as `rate>=0.8`. */
+  /** The plan must pass these gates, such as `rate>=0.8`. */
   require?: string[];
-  /** `K/N`: play only this share of the seeds. */
+  /** With `K/N`, only that share of the seeds is played. */
   shard?: string;
 }
 
@@ -46,10 +50,10 @@ export async function planStart(options: PlanOptions): Promise<PlanRecord | Plan
   const gates = [options.require ?? []].flat().map(parseGate);
   const share = options.shard === undefined ? undefined : parseShard(options.shard);
   return runJob(options, async (job) => {
-    job.warmUp(LIKELY_WORKERS);
+    job.workers.startSpares(LIKELY_WORKERS);
     const worker = await job.startCurrentWorker();
     const several = await splitScenarios(worker, requestOf(options));
-    const requests: PlanRequest[] = [];
+    const requests: ResolvedPlan[] = [];
     for (const asked of several ?? [requestOf(options)]) {
       const resolving = resolvePlan(job, worker, asked).catch((error) => {
         if (several && error instanceof RunbackError) {
@@ -59,7 +63,7 @@ export async function planStart(options: PlanOptions): Promise<PlanRecord | Plan
       });
       requests.push(await resolving);
     }
-    const { total, seed } = requests[0] as PlanRequest;
+    const { total, seed } = requests[0] as ResolvedPlan;
     const { sample } = options;
     if (share && seed === undefined && sample === undefined) {
       throw usageError(
@@ -73,18 +77,15 @@ export async function planStart(options: PlanOptions): Promise<PlanRecord | Plan
       ...chooseSeeds({ seed, sample }, total),
       keep: options.keep,
       isolate: options.isolate,
-      scan: chooseScan(job, worker, options),
+      scan: chooseScan(job, worker, options.motion),
       gates,
     };
     const drafts = requests
       .map((request) => draftPlan(job, worker, request, settings))
       .map((plan) => (share ? draftShard(plan, share) : plan));
-    const ids = drafts.map(({ id }) => id);
-    const { concurrent, shard } = drafts[0] as PlanRecord;
-    await job.goLive(ids, concurrent, options, shard);
-    job.store.append('plans', ...drafts);
-    options.onLive?.(ids);
-    const plans = await playPlans(job, worker, drafts, options);
+    await begin(job, 'plans', drafts);
+    const { onStart, onProgress } = options;
+    const plans = await playPlans(job, worker, drafts, { onStart, onProgress });
     if (share) await joinIfAmongOthers(job, plans);
     refuseUnreportedNames(gates, plans);
     return several ? { plans } : (plans[0] as PlanRecord);
@@ -94,7 +95,7 @@ export async function planStart(options: PlanOptions): Promise<PlanRecord | Plan
 function chooseScan(
   job: Job,
   worker: WorkerClient,
-  { motion }: PlanOptions,
+  motion: PlanOptions['motion'],
 ): ScanSettings | undefined {
   if (!motion) return undefined;
   const asked = motion === true ? {} : motion;

@@ -1,23 +1,17 @@
-// Plays plans whose first lines are stored. Nothing but that line says what a plan plays.
-
+// A plan's stored first line holds all that playing it needs, so no option reaches this file.
 import type { PlanRecord } from '../../formats/plan-record.js';
-import { seedOrder } from '../../game/sample.js';
+import { seedOrder, seedTest } from '../../game/sample.js';
 import type { Job } from '../../schedule/job.js';
-import type { Standing } from '../../schedule/live-registration.js';
-import type { LogOptions } from '../../schedule/log-and-debug.js';
-import { passLog } from '../../schedule/log-and-debug.js';
-import { playSeeds } from '../../schedule/pool.js';
-import type { PoolWork } from '../../schedule/pool-work.js';
+import { openPool, type Pool } from '../../schedule/pool.js';
 import { SeedQueue } from '../../schedule/seed-queue.js';
-import { wilson } from '../../stats/wilson.js';
-import type { ObserverSettings } from '../../workers/observers.js';
 import type { PlayRequest } from '../../workers/protocol.js';
 import type { WorkerClient } from '../../workers/worker-client.js';
 import { PlanTally } from '../summary/plan-tally.js';
+import { rateOf } from '../summary/tally.js';
 import { markShard } from './shard.js';
 
 /** A gate's metric that this many runs have not reported is probably mistyped. */
-const DOUBT_AFTER_RUNS = 10;
+const WARN_AFTER_RUNS = 10;
 
 export interface Progress {
   finished: number;
@@ -25,155 +19,120 @@ export interface Progress {
   total: number;
 }
 
-export interface PlayOptions extends LogOptions {
+export interface PlanListeners {
   /** Receives each plan's first line, before any of its runs. */
   onStart?(plan: PlanRecord): void;
-  /** Counts over all the plans. */
+  /** Receives the counts over all the plans. */
   onProgress?(progress: Progress): void;
 }
 
-interface Resuming {
-  /** The store may have some of their runs already. */
-  resumed?: boolean;
-}
-
-/** One after another. After a stop, those not begun are stored as interrupted. */
+/** Plays the plans one after another. After a stop, those not begun are stored as interrupted. */
 export async function playPlans(
   job: Job,
   worker: WorkerClient,
   drafts: PlanRecord[],
-  { onStart, onProgress, onLog, resumed }: PlayOptions & Resuming,
+  { onStart, onProgress, resumed = false }: PlanListeners & { resumed?: boolean } = {},
 ): Promise<PlanRecord[]> {
-  const played: PlanRecord[] = [];
-  const total = drafts.reduce((sum, plan) => sum + plan.total, 0);
-  const before = { finished: 0, successes: 0 };
-  const options: PlayOptions & Resuming = {
-    onLog,
-    resumed,
-    onProgress: ({ finished, successes }) =>
-      onProgress?.({
-        finished: before.finished + finished,
-        successes: before.successes + successes,
-        total,
-      }),
-  };
-  const crew: PoolWork['crew'] = [];
+  const pool = openPool(job, worker);
+  const plans: PlanRecord[] = [];
+  const sumOf = (list: Progress[], key: keyof Progress) =>
+    list.reduce((sum, it) => sum + it[key], 0);
+  const total = sumOf(drafts, 'total');
   for (const draft of drafts) {
-    if (job.signal.aborted) break;
-    job.resumable = draft.sweepId ?? draft.id;
-    onStart?.(draft);
-    const plan = await playPlan(job, worker, draft, options, crew);
-    played.push(plan);
-    before.finished += plan.finished;
-    before.successes += plan.successes;
+    if (job.signal.aborted) {
+      plans.push((await readProgress(job, draft, resumed)).tally.finish(draft));
+    } else {
+      job.resumable = draft.sweepId ?? draft.id;
+      onStart?.(draft);
+      const [finished, successes] = [sumOf(plans, 'finished'), sumOf(plans, 'successes')];
+      const report = (own: Progress) =>
+        onProgress?.({
+          finished: finished + own.finished,
+          successes: successes + own.successes,
+          total,
+        });
+      plans.push(await playPlan(job, pool, draft, resumed, report));
+    }
+    job.store.append('plans', plans.at(-1) as PlanRecord);
   }
-  const rest: PlanRecord[] = [];
-  for (const draft of drafts.slice(played.length))
-    rest.push((await standing(job, draft, resumed)).sum.finish(draft));
-  if (rest.length > 0) job.store.append('plans', ...rest);
-  return [...played, ...rest];
+  return plans;
 }
 
-function standingOf({ finished, successes, total }: Progress): Standing {
-  const known = finished > 0;
-  return {
-    total,
-    finished,
-    successes,
-    rate: known ? successes / finished : null,
-    interval: known ? wilson(successes, finished) : null,
-  };
-}
-
-function requestOf(plan: PlanRecord, observers: ObserverSettings): PlayRequest {
+function requestOf(plan: PlanRecord, allSame: boolean): PlayRequest {
   const { scenario, options, limits, id, keep, isolate, shard, seed, sample, total } = plan;
   const scan = plan.scan && { settings: plan.scan.settings, changed: plan.scan.changed };
   return {
     setup: { scenario, options, limits },
-    observers: { ...observers, scan, startHash: true },
+    observers: { scan, playHash: allSame || undefined },
     keep,
     isolate,
     plan: { id, shard, seeds: shard || plan.shards ? undefined : { seed, sample, total } },
   };
 }
 
-/** The sum of the plan's finished runs in the store, and the seeds that have none. */
-async function standing(job: Job, plan: PlanRecord, resumed = false) {
-  const order = seedOrder(plan);
-  if (!resumed) return { sum: new PlanTally(plan), seeds: new SeedQueue(order, [], 0, plan.total) };
-  const { readResults } = await import('../../store/results.js');
-  return readResults(job.store, (results) => {
-    const sum = new PlanTally(plan);
-    const finished: number[] = [];
-    for (const run of results.runsOf(plan.id)) {
-      const position = order.positionOf(run.seed);
-      if (run.verdict === 'aborted' || position < 0 || position >= plan.total) continue;
-      sum.add(run);
-      finished.push(position);
-    }
-    const gaps: number[] = [];
-    let next = 0;
-    for (const position of Uint32Array.from(finished).sort()) {
-      while (next < position) gaps.push(next++);
-      next++;
-    }
-    return { sum, seeds: new SeedQueue(order, gaps, next, plan.total) };
-  });
+/** Tallies the plan's finished runs in the store, and queues the seeds that have none. */
+async function readProgress(job: Job, plan: PlanRecord, resumed: boolean) {
+  const tally = new PlanTally(plan);
+  const finished: number[] = [];
+  if (resumed) {
+    const { readResults } = await import('../../store/results.js');
+    const isOwn = seedTest(plan);
+    readResults(job.store, (results) => {
+      for (const run of results.runsOf(plan.id)) {
+        if (run.verdict === 'aborted' || !isOwn(run.seed)) continue;
+        tally.add(run);
+        finished.push(run.seed);
+      }
+    });
+  }
+  return { tally, seeds: new SeedQueue(seedOrder(plan), plan.total, finished) };
 }
 
 async function playPlan(
   job: Job,
-  worker: WorkerClient,
+  pool: Pool,
   draft: PlanRecord,
-  options: PlayOptions & Resuming,
-  crew: PoolWork['crew'],
+  resumed: boolean,
+  onProgress: (progress: Progress) => void,
 ): Promise<PlanRecord> {
   const plan: PlanRecord = { ...draft, warnings: [...draft.warnings] };
+  const { id, total } = plan;
   const startMs = performance.now();
-  const { sum, seeds } = await standing(job, plan, options.resumed);
-  const { tally } = sum;
-  const soFar = () => ({ finished: tally.finished, successes: tally.successes, total: plan.total });
-  let doubted = !plan.gates;
+  const { tally, seeds } = await readProgress(job, plan, resumed);
+  const { runs } = tally;
+  const report = () => onProgress({ total, finished: runs.finished, successes: runs.successes });
+  let checkedGateNames = !plan.gates;
 
-  const hide = job.registration.show('plan', plan, () => standingOf(soFar()));
-  if (tally.finished > 0) options.onProgress?.(soFar());
+  const hide = job.registration.show('plan', plan, () => ({ total, ...rateOf(runs) }));
+  if (runs.finished > 0) report();
   if (seeds.size > 0) {
-    await playSeeds(job, worker, {
-      request: () =>
-        requestOf(plan, { log: options.onLog && true, playHash: sum.allSame || undefined }),
-      crew,
+    await pool.play({
+      request: () => requestOf(plan, tally.allSame),
       seeds,
-      concurrent: Math.min(plan.concurrent, seeds.size),
+      workers: Math.min(plan.concurrent, seeds.size),
       onWarning(warning) {
         if (!plan.warnings.some(({ code }) => code === warning.code)) plan.warnings.push(warning);
         job.warn(warning);
-        // Stored at once, so that the plan remembers it even if it is killed.
+        // The line is stored at once, so that the plan remembers the warning even if it is killed.
         plan.isolate = true;
         job.store.append('plans', plan);
       },
-      onAborted(runs) {
-        job.store.appendRuns(plan.id, markShard(plan, runs));
-        for (const { record } of runs) sum.add(record);
+      onAborted(played) {
+        job.store.appendRuns(id, markShard(plan, played));
+        for (const { record } of played) tally.add(record);
       },
-      onRuns(runs) {
-        job.store.appendRuns(plan.id, markShard(plan, runs));
-        for (const run of runs) {
-          sum.add(run.record, run.observed.playHash);
-          passLog(options, run);
+      onRuns(played) {
+        job.store.appendRuns(id, markShard(plan, played));
+        for (const { record, observed } of played) tally.add(record, observed.playHash);
+        if (!checkedGateNames && runs.finished >= WARN_AFTER_RUNS && runs.finished < total) {
+          checkedGateNames = true;
+          tally.gates.warnOfUnseenNames(Object.keys(runs.summarize().metrics), job.warn);
         }
-        if (!doubted && tally.finished >= DOUBT_AFTER_RUNS && tally.finished < plan.total) {
-          doubted = true;
-          const metrics = Object.keys(tally.summarize().metrics);
-          for (const doubt of sum.gates.doubts(metrics)) job.warn(doubt);
-        }
-        options.onProgress?.(soFar());
+        report();
       },
     });
   }
-
-  const done = sum.finish(plan, job.warn);
-  done.durationMs += Math.round(performance.now() - startMs);
-  job.store.append('plans', done);
   hide();
-  return done;
+  const done = tally.finish(plan, job.warn);
+  return { ...done, durationMs: done.durationMs + Math.round(performance.now() - startMs) };
 }

@@ -1,4 +1,4 @@
-// One shard's share of a plan: its seeds, the id that all shards have, and the mark on its records.
+// A shard is one share of a plan's seeds. All shards have one id, and mark their records.
 import { usageError } from '../../errors.js';
 import type { PlanRecord } from '../../formats/plan-record.js';
 import type { RunRecord, Shard } from '../../formats/run-record.js';
@@ -21,14 +21,14 @@ export function parseShard(typed: string): Share {
   );
 }
 
-/** A stretch of the plan's seeds, in their order. Two shares differ by one run at most. */
+/** A shard has a stretch of the plan's seeds, in their order. Two differ by one run at most. */
 export function seedsOf(shard: Shard): { seed: number; total: number } {
   const { index, count, total } = shard;
   const before = (share: number) => Math.floor(((share - 1) * total) / count);
   return { seed: seedOrder(shard).seedAt(before(index)), total: before(index + 1) - before(index) };
 }
 
-/** Gives the index of the share that has a seed. */
+/** Gives the index of the shard that has a seed. */
 export function shardFinder(whole: Omit<Shard, 'index'>): (seed: number) => number {
   const { positionOf } = seedOrder(whole);
   return (seed) => Math.ceil(((positionOf(seed) + 1) * whole.count) / whole.total);
@@ -42,7 +42,7 @@ function idOf({ build, scenario, options, limits }: RunRecord | PlanRecord, shar
   );
 }
 
-/** The first line of one share of a plan. Every machine works out the same id. */
+/** Gives the first line of one shard. Every machine works out the same id. */
 export function draftShard(whole: PlanRecord, share: Share): PlanRecord {
   const { seed, sample, total, milestones, isolate } = whole;
   if (share.count > total) {
@@ -80,25 +80,11 @@ export function markShard(
   const split = shard ?? shards;
   if (!split || (shard && warnings.length === 0)) return runs;
   const { count, seed, sample, total, milestones, scan, isolate } = split;
+  const whole = { count, seed, sample, total, milestones, scan, isolate };
   const indexOf = shardFinder(split);
   return runs.map((run) => {
-    const record: RunRecord = {
-      ...run.record,
-      shard: {
-        ...{
-          index: indexOf(run.record.seed),
-          count,
-          seed,
-          sample,
-          total,
-          milestones,
-          scan,
-          isolate,
-        },
-        inputsHash: run.observed.playHash,
-        ...(warnings.length > 0 && { warnings }),
-      },
-    };
+    const own = { index: indexOf(run.record.seed), ...whole, inputsHash: run.observed.playHash };
+    const record = { ...run.record, shard: { ...own, ...(warnings.length > 0 && { warnings }) } };
     return { ...run, record, recordText: JSON.stringify(record) };
   });
 }

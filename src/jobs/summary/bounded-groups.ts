@@ -1,4 +1,4 @@
-/** Far more than a game has causes, unless it puts an id into each name. */
+/** This is far more than a game has causes, unless it puts an id into each name. */
 const MAX_GROUPS = 50_000;
 
 /**
@@ -19,7 +19,7 @@ export class BoundedGroups<Group> {
     if (this.groups.size >= 2 * this.limit) this.dropSurplus();
   }
 
-  /** In the order of their keys. */
+  /** Lists the groups in the order of their keys. */
   list(): Group[] {
     this.dropSurplus();
     return [...this.groups.keys()].sort().map((key) => this.groups.get(key) as Group);

@@ -4,8 +4,7 @@ import { FINDING_KINDS, type FindingKind } from '../../motion/finding.js';
 import { taskOf } from '../../motion/scan.js';
 import { BoundedGroups } from './bounded-groups.js';
 
-/** For each kind. */
-const LISTED_TASKS = 20;
+const MAX_TASKS_PER_KIND = 20;
 
 type Example = FindingGroup['example'];
 
@@ -31,7 +30,7 @@ export class FindingTally {
         kind,
         task,
         runs: (group?.runs ?? 0) + (counted.has(key) ? 0 : 1),
-        example: group && isPlainer(group.example, example) ? group.example : example,
+        example: group && isBetterExample(group.example, example) ? group.example : example,
       }));
       counted.add(key);
     }
@@ -39,18 +38,20 @@ export class FindingTally {
 
   summarize(): ScanSummary {
     const findings = FINDING_KINDS.flatMap((kind) =>
-      (this.kinds.get(kind)?.list() ?? []).sort((a, b) => b.runs - a.runs).slice(0, LISTED_TASKS),
+      (this.kinds.get(kind)?.list() ?? [])
+        .sort((a, b) => b.runs - a.runs)
+        .slice(0, MAX_TASKS_PER_KIND),
     );
     return { withFindings: this.withFindings, findings, cutShort: this.cutShort };
   }
 
   private addError(seed: number, error: string): void {
     const { cutShort: before } = this;
-    const stands = before && (before.seed - seed || (before.error < error ? -1 : 1)) < 0;
-    this.cutShort = { ...(stands ? before : { seed, error }), runs: (before?.runs ?? 0) + 1 };
+    const keepsBefore = before && (before.seed - seed || (before.error < error ? -1 : 1)) < 0;
+    this.cutShort = { ...(keepsBefore ? before : { seed, error }), runs: (before?.runs ?? 0) + 1 };
   }
 }
 
 /** More agents show a fault better, and an earlier tick is quicker to reach. */
-const isPlainer = (a: Example, b: Example) =>
+const isBetterExample = (a: Example, b: Example) =>
   (b.agents - a.agents || a.tick - b.tick || a.seed - b.seed || (a.id < b.id ? -1 : 1)) < 0;

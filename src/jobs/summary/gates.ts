@@ -1,4 +1,4 @@
-// `--require`: what a plan must reach for its command to pass.
+// A gate, given with `--require`, is what a plan must reach for its command to pass.
 import { usageError, type Warning } from '../../errors.js';
 import { type Gate, isShare, type PlanRecord, splitGate } from '../../formats/plan-record.js';
 import { isFault, type RunRecord, VERDICTS, type Verdict } from '../../formats/run-record.js';
@@ -15,7 +15,7 @@ const OPERATORS = {
   '<': (a: number, b: number) => a < b,
 };
 const FIELDS = ['last', 'min', 'max', 'mean', 'firstTick'] as const;
-type Field = (typeof FIELDS)[number];
+type MetricField = (typeof FIELDS)[number];
 
 export interface GateCondition {
   expression: string;
@@ -50,16 +50,16 @@ export function parseGate(typed: string): GateCondition {
   return { expression, name, holds: (actual) => compare(actual, limit) };
 }
 
-/** For a plan's first line. */
+/** Gives the gates for a plan's first line. */
 export function unjudged(conditions: Pick<GateCondition, 'expression'>[]): Gate[] | undefined {
   const gates = conditions.map(({ expression }) => ({ expression, actual: null, passed: false }));
   return gates.length > 0 ? gates : undefined;
 }
 
-/** The metric and field that a name may stand for. A metric's whole name comes first. */
-function readingsOf(name: string): [metric: string, field: Field][] {
+/** Gives each metric and field that a name may stand for. A whole name comes first. */
+function readingsOf(name: string): [metric: string, field: MetricField][] {
   const field = FIELDS.find((it) => name.endsWith(`.${it}`));
-  const whole: [string, Field] = [name, 'last'];
+  const whole: [string, MetricField] = [name, 'last'];
   return field ? [whole, [name.slice(0, -field.length - 1), field]] : [whole];
 }
 
@@ -87,7 +87,7 @@ export function refuseMetricNames(conditions: GateCondition[], game: string): vo
 /** Any run may be the first to report a metric, so only the last one settles that it does not exist. */
 export function refuseUnreportedNames(conditions: GateCondition[], plans: PlanRecord[]): void {
   if (plans.some(({ state }) => state !== 'completed')) return;
-  // Where every run met a fault, that is the news, and the gate is missed for want of a value.
+  // Where every run met a fault, the faults are what to report, and the gate is missed for want of a value.
   if (plans.every(({ verdicts }) => Object.keys(verdicts).every(isFault))) return;
   const metrics = [...new Set(plans.flatMap((plan) => Object.keys(plan.metrics)))];
   const [unknown] = unknownNames(conditions, metrics);
@@ -101,7 +101,7 @@ export function refuseUnreportedNames(conditions: GateCondition[], plans: PlanRe
 /** Gathers what one plan's gates need from its runs. */
 export class GateTally {
   private readonly conditions: GateCondition[];
-  private readonly means: { metric: string; field: Field; sum: ExactSum; runs: number }[];
+  private readonly means: { metric: string; field: MetricField; sum: ExactSum; runs: number }[];
 
   constructor(gates: Gate[]) {
     this.conditions = gates.map(({ expression }) => parseGate(expression));
@@ -121,11 +121,11 @@ export class GateTally {
   }
 
   /** Lets the user stop a long plan that a typing mistake would spoil. */
-  doubts(metrics: string[]): Warning[] {
-    return unknownNames(this.conditions, metrics).map(({ name }) => ({
-      code: 'gate_unseen',
-      message: `--require names "${name}", which no run has reported so far. ${nearestName(name, metrics)}`,
-    }));
+  warnOfUnseenNames(metrics: string[], warn: (warning: Warning) => void): void {
+    for (const { name } of unknownNames(this.conditions, metrics)) {
+      const message = `--require names "${name}", which no run has reported so far. ${nearestName(name, metrics)}`;
+      warn({ code: 'gate_unseen', message });
+    }
   }
 
   judge(plan: PlanRecord): Gate[] {

@@ -1,4 +1,4 @@
-// A plan's last line from its runs, whether they were played just now, before a kill, or by shards.
+// A plan's last line is made here from its runs, whether played just now, before a kill, or by shards.
 import type { Warning } from '../../errors.js';
 import type { PlanRecord, ScanSummary } from '../../formats/plan-record.js';
 import type { RunRecord } from '../../formats/run-record.js';
@@ -9,36 +9,35 @@ import { SameRuns } from './same-runs.js';
 import { Tally } from './tally.js';
 
 /** These follow from the runs, so an earlier line's are out of date. */
-const OF_THE_RUNS = ['seed_ignored', 'scan_failed', 'short_runs', 'missing_shard'];
+const DERIVED_WARNINGS = ['seed_ignored', 'scan_failed', 'short_runs', 'missing_shard'];
 
 export class PlanTally {
-  readonly tally: Tally;
+  readonly runs: Tally;
   readonly gates: GateTally;
   private readonly same = new SameRuns();
-  /** The states that a scan needs for a full window, or 0 with no scan. */
+  /** A scan needs this many states for a full window. It is 0 with no scan. */
   private readonly window: number;
   private shortRuns = 0;
 
   constructor({ milestones, scan, gates = [], ticksPerSecond }: PlanRecord) {
     this.window = scan ? windowTicks(scan.settings, ticksPerSecond) : 0;
-    this.tally = new Tally(milestones, scan && { settings: scan.settings, changed: scan.changed });
+    this.runs = new Tally(milestones, scan && { settings: scan.settings, changed: scan.changed });
     this.gates = new GateTally(gates);
   }
 
-  /** Whether every run so far was the same one. */
   get allSame(): boolean {
     return this.same.allSame;
   }
 
   add(record: RunRecord, inputsHash?: string): void {
-    this.tally.add(record);
+    this.runs.add(record);
     this.gates.add(record);
     this.same.add(record, inputsHash);
     if (record.verdict !== 'aborted' && record.ticks + 1 < this.window) this.shortRuns++;
   }
 
   finish(first: PlanRecord, warn: (warning: Warning) => void = () => {}): PlanRecord {
-    const plan = { ...first, ...this.tally.summarize() };
+    const plan = { ...first, ...this.runs.summarize() };
     const found: Warning[] = [];
     if (this.allSame && plan.finished > 1) {
       plan.interval = null;
@@ -47,7 +46,10 @@ export class PlanTally {
     if (plan.scan?.cutShort) found.push(scanCutShort(plan.scan.cutShort));
     if (this.shortRuns > 0) found.push(shortRuns(this.shortRuns));
     for (const warning of found) warn(warning);
-    plan.warnings = [...plan.warnings.filter(({ code }) => !OF_THE_RUNS.includes(code)), ...found];
+    plan.warnings = [
+      ...plan.warnings.filter(({ code }) => !DERIVED_WARNINGS.includes(code)),
+      ...found,
+    ];
     plan.state = plan.finished === plan.total ? 'completed' : 'interrupted';
     if (plan.gates) plan.gates = this.gates.judge(plan);
     return plan;

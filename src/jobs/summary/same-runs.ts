@@ -2,9 +2,8 @@ import type { RunRecord } from '../../formats/run-record.js';
 import { deterministicFields } from '../../schedule/checked-batch.js';
 import { hash } from '../../state/hash.js';
 
-/** Whether several seeds gave one and the same run, from its start to its end. */
+/** Finds out whether several seeds gave one and the same run, from its start to its end. */
 export class SameRuns {
-  /** Whether every run so far was the same one. */
   allSame = true;
   private readonly first: (string | undefined)[] = [];
 

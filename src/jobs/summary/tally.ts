@@ -2,6 +2,7 @@ import type { FailureGroup, MetricSummary, RunRef, Summary } from '../../formats
 import { isFailure, type RunRecord, VERDICTS, type Verdict } from '../../formats/run-record.js';
 import type { ScanSettings } from '../../motion/scan.js';
 import { ExactSum } from '../../stats/exact-sum.js';
+import type { Rate } from '../../stats/fixed.js';
 import { wilson } from '../../stats/wilson.js';
 import { reasonGroup } from '../../store/traits.js';
 import { BoundedGroups } from './bounded-groups.js';
@@ -9,17 +10,16 @@ import { FindingTally } from './finding-tally.js';
 
 const MAX_REASONS = 50;
 
-/** The part of a summary that follows from its verdicts. */
+export function rateOf({ finished, successes }: Rate) {
+  const interval = finished > 0 ? wilson(successes, finished) : null;
+  return { finished, successes, rate: finished > 0 ? successes / finished : null, interval };
+}
+
+/** Gives the part of a summary that follows from its verdicts. */
 export function countsOf(verdicts: Summary['verdicts']) {
   const { aborted = 0, success: successes = 0 } = verdicts;
   const finished = Object.values(verdicts).reduce((sum, runs) => sum + runs, 0) - aborted;
-  return {
-    finished,
-    successes,
-    rate: finished > 0 ? successes / finished : null,
-    interval: finished > 0 ? wilson(successes, finished) : null,
-    verdicts,
-  };
+  return { ...rateOf({ finished, successes }), verdicts };
 }
 
 /** Sums up runs in bounded memory. The order in which they arrive never shows. */
@@ -92,18 +92,9 @@ export class Tally {
   }
 
   private addMetric(name: string, value: number, seed: number): void {
-    let metric = this.metrics.get(name);
-    if (!metric) {
-      metric = {
-        min: value,
-        minSeed: seed,
-        max: value,
-        maxSeed: seed,
-        runs: 0,
-        sum: new ExactSum(),
-      };
-      this.metrics.set(name, metric);
-    }
+    const range = { min: value, minSeed: seed, max: value, maxSeed: seed };
+    const metric = this.metrics.get(name) ?? { ...range, runs: 0, sum: new ExactSum() };
+    this.metrics.set(name, metric);
     metric.runs++;
     metric.sum.add(value);
     if ((value - metric.min || seed - metric.minSeed) < 0)
@@ -112,7 +103,7 @@ export class Tally {
       [metric.max, metric.maxSeed] = [value, seed];
   }
 
-  /** The scenario's milestones in its order, then any others by when they are reached on average. */
+  /** The scenario's milestones come in its order, and then any others by their mean tick. */
   private funnel(): Summary['funnel'] {
     const others = [...this.milestones]
       .filter(([name]) => !this.declared.includes(name))

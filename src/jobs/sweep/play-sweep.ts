@@ -1,12 +1,12 @@
 import type { PlanRecord } from '../../formats/plan-record.js';
 import type { SweepRecord } from '../../formats/sweep-record.js';
 import type { Job } from '../../schedule/job.js';
-import type { LiveOptions } from '../../schedule/live-registration.js';
 import type { WorkerClient } from '../../workers/worker-client.js';
-import { type PlayOptions, playPlans } from '../plan/play-plan.js';
+import { begin } from '../begin.js';
+import { type PlanListeners, playPlans } from '../plan/play-plan.js';
 import { cellOf } from './cell.js';
 
-export interface SweepPlayOptions extends LiveOptions, Pick<PlayOptions, 'onLog' | 'onProgress'> {
+export interface SweepListeners extends Pick<PlanListeners, 'onProgress'> {
   /** Receives the sweep's first line, before any run. */
   onStart?(sweep: SweepRecord): void;
 }
@@ -17,28 +17,18 @@ export async function playSweep(
   worker: WorkerClient,
   draft: SweepRecord,
   plans: PlanRecord[],
-  options: SweepPlayOptions,
-  resumed = false,
+  { onStart, onProgress, resumed }: SweepListeners & { resumed?: boolean },
 ): Promise<SweepRecord> {
-  await job.goLive(
-    [draft, ...plans].map(({ id }) => id),
-    draft.concurrent,
-    options,
-  );
-  job.store.append('plans', ...plans);
-  job.store.append('sweeps', draft);
-  options.onLive?.([draft.id]);
-  options.onStart?.(draft);
-
+  await begin(job, 'sweeps', [draft], plans);
+  onStart?.(draft);
   const startMs = performance.now();
   let soFar = { finished: 0, successes: 0, total: draft.total * plans.length };
   job.registration.show('sweep', draft, () => ({ ...soFar, rate: null, interval: null }));
   const played = await playPlans(job, worker, plans, {
-    onLog: options.onLog,
     resumed,
     onProgress(progress) {
       soFar = progress;
-      options.onProgress?.(progress);
+      onProgress?.(progress);
     },
   });
   const warnings = played.flatMap((plan) => plan.warnings);

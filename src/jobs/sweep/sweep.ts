@@ -4,26 +4,36 @@ import type { SweepRecord } from '../../formats/sweep-record.js';
 import { LIMIT_NAMES, type Limits } from '../../game/limits.js';
 import type { Request } from '../../game/request.js';
 import { chooseSeeds, type SampleOptions } from '../../game/sample.js';
+import { checkTotal } from '../../schedule/ceilings.js';
 import { type Job, type JobOptions, runJob } from '../../schedule/job.js';
-import { checkTotal, LIKELY_WORKERS } from '../../schedule/pool.js';
+import { LIKELY_WORKERS } from '../../schedule/job-workers.js';
+import type { LiveOptions } from '../../schedule/live-registration.js';
+import type { LogOptions } from '../../schedule/log-and-debug.js';
 import { hash } from '../../state/hash.js';
 import type { Json } from '../../state/json.js';
 import { newSweepId } from '../../store/ids.js';
 import type { WorkerClient } from '../../workers/worker-client.js';
-import { draftPlan, type PlanRequest, type PlanSettings, resolvePlan } from '../plan/draft-plan.js';
+import {
+  draftPlan,
+  type PlanSettings,
+  type ResolvedPlan,
+  resolvePlan,
+} from '../plan/draft-plan.js';
 import { splitScenarios } from '../scenarios.js';
 import { requestOf } from '../start.js';
 import { cellOf } from './cell.js';
-import { playSweep, type SweepPlayOptions } from './play-sweep.js';
+import { playSweep, type SweepListeners } from './play-sweep.js';
 import { type Axis, type Choice, parseVary, resolveAxes, type Vary } from './vary.js';
 
 export interface SweepOptions
   extends JobOptions,
     Request,
     SampleOptions,
-    SweepPlayOptions,
+    SweepListeners,
+    LiveOptions,
+    LogOptions,
     Pick<PlanSettings, 'keep' | 'isolate'> {
-  /** `['level=18..24:2', 'ilvl=@gear']`, or `{ level: [18, 20] }`. */
+  /** It takes `['level=18..24:2', 'ilvl=@gear']`, or `{ level: [18, 20] }`. */
   vary: Vary;
 }
 
@@ -31,7 +41,7 @@ export interface SweepOptions
 export async function sweep(options: SweepOptions): Promise<SweepRecord> {
   const typed = parseVary(options.vary);
   return runJob(options, async (job) => {
-    job.warmUp(LIKELY_WORKERS);
+    job.workers.startSpares(LIKELY_WORKERS);
     const worker = await job.startCurrentWorker();
     const request = requestOf(options);
     if (await splitScenarios(worker, request)) {
@@ -39,17 +49,13 @@ export async function sweep(options: SweepOptions): Promise<SweepRecord> {
     }
     const axes = await resolveAxes(worker, typed, request);
     const requests = await resolveCells(job, worker, axes, request);
-    const { total, seed } = requests[0] as PlanRequest;
+    const { total, seed } = requests[0] as ResolvedPlan;
     checkTotal(job, total * requests.length, `A sweep of ${requests.length} cells`);
-    const { keep, isolate, sample } = options;
-    const settings = {
-      keep,
-      isolate,
-      ...chooseSeeds({ seed, sample }, total),
-      sweepId: newSweepId(),
-    };
+    const { keep, isolate, sample, onStart, onProgress } = options;
+    const sweepId = newSweepId();
+    const settings = { keep, isolate, ...chooseSeeds({ seed, sample }, total), sweepId };
     const plans = requests.map((cell) => draftPlan(job, worker, cell, settings));
-    return playSweep(job, worker, draftSweep(settings.sweepId, axes, plans), plans, options);
+    return playSweep(job, worker, draftSweep(sweepId, axes, plans), plans, { onStart, onProgress });
   });
 }
 
@@ -65,7 +71,7 @@ function combinations<T>(axes: Axis<T>[]): [name: string, item: T][][] {
 }
 
 async function resolveCells(job: Job, worker: WorkerClient, axes: Axis[], request: Request) {
-  const resolved: PlanRequest[] = [];
+  const resolved: ResolvedPlan[] = [];
   const spell = ([name, choice]: [string, Choice]) =>
     `${name}=${'text' in choice ? choice.text : JSON.stringify(choice.value)}`;
   const refusalOf = (asked: Request) =>
@@ -97,7 +103,7 @@ function draftSweep(id: string, axes: Axis[], plans: PlanRecord[]): SweepRecord 
   let stride = plans.length;
   const read = axes.map(({ name, items }): Axis<Json> => {
     stride /= items.length;
-    // As the game read them: `on` is true, and `RARE` is "rare".
+    // The values are as the game read them: `on` is true, and `RARE` is "rare".
     const values = items.map((_, index) => {
       const { limits, options } = plans[index * stride] as PlanRecord;
       return (isLimit(name) ? limits[name] : (options[name] ?? null)) as Json;

@@ -1,4 +1,4 @@
-// `--vary`: from what is typed to the values of each option.
+// This file turns what is typed after `--vary` into the values of each option.
 import { usageError } from '../../errors.js';
 import { LIMIT_NAMES } from '../../game/limits.js';
 import { didYouMean, matchName } from '../../game/nearest.js';
@@ -10,7 +10,7 @@ import { spellWord } from '../scenarios.js';
 
 const MAX_CELLS = 1000;
 
-/** As on the command line, or the values of each option. */
+/** This is either as typed on the command line, or the values of each option. */
 export type Vary = string[] | Record<string, Json[]>;
 
 /** Text is read as the option's word would be. A value is taken as it is. */
@@ -25,7 +25,7 @@ export type TypedAxis = Axis<Choice | { menu: string }>;
 
 const EXAMPLE = 'such as --vary level=18,20,22, --vary level=18..24:2 or --vary ilvl=@gear';
 
-/** Needs no game, so a slip is refused before one is built. */
+/** Parsing needs no game, so a mistake is refused before one is built. */
 export function parseVary(vary: Vary = []): TypedAxis[] {
   const axes = Array.isArray(vary)
     ? vary.map(parseAxis)

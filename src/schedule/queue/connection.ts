@@ -1,4 +1,4 @@
-// Reaches Redis, and keeps its password out of every message.
+// This file connects to Redis, and keeps its password out of every message.
 import type { Redis } from 'ioredis';
 import { fileError, messageOf, usageError } from '../../errors.js';
 
@@ -8,7 +8,7 @@ const RECONNECT_MS = 250;
 export interface Connection {
   bullmq: typeof import('bullmq');
   redis: Redis;
-  /** The address without its credentials. */
+  /** The address has no credentials. */
   address: string;
 }
 
@@ -76,7 +76,7 @@ export async function connect(text: string): Promise<Connection> {
   return { bullmq, redis, address };
 }
 
-/** Another connection like it, for a command that blocks. */
+/** A command that blocks needs a connection of its own. */
 export function duplicate(redis: Redis): Redis {
   return redis.duplicate({ lazyConnect: false }).on('error', () => {});
 }

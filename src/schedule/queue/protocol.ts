@@ -1,29 +1,29 @@
-// What a caller and its workers leave for each other in Redis. The caller alone knows what is still
-// to be played, so all of it may be lost at any time.
+// A caller (the command that wants runs) and its servers (`runback worker`) exchange these through
+// Redis. The caller alone knows what is still to be played, so any of them may be lost at any time.
 import type { Warning } from '../../errors.js';
 import type { LiveRun } from '../../formats/live-record.js';
 import type { PlayedRun } from '../../workers/batch-progress.js';
 import type { PlayRequest, RunKey } from '../../workers/protocol.js';
 
 /** The number rises whenever these shapes change, so that unlike versions never meet. */
-export const QUEUE = 'runback-1';
+export const QUEUE = 'runback-2';
 
 export const KEYS = {
-  /** A sorted set of `Member`s as JSON, by the time of Redis's clock at which each lapses. */
-  workers: `${QUEUE}:workers`,
-  parcel: (digest: string) => `${QUEUE}:parcel:${digest}`,
+  /** This sorted set holds each `ServerInfo` as JSON, scored by when it expires on the clock of Redis. */
+  servers: `${QUEUE}:servers`,
+  archive: (digest: string) => `${QUEUE}:archive:${digest}`,
   orders: (caller: string) => `${QUEUE}:orders:${caller}`,
   inbox: (caller: string) => `${QUEUE}:inbox:${caller}`,
 };
 
-/** Whatever a dead caller left goes after this long. */
+/** The keys that a dead caller left expire after this long. */
 export const KEEP_S = 60;
 /** A caller that has written no orders for this long is taken for dead, and its batches are dropped. */
-export const ORDERS_LAPSE_S = 4;
-/** How often orders are written, and read during a batch. */
+export const ORDERS_EXPIRY_S = 4;
+/** Orders are written, and read during a batch, this often. */
 export const ORDERS_EVERY_MS = 200;
 
-export interface Member {
+export interface ServerInfo {
   name: string;
   cores: number;
 }
@@ -33,31 +33,32 @@ export interface Served {
   runs: number;
 }
 
-/** A BullMQ job's data. */
-export interface Batch {
+/** This is the data of a BullMQ job. */
+export interface QueuedBatch {
   id: string;
   caller: string;
-  /** One setup on one build. A worker's modules, and its test run, serve one lane. */
-  lane: string;
-  parcel: string;
+  /** A pool plays one setup on one build. A server keeps its workers and its test run by this id. */
+  pool: string;
+  /** This is the digest of the build's archive. */
+  archive: string;
   request: PlayRequest;
   keys: RunKey[];
-  /** The seed that the caller plays too. */
+  /** The caller plays this seed too. */
   testSeed: number;
 }
 
-/** A caller that has none is gone. */
+/** A caller steers its servers with these. A caller that has none is gone. */
 export interface Orders {
-  /** Workers whose test run differed, with the lane. */
-  turnedAway: string[];
-  stoppedLanes: string[];
+  /** Each `refusalKey` names a server that may no longer play for a pool. */
+  refused: string[];
+  stoppedPools: string[];
   stoppedRuns: string[];
   agents: boolean;
 }
 
-export const refusalKey = (worker: string, lane: string) => `${lane} ${worker}`;
+export const refusalKey = (server: string, pool: string) => `${pool} ${server}`;
 
-export type QueueMessage = { batch: string; worker: string } & (
+export type BatchUpdate =
   | { kind: 'live'; run: LiveRun | undefined }
   | { kind: 'failed'; message: string }
   | {
@@ -68,8 +69,11 @@ export type QueueMessage = { batch: string; worker: string } & (
       /** Each run's record and recording follow as lines. */
       runs: Pick<PlayedRun, 'notes' | 'observed' | 'log'>[];
       warning?: Warning;
-    }
-);
+    };
+
+export type QueueMessage = BatchUpdate & { batch: string; server: string };
+
+export type BatchReply = Exclude<QueueMessage, { kind: 'live' }> & { played: PlayedRun[] };
 
 /** Records and recordings follow as lines of their own, so that nobody parses or escapes them twice. */
 export function encodeMessage(message: QueueMessage, lines: string[] = []): string {

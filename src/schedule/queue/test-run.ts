@@ -6,11 +6,11 @@ import type { WorkerClient } from '../../workers/worker-client.js';
 
 /** Plays one seed on fresh modules. */
 export async function playTestRun(
-  client: WorkerClient,
+  worker: WorkerClient,
   request: PlayRequest,
   seed: number,
 ): Promise<PlayedRun> {
-  const played = await client.playOne(
+  const played = await worker.playOne(
     { setup: request.setup, plan: request.plan },
     { id: 'test', seed },
   );

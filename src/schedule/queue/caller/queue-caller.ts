@@ -1,4 +1,4 @@
-// The caller's end of a queue. It sends each batch, again if need be, until a result is back.
+// The caller sends each batch to the queue, again if need be, until a result is back.
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Queue } from 'bullmq';
 import type { Redis } from 'ioredis';
@@ -9,60 +9,58 @@ import { digestOf, packBuild } from '../../../project/build-archive.js';
 import { newRunId } from '../../../store/ids.js';
 import type { PlayedRun } from '../../../workers/batch-progress.js';
 import { type Connection, connect, duplicate } from '../connection.js';
+import type { BatchReply } from '../protocol.js';
 import {
-  type Batch,
   decodeMessage,
   KEEP_S,
   KEYS,
-  type Member,
   ORDERS_EVERY_MS,
-  ORDERS_LAPSE_S,
+  ORDERS_EXPIRY_S,
   type Orders,
   QUEUE,
-  type QueueMessage,
+  type QueuedBatch,
   refusalKey,
+  type ServerInfo,
 } from '../protocol.js';
 
-export type Reply = Exclude<QueueMessage, { kind: 'live' }> & { played: PlayedRun[] };
-
-interface Sent {
-  batch: Batch;
+interface SentBatch {
+  batch: QueuedBatch;
   live?: LiveRun;
-  /** Checks in a row that did not find it in the queue. */
+  /** This many checks in a row have not found the batch in the queue. */
   missed: number;
-  resolve(reply: Reply | undefined): void;
+  resolve(reply: BatchReply | undefined): void;
 }
 
 const CHECK_EVERY_MS = 1000;
-/** At the start, for workers that were launched with the caller. */
+/** Servers that were launched with the caller get this long to appear. */
 const FIRST_WAIT_MS = 4000;
-/** Later, long enough for a restart of Redis or of a worker. */
-const PATIENCE_MS = 30_000;
-const TELL_AFTER_MS = 3000;
-/** For the last results of a lane that was stopped. */
-const LAST_WORD_MS = 1000;
+/** This is long enough for a restart of Redis or of a server. */
+const GIVE_UP_MS = 30_000;
+const WARN_AFTER_MS = 3000;
+/** A pool that was stopped waits this long for its last results. */
+const STOP_WAIT_MS = 1000;
 const JOB_OPTIONS = { removeOnComplete: true, removeOnFail: true };
 
 export class QueueCaller {
-  workers: Member[] = [];
+  private servers: ServerInfo[] = [];
   /** Rejects once there is no one left to play. */
   readonly broken: Promise<never>;
   private readonly id = newRunId();
   private readonly redis: Redis;
   private readonly listener: Redis;
   private readonly address: string;
-  private readonly queue: Queue<Batch>;
-  private readonly warn: (warning: Warning) => void;
-  private readonly sent = new Map<string, Sent>();
-  private readonly parcels = new Map<string, { digest: string; bytes: Buffer }>();
+  private readonly queue: Queue<QueuedBatch>;
+  readonly warn: (warning: Warning) => void;
+  private readonly sent = new Map<string, SentBatch>();
+  private readonly archives = new Map<string, { digest: string; bytes: Buffer }>();
   private readonly orders: Orders = {
-    turnedAway: [],
-    stoppedLanes: [],
+    refused: [],
+    stoppedPools: [],
     stoppedRuns: [],
     agents: false,
   };
   private readonly timers: NodeJS.Timeout[] = [];
-  /** Counted in checks, since a caller that was suspended has not been listening. */
+  /** Silence is counted in checks, since a caller that was suspended has not been listening. */
   private silentMs = 0;
   private checking = false;
   private break!: (error: unknown) => void;
@@ -74,7 +72,7 @@ export class QueueCaller {
   ): Promise<QueueCaller> {
     const caller = new QueueCaller(await connect(url), warn);
     try {
-      await caller.awaitWorkers(signal);
+      await caller.awaitServers(signal);
       return caller;
     } catch (error) {
       await caller.close();
@@ -87,7 +85,7 @@ export class QueueCaller {
     this.listener = duplicate(redis);
     this.address = address;
     this.warn = warn;
-    this.queue = new bullmq.Queue<Batch>(QUEUE, {
+    this.queue = new bullmq.Queue<QueuedBatch>(QUEUE, {
       connection: redis,
       streams: { events: { maxLen: 100 } },
     });
@@ -117,20 +115,20 @@ export class QueueCaller {
     this.orders.agents = agents;
   }
 
-  /** Gives the name by which batches ask for it. */
+  /** Uploads a build, and gives the digest by which batches ask for it. */
   offer(build: Build): string {
-    let parcel = this.parcels.get(build.hash);
-    if (!parcel) {
+    let archive = this.archives.get(build.hash);
+    if (!archive) {
       const bytes = packBuild(build);
-      parcel = { digest: digestOf(bytes), bytes };
-      this.parcels.set(build.hash, parcel);
-      this.redis.set(KEYS.parcel(parcel.digest), bytes, 'EX', KEEP_S).catch(this.break);
+      archive = { digest: digestOf(bytes), bytes };
+      this.archives.set(build.hash, archive);
+      this.redis.set(KEYS.archive(archive.digest), bytes, 'EX', KEEP_S).catch(this.break);
     }
-    return parcel.digest;
+    return archive.digest;
   }
 
-  /** Nothing if its lane is stopped first. */
-  send(work: Omit<Batch, 'id' | 'caller'>): Promise<Reply | undefined> {
+  /** The result is undefined if the pool is stopped first. */
+  send(work: Omit<QueuedBatch, 'id' | 'caller'>): Promise<BatchReply | undefined> {
     const batch = { ...work, id: newRunId(), caller: this.id };
     return new Promise((resolve) => {
       this.sent.set(batch.id, { batch, missed: 0, resolve });
@@ -138,24 +136,24 @@ export class QueueCaller {
     });
   }
 
-  turnAway(worker: string, lane: string): void {
-    this.orders.turnedAway.push(refusalKey(worker, lane));
+  refuse(server: string, pool: string): void {
+    this.orders.refused.push(refusalKey(server, pool));
     this.writeOrders();
   }
 
-  /** Those that may play a lane. */
-  workersFor(lane: string): Member[] {
-    return this.workers.filter(
-      ({ name }) => !this.orders.turnedAway.includes(refusalKey(name, lane)),
-    );
+  /** Counts the cores of the servers that may play for a pool, or of all servers. */
+  coresFor(pool = ''): number {
+    return this.servers
+      .filter(({ name }) => !this.orders.refused.includes(refusalKey(name, pool)))
+      .reduce((sum, { cores }) => sum + cores, 0);
   }
 
   /** Batches under way end with what they have, and the rest are dropped. */
-  async stopLane(lane: string): Promise<void> {
-    this.orders.stoppedLanes.push(lane);
+  async stopPool(pool: string): Promise<void> {
+    this.orders.stoppedPools.push(pool);
     this.writeOrders();
-    const open = () => [...this.sent.values()].filter(({ batch }) => batch.lane === lane);
-    for (let waited = 0; open().length > 0 && waited < LAST_WORD_MS; waited += 20) await sleep(20);
+    const open = () => [...this.sent.values()].filter(({ batch }) => batch.pool === pool);
+    for (let waited = 0; open().length > 0 && waited < STOP_WAIT_MS; waited += 20) await sleep(20);
     for (const { batch, resolve } of open()) {
       this.sent.delete(batch.id);
       resolve(undefined);
@@ -167,12 +165,12 @@ export class QueueCaller {
     this.listener.disconnect();
     if (this.redis.status === 'ready') {
       const cleared = this.redis.del(KEYS.orders(this.id), KEYS.inbox(this.id)).catch(() => {});
-      await Promise.race([cleared, sleep(LAST_WORD_MS, undefined, { ref: false })]);
+      await Promise.race([cleared, sleep(STOP_WAIT_MS, undefined, { ref: false })]);
     }
     this.redis.disconnect();
   }
 
-  private enqueue(batch: Batch): void {
+  private enqueue(batch: QueuedBatch): void {
     this.queue.add('batch', batch, { ...JOB_OPTIONS, jobId: batch.id }).catch(() => {
       // The next check sends it again.
     });
@@ -181,14 +179,14 @@ export class QueueCaller {
   private writeOrders(): void {
     if (this.redis.status !== 'ready') return;
     this.redis
-      .set(KEYS.orders(this.id), JSON.stringify(this.orders), 'EX', ORDERS_LAPSE_S)
+      .set(KEYS.orders(this.id), JSON.stringify(this.orders), 'EX', ORDERS_EXPIRY_S)
       .catch(() => {});
   }
 
-  private async awaitWorkers(signal: AbortSignal): Promise<void> {
+  private async awaitServers(signal: AbortSignal): Promise<void> {
     for (let waited = 0; waited < FIRST_WAIT_MS && !signal.aborted; waited += 100) {
-      await this.countWorkers();
-      if (this.workers.length > 0) return;
+      await this.readServers();
+      if (this.servers.length > 0) return;
       await sleep(100);
     }
     throw fileError(
@@ -196,11 +194,11 @@ export class QueueCaller {
     );
   }
 
-  private async countWorkers(): Promise<void> {
+  private async readServers(): Promise<void> {
     const [now] = await this.redis.time();
-    const members = await this.redis.zrangebyscore(KEYS.workers, Number(now), '+inf');
-    this.workers = members.map((member) => JSON.parse(member));
-    if (members.length > 0) this.silentMs = 0;
+    const listed = await this.redis.zrangebyscore(KEYS.servers, Number(now), '+inf');
+    this.servers = listed.map((text) => JSON.parse(text));
+    if (listed.length > 0) this.silentMs = 0;
   }
 
   private check(): void {
@@ -210,14 +208,14 @@ export class QueueCaller {
       this.redis.status === 'ready' && !this.checking
         ? 'No worker serves the queue'
         : 'Redis does not answer';
-    if (silentMs >= PATIENCE_MS) {
+    if (silentMs >= GIVE_UP_MS) {
       this.break(
-        fileError(`${trouble} at ${this.address}, and has not for ${PATIENCE_MS / 1000} s.`),
+        fileError(`${trouble} at ${this.address}, and has not for ${GIVE_UP_MS / 1000} s.`),
       );
-    } else if (silentMs > TELL_AFTER_MS) {
+    } else if (silentMs > WARN_AFTER_MS) {
       this.warn({
         code: 'queue_waiting',
-        message: `${trouble} at ${this.address}. Waiting up to ${PATIENCE_MS / 1000} s.`,
+        message: `${trouble} at ${this.address}. Waiting up to ${GIVE_UP_MS / 1000} s.`,
       });
     }
     if (this.checking) return;
@@ -231,9 +229,9 @@ export class QueueCaller {
 
   /** Puts back whatever Redis has lost. */
   private async restore(): Promise<void> {
-    await this.countWorkers();
-    for (const { digest, bytes } of this.parcels.values()) {
-      const key = KEYS.parcel(digest);
+    await this.readServers();
+    for (const { digest, bytes } of this.archives.values()) {
+      const key = KEYS.archive(digest);
       if (!(await this.redis.expire(key, KEEP_S))) await this.redis.set(key, bytes, 'EX', KEEP_S);
     }
     const asked = [...this.sent.values()];
@@ -254,7 +252,7 @@ export class QueueCaller {
     }
   }
 
-  /** A batch that was played twice is heard once. */
+  /** Only the first result counts for a batch that was played twice. */
   private read(text: string): void {
     const { message, lines } = decodeMessage(text);
     const sent = this.sent.get(message.batch);

@@ -1,4 +1,4 @@
-// A queue worker's builds and processes, kept from batch to batch.
+// A server keeps its builds and workers from batch to batch.
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -11,8 +11,8 @@ const MAX_BUILDS = 16;
 export class WorkerCache {
   private readonly dir = mkdtempSync(join(tmpdir(), 'runback-worker-'));
   private readonly builds = new Map<string, Build>();
-  /** The one that has rested longest comes first. */
-  private idle: { lane: string; client: WorkerClient }[] = [];
+  /** The worker that has been idle longest comes first. */
+  private idle: { pool: string; worker: WorkerClient }[] = [];
   private readonly busy = new Set<WorkerClient>();
   private readonly maxIdle: number;
 
@@ -20,51 +20,51 @@ export class WorkerCache {
     this.maxIdle = maxIdle;
   }
 
-  /** Nothing if `fetch` finds no parcel. */
+  /** The result is undefined if `fetch` finds no archive. */
   async build(digest: string, fetch: () => Promise<Buffer | null>): Promise<Build | undefined> {
-    const parcel = this.builds.has(digest) ? null : await fetch();
+    const archive = this.builds.has(digest) ? null : await fetch();
     const build =
-      this.builds.get(digest) ?? (parcel ? unpackBuild(parcel, digest, this.dir) : undefined);
+      this.builds.get(digest) ?? (archive ? unpackBuild(archive, digest, this.dir) : undefined);
     if (!build) return undefined;
     this.builds.delete(digest);
     this.builds.set(digest, build);
-    const clients = [...this.busy, ...this.idle.map(({ client }) => client)];
+    const workers = [...this.busy, ...this.idle.map(({ worker }) => worker)];
     for (const [old, { dir }] of [...this.builds].slice(0, -MAX_BUILDS)) {
-      if (clients.some((client) => client.build?.dir === dir)) continue;
+      if (workers.some((worker) => worker.build?.dir === dir)) continue;
       this.builds.delete(old);
       rmSync(dir, { recursive: true, force: true });
     }
     return build;
   }
 
-  /** Lends a process that has played nothing but this lane. One that is stopped, or fails, is not kept. */
+  /** Lends a worker that has played only for this pool. One that is stopped, or fails, is not kept. */
   async lend<T>(
-    lane: string,
+    pool: string,
     build: Build,
-    work: (client: WorkerClient) => Promise<T>,
+    work: (worker: WorkerClient) => Promise<T>,
   ): Promise<T> {
-    const rested = this.idle.findLast((it) => it.lane === lane);
-    this.idle = this.idle.filter((it) => it !== rested);
-    const client = rested?.client ?? new WorkerClient();
-    this.busy.add(client);
+    const reused = this.idle.findLast((it) => it.pool === pool);
+    this.idle = this.idle.filter((it) => it !== reused);
+    const worker = reused?.worker ?? new WorkerClient();
+    this.busy.add(worker);
     try {
-      const result = await work(rested ? client : await client.load(build));
-      if (client.stopped) await client.close();
-      else this.idle.push({ lane, client });
+      const result = await work(reused ? worker : await worker.load(build));
+      if (worker.stopped) await worker.close();
+      else this.idle.push({ pool, worker });
       for (const oldest of this.idle.splice(0, this.idle.length - this.maxIdle))
-        void oldest.client.close();
+        void oldest.worker.close();
       return result;
     } catch (error) {
-      await client.close();
+      await worker.close();
       throw error;
     } finally {
-      this.busy.delete(client);
+      this.busy.delete(worker);
     }
   }
 
   async close(): Promise<void> {
     await Promise.all(
-      [...this.busy, ...this.idle.map(({ client }) => client)].map((client) => client.close()),
+      [...this.busy, ...this.idle.map(({ worker }) => worker)].map((worker) => worker.close()),
     );
     rmSync(this.dir, { recursive: true, force: true });
   }
