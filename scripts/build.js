@@ -3,6 +3,7 @@ import { execFileSync } from 'node:child_process';
 import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
+import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
 
 const root = join(import.meta.dirname, '..');
@@ -24,9 +25,13 @@ for (const entryPoints of [
     format: 'esm',
     platform: 'node',
     target: 'node20.19',
-    // What is left to bundle is @stdlib, which would install as 230 packages.
+    // @stdlib is bundled, since it would install as 230 packages.
     external: Object.keys({ ...manifest.dependencies, ...manifest.peerDependencies }),
-    alias: { debug: './scripts/no-debug.cjs' },
+    // Bundled, zod/mini loads in a tenth of the time.
+    alias: {
+      debug: './scripts/no-debug.cjs',
+      'zod/mini': fileURLToPath(import.meta.resolve('zod/mini')),
+    },
     define: { RUNBACK_VERSION: JSON.stringify(manifest.version) },
     logLevel: 'warning',
   });

@@ -1,11 +1,11 @@
-/** `usage` exits 2, and `file` exits 3. */
+/** A `usage` error exits 2, and a `file` error exits 3. */
 export type ErrorKind = 'usage' | 'file';
 
-/** A mistake that the user can mend. It is printed as its message alone, with no stack. */
+/** The user can mend this mistake, so it is printed with no stack. */
 export class RunbackError extends Error {
   override readonly name = 'RunbackError';
   readonly kind: ErrorKind;
-  /** The id of what it cut short, which `plan resume` goes on with. */
+  /** `plan resume` takes this id to finish what the error cut short. */
   resumable?: string;
 
   constructor(kind: ErrorKind, message: string) {
@@ -26,7 +26,6 @@ export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
 
-/** Something doubtful that did not stop the job. */
 export interface Warning {
   code: string;
   message: string;

@@ -1,15 +1,15 @@
 import { existsSync, type Stats, statSync } from 'node:fs';
 import { dirname, join, relative, sep } from 'node:path';
 
-/** Runback's own folder. This code runs from `dist/`, one level below it. */
+/** This code runs from `dist/`, one level below Runback's own folder. */
 export const PACKAGE_DIR = dirname(import.meta.dirname);
 
-/** With forward slashes, so that a build is the same on every system. */
+/** The path has forward slashes, so that a build is the same on every system. */
 export function relativePath(from: string, to: string): string {
   return relative(from, to).split(sep).join('/');
 }
 
-/** `dir` and every folder above it. */
+/** The list starts with `dir` itself. */
 export function ancestors(dir: string): string[] {
   return dirname(dir) === dir ? [dir] : [dir, ...ancestors(dirname(dir))];
 }
@@ -18,7 +18,7 @@ export function isInside(dir: string, path: string): boolean {
   return path === dir || path.startsWith(join(dir, sep));
 }
 
-/** Nothing for a path that is missing, leads through a file, or may not be read. */
+/** Returns `undefined` for a path that is missing, leads through a file, or may not be read. */
 export function stat(path: string): Stats | undefined {
   try {
     return statSync(path, { throwIfNoEntry: false });

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { FindingTally } from '../src/jobs/summary/finding-tally.ts';
 import { sortFindings } from '../src/motion/finding.ts';
-import { keepNews } from '../src/motion/scan.ts';
+import { keepNewFindings } from '../src/motion/scan.ts';
 import { mergeMotion } from '../src/motion/settings.ts';
 import { windowTicks } from '../src/play/detect.ts';
 import { findings } from '../src/play/observers/findings.ts';
@@ -289,7 +289,7 @@ describe('a scan', () => {
 
   test('keeps news only, and has room for a new kind after many repeats', () => {
     const scan = { findings: [], dropped: 0 };
-    const keep = keepNews(scan);
+    const keep = keepNewFindings(scan);
     for (let id = 0; id < 100; id++) keep(id, [finding('a', [0]), finding('a', [id])]);
     keep(100, [finding('a', [0], 'circling')]);
     expect([scan.findings.length, scan.dropped]).toEqual([21, 80]);

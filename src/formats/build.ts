@@ -1,25 +1,28 @@
-// A build on disk: `builds/<hash>/` holds game.js, game.js.map, build.json and files/.
+// `builds/<hash>/` holds game.js, game.js.map, build.json and files/.
 
 export interface BuildInfo {
   schema: number;
   hash: string;
-  /** Leaves out line numbers: equal for two builds that differ only in comments or layout. */
+  /** This hash is equal for two builds that differ only in comments or layout. */
   codeHash: string;
-  /** Where the adapter and the project lay when it was built. Not part of the hash. */
+  /** The two paths are where the project lay when it was built. They are not hashed. */
   gameFile: string;
   root: string;
-  /** The folder inside the build that stands in for the project. */
+  /** This folder inside the build stands in for the project. */
   files: string;
-  /** Packages left out of the bundle, which are loaded from the project. */
+  /** These packages are loaded from the project, and not bundled. */
   external: string[];
   builtAt: string;
-  /** The commit, while it was last built from a git revision that differs from the working tree. */
+  /**
+   * The commit is set while the build was last made from a revision that differs from the working
+   * tree.
+   */
   revision?: string;
 }
 
 export interface Build extends BuildInfo {
   dir: string;
-  /** It was made from the project as it is now. */
+  /** The build was made from the project as it is now. */
   current?: boolean;
 }
 

@@ -1,19 +1,20 @@
-// What a line must hold before any reader is handed it: people edit these files by hand.
+// People edit the logs by hand, so each line is checked before a reader gets it.
 import { isObject } from '../state/json.js';
 
-type Check = (value: unknown) => boolean;
+type ValueCheck = (value: unknown) => boolean;
 
-const text: Check = (value) => typeof value === 'string';
-const number: Check = (value) => typeof value === 'number';
-const orNone = (check: Check) => (value: unknown) =>
+const text: ValueCheck = (value) => typeof value === 'string';
+const number: ValueCheck = (value) => typeof value === 'number';
+const orNone = (check: ValueCheck) => (value: unknown) =>
   value === null || value === undefined || check(value);
-const listOf = (check: Check) => (value: unknown) => Array.isArray(value) && value.every(check);
-const mapOf = (check: Check) => (value: unknown) =>
+const listOf = (check: ValueCheck) => (value: unknown) =>
+  Array.isArray(value) && value.every(check);
+const mapOf = (check: ValueCheck) => (value: unknown) =>
   isObject(value) && Object.values(value).every(check);
 
-const having = (shape: Record<string, Check>) => (value: unknown) =>
+const having = (shape: Record<string, ValueCheck>) => (value: unknown) =>
   isObject(value) && Object.entries(shape).every(([key, check]) => check(value[key]));
-const scanOf = (finding: Record<string, Check>) =>
+const scanOf = (finding: Record<string, ValueCheck>) =>
   orNone(having({ changed: isObject, findings: listOf(having({ kind: text, ...finding })) }));
 
 const ENTRY = { id: text, game: text, scenario: text, seed: number, startedAt: text };
@@ -52,7 +53,7 @@ const shard = orNone(
 );
 
 const SHAPES = {
-  runs: Object.entries<Check>({
+  runs: Object.entries<ValueCheck>({
     ...ENTRY,
     ...PLAYED,
     planId: orNone(text),
@@ -71,7 +72,7 @@ const SHAPES = {
     imported: orNone(having({ from: text, key: text, milestones: listOf(text) })),
     scan: scanOf({ agents: Array.isArray, tiles: Array.isArray, tasks: listOf(isObject) }),
   }),
-  plans: Object.entries<Check>({
+  plans: Object.entries<ValueCheck>({
     ...STARTED,
     ...SUMMED,
     imported: orNone(having({ from: text, runs: number, scenarios: listOf(text) })),
@@ -79,7 +80,7 @@ const SHAPES = {
     shards: shard,
     gates: orNone(listOf(having({ expression: text, actual: orNone(number) }))),
   }),
-  comparisons: Object.entries<Check>({
+  comparisons: Object.entries<ValueCheck>({
     ...STARTED,
     verdict: text,
     method: text,
@@ -93,7 +94,7 @@ const SHAPES = {
     metrics: mapOf(isObject),
     trace: listOf(isObject),
   }),
-  sweeps: Object.entries<Check>({
+  sweeps: Object.entries<ValueCheck>({
     ...STARTED,
     build: text,
     options: orNone(isObject),
@@ -104,7 +105,7 @@ const SHAPES = {
   }),
 };
 
-/** The first key that is missing, or holds the wrong kind of value. */
+/** Returns the first key that is missing or holds the wrong kind of value. */
 export function badKey(table: keyof typeof SHAPES, entry: Record<string, unknown>) {
   return SHAPES[table].find(([key, check]) => !check(entry[key]))?.[0];
 }

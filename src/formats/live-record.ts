@@ -1,34 +1,25 @@
-import type { Options } from '../game/contract.js';
+import type { Agent, Setup } from '../game/contract.js';
 import type { Limits } from '../game/limits.js';
 import type { Interval } from '../stats/wilson.js';
 
-export interface LiveRun {
+export interface LiveRun extends Setup {
   id: string;
-  /** Of its plan or comparison. */
+  /** The id may also be a comparison's. */
   planId: string | null;
   game: string;
   build: string;
-  scenario: string;
-  seed: number;
-  options: Options;
   limits: Limits;
   ticksPerSecond: number | null;
   tick: number;
-  /** Times real time. Null: as fast as it goes. */
+  /** The pace is a multiple of real time. Null means as fast as it goes. */
   pace: number | null;
   state: string | null;
   progress: number | null;
-  /** The last few changes of state. */
+  /** The timeline holds only the last few changes of state. */
   timeline: { tick: number; state: string }[];
   milestones: string[];
-  /** The first few, and only while a Deck is looking: `agents` costs time, and may have faults. */
-  agents: {
-    id: string | number;
-    name?: string;
-    team?: string;
-    task?: string;
-    bars?: Record<string, number>;
-  }[];
+  /** The first few agents are sent only while a Deck is looking, since the hook costs time. */
+  agents: Pick<Agent, 'id' | 'name' | 'team' | 'task' | 'bars'>[];
   startedAt: string;
   pid: number;
 }
@@ -36,26 +27,25 @@ export interface LiveRun {
 export interface LivePlan {
   id: string;
   kind: 'plan' | 'comparison' | 'sweep';
-  /** `interrupted`: its process died. */
+  /** `interrupted` means that its process died. */
   state: 'running' | 'stopping' | 'interrupted';
   game: string;
   scenario: string;
   /** For a comparison, these two count pairs. */
   total: number;
   finished: number;
-  /** For a comparison: B's rate minus A's, and that difference's interval. */
+  /** For a comparison, these two describe B's rate minus A's. */
   rate: number | null;
   interval: Interval | null;
-  /** For a comparison, its wins. */
+  /** For a comparison, this counts wins. */
   successes: number;
   msLeft: number | null;
-  /** The sweep of which this plan is a cell. */
   sweepId?: string;
   startedAt: string;
   pid: number;
 }
 
-/** A plan's estimate at one moment, in milliseconds since it began to play. */
+/** `ms` counts from when the plan began to play. */
 export interface Estimate {
   ms: number;
   finished: number;
@@ -63,12 +53,12 @@ export interface Estimate {
   interval: Interval;
 }
 
-/** What `status` gives, and what `live.json` holds. */
+/** `status` returns this, and `live.json` holds it. */
 export interface Live {
   schema: number;
   updatedAt: string;
   plans: LivePlan[];
   runs: LiveRun[];
-  /** What was live when its process died, in the last hour. */
+  /** These were live when their process died, in the last hour. */
   interrupted: { plans: LivePlan[]; runs: LiveRun[] };
 }

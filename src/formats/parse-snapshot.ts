@@ -1,83 +1,81 @@
-// Turns a parsed snapshot file, or what a game's `readSnapshot` made of one, into a checked capture.
-import { fileError, type RunbackError } from '../errors.js';
+// Validates a parsed snapshot file, or what a game's `readSnapshot` hook made of one.
+import * as z from 'zod/mini';
 import type { Options } from '../game/contract.js';
 import { checkEncoded, checkJson } from '../state/check-encoded.js';
 import { encode } from '../state/encode.js';
 import { copyJson, describeValue, isObject, type Json, ValueError } from '../state/json.js';
-import type { Checkpoint, InputLog } from './recording.js';
-import { type Fault, SCHEMA } from './run-record.js';
-import type { CallLimits } from './snapshot.js';
+import type { InputLog } from './recording.js';
+import { FAULT_KINDS, type Fault, SCHEMA } from './run-record.js';
+import { invalidSnapshot, type SnapshotContents } from './snapshot.js';
 
-/** What a snapshot file holds, whoever wrote it. */
-export interface Capture {
-  file: string;
-  writer: 'runback' | 'game';
-  schema?: number;
-  game?: string;
-  seed: number;
-  tick: number;
-  scenario?: string;
-  /** As the file gives them: the game's defaults are not filled in. */
-  options?: Options;
-  /** In tick order. It may hold inputs issued at or after `tick`. */
-  log: InputLog;
-  checkpoints: Checkpoint[];
-  /** Encoded. */
-  state: Json;
-  build?: string;
-  node?: string;
-  fault?: Fault;
-  limits?: CallLimits;
-}
-
-export type SnapshotContents = Omit<Capture, 'file'>;
 type Fields = Record<string, unknown>;
 
-/** Nineteen days at 60 ticks a second. */
+/** This is nineteen days at 60 ticks a second. */
 const MAX_TICK = 100_000_000;
 const MAX_PATH = 12;
-const FAULT_KINDS = ['error', 'exit', 'memory', 'hang', 'invariant'];
+const TICK = 'an integer from 0 to the limit of 100,000,000';
 
-/** One line, whatever of the file or of a game's error the problem quotes. */
-export function invalidSnapshot(problem: string): RunbackError {
-  return fileError(`Invalid snapshot: ${problem.replace(/[\p{Cc}\p{Zl}\p{Zp}]+/gu, ' ').trim()}`);
-}
+const isTick = (value: unknown): value is number =>
+  Number.isInteger(value) && (value as number) >= 0 && (value as number) <= MAX_TICK;
+
+// Each schema's message finishes the sentence "X is Y, but must be ...".
+const omissible = <T>(schema: z.ZodMiniType<T>) =>
+  z.pipe(
+    z.nullish(schema),
+    z.transform((value) => value ?? undefined),
+  );
+const tick = z.custom<number>(isTick, TICK);
+const text = z.string('text');
+const limit = z.number('a number, 0 or more').check(z.gte(0, 'a number, 0 or more'));
+/** A shipped game picks its own seeds, so any integer will do. */
+const POSITION = z.object({ seed: z.custom<number>(Number.isInteger, 'an integer'), tick });
+const GAME_ENVELOPE = z.extend(POSITION, {
+  scenario: omissible(text),
+  options: omissible(z.custom<Options>(isObject, 'an object')),
+});
+const FAULT = {
+  hook: z.custom<Fault['hook']>((value) => typeof value === 'string', "a hook's name"),
+  tick,
+  site: z._default(z.nullable(text), null),
+  kind: z._default(z.enum(FAULT_KINDS, `one of ${FAULT_KINDS.join(', ')}`), 'error'),
+  message: z._default(omissible(text), ''),
+};
+const OWN_ENVELOPE = z.extend(GAME_ENVELOPE, {
+  game: omissible(text),
+  checkpoints: omissible(z.array(z.object({ tick, hash: text }, 'an object'), 'an array')),
+  // The hash names a folder of the store, so it must not hold a path.
+  build: omissible(text.check(z.regex(/^\w+$/, "a build's hash"))),
+  node: omissible(text),
+  fault: omissible(z.object(FAULT, 'an object')),
+  limits: omissible(z.object({ hangTimeoutS: limit, memoryMb: limit }, 'an object')),
+});
 
 export function fromParsedFile(file: unknown): SnapshotContents {
   if (!isObject(file)) throw wrong('the file', file, 'a JSON object');
   const ours = 'schema' in file;
-  if (ours) checkSchema(file.schema);
+  const schema = ours ? checkSchema(file.schema) : undefined;
   const advice = ours ? '' : ' A game that writes another format needs a readSnapshot hook.';
   needKeys(file, ['seed', 'tick', 'inputLog', 'snapshot'], 'the file', advice);
-  const inputOf = ours ? ownInput : (entry: Fields) => entry;
-  const shared = {
-    seed: checkSeed(file.seed, 'seed'),
-    tick: checkTick(file.tick, 'tick'),
-    log: readLog(file.inputLog, 'inputLog', 'issuedAtTick', (entry) => {
-      const input = inputOf(entry) as Json;
-      checkJson(input);
-      return input;
-    }),
-  };
+  const position = parse(POSITION, file);
+  const log = readLog(file.inputLog, 'inputLog', 'issuedAtTick', (entry) => {
+    const input = (ours ? ownInput(entry) : entry) as Json;
+    checkJson(input);
+    return input;
+  });
   if (!ours) {
     const state = within('snapshot', () => encode(file.snapshot));
-    return { writer: 'game', ...shared, checkpoints: [], state };
+    return { writer: 'game', ...position, log, checkpoints: [], state };
   }
-  within('snapshot', () => checkEncoded(file.snapshot as Json));
-  return {
-    writer: 'runback',
-    schema: file.schema as number,
-    game: optionalText(file.game, 'game'),
-    ...shared,
-    scenario: optionalText(file.scenario, 'scenario'),
-    options: readOptions(file.options, 'options'),
-    checkpoints: readCheckpoints(file.checkpoints ?? [], shared.tick),
-    state: file.snapshot as Json,
-    build: readBuildName(file.build),
-    node: optionalText(file.node, 'node'),
-    fault: readFault(file.fault),
-    limits: readLimits(file.limits),
-  };
+  const state = file.snapshot as Json;
+  within('snapshot', () => checkEncoded(state));
+  const { checkpoints: all = [], ...envelope } = parse(OWN_ENVELOPE, file);
+  all.reduce((previous, { tick }, index) => {
+    if (tick > previous) return tick;
+    throw wrong(`checkpoints[${index}].tick`, tick, `after the one before (${previous})`);
+  }, -1);
+  const checkpoints = all.filter(({ tick }) => tick <= position.tick);
+  const options = copyOptions(envelope.options, 'options');
+  return { writer: 'runback', schema, ...envelope, options, log, checkpoints, state };
 }
 
 export function fromHookResult(result: unknown): SnapshotContents {
@@ -86,19 +84,26 @@ export function fromHookResult(result: unknown): SnapshotContents {
     throw wrong(`the result of ${name}`, result, '{ seed, tick, inputs, state }');
   }
   needKeys(result, ['seed', 'tick', 'inputs', 'state'], `the result of ${name}`, '');
+  const envelope = parse(GAME_ENVELOPE, result, `${name}.`);
   return {
     writer: 'game',
-    seed: checkSeed(result.seed, `${name}.seed`),
-    tick: checkTick(result.tick, `${name}.tick`),
-    scenario: optionalText(result.scenario, `${name}.scenario`),
-    options: readOptions(result.options, `${name}.options`),
+    ...envelope,
+    options: copyOptions(envelope.options, `${name}.options`),
     log: readLog(result.inputs, `${name}.inputs`, 'tick', (entry) => copyJson(ownInput(entry))),
     checkpoints: [],
     state: within(`${name}.state`, () => encode(result.state)),
   };
 }
 
-function wrong(name: string, value: unknown, expected: string): RunbackError {
+function parse<T>(schema: z.ZodMiniType<T>, fields: Fields, prefix = ''): T {
+  const { data, error } = schema.safeParse(fields, { reportInput: true });
+  const issue = error?.issues[0];
+  if (!issue) return data as T;
+  const path = issue.path.join('.').replace(/\.(\d+)/g, '[$1]');
+  throw wrong(prefix + path, issue.input, issue.message);
+}
+
+function wrong(name: string, value: unknown, expected: string): Error {
   const found = value === undefined ? 'missing' : describeValue(value);
   return invalidSnapshot(`${name} is ${found}, but must be ${expected}.`);
 }
@@ -124,135 +129,43 @@ function badValue(name: string, error: unknown): unknown {
   return invalidSnapshot(`${name} has ${error.describe()}.`);
 }
 
-function checkSchema(schema: unknown): void {
-  if (!Number.isInteger(schema) || (schema as number) < 1) {
-    throw wrong(
-      'schema',
-      schema,
-      `the number ${SCHEMA}. A game's own format needs a readSnapshot hook`,
-    );
+function checkSchema(schema: unknown): number {
+  if (typeof schema !== 'number' || !Number.isInteger(schema) || schema < 1) {
+    const expected = `the number ${SCHEMA}. A game's own format needs a readSnapshot hook`;
+    throw wrong('schema', schema, expected);
   }
-  if ((schema as number) > SCHEMA) {
-    throw invalidSnapshot(
-      `it has schema ${schema}, and this Runback reads up to ${SCHEMA}. Upgrade Runback to open it.`,
-    );
-  }
+  if (schema <= SCHEMA) return schema;
+  throw invalidSnapshot(
+    `it has schema ${schema}, and this Runback reads up to ${SCHEMA}. Upgrade Runback to open it.`,
+  );
 }
 
-/** A shipped game picks its own seeds, so any integer will do. */
-function checkSeed(seed: unknown, name: string): number {
-  if (!Number.isInteger(seed)) throw wrong(name, seed, 'an integer');
-  return seed as number;
-}
-
-function isTick(tick: unknown): tick is number {
-  return Number.isInteger(tick) && (tick as number) >= 0 && (tick as number) <= MAX_TICK;
-}
-
-function checkTick(tick: unknown, name: string): number {
-  if (isTick(tick)) return tick;
-  throw wrong(name, tick, `an integer from 0 to the limit of ${MAX_TICK.toLocaleString('en-US')}`);
-}
-
-function optionalText(value: unknown, name: string): string | undefined {
-  if (value === undefined || value === null) return undefined;
-  if (typeof value !== 'string') throw wrong(name, value, 'text');
-  return value;
-}
-
-/** It names a folder of the store. */
-function readBuildName(value: unknown): string | undefined {
-  const build = optionalText(value, 'build');
-  if (build !== undefined && !/^\w+$/.test(build)) throw wrong('build', build, "a build's hash");
-  return build;
-}
-
-function readOptions(options: unknown, name: string): Options | undefined {
-  if (options === undefined || options === null) return undefined;
-  if (!isObject(options)) throw wrong(name, options, 'an object');
-  return within(name, () => copyJson(options)) as Options;
-}
+const copyOptions = (options: Options | undefined, name: string) =>
+  options && (within(name, () => copyJson(options)) as Options);
 
 function ownInput(entry: Fields): unknown {
   if (entry.input === undefined) throw new ValueError('no "input"');
   return entry.input;
 }
 
-function readLog(
-  entries: unknown,
-  name: string,
-  tickKey: string,
-  inputOf: (entry: Fields) => Json,
-): InputLog {
+/** A log may have millions of entries, so zod does not copy it, and only a bad one gets a name. */
+function readLog(entries: unknown, name: string, key: string, inputOf: (entry: Fields) => Json) {
   if (!Array.isArray(entries)) throw wrong(name, entries, 'an array');
   const log: InputLog = { ticks: [], inputs: [] };
-  let inOrder = true;
-  let previous = 0;
-  let index = 0;
   try {
-    for (; index < entries.length; index++) {
-      const entry: unknown = entries[index];
+    for (const entry of entries) {
+      const index = log.ticks.length;
       if (!isObject(entry)) throw wrong(`${name}[${index}]`, entry, 'an object');
-      const issued = entry[tickKey];
-      // The name is built only for a bad one, since a long game has many entries.
-      const tick = isTick(issued) ? issued : checkTick(issued, `${name}[${index}].${tickKey}`);
-      inOrder &&= tick >= previous;
-      previous = tick;
-      log.ticks.push(tick);
+      if (!isTick(entry[key])) throw wrong(`${name}[${index}].${key}`, entry[key], TICK);
       log.inputs.push(inputOf(entry));
+      log.ticks.push(entry[key]);
     }
   } catch (error) {
-    throw badValue(`${name}[${index}]`, error);
+    throw badValue(`${name}[${log.ticks.length}]`, error);
   }
-  return inOrder ? log : sortLog(log);
-}
-
-/** The sort is stable, so the inputs of one tick keep their order. */
-function sortLog({ ticks, inputs }: InputLog): InputLog {
-  const tickAt = (index: number) => ticks[index] as number;
-  const order = [...ticks.keys()].sort((a, b) => tickAt(a) - tickAt(b));
-  return { ticks: order.map(tickAt), inputs: order.map((index) => inputs[index] as Json) };
-}
-
-function readCheckpoints(entries: unknown, lastTick: number): Checkpoint[] {
-  if (!Array.isArray(entries)) throw wrong('checkpoints', entries, 'an array');
-  let previous = -1;
-  const checkpoints = entries.map((entry: unknown, index) => {
-    const name = `checkpoints[${index}]`;
-    if (!isObject(entry)) throw wrong(name, entry, 'an object');
-    const tick = checkTick(entry.tick, `${name}.tick`);
-    if (tick <= previous) throw wrong(`${name}.tick`, tick, `after the one before (${previous})`);
-    if (typeof entry.hash !== 'string') throw wrong(`${name}.hash`, entry.hash, 'text');
-    previous = tick;
-    return { tick, hash: entry.hash };
-  });
-  return checkpoints.filter(({ tick }) => tick <= lastTick);
-}
-
-function readFault(fault: unknown): Fault | undefined {
-  if (fault === undefined || fault === null) return undefined;
-  if (!isObject(fault)) throw wrong('fault', fault, 'an object');
-  const { hook, kind = 'error' } = fault;
-  if (typeof hook !== 'string') throw wrong('fault.hook', hook, "a hook's name");
-  if (!FAULT_KINDS.includes(kind as string)) {
-    throw wrong('fault.kind', kind, `one of ${FAULT_KINDS.join(', ')}`);
-  }
-  return {
-    hook: hook as Fault['hook'],
-    tick: checkTick(fault.tick, 'fault.tick'),
-    site: optionalText(fault.site, 'fault.site') ?? null,
-    kind: kind as Fault['kind'],
-    message: optionalText(fault.message, 'fault.message') ?? '',
-  };
-}
-
-function readLimits(limits: unknown): CallLimits | undefined {
-  if (limits === undefined || limits === null) return undefined;
-  if (!isObject(limits)) throw wrong('limits', limits, 'an object');
-  const read = (name: keyof CallLimits) => {
-    const value = limits[name];
-    if (typeof value === 'number' && Number.isFinite(value) && value >= 0) return value;
-    throw wrong(`limits.${name}`, value, 'a number, 0 or more');
-  };
-  return { hangTimeoutS: read('hangTimeoutS'), memoryMb: read('memoryMb') };
+  const tickAt = (index: number) => log.ticks[index] as number;
+  if (log.ticks.every((tick, index) => index === 0 || tick >= tickAt(index - 1))) return log;
+  // The sort is stable, so the inputs of one tick keep their order.
+  const order = [...log.ticks.keys()].sort((a, b) => tickAt(a) - tickAt(b));
+  return { ticks: order.map(tickAt), inputs: order.map((index) => log.inputs[index] as Json) };
 }

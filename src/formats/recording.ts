@@ -1,6 +1,6 @@
 import type { Json } from '../state/json.js';
 
-/** Two columns of one length, in tick order. */
+/** The two columns have one length, and are in tick order. */
 export interface InputLog {
   ticks: number[];
   inputs: Json[];
@@ -11,10 +11,10 @@ export interface Checkpoint {
   hash: string;
 }
 
-/** Enough to replay a run without its bot. */
+/** A recording replays a run without its bot. */
 export interface Recording {
   schema: number;
-  /** The run's id. */
+  /** This is the run's id. */
   id: string;
   log: InputLog;
   checkpoints: Checkpoint[];

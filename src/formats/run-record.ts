@@ -1,13 +1,14 @@
-import type { Options } from '../game/contract.js';
+import type { Setup } from '../game/contract.js';
 import type { Hook } from '../game/hooks.js';
 import type { Limits } from '../game/limits.js';
+import type { SeedChoice } from '../game/sample.js';
 import type { Scan, ScanSettings } from '../motion/scan.js';
 import type { Json } from '../state/json.js';
 
-/** The version of every stored format. */
+/** Every stored format shares this version. */
 export const SCHEMA = 2;
 
-/** In the order in which they are tried. */
+/** The verdicts are tried in this order. */
 export const VERDICTS = [
   'setup_failed',
   'crashed',
@@ -35,14 +36,16 @@ export function isFailure(verdict: string): boolean {
   return verdict !== 'success' && verdict !== 'aborted';
 }
 
+export const FAULT_KINDS = ['error', 'exit', 'memory', 'hang', 'invariant'] as const;
+
 export interface Fault {
-  /** `background`: a callback or promise that no hook waited for. */
+  /** `background` stands for a callback or promise that no hook waited for. */
   hook: Hook;
   tick: number;
-  /** `file:line:column` in the game's source, where there is one. */
+  /** The site is `file:line:column` in the game's source. */
   site: string | null;
-  kind: 'error' | 'exit' | 'memory' | 'hang' | 'invariant';
-  /** The error's message, or the invariant's name. */
+  kind: (typeof FAULT_KINDS)[number];
+  /** This is the error's message, or the invariant's name. */
   message: string;
 }
 
@@ -57,7 +60,7 @@ export interface MetricSeries {
   min: number;
   max: number;
   mean: number;
-  /** The tick of the first sample that was not zero. */
+  /** This is the tick of the first sample that was not zero. */
   firstTick: number | null;
 }
 
@@ -69,7 +72,7 @@ export interface GameEvent {
 
 export interface Pause {
   tick: number;
-  /** Null if the run ended paused. */
+  /** The end is null if the run ended paused. */
   endTick: number | null;
   reason: string;
 }
@@ -90,82 +93,71 @@ export interface ReportedHashes {
   metrics: number;
 }
 
-/** What a run showed on its way. */
 export interface Telemetry {
   metrics: Record<string, MetricSeries>;
   events: GameEvent[];
   timeline: { tick: number; state: string }[];
   pauses: Pause[];
   milestones: { name: string; tick: number }[];
-  /** How many entries are missing from the middle of each list. */
+  /** This many entries are missing from the middle of each list. */
   dropped: { events: number; timeline: number; pauses: number };
-  /** Of every status, event and metric sample. A record of schema 1, or an imported one, has none. */
+  /** A record of schema 1, or a foreign one, has no such hashes. */
   reportedHashes?: ReportedHashes;
 }
 
-/** All that follows from build, setup and limits. */
+/** The build, setup and limits determine all of an outcome. */
 export interface Outcome extends Ending, Telemetry {
   ticks: number;
-  /** Null where there was no world, or it could not be saved. */
+  /** The hash is null where there was no world, or it could not be saved. */
   stateHash: string | null;
   diagnostics: Json;
 }
 
-/** One share of a plan, with what it takes to sum up the whole from records alone. */
-export interface Shard {
-  /** From 1 to `count`. */
+/** A shard carries its whole plan's seeds and settings, so that records alone can sum the plan up. */
+export interface Shard extends PlanSeeds {
+  /** The index runs from 1 to `count`. */
   index: number;
   count: number;
-  /** The whole plan's first seed, its sample if it has one, and its runs. */
-  seed: number;
-  sample?: number;
-  total: number;
   milestones: string[];
   scan?: ScanSettings;
   /** Its runs had fresh modules from the start. */
   isolate?: boolean;
 }
 
-/** What a plan was to play, so that its records alone show whether they are all there. */
-export interface PlanSeeds {
-  seed: number;
-  sample?: number;
+/** A run carries its plan's seeds, so that records alone show whether they are all there. */
+export interface PlanSeeds extends SeedChoice {
   total: number;
 }
 
-/** One line of `runs.jsonl`. */
-export interface RunRecord extends Outcome {
+/** This is one line of `runs.jsonl`. */
+export interface RunRecord extends Outcome, Setup {
   schema: number;
   id: string;
   planId: string | null;
   game: string;
   build: string;
   node: string;
-  scenario: string;
-  seed: number;
-  options: Options;
   limits: Limits;
-  /** Null for a turn-based game. */
+  /** A turn-based game has null. */
   ticksPerSecond: number | null;
-  /** The checkpoint hash of tick 0, which tells apart runs that end alike. */
+  /** The checkpoint hash of tick 0 tells apart runs that end alike. */
   startHash?: string;
-  /** The end of the game's log, for a failed run. */
+  /** A failed run keeps the end of the game's log. */
   log?: LogLine[];
-  /** In a plan with `--motion`. */
+  /** Only `--motion` sets this. */
   scan?: Scan;
-  /** In a plan that is not split. `inputsHash` is taken while the plan's runs are all alike. */
+  /** A shard's run has `shard` instead. `inputsHash` is taken while the plan's runs are all alike. */
   plan?: PlanSeeds & { inputsHash?: string };
-  /** In a plan with `--shard`. */
   shard?: Shard & { inputsHash?: string; warnings?: { code: string; message: string }[] };
-  /** For a run of another harness, which cannot be replayed. Its seed is 0 if it had none. */
+  /** Another harness played the run: ask `isForeign`. Its seed is 0 if it had none. */
   imported?: {
     from: string;
-    /** Tells apart runs that came with the same id. */
+    /** The key tells apart runs that came with the same id. */
     key: string;
-    /** Those that it could have reached, in order. */
+    /** The run could have reached these, in this order. */
     milestones: string[];
   };
-  /** That harness's own record. */
+  /** This is the other harness's own record. */
   original?: Record<string, Json>;
   startedAt: string;
   durationMs: number;

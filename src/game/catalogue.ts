@@ -6,13 +6,13 @@ import { didYouMean, matchName } from './nearest.js';
 import { checkDefaults, optionFields, type Schema } from './options.js';
 import { needScenario, type Request, resolveRequest } from './request.js';
 
-/** What a game offers, as data. */
+/** A catalogue describes what a game offers, as data. */
 export interface Catalogue {
   game: string;
-  /** Null for a turn-based game. */
+  /** A turn-based game has null. */
   ticksPerSecond: number | null;
   scenarios: ScenarioEntry[];
-  /** Each option's JSON Schema, by name. */
+  /** Each option is described by a JSON Schema. */
   options: Record<string, JsonObject>;
   menus: { name: string; option: string; title: string }[];
 }
@@ -22,7 +22,7 @@ export interface ScenarioEntry {
   title: string | null;
   aliases: string[];
   info: Record<string, string | number>;
-  /** Every option's value when no word sets it. */
+  /** The options have these values when no word sets them. */
   defaults: Options;
   limits: Limits;
   milestones: string[];
@@ -42,6 +42,7 @@ export async function describeGame(
   configLimits?: Partial<Limits>,
 ): Promise<Catalogue> {
   const fields = Object.entries(optionFields(game.options) ?? {});
+  const menus = Object.entries(game.menus ?? {});
   const wanted = only === undefined ? undefined : needScenario(game, only);
   const defaultsOf = (scenario: string, given: Partial<Options> = {}) => {
     checkDefaults(game, scenario, given);
@@ -67,11 +68,7 @@ export async function describeGame(
         milestones: scenario.milestones ?? [],
       })),
     options: await describeOptions(fields),
-    menus: Object.entries(game.menus ?? {}).map(([name, { option, title }]) => ({
-      name,
-      option,
-      title,
-    })),
+    menus: menus.map(([name, { option, title }]) => ({ name, option, title })),
   };
 }
 

@@ -14,14 +14,20 @@ const REQUIRED_HOOKS = {
   save: 'save(world), which returns the state as data',
 };
 
-type Rule = [expected: string, fits: (value: unknown) => boolean];
-const HOOK: Rule = ['a function', (value) => typeof value === 'function'];
-const TEXT: Rule = ['text', (value) => typeof value === 'string' && value !== ''];
-const OBJECT: Rule = ['an object', isObject];
-const POSITIVE: Rule = ['a number above 0', (value) => Number.isFinite(value) && Number(value) > 0];
-const TEXTS: Rule = ['a list of text', (value) => Array.isArray(value) && value.every(TEXT[1])];
+type FieldRule = [expected: string, fits: (value: unknown) => boolean];
+const HOOK: FieldRule = ['a function', (value) => typeof value === 'function'];
+const TEXT: FieldRule = ['text', (value) => typeof value === 'string' && value !== ''];
+const OBJECT: FieldRule = ['an object', isObject];
+const POSITIVE: FieldRule = [
+  'a number above 0',
+  (value) => Number.isFinite(value) && Number(value) > 0,
+];
+const TEXTS: FieldRule = [
+  'a list of text',
+  (value) => Array.isArray(value) && value.every(TEXT[1]),
+];
 
-const GAME_RULES: Record<keyof Game, Rule> = {
+const GAME_RULES: Record<keyof Game, FieldRule> = {
   name: TEXT,
   ticksPerSecond: POSITIVE,
   scenarios: OBJECT,
@@ -49,7 +55,7 @@ const GAME_RULES: Record<keyof Game, Rule> = {
   diagnostics: HOOK,
 };
 
-const SCENARIO_RULES: Record<string, Rule> = {
+const SCENARIO_RULES: Record<string, FieldRule> = {
   title: TEXT,
   aliases: TEXTS,
   defaults: OBJECT,
@@ -112,7 +118,11 @@ function checkScenarios(game: Game, options: string[]): void {
   }
 }
 
-function checkFields(object: Record<string, unknown>, rules: Record<string, Rule>, path: string) {
+function checkFields(
+  object: Record<string, unknown>,
+  rules: Record<string, FieldRule>,
+  path: string,
+) {
   for (const [key, rule] of Object.entries(rules)) {
     if (object[key] !== undefined) need(object[key], rule, path + key);
   }
@@ -125,7 +135,7 @@ function checkFields(object: Record<string, unknown>, rules: Record<string, Rule
   }
 }
 
-function need(value: unknown, [expected, fits]: Rule, path: string): void {
+function need(value: unknown, [expected, fits]: FieldRule, path: string): void {
   if (!fits(value)) throw fileError(`${path} must be ${expected}, not ${describeValue(value)}.`);
 }
 

@@ -1,11 +1,11 @@
 import type { Untyped } from './contract.js';
 import type { Limits } from './limits.js';
 
-/** The thresholds of `analyze` and `plan start --motion`. Seconds are game seconds. */
+/** `analyze` and `plan start --motion` use these thresholds. Seconds are game seconds. */
 export interface MotionSettings {
   /** Default: 30. */
   windowS: number;
-  /** The shortest stretch for `circling`, and the one for `flapping`. Default: 5. */
+  /** `circling` needs at least this stretch, and `flapping` looks at it. Default: 5. */
   recentS: number;
   /** Default: 5. */
   clusterSize: number;
@@ -13,7 +13,7 @@ export interface MotionSettings {
   stationaryShare: number;
   /** Default: 3. */
   oscillatingTiles: number;
-  /** For each distinct tile. Default: 8. */
+  /** The moves are counted for each distinct tile. Default: 8. */
   circlingMoves: number;
   /** Default: 0.8. */
   circlingTaskShare: number;
@@ -23,23 +23,23 @@ export interface MotionSettings {
   jamSize: number;
 }
 
-/** What `runback.config.ts` exports. Paths are relative to that file. */
+/** `runback.config.ts` exports this. Paths are relative to that file. */
 export interface Config {
-  /** The adapter's file, or the name of a bundled game. */
+  /** This is the adapter's file, or the name of a bundled game. */
   game?: string;
-  /** The results folder. Default: `.runback`. */
+  /** Results go in this folder. Default: `.runback`. */
   results?: string;
   limits?: Partial<Limits>;
   motion?: Partial<MotionSettings>;
-  /** The most runs at once. 0: no ceiling. */
+  /** At most this many runs play at once. 0 sets no ceiling. */
   maxConcurrent?: number;
-  /** The most plans at once. 0: no ceiling. */
+  /** At most this many plans play at once. 0 sets no ceiling. */
   maxPlans?: number;
-  /** The most runs in one plan. 0: no ceiling. */
+  /** A plan has at most this many runs. 0 sets no ceiling. */
   maxTotal?: number;
-  /** Files, folders or globs that the game reads. They count in the build's hash and travel with it. */
+  /** The game reads these files, folders or globs. They are hashed with the build, and travel with it. */
   assets?: string[];
-  /** Passed to esbuild. */
+  /** These settings are passed to esbuild. */
   bundle?: {
     define?: Record<string, string>;
     loader?: Record<string, string>;

@@ -4,7 +4,7 @@ import type { BotRandom } from './random.js';
 
 export type Async<T> = T | Promise<T>;
 
-/** Where the contract leaves a type to the game. `unknown` would force casts on every adapter. */
+/** The game chooses this type. `unknown` would force casts on every adapter. */
 // biome-ignore lint/suspicious/noExplicitAny: see above
 export type Untyped = any;
 
@@ -16,7 +16,7 @@ export interface Setup<O = Options> {
 
 export type Options = Record<string, Json>;
 
-/** The part of a zod 4 object that Runback uses, so that any 4.x copy fits. */
+/** Runback uses only this part of a zod 4 object, so that any 4.x copy fits. */
 export interface OptionsSchema<O> {
   readonly _zod: { output: O };
   safeParse(value: unknown): { success: boolean };
@@ -40,24 +40,24 @@ export interface Scenario<O> {
   aliases?: string[];
   defaults?: Partial<O>;
   limits?: Partial<Limits>;
-  /** Extra columns of `runback list`. */
+  /** These are extra columns of `runback list`. */
   info?: Record<string, string | number>;
-  /** In order. One is reached by `emit("milestone", { name })`. */
+  /** The milestones are in order. One is reached by `emit("milestone", { name })`. */
   milestones?: string[];
 }
 
 export interface Status {
-  /** `disabled`: the bots gave up. */
+  /** `disabled` means that the bots gave up. */
   outcome?: 'won' | 'lost' | 'draw' | 'disabled';
   reason?: string;
   /** A new highest value is progress. */
   progress?: number;
-  /** Such as "pulling" or "resting". Its changes make the status timeline. */
+  /** The state is a word such as "pulling" or "resting". Its changes make the status timeline. */
   state?: string;
   wiped?: boolean;
-  /** Why the run is paused, while it is. */
+  /** This gives the reason while the run is paused. */
   paused?: string;
-  /** Why the run is stalled, while it is. */
+  /** This gives the reason while the run is stalled. */
   stalled?: string;
 }
 
@@ -70,20 +70,20 @@ export interface Agent {
   team?: string;
   task?: string;
   name?: string;
-  /** Stands or patrols by design, so it is never reported for its motion. */
+  /** The agent stands or patrols by design, so it is never reported for its motion. */
   still?: boolean;
-  /** Useful things done so far. While it rises, the agent is not stuck. */
+  /** This counts useful things done so far. While it rises, the agent is not stuck. */
   work?: number;
-  /** From 0 to 1, such as health and mana. */
+  /** Each bar, such as health or mana, goes from 0 to 1. */
   bars?: Record<string, number>;
 }
 
-/** All in tiles. */
+/** Sizes and positions are in tiles. */
 export interface Terrain {
   width: number;
   height: number;
   tileAt(x: number, y: number): string;
-  /** Tile kinds on which no agent belongs. */
+  /** No agent belongs on these kinds of tile. */
   blocked?: string[];
   colors?: Record<string, string>;
 }
@@ -91,34 +91,34 @@ export interface Terrain {
 /** `W` is the world, `I` an input and `O` the options. Write hooks in this order to infer them. */
 export interface Game<W = Untyped, I = Untyped, O = Untyped> {
   name: string;
-  /** Omitted: turn-based, and one tick counts as one second. */
+  /** Without this, the game is turn-based, and one tick counts as one second. */
   ticksPerSecond?: number;
-  /** Omitted: one scenario, named "default". */
+  /** Without this, the game has one scenario, named "default". */
   scenarios?: Record<string, Scenario<NoInfer<O>>>;
-  /** A zod 4 object, whose result is JSON that parses again unchanged. */
+  /** This is a zod 4 object, whose result is JSON that parses again unchanged. */
   options?: OptionsSchema<O>;
   limits?: Partial<Limits>;
   /** Default: true, fresh modules for every run. False is the game's promise that it needs none. */
   isolate?: boolean;
-  /** Why a typed request cannot run, if so. `given` names its words, `seed` and `total` included. */
+  /** Returns why a request cannot run, if so. `given` names its words, `seed` and `total` included. */
   refuse?(request: { scenario: string; options: NoInfer<O>; given: string[] }): string | undefined;
-  /** Values worth trying for one option. */
+  /** A menu lists values worth trying for one option. */
   menus?: Record<string, Menu<NoInfer<O>>>;
 
   create(setup: Setup<O>): Async<W>;
-  /** Asked before each tick. Inputs are plain JSON. A replay reads the log and never calls the bot. */
+  /** The bot is asked for JSON inputs before each tick. A replay reads the log, and never calls it. */
   bot?(setup: Setup<O> & { random: BotRandom }): (world: W, tick: number) => Async<I[]>;
-  /** Changes the world in place; an immutable game keeps `{ state }`. Awaited; its value is ignored. */
+  /** Changes the world in place; an immutable game keeps `{ state }`. Its result is only awaited. */
   tick(world: W, inputs: I[], context: TickContext): unknown;
   status(world: W, tick: number): Status;
   dispose?(world: W): void;
 
-  /** JSON, plus Map, Set, BigInt, typed arrays, NaN, Infinity and -0. */
+  /** The state may hold JSON, Map, Set, BigInt, typed arrays, NaN, Infinity and -0. */
   save(world: W): unknown;
   load?(saved: Untyped, setup: Setup<O>): Async<NoInfer<W>>;
-  /** A cheap subset of the state, hashed at checkpoints in place of `save`. */
+  /** Returns a cheap subset of the state, which checkpoints hash in place of `save`. */
   fingerprint?(world: W): unknown;
-  /** Paths left out of hashes and diffs: "commandQueue", "units.*.sprite". */
+  /** Hashes and diffs leave out these paths, such as "commandQueue" or "units.*.sprite". */
   ignore?: string[];
   /** Reads a parsed snapshot file that the game itself wrote. */
   readSnapshot?(file: Untyped): {
@@ -136,11 +136,11 @@ export interface Game<W = Untyped, I = Untyped, O = Untyped> {
   /** Default: the zones that agents have been seen in. */
   zones?(world: W): string[];
   terrain?(world: W, zone: string): Terrain | undefined;
-  /** Sampled each game second and at the end. */
+  /** Metrics are sampled each game second and at the end. */
   metrics?(world: W): Record<string, number | boolean>;
-  /** Checked at tick 0 and after every tick. */
+  /** Invariants are checked at tick 0 and after every tick. */
   invariants?: Record<string, (world: W) => boolean>;
-  /** Read once at the end, into the record. Must be JSON. */
+  /** Returns JSON, which is read into the record once, at the end. */
   diagnostics?(world: W): unknown;
 }
 

@@ -1,4 +1,4 @@
-// The calls that Runback makes into a game, as a fault names them.
+// A fault names the call into the game by one of these.
 
 /** A hook's position feeds its virtual randomness: append, and never reorder. */
 export const HOOKS = [

@@ -1,11 +1,10 @@
-import { describeValue, isObject } from '../state/json.js';
-import { didYouMean } from './nearest.js';
+import { settingsCheck } from './settings-check.js';
 
 /** 0 switches a limit off. Seconds are game seconds, except for `hangTimeoutS`. */
 export interface Limits {
-  /** Memory of the process that plays the run. Default: 2048. */
+  /** This bounds the process that plays the run. Default: 2048. */
   memoryMb: number;
-  /** Wall-clock time for one call into the game. Default: 10. */
+  /** This bounds one call into the game, in wall-clock time. Default: 10. */
   hangTimeoutS: number;
   /** Default: 15. */
   wipeGraceS: number;
@@ -40,20 +39,9 @@ export function mergeLimits(...layers: (Partial<Limits> | undefined)[]): Limits 
   return limits;
 }
 
-/** What is wrong with a `limits` object that a user wrote, if anything. */
-export function limitsProblem(limits: unknown, path: string): string | undefined {
-  if (limits === undefined) return undefined;
-  if (!isObject(limits)) return `${path} must be an object, not ${describeValue(limits)}.`;
-  for (const [name, value] of Object.entries(limits)) {
-    if (!Object.hasOwn(DEFAULT_LIMITS, name)) {
-      return `${path}.${name} is not a limit. ${didYouMean(name, LIMIT_NAMES)}`;
-    }
-    if (value !== undefined && !(Number.isFinite(value) && (value as number) >= 0)) {
-      return `${path}.${name} must be a number, 0 (no limit) or more, not ${describeValue(value)}.`;
-    }
-  }
-  return undefined;
-}
+export const limitsProblem = settingsCheck('limit', LIMIT_NAMES, (_, value) =>
+  Number.isFinite(value) && Number(value) >= 0 ? undefined : 'a number, 0 (no limit) or more',
+);
 
 /** Rounds up, without letting 1.1 × 50 = 55.00000000000001 become 56. */
 export function secondsToTicks(seconds: number, ticksPerSecond: number): number {

@@ -1,6 +1,6 @@
 import { distance } from 'fastest-levenshtein';
 
-/** The candidate that `typed` names, in any letter case. An exact match wins. */
+/** Letter case is ignored, but an exact match wins. */
 export function matchName(typed: string, candidates: readonly string[]): string | undefined {
   if (candidates.includes(typed)) return typed;
   return candidates.find((candidate) => candidate.toLowerCase() === typed.toLowerCase());

@@ -1,7 +1,7 @@
 // Reads a game's options through the game's own copy of zod, which is never imported here.
 import { fileError, usageError } from '../errors.js';
 import { hash } from '../state/hash.js';
-import { copyJson, isObject, type Json, ValueError } from '../state/json.js';
+import { copyJson, isObject, type Json, tryParseJson, ValueError } from '../state/json.js';
 import type { Game, Options } from './contract.js';
 import { didYouMean, matchName } from './nearest.js';
 import { parseNumber, splitList } from './words.js';
@@ -9,11 +9,11 @@ import { parseNumber, splitList } from './words.js';
 interface Issue {
   path: PropertyKey[];
   message: string;
-  /** What an enum or literal allows. */
+  /** An enum or literal allows these values. */
   values?: unknown[];
-  /** The type that was wanted. Unlike `message`, a game cannot reword it. */
+  /** Unlike `message`, a game cannot reword the expected type. */
   expected?: string;
-  /** One list for each member of a union. */
+  /** A union has one list for each member. */
   errors?: Issue[][];
   code: string;
 }
@@ -25,13 +25,13 @@ export interface Schema {
   ): { success: true; data: unknown } | { success: false; error: { issues: Issue[] } };
 }
 
-/** Each option's schema, or nothing if `options` is not a zod 4 object. */
+/** Returns `undefined` if `options` is not a zod 4 object. */
 export function optionFields(options: unknown): Record<string, Schema> | undefined {
   const def = (options as Partial<Schema> | null | undefined)?._zod?.def;
   return def?.in ? optionFields(def.in) : def?.shape;
 }
 
-/** Whether its bare name sets it. A coerced number accepts `true` too, but as 1. */
+/** A switch is set by its bare name. A coerced number accepts `true` too, but as 1. */
 export function isSwitch(field: Schema): boolean {
   const result = field.safeParse(true);
   return result.success && result.data === true;
@@ -55,7 +55,7 @@ const BOOLEANS = new Map([
   ...['false', 'no', 'off', '0'].map((word) => [word, false] as const),
 ]);
 
-/** The first reading of a word's text that the option accepts. */
+/** Returns the first reading of a word's text that the option accepts. */
 export function readOptionValue(name: string, text: string, field: Schema): unknown {
   const refusals: Issue[][] = [];
   for (const reading of readingsOf(text)) {
@@ -77,19 +77,11 @@ function readingsOf(text: string): unknown[] {
     BOOLEANS.get(word),
     text,
     word === 'null' ? null : undefined,
-    parseJson(text),
+    /^\s*[[{]/.test(text) ? tryParseJson(text) : undefined,
     items.map((item) => parseNumber(item) ?? item),
     items,
   ];
   return readings.filter((reading) => reading !== undefined);
-}
-
-function parseJson(text: string): unknown {
-  try {
-    return /^\s*[[{]/.test(text) ? JSON.parse(text) : undefined;
-  } catch {
-    return undefined;
-  }
 }
 
 function leaves(issues: Issue[]): Issue[] {

@@ -2,7 +2,7 @@ import { type Game, type Options, scenariosOf } from './contract.js';
 import { type Limits, mergeLimits } from './limits.js';
 import { needScenario, renewOptions } from './request.js';
 
-/** How this game would play a stored setup, and what it offers to look into one. */
+/** An outline says how this game would play a stored setup, and which optional hooks it has. */
 export interface SetupOutline {
   scenario: string;
   scenarioCount: number;
@@ -12,7 +12,7 @@ export interface SetupOutline {
   ignore: string[];
 }
 
-/** What the setup leaves out takes the game's default: for a scenario, its first. */
+/** Whatever the setup leaves out takes the game's default. The default scenario is the first. */
 export function outlineGame(
   game: Game,
   stored: { scenario?: string; options?: Options },

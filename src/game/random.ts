@@ -1,23 +1,23 @@
-// xoshiro128**, stepping in place on four numbers that a game can save as they are.
-// Recordings depend on its output: never change it.
+// The generator is xoshiro128**, on four numbers that a game can save as they are. Recordings
+// depend on its output: never change it.
 import { hash } from '../state/hash.js';
 
 export type RandomState = [number, number, number, number];
 
 /** `state` is the only enumerable key, so a stream can sit in a saved world. */
 export interface Random {
-  /** Plain JSON. Assign a saved one to go on from there. */
+  /** The state is plain JSON. Assign a saved one to go on from there. */
   state: RandomState;
-  /** From 0, up to but not including 1. */
+  /** Returns a number from 0 up to, but not including, 1. */
   next(): number;
-  /** A whole number from `min` to `max`, both included. */
+  /** Returns a whole number from `min` to `max`, both included. */
   int(min: number, max: number): number;
   pick<T>(items: readonly T[]): T;
   /** Shuffles in place, and returns the same array. */
   shuffle<T>(items: T[]): T[];
 }
 
-/** The bot's stream. A call of it is a call of `next`. */
+/** Calling the bot's stream is the same as calling its `next`. */
 export type BotRandom = Random & (() => number);
 
 /** Streams of different seeds or labels are independent. */
@@ -61,7 +61,7 @@ function makeStream<Target extends object>(target: Target, state: RandomState): 
   return random;
 }
 
-/** Hashed, since neighbouring raw seeds would begin with nearly the same draws. */
+/** The seed is hashed, since neighbouring raw seeds would begin with nearly the same draws. */
 export function seedState(seed: number, label: string): RandomState {
   const digits = hash([seed, label, 0]) + hash([seed, label, 1]);
   const word = (index: number) => Number.parseInt(digits.slice(index * 8, index * 8 + 8), 16) | 0;

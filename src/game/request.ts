@@ -20,11 +20,11 @@ import {
   type Word,
 } from './words.js';
 
-/** What to play: as words of the command line, as fields, or as both. */
+/** A request says what to play, as words of the command line, as fields, or as both. */
 export interface Request {
   words?: string[];
   scenario?: string;
-  /** None, or 0, rolls a fresh one. */
+  /** A missing seed, or 0, rolls a fresh one. */
   seed?: number;
   total?: number;
   concurrent?: number;
@@ -33,22 +33,19 @@ export interface Request {
 }
 
 export interface RequestContext {
-  /** The count words that this command has a use for. */
+  /** The command has a use for these count words. */
   accepts: CountWord[];
   configLimits?: Partial<Limits>;
 }
 
-export interface Resolved {
+export interface Resolved extends Partial<Record<CountWord, number>> {
   scenario: string;
   options: Options;
   limits: Limits;
-  seed?: number;
-  total?: number;
-  concurrent?: number;
   milestones: string[];
 }
 
-interface Draft {
+interface RequestDraft {
   scenario?: string;
   counts: Partial<Record<CountWord, number>>;
   options: Record<string, unknown>;
@@ -83,7 +80,7 @@ export function resolveRequest(game: Game, request: Request, context: RequestCon
   };
 }
 
-/** A stored setup as today's game reads it: new options get defaults, and dropped ones go. */
+/** Reads stored options as today's game does: new ones get defaults, and dropped ones go. */
 export function renewOptions(game: Game, scenario: string, stored: Options): Options {
   const { defaults } = scenariosOf(game)[needScenario(game, scenario)] as Scenario<Options>;
   const known = Object.entries(stored).filter(([name]) => Object.hasOwn(fieldsOf(game), name));
@@ -94,8 +91,13 @@ function fieldsOf(game: Game): Record<string, Schema> {
   return optionFields(game.options) ?? {};
 }
 
-function draftFromFields(game: Game, request: Request, context: RequestContext): Draft {
-  const draft: Draft = { counts: {}, options: {}, limits: { ...request.limits }, given: new Set() };
+function draftFromFields(game: Game, request: Request, context: RequestContext): RequestDraft {
+  const draft: RequestDraft = {
+    counts: {},
+    options: {},
+    limits: { ...request.limits },
+    given: new Set(),
+  };
   const problem = limitsProblem(request.limits, 'limits');
   if (problem) throw usageError(problem);
   for (const name of Object.keys(draft.limits)) give(draft, name);
@@ -115,12 +117,12 @@ function draftFromFields(game: Game, request: Request, context: RequestContext):
   return draft;
 }
 
-function give(draft: Draft, name: string): void {
+function give(draft: RequestDraft, name: string): void {
   if (draft.given.has(name)) throw usageError(`${name} is given twice. Keep one.`);
   draft.given.add(name);
 }
 
-function addWord(game: Game, draft: Draft, word: Word, context: RequestContext): void {
+function addWord(game: Game, draft: RequestDraft, word: Word, context: RequestContext): void {
   if (word.value === undefined) {
     addBareWord(game, draft, word.name, context);
     return;
@@ -153,7 +155,12 @@ export function readLimit(name: string, text: string): number {
   throw usageError(`${name}=${text} is refused: a limit is a number, 0 (no limit) or more.`);
 }
 
-function addBareWord(game: Game, draft: Draft, typed: string, context: RequestContext): void {
+function addBareWord(
+  game: Game,
+  draft: RequestDraft,
+  typed: string,
+  context: RequestContext,
+): void {
   const fields = fieldsOf(game);
   const switches = Object.keys(fields).filter((name) => isSwitch(fields[name] as Schema));
   const scenario = findScenario(game, typed);

@@ -1,5 +1,4 @@
-// Which seeds a plan plays, and in what order. Stored results name their seeds by a sample's number
-// alone, so a sample must never change.
+// Stored results name their seeds by a sample's number alone, so a sample must never change.
 import { usageError } from '../errors.js';
 import { avalanche } from '../state/hash.js';
 import { seedState } from './random.js';
@@ -8,24 +7,21 @@ import { MAX_SEED } from './words.js';
 /** A rolled sample has at most six digits, so that it is easy to type again. */
 const MAX_ROLLED_SAMPLE = 999_999;
 
-/** Where a result's seeds begin, and how they go on. */
 export interface SeedChoice {
-  /** The first seed. With no `sample`, the others follow it in a row. */
+  /** This is the first seed. With no `sample`, the others follow it in a row. */
   seed: number;
-  /** The sample whose order the seeds follow. */
   sample?: number;
 }
 
-/** For the jobs that play many seeds. */
 export interface SampleOptions {
-  /** The Nth fixed sample of scattered seeds. With no `seed` and no `sample`, one is rolled. */
+  /** This picks the Nth fixed sample of scattered seeds. With no `seed` or `sample`, one is rolled. */
   sample?: number;
 }
 
 /** Maps positions, counted from 0, to seeds and back. */
 export interface SeedOrder {
   seedAt(position: number): number;
-  /** It is negative for a seed that comes before the first. */
+  /** The position is negative for a seed that comes before the first. */
   positionOf(seed: number): number;
 }
 
@@ -71,7 +67,6 @@ export function chooseSeeds({ seed, sample }: Partial<SeedChoice>, total: number
   return { seed: sampleOrder(chosen).seedAt(0), sample: chosen };
 }
 
-/** For a single run, which needs no sample. */
 export function rollSeed(): number {
   return 1 + Math.floor(Math.random() * MAX_SEED);
 }
@@ -97,7 +92,7 @@ function sampleOrder(sample: number): SeedOrder {
   };
 }
 
-/** A Feistel network on 32 bits. The same keys in reverse undo it. */
+/** This is a Feistel network on 32 bits. The same keys in reverse undo it. */
 function feistel(word: number, keys: number[]): number {
   let left = word >>> 16;
   let right = word & 0xffff;

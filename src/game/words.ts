@@ -11,7 +11,7 @@ const RANGES: Record<CountWord, [min: number, max: number, note?: string]> = {
   concurrent: [1, 1024],
 };
 
-/** `name=value`, or a bare name. */
+/** A word is `name=value`, or a bare name. */
 export interface Word {
   name: string;
   value?: string;
@@ -40,7 +40,7 @@ export function splitList(text: string): string[] {
     .filter((item) => item !== '');
 }
 
-/** Decimal notation only: `Number` would also take "", "0x10" and "Infinity". */
+/** Takes decimal notation only, where `Number` would also take "", "0x10" and "Infinity". */
 export function parseNumber(text: string): number | undefined {
   const value = /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i.test(text.trim()) ? Number(text) : NaN;
   return Number.isFinite(value) ? value : undefined;

@@ -1,21 +1,23 @@
-// Findings in motion: what agents did over a window.
+// Finds stuck agents by what they did over a window.
 import type { MotionSettings } from '../game/config.js';
 import { secondsToTicks } from '../game/limits.js';
-import type { Finding, FindingKind } from './finding.js';
+import type { ZoneTile } from './agent-match.js';
+import { type AgentMatch, commonest, groupMatches } from './agent-match.js';
+import type { Finding } from './finding.js';
 import { findJams } from './jam.js';
-import { commonest, groupSightings, type Sighting } from './sighting.js';
-import type { Place, Track } from './tracks.js';
+import type { Track } from './tracks.js';
+import { matchOf } from './tracks.js';
 
 /** Going somewhere and coming back is no oscillation. This many returns to a tile are. */
 const MIN_RETURNS = 3;
 /** In a turn-based game 5 s are 5 ticks, and fewer than that show no pattern. */
 const MIN_RECENT_TICKS = 4;
 
-interface Rules extends MotionSettings {
+interface DetectorRules extends MotionSettings {
   recentTicks: number;
 }
 
-type Detector = (track: Track, rules: Rules) => Sighting | undefined;
+type Detector = (track: Track, rules: DetectorRules) => AgentMatch | undefined;
 
 /** An agent gets the first kind that fits it. */
 export function findMotion(
@@ -37,46 +39,25 @@ export function findMotion(
         stationary(track, rules) ??
         [],
     );
-  return groupSightings([...jams, ...others]);
+  return groupMatches([...jams, ...others]);
 }
 
-/** `from` is the index at which the behaviour began. */
-function sight(
-  kind: FindingKind,
-  track: Track,
-  from: number,
-  places: Place[],
-  group: unknown,
-): Sighting {
-  const { zone } = track.places.findLast((place) => places.includes(place)) as Place;
-  return {
-    kind,
-    group: JSON.stringify(group),
-    id: track.id,
-    team: track.team,
-    task: commonest(track.tasks.slice(from))[0]?.[0] ?? null,
-    zone,
-    tiles: places.filter((place) => place.zone === zone).map(({ tile }) => tile),
-    elsewhere: places.filter((place) => place.zone !== zone),
-    sinceTick: track.firstTick + from,
-  };
-}
-
-/** The same for A, B and for B, A. */
 const asSet = (items: unknown[]) => items.map((item) => JSON.stringify(item)).sort();
 
-/** Its places on the ticks when it was not `still`, which include the last. */
-const onDuty = ({ places, stills }: Track) => places.filter((_, index) => !stills[index]);
+/** Leaves out the ticks on which the agent was `still`. The last tick is never one. */
+const activePlaces = ({ places, stills }: Track) => places.filter((_, index) => !stills[index]);
 
-function homeOf(track: Track, { stationaryShare }: Rules): Place | undefined {
+function homeOf(track: Track, { stationaryShare }: DetectorRules): ZoneTile | undefined {
   const { places, full } = track;
-  const [place, ticks] = commonest(onDuty(track))[0] as [Place, number];
+  const [place, ticks] = commonest(activePlaces(track))[0] as [ZoneTile, number];
   return full && ticks / places.length >= stationaryShare ? place : undefined;
 }
 
 const stationary: Detector = (track, rules) => {
   const home = homeOf(track, rules);
-  return home && sight('stationary', track, track.places.indexOf(home), [home], [home, track.team]);
+  return (
+    home && matchOf('stationary', track, track.places.indexOf(home), [home], [home, track.team])
+  );
 };
 
 const oscillating: Detector = (track, rules) => {
@@ -84,15 +65,17 @@ const oscillating: Detector = (track, rules) => {
   const distinct = [...new Set(places)];
   if (!track.full || distinct.length > rules.oscillatingTiles || homeOf(track, rules))
     return undefined;
-  const moves = onDuty(track).filter((place, at, all) => at > 0 && place !== all[at - 1]).length;
+  const moves = activePlaces(track).filter(
+    (place, at, all) => at > 0 && place !== all[at - 1],
+  ).length;
   const returns = moves - (distinct.length - 1);
   return returns >= MIN_RETURNS
-    ? sight('oscillating', track, 0, distinct, asSet(distinct))
+    ? matchOf('oscillating', track, 0, distinct, asSet(distinct))
     : undefined;
 };
 
 /** A window that is shorter than the recent stretch must not switch a detector off. */
-const recentOf = ({ full }: Track, { recentTicks }: Rules, most: number) =>
+const recentOf = ({ full }: Track, { recentTicks }: DetectorRules, most: number) =>
   full ? Math.max(MIN_RECENT_TICKS, Math.min(recentTicks, most)) : recentTicks;
 
 /** Of the trailing stretches that fit, the tightest is the loop without the way into it. */
@@ -100,14 +83,14 @@ const circling: Detector = (track, rules) => {
   const { places, tasks, stills } = track;
   const { circlingMoves, circlingTaskShare } = rules;
   const recentTicks = recentOf(track, rules, places.length);
-  const seen = new Set<Place>();
+  const seen = new Set<ZoneTile>();
   const taskTicks = new Map<string | null, number>();
   let [moves, mostTicks] = [0, 0];
   let best: { from: number; movesEach: number } | undefined;
   for (let from = places.length - 1; from >= 0; from--) {
     const length = places.length - from;
     const task = tasks[from] ?? null;
-    seen.add(places[from] as Place);
+    seen.add(places[from] as ZoneTile);
     if (length > 1 && !stills[from] && places[from] !== places[from + 1]) moves++;
     taskTicks.set(task, (taskTicks.get(task) ?? 0) + 1);
     mostTicks = Math.max(mostTicks, taskTicks.get(task) as number);
@@ -120,7 +103,7 @@ const circling: Detector = (track, rules) => {
   }
   if (!best) return undefined;
   const loop = [...new Set(places.slice(best.from))];
-  return sight('circling', track, best.from, loop, asSet(loop));
+  return matchOf('circling', track, best.from, loop, asSet(loop));
 };
 
 const flapping: Detector = (track, rules) => {
@@ -142,6 +125,9 @@ const flapping: Detector = (track, rules) => {
     changes += changedAt(from - 1) - changedAt(from - 1 + recentTicks);
   }
   while (!changedAt(from)) from++;
-  const place = places.at(-1) as Place;
-  return { ...sight('flapping', track, from, [place], [place.zone, track.team, between]), between };
+  const place = places.at(-1) as ZoneTile;
+  return {
+    ...matchOf('flapping', track, from, [place], [place.zone, track.team, between]),
+    between,
+  };
 };

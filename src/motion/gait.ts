@@ -1,15 +1,15 @@
-// How one agent moved over a window, as far as a jam is concerned. Lengths are in tiles.
+// Classifies how one agent moved over a window, for the jam detector. Lengths are in tiles.
 import type { Track } from './tracks.js';
 
 export type Gait = 'wedged' | 'jostling' | 'advancing' | 'gliding';
 
-/** Less than either of these is the trembling of a body at rest. */
+/** A body at rest trembles by less than these. */
 const MIN_REACH = 0.1;
 const MIN_PATH = 1;
 /** Headway is measured over this many legs, each long enough for shoves to cancel out. */
 const LEGS = 10;
 const STRAIGHT_SHARE = 0.85;
-/** Of the top speed. It is under 1/√2, since some games move faster on a diagonal. */
+/** This share of the top speed is under 1/√2, since some games move faster on a diagonal. */
 const FULL_SPEED = 0.65;
 const STEADY_SHARE = 0.75;
 const ONE_WAY_SHARE = 0.8;
@@ -17,16 +17,16 @@ const REBOUND_SHARE = 0.25;
 const FALTER_SHARE = 0.15;
 const MAX_PIXEL = 0.2;
 
-interface Step {
+interface Displacement {
   to: number;
-  /** Ticks since the step before. */
+  /** The wait is in ticks since the step before. */
   wait: number;
   dx: number;
   dy: number;
   length: number;
 }
 
-/** One that came from farther than `maxReach` got somewhere. */
+/** An agent that came from farther than `maxReach` is advancing. */
 export function gaitOf(track: Track, maxReach: number): Gait {
   const reach = reachSince(track, 0);
   if (reach < MIN_REACH) return 'wedged';
@@ -38,7 +38,7 @@ export function gaitOf(track: Track, maxReach: number): Gait {
   return glides(track, steps) ? 'gliding' : 'jostling';
 }
 
-/** The farthest that it has been from where it ends. Another zone is infinitely far. */
+/** Returns the farthest that the agent has been from its end. Another zone is infinitely far. */
 export function reachSince(track: Track, from: number): number {
   const { places } = track;
   const last = places.length - 1;
@@ -60,9 +60,9 @@ const change = (values: number[], from: number, to: number) =>
 /** Dividing by `cellSize` leaves rounding errors. */
 const isWhole = (value: number) => Math.abs(value - Math.round(value)) < 1e-6;
 
-/** Only those in which it moved, so that a rest does not count as a low speed. */
-function stepsOf(track: Track): Step[] {
-  const steps: Step[] = [];
+/** Ticks with no movement are left out, so that a rest does not count as a low speed. */
+function stepsOf(track: Track): Displacement[] {
+  const steps: Displacement[] = [];
   for (let to = 1; to < track.xs.length; to++) {
     const length = distance(track, to - 1, to);
     if (length === 0) continue;
@@ -72,7 +72,7 @@ function stepsOf(track: Track): Step[] {
   return steps;
 }
 
-/** However slowly, as in a queue. */
+/** Slow headway counts too, as in a queue. */
 function makesHeadway(track: Track): boolean {
   const at = (leg: number) => Math.round((leg * (track.xs.length - 1)) / LEGS);
   let path = 0;
@@ -81,11 +81,11 @@ function makesHeadway(track: Track): boolean {
   return net >= MIN_PATH && net >= STRAIGHT_SHARE * path;
 }
 
-/** Nothing is in its way: it keeps turning to one side, keeps its speed, or paces one path. */
-function glides(track: Track, steps: Step[]): boolean {
+/** An agent that is not hindered keeps turning to one side, keeps its speed, or paces one path. */
+function glides(track: Track, steps: Displacement[]): boolean {
   let [netTurn, allTurn, rebounds, falters] = [0, 0, 0, 0];
   for (let index = 1; index < steps.length; index++) {
-    const [a, b] = [steps[index - 1] as Step, steps[index] as Step];
+    const [a, b] = [steps[index - 1] as Displacement, steps[index] as Displacement];
     const turn = a.dx * b.dy - a.dy * b.dx;
     netTurn += turn;
     allTurn += Math.abs(turn);
@@ -93,7 +93,7 @@ function glides(track: Track, steps: Step[]): boolean {
     if (Math.abs(b.wait - a.wait) > 1) falters++;
   }
   const lengths = Float64Array.from(steps, ({ length }) => length).sort();
-  // Not the longest step, which may be a single shove.
+  // The top speed is not the longest step, which may be a single shove.
   const top = lengths[Math.floor(0.9 * lengths.length)] as number;
   if (allTurn > top * top && Math.abs(netTurn) >= ONE_WAY_SHARE * allTurn) return true;
   // Where positions are whole pixels, creeping shows as steps of one length at uneven times.
@@ -105,6 +105,6 @@ function glides(track: Track, steps: Step[]): boolean {
   return steady === smooth ? steady : retraces(track, steps);
 }
 
-function retraces({ xs, ys }: Track, steps: Step[]): boolean {
+function retraces({ xs, ys }: Track, steps: Displacement[]): boolean {
   return new Set(steps.map(({ to }) => `${xs[to]} ${ys[to]}`)).size < steps.length / 4;
 }

@@ -1,35 +1,35 @@
-// What `plan start --motion` keeps of a run's windows.
+// A scan is what `plan start --motion` keeps of a run's windows.
 import type { MotionSettings } from '../game/config.js';
 import type { Finding } from './finding.js';
 
 export interface ScanSettings {
   settings: MotionSettings;
-  /** Those that `analyze` must be given to see the same, whatever the config says. */
+  /** `analyze` must be given these settings to see the same, whatever the config says. */
   changed: Partial<MotionSettings>;
 }
 
 export interface ScanFinding extends Finding {
-  /** Where its window ended. */
+  /** The finding's window ended at this tick. */
   tick: number;
 }
 
 export interface Scan extends Pick<ScanSettings, 'changed'> {
-  /** In the order of their windows. */
+  /** The findings are in the order of their windows. */
   findings: ScanFinding[];
-  /** Findings for which there was no room. */
+  /** There was no room for this many findings. */
   dropped: number;
-  /** Why the scan ended before the run did. */
+  /** The error ended the scan before the run ended. */
   error?: string;
 }
 
 /** Further findings of one kind and task leave room for the first of every other. */
 const ROOM = { forRepeats: 20, inAll: 60 };
 
-/** With its kind, what makes findings one and the same trouble. */
+/** Findings of one kind and task are grouped together. */
 export const taskOf = ({ between, task }: Finding) => between?.join(' ↔ ') ?? task;
 
 /** Keeps a window's finding only if it names an agent that is new to its kind and task. */
-export function keepNews(scan: Scan): (tick: number, findings: Finding[]) => void {
+export function keepNewFindings(scan: Scan): (tick: number, findings: Finding[]) => void {
   const known = new Map<string, Set<string | number>>();
   return (tick, findings) => {
     for (const finding of findings) {

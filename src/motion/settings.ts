@@ -1,6 +1,5 @@
 import type { MotionSettings } from '../game/config.js';
-import { didYouMean } from '../game/nearest.js';
-import { describeValue, isObject } from '../state/json.js';
+import { settingsCheck } from '../game/settings-check.js';
 
 interface Setting {
   default: number;
@@ -19,7 +18,7 @@ const whole = (value: number, min: number, help: string) => ({
   help,
 });
 
-/** Each is a key of the config's `motion`, and a flag. */
+/** Each setting is a key of the config's `motion`, and a flag. */
 export const MOTION_SETTINGS: Record<keyof MotionSettings, Setting> = {
   windowS: { default: 30, min: 1, max: 3600, help: 'game seconds of motion to look at' },
   recentS: {
@@ -41,19 +40,19 @@ export const MOTION_NAMES = Object.keys(MOTION_SETTINGS) as (keyof MotionSetting
 
 /** `windowS` is `--window`, and `clusterSize` is `--cluster-size`. */
 export const motionFlag = (name: string) =>
-  `--${name.replace(/S$/, '').replace(/[A-Z]/g, (message) => `-${message.toLowerCase()}`)}`;
+  `--${name.replace(/S$/, '').replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
 
 /** The last layer that gives a setting wins. */
 export function mergeMotion(...layers: (Partial<MotionSettings> | undefined)[]): MotionSettings {
-  const chosen = (name: keyof MotionSettings) =>
-    layers.findLast((layer) => layer?.[name] !== undefined)?.[name] ??
-    MOTION_SETTINGS[name].default;
-  return Object.fromEntries(
-    MOTION_NAMES.map((name) => [name, chosen(name)]),
-  ) as unknown as MotionSettings;
+  const settings = {} as MotionSettings;
+  for (const name of MOTION_NAMES) {
+    const layer = layers.findLast((it) => it?.[name] !== undefined);
+    settings[name] = layer?.[name] ?? MOTION_SETTINGS[name].default;
+  }
+  return settings;
 }
 
-/** What a setting takes, if this value is not that. */
+/** Returns what the setting takes, if this value does not fit. */
 export function settingProblem(name: keyof MotionSettings, value: unknown): string | undefined {
   const { min, max, whole } = MOTION_SETTINGS[name];
   const fits = typeof value === 'number' && value >= min && value <= max;
@@ -61,16 +60,4 @@ export function settingProblem(name: keyof MotionSettings, value: unknown): stri
   return `a ${whole ? 'whole ' : ''}number from ${min} to ${max}`;
 }
 
-/** What is wrong with a `motion` object that a user wrote, if anything. */
-export function motionProblem(motion: unknown, path: string): string | undefined {
-  if (motion === undefined) return undefined;
-  if (!isObject(motion)) return `${path} must be an object, not ${describeValue(motion)}.`;
-  for (const [name, value] of Object.entries(motion)) {
-    if (!Object.hasOwn(MOTION_SETTINGS, name)) {
-      return `${path}.${name} is not a setting. ${didYouMean(name, MOTION_NAMES)}`;
-    }
-    const wanted = value !== undefined && settingProblem(name as keyof MotionSettings, value);
-    if (wanted) return `${path}.${name} must be ${wanted}, not ${describeValue(value)}.`;
-  }
-  return undefined;
-}
+export const motionProblem = settingsCheck('setting', MOTION_NAMES, settingProblem);

@@ -1,47 +1,40 @@
 import type { Agent } from '../game/contract.js';
-import type { Tile } from './finding.js';
-import { tileOf, zoneOf } from './sighting.js';
+import type { AgentMatch, ZoneTile } from './agent-match.js';
+import { commonest, tileOf, zoneOf } from './agent-match.js';
+import type { FindingKind } from './finding.js';
 
-/** A tile with its zone. Within one track, equal places are the same object. */
-export interface Place {
-  zone: string;
-  tile: Tile;
-}
-
-/** One agent on each tick from `firstTick` to the end of the window. The lists are of one length. */
+/** Each list has an item for every tick from `firstTick` to the end of the window. */
 export interface Track {
   id: Agent['id'];
   team: string | null;
   firstTick: number;
-  /** It was there for the whole window. */
+  /** The agent was there for the whole window. */
   full: boolean;
-  places: Place[];
+  /** Equal places are the same object. */
+  places: ZoneTile[];
   tasks: (string | null)[];
-  /** Where it stood or patrolled by design. */
+  /** The agent stood or patrolled by design on these ticks. */
   stills: boolean[];
-  /** In tiles, with their fractions. */
+  /** Positions are in tiles, with their fractions. */
   xs: number[];
   ys: number[];
 }
 
-interface Log {
-  team: string | null;
+/** Its lists are ring buffers, in which a tick's slot is its distance from `firstTick`. */
+interface AgentHistory extends Pick<Track, 'team' | 'firstTick' | 'tasks' | 'stills'> {
   still: boolean;
   work: number;
   workRoseAt: number;
-  firstTick: number;
   lastTick: number;
-  /** Rings, in which a tick's slot is its distance from `firstTick`. */
   zones: string[];
-  tasks: (string | null)[];
-  stills: boolean[];
+  /** Positions are in the game's own units. */
   xs: number[];
   ys: number[];
 }
 
 /** Remembers every agent on every tick of the last `length`. */
 export class Tracker {
-  private readonly logs = new Map<Agent['id'], Log>();
+  private readonly logs = new Map<Agent['id'], AgentHistory>();
   private readonly length: number;
   private readonly cellSize: number;
   private tick = -1;
@@ -86,7 +79,7 @@ export class Tracker {
     for (const [id, log] of this.logs) if (log.lastTick !== tick) this.logs.delete(id);
   }
 
-  /** Of the agents that could be stuck: there at the end, not `still`, and with no work done. */
+  /** An agent can be stuck only if it is there at the end, is not `still`, and did no work. */
   suspects(): Track[] {
     const windowStart = this.tick - this.length + 1;
     return [...this.logs]
@@ -94,13 +87,13 @@ export class Tracker {
       .map(([id, log]) => this.unroll(id, log, windowStart));
   }
 
-  private unroll(id: Agent['id'], log: Log, windowStart: number): Track {
+  private unroll(id: Agent['id'], log: AgentHistory, windowStart: number): Track {
     const firstTick = Math.max(log.firstTick, windowStart);
     const oldest = (firstTick - log.firstTick) % this.length;
     const inOrder = <T>(ring: T[]) => ring.slice(oldest).concat(ring.slice(0, oldest));
     const [xs, ys] = [inOrder(log.xs), inOrder(log.ys)];
-    const known = new Map<string, Place>();
-    let last: Place | undefined;
+    const known = new Map<string, ZoneTile>();
+    let last: ZoneTile | undefined;
     const places = inOrder(log.zones).map((zone, index) => {
       const tile = tileOf({ id, x: xs[index] as number, y: ys[index] as number }, this.cellSize);
       if (last?.zone === zone && last.tile[0] === tile[0] && last.tile[1] === tile[1]) return last;
@@ -122,4 +115,25 @@ export class Tracker {
       ys: ys.map(inTiles),
     };
   }
+}
+
+/** `from` is the index at which the behaviour began. */
+export function matchOf(
+  kind: FindingKind,
+  track: Track,
+  from: number,
+  places: ZoneTile[],
+  group: unknown,
+): AgentMatch {
+  const { zone } = track.places.findLast((place) => places.includes(place)) as ZoneTile;
+  return {
+    kind,
+    group: JSON.stringify(group),
+    id: track.id,
+    team: track.team,
+    task: commonest(track.tasks.slice(from))[0]?.[0] ?? null,
+    zone,
+    places,
+    sinceTick: track.firstTick + from,
+  };
 }

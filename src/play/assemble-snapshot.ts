@@ -1,6 +1,6 @@
 import type { Checkpoint, InputLog } from '../formats/recording.js';
 import { SCHEMA } from '../formats/run-record.js';
-import type { Snapshot } from '../formats/snapshot.js';
+import type { Snapshot, SnapshotOrigin } from '../formats/snapshot.js';
 import type { Setup } from '../game/contract.js';
 import type { Json } from '../state/json.js';
 
@@ -8,23 +8,13 @@ export function assembleSnapshot(
   game: string,
   { seed, scenario, options }: Setup,
   at: { tick: number; log: InputLog; checkpoints: Checkpoint[]; state: Json },
-  origin: Pick<Snapshot, 'build' | 'node' | 'fault' | 'limits'> = {},
+  origin: SnapshotOrigin = {},
 ): Snapshot {
   const { tick, log, checkpoints, state } = at;
   const inputLog = log.ticks.map((issuedAtTick, index) => ({
     issuedAtTick,
     input: log.inputs[index] as Json,
   }));
-  return {
-    schema: SCHEMA,
-    game,
-    seed,
-    tick,
-    scenario,
-    options,
-    ...origin,
-    inputLog,
-    checkpoints,
-    snapshot: state,
-  };
+  const envelope = { schema: SCHEMA, game, seed, tick, scenario, options, ...origin };
+  return { ...envelope, inputLog, checkpoints, snapshot: state };
 }

@@ -1,9 +1,9 @@
 // Shows a run's agents to the detectors.
 import type { MotionSettings } from '../game/config.js';
 import { secondsToTicks } from '../game/limits.js';
+import { tileOf, zoneOf } from '../motion/agent-match.js';
 import { findMotion } from '../motion/detectors.js';
 import { type Finding, sortFindings, type Tile } from '../motion/finding.js';
-import { tileOf, zoneOf } from '../motion/sighting.js';
 import { findStanding } from '../motion/standing.js';
 import { Tracker } from '../motion/tracks.js';
 import type { ObservedRun } from './observer.js';

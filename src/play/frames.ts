@@ -1,6 +1,6 @@
 // A run as a viewer draws it.
 import type { Agent } from '../game/contract.js';
-import { zoneOf } from '../motion/sighting.js';
+import { zoneOf } from '../motion/agent-match.js';
 import { hash } from '../state/hash.js';
 import type { ObservedRun } from './observer.js';
 

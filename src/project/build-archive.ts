@@ -17,15 +17,8 @@ interface BuildArchive {
 
 export const digestOf = (packed: Uint8Array) => createHash('sha256').update(packed).digest('hex');
 
-export function packBuild({
-  dir,
-  external,
-  schema,
-  hash,
-  codeHash,
-  files,
-  builtAt,
-}: Build): Buffer {
+export function packBuild(build: Build): Buffer {
+  const { dir, external, schema, hash, codeHash, files, builtAt } = build;
   if (external.length > 0) {
     throw usageError(
       `The build leaves out ${external.join(', ')} (bundle.external), which a worker with no checkout cannot load. Bundle it, or use --shard.`,

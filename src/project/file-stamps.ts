@@ -1,10 +1,10 @@
-// Which paths can change what a build holds, and a cheap stamp for each.
+// Finds the paths that can change what a build holds, and takes a cheap stamp of each.
 import { readdirSync, readFileSync, readlinkSync } from 'node:fs';
 import { dirname, join, resolve, sep } from 'node:path';
 import { ancestors, stat } from '../paths.js';
 import { hash } from '../state/hash.js';
 
-/** The files that went in, and all that decides which file an import means. */
+/** Returns the files that went in, and all that decides which file an import means. */
 export function dependencies(inputs: string[], root: string): string[] {
   const above = (paths: string[]) => [...new Set(paths.map(dirname))].flatMap(ancestors);
   const own = inputs.filter((path) => !path.includes(`${sep}node_modules${sep}`));
@@ -26,7 +26,7 @@ export function dependencies(inputs: string[], root: string): string[] {
   return [...new Set([...inputs, ...folders, ...packages, ...scopes, ...settings, ...manifests])];
 }
 
-/** Every file that a tsconfig's `extends` may mean. */
+/** Returns every file that a tsconfig's `extends` may mean. */
 function extendedBy(file: string): string[] {
   if (!stat(file)?.isFile()) return [];
   const names = [...readFileSync(file, 'utf8').matchAll(/"extends"\s*:\s*(\[[^\]]*\]|"[^"]*")/g)]
@@ -49,7 +49,7 @@ export function stamp(path: string): string {
   return `${stats.size} ${stats.mtimeMs} ${stats.ctimeMs}`;
 }
 
-/** With a margin, since a file system's clock ticks coarsely. */
+/** The test has a margin, since a file system's clock ticks coarsely. */
 export function changedSince(path: string, time: number): boolean {
   return (stat(path)?.ctimeMs ?? 0) > time - 10;
 }

@@ -1,9 +1,9 @@
-// A build's name: all that decides how it plays, and nothing of where the checkout lies.
+// A build's hash covers all that decides how it plays, and nothing of where the checkout lies.
 import { createHash } from 'node:crypto';
 import { posix } from 'node:path';
 import type { Bundle } from './bundle/bundle.js';
 
-/** The first number of each source map segment: a column of the bundle, which a longer path shifts. */
+/** A source map segment starts with a column of the bundle, which a longer path shifts. */
 const BUNDLE_COLUMN = /(?<=^|[,;])[g-z0-9+/]*[A-Za-f]/g;
 
 export function hashBuild(bundle: Bundle, assets: Map<string, Buffer>, external: string[]) {

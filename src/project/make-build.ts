@@ -12,45 +12,33 @@ import { hashBuild } from './hash-build.js';
 import type { GameSource } from './project.js';
 import { readBuild } from './read-build.js';
 
-export interface MadeBuild {
-  build: Build;
-  /** The files that it depends on, or nothing where plugins or globs could add to them. */
-  inputs: string[] | undefined;
-}
-
-/** A build that is not on disk yet. */
+/** A draft is a build that is not on disk yet. */
 export interface BuildDraft {
   source: GameSource;
   bundle: Bundle;
-  /** By path from the root. */
+  /** The keys are paths from the root. */
   assets: Map<string, Buffer>;
   hashes: Pick<BuildInfo, 'hash' | 'codeHash'>;
-  /** Every file that was read or looked for. */
+  /** These files were read or looked for. */
   files: string[];
 }
 
-/** Where a build belongs. */
 type BuildOrigin = Pick<BuildInfo, 'gameFile' | 'root' | 'revision'>;
 
-export async function makeBuild(source: GameSource, buildsDir: string): Promise<MadeBuild> {
+/** `inputs` is undefined where plugins or globs could add to the files that the build depends on. */
+export async function makeBuild(source: GameSource, buildsDir: string) {
   const draft = await draftBuild(source, buildsDir);
   const open = draft.bundle.usesGlob || source.assets.length > 0 || source.bundle?.plugins?.length;
-  return {
-    build: keepBuild(draft, buildsDir, { gameFile: source.file, root: source.root }),
-    inputs: open ? undefined : draft.files,
-  };
+  const build = keepBuild(draft, buildsDir, { gameFile: source.file, root: source.root });
+  return { build, inputs: open ? undefined : draft.files };
 }
 
 export async function draftBuild(source: GameSource, buildsDir: string): Promise<BuildDraft> {
   const { file, root } = source;
   const bundle = await bundleGame(file, root, source.bundle);
   const named = [...bundle.named];
-  const assetFiles = [
-    ...new Set([
-      ...named.filter((path) => stat(path)?.isFile()),
-      ...listedAssets(source, buildsDir),
-    ]),
-  ];
+  const namedFiles = named.filter((path) => stat(path)?.isFile());
+  const assetFiles = [...new Set([...namedFiles, ...listedAssets(source, buildsDir)])];
   const assets = new Map(
     assetFiles.sort().map((asset) => [relativePath(root, asset), readFileSync(asset)]),
   );
@@ -82,10 +70,8 @@ export function keepBuild(draft: BuildDraft, buildsDir: string, origin: BuildOri
   } else if (kept.gameFile !== gameFile || kept.root !== root || kept.revision !== revision) {
     // The checkout may have moved, and external packages are loaded from it.
     const { dir, ...old } = kept;
-    replaceFile(
-      join(dir, INFO_FILE),
-      JSON.stringify({ ...old, gameFile, root, revision }, null, 2),
-    );
+    const info = { ...old, gameFile, root, revision };
+    replaceFile(join(dir, INFO_FILE), JSON.stringify(info, null, 2));
   }
   return readBuild(buildsDir, hashes.hash) as Build;
 }
@@ -114,25 +100,20 @@ export function assetsMatching(pattern: string, { assets, root }: GameSource, bu
   return globSync(glob, { cwd: root, ignore }).map((file) => resolve(root, file));
 }
 
-/** Deep enough that a path which climbs out of the project stays inside the build. */
+/** The folder is deep enough that a path which climbs out of the project stays inside the build. */
 function filesFolder(paths: string[]): string {
   const climb = Math.max(0, ...paths.map((path) => path.split('/').lastIndexOf('..') + 1));
   return `files${'/_'.repeat(climb)}`;
 }
 
-function writeBuild(
-  buildsDir: string,
-  info: BuildInfo,
-  { source: { root }, bundle, assets }: BuildDraft,
-) {
+function writeBuild(buildsDir: string, info: BuildInfo, { source, bundle, assets }: BuildDraft) {
   const tempDir = join(buildsDir, `.${randomUUID()}`);
   mkdirSync(join(tempDir, info.files), { recursive: true });
   try {
     // `${__dirname}/../data` only resolves where the first folder exists.
-    for (const source of bundle.sources) {
-      mkdirSync(join(tempDir, info.files, relativePath(root, dirname(source))), {
-        recursive: true,
-      });
+    for (const file of bundle.sources) {
+      const folder = relativePath(source.root, dirname(file));
+      mkdirSync(join(tempDir, info.files, folder), { recursive: true });
     }
     for (const [path, bytes] of assets) {
       const target = join(tempDir, info.files, path);

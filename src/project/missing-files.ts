@@ -1,5 +1,3 @@
-// Finds project files that a game looked for and that its build lacks. It would play without them.
-import { execFileSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { join, posix, resolve } from 'node:path';
 import { fileError } from '../errors.js';
@@ -7,6 +5,7 @@ import type { Build } from '../formats/build.js';
 import { isInside, relativePath, stat } from '../paths.js';
 import type { Lookups } from '../runtimes/node/game-files.js';
 import { CONFIG_FILES, type Project } from './project.js';
+import { gitList } from './revision/git.js';
 
 const MAX_NAMED = 5;
 
@@ -44,15 +43,15 @@ export async function refuseMissingFiles(
     return !inBuild(access === 'tree' ? file : posix.join(path, below[0] as string));
   };
 
-  const missing = asked.filter((lookup) => {
-    const { path } = lookup;
-    const files = build.revision
-      ? filesAtRevision(build, path)
-      : stat(join(build.root, path))?.isFile()
-        ? [path]
-        : matches([path === '' ? '**' : `${escapePath(path)}/**`]);
-    return files.some((file) => isMissing(file, lookup));
-  });
+  const filesAt = (path: string) => {
+    if (build.revision) return filesAtRevision(build, path);
+    if (stat(join(build.root, path))?.isFile()) return [path];
+    return matches([path === '' ? '**' : `${escapePath(path)}/**`]);
+  };
+  const missing: Lookups = [];
+  for (const lookup of asked) {
+    if ((await filesAt(lookup.path)).some((file) => isMissing(file, lookup))) missing.push(lookup);
+  }
   if (missing.length === 0) return;
   const paths = [...new Set(missing.map(({ path }) => path || '.'))].slice(0, MAX_NAMED);
   const quoted = (prefix: string) => paths.map((path) => JSON.stringify(prefix + path)).join(', ');
@@ -66,21 +65,8 @@ function isExclusion(pattern: string): boolean {
   return pattern.startsWith('!');
 }
 
-function filesAtRevision({ root, revision }: Build, path: string): string[] {
-  const args = [
-    '--literal-pathspecs',
-    'ls-tree',
-    '-rz',
-    '--name-only',
-    `${revision}`,
-    '--',
-    `./${path}`,
-  ];
-  try {
-    const listed = execFileSync('git', args, { cwd: root, encoding: 'utf8', stdio: 'pipe' });
-    return listed.split('\0').filter(Boolean);
-  } catch {
-    // Git refuses a path above the repository, where the revision has no files.
-    return [];
-  }
+function filesAtRevision({ root, revision }: Build, path: string): Promise<string[]> {
+  const args = ['--literal-pathspecs', 'ls-tree', '-rz', '--name-only', `${revision}`, '--'];
+  // Git refuses a path above the repository, where the revision has no files.
+  return gitList(root, [...args, `./${path}`]).catch(() => []);
 }

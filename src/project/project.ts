@@ -1,24 +1,24 @@
-import { existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
+import { existsSync, readdirSync, realpathSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { fileError } from '../errors.js';
 import type { Config } from '../game/config.js';
 import { didYouMean, matchName } from '../game/nearest.js';
-import { findUpward, PACKAGE_DIR } from '../paths.js';
+import { findUpward, PACKAGE_DIR, stat } from '../paths.js';
 
-/** Where a job finds its game and its results. */
+/** These say where a job finds its game and its results. */
 export interface ProjectOptions {
-  /** An adapter's file, or the name of a bundled game. Default: `runback.game.ts`, searched upward. */
+  /** Name an adapter's file or a bundled game. Default: `runback.game.ts`, searched upward. */
   game?: string;
   /** Default: `RUNBACK_DIR`, the config's `results`, then `.runback`. */
   results?: string;
-  /** What relative paths start from. Default: the process's working folder. */
+  /** Relative paths start here. Default: the process's working folder. */
   cwd?: string;
 }
 
-/** All that decides what a build holds. */
+/** A source determines what a build holds. */
 export interface GameSource {
   file: string;
-  /** The folder that paths inside the build are relative to. */
+  /** Paths inside the build are relative to this folder. */
   root: string;
   assets: string[];
   bundle: Config['bundle'];
@@ -27,7 +27,7 @@ export interface GameSource {
 export interface Project {
   config: Config;
   resultsDir: string;
-  /** Nothing if no game was named or found. Throws if one was named and is missing. */
+  /** Returns `undefined` if no game was named or found, and throws if a named one is missing. */
   findGame(): GameSource | undefined;
 }
 
@@ -53,10 +53,7 @@ export async function openProject(options: ProjectOptions): Promise<Project> {
 
   const findGame = (): GameSource | undefined => {
     const name = options.game ?? config.game;
-    const ours =
-      name === undefined
-        ? undefined
-        : bundledGame(name, given || bundled ? cwd : (configDir as string));
+    const ours = name && bundledGame(name, given || bundled ? cwd : (configDir as string));
     if (ours) return { file: ours, root: dirname(ours), assets: [], bundle: undefined };
     const path = given ?? fromConfig(config.game) ?? findUpward(cwd, GAME_FILES);
     if (path === undefined) return undefined;
@@ -83,22 +80,17 @@ function bundledGames(): string[] {
 /** A file of the user's by the same name comes first. */
 function bundledGame(typed: string, dir: string): string | undefined {
   const name = matchName(typed, bundledGames());
-  if (name === undefined || statSync(join(dir, typed), { throwIfNoEntry: false })?.isFile()) {
-    return undefined;
-  }
+  if (name === undefined || stat(join(dir, typed))?.isFile()) return undefined;
   return join(BUNDLED_DIR, name, 'runback.game.ts');
 }
 
 function needGameFile(path: string, typed: string): string {
-  const isFolder = existsSync(path) && statSync(path).isDirectory();
+  const isFolder = stat(path)?.isDirectory();
   const file = (isFolder ? GAME_FILES.map((name) => join(path, name)) : [path]).find(existsSync);
   if (file) return file;
   if (isFolder) throw fileError(`${path} holds no runback.game.ts. Name the adapter's file.`);
   const siblings = existsSync(dirname(path)) ? readdirSync(dirname(path)) : [];
-  const candidates = [
-    ...bundledGames(),
-    ...siblings.filter((name) => /\.[cm]?[jt]sx?$/.test(name)),
-  ];
+  const candidates = [...bundledGames(), ...siblings.filter((it) => /\.[cm]?[jt]sx?$/.test(it))];
   const advice = didYouMean(typed.split(/[\\/]/).at(-1) as string, candidates);
   throw fileError(`The game ${path} does not exist. ${advice || 'Check the path.'}`);
 }

@@ -1,7 +1,9 @@
 import { createRequire } from 'node:module';
 import { dirname } from 'node:path';
+import * as z from 'zod/mini';
 import { fileError, messageOf } from '../errors.js';
 import { type Config, defineConfig } from '../game/config.js';
+import type { Untyped } from '../game/contract.js';
 import { limitsProblem } from '../game/limits.js';
 import { didYouMean } from '../game/nearest.js';
 import { motionProblem } from '../motion/settings.js';
@@ -9,43 +11,49 @@ import { compileScript, createBundleHost } from '../runtimes/node/bundle-script.
 import { describeValue, isObject } from '../state/json.js';
 import { bundleConfig } from './bundle/bundle.js';
 
-type Rule = [expected: string, fits: (value: unknown) => boolean];
-const PATH: Rule = ['a path', (value) => typeof value === 'string' && value !== ''];
-const CEILING: Rule = [
+// Each schema's message finishes the sentence "X must be ...".
+const isText = (value: unknown) => typeof value === 'string' && value !== '';
+const listOf = (fits: (item: Untyped) => boolean, expected: string) =>
+  z.custom((value) => Array.isArray(value) && value.every(fits), expected);
+const path = z.custom(isText, 'a path');
+const ceiling = z.custom(
+  (value) => Number.isInteger(value) && Number(value) >= 0,
   'a whole number, 0 (no ceiling) or more',
-  (value) => Number.isInteger(value) && (value as number) >= 0,
-];
-const LIST: Rule = ['a list of text', (value) => Array.isArray(value) && value.every(PATH[1])];
-const TABLE: Rule = [
-  'an object whose values are text',
+);
+const table = z.custom(
   (value) => isObject(value) && Object.values(value).every((item) => typeof item === 'string'),
-];
+  'an object whose values are text',
+);
 
-const CONFIG_RULES: Record<keyof Config, Rule> = {
-  game: PATH,
-  results: PATH,
-  limits: ['an object', isObject],
-  motion: ['an object', isObject],
-  maxConcurrent: CEILING,
-  maxPlans: CEILING,
-  maxTotal: CEILING,
-  assets: LIST,
-  bundle: ['an object', isObject],
-};
+function settings<T>(shape: Record<keyof T, z.ZodMiniType>) {
+  const error: z.core.$ZodErrorMap = (issue) =>
+    issue.code === 'unrecognized_keys'
+      ? `is not a setting. ${didYouMean(String(issue.keys[0]), Object.keys(shape))}`
+      : 'an object';
+  return z.partial(z.strictObject(shape, { error }));
+}
 
-const BUNDLE_RULES: Record<keyof Required<Config>['bundle'], Rule> = {
-  define: TABLE,
-  loader: TABLE,
-  alias: TABLE,
-  external: [
-    'a list of package names',
-    (value) => LIST[1](value) && !(value as string[]).some((name) => /^[./]/.test(name)),
-  ],
-  plugins: [
-    'a list of esbuild plugins, each { name, setup }',
-    (value) => Array.isArray(value) && value.every((item) => typeof item?.setup === 'function'),
-  ],
-};
+const CONFIG = settings<Config>({
+  game: path,
+  results: path,
+  // The worker and the API check these two without zod, so their checks are shared below.
+  limits: z.unknown(),
+  motion: z.unknown(),
+  maxConcurrent: ceiling,
+  maxPlans: ceiling,
+  maxTotal: ceiling,
+  assets: listOf(isText, 'a list of text'),
+  bundle: settings<Required<Config>['bundle']>({
+    define: table,
+    loader: table,
+    alias: table,
+    external: listOf((name) => isText(name) && !/^[./]/.test(name), 'a list of package names'),
+    plugins: listOf(
+      (it) => typeof it?.setup === 'function',
+      'a list of esbuild plugins, each { name, setup }',
+    ),
+  }),
+});
 
 export async function readConfig(file: string): Promise<Config> {
   const { code } = await bundleConfig(file, dirname(file));
@@ -60,8 +68,7 @@ export async function readConfig(file: string): Promise<Config> {
     throw fileError(`The config does not load (${file}): ${messageOf(error)}`);
   }
   const problem = isObject(config)
-    ? (fieldsProblem(config, CONFIG_RULES, '') ??
-      fieldsProblem(config.bundle ?? {}, BUNDLE_RULES, 'bundle.') ??
+    ? (schemaProblem(config) ??
       limitsProblem(config.limits, 'limits') ??
       motionProblem(config.motion, 'motion'))
     : 'it has no settings. Write: export default defineConfig({ ... })';
@@ -69,15 +76,11 @@ export async function readConfig(file: string): Promise<Config> {
   return config as Config;
 }
 
-function fieldsProblem(object: object, rules: Record<string, Rule>, path: string) {
-  for (const [key, value] of Object.entries(object)) {
-    if (!Object.hasOwn(rules, key)) {
-      return `${path}${key} is not a setting. ${didYouMean(key, Object.keys(rules))}`;
-    }
-    const [expected, fits] = rules[key] as Rule;
-    if (value !== undefined && !fits(value)) {
-      return `${path}${key} must be ${expected}, not ${describeValue(value)}.`;
-    }
-  }
-  return undefined;
+function schemaProblem(config: object): string | undefined {
+  const issue = CONFIG.safeParse(config, { reportInput: true }).error?.issues[0];
+  if (issue?.code === 'unrecognized_keys')
+    return `${[...issue.path, issue.keys[0]].join('.')} ${issue.message}`;
+  return (
+    issue && `${issue.path.join('.')} must be ${issue.message}, not ${describeValue(issue.input)}.`
+  );
 }

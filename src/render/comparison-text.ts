@@ -1,4 +1,9 @@
-import type { ComparisonRecord, Flip, MetricChange, Side } from '../formats/comparison-record.js';
+import type {
+  ComparisonRecord,
+  Flip,
+  MetricChange,
+  SideResult,
+} from '../formats/comparison-record.js';
 import { isForeign } from '../formats/imported.js';
 import type { ComparisonSet } from '../jobs/compare/compare.js';
 import {
@@ -98,7 +103,7 @@ export function formatComparisonSet({ comparisons }: ComparisonSet, command: Com
   const claims = ['worse', 'better', 'equivalent', 'inconclusive']
     .filter((verdict) => where(verdict).length > 0)
     .map((verdict) => `${verdict} on ${where(verdict).join(', ')}`);
-  const rate = (side: Side) => (side.rate === null ? '' : percent(side.rate));
+  const rate = (side: SideResult) => (side.rate === null ? '' : percent(side.rate));
   const rows = comparisons.map((it) => [
     it.scenario,
     it.method === 'identical' && !it.untestable ? 'identical' : paintOutcome(it),
@@ -151,7 +156,7 @@ function faults(comparison: ComparisonRecord, command: Commands): string {
 
 function rates(comparison: ComparisonRecord): string {
   const { a, b, difference, method, verdict, tests, p, regressions } = comparison;
-  const row = (name: string, side: Side, other: Side) => {
+  const row = (name: string, side: SideResult, other: SideResult) => {
     const others: Record<string, unknown> = { ...other.limits, ...other.options };
     const own = Object.entries({ ...side.limits, ...side.options }).filter(
       ([key, value]) => wordValue(value) !== wordValue(others[key]),
@@ -210,7 +215,7 @@ function flips(
 function shares(
   title: string,
   { a, b }: ComparisonRecord,
-  countsOf: (side: Side) => [string, number][],
+  countsOf: (side: SideResult) => [string, number][],
   paint = (name: string) => name,
 ): string {
   const [inA, inB] = [new Map(countsOf(a)), new Map(countsOf(b))];

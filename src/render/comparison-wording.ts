@@ -1,6 +1,6 @@
 // The Deck's pages use this file too, so it imports no Node built-ins.
 
-import type { ComparisonRecord, Regression, Side } from '../formats/comparison-record.js';
+import type { ComparisonRecord, Regression, SideResult } from '../formats/comparison-record.js';
 import { isFault } from '../formats/run-record.js';
 import { count, decimal, optionWords, shorten, span } from './format-value.js';
 import { faultsIn } from './outline/outline.js';
@@ -124,7 +124,7 @@ function pClause(p: number | undefined): string {
 export const signed = (value: number) => (value > 0 ? '+' : '') + decimal(value);
 
 /** Formats either the options that `side` shares with `other`, or those that it does not. */
-export function optionsOf(side: Side, other: Side, shared: boolean): string {
+export function optionsOf(side: SideResult, other: SideResult, shared: boolean): string {
   const fits = ([name, value]: [string, unknown]) =>
     (JSON.stringify(value) === JSON.stringify(other.options[name])) === shared;
   return optionWords(Object.fromEntries(Object.entries(side.options).filter(fits)));

@@ -2,8 +2,7 @@ import { createReadStream, statSync } from 'node:fs';
 import { buffer } from 'node:stream/consumers';
 import { gunzipSync } from 'node:zlib';
 import { messageOf } from '../errors.js';
-import { type Capture, fromParsedFile, invalidSnapshot } from '../formats/parse-snapshot.js';
-import { MAX_SNAPSHOT_MB } from '../formats/snapshot.js';
+import { type Capture, invalidSnapshot, MAX_SNAPSHOT_MB } from '../formats/snapshot.js';
 import { isObject, MAX_DEPTH } from '../state/json.js';
 import { toText } from '../store/files.js';
 import type { WorkerClient } from '../workers/worker-client.js';
@@ -33,6 +32,7 @@ export async function readSnapshot(path: string, openGame: OpenGame): Promise<Ca
     typeof game === 'string' ? { game, build: String(build) } : undefined,
   );
   const forHook = worker.game.hooks.includes('readSnapshot') && !isOurs(parsed);
+  const { fromParsedFile } = await import('../formats/parse-snapshot.js');
   const contents = forHook ? await worker.call('readSnapshot', text) : fromParsedFile(parsed);
   return { file: path, ...contents };
 }

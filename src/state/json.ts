@@ -104,3 +104,12 @@ export function cloneJson<T extends Json>(value: T): T {
   }
   return copy as T;
 }
+
+/** Returns `undefined` for text that is not JSON. */
+export function tryParseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}

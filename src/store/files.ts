@@ -3,6 +3,7 @@ import {
   existsSync,
   fstatSync,
   openSync,
+  readFileSync,
   readSync,
   renameSync,
   rmSync,
@@ -43,10 +44,7 @@ export function cannotWrite(path: string, error: unknown): Error {
   );
 }
 
-/**
- * One synchronous write, so that the lines of two processes never mix.
- * Says whether the file ended in a torn line, which is closed first.
- */
+/** Makes one write, so that the lines of two processes never mix. A torn last line is closed first. */
 export function appendLines(file: string, lines: string[]): { torn: boolean } {
   let descriptor: number | undefined;
   try {
@@ -80,35 +78,29 @@ export function isGrowing(file: string, size: number): boolean {
   return statSync(file).size !== size;
 }
 
-export interface Line {
+export interface FileLine {
   bytes: Buffer;
-  /** Byte offsets. `end` is past the line break, if there is one. */
+  /** The offsets are in bytes. `end` is past the line break, if there is one. */
   start: number;
   end: number;
   terminated: boolean;
-  /** It was past `longest`, and has no bytes. */
+  /** The line was longer than `longest`, and has no bytes. */
   tooLong?: boolean;
 }
 
 /** Reads a file of any size in bounded memory. A missing file has no lines. */
-export function* readLines(file: string, from = 0, longest = Infinity): Generator<Line> {
+export function* readLines(file: string, from = 0, longest = Infinity): Generator<FileLine> {
   if (!existsSync(file)) return;
   const descriptor = openSync(file, 'r');
   try {
     let rest = Buffer.alloc(0);
     let start = from;
-    /** Bytes of a line past `longest` that were let go. */
     let dropped = 0;
-    const take = (length: number, terminated: boolean): Line => {
+    const take = (length: number, terminated: boolean): FileLine => {
       const end = start + dropped + length + Number(terminated);
       const tooLong = dropped + length > longest;
-      const line = {
-        bytes: rest.subarray(0, tooLong ? 0 : length),
-        start,
-        end,
-        terminated,
-        tooLong,
-      };
+      const bytes = rest.subarray(0, tooLong ? 0 : length);
+      const line = { bytes, start, end, terminated, tooLong };
       [start, dropped, rest] = [end, 0, rest.subarray(length + 1)];
       return line;
     };
@@ -143,7 +135,16 @@ export function readRange(file: string, start: number, end: number): Buffer {
 
 const decoder = new TextDecoder();
 
-/** UTF-8, less any byte-order mark. */
+/** Decodes UTF-8, and drops any byte-order mark. */
 export function toText(bytes: Uint8Array): string {
   return decoder.decode(bytes);
+}
+
+/** Returns `undefined` for a file that is missing, unreadable or not JSON. */
+export function tryReadJson<T>(file: string): T | undefined {
+  try {
+    return JSON.parse(toText(readFileSync(file)));
+  } catch {
+    return undefined;
+  }
 }

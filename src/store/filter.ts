@@ -3,13 +3,13 @@ import type { Table } from './tables.js';
 
 export interface Filter {
   scenario?: string;
-  /** A run's verdict, or a plan's state. */
+  /** This is a run's verdict, or a plan's state. */
   verdict?: string;
-  /** A run's plan, or a plan's sweep. Null: those that have none. */
+  /** This is a run's plan, or a plan's sweep. Null selects those that have none. */
   plan?: string | null;
 }
 
-/** Where an entry lies in its file, and enough to tell that it still does. */
+/** A row says where an entry lies in its file. `id` and `verdict` show whether it still does. */
 export interface Row {
   start: number;
   end: number;
@@ -17,7 +17,7 @@ export interface Row {
   verdict: string;
 }
 
-/** The columns of each index that a filter may use, the best first. Each lists its rows in order. */
+/** The best index comes first. Each lists its rows in file order. */
 const INDEXES = [
   ['plan', 'verdict'],
   ['plan'],
@@ -35,7 +35,7 @@ export function filterIndexes(table: Table): string {
   ).join('\n');
 }
 
-/** The parts of a query. It names its index: with no statistics, SQLite's choice is a guess. */
+/** The query names its index, since SQLite has no statistics here and would guess. */
 export function selection(table: Table, filter: Filter) {
   const isGiven = (column: keyof Filter) => filter[column] !== undefined;
   const given = (['plan', 'scenario', 'verdict'] as const).filter(isGiven);

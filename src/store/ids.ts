@@ -1,9 +1,9 @@
-/** Crockford's base 32: no letter that could be misread as a digit. */
+/** Crockford's base 32 has no letter that could be misread as a digit. */
 const DIGITS = '0123456789abcdefghjkmnpqrstvwxyz';
 
 function randomId(prefix: string, length: number): string {
   let id = prefix;
-  // Not for secrets. Node seeds Math.random from the system, and loading node:crypto slows a start.
+  // Ids are no secrets, and loading node:crypto would slow a start.
   while (id.length <= length) id += DIGITS[Math.floor(Math.random() * DIGITS.length)];
   return id;
 }
@@ -13,7 +13,6 @@ export const newPlanId = () => randomId('p', 9);
 export const newComparisonId = () => randomId('c', 9);
 export const newSweepId = () => randomId('s', 9);
 
-/** The same for everyone who has this hex hash. */
 export const derivedPlanId = (hash: string) => `p${hash.slice(0, 12)}`;
 
 export const isComparisonId = (id: string) => new RegExp(`^c[${DIGITS}]{9}$`).test(id);

@@ -1,13 +1,13 @@
-// Where each line of runs.jsonl and plans.jsonl lies. Writers never touch it: a reader first
-// indexes whatever was appended since, and starts over if the file is no longer the one it knew.
+// The index says where each line of a log lies. Writers never touch it: a reader first indexes
+// whatever was appended since, and starts over if the file was edited.
 import { statSync } from 'node:fs';
 import { fileError, type Warning } from '../errors.js';
 import { badKey } from '../formats/check-record.js';
 import { hash } from '../state/hash.js';
-import { isObject } from '../state/json.js';
-import { isGrowing, type Line, readLines, readRange, toText } from './files.js';
+import { isObject, tryParseJson } from '../state/json.js';
+import { type FileLine, isGrowing, readLines, readRange, toText } from './files.js';
 import { filterIndexes } from './filter.js';
-import { refuseNewer } from './schema.js';
+import { refuseNewer } from './schema-version.js';
 import { insertRows, type Sql, type SqlValue } from './sqlite.js';
 import { TABLES, type Table } from './tables.js';
 import { TRAIT_TABLES } from './trait-index.js';
@@ -18,7 +18,7 @@ const MAX_WARNINGS = 5;
 export const INDEX_FILE = 'index-4.sqlite';
 
 export function createTables(sql: Sql): void {
-  // Without the second, a replaced row fires no trigger.
+  // Without recursive triggers, a replaced row fires none.
   sql.exec('pragma synchronous = off; pragma recursive_triggers = on');
   if (sql.all("select 1 from sqlite_master where name = 'logs'").length > 0) return;
   sql.transaction(() => {
@@ -37,15 +37,14 @@ export function createTables(sql: Sql): void {
   });
 }
 
-interface Position {
+interface LogPosition {
   end: number;
   lines: number;
 }
 
-interface Indexed extends Position {
-  /** A hash of the file's inode, and of the bytes at both ends of what is indexed. */
+interface Indexed extends LogPosition {
+  /** The mark hashes the file's inode, and the bytes at both ends of what is indexed. */
   mark: string;
-  /** The file as it was last seen. */
   size: number;
   modified: number;
 }
@@ -61,7 +60,7 @@ export function catchUp(sql: Sql, table: Table, file: string, warn: (warning: Wa
   };
   for (let done = false; !done; ) {
     done = sql.transaction(() => {
-      // Read again under the lock: another reader may have done the work, on a longer file.
+      // Another reader may have done the work while this one waited for the lock.
       const at = stillIndexed(sql, table, file);
       if (!at) sql.run(`delete from ${table}`);
       return indexLines(sql, table, file, at ?? { end: 0, lines: 0 }, skip);
@@ -70,8 +69,8 @@ export function catchUp(sql: Sql, table: Table, file: string, warn: (warning: Wa
   if (skipped > MAX_WARNINGS) tell(`In all, ${skipped} lines of ${file} are skipped.`);
 }
 
-/** How far the index reaches, unless the file has had more done to it than appends. */
-function stillIndexed(sql: Sql, table: Table, file: string): Position | undefined {
+/** Returns how far the index reaches, or `undefined` if the file was edited. */
+function stillIndexed(sql: Sql, table: Table, file: string): LogPosition | undefined {
   const [at] = sql.all<Indexed>('select * from logs where name = ?', table);
   if (!at) return undefined;
   const { size, modified } = statOf(file);
@@ -80,7 +79,7 @@ function stillIndexed(sql: Sql, table: Table, file: string): Position | undefine
 }
 
 /** Says whether it reached the end of the file. */
-function indexLines(sql: Sql, table: Table, file: string, from: Position, skip: Skip): boolean {
+function indexLines(sql: Sql, table: Table, file: string, from: LogPosition, skip: Skip): boolean {
   const { size, modified } = statOf(file);
   let { end, lines } = from;
   const rows: SqlValue[][] = [];
@@ -104,14 +103,10 @@ function indexLines(sql: Sql, table: Table, file: string, from: Position, skip: 
   return done;
 }
 
-/** A row, or what is wrong with the line. */
-function toRow(table: Table, text: string, line: Line, file: string): SqlValue[] | string {
-  let entry: unknown;
-  try {
-    entry = JSON.parse(text);
-  } catch {
-    return line.terminated ? 'is torn or is not JSON' : 'is torn';
-  }
+/** Returns a row, or what is wrong with the line. */
+function toRow(table: Table, text: string, line: FileLine, file: string): SqlValue[] | string {
+  const entry = tryParseJson(text);
+  if (entry === undefined) return line.terminated ? 'is torn or is not JSON' : 'is torn';
   if (!isObject(entry) || typeof entry.schema !== 'number') return 'is not a record';
   refuseNewer(file, entry.schema);
   const bad = badKey(table, entry);

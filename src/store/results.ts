@@ -6,7 +6,7 @@ import type { PlanRecord, Summary } from '../formats/plan-record.js';
 import { type RunRecord, VERDICTS } from '../formats/run-record.js';
 import { readRange, toText } from './files.js';
 import { type Filter, type Row, selection } from './filter.js';
-import { IdFinder } from './id-finder.js';
+import { findById } from './find-by-id.js';
 import { catchUp, createTables, INDEX_FILE } from './log-index.js';
 import { isSqlError, openSql, type Sql } from './sqlite.js';
 import type { Store } from './store.js';
@@ -17,13 +17,13 @@ import { type TraitFilter, traitsWanted } from './traits.js';
 const ROWS_PER_READ = 5000;
 
 /** As in `runsOf`, an aborted run is no longer one of its plan's once its seed is played again. */
-const NOT_REPLAYED = `(verdict <> 'aborted' or not exists (select 1 from runs as later indexed by runs_seed
+const NOT_SUPERSEDED = `(verdict <> 'aborted' or not exists (select 1 from runs as later indexed by runs_seed
   where later.seed = runs.seed and later.start > runs.start and later.plan = runs.plan))`;
 
 /** Opens the index, brings it up to date, and closes it after `read`. A damaged one is made anew. */
 export function readResults<T>(store: Store, read: (results: Results) => T): T {
   const attempt = (index: string) => {
-    // Asked on both sides of the reading, since a plan may begin or end during it.
+    // The live ids are read before and after, since a plan may begin or end meanwhile.
     const liveBefore = store.live.liveIds();
     const sql = openSql(index);
     try {
@@ -58,12 +58,10 @@ function isWritable(dir: string): boolean {
   }
 }
 
-/** Lookups in the store. */
 export class Results {
   readonly traits: TraitIndex;
   private readonly store: Store;
   private readonly sql: Sql;
-
   private readonly liveIds: Set<string>;
 
   constructor(store: Store, sql: Sql, liveBefore: Set<string>) {
@@ -73,12 +71,12 @@ export class Results {
     this.traits = new TraitIndex(sql, (row) => this.read('runs', row));
   }
 
-  /** Whether a process was playing this plan, comparison or sweep when the files were read. */
+  /** Says whether a process was playing this plan, comparison or sweep when the files were read. */
   isLive(id: string): boolean {
     return this.liveIds.has(id);
   }
 
-  /** Newest first. */
+  /** The newest entry comes first. */
   page<T extends Table>(
     table: T,
     filter: Filter,
@@ -91,7 +89,7 @@ export class Results {
     return this.sql.all<Row>(query, ...values, limit, offset).map((row) => this.read(table, row));
   }
 
-  /** As `page`, by traits too. A plan's runs are those that its summary counts. */
+  /** Unlike `page`, this filters by traits too. A plan's runs are those that its summary counts. */
   runs(filter: Filter & TraitFilter, limit: number, offset: number): RunRecord[] {
     if (traitsWanted(filter).length > 0) return this.traits.page(filter, limit, offset);
     const plan = filter.plan ? this.get('plans', filter.plan) : undefined;
@@ -100,21 +98,20 @@ export class Results {
       filter,
       limit,
       offset,
-      plan && !isImportedPlan(plan) ? NOT_REPLAYED : '1',
+      plan && !isImportedPlan(plan) ? NOT_SUPERSEDED : '1',
     );
   }
 
-  /** Of a plan that was played here. */
+  /** The plan must not be an imported one, whose seeds may repeat. */
   verdictsOf(plan: string): Summary['verdicts'] {
     const counts = VERDICTS.map((verdict) => {
       const { from, where, values } = selection('runs', { plan, verdict });
-      const query = `select count(*) as runs from ${from} where ${where} and ${NOT_REPLAYED}`;
+      const query = `select count(*) as runs from ${from} where ${where} and ${NOT_SUPERSEDED}`;
       return [verdict, this.sql.all<{ runs: number }>(query, ...values)[0]?.runs];
     });
     return Object.fromEntries(counts.filter(([, runs]) => runs));
   }
 
-  /** By its exact id. */
   get<T extends Table>(table: T, id: string): Entries[T] | undefined {
     const [row] = this.sql.all<Row>(`select * from ${table} where id = ?`, id);
     return row && this.read(table, row);
@@ -125,20 +122,20 @@ export class Results {
     return this.sql.all<{ runs: number }>(query, planId)[0]?.runs ?? 0;
   }
 
-  /** A plan's runs that were not aborted, or the seeds that have such a run. */
+  /** Counts a plan's runs that were not aborted, or the seeds that have such a run. */
   countFinished(planId: string, what: 'runs' | 'seeds'): number {
     const query = `select count(${what === 'runs' ? '*' : 'distinct seed'}) as found from runs
       where plan = ? and verdict <> 'aborted'`;
     return this.sql.all<{ found: number }>(query, planId)[0]?.found ?? 0;
   }
 
-  /** In seed order, with every run of a repeated seed. */
+  /** Yields in seed order, with every run of a repeated seed. */
   everyRunOf(planId: string): Generator<RunRecord> {
     const query = 'select start from runs where plan = ? order by seed, scenario, startedAt, id';
     return this.runsAt(query, planId);
   }
 
-  /** A plan's records in seed order: a seed's last finished one, or all of an imported plan. */
+  /** Yields each seed's last finished run in seed order, or every run of an imported plan. */
   runsOf(planId: string): Generator<RunRecord> {
     if (isImportedPlan(this.get('plans', planId) ?? {})) return this.everyRunOf(planId);
     const query = `select start, max((verdict <> 'aborted') * 1e15 + start) from runs
@@ -147,7 +144,7 @@ export class Results {
   }
 
   private *runsAt(query: string, ...values: (string | number)[]): Generator<RunRecord> {
-    // One row of offsets, since a million rows as objects would fill the heap.
+    // The offsets come in one row, since a million rows as objects would fill the heap.
     const [found] = this.sql.all<{ starts: string }>(
       `select json_group_array(start) as starts from (${query})`,
       ...values,
@@ -161,7 +158,7 @@ export class Results {
     }
   }
 
-  /** Every run of a scenario on `total` seeds in a row, oldest first. */
+  /** Yields every run of a scenario on `total` seeds in a row, oldest first. */
   runsOnSeeds(scenario: string, first: number, total: number): Generator<RunRecord> {
     const query = `select start from runs indexed by runs_seed
       where seed >= ? and seed < ? and scenario = ? order by start`;
@@ -169,7 +166,7 @@ export class Results {
   }
 
   scenarios(): string[] {
-    // It hops from one name to the next, where `distinct` would visit every run.
+    // The query skips from one name to the next, where `distinct` would visit every run.
     const query = `with recursive played (scenario) as (select min(scenario) from runs union all
         select (select min(scenario) from runs where scenario > played.scenario)
         from played where scenario is not null)
@@ -177,7 +174,7 @@ export class Results {
     return this.sql.all<{ scenario: string }>(query).map((row) => String(row.scenario));
   }
 
-  /** When each build was last played, by hash. */
+  /** Maps each build's hash to when it was last played. */
   buildUses(): Map<string, string> {
     const rows = this.sql.all<{ build: string; at: string }>(
       `select build, max(startedAt) as at from
@@ -194,9 +191,9 @@ export class Results {
     return this.find(typed, ['plans']).entry;
   }
 
-  /** `typed` is an id, a prefix of just one, or `last`. */
   find<T extends Table>(typed: string, tables: readonly T[]): Found<T> {
-    return new IdFinder(this.sql, this.store.dir, (table, row) => this.read(table, row)).find(
+    return findById(
+      { sql: this.sql, dir: this.store.dir, read: this.read.bind(this) },
       typed,
       tables,
     );
@@ -209,9 +206,8 @@ export class Results {
       const fits = entry.id === id && entry[table === 'runs' ? 'verdict' : 'state'] === verdict;
       if (fits && !badKey(table, entry)) return entry;
     } catch {
-      // As below.
+      // The file was edited in a way that the index did not notice.
     }
-    // The file was edited in a way that the index did not notice.
     throw Object.assign(new Error(`The index does not fit ${file}`), { code: 'SQLITE_CORRUPT' });
   }
 }

@@ -1,20 +1,13 @@
-// The only module that knows the SQLite driver.
+// This is the only module that knows the SQLite driver.
 import Database from 'libsql';
 
 /** libsql aborts the whole process when it is handed a boolean or a Buffer. */
 export type SqlValue = string | number | null;
 
-export interface Sql {
-  exec(statements: string): void;
-  all<Row>(query: string, ...values: SqlValue[]): Row[];
-  run(statement: string, ...values: SqlValue[]): void;
-  /** Takes the write lock first, so that two writers wait in turn and never deadlock. */
-  transaction<T>(work: () => T): T;
-  close(): void;
-}
+export type Sql = ReturnType<typeof openSql>;
 
-/** In the default journal mode: this SQLite predates a fix for WAL corruption between processes. */
-export function openSql(file: string): Sql {
+/** The journal mode is the default, since this SQLite predates a fix for WAL corruption. */
+export function openSql(file: string) {
   const database = new Database(file, { timeout: 60_000 });
   const prepared = new Map<string, Database.Statement>();
   const prepare = (text: string) => {
@@ -22,10 +15,11 @@ export function openSql(file: string): Sql {
     return prepared.get(text) as Database.Statement;
   };
   return {
-    exec: (statements) => void database.exec(statements),
+    exec: (statements: string) => void database.exec(statements),
     all: <Row>(query: string, ...values: SqlValue[]) => prepare(query).all(values) as Row[],
-    run: (statement, ...values) => void prepare(statement).run(values),
-    transaction: (work) => database.transaction(work).immediate(),
+    run: (statement: string, ...values: SqlValue[]) => void prepare(statement).run(values),
+    /** Takes the write lock first, so that two writers wait in turn and never deadlock. */
+    transaction: <T>(work: () => T): T => database.transaction(work).immediate(),
     close: () => void database.close(),
   };
 }

@@ -2,34 +2,25 @@ import { existsSync, mkdirSync, readdirSync, writeFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import type { Warning } from '../errors.js';
 import type { Recording } from '../formats/recording.js';
+import { tryParseJson } from '../state/json.js';
 import { appendLines, cannotWrite, readLines, toText } from './files.js';
 import { LiveFiles } from './live-files.js';
-import { refuseNewerEnds } from './schema.js';
+import { refuseNewerEnds } from './schema-version.js';
 import { type Entries, TABLES, type Table } from './tables.js';
 
-const OUR_FILES =
-  /^(\.gitignore|builds|live|(live|catalogue|presets)\.json|recordings|(runs|plans|comparisons|sweeps)\.jsonl|index-\d+\.sqlite.*)$/;
-const IGNORE_OURS = [
-  '.gitignore',
-  'builds',
-  'live',
-  'live.json',
-  'catalogue.json',
-  'presets.json',
-  'recordings',
+const OUR_FILES = [
+  ...['.gitignore', 'builds', 'live', 'live.json', 'catalogue.json', 'presets.json', 'recordings'],
   'index-*.sqlite*',
   ...TABLES.map((table) => `${table}.jsonl`),
-]
-  .map((name) => `/${name}\n`)
-  .join('');
+];
+const isOurs = (name: string) => OUR_FILES.includes(name) || /^index-\d+\.sqlite/.test(name);
 
-/** A run as its worker serialized it. */
 export interface StoredRun {
   recordText: string;
-  recordingText: string | undefined;
+  recordingText?: string | undefined;
 }
 
-/** The results folder: where things lie, and every write to it. Lookups are in `Results`. */
+/** The store makes every write to the results folder. Lookups are in `Results`. */
 export class Store {
   readonly dir: string;
   readonly files: Record<Table, string>;
@@ -61,15 +52,15 @@ export class Store {
       const ignoreFile = join(this.dir, '.gitignore');
       if (!existsSync(ignoreFile)) {
         // In a folder that holds the user's own files, "*" would hide those from git too.
-        const shared = readdirSync(this.dir).some((name) => !OUR_FILES.test(name));
-        writeFileSync(ignoreFile, shared ? IGNORE_OURS : '*\n');
+        const onlyOurs = readdirSync(this.dir).every(isOurs);
+        writeFileSync(
+          ignoreFile,
+          onlyOurs ? '*\n' : OUR_FILES.map((name) => `/${name}\n`).join(''),
+        );
       }
-      const dirs = [
-        this.buildsDir,
-        this.recordingsDir,
-        ...Object.values(this.files).map((file) => dirname(file)),
-      ];
-      for (const dir of dirs) mkdirSync(dir, { recursive: true });
+      const logDirs = Object.values(this.files).map((file) => dirname(file));
+      for (const dir of [this.buildsDir, this.recordingsDir, ...logDirs])
+        mkdirSync(dir, { recursive: true });
     } catch (error) {
       throw cannotWrite(this.dir, error);
     }
@@ -78,24 +69,20 @@ export class Store {
   /** `group` is the plan's id, or a single run's own. */
   appendRuns(group: string, runs: StoredRun[]): void {
     if (runs.length === 0) return;
-    // Recordings first: a record must never promise one that a kill has lost.
+    // Recordings go first, so that no record promises one that a kill has lost.
     const recordings = runs.flatMap((run) => run.recordingText ?? []);
     if (recordings.length > 0) appendLines(this.recordingsFile(group), recordings);
-    this.appendTo(
-      this.files.runs,
-      runs.map((run) => run.recordText),
-    );
+    const lines = runs.map((run) => run.recordText);
+    this.appendTo(this.files.runs, lines);
   }
 
   /** The last line for an id wins. */
   append<T extends Table>(table: T, ...entries: Entries[T][]): void {
-    this.appendTo(
-      this.files[table],
-      entries.map((entry) => JSON.stringify(entry)),
-    );
+    const lines = entries.map((entry) => JSON.stringify(entry));
+    this.appendTo(this.files[table], lines);
   }
 
-  /** One file for a whole plan: a file for each run would cost more than a short run does. */
+  /** A plan shares one file, since a file for each run would cost more than a short run does. */
   recordingsFile(group: string): string {
     return join(this.recordingsDir, `${encodeURIComponent(group)}.jsonl`);
   }
@@ -104,8 +91,10 @@ export class Store {
     const key = `"id":${JSON.stringify(run.id)}`;
     for (const { bytes } of readLines(this.recordingsFile(run.planId ?? run.id))) {
       if (!bytes.subarray(0, 100).includes(key)) continue;
-      const recording = parseRecording(toText(bytes));
-      if (recording) return recording;
+      const recording = tryParseJson(toText(bytes)) as Partial<Recording> | undefined;
+      const { ticks, inputs } = recording?.log ?? {};
+      const aligned = Array.isArray(ticks) && ticks.length === inputs?.length;
+      if (aligned && Array.isArray(recording?.checkpoints)) return recording as Recording;
       this.warn({
         code: 'bad_recording',
         message: `The recording of ${run.id} is damaged, so its setup is played again.`,
@@ -120,16 +109,5 @@ export class Store {
       code: 'torn_line',
       message: `${file} ended without a line break, so its last line may be torn. New records start after it.`,
     });
-  }
-}
-
-function parseRecording(text: string): Recording | undefined {
-  try {
-    const recording: Recording = JSON.parse(text);
-    const { log, checkpoints } = recording;
-    const whole = log.ticks.length === log.inputs.length && Array.isArray(checkpoints);
-    return whole ? recording : undefined;
-  } catch {
-    return undefined;
   }
 }

@@ -3,7 +3,7 @@ import type { PlanRecord } from '../formats/plan-record.js';
 import type { RunRecord } from '../formats/run-record.js';
 import type { SweepRecord } from '../formats/sweep-record.js';
 
-/** Each is a file of JSON lines, and a table of the index. */
+/** Each table is a file of JSON lines, and a table of the index. */
 export const TABLES = ['runs', 'plans', 'comparisons', 'sweeps'] as const;
 export type Table = (typeof TABLES)[number];
 
@@ -14,7 +14,6 @@ export interface Entries {
   sweeps: SweepRecord;
 }
 
-/** An entry, with its table. */
 export type Found<T extends Table = Table> = { [K in T]: { table: K; entry: Entries[K] } }[T];
 
 export const singular = (table: Table) => table.slice(0, -1);

@@ -1,6 +1,6 @@
-// Finds runs by their traits. runs.jsonl is cut into blocks, and each is indexed when a query first
-// reaches it: other commands pay nothing, and a first page or a plan needs only its own blocks.
-// A lot is the runs of a block that share plan, scenario and verdict.
+// runs.jsonl is cut into blocks, and a block's traits are indexed when a query first reaches it.
+// One flat table would make the first filtered page wait for the whole file. A lot is the runs of a
+// block that share plan, scenario and verdict, which are stored once for it.
 import type { RunRecord } from '../formats/run-record.js';
 import { type Filter, type Row, selection } from './filter.js';
 import { insertRows, type Sql, type SqlValue } from './sqlite.js';
@@ -21,15 +21,15 @@ export const TRAIT_TABLES = `
     delete from blocks where block = old.start / ${BLOCK_BYTES};
   end;`;
 
-/** Of a metric's last values. */
-export interface Extent {
+/** `whole` says that every value is a whole number. */
+export interface ValueRange {
   min: number;
   max: number;
   whole: boolean;
 }
 
-export interface MetricValues extends Extent {
-  /** Runs with a value from `low` up to `high`, or with no `high`, all from `low`. */
+export interface MetricValues extends ValueRange {
+  /** Counts the runs with a value from `low` up to, but not including, `high`. */
   count(low: number, high?: number): number;
 }
 
@@ -42,7 +42,7 @@ export class TraitIndex {
     this.read = read;
   }
 
-  /** Newest first. The filter must ask for a trait. */
+  /** The newest run comes first. The filter must ask for a trait. */
   page(filter: Filter & TraitFilter, limit: number, offset: number): RunRecord[] {
     const [first, ...others] = traitsWanted(filter) as [string, ...string[]];
     const bounds = Object.entries({ '>=': filter.min, '<=': filter.max, '<': filter.below }).filter(
@@ -62,35 +62,23 @@ export class TraitIndex {
       starts = starts.concat(JSON.parse(found?.starts ?? '[]'));
       if (starts.length >= offset + limit) break;
     }
+    const rows = 'select * from runs where start in (select value from json_each(?))';
     return this.sql
-      .all<Row>(
-        'select * from runs where start in (select value from json_each(?)) order by start desc',
-        `[${starts.slice(offset)}]`,
-      )
+      .all<Row>(`${rows} order by start desc`, `[${starts.slice(offset)}]`)
       .map(this.read);
   }
 
-  /** By name, the metrics that a plan's runs reported. */
   metricsOf(plan: string): Map<string, MetricValues> {
     const lots = [...this.lotsByBlock({ plan })].flat();
-    const extents = new Map<string, Extent>();
-    for (const lot of lots) {
-      // SQLite stores a whole number in a numeric column as an integer.
-      const found = this.sql.all<{ name: string; min: number; max: number; parts: number }>(
-        `select name, min(value) * 1.0 as min, max(value) * 1.0 as max, max(typeof(value) = 'real') as parts
-          from traits where lot = ? and name > ? and name < ? group by name`,
-        lot,
-        ...METRIC_NAMES,
-      );
-      for (const { name, min, max, parts } of found) {
-        const before = extents.get(name) ?? { min, max, whole: true };
-        extents.set(name, {
-          min: Math.min(before.min, min),
-          max: Math.max(before.max, max),
-          whole: before.whole && !parts && Math.max(-min, max) < 2 ** 52,
-        });
-      }
-    }
+    // Grouping by lot first follows the table's order. SQLite stores a whole number as an integer.
+    const ranges = this.sql.all<{ name: string; min: number; max: number; parts: number }>(
+      `select name, min(low) * 1.0 as min, max(high) * 1.0 as max, max(parts) as parts from (
+        select name, min(value) as low, max(value) as high, max(typeof(value) = 'real') as parts
+        from traits where lot in (select value from json_each(?)) and name > ? and name < ?
+        group by lot, name) group by name`,
+      `[${lots}]`,
+      ...METRIC_NAMES,
+    );
     const counter = (name: string) => (low: number, high?: number) =>
       this.sql.all<{ runs: number }>(
         `select count(*) as runs from traits where lot in (select value from json_each(?))
@@ -101,11 +89,14 @@ export class TraitIndex {
         high ?? null,
       )[0]?.runs ?? 0;
     return new Map(
-      [...extents].map(([name, extent]) => [metricOf(name), { ...extent, count: counter(name) }]),
+      ranges.map(({ name, min, max, parts }) => {
+        const whole = !parts && Math.max(-min, max) < 2 ** 52;
+        return [metricOf(name), { min, max, whole, count: counter(name) }];
+      }),
     );
   }
 
-  /** The lots that fit, from the newest block to the oldest. A block with none is not read. */
+  /** Yields the lots that fit, from the newest block to the oldest. A block with none is not read. */
   private *lotsByBlock(filter: Filter): Generator<number[]> {
     const { from, where, values } = selection('runs', filter);
     const newest = `select start / ${BLOCK_BYTES} as block from ${from}
@@ -133,7 +124,7 @@ export class TraitIndex {
   }
 
   private index(block: number): void {
-    // Asked again under the lock: another reader may have done the work.
+    // Another reader may have done the work while this one waited for the lock.
     const { through, last } = this.unread(block);
     if (through === null) {
       this.sql.run('delete from traits where lot in (select lot from lots where block = ?)', block);

@@ -2,9 +2,9 @@
 // come up as lines of tab-separated JSON, written synchronously, so that a dying worker is heard.
 import type { ErrorKind } from '../errors.js';
 import type { Build } from '../formats/build.js';
-import type { SnapshotContents } from '../formats/parse-snapshot.js';
 import type { Keep } from '../formats/plan-record.js';
 import type { PlanSeeds, Shard } from '../formats/run-record.js';
+import type { SnapshotContents } from '../formats/snapshot.js';
 import type { Catalogue, MenuResult } from '../game/catalogue.js';
 import type { Options } from '../game/contract.js';
 import type { Limits } from '../game/limits.js';

@@ -6,7 +6,7 @@ import type {
   Evidence,
   Flip,
   MetricChange,
-  Side,
+  SideResult,
 } from '../../formats/comparison-record.js';
 import type { RunRecord } from '../../formats/run-record.js';
 import {
@@ -152,7 +152,7 @@ export class ComparisonTally {
     return this.seedUse[side].allSame && this.tallies[side].finished > 1;
   }
 
-  private side(side: 0 | 1): Side {
+  private side(side: 0 | 1): SideResult {
     const summary = { ...this.sides[side], ...this.tallies[side].summarize() };
     return this.ignoresSeed(side) ? { ...summary, interval: null } : summary;
   }

@@ -1,4 +1,4 @@
-// What a page draws beyond a stored summary. It comes from the runs.
+// These charts come from the runs, since a stored summary lacks their data.
 
 import type { Evidence } from '../../formats/comparison-record.js';
 import { runJob } from '../../schedule/job.js';
@@ -10,21 +10,19 @@ import { countedPairs } from '../compare/counted-pairs.js';
 import { type Distribution, distributionOf } from './distribution.js';
 import type { ShowOptions } from './history.js';
 
-/** A histogram of each metric's last value in a plan. */
+/** Bins each metric's last value in a plan. */
 export function histograms(options: ShowOptions): Promise<Record<string, Distribution>> {
   return runJob(options, async (job) =>
     readResults(job.store, (results) => {
       const metrics = results.traits.metricsOf(results.findPlan(options.id).id);
-      return Object.fromEntries(
-        [...metrics].map(([name, values]) => [name, distributionOf(values)]),
-      );
+      return Object.fromEntries([...metrics].map(([name, it]) => [name, distributionOf(it)]));
     }),
   );
 }
 
 /**
- * A comparison's interval as its pairs came in. A fixed-size test looks only once and stores none,
- * so it gets the interval that would have held at every look. Unpaired plans have no such order.
+ * Returns a comparison's interval as its pairs came in. A fixed-size test stores none, so it gets
+ * the interval that would have held at every look. Unpaired plans have no such order.
  */
 export function intervalTrace(options: ShowOptions): Promise<Evidence['trace']> {
   return runJob(options, async (job) =>

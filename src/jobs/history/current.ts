@@ -1,4 +1,4 @@
-// A stored plan, comparison or sweep as it stands now, checked against the runs in the log.
+// Brings a stored plan, comparison or sweep up to date with the runs in the log.
 import type { Warning } from '../../errors.js';
 import type { PlanRecord, Started } from '../../formats/plan-record.js';
 import type { SweepRecord } from '../../formats/sweep-record.js';
@@ -9,7 +9,7 @@ import { countsOf } from '../summary/tally.js';
 import { cellOf } from '../sweep/cell.js';
 import { missingRecords, type Summed } from './missing-records.js';
 
-/** What `show` and `report` give. `warn` also hears of any records that are missing. */
+/** `warn` hears of any records that are missing. */
 export function current(found: Summed, results: Results, warn: (warning: Warning) => void): Summed {
   const entry =
     found.table === 'plans'
@@ -41,7 +41,7 @@ function upToDate(plan: PlanRecord, results: Results): PlanRecord {
   return withTrueState({ ...sum.finish(plan), state: plan.state, gates: plan.gates }, results);
 }
 
-/** As `upToDate` for what a list shows, from the index alone. */
+/** Unlike `upToDate`, this reads only the index, which is enough for a list. */
 export function withTrueCounts(plan: PlanRecord, results: Results): PlanRecord {
   if (plan.state !== 'running') return plan;
   if (plan.shard) return upToDate(plan, results);

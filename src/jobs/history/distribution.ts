@@ -1,5 +1,5 @@
 import type { RunRecord } from '../../formats/run-record.js';
-import type { Extent, MetricValues } from '../../store/trait-index.js';
+import type { MetricValues, ValueRange } from '../../store/trait-index.js';
 
 /** Bin `i` holds the values from `edges[i]` up to `edges[i + 1]`. Only the last may include its end. */
 export interface Distribution {
@@ -13,21 +13,21 @@ const BINS = 24;
 
 type Runs = () => Iterable<Pick<RunRecord, 'verdict' | 'metrics'>>;
 
-/** Each metric's last values, in at most `bins` bins. It reads the runs twice, and keeps none. */
+/** Bins each metric's last values. It reads the runs twice, so that it need keep none. */
 export function metricDistributions(runs: Runs, bins = BINS): Map<string, Distribution> {
-  const extents = new Map<string, Extent>();
+  const ranges = new Map<string, ValueRange>();
   for (const [name, value] of lastValues(runs)) {
-    const { min = value, max = value, whole = true } = extents.get(name) ?? {};
-    extents.set(name, {
+    const { min = value, max = value, whole = true } = ranges.get(name) ?? {};
+    ranges.set(name, {
       min: Math.min(min, value),
       max: Math.max(max, value),
       whole: whole && Math.abs(value) < 2 ** 52 && Number.isInteger(value),
     });
   }
   const found = new Map<string, Distribution>();
-  for (const [name, extent] of extents) {
-    const edges = binEdges(extent, bins);
-    found.set(name, { edges, counts: edges.slice(1).map(() => 0), whole: extent.whole });
+  for (const [name, range] of ranges) {
+    const edges = binEdges(range, bins);
+    found.set(name, { edges, counts: edges.slice(1).map(() => 0), whole: range.whole });
   }
   for (const [name, value] of lastValues(runs)) {
     const { edges, counts } = found.get(name) as Distribution;
@@ -37,7 +37,7 @@ export function metricDistributions(runs: Runs, bins = BINS): Map<string, Distri
   return found;
 }
 
-/** The same bins, counted by the index. */
+/** The index counts the same bins without reading a run. */
 export function distributionOf(values: MetricValues): Distribution {
   const edges = binEdges(values, BINS);
   const starts = edges.slice(0, -1);
@@ -54,7 +54,7 @@ function* lastValues(runs: Runs): Generator<[string, number]> {
   }
 }
 
-function binEdges({ min, max, whole }: Extent, bins: number): number[] {
+function binEdges({ min, max, whole }: ValueRange, bins: number): number[] {
   if (whole) {
     // A fractional width would give some bins more whole numbers than others, and draw a comb.
     const width = Math.ceil((max - min + 1) / bins);

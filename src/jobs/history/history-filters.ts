@@ -1,4 +1,3 @@
-// What `history` may be asked for.
 import { RunbackError, usageError } from '../../errors.js';
 import { VERDICTS } from '../../formats/run-record.js';
 import { didYouMean, matchName } from '../../game/nearest.js';
@@ -10,11 +9,10 @@ import { type TraitFilter, traitsWanted } from '../../store/traits.js';
 import { checkValues, RULES } from '../option-rules.js';
 
 export interface HistoryFilters extends TraitFilter {
-  /** Only `runs`, `plans`, `comparisons` or `sweeps`. */
+  /** The kind is `runs`, `plans`, `comparisons` or `sweeps`. */
   kind?: string;
   scenario?: string;
   verdict?: string;
-  /** Only the runs of this plan. */
   plan?: string;
   /** Default: 20. */
   limit?: number;

@@ -14,13 +14,13 @@ export interface HistoryOptions extends JobOptions, HistoryFilters {}
 /** Each list is newest first. All but `runs` are empty under a filter that only a run can fit. */
 export interface History {
   runs: RunRecord[];
-  /** Not those of a sweep, which lists its own. Of one that has not ended, only counts are current. */
+  /** A sweep lists its own plans. Only the counts are current in a plan that has not ended. */
   plans: PlanRecord[];
   comparisons: ComparisonRecord[];
   sweeps: SweepRecord[];
   /** There are older runs that fit the filters, or with `kind`, older entries of that kind. */
   more: boolean;
-  /** Every scenario in the store, whatever the filters. */
+  /** This lists every scenario in the store, whatever the filters. */
   scenarios: string[];
 }
 
@@ -28,10 +28,8 @@ export function history(options: HistoryOptions = {}): Promise<History> {
   return runJob(options, async (job) => {
     const { kinds, limit, offset, filter } = await checkFilters(job, options);
     return readResults(job.store, (results) => {
-      const whole =
-        options.plan === undefined
-          ? undefined
-          : results.find(options.plan, ['plans', 'comparisons']).entry;
+      const { plan } = options;
+      const whole = plan === undefined ? plan : results.find(plan, ['plans', 'comparisons']).entry;
       const { scenario } = filter;
       // Only an imported plan mixes scenarios. Searching another for one would read it all.
       const cannotFit =
@@ -59,7 +57,7 @@ export function history(options: HistoryOptions = {}): Promise<History> {
 }
 
 export interface ShowOptions extends JobOptions {
-  /** The id of a run, plan, comparison or sweep, a unique prefix of one, or `last`. */
+  /** This is the id of a run, plan, comparison or sweep, a unique prefix of one, or `last`. */
   id: string;
 }
 

@@ -1,4 +1,4 @@
-// Whether the log still holds every run that a stored summary counted.
+// Checks that the log still holds every run that a stored summary counted.
 import type { Warning } from '../../errors.js';
 import type { ComparisonRecord } from '../../formats/comparison-record.js';
 import { isImportedPlan } from '../../formats/imported.js';
@@ -10,10 +10,7 @@ import { countedPairs } from '../compare/counted-pairs.js';
 
 export type Summed = Found<'plans' | 'comparisons' | 'sweeps'>;
 
-interface Runs {
-  counted: number;
-  stored: number;
-}
+type RunCounts = { counted: number; stored: number };
 
 export function missingRecords(found: Summed, results: Results): Warning | undefined {
   const parts = partsOf(found, results);
@@ -29,7 +26,7 @@ export function missingRecords(found: Summed, results: Results): Warning | undef
   };
 }
 
-function partsOf({ table, entry }: Summed, results: Results): Runs[] {
+function partsOf({ table, entry }: Summed, results: Results): RunCounts[] {
   if (table === 'plans') return [ofPlan(entry, results)];
   if (table === 'comparisons') return ofComparison(entry, results);
   return entry.cells.map(({ planId, finished }) => ({
@@ -38,7 +35,7 @@ function partsOf({ table, entry }: Summed, results: Results): Runs[] {
   }));
 }
 
-function ofPlan(plan: PlanRecord, results: Results): Runs {
+function ofPlan(plan: PlanRecord, results: Results): RunCounts {
   const { id, shard, finished: counted } = plan;
   if (!shard)
     return { counted, stored: results.countFinished(id, isImportedPlan(plan) ? 'runs' : 'seeds') };
@@ -49,7 +46,7 @@ function ofPlan(plan: PlanRecord, results: Results): Runs {
   return { counted, stored };
 }
 
-function ofComparison(comparison: ComparisonRecord, results: Results): Runs[] {
+function ofComparison(comparison: ComparisonRecord, results: Results): RunCounts[] {
   const { a, b } = comparison;
   if (a.planId !== undefined && b.planId !== undefined) {
     return [a, b].map(({ planId = '', finished }) => ({

@@ -1,8 +1,9 @@
-// What a plan was asked to play, from the summaries that lie beside an imported log.
+// Reads what a plan was asked to play from the summaries that lie beside an imported log.
 import { statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { z } from 'zod';
 import type { AskedRuns } from '../../formats/plan-record.js';
+import { tryParseJson } from '../../state/json.js';
 import { readLines, toText } from '../../store/files.js';
 
 const MAX_LINE_BYTES = 16 * 2 ** 20;
@@ -25,26 +26,18 @@ const SUMMARIES: Record<string, z.ZodType<[id: string, asked: AskedRuns]>> = {
     ]),
 };
 
-/** In the order of their lines, so that a plan's last one wins in a Map. */
+/** Yields in line order, so that a plan's last summary wins in a Map. */
 export function* askedBeside(log: string): Generator<[id: string, asked: AskedRuns]> {
   for (const [name, summary] of Object.entries(SUMMARIES)) {
     const file = join(dirname(log), name);
     try {
       if (!statSync(file).isFile()) continue;
       for (const { bytes } of readLines(file, 0, MAX_LINE_BYTES)) {
-        const { data } = summary.safeParse(parseOrNothing(toText(bytes)));
+        const { data } = summary.safeParse(tryParseJson(toText(bytes)));
         if (data) yield data;
       }
     } catch {
       // A missing or unreadable file leaves the total unknown, which the plan then says.
     }
-  }
-}
-
-function parseOrNothing(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
   }
 }

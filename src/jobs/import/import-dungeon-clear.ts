@@ -1,11 +1,12 @@
-// A line of mod-dungeon-clear's dc_testruns.jsonl as a run record. Its schemas only add keys.
+// Converts a line of mod-dungeon-clear's dc_testruns.jsonl, whose schemas only add keys.
 import { z } from 'zod';
-import type { Verdict } from '../../formats/run-record.js';
 import {
   type GameEvent,
   type MetricSeries,
   type RunRecord,
   SCHEMA,
+  VERDICTS,
+  type Verdict,
 } from '../../formats/run-record.js';
 import type { Limits } from '../../game/limits.js';
 import { hash } from '../../state/hash.js';
@@ -14,21 +15,11 @@ import { isObject, type Json } from '../../state/json.js';
 const DUNGEON_CLEAR = 'mod-dungeon-clear';
 export const NEWEST_SCHEMA = 15;
 
+/** The module's results are `wipe`, and all of Runback's verdicts but these. */
+const RUNBACK_ONLY = ['crashed', 'hung', 'invariant_failed', 'lost', 'draw'];
 const VERDICT_OF = new Map<string, Verdict>([
   ['wipe', 'party_wiped'],
-  ...(
-    [
-      'success',
-      'disabled',
-      'aborted',
-      'party_wiped',
-      'paused_timeout',
-      'stalled_timeout',
-      'no_progress',
-      'overall_timeout',
-      'setup_failed',
-    ] as const
-  ).map((verdict) => [verdict, verdict] as const),
+  ...VERDICTS.filter((it) => !RUNBACK_ONLY.includes(it)).map((it) => [it, it] as const),
 ]);
 
 const LAST_DATE_MS = 8.64e15;
@@ -82,15 +73,15 @@ const LINE = z.object({
     .default({}),
   extras: z.record(z.string(), z.unknown()).default({}),
 });
-type Line = z.infer<typeof LINE>;
-type Original = Record<string, Json>;
+type DungeonClearLine = z.infer<typeof LINE>;
+type RawLine = Record<string, Json>;
 
 export function isKnownResult(result: unknown): boolean {
   return VERDICT_OF.has(String(result));
 }
 
-/** A record, or what is wrong with the line. */
-export function fromDungeonClear(original: Original): RunRecord | string {
+/** Returns a record, or what is wrong with the line. */
+export function fromDungeonClear(original: RawLine): RunRecord | string {
   const parsed = LINE.safeParse(withoutNulls(original));
   if (!parsed.success) return `has no valid "${parsed.error.issues[0]?.path.join('.')}"`;
   const line = parsed.data;
@@ -101,6 +92,7 @@ export function fromDungeonClear(original: Original): RunRecord | string {
   const { overallS, ...graces } = line.watchdog;
   const states = line.statusTimeline.filter(({ state }) => state !== '...');
   const elided = line.statusTimeline.find(({ state }) => state === '...');
+  const endsPaused = line.result === 'paused_timeout' || states.at(-1)?.state === 'paused';
   const key = keyOf(original);
   return {
     schema: SCHEMA,
@@ -126,7 +118,8 @@ export function fromDungeonClear(original: Original): RunRecord | string {
     // The module logs no end of a pause, but the next change of state is one.
     pauses: line.pauses.map(({ t: tick, reason }) => ({
       tick,
-      endTick: states.find((it) => it.t > tick && it.state !== 'paused')?.t ?? endOfPause(),
+      endTick:
+        states.find((it) => it.t > tick && it.state !== 'paused')?.t ?? (endsPaused ? null : ticks),
       reason,
     })),
     milestones,
@@ -141,19 +134,18 @@ export function fromDungeonClear(original: Original): RunRecord | string {
     imported: { from: DUNGEON_CLEAR, key, milestones: rosterOf(line, original) },
     original,
   };
-
-  function endOfPause(): number | null {
-    return line.result === 'paused_timeout' || states.at(-1)?.state === 'paused' ? null : ticks;
-  }
 }
 
 /** A `runId` is local time and a counter that restarts, so two runs may share one. */
-function keyOf(original: Original): string {
+function keyOf(original: RawLine): string {
   const facts = ['runId', 'planId', 'dungeon', 'instanceId', 'compSeed', 'startedAtMs'];
   return hash([...facts, 'endedAtMs', 'durationS', 'result'].map((key) => original[key] ?? null));
 }
 
-function endingOf({ result, failReason, setupStage }: Line): { verdict: Verdict; reason: string } {
+function endingOf({ result, failReason, setupStage }: DungeonClearLine): {
+  verdict: Verdict;
+  reason: string;
+} {
   const verdict = VERDICT_OF.get(result);
   const reason = setupStage ? `${failReason} (while ${setupStage})`.trim() : failReason;
   if (verdict) return { verdict, reason };
@@ -161,7 +153,7 @@ function endingOf({ result, failReason, setupStage }: Line): { verdict: Verdict;
   return { verdict: 'lost', reason: `unknown result "${result}"${reason && `: ${reason}`}` };
 }
 
-function optionsOf(line: Line) {
+function optionsOf(line: DungeonClearLine) {
   return withoutGaps({
     wing: line.wing || undefined,
     level: line.level,
@@ -174,7 +166,7 @@ function optionsOf(line: Line) {
   });
 }
 
-function bossKills({ bossTimeline }: Line): RunRecord['milestones'] {
+function bossKills({ bossTimeline }: DungeonClearLine): RunRecord['milestones'] {
   const first = new Map<string, number>();
   for (const { name, t: tick, via } of bossTimeline) {
     if (via === 'mask' && !first.has(name)) first.set(name, tick);
@@ -183,7 +175,7 @@ function bossKills({ bossTimeline }: Line): RunRecord['milestones'] {
 }
 
 /** Before schema 6, only the diagnostics list the bosses. */
-function rosterOf({ bossRoster }: Line, { diag }: Original): string[] {
+function rosterOf({ bossRoster }: DungeonClearLine, { diag }: RawLine): string[] {
   if (bossRoster.length > 0) return [...new Set(bossRoster)];
   const entries = isObject(diag) && Array.isArray(diag.roster) ? diag.roster : [];
   const names = entries
@@ -193,7 +185,7 @@ function rosterOf({ bossRoster }: Line, { diag }: Original): string[] {
   return [...new Set(names)];
 }
 
-function eventsOf(line: Line): GameEvent[] {
+function eventsOf(line: DungeonClearLine): GameEvent[] {
   const lists = {
     pull: line.pulls,
     death: line.deaths,
@@ -208,7 +200,7 @@ function eventsOf(line: Line): GameEvent[] {
     .sort((a, b) => a.tick - b.tick);
 }
 
-function metricsOf(line: Line, kills: { tick: number }[], ticks: number) {
+function metricsOf(line: DungeonClearLine, kills: { tick: number }[], ticks: number) {
   const counter = (list: { t: number }[] | undefined, more = 0): MetricSeries | undefined => {
     if (!list) return undefined;
     const last = list.length + more;
@@ -233,16 +225,16 @@ function metricsOf(line: Line, kills: { tick: number }[], ticks: number) {
   } as RunRecord['metrics'];
 }
 
-/** What a post-mortem starts with. The rest is in `original`. */
-function diagnosticsOf(line: Line, original: Original): Json {
+/** The rest of the line stays in `original`. */
+function diagnosticsOf(line: DungeonClearLine, original: RawLine): Json {
   const kept = ['wipeOpponent', 'disableReason', 'stallAtEnd', 'phaseAtEnd', 'finalTankPos'];
   return withoutGaps({
     dungeon: line.dungeonName || undefined,
-    party: line.comp.map(({ name, role, spec, class: kind }) => ({
-      name,
-      role,
-      class: kind,
-      spec,
+    party: line.comp.map((it) => ({
+      name: it.name,
+      role: it.role,
+      class: it.class,
+      spec: it.spec,
     })),
     ...Object.fromEntries(kept.map((key) => [key, original[key] || undefined])),
   });

@@ -2,15 +2,15 @@
 
 import { badKey } from '../../formats/check-record.js';
 import { type RunRecord, SCHEMA, VERDICTS } from '../../formats/run-record.js';
-import { isObject, type Json } from '../../state/json.js';
+import { isObject, type Json, tryParseJson } from '../../state/json.js';
 import { fitsItsShard } from '../plan/shard.js';
 import { fromDungeonClear } from './import-dungeon-clear.js';
 
 const MAX_DEPTH = 200;
-/** Printable, and never taken for a flag or for `last` when it is typed. */
+/** An id is printable, and is never taken for a flag or for `last` when it is typed. */
 const ID = /^(?!last$)[^\p{C}\s-](?:\P{C}{0,118}[^\p{C}\s])?$/iu;
 
-export interface Incoming {
+export interface ImportedLine {
   run: RunRecord;
   /** A line of Runback's is stored as it came. */
   text?: string;
@@ -18,21 +18,19 @@ export interface Incoming {
 
 export interface BadLine {
   problem: string;
-  /** What to do when a file has nothing but such lines. */
+  /** The advice is for a file that has only such lines. */
   advice?: string;
 }
 
-export function readLine(text: string): Incoming | BadLine {
+export function readLine(text: string): ImportedLine | BadLine {
   if (/^\[\s*(\{|$)/.test(text)) {
     return {
       problem: 'begins a JSON array',
       advice: "Import takes one record a line, which `jq -c '.[]'` makes of an array.",
     };
   }
-  let entry: unknown;
-  try {
-    entry = JSON.parse(text);
-  } catch {
+  const entry = tryParseJson(text);
+  if (entry === undefined) {
     if (!/\}\r+\{/.test(text)) return { problem: 'is torn or is not JSON' };
     return {
       problem: 'holds records that end in CR alone',
@@ -50,7 +48,7 @@ export function readLine(text: string): Incoming | BadLine {
   };
 }
 
-function readRecord(entry: Record<string, Json>, text: string): Incoming | BadLine {
+function readRecord(entry: Record<string, Json>, text: string): ImportedLine | BadLine {
   const has = (...keys: string[]) => keys.some((key) => Object.hasOwn(entry, key));
   if (!has('runId') && has('requested', 'runIds', 'bossFunnel')) {
     return {
@@ -85,7 +83,7 @@ function readRecord(entry: Record<string, Json>, text: string): Incoming | BadLi
   };
 }
 
-/** Beyond a stored line's shape: what a plan's summary adds up. */
+/** Checks the values that a plan's summary adds up, beyond a stored line's shape. */
 function uncountableKey(run: RunRecord): string | undefined {
   const fits = {
     verdict: VERDICTS.includes(run.verdict),

@@ -10,15 +10,15 @@ import { joinShards } from '../plan/join-shards.js';
 import { seedIgnored } from '../summary/plan-tally.js';
 import { SameRuns } from '../summary/same-runs.js';
 import { Tally } from '../summary/tally.js';
-import { Extent, type Outside } from './extent.js';
+import { Completeness, type PlanHints } from './completeness.js';
 
 const NAMED_SCENARIOS = 4;
 
-/** Nothing if the id is a comparison's, or its plan was played here or is up to date. */
+/** Returns `undefined` if the id is a comparison's, or its plan was played here or is up to date. */
 export function planToStore(
   results: Results,
   id: string,
-  outside: Outside,
+  hints: PlanHints,
   gates?: PlanRecord['gates'],
 ): PlanRecord | undefined {
   if (isComparisonId(id)) return undefined;
@@ -26,26 +26,26 @@ export function planToStore(
   if (joined) return joined;
   const stored = results.get('plans', id);
   if (stored && !isImportedPlan(stored)) return undefined;
-  const survey = new Survey({ ...outside, asked: outside.asked ?? stored?.imported?.asked });
-  for (const run of results.everyRunOf(id)) survey.add(run);
-  const plan = survey.toPlan(id);
+  const builder = new PlanBuilder({ ...hints, asked: hints.asked ?? stored?.imported?.asked });
+  for (const run of results.everyRunOf(id)) builder.add(run);
+  const plan = builder.toPlan(id);
   return JSON.stringify(plan) === JSON.stringify(stored) ? undefined : plan;
 }
 
-/** What a plan's runs say of it. They come in seed order. */
-class Survey {
+/** The runs must come in seed order. */
+class PlanBuilder {
   private first: RunRecord | undefined;
   private readonly tally = new Tally([]);
   private readonly rosters = new Map<string, string[]>();
   private readonly counts = { runs: 0, seeds: 0, seedless: 0, lastSeed: 0 };
   private readonly varied = new Set<string>();
   private readonly same = new SameRuns();
-  private readonly extent: Extent;
+  private readonly completeness: Completeness;
   private startMs = Infinity;
   private endMs = -Infinity;
 
-  constructor(outside: Outside) {
-    this.extent = new Extent(outside);
+  constructor(hints: PlanHints) {
+    this.completeness = new Completeness(hints);
   }
 
   add(run: RunRecord): void {
@@ -56,7 +56,7 @@ class Survey {
     if (run.seed === 0) counts.seedless++;
     else if (run.seed !== counts.lastSeed) counts.seeds++;
     counts.lastSeed = run.seed;
-    this.extent.add(run);
+    this.completeness.add(run);
     this.same.add(run);
     const roster = run.imported?.milestones ?? [];
     const longest = this.rosters.get(run.scenario);
@@ -71,7 +71,7 @@ class Survey {
   }
 
   toPlan(id: string): PlanRecord | undefined {
-    const { first, counts, extent } = this;
+    const { first, counts, completeness } = this;
     if (!first) return undefined;
     const scenarios = [...this.rosters.keys()].sort();
     const milestones = [...new Set(scenarios.flatMap((name) => this.rosters.get(name) ?? []))];
@@ -84,7 +84,7 @@ class Survey {
     return {
       schema: SCHEMA,
       id,
-      ...extent.measure(),
+      ...completeness.measure(),
       game: first.game,
       build: first.build,
       node: first.node,
@@ -104,7 +104,7 @@ class Survey {
         reached: reached.get(name) ?? 0,
       })),
       warnings: [
-        ...this.doubts(scenarios),
+        ...this.planWarnings(scenarios),
         ...(ignoresSeed ? [seedIgnored(summary.finished)] : []),
       ],
       pid: 0,
@@ -114,16 +114,16 @@ class Survey {
         from: first.imported?.from ?? 'runback',
         ...counts,
         scenarios,
-        asked: extent.asked,
+        asked: completeness.asked,
       },
     };
   }
 
-  private doubts(scenarios: string[]): Warning[] {
+  private planWarnings(scenarios: string[]): Warning[] {
     const summaries = this.first && isForeign(this.first) ? 'dc_testplans.jsonl' : 'plans.jsonl';
     const found = {
       total_unknown:
-        !this.extent.asked &&
+        !this.completeness.asked &&
         `Its runs do not say how many there were to be, so its last ones may be missing. Import again with ${summaries} beside the log.`,
       mixed_scenarios:
         scenarios.length > 1 &&

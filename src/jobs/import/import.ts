@@ -16,7 +16,7 @@ import {
 } from '../summary/gates.js';
 import { askedBeside } from './asked-runs.js';
 import { isKnownResult, NEWEST_SCHEMA } from './import-dungeon-clear.js';
-import { type BadLine, type Incoming, readLine } from './import-line.js';
+import { type BadLine, type ImportedLine, readLine } from './import-line.js';
 import { planToStore } from './import-plans.js';
 
 const MAX_LINE_MB = 16;
@@ -24,33 +24,30 @@ const BATCH_BYTES = 1 << 22;
 const NAMED_LINES = 10;
 
 export interface ImportOptions extends JobOptions {
-  /** Runback's `runs.jsonl`, or mod-dungeon-clear's `dc_testruns.jsonl`. */
+  /** Each file is Runback's `runs.jsonl`, or mod-dungeon-clear's `dc_testruns.jsonl`. */
   files: string[];
-  /** Gates for the plans that are joined from shards. */
+  /** The gates judge the plans that are joined from shards. */
   require?: string[];
 }
 
 export interface ImportedFile {
   file: string;
   added: number;
-  /** Runs that the store had already. */
+  /** The store had this many runs already. */
   known: number;
   skipped: number;
-  /** The first few of the skipped lines. */
+  /** Only the first few skipped lines are listed. */
   problems: { line: number; problem: string }[];
 }
 
-export interface ImportResult {
-  added: number;
-  known: number;
-  skipped: number;
+export interface ImportResult extends Pick<ImportedFile, 'added' | 'known' | 'skipped'> {
   files: ImportedFile[];
-  /** Plans that were made or brought up to date, oldest first. */
+  /** These plans were made or brought up to date. The oldest comes first. */
   plans: Pick<
     PlanRecord,
     'id' | 'state' | 'scenario' | 'total' | 'successes' | 'finished' | 'rate' | 'startedAt'
   >[];
-  /** Those of them that were joined from shards, in full. */
+  /** The plans that were joined from shards are also given in full. */
   joined: PlanRecord[];
 }
 
@@ -114,7 +111,6 @@ class Importer {
   private readonly job: Job;
   private readonly planIds = new Set<string>();
   private readonly asked = new Map<string, AskedRuns>();
-  /** By the plan that they name. */
   private readonly badLines = new Map<string, number>();
 
   constructor(job: Job) {
@@ -123,7 +119,7 @@ class Importer {
 
   async readFile(path: string, file: string): Promise<ImportedFile> {
     const report: ImportedFile = { file, added: 0, known: 0, skipped: 0, problems: [] };
-    let batch: Incoming[] = [];
+    let batch: ImportedLine[] = [];
     let [line, batchStart] = [0, 0];
     let advice: string | undefined;
     for (const [id, asked] of askedBeside(path)) this.asked.set(id, asked);
@@ -131,7 +127,7 @@ class Importer {
       line++;
       const text = toText(bytes).trim();
       if (text === '' && !tooLong) continue;
-      const read: Incoming | BadLine = tooLong
+      const read: ImportedLine | BadLine = tooLong
         ? { problem: `is longer than the limit of ${MAX_LINE_MB} MB` }
         : readLine(text);
       if ('run' in read) batch.push(read);
@@ -144,7 +140,7 @@ class Importer {
       if (end - batchStart < BATCH_BYTES) continue;
       this.storeRuns(batch, report);
       [batch, batchStart] = [[], end];
-      // Lets a Ctrl-C be heard.
+      // The pause lets a Ctrl-C be heard.
       await setImmediate();
       if (this.job.signal.aborted) return report;
     }
@@ -154,15 +150,15 @@ class Importer {
     return report;
   }
 
-  /** For known runs too, so that an import that was killed before this step is mended by the next. */
+  /** Known runs count too, so that an import that was killed before this step is mended by the next. */
   storePlans(conditions: GateCondition[]): PlanRecord[] {
     if (this.planIds.size === 0) return [];
     const { store } = this.job;
     const gates = unjudged(conditions);
     const plans = readResults(store, (results) =>
       [...this.planIds].flatMap((id) => {
-        const outside = { asked: this.asked.get(id), badLines: this.badLines.get(id) ?? 0 };
-        return planToStore(results, id, outside, gates) ?? [];
+        const hints = { asked: this.asked.get(id), badLines: this.badLines.get(id) ?? 0 };
+        return planToStore(results, id, hints, gates) ?? [];
       }),
     ).sort((a, b) => Date.parse(a.startedAt) - Date.parse(b.startedAt));
     if (plans.length > 0) store.create();
@@ -170,7 +166,7 @@ class Importer {
     return plans;
   }
 
-  private storeRuns(batch: Incoming[], report: ImportedFile): void {
+  private storeRuns(batch: ImportedLine[], report: ImportedFile): void {
     if (batch.length === 0) return;
     const { store } = this.job;
     const fresh = readResults(store, (results) => newRuns(batch, results));
@@ -178,18 +174,13 @@ class Importer {
     report.known += batch.length - fresh.length;
     if (fresh.length === 0) return;
     store.create();
-    store.appendRuns(
-      'import',
-      fresh.map(({ run, text }) => ({
-        recordText: text ?? JSON.stringify(run),
-        recordingText: undefined,
-      })),
-    );
+    const lines = fresh.map(({ run, text }) => ({ recordText: text ?? JSON.stringify(run) }));
+    store.appendRuns('import', lines);
     report.added += fresh.length;
     for (const { run } of fresh) this.warnIfUnfamiliar(run.original, report.file);
   }
 
-  private warnIfUnfamiliar(original: Incoming['run']['original'], file: string): void {
+  private warnIfUnfamiliar(original: ImportedLine['run']['original'], file: string): void {
     if (!original) return;
     if (!isKnownResult(original.result)) {
       this.job.warn({
@@ -216,8 +207,8 @@ class Importer {
 }
 
 /** Another server's run with an id that is taken gets its key added to the id. */
-function newRuns(batch: Incoming[], results: Results): Incoming[] {
-  const fresh = new Map<string, Incoming>();
+function newRuns(batch: ImportedLine[], results: Results): ImportedLine[] {
+  const fresh = new Map<string, ImportedLine>();
   const holder = (id: string) => fresh.get(id)?.run ?? results.get('runs', id);
   for (const incoming of batch) {
     const { run } = incoming;

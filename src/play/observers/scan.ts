@@ -1,5 +1,5 @@
 import { sortFindings } from '../../motion/finding.js';
-import { keepNews, type Scan, type ScanSettings } from '../../motion/scan.js';
+import { keepNewFindings, type Scan, type ScanSettings } from '../../motion/scan.js';
 import { findStandingIn, MotionWindow } from '../detect.js';
 import { describeError } from '../faults.js';
 import type { ObservedRun, Observer } from '../observer.js';
@@ -7,7 +7,7 @@ import type { ObservedRun, Observer } from '../observer.js';
 /** Looks for findings in every window of a run, for `plan start --motion`. */
 export function scan({ settings, changed }: ScanSettings): Observer<Scan> {
   const found: Scan = { changed, findings: [], dropped: 0 };
-  const keep = keepNews(found);
+  const keep = keepNewFindings(found);
   let motion: MotionWindow;
   let [addedTick, scannedTick] = [-1, -1];
 

@@ -20,21 +20,20 @@ import { splitIntoSteps } from './split-steps.js';
 export interface Bundle extends Located {
   code: string;
   map: string;
-  /** Every file that went in. */
   inputs: string[];
-  /** For each of those, the files that it imports. */
+  /** This maps each input file to the files that it imports. */
   imports: Map<string, string[]>;
-  /** Every module, as esbuild names it in the code. */
+  /** The modules are named as esbuild names them in the code. */
   modules: string[];
 }
 
-/** Vite's order: the last wins. */
+/** As in Vite, the last file wins. */
 export const ENV_FILES = ['.env', '.env.local', '.env.production', '.env.production.local'];
 
 export async function bundleGame(file: string, root: string, options: Config['bundle'] = {}) {
   const { external = [], loader = {}, plugins = [], alias = {} } = options;
   const define = {
-    // Fixed, or a library that reads it would play differently under a test runner.
+    // The value is fixed, or a library that reads it would play differently under a test runner.
     'process.env.NODE_ENV': '"production"',
     'import.meta.env': JSON.stringify(viteEnv(root)),
     ...options.define,
@@ -127,16 +126,10 @@ async function bundle(file: string, root: string, what: string, options: BuildOp
       filesOf(input.imports.map(({ path }) => path)),
     ]),
   );
-  // esbuild's helper for `import("./levels/" + name + ".js")`.
+  // `__glob` is esbuild's helper for `import("./levels/" + name + ".js")`.
   located.usesGlob ||= code.includes('var __glob = ');
-  return {
-    ...located,
-    code,
-    map: output('game.js.map'),
-    inputs,
-    imports,
-    modules,
-  } satisfies Bundle;
+  const map = output('game.js.map');
+  return { ...located, code, map, inputs, imports, modules } satisfies Bundle;
 }
 
 const ADVICE: [RegExp, string][] = [

@@ -1,4 +1,4 @@
-/** Puts `text` at `at`, in place of `length` characters. Default: none. */
+/** An edit puts `text` at `at`, in place of `length` characters, if any. */
 export interface Edit {
   at: number;
   length?: number;

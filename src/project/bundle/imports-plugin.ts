@@ -26,7 +26,7 @@ export function hostModules(
       build.onLoad({ filter: /./, namespace: 'host' }, ({ path }) => ({
         contents: `module.exports = __runback.require(${JSON.stringify(path)});`,
       }));
-      // Written out, since esbuild would take an ES module's whole namespace for its default.
+      // The default is written out, since esbuild would take an ES module's whole namespace for it.
       build.onLoad({ filter: /./, namespace: 'host-esm' }, ({ path }) => ({
         contents: `export * from ${JSON.stringify(path)};
           const all = __runback.require(${JSON.stringify(path)});
@@ -51,7 +51,7 @@ export function ownZod(): Plugin {
   };
 }
 
-/** Imports that only mean something on a screen, read as Vite would read them. */
+/** Reads styles, media and web workers as Vite would, though they mean nothing headless. */
 export function screenImports(loaders: Record<string, string>): Plugin {
   return {
     name: 'runback-screen-imports',

@@ -13,11 +13,10 @@ export const LOCATION_DEFINES = {
   __filename: '__runbackHere.filename',
 };
 
-/** What the plugin learned about the sources. */
 export interface Located {
-  /** Sources that ask where they are. */
+  /** These sources ask where they are. */
   sources: Set<string>;
-  /** Paths that those sources name in a literal. The ones that are files travel with the build. */
+  /** Those sources name these paths in literals. The ones that are files travel with the build. */
   named: Set<string>;
   usesGlob: boolean;
 }
@@ -44,11 +43,11 @@ export function locations(root: string, loaders: Record<string, string>, found: 
         // A directive only counts as the first statement.
         const strict = STRICT.test(source) ? '"use strict";' : '';
         const here = `${strict}var __runbackHere = /* @__PURE__ */ __runbackLocate();`;
-        // Below the source and alone on its line, so that the path's length shifts no column.
+        // The path goes below the source, alone on its line, so that its length shifts no column.
         const locate = `function __runbackLocate() { return __runback.locate(\n${file}\n, {${tables}}); }`;
         const extension = extname(path);
         return {
-          // On the first line, so that every line keeps its number.
+          // The prefix shares the first line, so that every line keeps its number.
           contents: `${here}${source.replace(/^\uFEFF?#!/, '//')}\n${[locate, ...imports].join('\n')}`,
           loader: (loaders[extension] ?? extension.replace(/^\.[cm]?/, '')) as Loader,
         };
@@ -63,7 +62,7 @@ function namedFiles(source: string, dir: string): string[] {
     .filter((file) => !SOURCE.test(file));
 }
 
-/** Vite's `import.meta.glob`, for calls whose arguments are literals. */
+/** Expands the calls of Vite's `import.meta.glob` whose arguments are literals. */
 function expandGlobs(source: string, path: string, root: string) {
   const imports: string[] = [];
   const tables = [...source.matchAll(GLOB_CALL)].map(([, list = '', options = '']) => {

@@ -8,11 +8,11 @@ const HELPER = '__name';
 const WRAPPER = `/* @__PURE__ */ ${HELPER}(`;
 const LAST_ARGUMENT = /, "([A-Za-z_$][\w$]*)"$/;
 const FUNCTION = /^(?:async )?function\*? ?([^(]*)\(/;
-/** Enough of a call's arguments to hold a name. */
-const GLANCE = 100;
+/** This much of a call's arguments is enough to hold a name. */
+const NAME_CHARS = 100;
 
-/** A pair of parentheses. `arrow`: it holds a `=>` that no inner pair does. */
-interface Pair {
+/** `arrow` says that the pair holds a `=>` that no inner pair does. */
+interface Parentheses {
   open: number;
   close: number;
   arrow: boolean;
@@ -28,9 +28,9 @@ export function nameNatively(code: string): string {
 }
 
 /** None where the tokenizer loses its way, since the code is right as it is. */
-function helperCalls(code: string): Pair[] {
-  const calls: Pair[] = [];
-  const pairs: Pair[] = [];
+function helperCalls(code: string): Parentheses[] {
+  const calls: Parentheses[] = [];
+  const pairs: Parentheses[] = [];
   let at = 0;
   try {
     for (const token of jsTokens(code)) {
@@ -54,14 +54,14 @@ function helperCalls(code: string): Pair[] {
   return pairs.length === 0 ? calls : [];
 }
 
-function editsFor(code: string, { open, close, arrow }: Pair): Edit[] {
+function editsFor(code: string, { open, close, arrow }: Parentheses): Edit[] {
   const inside = code.slice(open + 1, close);
-  const [tail, name] = LAST_ARGUMENT.exec(inside.slice(-GLANCE)) ?? [];
+  const [tail, name] = LAST_ARGUMENT.exec(inside.slice(-NAME_CHARS)) ?? [];
   if (!tail || name === '__proto__') return [];
   const dropHelper = overwrite(open - HELPER.length, ' '.repeat(HELPER.length));
   const endWith = (text: string) => overwrite(close - tail.length, text.padEnd(tail.length));
-  const ownName = FUNCTION.exec(inside.slice(0, GLANCE))?.[1];
-  // A declaration, or an expression, that has the name already.
+  const ownName = FUNCTION.exec(inside.slice(0, NAME_CHARS))?.[1];
+  // The declaration or expression has the name already.
   if (inside === name + tail || ownName === name) return [dropHelper, endWith('')];
   const nameless = ownName === undefined ? arrow && !/^class\b/.test(inside) : ownName === '';
   const start = `({${name}:`;

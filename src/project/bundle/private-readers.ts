@@ -9,9 +9,9 @@ import { applyEdits, type Edit } from './edits.js';
 const MAY_HAVE_FIELDS = /^ +#[^\s(]+(?: =|;)|\b__privateAdd\d*\(this,/m;
 const LOWERED_FIELD = /^__privateAdd\d*$/;
 
-interface Field {
+interface PrivateField {
   name: string;
-  /** Code that says whether `it` has the field, and code that reads it. */
+  /** `test` is code that says whether `it` has the field, and `read` is code that reads it. */
   test: string;
   read: string;
 }
@@ -36,7 +36,7 @@ export function addPrivateReaders(code: string): string {
   return applyEdits(code, blocks);
 }
 
-function nativeFields({ body }: ClassBody): Field[] {
+function nativeFields({ body }: ClassBody): PrivateField[] {
   return body.flatMap((member) => {
     if (member.type !== 'PropertyDefinition' || member.static) return [];
     if (member.key.type !== 'PrivateIdentifier') return [];
@@ -46,7 +46,7 @@ function nativeFields({ body }: ClassBody): Field[] {
 }
 
 /** Finds each `__privateAdd(this, _hp, 100)` of the constructor. */
-function loweredFields({ body }: ClassBody): Field[] {
+function loweredFields({ body }: ClassBody): PrivateField[] {
   const maps = body
     .flatMap((member) =>
       member.type === 'MethodDefinition' && member.kind === 'constructor'
@@ -75,7 +75,7 @@ function mapAddedTo(call: AnyNode): string | undefined {
 }
 
 /** An instance that has the last field has them all. */
-function readerBlock(fields: Field[]): string {
+function readerBlock(fields: PrivateField[]): string {
   const entries = fields.map(({ name, read }) => `${JSON.stringify(name)}: ${read}`).join(', ');
   const reader = `(it) => ${fields.at(-1)?.test} ? { ${entries} } : void 0`;
   return ` static { __runback.addPrivateReader(this.prototype, ${reader}); }`;

@@ -86,7 +86,7 @@ function split(code: string, modules: Set<string>): string {
   return applyEdits(code, edits);
 }
 
-/** The code that ends the script. Its names must not hide any of the game's. */
+/** This code ends the script. Its names must not hide any of the game's. */
 function evaluator(variables: string[], resets: string[]): string {
   return `var ${variables.join(', ')};
 return async (...__runbackArguments) => {
@@ -98,7 +98,7 @@ return async (...__runbackArguments) => {
 `;
 }
 
-/** The functions that are named only to be called. Nothing can be hung on those. */
+/** Finds the functions that are named only to be called, and so can hold no state. */
 function onlyCalled(program: Program, statements: Statement[]): Set<string> {
   const uses = new Map<string, number>();
   const count = (node: AnyNode, by: number) => {
@@ -140,7 +140,7 @@ function withoutNaming(node: AnyNode): AnyNode {
   return isValue && !node.computed && others.length === 0 ? property.value : node;
 }
 
-/** The name that a statement gives to a function, if that is all that it does. */
+/** Returns the name that a statement gives to a function, if that is all that it does. */
 function functionName(statement: Statement): string | undefined {
   if (statement.type === 'FunctionDeclaration') return statement.id.name;
   if (statement.type !== 'VariableDeclaration' || statement.declarations.length > 1)

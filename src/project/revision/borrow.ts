@@ -35,7 +35,7 @@ export function borrowNeeds(tree: OldTree, needs: string[], read: string[]): voi
   for (const path of needs.filter(isWanted)) tree.borrow(path);
 }
 
-/** For a revision that imports generated code which today's game no longer does. */
+/** A revision may import generated code that today's game no longer does. */
 export function borrowIgnoredCode(tree: OldTree, results: string): void {
   const ends = [...EXTENSIONS, '.json'];
   for (const path of [...tree.ignored, ...tree.absentModules]) {
@@ -66,7 +66,7 @@ export async function borrowWithImports(
     const text = readFileSync(file, 'utf8');
     const named = data.filter((path) => text.includes(basename(path)));
     for (const path of [...(imports.get(file) ?? []), ...named]) {
-      if (!tree.owns(path) || tree.has(path) || hasNamesake(tree, path)) continue;
+      if (!tree.owns(path) || tree.has(path) || shadowsOldFile(tree, path)) continue;
       const former = formerPath(path);
       if (!former) taken.add(path);
       else {
@@ -82,7 +82,7 @@ export async function borrowWithImports(
 }
 
 /** Today's bot.ts would win an import of "./bot" over the revision's bot.js or bot/index.js. */
-function hasNamesake(tree: OldTree, path: string): boolean {
+function shadowsOldFile(tree: OldTree, path: string): boolean {
   if (!EXTENSIONS.includes(extname(path))) return false;
   const stem = path.replace(/([\\/]index)?\.\w+$/, '');
   return EXTENSIONS.flatMap((end) => [stem + end, join(stem, `index${end}`)]).some(
@@ -90,7 +90,7 @@ function hasNamesake(tree: OldTree, path: string): boolean {
   );
 }
 
-/** Where a file lay at the revision, if it has moved since. */
+/** Returns a lookup of where a file lay at the revision, if it has moved since. */
 async function formerPaths(tree: OldTree, commit: string) {
   const renames = ['diff-index', '-z', '-M', '--diff-filter=R', '--name-status', commit, '--'];
   const fields = await gitList(tree.top, renames);

@@ -1,4 +1,4 @@
-// Every call of git. None writes to the user's repository.
+// Every call of git goes through here. None writes to the user's repository.
 import { execFile } from 'node:child_process';
 import { realpathSync } from 'node:fs';
 import { dirname, join, sep } from 'node:path';
@@ -39,12 +39,12 @@ export function git(cwd: string, args: string[], options: GitOptions = {}): Prom
   });
 }
 
-/** The entries that a command prints under `-z`. */
+/** Splits what a command prints under `-z`. */
 export async function gitList(cwd: string, args: string[]): Promise<string[]> {
   return (await git(cwd, args)).split('\0').filter(Boolean);
 }
 
-/** The top folder of the checkout that holds a game. */
+/** Returns the top folder of the checkout that holds a game. */
 export async function findCheckout(file: string): Promise<string> {
   const bundled = isInside(join(PACKAGE_DIR, 'games'), file);
   const installed = usageError(
@@ -64,7 +64,7 @@ export async function findCheckout(file: string): Promise<string> {
 export async function findCommit(top: string, revision: string): Promise<string | undefined> {
   const verify = (name: string) =>
     git(top, ['rev-parse', '--verify', '--quiet', '--end-of-options', name]).catch(() => '');
-  // In two steps, since a suffix would become part of a search such as ":/fix the bot".
+  // It takes two steps, since a suffix would become part of a search such as ":/fix the bot".
   const object = await verify(revision);
   return (/^[0-9a-f]+$/.test(object) && (await verify(`${object}^{commit}`))) || undefined;
 }

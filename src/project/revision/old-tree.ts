@@ -1,5 +1,5 @@
-// A revision's files in a throwaway folder. The folder repeats the checkout's whole path, so that an
-// import which climbs out of the repository still finds its way.
+// A revision's files go in a temporary folder. The folder repeats the checkout's whole path, so
+// that an import which climbs out of the repository still resolves.
 import {
   constants,
   copyFileSync,
@@ -17,15 +17,15 @@ import { findCommit, git, gitList } from './git.js';
 /** Paths are today's, unless they come from `at`. */
 export class OldTree {
   readonly top: string;
-  /** What stands in for the file system's root. */
+  /** This folder stands in for the file system's root. */
   readonly mirror: string;
-  /** The revision's files, with the repository and the blob of each. */
+  /** These are the revision's files, by path. */
   readonly files = new Map<string, { repository: string; blob: string }>();
-  /** Submodules whose commit is not at hand. */
+  /** The commits of these submodules are not at hand. */
   readonly absentModules: string[] = [];
-  /** The files and folders that git ignores today. */
+  /** Git ignores these files and folders today. */
   readonly ignored = new Set<string>();
-  /** Today's files that were copied in. */
+  /** These files were copied in from today's checkout. */
   readonly borrowed = new Set<string>();
   private readonly scratch: string;
   private indexes = 0;
@@ -40,7 +40,7 @@ export class OldTree {
     return join(this.mirror, path.slice(parse(path).root.length));
   }
 
-  /** The reverse of `at`. */
+  /** This is the reverse of `at`. */
   today(path: string): string {
     if (!isInside(this.mirror, path)) return path;
     return join(parse(this.top).root, relative(this.mirror, path));
@@ -50,7 +50,7 @@ export class OldTree {
     return existsSync(this.at(path));
   }
 
-  /** In the checkout, and in no installed package. */
+  /** Says whether a path is in the checkout, and in no installed package. */
   owns(path: string): boolean {
     return isInside(this.top, path) && !path.split(sep).includes('node_modules');
   }
@@ -59,7 +59,7 @@ export class OldTree {
     return ancestors(path).some((it) => this.ignored.has(it));
   }
 
-  /** The first few, for a message. */
+  /** Lists the first few paths, for a message. */
   names(paths: string[]): string {
     const shown = paths.map((path) => relativePath(this.top, path)).sort();
     return shown.slice(0, 5).join(', ') + (shown.length > 5 ? ` and ${shown.length - 5} more` : '');
@@ -108,9 +108,8 @@ export class OldTree {
     for (const repository of new Set(differing.map(repositoryOf))) {
       const own = differing.filter((path) => repositoryOf(path) === repository);
       const input = `${own.join('\n')}\n`;
-      const blobs = (await git(repository, ['hash-object', '--stdin-paths'], { input })).split(
-        '\n',
-      );
+      const listed = await git(repository, ['hash-object', '--stdin-paths'], { input });
+      const blobs = listed.split('\n');
       for (const [index, path] of own.entries())
         if (blobs[index] === this.files.get(path)?.blob) copyFileSync(path, this.at(path));
     }

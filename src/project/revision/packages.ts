@@ -2,6 +2,7 @@
 import { existsSync, readFileSync, realpathSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { ancestors, stat } from '../../paths.js';
+import { tryReadJson } from '../../store/files.js';
 import { listFolder } from '../file-stamps.js';
 import type { OldTree } from './old-tree.js';
 
@@ -28,7 +29,7 @@ export function linkSurroundings(tree: OldTree): void {
   }
 }
 
-/** A link for each package, since a link to all of node_modules leads back to today's workspaces. */
+/** Each package gets a link, since one to all of node_modules leads back to today's workspaces. */
 export function linkPackages(tree: OldTree): void {
   const workspaces = workspacesOf(tree);
   for (const dir of foldersAbove([...tree.files.keys(), ...tree.borrowed])) {
@@ -50,7 +51,7 @@ export function linkPackages(tree: OldTree): void {
   }
 }
 
-/** The revision's own packages, by name. */
+/** Maps the name of each of the revision's own packages to its folder. */
 function workspacesOf(tree: OldTree): Map<string, string> {
   const workspaces = new Map<string, string>();
   for (const file of tree.files.keys()) {
@@ -62,16 +63,11 @@ function workspacesOf(tree: OldTree): Map<string, string> {
 }
 
 function packageName(dir: string): string | undefined {
-  try {
-    const { name } = JSON.parse(new TextDecoder().decode(readFileSync(join(dir, 'package.json'))));
-    return name.match(/^(@[\w.-]+\/)?\w[\w.-]*$/)?.[0];
-  } catch {
-    // A template or a fixture. If the game needs it, the build says so.
-    return undefined;
-  }
+  const name = tryReadJson<{ name?: unknown }>(join(dir, 'package.json'))?.name;
+  return typeof name === 'string' && /^(@[\w.-]+\/)?\w[\w.-]*$/.test(name) ? name : undefined;
 }
 
-/** Those beside or above any of the game's files. */
+/** Looks only beside and above the game's files. */
 export function changedLockfiles(tree: OldTree, used: string[]): string[] {
   const read = (path: string) =>
     stat(path)?.isFile() ? readFileSync(path, 'latin1').replaceAll('\r\n', '\n') : undefined;

@@ -14,26 +14,26 @@ import { borrowIgnoredCode, borrowNeeds, borrowWithImports } from './borrow.js';
 import { findCheckout, needCommit } from './git.js';
 import { OldTree } from './old-tree.js';
 import { linkPackages, linkSurroundings } from './packages.js';
-import { doubtsAbout } from './warnings.js';
+import { revisionWarnings } from './warnings.js';
 
-interface Context {
+interface RevisionContext {
   buildsDir: string;
   warn(warning: Warning): void;
   signal?: AbortSignal;
 }
 
-interface Work extends Context {
+interface RevisionJob extends RevisionContext {
   source: GameSource;
   tree: OldTree;
   commit: string;
-  /** As the user typed it. */
+  /** The revision is as the user typed it. */
   revision: string;
 }
 
 export async function buildRevision(
   source: GameSource,
   revision: string,
-  context: Context,
+  context: RevisionContext,
 ): Promise<{ build: Build; label: string }> {
   try {
     const top = await findCheckout(source.file);
@@ -46,10 +46,8 @@ export async function buildRevision(
       return { build: await buildIn({ ...context, source, tree, commit, revision }), label };
     } catch (error) {
       if (!(error instanceof RunbackError)) throw error;
-      throw new RunbackError(
-        error.kind,
-        `At ${label}: ${error.message.replaceAll(tree.mirror, '')}`,
-      );
+      const message = error.message.replaceAll(tree.mirror, '');
+      throw new RunbackError(error.kind, `At ${label}: ${message}`);
     } finally {
       rmSync(scratch, { recursive: true, force: true, maxRetries: 5 });
     }
@@ -59,8 +57,8 @@ export async function buildRevision(
   }
 }
 
-async function buildIn(work: Work): Promise<Build> {
-  const { source, tree, commit, revision, buildsDir, signal } = work;
+async function buildIn(job: RevisionJob): Promise<Build> {
+  const { source, tree, commit, revision, buildsDir, signal } = job;
   await tree.checkOut(tree.top, commit, signal);
   // An adapter that is written for the old sources need not build on today's.
   const today = await draftBuild(source, buildsDir).catch(() => undefined);
@@ -68,15 +66,15 @@ async function buildIn(work: Work): Promise<Build> {
   await tree.matchUnchanged(read);
   linkSurroundings(tree);
   borrowNeeds(tree, dependencies(read, source.root), read);
-  if (!tree.has(source.file)) await borrowAdapter(work, today);
-  const old = await sourceAt(work, today);
+  if (!tree.has(source.file)) await borrowAdapter(job, today);
+  const old = await sourceAt(job, today);
   const draft = await draftBuild(old, buildsDir).catch(() => {
     if (signal?.aborted) throw new Interrupted();
     borrowIgnoredCode(tree, dirname(buildsDir));
     return draftBuild(old, buildsDir);
   });
   if (signal?.aborted) throw new Interrupted();
-  for (const warning of doubtsAbout(tree, revision, draft, read)) work.warn(warning);
+  for (const warning of revisionWarnings(tree, revision, draft, read)) job.warn(warning);
   return keepBuild(draft, buildsDir, {
     gameFile: source.file,
     root: source.root,
@@ -84,7 +82,10 @@ async function buildIn(work: Work): Promise<Build> {
   });
 }
 
-async function borrowAdapter({ source, tree, commit, revision, warn }: Work, today?: BuildDraft) {
+async function borrowAdapter(
+  { source, tree, commit, revision, warn }: RevisionJob,
+  today?: BuildDraft,
+) {
   const imports = today?.bundle.imports ?? new Map();
   const data = [...(today?.assets.keys() ?? [])].map((path) => resolve(source.root, path));
   const [, ...others] = await borrowWithImports(tree, commit, source.file, imports, data);
@@ -96,9 +97,9 @@ async function borrowAdapter({ source, tree, commit, revision, warn }: Work, tod
   });
 }
 
-/** The game inside the tree, with the revision's config, or else today's. */
-async function sourceAt(work: Work, today?: BuildDraft): Promise<GameSource> {
-  const { source, tree, commit, buildsDir } = work;
+/** Returns the game inside the tree, with the revision's config, or else today's. */
+async function sourceAt(job: RevisionJob, today?: BuildDraft): Promise<GameSource> {
+  const { source, tree, commit, buildsDir } = job;
   const moved = { ...source, file: tree.at(source.file), root: tree.at(source.root) };
   const configsIn = (dirs: string[]) =>
     dirs
@@ -110,7 +111,7 @@ async function sourceAt(work: Work, today?: BuildDraft): Promise<GameSource> {
   const current = candidates.find((path) => stat(path));
   const file = own ?? current;
   if (file && file === current) {
-    // Read inside the tree, so that the paths which its plugins work out lead there.
+    // The config is read inside the tree, so that the paths which its plugins work out lead there.
     const { imports, inputs } = await bundleConfig(file, dirname(file));
     borrowNeeds(tree, inputs, inputs);
     if (!own) await borrowWithImports(tree, commit, file, imports);

@@ -9,7 +9,7 @@ import type { BuildDraft } from '../make-build.js';
 import type { OldTree } from './old-tree.js';
 import { changedLockfiles } from './packages.js';
 
-export function doubtsAbout(
+export function revisionWarnings(
   tree: OldTree,
   revision: string,
   old: BuildDraft,
@@ -23,7 +23,7 @@ export function doubtsAbout(
       old.bundle.code.includes(it),
     );
   const borrowed = read.filter((path) => tree.borrowed.has(path) && matters(path));
-  const doubts: [code: string, paths: string[], say: (names: string) => string][] = [
+  const checks: [code: string, paths: string[], say: (names: string) => string][] = [
     [
       'lockfile_differs',
       changedLockfiles(tree, [...read, ...readToday]),
@@ -49,7 +49,7 @@ export function doubtsAbout(
         `${revision} is built with today's ${names}, reached through an absolute path or an installed package. A change there is not compared.`,
     ],
   ];
-  return doubts
+  return checks
     .filter(([, paths]) => paths.length > 0)
     .map(([code, paths, say]) => ({ code, message: say(tree.names(paths)) }));
 }

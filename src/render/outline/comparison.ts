@@ -2,7 +2,7 @@ import type {
   ComparisonRecord,
   Flip,
   MetricChange,
-  Side,
+  SideResult,
 } from '../../formats/comparison-record.js';
 import { isForeign } from '../../formats/imported.js';
 import { VERDICTS } from '../../formats/run-record.js';
@@ -109,7 +109,7 @@ function faults(comparison: ComparisonRecord, command: Commands): Section {
 }
 
 function sides({ a, b }: ComparisonRecord): Section {
-  const row = (name: string, side: Side, other: Side): OutlineCell[] => [
+  const row = (name: string, side: SideResult, other: SideResult): OutlineCell[] => [
     `${name}: ${[side.label, optionsOf(side, other, false)].filter(Boolean).join(', ')}`,
     `${side.successes} of ${side.finished}`,
     ...rateEntries(side),
@@ -149,7 +149,7 @@ function shares<Name extends string>(
   { a, b }: ComparisonRecord,
   names: readonly Name[],
   label: (name: Name) => OutlineCell,
-  runsOf: (side: Side, name: Name) => number | undefined,
+  runsOf: (side: SideResult, name: Name) => number | undefined,
 ): Section {
   const rows = names
     .filter((name) => [a, b].some((side) => side.finished > 0 && runsOf(side, name) !== undefined))

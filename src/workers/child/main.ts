@@ -1,8 +1,8 @@
 // A worker process: the only place where a game's code runs.
 import { Worker } from 'node:worker_threads';
 import { fileError, RunbackError } from '../../errors.js';
-import { fromHookResult, invalidSnapshot } from '../../formats/parse-snapshot.js';
 import type { Fault } from '../../formats/run-record.js';
+import { invalidSnapshot } from '../../formats/snapshot.js';
 import { describeGame, openMenu } from '../../game/catalogue.js';
 import type { Async } from '../../game/contract.js';
 import { mergeLimits } from '../../game/limits.js';
@@ -71,7 +71,8 @@ const handlers: {
   menu: (name, request) => askGame(() => openMenu(loaded.game, name, request)),
   resolve: (request, context) => askGame(() => resolveRequest(loaded.game, request, context)),
   renew: (scenario, options) => askGame(() => renewOptions(loaded.game, scenario, options)),
-  readSnapshot(text) {
+  async readSnapshot(text) {
+    const { fromHookResult } = await import('../../formats/parse-snapshot.js');
     const file = JSON.parse(text);
     calls.enter(HOOK.readSnapshot, 0);
     try {

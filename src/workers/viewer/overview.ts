@@ -1,7 +1,7 @@
 // Samples a run from end to end: its metrics over time, and where its agents have been.
 
 import type { GameEvent, LogLine } from '../../formats/run-record.js';
-import { tileOf, zoneOf } from '../../motion/sighting.js';
+import { tileOf, zoneOf } from '../../motion/agent-match.js';
 import { BoundedList } from '../../play/bounded-list.js';
 import { readZones } from '../../play/frames.js';
 import type { ObservedRun } from '../../play/observer.js';

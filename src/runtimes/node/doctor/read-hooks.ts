@@ -1,4 +1,4 @@
-import { zoneOf } from '../../../motion/sighting.js';
+import { zoneOf } from '../../../motion/agent-match.js';
 import type { ObservedRun, Observer } from '../../../play/observer.js';
 import { TelemetryLog } from '../../../play/telemetry.js';
 import { everyTicks } from './collectors.js';

@@ -1,5 +1,5 @@
 import { useState } from 'preact/hooks';
-import type { ComparisonRecord, Flip, Side } from '../../../../formats/comparison-record.js';
+import type { ComparisonRecord, Flip, SideResult } from '../../../../formats/comparison-record.js';
 import { VERDICTS } from '../../../../formats/run-record.js';
 import {
   faultExamples,
@@ -192,7 +192,7 @@ function Flips({
 interface ShareRow {
   name: string;
   tone?: string;
-  of(side: Side): number | undefined;
+  of(side: SideResult): number | undefined;
 }
 
 function Shares({
@@ -201,7 +201,7 @@ function Shares({
   rows,
 }: ComparisonProps & { title: string; rows: ShareRow[] }) {
   if (rows.length === 0 || a.finished === 0 || b.finished === 0) return null;
-  const share = (row: ShareRow, side: Side) => (row.of(side) ?? 0) / side.finished;
+  const share = (row: ShareRow, side: SideResult) => (row.of(side) ?? 0) / side.finished;
   const both = Object.entries({ A: a, B: b }).flatMap(([name, side]): TableColumn<ShareRow>[] => [
     [name, (row) => percent(share(row, side)), 'tight number'],
     ['', (row) => <Meter share={share(row, side)} label={name} tone={row.tone} />, 'bar-cell'],

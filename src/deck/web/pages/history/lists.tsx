@@ -1,5 +1,5 @@
 import type { ComponentChildren } from 'preact';
-import type { ComparisonRecord, Side } from '../../../../formats/comparison-record.js';
+import type { ComparisonRecord, SideResult } from '../../../../formats/comparison-record.js';
 import { isForeign, isImportedPlan } from '../../../../formats/imported.js';
 import type { PlanRecord, Started } from '../../../../formats/plan-record.js';
 import type { SweepRecord } from '../../../../formats/sweep-record.js';
@@ -141,7 +141,7 @@ function distinctOptions(plan: PlanRecord, plans: PlanRecord[]): string {
 }
 
 function sides({ a, b }: ComparisonRecord): string {
-  const words = (side: Side, other: Side) =>
+  const words = (side: SideResult, other: SideResult) =>
     [side.label !== other.label && side.label, optionsOf(side, other, false)]
       .filter(Boolean)
       .join(' ') || side.label;

@@ -1,19 +1,19 @@
-// Whether the imported runs are all that their plan was to play.
+// Decides whether the imported runs are all that their plan was to play.
 
 import { isForeign } from '../../formats/imported.js';
 import type { AskedRuns, PlanRecord } from '../../formats/plan-record.js';
 import type { RunRecord } from '../../formats/run-record.js';
 import { seedTest } from '../../game/sample.js';
 
-/** What is known of a plan apart from its runs. */
-export interface Outside {
+/** Hints are what is known of a plan apart from its runs. */
+export interface PlanHints {
   asked?: AskedRuns;
-  /** Lines that name the plan, and could not be read. */
+  /** This many lines name the plan, and could not be read. */
   badLines: number;
 }
 
-export class Extent {
-  /** Runback's records say it. A resume may have raised the total, so the highest stands. */
+export class Completeness {
+  /** A resume may have raised the total, so the highest that a record gives stands. */
   asked: AskedRuns | undefined;
   private readonly badLines: number;
   private readonly seeds = new Set<number>();
@@ -24,7 +24,7 @@ export class Extent {
   private lowest = Infinity;
   private highest = 0;
 
-  constructor({ asked, badLines }: Outside) {
+  constructor({ asked, badLines }: PlanHints) {
     this.asked = asked;
     this.badLines = badLines;
   }

@@ -1,5 +1,5 @@
 import type { Agent } from '../game/contract.js';
-import type { Finding, FindingKind, Tile } from './finding.js';
+import type { Finding, Tile } from './finding.js';
 
 export const zoneOf = (agent: Agent) => agent.zone ?? 'main';
 
@@ -8,49 +8,37 @@ export function tileOf({ x, y }: Agent, cellSize: number): Tile {
   return [Math.floor(x / cellSize) + 0, Math.floor(y / cellSize) + 0];
 }
 
-/** One agent's part in a finding. Those with equal `kind` and `group` make one. */
-export interface Sighting {
-  kind: FindingKind;
-  group: string;
-  id: Agent['id'];
-  team: string | null;
-  task: string | null;
+export interface ZoneTile {
   zone: string;
-  tiles: Tile[];
-  /** Its tiles in other zones. */
-  elsewhere?: { zone: string; tile: Tile }[];
-  sinceTick: number | null;
-  tileKind?: string;
-  between?: string[];
+  tile: Tile;
 }
 
-export function groupSightings(sightings: Sighting[]): Finding[] {
-  const groups = new Map<string, Sighting[]>();
-  for (const sighting of sightings) {
-    const key = `${sighting.kind} ${sighting.group}`;
-    const group = groups.get(key);
-    if (group) group.push(sighting);
-    else groups.set(key, [sighting]);
-  }
+/** A match is one agent's part in a finding. Matches with equal `kind` and `group` make one. */
+export interface AgentMatch
+  extends Pick<Finding, 'kind' | 'team' | 'task' | 'zone' | 'sinceTick' | 'tileKind' | 'between'> {
+  group: string;
+  id: Agent['id'];
+  places: ZoneTile[];
+}
+
+export function groupMatches(matches: AgentMatch[]): Finding[] {
+  const groups = groupBy(matches, ({ kind, group }) => `${kind} ${group}`);
   return Array.from(groups.values(), toFinding);
 }
 
-function toFinding(group: Sighting[]): Finding {
-  const { kind, team, tileKind, between } = group[0] as Sighting;
+function toFinding(group: AgentMatch[]): Finding {
+  const { kind, team, tileKind, between } = group[0] as AgentMatch;
   const [zone] = commonest(group.map((it) => it.zone))[0] as [string, number];
   const tasks = commonest(group.flatMap(({ task }) => task ?? [])).map(([task, agents]) => ({
     task,
     agents,
   }));
-  const places = group.flatMap((it) => [
-    ...it.tiles.map((tile) => ({ zone: it.zone, tile })),
-    ...(it.elsewhere ?? []),
-  ]);
+  const places = group.flatMap((it) => it.places);
   const tilesIn = (wanted: string) => {
     const there = places.filter((place) => place.zone === wanted);
     return [...new Map(there.map(({ tile }) => [String(tile), tile])).values()];
   };
-  const elsewhere = [...new Set(places.map((place) => place.zone))]
+  const elsewhere = [...new Set(group.flatMap((it) => [it, ...it.places]).map((it) => it.zone))]
     .filter((other) => other !== zone)
     .map((other) => ({ zone: other, tiles: tilesIn(other) }));
   const since = group.flatMap(({ sinceTick }) => sinceTick ?? []);
@@ -69,9 +57,19 @@ function toFinding(group: Sighting[]): Finding {
   };
 }
 
-/** Each distinct item with its count, the commonest first. Ties keep their order. */
+/** Counts each distinct item, the commonest first. Ties keep their order. */
 export function commonest<T>(items: Iterable<T>): [T, number][] {
   const counts = new Map<T, number>();
   for (const item of items) counts.set(item, (counts.get(item) ?? 0) + 1);
   return [...counts].sort(([, a], [, b]) => b - a);
+}
+
+/** This stands in for `Map.groupBy`, which Node 20 lacks. */
+export function groupBy<T>(items: T[], keyOf: (item: T) => string): Map<string, T[]> {
+  const groups = new Map<string, T[]>();
+  for (const item of items) {
+    const key = keyOf(item);
+    if (!groups.get(key)?.push(item)) groups.set(key, [item]);
+  }
+  return groups;
 }

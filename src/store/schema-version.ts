@@ -4,7 +4,7 @@ import { fileError } from '../errors.js';
 import { SCHEMA } from '../formats/run-record.js';
 import { readRange, toText } from './files.js';
 
-/** Far longer than a usual record. Whatever lies between the ends is checked when it is indexed. */
+/** This is far longer than a usual record. The rest of a file is checked when it is indexed. */
 const END_BYTES = 1 << 18;
 
 export function refuseNewer(file: string, schema: number): void {
@@ -14,7 +14,7 @@ export function refuseNewer(file: string, schema: number): void {
   );
 }
 
-/** For a writer, which must not wait for the whole file to be read. Every line starts with its schema. */
+/** A writer checks only a file's ends, to save time. Every line starts with its schema. */
 export function refuseNewerEnds(file: string): void {
   const stats = existsSync(file) ? statSync(file) : undefined;
   if (!stats?.isFile()) return;
