@@ -65,7 +65,7 @@ export type { SweepOptions } from './jobs/sweep/sweep.js';
 export type { Viewer, ViewerOptions } from './jobs/viewer/viewer.js';
 export type { ReportOptions, ReportResult } from './render/report.js';
 export type { ReportFormat } from './render/report-formats.js';
-export type { ReplayCheck } from './replay/replay-check.js';
+export type { ReplayCheck } from './replay/verify.js';
 export type { JobOptions } from './schedule/job.js';
 export type { LiveOptions } from './schedule/live-registration.js';
 export type { Difference } from './state/diff.js';

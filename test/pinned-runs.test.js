@@ -67,7 +67,6 @@ test('the commands on single runs print and store what is pinned', {
   const viewer = await openViewer({ cwd: folder.dir, target: won.id });
   try {
     value('viewed', viewer.viewed);
-    // The reel goes first: after an overview, its events depend on where the clock put a keyframe.
     value('reel', await viewer.reel({ from: 2, count: 3 }));
     value('overview', await viewer.overview());
     value('skim', await viewer.skim({ from: 7, count: 2 }));

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { Search } from '../src/jobs/shrink/shrink-search.ts';
+import { Search } from '../src/jobs/shrink/search.ts';
 import { hash } from '../src/state/hash.ts';
 import { check } from './support/seeded.js';
 

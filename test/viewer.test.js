@@ -35,6 +35,27 @@ test('a sound replay raises nothing, and has no state past its end', async () =>
   expect(warnings).toEqual([]);
 });
 
+test('the events of a reel depend only on its request', async () => {
+  // The ticks are slow enough for the overview to take several keyframes.
+  const slow = 'for (let i = 0; i < 2e5; i++) world.sum = ((world.sum ?? 0) + i) % 7;';
+  const p = project(
+    game(`tick(world, _, { emit }) { ${slow} emit('step', world.count++); },
+    status: ({ count }) => (count < 300 ? {} : { outcome: 'won' }), load: (saved) => saved,`),
+  );
+  await p.run('start seed=1');
+  const { viewer } = await view(p);
+  const expectLatestEvents = async () => {
+    for (const from of [280, 281, 281, 0, 120, 298]) {
+      const { events } = await viewer.reel({ from, count: 3 });
+      const ticks = Array.from({ length: from + 2 }, (_, tick) => tick).slice(-200);
+      expect(events).toEqual(ticks.map((tick) => ({ tick, type: 'step', data: tick })));
+    }
+  };
+  await expectLatestEvents();
+  await viewer.overview();
+  await expectLatestEvents();
+});
+
 test('a live run has no state past its end either', async () => {
   const p = project(game());
   const { json: run } = await p.json('start seed=1');

@@ -1,7 +1,5 @@
-// Whether a replay kept to what a run's record holds: its checkpoints, its last state, its fault,
-// and what the game reported on the way.
-
-import type { Outcome, Telemetry } from '../formats/run-record.js';
+// A replay is checked against its record's checkpoints, last state, fault and reports.
+import type { Fault, Outcome, Telemetry } from '../formats/run-record.js';
 import { type Difference, diff } from '../state/diff.js';
 import type { Json } from '../state/json.js';
 import { sameFault } from './faults.js';
@@ -9,51 +7,51 @@ import type { Verification } from './observers/verify.js';
 import type { ReportedLog } from './reported.js';
 import { EVENTS_KEPT, TIMELINE_KEPT } from './telemetry.js';
 
-export interface Replayed {
+/** A divergence is the first place at which two plays are known to differ. */
+export interface Divergence {
+  /**
+   * `reported` means the status, events or metrics. `ending` means that only one play stopped or
+   * faulted here.
+   */
+  kind: 'state' | 'reported' | 'inputs' | 'ending';
+  tick: number;
+  /** Unless it is exact, the plays differ after `lastGoodTick`, and at `tick` or before. */
+  exact: boolean;
+  lastGoodTick?: number | null;
+  /** These are the first of `differenceCount`. A hash that differs names no field. */
+  differences: Difference[];
+  differenceCount?: number;
+  onlyNewFields?: boolean;
+}
+
+interface Replayed {
   outcome: Outcome;
   verify?: Verification;
   /** The metrics were not sampled on the way, so they are not compared. */
   skipMetrics?: boolean;
 }
 
-export interface Divergence {
-  /** `reported`: the state's hashes agree, and the status, events or metrics do not. */
-  kind: 'state' | 'reported';
-  /** They differ at this tick or before it, and after `lastGoodTick`. */
-  tick: number;
-  lastGoodTick: number | null;
-  exact: boolean;
-  /** A record holds no field of a state, so only `reported` has any. */
-  differences: Difference[];
-  differenceCount?: number;
-}
-
 const OUTCOMES: Record<string, string> = { success: 'won', lost: 'lost', draw: 'draw' };
 
-/** For a replay that was played as far as the run. */
-export function findDivergence(recorded: Outcome, replayed: Replayed): Divergence | undefined {
-  const { outcome, verify } = replayed;
-  const isSame =
-    sameHash(recorded.stateHash, outcome, verify) && sameFault(recorded.fault, outcome.fault);
-  const lastTick = Math.min(outcome.ticks, recorded.ticks);
-  return (
-    inState(verify, isSame ? undefined : lastTick) ?? findReportedDivergence(recorded, replayed)
-  );
-}
-
-/** A replay that has been played as far as `tick`. */
-interface PartReplayed {
-  tick: number;
-  observed: Telemetry;
-  verify?: Verification;
-  /** It met a fault there, and the run went on. */
-  endedEarly?: boolean;
-}
-
-export function findDivergenceSoFar(
-  recorded: Telemetry | undefined,
-  { tick, observed, verify, endedEarly }: PartReplayed,
+/** Checks a replay that is over. A snapshot file has no `run`. */
+export function findDivergence(
+  { lastTick = Infinity, fault, run }: { lastTick?: number; fault?: Fault; run?: Outcome },
+  replayed: Replayed,
 ): Divergence | undefined {
+  const { outcome, verify } = replayed;
+  const sameHash =
+    !run?.stateHash || [outcome.stateHash, verify?.end?.publicHash].includes(run.stateHash);
+  const isSame = sameHash && sameFault(fault, outcome.fault);
+  const endTick = isSame ? undefined : Math.min(outcome.ticks, lastTick);
+  return inState(verify, endTick) ?? (run && inWholeReports(run, replayed));
+}
+
+/** Checks a replay that has come as far as `tick`. It ended early if it met a fault of its own. */
+export function findDivergenceSoFar(
+  run: Outcome | undefined,
+  replayed: { tick: number; observed: Telemetry; verify?: Verification; endedEarly?: boolean },
+): Divergence | undefined {
+  const { tick, observed, verify, endedEarly } = replayed;
   // The middle of a long list is dropped as it grows, so only its head can be compared.
   const headOf = ({ events, timeline }: Telemetry) => ({
     events: events.slice(0, EVENTS_KEPT.head).filter((event) => event.tick < tick),
@@ -61,26 +59,22 @@ export function findDivergenceSoFar(
   });
   return (
     inState(verify, endedEarly ? tick : undefined) ??
-    (recorded && inReported(headOf(recorded), headOf(observed), tick))
+    (run && hasWholeReports(run) ? inReported(headOf(run), headOf(observed), tick) : undefined)
   );
 }
 
-/** A record with no hash has nothing to differ from. */
-export function sameHash(
-  recorded: string | null | undefined,
-  { stateHash }: Outcome,
-  verify: Verification | undefined,
-): boolean {
-  return !recorded || recorded === stateHash || recorded === verify?.end?.publicHash;
+/** Places a divergence between two checkpoints. */
+export function between(lastGoodTick: number | null, tick: number) {
+  return { tick, exact: tick === (lastGoodTick ?? -1) + 1, lastGoodTick };
 }
 
-/** A run that was cut off inside a call, or took its process down, reported no certain amount. */
+/** A run that was cut off inside a call, or took its process down, may have lost reports. */
 export function hasWholeReports({ stateHash, fault }: Outcome): boolean {
   if (fault?.hook === 'background') return false;
   return fault ? fault.kind === 'error' || fault.kind === 'invariant' : stateHash !== null;
 }
 
-export function findReportedDivergence(
+function inWholeReports(
   recorded: Outcome,
   { outcome, verify, skipMetrics }: Replayed,
 ): Divergence | undefined {
@@ -106,13 +100,11 @@ export function findReportedDivergence(
   return inReported(hashesOf(recorded), hashesOf(outcome), ticks);
 }
 
-/** `endTick` is set where the two ended differently. */
-function inState(verify: Verification | undefined, endTick?: number) {
-  const { failedTick = null, lastGoodTick = null } = verify ?? {};
-  const tick = failedTick ?? endTick;
+/** `endTick` is set if the two plays ended differently. */
+function inState(verify: Verification | undefined, endTick?: number): Divergence | undefined {
+  const tick = verify?.failedTick ?? endTick;
   if (tick === undefined) return undefined;
-  const exact = tick === (lastGoodTick ?? -1) + 1;
-  return { kind: 'state', tick, exact, lastGoodTick, differences: [] } satisfies Divergence;
+  return { kind: 'state', ...between(verify?.lastGoodTick ?? null, tick), differences: [] };
 }
 
 type Lists = Partial<Pick<Telemetry, 'events' | 'timeline' | 'pauses' | 'milestones'>> &
@@ -126,16 +118,9 @@ function inReported(expected: Lists, actual: Lists, lastTick: number): Divergenc
     const entries = [expected, actual].flatMap(
       (side) => side[list as 'events']?.[Number(index)] ?? [],
     );
-    // An event bears the tick that its call began at.
+    // An event has the tick at which its call began.
     return entries.map(({ tick }) => tick + Number(list === 'events'));
   });
-  const tick = Math.min(lastTick, ...ticks);
-  return {
-    kind: 'reported',
-    tick,
-    exact: tick === 0,
-    lastGoodTick: null,
-    differences,
-    differenceCount: count,
-  };
+  const place = between(null, Math.min(lastTick, ...ticks));
+  return { kind: 'reported', ...place, differences, differenceCount: count };
 }

@@ -1,4 +1,4 @@
-// A run as a viewer draws it.
+// A frame is one tick of a run as a viewer draws it.
 import type { Agent } from '../game/contract.js';
 import { zoneOf } from '../motion/agent-match.js';
 import { hash } from '../state/hash.js';
@@ -10,9 +10,9 @@ export interface Frame {
   progress: number | null;
   /** Positions are in tiles, with their fractions. Each has its `zone`. */
   agents: Agent[];
-  /** By zone, a key into the reel's `terrains`. */
+  /** Each zone has a key into the reply's `terrains`. */
   terrain: Record<string, string>;
-  /** Its terrain is that of a slightly earlier tick, since drawing it is slow. */
+  /** A rough frame's terrain is that of a slightly earlier tick, since drawing it is slow. */
   rough?: boolean;
   trailOnly?: boolean;
 }
@@ -23,7 +23,7 @@ export interface TerrainImage {
   kinds: string[];
   blocked: string[];
   colors: Record<string, string>;
-  /** Row by row, in pairs: an index into `kinds`, and how many tiles in a row have it. */
+  /** Tiles are run-length encoded row by row, as pairs of an index into `kinds` and a count. */
   runs: number[];
 }
 
@@ -49,13 +49,13 @@ export function readFrame(run: ObservedRun): Omit<Frame, 'terrain'> {
   };
 }
 
-/** All that a trail needs of a frame. */
+/** Keeps only what a trail needs of a frame. */
 export function toTrail(frame: Omit<Frame, 'terrain'>): Frame {
   const agents = frame.agents.map(({ id, x, y, zone }) => ({ id, x, y, zone }));
   return { ...frame, agents, terrain: {}, trailOnly: true };
 }
 
-/** The game's own list, and any other zone that an agent is in. */
+/** Gives the game's own zones, and any other zone that an agent is in. */
 export function readZones(run: ObservedRun, agents: Agent[]): string[] {
   const zones = [...new Set<string>([...run.read.zones(), ...agents.map(zoneOf)])];
   return zones.length === 0 && run.has('terrain') ? ['main'] : zones;

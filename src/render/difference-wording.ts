@@ -1,6 +1,6 @@
 // The Deck's pages use this file too, so it imports no Node built-ins.
 import type { DiffResult } from '../jobs/diff/diff.js';
-import type { ReplayCheck } from '../replay/replay-check.js';
+import type { ReplayCheck } from '../replay/verify.js';
 import type { Difference } from '../state/diff.js';
 import { tagOf } from '../state/encode.js';
 import { isObject, type Json } from '../state/json.js';

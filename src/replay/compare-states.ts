@@ -1,26 +1,25 @@
-// Sets a replayed state beside a captured one.
+import type { Capture } from '../formats/snapshot.js';
 import { type Diff, diff, withoutOneSidedPrivate } from '../state/diff.js';
-import { decodeWithPrivate, encode, entryName, tagOf } from '../state/encode.js';
+import { decodeWithPrivate, encode, tagOf } from '../state/encode.js';
 import { compileIgnore } from '../state/ignore.js';
-import { isObject, type Json } from '../state/json.js';
-import type { Capture } from './read-snapshot.js';
+import type { Json } from '../state/json.js';
+import { valuesAt } from '../state/walk.js';
 
-/** What the capture held at one of the game's `ignore` paths. */
-export interface Ignored {
+/** This counts what a snapshot held at one of the game's `ignore` paths. */
+export interface IgnoredPath {
   path: string;
   count: number;
-  /** `items`: the path names lists, and their items are counted. */
+  /** The unit is `items` if the path names lists, whose items are then counted. */
   unit: 'items' | 'values';
 }
 
 export interface StateComparison extends Diff {
-  /** Keys that only the replayed state has were looked past. */
-  newFields: number;
-  /** Only one of the two has `#private` fields, so they were not compared. */
-  withoutPrivate: boolean;
-  ignored: Ignored[];
+  ignored: IgnoredPath[];
+  passedNewFields: boolean;
+  withoutPrivate?: true;
 }
 
+/** Compares a snapshot's state with a replayed one, outside the game's `ignore` paths. */
 export function compareStates(
   { state, writer }: Pick<Capture, 'state' | 'writer'>,
   replayed: Json,
@@ -37,9 +36,9 @@ export function compareStates(
   const found = diff(expected, actual, allowNewFields);
   return {
     ...found,
-    newFields: allowNewFields ? diff(expected, actual).count - found.count : 0,
-    withoutPrivate: trimmed !== undefined,
     ignored: paths.map((path) => countAt(captured, path)),
+    passedNewFields: allowNewFields && diff(expected, actual).count > found.count,
+    ...(trimmed && { withoutPrivate: true }),
   };
 }
 
@@ -55,24 +54,12 @@ function throughJson(value: unknown): unknown {
   return JSON.parse(text ?? 'null');
 }
 
-function countAt(state: unknown, path: string): Ignored {
-  let values = [state];
-  for (const step of path.split('.')) {
-    values = values
-      .flatMap(childrenOf)
-      .flatMap(([key, child]) => (step === '*' || String(key) === step ? [child] : []));
-  }
+function countAt(state: unknown, path: string): IgnoredPath {
+  const values = valuesAt(state, path);
   const isList = (value: unknown) => typeof value === 'object' && Symbol.iterator in Object(value);
   return values.length > 0 && values.every(isList)
     ? { path, count: values.reduce((sum: number, list) => sum + sizeOf(list), 0), unit: 'items' }
     : { path, count: values.length, unit: 'values' };
-}
-
-function childrenOf(value: unknown): [key: string | number, child: unknown][] {
-  if (value instanceof Map)
-    return Array.from(value, ([key, child], index) => [entryName(key, index), child]);
-  if (value instanceof Set) return [...[...value].entries()];
-  return isObject(value) || Array.isArray(value) ? Object.entries(value) : [];
 }
 
 /** A typed array may have too many items to list. */

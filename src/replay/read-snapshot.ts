@@ -7,8 +7,6 @@ import { isObject, MAX_DEPTH } from '../state/json.js';
 import { toText } from '../store/files.js';
 import type { WorkerClient } from '../workers/worker-client.js';
 
-export { type Capture, invalidSnapshot };
-
 const MAX_BYTES = MAX_SNAPSHOT_MB * 2 ** 20;
 /** An encoded Map takes three levels of the file for one of the state. */
 const MAX_FILE_DEPTH = 4 * MAX_DEPTH;
@@ -17,7 +15,7 @@ export function isGzipName(path: string): boolean {
   return /\.gz$/i.test(path);
 }
 
-/** Loads the game. A file of ours says which game, and perhaps which build, wrote it. */
+/** This loads the game. A file of Runback's says which game, and perhaps which build, wrote it. */
 type OpenGame = (writer?: { game: string; build: string }) => Promise<WorkerClient>;
 
 /** The game's `readSnapshot` hook reads any file that is not ours. */
@@ -82,7 +80,7 @@ function unzip(path: string, bytes: Buffer): Buffer {
 const [QUOTE, BACKSLASH, OPEN_ARRAY, CLOSE_ARRAY, OPEN_OBJECT, CLOSE_OBJECT] =
   Buffer.from('"\\[]{}');
 
-/** Before parsing, which would spend gigabytes on a file of nothing but brackets. */
+/** This comes before parsing, which would spend gigabytes on a file of nothing but brackets. */
 function checkNesting(path: string, bytes: Buffer): void {
   let depth = 0;
   for (let at = 0; at < bytes.length; at++) {

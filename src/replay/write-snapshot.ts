@@ -1,44 +1,26 @@
 import { rmSync, statSync, writeFileSync } from 'node:fs';
 import { gzipSync } from 'node:zlib';
-import { fileError, Interrupted, messageOf, usageError } from '../errors.js';
+import { fileError, messageOf, usageError } from '../errors.js';
 import type { Recording } from '../formats/recording.js';
 import type { Fault, RunRecord } from '../formats/run-record.js';
-import type { Snapshot } from '../formats/snapshot.js';
 import { assembleSnapshot } from '../play/assemble-snapshot.js';
 import type { Json } from '../state/json.js';
 import { draftOf, replaceFile } from '../store/files.js';
-import type { PlayedRun } from '../workers/batch-progress.js';
-import type { PlayRequest } from '../workers/protocol.js';
-import type { WorkerClient } from '../workers/worker-client.js';
 import { isGzipName } from './read-snapshot.js';
-import { observing } from './replay-request.js';
+import type { Replay } from './replay.js';
 
-export interface SnapshotRequest {
-  /** With no `replay`, the bot plays. `until` is `tick` or later: past it, to make a call that fails. */
-  spec: PlayRequest;
-  seed: number;
+interface SnapshotRequest {
+  /** The replay may go past this tick, to reach a checkpoint or to make a call that fails. */
   tick: number;
-  /** The fault that belongs to this tick. Default: the one that the play meets there. */
+  /** This fault belongs to the tick. The default is the one that the play meets there. */
   fault?: Fault;
-  signal?: AbortSignal;
   onTick?(tick: number): void;
 }
 
-export interface Written {
-  snapshot: Snapshot;
-  bytes: number;
-  /** The play that it was taken from, for the caller to check. */
-  played: PlayedRun;
-}
-
-/** Plays a setup and a log on the player's build, and writes the snapshot of one tick. */
-export async function writeSnapshot(
-  out: string,
-  worker: WorkerClient,
-  request: SnapshotRequest,
-): Promise<Written> {
+/** Writes the snapshot of one tick, and returns the play too, for the caller to verify. */
+export async function writeSnapshot(out: string, replay: Replay, request: SnapshotRequest) {
   checkWritable(out);
-  const { snapshot, played } = await takeSnapshot(worker, request);
+  const { snapshot, played } = await takeSnapshot(replay, request);
   const text = `${JSON.stringify(snapshot)}\n`;
   const bytes = isGzipName(out) ? gzipSync(text) : Buffer.from(text);
   try {
@@ -70,25 +52,25 @@ function cannotWriteOut(out: string, error: unknown): Error {
   return fileError(`Cannot write ${out} (${cause}). Give --out another file.`);
 }
 
-async function takeSnapshot(worker: WorkerClient, request: SnapshotRequest) {
-  const { spec, seed, tick } = request;
-  const first = await playCapturing(worker, request, spec);
+async function takeSnapshot(replay: Replay, request: SnapshotRequest) {
+  const { tick } = request;
+  const { worker, source } = replay;
+  const { limits, ...setup } = source.setup;
+  const { hangTimeoutS, memoryMb } = limits;
+  const first = await playCapturing(replay, request);
   const met = first.played.record.fault;
   const fault = request.fault ?? (met?.tick === tick ? met : undefined);
-  // A process that died without a word took the state with it, so this play stops short of that.
-  const lost = !first.captured && first.played.notes.fatal;
-  const { hangTimeoutS, memoryMb } = spec.setup.limits;
-  const setup = { ...spec.setup, limits: { ...spec.setup.limits, memoryMb: memoryMb * 2 } };
-  const {
-    state = null,
-    recording,
-    captured,
-  } = lost
-    ? await playCapturing(worker, request, { ...spec, setup, stop: { atTick: tick } })
-    : first;
+  // A process that died silently took the state with it, so a second play stops short of that.
+  const shorter = replay.with({
+    setup: { ...setup, limits: { ...limits, memoryMb: memoryMb * 2 } },
+    lastTick: tick,
+    fault: undefined,
+  });
+  const isLost = first.state === undefined && first.played.notes.fatal;
+  const { state, recording } = isLost ? await playCapturing(shorter, request) : first;
   // A fault in `create` or `save` leaves no state, and the file still replays to that fault.
   const holdsFault = fault !== undefined && met?.tick === tick;
-  if (!recording || !(captured || holdsFault)) throw noState(first.played.record, tick);
+  if (!recording || (state === undefined && !holdsFault)) throw noState(first.played.record, tick);
 
   const earlier = recording.log.ticks.findLastIndex((issued) => issued < tick) + 1;
   const last = fault?.hook === 'tick' ? first.inputsAtTick : [];
@@ -99,25 +81,22 @@ async function takeSnapshot(worker: WorkerClient, request: SnapshotRequest) {
   const checkpoints = recording.checkpoints.filter((checkpoint) => checkpoint.tick <= tick);
   const snapshot = assembleSnapshot(
     worker.game.name,
-    { seed, scenario: spec.setup.scenario, options: spec.setup.options },
-    { tick, log, checkpoints, state },
+    setup,
+    { tick, log, checkpoints, state: state ?? null },
     { build: worker.build.hash, node: process.version, fault, limits: { hangTimeoutS, memoryMb } },
   );
   return { snapshot, played: first.played };
 }
 
-async function playCapturing(worker: WorkerClient, request: SnapshotRequest, spec: PlayRequest) {
-  const { seed, tick, signal, onTick } = request;
-  const log = spec.inputs;
+async function playCapturing(replay: Replay, { tick, onTick }: SnapshotRequest) {
+  const { log, checkpoints = [] } = replay.source;
   let inputsAtTick: Json[] = log?.inputs.filter((_, index) => log.ticks[index] === tick) ?? [];
-  const observers = {
-    capture: { atTick: tick },
-    inputs: log ? undefined : { atTick: tick },
-    progress: onTick && (true as const),
-  };
-  const played = await worker.playOne(
-    { ...observing(spec, observers), keep: 'all' },
-    { id: 'snapshot', seed },
+  const { played, state } = await replay.stateAt(
+    tick,
+    {
+      keep: 'all',
+      observers: { inputs: log ? undefined : { atTick: tick }, progress: onTick && true },
+    },
     {
       progress: onTick,
       inputs({ inputs }) {
@@ -125,12 +104,10 @@ async function playCapturing(worker: WorkerClient, request: SnapshotRequest, spe
       },
     },
   );
-  if (signal?.aborted) throw new Interrupted();
   const recording: Pick<Recording, 'log' | 'checkpoints'> | undefined = log
-    ? { log, checkpoints: spec.observers?.verify?.checkpoints ?? [] }
+    ? { log, checkpoints }
     : played.recordingText && JSON.parse(played.recordingText);
-  const state = played.observed.capture;
-  return { played, state, captured: state !== undefined, recording, inputsAtTick };
+  return { played, state, recording, inputsAtTick };
 }
 
 function noState({ reason, ticks }: RunRecord, tick: number): Error {

@@ -1,4 +1,4 @@
-// Holds parsed JSON from outside to what `copyJson` and `encode` write, without copying it.
+// Parsed JSON from outside is checked, without a copy, against what `copyJson` and `encode` write.
 import { type Tag, tagOf } from './encode.js';
 import {
   describeValue,

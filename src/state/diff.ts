@@ -16,12 +16,12 @@ export interface Difference {
   path: string;
   expected?: Json;
   actual?: Json;
-  /** `order`: the same Map keys in another order, which are then the two values. */
+  /** `order` means the same Map keys in another order. The two values are then those keys. */
   kind: 'changed' | 'new_field' | 'added' | 'missing' | 'order';
 }
 
 export interface Diff {
-  /** The first `MAX_DIFFERENCES`. */
+  /** Only the first `MAX_DIFFERENCES` are listed. */
   differences: Difference[];
   count: number;
   /** There are differences, and each is an object key that only `actual` has. */
@@ -56,8 +56,7 @@ export function withoutOneSidedPrivate(a: Json, b: Json): [Json, Json] | undefin
   return hasPrivate(a) === hasPrivate(b) ? undefined : [encode(decode(a)), encode(decode(b))];
 }
 
-/** What an encoded value contains, and what kind of container that is. */
-function open(value: Json): [kind: string, contents: Json] {
+function kindAndContents(value: Json): [kind: string, contents: Json] {
   if (Array.isArray(value)) return ['array', value];
   if (!isObject(value)) return ['scalar', value];
   const tag = tagOf(value);
@@ -75,8 +74,8 @@ function compare(expected: Json, actual: Json, path: Path, report: Report): void
 
 /** Says whether the two are containers of one kind. */
 function compareContents(expected: Json, actual: Json, path: Path, report: Report): boolean {
-  const [kind, left] = open(expected);
-  const [actualKind, right] = open(actual);
+  const [kind, left] = kindAndContents(expected);
+  const [actualKind, right] = kindAndContents(actual);
   if (kind !== actualKind || typeof left !== 'object' || !left) {
     if (kind !== actualKind || left !== right) report(path, { expected, actual, kind: 'changed' });
     return false;

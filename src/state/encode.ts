@@ -1,4 +1,4 @@
-// A state as JSON. What JSON lacks becomes an object whose only key is a tag: {"$map": [[k, v]]}.
+// A state is encoded as JSON. What JSON lacks becomes an object whose only key is a tag: {"$map": [[k, v]]}.
 // Key order is kept, since a correct `load` may depend on it.
 import { descend, type Ignore } from './ignore.js';
 import {
@@ -29,7 +29,7 @@ const TAGS = new Set<string>([...OTHER_TAGS, ...Object.keys(TYPED_ARRAYS)]);
 
 /** A state's typed arrays are written as lists until they have this many items in all. */
 const LISTED_ITEMS = 1 << 16;
-/** One that is shorter is always a list. It may be a scratch vector that a `toJSON` fills again. */
+/** A shorter typed array is always a list. It may be a scratch vector that a `toJSON` fills again. */
 const MIN_PACKED_ITEMS = 64;
 
 export function tagOf(object: JsonObject): Tag | undefined {
@@ -41,7 +41,7 @@ export function tagOf(object: JsonObject): Tag | undefined {
   return tag as Tag | undefined;
 }
 
-/** How a Map's entry is written in a path: by its key, or by position if that is an object. */
+/** A path names a Map's entry by its key, or by its position if the key is an object. */
 export function entryName(key: unknown, index: number): string | number {
   return typeof key === 'object' && key !== null ? index : String(key);
 }
@@ -70,8 +70,7 @@ export interface EncodeOptions {
   borrow?: boolean;
 }
 
-/** One encoding under way. */
-interface Walk {
+interface Encoding {
   parents: object[];
   privateData: PrivateData | undefined;
   borrow: boolean;
@@ -91,7 +90,7 @@ export function encodeNumber(value: number | bigint): Json {
   return Number.isFinite(value) ? value : { $number: String(value) };
 }
 
-function encodeValue(value: unknown, ignore: Ignore | undefined, walk: Walk): Json {
+function encodeValue(value: unknown, ignore: Ignore | undefined, walk: Encoding): Json {
   switch (typeof value) {
     case 'number':
     case 'bigint':
@@ -113,7 +112,7 @@ function encodeValue(value: unknown, ignore: Ignore | undefined, walk: Walk): Js
   }
 }
 
-function encodeContainer(value: object, ignore: Ignore | undefined, walk: Walk): Json {
+function encodeContainer(value: object, ignore: Ignore | undefined, walk: Encoding): Json {
   const prototype = Object.getPrototypeOf(value);
   if (prototype === Array.prototype && Array.isArray(value))
     return encodeItems(value, ignore, walk);
@@ -139,7 +138,11 @@ function encodeContainer(value: object, ignore: Ignore | undefined, walk: Walk):
   return Object.keys(encoded).length > 0 ? joinPrivate(rest, encoded) : rest;
 }
 
-function encodeCollection(value: object, ignore: Ignore | undefined, walk: Walk): Json | undefined {
+function encodeCollection(
+  value: object,
+  ignore: Ignore | undefined,
+  walk: Encoding,
+): Json | undefined {
   if (Array.isArray(value)) return encodeItems(value, ignore, walk);
   if (value instanceof Map) return { $map: encodeEntries(value, ignore, walk) };
   if (value instanceof Set) return { $set: encodeItems([...value], ignore, walk) };
@@ -147,7 +150,7 @@ function encodeCollection(value: object, ignore: Ignore | undefined, walk: Walk)
   return tag && { [tag]: encodeTypedArray(tag, value as TypedArray, ignore, walk) };
 }
 
-function encodeTypedArray(tag: Tag, items: TypedArray, ignore: Ignore | undefined, walk: Walk) {
+function encodeTypedArray(tag: Tag, items: TypedArray, ignore: Ignore | undefined, walk: Encoding) {
   const { length } = items;
   const isSmall = !walk.borrow && walk.listedItems + length <= LISTED_ITEMS;
   const dropsItems = ignore && [ignore.any, ...itemPaths(ignore)].some((inner) => inner?.whole);
@@ -175,7 +178,7 @@ function zeroIgnored(tag: '$Int8Array', items: Int8Array, { any, named }: Ignore
   return copy;
 }
 
-function encodeItems(items: ArrayLike<unknown>, ignore: Ignore | undefined, walk: Walk) {
+function encodeItems(items: ArrayLike<unknown>, ignore: Ignore | undefined, walk: Encoding) {
   const encoded: Json[] = new Array(items.length);
   let index = 0;
   try {
@@ -190,7 +193,7 @@ function encodeItems(items: ArrayLike<unknown>, ignore: Ignore | undefined, walk
   return encoded;
 }
 
-function encodeEntries(map: Map<unknown, unknown>, ignore: Ignore | undefined, walk: Walk) {
+function encodeEntries(map: Map<unknown, unknown>, ignore: Ignore | undefined, walk: Encoding) {
   const encoded: Json[] = [];
   let index = 0;
   for (const [key, item] of map) {
@@ -207,7 +210,7 @@ function encodeEntries(map: Map<unknown, unknown>, ignore: Ignore | undefined, w
   return encoded;
 }
 
-function encodeKeys(object: object, ignore: Ignore | undefined, walk: Walk): JsonObject {
+function encodeKeys(object: object, ignore: Ignore | undefined, walk: Encoding): JsonObject {
   const encoded: JsonObject = {};
   let mayLookTagged = false;
   for (const key of Object.keys(object)) {
@@ -225,7 +228,7 @@ function encodeKeys(object: object, ignore: Ignore | undefined, walk: Walk): Jso
   return mayLookTagged && tagOf(encoded) ? { $object: encoded } : encoded;
 }
 
-/** As `load` is given a state: without its private fields, which only their class could set. */
+/** Decodes a state for `load`, without its private fields, which only their class could set. */
 export function decode(encoded: Json): unknown {
   return decodeValue(encoded, false);
 }

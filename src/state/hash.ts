@@ -1,4 +1,4 @@
-// A 64-bit hash of JSON, in two MurmurHash3-style lanes. It must be synchronous in a browser,
+// This 64-bit hash of JSON has two MurmurHash3-style lanes. It must be synchronous in a browser,
 // which rules out the platform's digests. Stored recordings hold its output: never change it.
 import type { Json } from './json.js';
 import { isPacked, isTypedArrayTag, type TypedArray, unpack } from './typed-arrays.js';
@@ -15,13 +15,13 @@ const OBJECT = 8;
 const lanes = new Int32Array(2);
 const float = new DataView(new ArrayBuffer(8));
 
-/** Sixteen hex digits. The order of object keys does not count; any other order does. */
+/** Gives sixteen hex digits. The order of object keys does not count; any other order does. */
 export function hash(value: Json): string {
   const high = hashWord(value);
   return hex(high) + hex(avalanche((lanes[1] as number) ^ high));
 }
 
-/** The first half of `hash`, as a number. */
+/** Gives the first half of `hash`, as a number. */
 export function hashWord(value: Json): number {
   lanes[0] = 0x243f6a88;
   lanes[1] = 0x13198a2e;

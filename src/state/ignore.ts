@@ -1,6 +1,6 @@
-/** The game's `ignore` paths as a tree, so that a walk over a state descends it in step. */
+/** The game's `ignore` paths form a tree, so that a walk over a state descends it in step. */
 export interface Ignore {
-  /** The path ends here: leave the value out. */
+  /** A path ends here, so the value is left out. */
   readonly whole: boolean;
   readonly named: ReadonlyMap<string, Ignore>;
   readonly any: Ignore | undefined;

@@ -1,11 +1,11 @@
 export type Json = null | boolean | number | string | Json[] | JsonObject;
 export type JsonObject = { [key: string]: Json };
 
-/** A value that cannot be stored. The path is filled in as the error passes each parent. */
+/** A value cannot be stored. The path is filled in as the error passes each parent. */
 export class ValueError extends Error {
   readonly path: (string | number)[] = [];
 
-  /** "a function at units.3.onHit" */
+  /** Gives a text such as "a function at units.3.onHit" */
   describe(): string {
     return this.path.length > 0 ? `${this.message} at ${this.path.join('.')}` : this.message;
   }
@@ -40,7 +40,7 @@ export function setKey<T>(object: Record<string, T>, key: string, value: T): voi
   } else object[key] = value;
 }
 
-/** A short name for any value, for error messages. */
+/** Names any value briefly, for an error message. */
 export function describeValue(value: unknown): string {
   if (typeof value === 'string') return JSON.stringify(value.slice(0, 60));
   if (typeof value === 'bigint') return `the BigInt ${value}`;

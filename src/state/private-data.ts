@@ -1,5 +1,6 @@
 // A game never chose to save its private fields, so they may hold anything: callbacks, handles, and
 // links to the rest of the world. This turns them into plain data, and runs none of the game's code.
+
 import { hash } from './hash.js';
 import { descend, type Ignore } from './ignore.js';
 import { describeValue, setKey } from './json.js';
@@ -9,8 +10,8 @@ import { typedArrayTagOf } from './typed-arrays.js';
 type Key = string | number;
 type Visit = (child: unknown, key: Key) => unknown;
 
-/** The one place where an object is written out. Every other private link to it names this path. */
-interface Place {
+/** An object is written out at one location. Every other private link to it names that path. */
+interface ObjectLocation {
   parent: object | undefined;
   key: Key;
   path: string;
@@ -23,12 +24,12 @@ const SMALL = 16;
 const PIECE_DEPTH = 40;
 const MAX_PATH_LENGTH = 200;
 
-/** Serves one encoding of one state. */
+/** An instance serves one encoding of one state. */
 export class PrivateData {
   private readonly state: unknown;
   private readonly ignore: Ignore | undefined;
-  private places: Map<object, Place> | undefined;
-  /** The objects that wait for a piece of their own, while pieces are being written. */
+  private places: Map<object, ObjectLocation> | undefined;
+  /** These objects wait for a piece of their own while pieces are being written. */
   private deep: [object, Ignore | undefined][] | undefined;
 
   constructor(state: unknown, ignore: Ignore | undefined) {
@@ -73,8 +74,8 @@ export class PrivateData {
     return { pieces };
   }
 
-  /** Nothing for an object that is reached only through ignored paths. */
-  private placeOf(object: object, parent: object): Place | undefined {
+  /** An object has no location if only ignored paths reach it. */
+  private placeOf(object: object, parent: object): ObjectLocation | undefined {
     if (!this.places) {
       this.places = new Map();
       placeAll(this.places, this.state, '', this.ignore);
@@ -87,7 +88,7 @@ export class PrivateData {
 
 /** Each object gets its shortest path, and a public one if it has any. Key order plays no part. */
 function placeAll(
-  places: Map<object, Place>,
+  places: Map<object, ObjectLocation>,
   root: unknown,
   rootPath: string,
   rootIgnore: Ignore | undefined,
@@ -96,7 +97,7 @@ function placeAll(
   const queue = [root];
   places.set(root, { parent: undefined, key: '', path: rootPath, ignore: rootIgnore });
   const placer = (parent: object): Visit => {
-    const { path, ignore } = places.get(parent) as Place;
+    const { path, ignore } = places.get(parent) as ObjectLocation;
     const stem = path.length > MAX_PATH_LENGTH ? hash(path) : path;
     return (child, key) => {
       if (!isContainer(child) || places.has(child)) return;
@@ -160,7 +161,7 @@ function bytesOf(object: object): Uint8Array | undefined {
     : new Uint8Array(buffer);
 }
 
-/** A copy that holds what `visit` makes of each public child. A Set becomes a list. */
+/** Makes a copy that holds what `visit` makes of each public child. A Set becomes a list. */
 function mapContents(object: object, visit: Visit): object {
   if (Array.isArray(object) || object instanceof Set) return Array.from(object, visit);
   if (object instanceof Map) return mapEntries(object, visit);

@@ -1,4 +1,4 @@
-// Typed arrays in an encoded state. A small one is a list of its items. A large one is its bytes,
+// An encoded state holds a small typed array as a list of its items, and a large one as its bytes,
 // since a list takes eight bytes of memory for each item: {"$Uint8Array": {"$base64": "AQID"}}.
 import { isObject } from './json.js';
 
@@ -19,7 +19,7 @@ export const TYPED_ARRAYS = {
 export type TypedArrayTag = keyof typeof TYPED_ARRAYS;
 export type TypedArray = (typeof TYPED_ARRAYS)[TypedArrayTag]['prototype'];
 
-/** Little-endian, as every platform that runs a game is. */
+/** The bytes are little-endian, as every platform that runs a game is. */
 export type Packed = { $base64: string };
 
 /** Node's own base64 is many times quicker than `btoa` and `atob`, which a page has to use. */
@@ -29,7 +29,7 @@ interface Base64Buffer {
   from(buffer: ArrayBufferLike, at: number, length: number): { toString(as: 'base64'): string };
 }
 
-/** A multiple of three, so that the pieces' digits can be joined. */
+/** The size is a multiple of three, so that the pieces' digits can be joined. */
 const PIECE_BYTES = 3 << 13;
 
 export function isTypedArrayTag(tag: string | undefined): tag is TypedArrayTag {
@@ -52,7 +52,7 @@ export function pack({ buffer, byteOffset, byteLength }: TypedArray): Packed {
   return { $base64: digits };
 }
 
-/** Whether `body` is the bytes of a whole number of items. */
+/** Says whether `body` is the bytes of a whole number of items. */
 export function isPacked(tag: TypedArrayTag, body: unknown): body is Packed {
   if (!isObject(body) || typeof body.$base64 !== 'string') return false;
   const digits = body.$base64;

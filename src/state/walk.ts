@@ -1,4 +1,4 @@
-// Reads a live world, which may hold anything, without running any of the game's code.
+// These functions read a live world, which may hold anything. Only `valuesAt` runs the game's code.
 import { entryName } from './encode.js';
 import { descend, type Ignore } from './ignore.js';
 import { readPrivateFields } from './private-fields.js';

@@ -8,7 +8,6 @@ import type { Json } from '../../state/json.js';
 import type { DivergenceNotice } from '../../workers/viewer/protocol.js';
 
 const SPEEDS = { min: 1 / 16, max: 1024 };
-const KEPT_EVENTS = 100;
 /** A run that took no longer than this is checked to its end before its first tick is shown. */
 const CHECK_AHEAD_MS = 1000;
 
@@ -72,9 +71,7 @@ export class WatchPlayback {
     const tick = frame?.tick ?? 0;
     const isLast = 'verdict' in this.run && tick >= this.run.ticks;
     if (!hasAgents) this.state = state ?? null;
-    const earlier = this.events.filter((event) => event.tick < (events[0]?.tick ?? tick));
-    Object.assign(this, { frame, terrains, problem, diverged });
-    this.events = [...earlier, ...events].slice(-KEPT_EVENTS);
+    Object.assign(this, { frame, terrains, problem, diverged, events });
     // A replay goes past outcomes, so only the record has the verdict.
     this.ending = isLast ? (this.run as Ending) : ending;
     if (this.ending) this.clock = tick;

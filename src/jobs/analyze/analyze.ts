@@ -1,35 +1,32 @@
 import { usageError } from '../../errors.js';
 import type { Fault, RunRecord } from '../../formats/run-record.js';
+import { invalidSnapshot } from '../../formats/snapshot.js';
 import type { MotionSettings } from '../../game/config.js';
 import type { Options } from '../../game/contract.js';
-import type { SetupOutline } from '../../game/outline.js';
 import { type Finding, sortFindings } from '../../motion/finding.js';
 import { mergeMotion, motionProblem } from '../../motion/settings.js';
 import { type MapExcerpt, windowTicks } from '../../play/detect.js';
 import type { MappedFindings } from '../../play/observers/findings.js';
-import { openSubject, type Subject } from '../../replay/open-replay.js';
-import { invalidSnapshot } from '../../replay/read-snapshot.js';
-import { observing } from '../../replay/replay-request.js';
+import { openTarget } from '../../replay/open.js';
+import { Replay } from '../../replay/replay.js';
 import { type Job, type JobOptions, runJob } from '../../schedule/job.js';
 import type { Json } from '../../state/json.js';
 import type { PlayedRun } from '../../workers/batch-progress.js';
 import type { ObserverSettings } from '../../workers/observers.js';
-import type { PlayRequest } from '../../workers/protocol.js';
-import { type AnalyzeCheck, checkReplay, firstPassCheckpoints } from './analyze-check.js';
-import { playSubject, specFromSeed, specFromState } from './analyze-play.js';
+import { type AnalyzeCheck, firstPass, verifyAndLocate } from './locate.js';
 
 export interface AnalyzeOptions extends JobOptions {
-  /** A snapshot's path, or a run's id. */
+  /** The target is a snapshot's path or a run's id. */
   target: string;
-  /** Which of the two `target` is. Default: a file, if it looks like a path or one has its name. */
+  /** By default, `target` is a file if it looks like a path or if a file has its name. */
   as?: 'run' | 'file';
   /** Look at the window that ends here, in place of the last. */
   tick?: number;
-  /** False: look only at the captured state. */
+  /** With false, look only at the captured state. */
   replay?: boolean;
   /** Play one window on from the captured state, in place of the replay. */
   ahead?: boolean;
-  /** With `ahead`: the bot gives inputs. */
+  /** With `ahead`, the bot gives inputs. */
   bot?: boolean;
   /** Replay a run on today's code. A file always is. */
   current?: boolean;
@@ -42,42 +39,41 @@ export interface AnalyzeOptions extends JobOptions {
 
 export interface AnalyzeFinding extends Finding {
   source: 'capture' | 'replay' | 'ahead';
-  /** False where it comes from a replay that had diverged. */
+  /** A finding is not trusted if its replay had diverged. */
   trusted: boolean;
 }
 
 export interface AnalyzeResult {
   replay: AnalyzeCheck;
-  /** The fault that was met, and its reason with the stack. */
+  /** The play met this fault, whose `reason` has the stack. */
   fault?: Fault;
   reason?: string;
   findings: AnalyzeFinding[];
-  /** The tiles round the first finding. */
+  /** The map shows the tiles around the first finding. */
   map?: MapExcerpt;
   mode: 'replay' | 'ahead' | 'capture';
   file?: string;
   run?: string;
   game: string;
   ticksPerSecond: number | null;
-  hooks: SetupOutline['hooks'];
-  /** The build that was played. */
+  hooks: Record<'load' | 'agents' | 'terrain' | 'bot', boolean>;
   build: string;
   scenario: string;
   seed: number;
   options: Options;
-  /** The tick that was looked at. */
+  /** The analysis looked at this tick. */
   tick: number;
-  /** Null where there is no log, and the bot played the setup again. */
+  /** The count is null if there is no log, and the bot played the setup again. */
   inputs: number | null;
   liveAgents: number | null;
-  /** Where `blocked` and `cluster` were looked for, if anywhere. */
+  /** `blocked` and `cluster` were looked for in this state. */
   stateFrom: 'capture' | 'replay' | null;
-  /** The ticks whose motion was watched. */
+  /** Motion was watched over these ticks. */
   window?: { from: number; to: number; full: boolean; bot?: boolean };
   recorded: { tick: number; build?: string; node?: string; fault?: Fault };
-  /** How a stored run ended. */
-  ending?: Subject['ending'];
-  /** How `agents` or `terrain` failed. */
+  /** Only a stored run has an ending. */
+  ending?: Pick<RunRecord, 'verdict' | 'reason'>;
+  /** Each problem says how `agents` or `terrain` failed. */
   problems: string[];
 }
 
@@ -85,9 +81,9 @@ export interface AnalyzeResult {
 export function analyze(options: AnalyzeOptions): Promise<AnalyzeResult> {
   return runJob(options, async (job) => {
     checkOptions(options);
-    const subject = await openSubject(job, options);
-    checkFit(subject, options);
-    return new Analysis(job, subject, options).run();
+    const replay = await openTarget(job, options);
+    checkFit(replay, options);
+    return new Analysis(job, replay, options).run();
   });
 }
 
@@ -99,20 +95,22 @@ function checkOptions({ ahead, replay, bot, motion }: AnalyzeOptions): void {
   if (problem) throw usageError(problem);
 }
 
-function checkFit({ origin, outline, worker, tick: end }: Subject, options: AnalyzeOptions): void {
+function checkFit({ worker, source }: Replay, options: AnalyzeOptions): void {
+  const { run, lastTick: end = 0 } = source;
   const { ahead, bot, replay, tick = end } = options;
-  const { name } = worker.game;
+  const { name, hooks } = worker.game;
   if (tick > end) throw usageError(`--tick ${tick} is past the end, which is at tick ${end}.`);
-  if (ahead && !outline.hooks.load) {
+  if (ahead && !hooks.includes('load')) {
     throw usageError(
       `--ahead needs a load hook, and ${name} has none. Add load(saved), or leave --ahead out to replay from the seed.`,
     );
   }
-  if (bot && !outline.hooks.bot) throw usageError(`--bot needs a bot hook, and ${name} has none.`);
+  if (bot && !hooks.includes('bot'))
+    throw usageError(`--bot needs a bot hook, and ${name} has none.`);
   if (replay !== false) return;
-  if ('run' in origin) {
+  if (run) {
     throw usageError(
-      `A run holds no state, so only a replay reaches one. Leave --no-replay out, or write a file: \`runback snapshot ${origin.run} --out FILE\`.`,
+      `A run holds no state, so only a replay reaches one. Leave --no-replay out, or write a file: \`runback snapshot ${run.id} --out FILE\`.`,
     );
   }
   if (tick !== end)
@@ -123,17 +121,18 @@ function checkFit({ origin, outline, worker, tick: end }: Subject, options: Anal
 
 class Analysis {
   private readonly job: Job;
-  private readonly subject: Subject;
+  private readonly replay: Replay;
   private readonly options: AnalyzeOptions;
   private readonly settings: MotionSettings;
   private readonly windowTicks: number;
   private readonly result: AnalyzeResult;
 
-  constructor(job: Job, subject: Subject, options: AnalyzeOptions) {
-    const { origin, worker, outline, seed, log, recorded } = subject;
-    const { build, node, fault } = recorded;
+  constructor(job: Job, replay: Replay, options: AnalyzeOptions) {
+    const { worker, source } = replay;
+    const { setup, log, lastTick = 0, fault, run, origin: { file, build, node } = {} } = source;
+    const has = (hook: keyof AnalyzeResult['hooks']) => worker.game.hooks.includes(hook);
     this.job = job;
-    this.subject = subject;
+    this.replay = replay.with({ skipMetrics: true, checkpoints: log ? source.checkpoints : [] });
     this.options = options;
     this.settings = mergeMotion(job.project.config.motion, options.motion);
     this.windowTicks = windowTicks(this.settings, worker.game.ticksPerSecond);
@@ -141,43 +140,42 @@ class Analysis {
       replay: { result: 'skipped', differences: [] },
       findings: [],
       mode: options.ahead ? 'ahead' : options.replay === false ? 'capture' : 'replay',
-      ...origin,
+      ...(run ? { run: run.id } : { file }),
       game: worker.game.name,
       ticksPerSecond: worker.game.ticksPerSecond,
-      hooks: outline.hooks,
+      hooks: { load: has('load'), agents: has('agents'), terrain: has('terrain'), bot: has('bot') },
       build: worker.build.hash,
-      scenario: outline.scenario,
-      seed,
-      options: outline.options,
-      tick: options.tick ?? subject.tick,
+      scenario: setup.scenario,
+      seed: setup.seed,
+      options: setup.options,
+      tick: options.tick ?? lastTick,
       inputs: log?.ticks.length ?? null,
       liveAgents: null,
       stateFrom: null,
-      recorded: { tick: subject.tick, build, node, fault },
-      ending: subject.ending,
+      recorded: { tick: lastTick, build, node, fault },
+      ending: run && { verdict: run.verdict, reason: run.reason },
       problems: [],
     };
   }
 
   async run(): Promise<AnalyzeResult> {
-    const { subject, result } = this;
-    const state = result.tick === subject.tick ? subject.capture?.state : undefined;
-    const loaded = state !== undefined && result.hooks.load && (await this.surveyCapture(state));
+    const { result } = this;
+    const isEnd = result.tick === result.recorded.tick;
+    const state = isEnd ? this.replay.source.snapshot?.state : undefined;
+    const loaded = state !== undefined && result.hooks.load && (await this.inspectSnapshot(state));
     if (result.mode === 'capture') {
       if (loaded) this.noteFault(loaded.record);
       return result;
     }
     this.options.onCapture?.({ ...result, problems: [...result.problems] });
-    if (result.mode === 'replay') await this.replay();
-    else await this.ahead(state ?? (await this.reachState()));
+    if (result.mode === 'replay') await this.replayFromSeed();
+    else await this.playAhead(state ?? (await this.reachState(isEnd)));
     return result;
   }
 
-  private async surveyCapture(state: Json): Promise<PlayedRun> {
+  private async inspectSnapshot(state: Json): Promise<PlayedRun> {
     const { tick } = this.result;
-    const played = await this.play(specFromState(this.subject, { tick, state }, tick), {
-      findings: { settings: this.settings, tick, standing: true },
-    });
+    const played = await this.play(this.fromState(state, tick), { tick, standing: true });
     const { fault } = played.record;
     if (fault?.hook === 'load') {
       const problem = fault.message.replaceAll(/\s*\n\s*/g, ' ');
@@ -187,23 +185,22 @@ class Analysis {
     return played;
   }
 
-  private async replay(): Promise<void> {
-    const { job, subject, result, settings } = this;
+  private async replayFromSeed(): Promise<void> {
+    const { job, replay, result } = this;
     const { tick } = result;
     const motionFrom = Math.max(0, tick - this.windowTicks + 1);
-    const played = await this.play(specFromSeed(subject, firstPassCheckpoints(subject)), {
-      capture: subject.capture && { atTick: subject.tick },
-      findings: {
-        settings,
+    const played = await this.play(
+      replay.with({ checkpoints: firstPass(replay.source.checkpoints) }),
+      {
         tick,
         motionFrom,
         checkReadOnly: true,
         standing: result.stateFrom === null,
       },
-    });
-    const check = await checkReplay(job, subject, played, {
+    );
+    const check = await verifyAndLocate(job, replay, played, {
       allowNewFields: this.options.allowNewFields,
-      onTick: (at) => this.options.onProgress?.({ tick: at, ticks: subject.tick }),
+      onTick: (at) => this.options.onProgress?.({ tick: at, ticks: result.recorded.tick }),
     });
     result.replay = check;
     this.noteFault(played.record);
@@ -211,20 +208,20 @@ class Analysis {
     this.noteWindow(played, motionFrom);
   }
 
-  /** For `ahead`, where nothing was captured at the tick. None if the replay goes astray. */
-  private async reachState(): Promise<Json | undefined> {
-    const { job, subject, result, settings } = this;
+  /** Replays to the state from which to play ahead. There is none if the replay diverges. */
+  private async reachState(isEnd: boolean): Promise<Json | undefined> {
+    const { job, result } = this;
     const { tick } = result;
-    const isEnd = tick === subject.tick;
-    const checkpoints = firstPassCheckpoints(subject).filter((point) => point.tick <= tick);
-    const recorded = { ...subject.recorded, fault: isEnd ? subject.recorded.fault : undefined };
-    const run = isEnd ? subject.run : undefined;
-    const part = { ...subject, tick, recorded, run, capture: undefined };
-    const played = await this.play(specFromSeed(part, checkpoints), {
-      capture: { atTick: tick },
-      findings: { settings, tick, standing: true },
-    });
-    const check = await checkReplay(job, part, played, this.options);
+    const { source } = this.replay;
+    const checkpoints = firstPass(source.checkpoints).filter((point) => point.tick <= tick);
+    const { fault, run } = isEnd ? source : {};
+    const part = this.replay.with({ lastTick: tick, fault, run, snapshot: undefined });
+    const played = await this.play(
+      part.with({ checkpoints }),
+      { tick, standing: true },
+      { capture: { atTick: tick } },
+    );
+    const check = await verifyAndLocate(job, part, played, this.options);
     const state = check.result === 'pass' ? played.observed.capture : undefined;
     this.gather(played, 'replay', check.result === 'pass');
     if (state === undefined) {
@@ -234,40 +231,58 @@ class Analysis {
     return state;
   }
 
-  private async ahead(state: Json | undefined): Promise<void> {
+  private async playAhead(state: Json | undefined): Promise<void> {
     if (state === undefined) return;
     const { bot = false } = this.options;
     const { tick } = this.result;
     const until = tick + this.windowTicks;
-    const request = specFromState(this.subject, { tick, state }, until);
-    const played = await this.play(bot ? { ...request, inputs: undefined } : request, {
-      findings: { settings: this.settings, tick: until, motionFrom: tick + 1, standing: false },
-    });
+    const findings = { tick: until, motionFrom: tick + 1, standing: false };
+    const played = await this.play(this.fromState(state, until, bot), findings);
     this.noteFault(played.record);
     this.gather(played, 'ahead', true);
     this.noteWindow(played, tick + 1, { bot });
   }
 
-  private play(spec: PlayRequest, observers: ObserverSettings): Promise<PlayedRun> {
+  private fromState(state: Json, lastTick: number, bot = false): Replay {
+    const { worker, source } = this.replay;
+    const from = { tick: this.result.tick, state };
+    const log = bot ? undefined : { ticks: [], inputs: [] };
+    return new Replay(worker, { setup: source.setup, from, log, lastTick, skipMetrics: true });
+  }
+
+  /** If looking for findings makes a hook fail, this plays again without looking, and says why. */
+  private async play(
+    replay: Replay,
+    wanted: Omit<NonNullable<ObserverSettings['findings']>, 'settings'>,
+    more?: ObserverSettings,
+  ): Promise<PlayedRun> {
     const { onProgress } = this.options;
-    const from = spec.from?.tick ?? 0;
-    let ticks = (spec.stop?.atTick ?? this.subject.tick) - from;
-    const progress = onProgress && ticks > 0 ? true : undefined;
-    return playSubject(this.job, this.subject, observing(spec, { ...observers, progress }), {
-      progress(reached) {
-        ticks = Math.max(ticks, reached - from);
-        onProgress?.({ tick: reached - from, ticks });
-      },
-    });
+    const from = replay.source.from?.tick ?? 0;
+    let ticks = (replay.source.lastTick ?? 0) - from;
+    const observers: ObserverSettings = {
+      ...more,
+      progress: (onProgress && ticks > 0) || undefined,
+    };
+    const progress = (reached: number) => {
+      ticks = Math.max(ticks, reached - from);
+      onProgress?.({ tick: reached - from, ticks });
+    };
+    const findings = { settings: this.settings, ...wanted };
+    const played = await replay.play({ observers: { ...observers, findings } }, { progress });
+    const { fault, reason } = played.record;
+    if (fault?.hook !== 'agents' && fault?.hook !== 'terrain') return played;
+    const again = await replay.play({ observers }, { progress });
+    again.observed.findings = { problem: `${fault.hook}() failed: ${reason}` };
+    return again;
   }
 
   private noteFault({ fault, reason }: RunRecord): void {
     if (fault) Object.assign(this.result, { fault, reason });
   }
 
-  private noteWindow({ observed: { findings: survey } }: PlayedRun, from: number, more = {}): void {
-    if (!survey?.motion) return;
-    const to = survey.tick as number;
+  private noteWindow({ observed: { findings } }: PlayedRun, from: number, more = {}): void {
+    if (!findings?.motion) return;
+    const to = findings.tick as number;
     this.result.window = { from, to, full: to - from + 1 >= this.windowTicks, ...more };
   }
 

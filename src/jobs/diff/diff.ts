@@ -1,8 +1,8 @@
-import { Interrupted } from '../../errors.js';
 import type { RunRecord } from '../../formats/run-record.js';
-import { findFirstDifference, type Side, type TickDifference } from '../../replay/lockstep.js';
-import { checkAgainstRecord, noteNode } from '../../replay/replay-check.js';
-import { replayRequest } from '../../replay/replay-request.js';
+import type { Divergence } from '../../play/divergence.js';
+import { openRun } from '../../replay/open.js';
+import type { Replay } from '../../replay/replay.js';
+import { noteNode } from '../../replay/verify.js';
 import { needOwnBuild } from '../../schedule/find-build.js';
 import { type Job, type JobOptions, runJob } from '../../schedule/job.js';
 import { type Difference, diff as diffValues } from '../../state/diff.js';
@@ -20,32 +20,32 @@ export interface DiffOptions extends JobOptions {
   onProgress?(progress: { tick: number; ticks: number }): void;
 }
 
-type Brief = Pick<
+type DiffedRun = Pick<
   RunRecord,
   'id' | 'scenario' | 'seed' | 'options' | 'build' | 'verdict' | 'reason' | 'ticks'
 >;
 
 export interface DiffResult {
   same: boolean;
-  /** What parts first. `ending`: the two agree until one of them ends. */
-  kind?: TickDifference['kind'];
+  /** This differs first. `ending` means that the two agree until one of them ends. */
+  kind?: Divergence['kind'];
   tick?: number;
   /** `expected` is run `a`'s value, and `actual` is run `b`'s. */
   differences: Difference[];
   differenceCount: number;
-  /** Where the runs first differ only in fields that hold their options: where they part next. */
+  /** If the runs first differ only in fields that hold their options, this is where they differ next. */
   beyond?: Required<Pick<DiffResult, 'kind' | 'tick' | 'differences' | 'differenceCount'>>;
   onlyNewFields: boolean;
   allowNewFields: boolean;
   /** Only one run's state has `#private` fields, so they were not compared. */
   withoutPrivate?: boolean;
-  /** Says so where the runs differ or did not replay, and one was recorded on another Node version. */
+  /** This is set if the runs differ or did not replay, and one was recorded on another Node version. */
   nodeNote?: string;
-  a: Brief;
-  b: Brief;
+  a: DiffedRun;
+  b: DiffedRun;
 }
 
-/** The first input or field at which two runs part. Each is replayed on its own build. */
+/** Finds the first input or field at which two runs differ. Each is replayed on its own build. */
 export function diff(options: DiffOptions): Promise<DiffResult> {
   return runJob(options, async (job) => {
     const [a, b, compared] = readResults(job.store, (results) => {
@@ -57,75 +57,73 @@ export function diff(options: DiffOptions): Promise<DiffResult> {
     const swapped = compared ? compared === a : (await ageOf(a)) > (await ageOf(b));
     const [older, newer] = swapped ? [b, a] : [a, b];
     const ticks = Math.min(a.ticks, b.ticks);
-    const sides = await Promise.all([sideOf(job, older), sideOf(job, newer)]);
+    const replays = await Promise.all([openRun(job, older), openRun(job, newer)]);
     const valuesOf = ({ expected, actual }: Difference) => hash([expected ?? null, actual ?? null]);
     const changed = diffValues(older.options as Json, newer.options as Json).differences.map(
       valuesOf,
     );
-    const { difference, beyond, plays, withoutPrivate } = await findFirstDifference(...sides, {
-      allowNewFields: options.allowNewFields,
-      holdsOption: (difference) => changed.includes(valuesOf(difference)),
-      onTick: (tick) => options.onProgress?.({ tick, ticks }),
-    });
-    if (job.signal.aborted) throw new Interrupted();
-    const faithful = [older, newer].map((run, index) => warnIfUnfaithful(job, run, plays[index]));
+    const { divergence, beyond, plays, withoutPrivate } = await replays[0].firstDifference(
+      replays[1],
+      {
+        allowNewFields: options.allowNewFields,
+        holdsOption: (difference) => changed.includes(valuesOf(difference)),
+        onTick: (tick) => options.onProgress?.({ tick, ticks }),
+      },
+    );
+    const verified = replays.map((replay, index) => verifyOrWarn(job, replay, plays[index]));
     if (
-      (difference?.kind === 'state' || difference?.kind === 'reported') &&
+      (divergence?.kind === 'state' || divergence?.kind === 'reported') &&
       setupOf(a) === setupOf(b)
     ) {
       job.warn({
         code: 'nondeterministic',
-        message: `One build, setup and list of inputs gave two ${difference.kind === 'state' ? 'states' : 'plays'}. See \`runback replay ${a.id}\`.`,
+        message: `One build, setup and list of inputs gave two ${divergence.kind === 'state' ? 'states' : 'plays'}. See \`runback replay ${a.id}\`.`,
       });
     }
     const endsApart =
-      a.verdict !== b.verdict || (faithful.includes(false) && essenceOf(a) !== essenceOf(b));
-    const where = difference ?? (endsApart ? { kind: 'ending' as const, tick: ticks } : undefined);
+      a.verdict !== b.verdict || (verified.includes(false) && resultHashOf(a) !== resultHashOf(b));
+    const where = divergence ?? (endsApart ? { kind: 'ending' as const, tick: ticks } : undefined);
     const nodeNote = [older, newer]
-      .filter((_, index) => where || !faithful[index])
+      .filter((_, index) => where || !verified[index])
       .flatMap(({ id, node }) => Object.values(noteNode(node)).map((note) => `${id}: ${note}`))
       .join('\n');
-    const inOrder = ({ differences }: TickDifference) =>
+    const inOrder = ({ differences }: Divergence) =>
       swapped ? differences.map(swap) : differences;
     return {
       same: where === undefined,
       ...(where && { kind: where.kind, tick: where.tick }),
-      differences: difference ? inOrder(difference) : [],
-      differenceCount: difference?.count ?? 0,
+      differences: divergence ? inOrder(divergence) : [],
+      differenceCount: divergence?.differenceCount ?? 0,
       ...(beyond && {
         beyond: {
           kind: beyond.kind,
           tick: beyond.tick,
           differences: inOrder(beyond),
-          differenceCount: beyond.count,
+          differenceCount: beyond.differenceCount ?? 0,
         },
       }),
-      onlyNewFields: difference?.onlyNewFields ?? false,
+      onlyNewFields: divergence?.onlyNewFields ?? false,
       allowNewFields: options.allowNewFields ?? false,
       ...(withoutPrivate && { withoutPrivate }),
       ...(nodeNote && { nodeNote }),
-      a: brief(a),
-      b: brief(b),
+      a: summarize(a),
+      b: summarize(b),
     };
   });
-}
-
-async function sideOf(job: Job, run: RunRecord): Promise<Side> {
-  const spec = replayRequest(run, job.store.readRecording(run));
-  return { worker: await job.startWorker(await needOwnBuild(job, run)), spec, seed: run.seed };
 }
 
 function setupOf({ build, scenario, seed, options }: RunRecord): string {
   return hash([build, scenario, seed, options]);
 }
 
-/** What the two records are compared by, where a replay does not stand for one of them. */
-function essenceOf({ stateHash, events, timeline, metrics, reportedHashes }: RunRecord): string {
+/** Two records are compared by this hash if one of them did not replay. */
+function resultHashOf({ stateHash, events, timeline, metrics, reportedHashes }: RunRecord): string {
   return hash(JSON.stringify([stateHash, events, timeline, metrics, reportedHashes]));
 }
 
-function warnIfUnfaithful(job: Job, run: RunRecord, replayed: PlayedRun | undefined): boolean {
-  const check = replayed && checkAgainstRecord(run, replayed);
+function verifyOrWarn(job: Job, replay: Replay, played: PlayedRun | undefined): boolean {
+  const run = replay.source.run as RunRecord;
+  const check = played && replay.verify(played);
   if (check?.result !== 'fail') return true;
   const why = check.timersNote ?? `See \`runback replay ${run.id}\`.`;
   job.warn({
@@ -146,6 +144,15 @@ function swap({ path, expected, actual, kind }: Difference): Difference {
   };
 }
 
-function brief({ id, scenario, seed, options, build, verdict, reason, ticks }: RunRecord): Brief {
+function summarize({
+  id,
+  scenario,
+  seed,
+  options,
+  build,
+  verdict,
+  reason,
+  ticks,
+}: RunRecord): DiffedRun {
   return { id, scenario, seed, options, build, verdict, reason, ticks };
 }

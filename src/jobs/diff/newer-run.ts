@@ -1,4 +1,4 @@
-// Which of two runs has the newer code, whose added fields `--allow-new-fields` looks past.
+// `--allow-new-fields` looks past the fields of the newer code, so one run must count as newer.
 import type { Build } from '../../formats/build.js';
 import type { ComparedSide } from '../../formats/comparison-record.js';
 import type { RunRecord } from '../../formats/run-record.js';
@@ -7,7 +7,7 @@ import type { Results } from '../../store/results.js';
 
 const COMPARISONS_SEARCHED = 100;
 
-/** The run on side B of the comparison that played either, or else of the last that had both setups. */
+/** Finds the run on side B of the comparison that played either, or else of the last that had both setups. */
 export function comparedAsNewer(results: Results, pair: readonly [RunRecord, RunRecord]) {
   const setupOf = ({ build, options }: RunRecord | ComparedSide) => hash([build, options]);
   const [first, second] = [setupOf(pair[0]), setupOf(pair[1])];
@@ -21,7 +21,7 @@ export function comparedAsNewer(results: Results, pair: readonly [RunRecord, Run
   return comparison && pair.find((run) => setupOf(run) === setupOf(comparison.b));
 }
 
-/** Sorts oldest first. A git revision is older than the working tree, though it is built later. */
+/** The key sorts oldest first. A git revision is older than the working tree, though it is built later. */
 export function ageKey({ startedAt }: RunRecord, { revision, builtAt }: Build): string {
   return `${revision ? 0 : 1} ${builtAt} ${startedAt}`;
 }

@@ -3,11 +3,11 @@ import { Interrupted } from '../../errors.js';
 import type { Build } from '../../formats/build.js';
 
 import type { RunRecord } from '../../formats/run-record.js';
-import { Replay, type ReplaySource, type ReplayWorker } from '../../replay/replay.js';
+import { Replay, type ReplayWorker } from '../../replay/replay.js';
+import type { ReplaySource } from '../../replay/source.js';
 import type { Job } from '../../schedule/job.js';
 import type { PlayedRun } from '../../workers/batch-progress.js';
 import type { ObserverResults, ObserverSettings } from '../../workers/observers.js';
-
 import type { WorkerClient } from '../../workers/worker-client.js';
 
 export type TrialSetup = ReplaySource['setup'];

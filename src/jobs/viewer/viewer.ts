@@ -1,10 +1,11 @@
-// Holds a run open in a worker of its own, for `watch` and the Deck. It plays its own copy.
+// A viewer holds a replay open in a worker of its own, for `watch` and the Deck.
 import pLimit from 'p-limit';
 import { RunbackError, usageError } from '../../errors.js';
-import type { Fault, RunRecord } from '../../formats/run-record.js';
+import type { RunRecord } from '../../formats/run-record.js';
 import type { Options } from '../../game/contract.js';
 import { openProject } from '../../project/project.js';
-import { openSubject, type Subject } from '../../replay/open-replay.js';
+import { openTarget } from '../../replay/open.js';
+import { Replay } from '../../replay/replay.js';
 import { needOwnBuild } from '../../schedule/find-build.js';
 import { Job, type JobOptions } from '../../schedule/job.js';
 import type { Json } from '../../state/json.js';
@@ -15,20 +16,18 @@ import type {
   FrameRequest,
   Overview,
   ReplayedFrames,
-  ViewRequest,
 } from '../../workers/viewer/protocol.js';
-import type { WorkerClient } from '../../workers/worker-client.js';
 import { ViewerCheck } from './viewer-check.js';
 
-/** A run that has no record yet. */
-type Unfinished = Pick<
+/** A live run has no record yet. */
+type UnfinishedRun = Pick<
   RunRecord,
   'id' | 'game' | 'build' | 'scenario' | 'seed' | 'options' | 'limits'
 >;
 
 export interface ViewerOptions extends JobOptions {
-  /** A run's id, a snapshot's path, or a live run. */
-  target: string | Unfinished;
+  /** The target is a run's id, a snapshot's path, or a live run. */
+  target: string | UnfinishedRun;
   as?: 'run' | 'file';
 }
 
@@ -38,7 +37,7 @@ export interface ViewedRun {
   seed: number;
   options: Options;
   ticksPerSecond: number | null;
-  /** Null for a live run. */
+  /** A live run has no last tick. */
   lastTick: number | null;
   hasAgents: boolean;
   hasTerrain: boolean;
@@ -50,9 +49,9 @@ export interface Viewer {
   /** Plays from end to end, once however often it is asked. Seeks are quick after it. */
   overview(onTick?: (tick: number) => void): Promise<Overview>;
   reel(request: FrameRequest): Promise<ReplayedFrames>;
-  /** The same frames, quickly even for a game whose `load` is missing or wrong. Any may be `rough`. */
+  /** Gives the same frames quickly, even if the game's `load` is missing or wrong. Any may be `rough`. */
   skim(request: FrameRequest): Promise<FrameBatch>;
-  /** The encoded state, less `ignore`. The whole replay is checked first. Throws past the end. */
+  /** Gives the encoded state, less `ignore`, once the whole replay is checked. It throws past the end. */
   stateAt(tick: number): Promise<Json>;
   close(): Promise<void>;
 }
@@ -63,39 +62,24 @@ export class NoWorld extends RunbackError {}
 export async function openViewer(options: ViewerOptions): Promise<Viewer> {
   const job = new Job(await openProject(options), options);
   try {
-    const [worker, spec, subject] = await findReplay(job, options);
-    return await viewerOn(job, worker, spec, subject);
+    return await viewerOn(job, await openReplay(job, options));
   } catch (error) {
     await job.close();
     throw error;
   }
 }
 
-async function findReplay(
-  job: Job,
-  options: ViewerOptions,
-): Promise<[WorkerClient, ViewRequest, Subject?]> {
+async function openReplay(job: Job, options: ViewerOptions): Promise<Replay> {
   const { target } = options;
-  if (typeof target !== 'string') {
-    const { scenario, seed, options: given, limits } = target;
-    const worker = await job.startWorker(await needOwnBuild(job, target));
-    return [worker, { setup: { scenario, seed, options: given, limits } }];
-  }
-  const subject = await openSubject(job, { ...options, target });
-  const { worker, outline, seed, log, checkpoints, tick, recorded, run } = subject;
-  const setup = {
-    scenario: outline.scenario,
-    seed,
-    options: outline.options,
-    limits: outline.limits,
-  };
-  const lastTick = lastSafeTick(tick, recorded.fault);
-  return [worker, { setup, log, lastTick, checkpoints, record: run }, subject];
+  if (typeof target === 'string') return openTarget(job, { ...options, target });
+  const { scenario, seed, options: given, limits } = target;
+  const worker = await job.startWorker(await needOwnBuild(job, target));
+  return new Replay(worker, { setup: { scenario, seed, options: given, limits } });
 }
 
 /** A replay stops short of a call that hung or ended the process, since it would do so again. */
-function lastSafeTick(tick: number, fault: Fault | undefined): number {
-  if (!fault) return tick;
+function lastSafeTick({ lastTick: tick, fault }: Replay['source']): number | undefined {
+  if (!fault || tick === undefined) return tick;
   const { hook, kind } = fault;
   const comesAfterTick = hook === 'tick' || hook === 'bot';
   const last = comesAfterTick || kind === 'error' || kind === 'invariant' ? tick : tick - 1;
@@ -106,16 +90,12 @@ function lastSafeTick(tick: number, fault: Fault | undefined): number {
   );
 }
 
-async function viewerOn(
-  job: Job,
-  worker: WorkerClient,
-  view: ViewRequest,
-  subject?: Subject,
-): Promise<Viewer> {
-  const {
-    lastTick,
-    setup: { scenario, seed, options },
-  } = view;
+async function viewerOn(job: Job, replay: Replay): Promise<Viewer> {
+  const { worker, source } = replay;
+  const { setup, log, checkpoints, run } = source;
+  const { scenario, seed, options } = setup;
+  const lastTick = lastSafeTick(source);
+  const view = { setup, log, lastTick, checkpoints, record: run };
   let onProgress: ((tick: number) => void) | undefined;
   await worker.openReplay(view, { progress: (tick) => onProgress?.(tick) });
   const inTurn = pLimit(1);
@@ -124,9 +104,10 @@ async function viewerOn(
     ...args: Parameters<WorkerMethods[Name]>
   ) => inTurn(() => worker.call(name, ...args));
   const { name, ticksPerSecond, hooks } = worker.game;
-  const check = subject && new ViewerCheck(job, subject, lastTick as number, ask);
+  const snapshot = lastTick === source.lastTick ? source.snapshot : undefined;
+  const check = new ViewerCheck(job, replay.with({ snapshot }), ask);
   const checked = async <T extends object>(result: T, reachedEnd = false) => {
-    const diverged = await check?.update(reachedEnd);
+    const diverged = await check.update(reachedEnd);
     return { ...result, ...(diverged && { diverged }) };
   };
   const reel = async (request: FrameRequest) => {
@@ -135,24 +116,25 @@ async function viewerOn(
   };
   let playedThrough: Promise<unknown> | undefined;
   let overview: Promise<Overview> | undefined;
-  let askedForTape = false;
-  let fromTape: ((request: FrameRequest) => FrameBatch) | undefined;
-  const playThrough = async (taped: boolean) => {
-    askedForTape = taped;
-    const { frameCache: tape, ...found } = await ask('overview', taped);
-    if (tape?.length) fromTape = (request) => readFrameCache(tape, found.ticks, request);
+  let askedForCache = false;
+  let fromCache: ((request: FrameRequest) => FrameBatch) | undefined;
+  const playThrough = async (cacheFrames: boolean) => {
+    askedForCache = cacheFrames;
+    const { frameCache, ...found } = await ask('overview', cacheFrames);
+    if (frameCache?.length)
+      fromCache = (request) => readFrameCache(frameCache, found.ticks, request);
     return found;
   };
   const skim = async (request: FrameRequest): Promise<FrameBatch> => {
-    if (fromTape) return { ...fromTape(request), diverged: check?.diverged };
+    if (fromCache) return { ...fromCache(request), diverged: check.diverged };
     const { frames, terrains, problem, diverged, loadIsWrong } = await reel(request);
-    if (loadIsWrong && !askedForTape) await playThrough(true);
+    if (loadIsWrong && !askedForCache) await playThrough(true);
     return { frames, terrains, problem, diverged };
   };
   const open = async () => {
     const found = await playThrough(!hooks.includes('load'));
-    // The first seeks are slow while the code is cold, and may show that a tape is needed after all.
-    for (const share of askedForTape ? [] : [1, 0.5])
+    // The first seeks are slow while the code is cold, and may show that a frame cache is needed after all.
+    for (const share of askedForCache ? [] : [1, 0.5])
       await skim({ from: Math.floor(share * found.ticks), count: 1 });
     return checked(found, true);
   };
@@ -183,7 +165,7 @@ async function viewerOn(
       if (lastTick !== undefined) playedThrough ??= overview ?? reel({ from: lastTick, count: 1 });
       await playedThrough;
       const state = await ask('stateAt', tick);
-      await check?.update(false);
+      await check.update(false);
       return state;
     },
     close: () => job.close(),

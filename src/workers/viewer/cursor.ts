@@ -1,11 +1,11 @@
-// A run that stands still between a viewer's requests, and goes forward when it is asked to.
+// A cursor is a run that stands still between a viewer's requests, and goes forward when it is asked to.
 import type { Outcome } from '../../formats/run-record.js';
 import { ABORTED } from '../../play/judge.js';
 import type { ObservedRun, Observer } from '../../play/observer.js';
 import { Run, type RunRequest } from '../../play/run.js';
 import type { GameSession } from '../../play/session.js';
 
-/** Is shown a tick that it asked for, or the run's last. It gives the next that it wants, if any. */
+/** A visitor sees a tick that it asked for, or the run's last, and returns the next that it wants, if any. */
 export type Visitor = (run: ObservedRun) => number | undefined;
 
 export class Cursor {
@@ -27,7 +27,7 @@ export class Cursor {
     this.run = new Run(session, { ...request, skipMetrics: true }, seed, [...observers, visiting]);
   }
 
-  /** It is undefined until the run is over. */
+  /** The outcome is undefined until the run is over. */
   get outcome(): Outcome | undefined {
     return this.run.ending && this.run.outcome();
   }

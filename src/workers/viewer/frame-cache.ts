@@ -1,28 +1,28 @@
-// Every frame of a run, packed small. Without a `load` that works, it is the only quick way back.
+// A frame cache packs every frame of a run. Without a working `load`, it is the only quick way back.
 import { deflateRawSync, inflateRawSync } from 'node:zlib';
 import type { Agent } from '../../game/contract.js';
 import { type Frame, type TerrainImage, toTrail } from '../../play/frames.js';
 import type { FrameBatch, FrameRequest } from './protocol.js';
 
-/** Ticks in a row, which can be read without any others. Both texts are deflated, in base 64. */
+/** A chunk holds consecutive ticks, and can be read alone. Both texts are deflated, in base 64. */
 export interface FrameChunk {
   from: number;
-  script: string;
-  /** 16-bit pairs, one for each agent of each frame: its step in hundredths of a tile. */
+  header: string;
+  /** Each agent of each frame has a 16-bit pair, which is its step in hundredths of a tile. */
   steps: string;
 }
 
-interface Script {
+interface ChunkHeader {
   frames: [Frame['state'], Frame['progress'], agents: number, terrain: number, drawn: 0 | 1][];
-  /** In turn, for each pair of steps that starts with `ENTERS`. */
-  entrances: Agent[];
+  /** Each pair of steps that starts with `REPLACED` takes the next of these agents. */
+  replacements: Agent[];
   terrain: Frame['terrain'][];
   images: Record<string, TerrainImage>;
 }
 
-/** The agent at this place in the list differs from the last frame's by more than a step. */
-const ENTERS = -32768;
-const STRETCH = { ticks: 1000, agents: 40_000 };
+/** This step marks an agent that differs from the last frame's by more than its position. */
+const REPLACED = -32768;
+const CHUNK = { ticks: 1000, agents: 40_000 };
 const MAX_CHARS = 1 << 27;
 
 const pack = (data: string | Int16Array) => deflateRawSync(data, { level: 1 }).toString('base64');
@@ -51,8 +51,8 @@ function sameBars(was: Agent['bars'], now: Agent['bars']): boolean {
 }
 
 export class FrameCacheWriter {
-  private readonly stretches: FrameChunk[] = [];
-  private script: Script = { frames: [], entrances: [], terrain: [], images: {} };
+  private readonly chunks: FrameChunk[] = [];
+  private header: ChunkHeader = { frames: [], replacements: [], terrain: [], images: {} };
   private steps: number[] = [];
   private before: Agent[] = [];
   private drawn: Pick<FrameBatch, 'terrains'> & Pick<Frame, 'terrain'> = {
@@ -71,44 +71,44 @@ export class FrameCacheWriter {
     { state, progress, agents }: Omit<Frame, 'terrain'>,
     drawn?: FrameCacheWriter['drawn'],
   ): void {
-    const { script, steps, before } = this;
+    const { header, steps, before } = this;
     this.drawn = drawn ?? this.drawn;
-    if (drawn || script.frames.length === 0) {
-      script.terrain.push(this.drawn.terrain);
-      Object.assign(script.images, this.drawn.terrains);
+    if (drawn || header.frames.length === 0) {
+      header.terrain.push(this.drawn.terrain);
+      Object.assign(header.images, this.drawn.terrains);
     }
-    script.frames.push([state, progress, agents.length, script.terrain.length - 1, drawn ? 1 : 0]);
+    header.frames.push([state, progress, agents.length, header.terrain.length - 1, drawn ? 1 : 0]);
     for (let index = 0; index < agents.length; index++) {
       const was = before[index];
       const now = agents[index] as Agent;
       if (was && onlyMoved(was, now)) steps.push(stepOf(was.x, now.x), stepOf(was.y, now.y));
       else {
-        steps.push(ENTERS, 0);
-        script.entrances.push(now);
+        steps.push(REPLACED, 0);
+        header.replacements.push(now);
       }
     }
     this.before = agents;
-    if (script.frames.length >= STRETCH.ticks || steps.length >= 2 * STRETCH.agents) this.cut();
+    if (header.frames.length >= CHUNK.ticks || steps.length >= 2 * CHUNK.agents) this.closeChunk();
   }
 
   finish(): FrameChunk[] {
-    if (this.script.frames.length > 0) this.cut();
-    return this.stretches;
+    if (this.header.frames.length > 0) this.closeChunk();
+    return this.chunks;
   }
 
-  private cut(): void {
-    const [script, steps] = [pack(JSON.stringify(this.script)), pack(new Int16Array(this.steps))];
-    this.stretches.push({ from: this.from, script, steps });
-    this.chars += script.length + steps.length;
-    this.from += this.script.frames.length;
-    this.script = { frames: [], entrances: [], terrain: [], images: {} };
+  private closeChunk(): void {
+    const [header, steps] = [pack(JSON.stringify(this.header)), pack(new Int16Array(this.steps))];
+    this.chunks.push({ from: this.from, header, steps });
+    this.chars += header.length + steps.length;
+    this.from += this.header.frames.length;
+    this.header = { frames: [], replacements: [], terrain: [], images: {} };
     this.steps = [];
     this.before = [];
   }
 }
 
 export function readFrameCache(
-  tape: FrameChunk[],
+  cache: FrameChunk[],
   lastTick: number,
   request: FrameRequest,
 ): FrameBatch {
@@ -116,36 +116,36 @@ export function readFrameCache(
   const wanted = new Set(
     Array.from({ length: count }, (_, index) => Math.min(lastTick, from + index * stride)),
   );
-  const stretches = new Set(
-    Array.from(wanted, (tick) => tape.findLast((stretch) => stretch.from <= tick) as FrameChunk),
+  const needed = new Set(
+    Array.from(wanted, (tick) => cache.findLast((chunk) => chunk.from <= tick) as FrameChunk),
   );
-  const footage: FrameBatch = { frames: [], terrains: {} };
-  for (const stretch of stretches) readStretch(stretch, wanted, footage);
-  if (!request.trail) return footage;
-  const { frames } = footage;
-  return { ...footage, frames: [...frames.slice(0, -1).map(toTrail), ...frames.slice(-1)] };
+  const batch: FrameBatch = { frames: [], terrains: {} };
+  for (const chunk of needed) readChunk(chunk, wanted, batch);
+  if (!request.trail) return batch;
+  const { frames } = batch;
+  return { ...batch, frames: [...frames.slice(0, -1).map(toTrail), ...frames.slice(-1)] };
 }
 
-function readStretch(stretch: FrameChunk, wanted: Set<number>, footage: FrameBatch): void {
-  const script: Script = JSON.parse(unpack(stretch.script).toString());
-  const steps = new Int16Array(new Uint8Array(unpack(stretch.steps)).buffer);
-  const cast: Agent[] = [];
-  let [at, entered] = [0, 0];
-  for (const [offset, [state, progress, size, terrainIndex, drawn]] of script.frames.entries()) {
+function readChunk(chunk: FrameChunk, wanted: Set<number>, batch: FrameBatch): void {
+  const header: ChunkHeader = JSON.parse(unpack(chunk.header).toString());
+  const steps = new Int16Array(new Uint8Array(unpack(chunk.steps)).buffer);
+  const current: Agent[] = [];
+  let [at, replaced] = [0, 0];
+  for (const [offset, [state, progress, size, terrainIndex, drawn]] of header.frames.entries()) {
     for (let index = 0; index < size; index++, at += 2) {
-      const agent = cast[index] as Agent;
-      if (steps[at] === ENTERS) cast[index] = script.entrances[entered++] as Agent;
+      const agent = current[index] as Agent;
+      if (steps[at] === REPLACED) current[index] = header.replacements[replaced++] as Agent;
       else {
         agent.x = stepped(agent.x, steps[at] as number);
         agent.y = stepped(agent.y, steps[at + 1] as number);
       }
     }
-    const tick = stretch.from + offset;
+    const tick = chunk.from + offset;
     if (!wanted.has(tick)) continue;
-    const terrain = script.terrain[terrainIndex] as Frame['terrain'];
+    const terrain = header.terrain[terrainIndex] as Frame['terrain'];
     for (const key of Object.values(terrain))
-      footage.terrains[key] = script.images[key] as TerrainImage;
-    const agents = cast.slice(0, size).map((agent) => ({ ...agent }));
-    footage.frames.push({ tick, state, progress, agents, terrain, ...(!drawn && { rough: true }) });
+      batch.terrains[key] = header.images[key] as TerrainImage;
+    const agents = current.slice(0, size).map((agent) => ({ ...agent }));
+    batch.frames.push({ tick, state, progress, agents, terrain, ...(!drawn && { rough: true }) });
   }
 }

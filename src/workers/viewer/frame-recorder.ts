@@ -1,4 +1,4 @@
-// Puts each tick of a run on a tape, with as much of its terrain as there is time for.
+// A recorder adds each tick of a run to a frame cache, with as much of its terrain as there is time for.
 
 import { drawZones, readFrame } from '../../play/frames.js';
 import type { ObservedRun } from '../../play/observer.js';
@@ -9,7 +9,7 @@ import { FrameCacheWriter, type FrameChunk } from './frame-cache.js';
 const TERRAIN = { ms: 500, share: 0.1 };
 
 export class FrameRecorder {
-  private readonly recorder = new FrameCacheWriter();
+  private readonly writer = new FrameCacheWriter();
   private readonly lastTick: number;
   private readonly startMs = realNow();
   private terrainMs = 0;
@@ -18,24 +18,24 @@ export class FrameRecorder {
     this.lastTick = lastTick;
   }
 
-  /** Says whether the tape is still of use. */
+  /** Says whether the cache has room for more. */
   take(run: ObservedRun): boolean {
-    const { recorder, lastTick } = this;
+    const { writer, lastTick } = this;
     const frame = readFrame(run);
     const now = realNow();
     const allowedMs = (TERRAIN.ms * run.tick) / lastTick + TERRAIN.share * (now - this.startMs);
     if (run.has('terrain') && run.tick > 0 && run.tick < lastTick && this.terrainMs > allowedMs)
-      recorder.add(frame);
+      writer.add(frame);
     else {
       const terrains = {};
       const terrain = drawZones(run, frame.agents, terrains);
       this.terrainMs += realNow() - now;
-      recorder.add(frame, { terrain, terrains });
+      writer.add(frame, { terrain, terrains });
     }
-    return !recorder.isFull;
+    return !writer.isFull;
   }
 
   finish(): FrameChunk[] {
-    return this.recorder.finish();
+    return this.writer.finish();
   }
 }

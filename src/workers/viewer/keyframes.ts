@@ -1,49 +1,52 @@
-// Saved states along a run, from which a viewer can reach any tick in a moment.
-
+// Keyframes are saved states along a run, from which a viewer reaches any tick quickly.
+import type { GameEvent } from '../../formats/run-record.js';
+import type { BoundedList } from '../../play/bounded-list.js';
 import type { ObservedRun } from '../../play/observer.js';
 import { Stride } from '../../play/stride.js';
 
 export interface Keyframe {
   tick: number;
-  /** The encoded state, as JSON. */
+  /** The text is the JSON of the encoded state. */
   text: string;
-  /** What playing on from it must come to. */
+  /** A play from here never meets these, the latest events before it. */
+  events: GameEvent[];
+  /** A play from here must reach this state. */
   leadsTo: { tick: number; hash: string | null };
-  agrees?: boolean;
+  /** This is set once a play from here has been checked against `leadsTo`. */
+  loads?: boolean;
 }
 
-/** Of playing, between two keyframes: more where they are dear. A first seek plays a stretch twice. */
-const APART = { leastMs: 12, mostMs: 60, timesCost: 2 };
+/** Keyframes lie this much play apart, and further if they are costly. A first seek plays the gap twice. */
+const GAP = { leastMs: 12, mostMs: 60, timesCost: 2 };
 const MAX_CHARS = 1 << 28;
 
 export class Keyframes {
-  /** The next is wanted no sooner than this. */
+  /** The next keyframe is wanted no sooner than this. */
   nextTick = 0;
   distrusted = false;
   private list: Keyframe[] = [];
-  private apartMs = APART.leastMs;
+  private gapMs = GAP.leastMs;
   private thinned = 1;
   private chars = 0;
   private readonly stride = new Stride();
-  /** The time spent playing since the last keyframe. */
+  /** This counts the time spent playing since the last keyframe. */
   private playedMs = 0;
 
-  takeIfDue(run: ObservedRun): void {
+  takeIfDue(run: ObservedRun, events: BoundedList<GameEvent>): void {
     const { tick } = run;
     if (tick < this.nextTick) return;
     const { elapsedMs } = this.stride;
     this.playedMs += elapsedMs;
-    const due = this.playedMs >= this.apartMs;
-    this.nextTick = tick + this.stride.next(this.apartMs - (due ? 0 : this.playedMs), elapsedMs);
+    const due = this.playedMs >= this.gapMs;
+    this.nextTick = tick + this.stride.next(this.gapMs - (due ? 0 : this.playedMs), elapsedMs);
     if (!due) return;
     this.end(tick, run.hashState());
     const text = JSON.stringify(run.capture());
-    this.list.push({ tick, text, leadsTo: { tick, hash: null } });
+    this.list.push({ tick, text, events: events.toArray(), leadsTo: { tick, hash: null } });
     this.chars += text.length;
     if (this.chars > MAX_CHARS) this.thin();
     const costMs = this.stride.elapsedMs;
-    this.apartMs =
-      this.thinned * Math.min(APART.mostMs, Math.max(APART.leastMs, APART.timesCost * costMs));
+    this.gapMs = this.thinned * Math.min(GAP.mostMs, Math.max(GAP.leastMs, GAP.timesCost * costMs));
     this.playedMs = 0;
     this.stride.begin();
   }

@@ -1,4 +1,4 @@
-// Samples a run from end to end: its metrics over time, and where its agents have been.
+// An overview samples a run's metrics and its agents' positions from end to end.
 
 import type { GameEvent, LogLine } from '../../formats/run-record.js';
 import { tileOf, zoneOf } from '../../motion/agent-match.js';
@@ -43,7 +43,7 @@ export class OverviewSampler {
     return this.nextTick;
   }
 
-  hear(event: GameEvent): void {
+  addEvent(event: GameEvent): void {
     this.events.push(event);
     if (event.type === 'milestone' || event.type === 'death') this.marks.push(event);
   }

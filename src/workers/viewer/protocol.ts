@@ -1,93 +1,91 @@
-// What a viewer asks of a worker that holds a run open, and what it gets back.
+// A viewer sends these requests to the worker that holds its run open, and gets these replies.
 
 import type { Checkpoint, InputLog } from '../../formats/recording.js';
 import type { Ending, GameEvent, LogLine, Outcome, Telemetry } from '../../formats/run-record.js';
 import type { Setup } from '../../game/contract.js';
 import type { Limits } from '../../game/limits.js';
+import type { Divergence } from '../../play/divergence.js';
 import type { Frame, TerrainImage } from '../../play/frames.js';
 import type { Json } from '../../state/json.js';
 
 export interface ViewRequest {
   setup: Setup & { limits: Limits };
-  /** With none, the bot plays. */
+  /** Without a log, the bot plays. */
   log?: InputLog;
-  /** With none, as for a live run, it plays to its verdict. */
+  /** A live run has no last tick, and plays to its verdict. */
   lastTick?: number;
-  /** What each play from the seed is held against. A snapshot has no record, and a live run neither. */
+  /** Each play from the seed is checked against these. Only a stored run has a record. */
   checkpoints?: Checkpoint[];
   record?: Outcome;
 }
 
-/** A replay left the recorded run after `lastGoodTick`, and at `tick` or before. */
-export interface ViewerDivergence {
-  tick: number;
-  lastGoodTick: number | null;
+export interface ViewerDivergence extends Pick<Divergence, 'tick' | 'lastGoodTick'> {
   timersFired?: number;
 }
 
-export interface DivergenceNotice extends Pick<ViewerDivergence, 'tick' | 'lastGoodTick'> {
-  /** Says so, and why where that is known. */
+/** A notice tells the user that the replay diverged after `lastGoodTick`, and at `tick` or before. */
+export interface DivergenceNotice {
+  tick: number;
+  lastGoodTick: number | null;
   message: string;
 }
 
-/** What one play from end to end shows. */
-export interface Overview {
+/** The replies that show a run also say what is wrong with it. */
+interface ViewerProblems {
+  /** This says how a hook that only the viewer calls has failed. */
+  problem?: string;
+  diverged?: DivergenceNotice;
+}
+
+/** An overview is what one play from end to end shows. */
+export interface Overview extends ViewerProblems {
   ticks: number;
   stateHash: string | null;
   zones: string[];
-  /** In the order in which they are met. Agents with none count as the team "". */
+  /** Teams are in the order in which they are met. Agents with none count as the team "". */
   teams: string[];
-  /** Up to about 1,000 samples of each metric, at `ticks`. */
+  /** Each metric has up to about 1,000 samples, taken at `ticks`. */
   metrics: { ticks: number[]; values: Record<string, (number | null)[]> };
-  /** By zone: how often an agent that is not `still` was seen on each tile. */
+  /** Each zone counts how often an agent that is not `still` was seen on each tile. */
   heat: Record<string, [x: number, y: number, count: number][]>;
   events: GameEvent[];
-  /** Milestones and deaths, which a flood of other events does not crowd out. */
+  /** Marks are milestones and deaths, which other events cannot crowd out. */
   marks: GameEvent[];
   timeline: Telemetry['timeline'];
   inputs: { tick: number; input: Json }[];
   log: LogLine[];
-  /** How many are missing from the middle of each list. */
+  /** This many items are missing from the middle of each list. */
   dropped: { events: number; inputs: number; log: number };
-  /** How a hook that only the viewer calls has failed. */
-  problem?: string;
-  /** The replay does not match what was recorded. */
-  diverged?: DivergenceNotice;
 }
 
 export interface FrameRequest {
   from: number;
-  /** Frames, `stride` ticks apart. */
+  /** The reply has this many frames, `stride` ticks apart. */
   count: number;
   stride?: number;
-  /** Frames before the last are only for trails, so they may hold no more than who is where. */
+  /** Frames before the last are only for trails, so they may hold only ids and positions. */
   trail?: boolean;
   /** Give the last frame's state too. */
   withState?: boolean;
 }
 
-export interface FrameBatch {
-  /** Fewer than were asked for, where the run ends first. Its last tick is then the last frame. */
+export interface FrameBatch extends ViewerProblems {
+  /** If the run ends first, there are fewer frames than asked for, and the last is its last tick. */
   frames: Frame[];
   terrains: Record<string, TerrainImage>;
-  /** How a hook that only the viewer calls has failed. */
-  problem?: string;
-  /** The replay has been seen not to match what was recorded. */
-  diverged?: DivergenceNotice;
 }
 
 export interface ReplayedFrames extends FrameBatch {
-  /** Those that were met on the way to these frames. */
+  /** These are the run's last 200 events before the last frame. */
   events: GameEvent[];
-  /** Encoded, less `ignore`. None where `save` failed. */
+  /** The state is encoded, less `ignore`. It is missing if `save` failed. */
   state?: Json;
-  /** If the run ended. */
   ending?: Ending;
-  /** The game's `load` was seen to go astray, so seeks start from the seed. */
+  /** The game's `load` was seen to be wrong, so seeks start from the seed. */
   loadIsWrong?: boolean;
 }
 
-/** For a fault that ends a viewer's worker. */
+/** Describes a fault that ends a viewer's worker. */
 export function describeViewerFault({ verdict, reason }: Ending): string {
   return `The replay ${verdict === 'hung' ? '' : 'failed '}${reason}`;
 }

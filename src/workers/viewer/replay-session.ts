@@ -1,11 +1,11 @@
-// Holds one run open for a viewer, and finds any of its ticks as quickly as it safely can.
+// A session holds one run open for a viewer, and seeks to its ticks as quickly as is safe.
 import { fileError, usageError } from '../../errors.js';
 import type { InputLog } from '../../formats/recording.js';
 import type { GameEvent, Outcome } from '../../formats/run-record.js';
 import { BoundedList } from '../../play/bounded-list.js';
 import { HOOK } from '../../play/call-state.js';
 import type { Divergence } from '../../play/divergence.js';
-import { findDivergence, findDivergenceSoFar, hasWholeReports } from '../../play/divergence.js';
+import { findDivergence, findDivergenceSoFar } from '../../play/divergence.js';
 import { drawZones, type Frame, readFrame, toTrail } from '../../play/frames.js';
 import { appendInputs } from '../../play/input-log.js';
 import type { Channel, Observer } from '../../play/observer.js';
@@ -31,10 +31,10 @@ import {
   type ViewRequest,
 } from './protocol.js';
 
-/** Terrain is read again for a frame once the frames since have taken this many times as long. */
-const TERRAIN_PATIENCE = 1;
+/** A reply lists this many of the latest events. */
+const RECENT_EVENTS = 200;
 
-/** What keyframes, a tape and an overview may hold, none of which is the game's. */
+/** Keyframes, a frame cache and an overview may hold this much, which is not the game's memory. */
 const VIEWER_BYTES = 512 * 2 ** 20;
 
 export class ReplaySession {
@@ -45,10 +45,11 @@ export class ReplaySession {
   private readonly limits: SharedLimits;
   private keyframes = new Keyframes();
   private cursor: Cursor | undefined;
-  /** For the cursor, if that began at the seed. A keyframe is checked against such a play. */
+  /** The cursor has a verifier only if it began at the seed. */
   private verifier: Observer<Verification> | undefined;
-  private events = new BoundedList<GameEvent>(0, 200);
-  /** A failed run is opened at its end. */
+  /** These are the latest events before the cursor's tick, wherever the cursor began. */
+  private events = new BoundedList<GameEvent>(0, RECENT_EVENTS);
+  /** The last state is kept, since a failed run is opened at its end. */
   private lastState: Json | undefined;
   private problem: string | undefined;
 
@@ -60,7 +61,7 @@ export class ReplaySession {
     this.request = { ...request };
   }
 
-  /** Plays from end to end, and makes later seeks quick: with a tape, or else with keyframes. */
+  /** Plays from end to end, and makes later seeks quick with a frame cache or with keyframes. */
   async overview(
     cacheFrames: boolean,
     channel: Channel<number>,
@@ -69,7 +70,7 @@ export class ReplaySession {
     const sampler = new OverviewSampler(request.lastTick);
     const log: InputLog = { ticks: [], inputs: [] };
     const collector: Observer = {
-      onEvent: (event) => sampler.hear(event),
+      onEvent: (event) => sampler.addEvent(event),
       onInputs(tick, inputs) {
         if (!request.log) appendInputs(log, tick, inputs);
         for (const input of inputs) sampler.inputs.push({ tick, input: cloneJson(input) });
@@ -82,7 +83,7 @@ export class ReplaySession {
     await cursor.advance(0, (run) => {
       const next = this.guarded(() => sampler.sample(run)) ?? run.tick + 100;
       if (!this.guarded(() => recorder?.take(run))) recorder = undefined;
-      this.guarded(() => keyframes?.takeIfDue(run));
+      this.guarded(() => keyframes?.takeIfDue(run, this.events));
       if (run.tick === request.lastTick) this.lastState = this.guarded(() => run.state());
       return recorder ? run.tick + 1 : Math.min(next, keyframes?.nextTick ?? Infinity);
     });
@@ -132,7 +133,8 @@ export class ReplaySession {
       const rough = !isLast && startMs < terrainDueMs;
       if (!rough) {
         terrain = this.guarded(() => drawZones(run, frame.agents, terrains)) ?? {};
-        terrainDueMs = realNow() + (realNow() - startMs) * TERRAIN_PATIENCE;
+        // Terrain is not drawn again for as long as this took, so it gets half the time at most.
+        terrainDueMs = realNow() + (realNow() - startMs);
       }
       frames.push({ ...frame, terrain, ...(rough && { rough }) });
       if (isLast && withState) state = this.guarded(() => run.state());
@@ -145,7 +147,6 @@ export class ReplaySession {
     return { frames, terrains, events: this.events.toArray(), state, ending, problem, loadIsWrong };
   }
 
-  /** The state, less `ignore`. */
   async stateAt(tick: number): Promise<Json> {
     if (this.lastState !== undefined && tick === this.request.lastTick) return this.lastState;
     let state: Json | undefined;
@@ -169,11 +170,10 @@ export class ReplaySession {
     let { cursor } = this;
     const at = cursor && !cursor.outcome && cursor.run.tick <= tick ? cursor.run.tick : -1;
     const keyframe = this.keyframes.before(tick);
-    const loadable = keyframe && keyframe.tick > at && (await this.agrees(keyframe));
+    const loadable = keyframe && keyframe.tick > at && (await this.canLoad(keyframe));
     // Checking a keyframe takes the cursor away.
     if (loadable || at < 0 || !cursor || cursor !== this.cursor)
       cursor = await this.restart(loadable ? keyframe : undefined);
-    this.events = new BoundedList(0, 200);
     await cursor.advance(tick, visitor);
     this.verify(cursor);
     return cursor;
@@ -182,23 +182,21 @@ export class ReplaySession {
   private verify(cursor: Cursor): void {
     const verification = this.divergence ? undefined : this.verifier?.result?.();
     const found = verification && checkCursor(cursor, this.request, verification);
-    if (!found) return;
-    const { tick, lastGoodTick } = found;
-    this.divergence = { tick, lastGoodTick, timersFired: this.loaded.clock.fired };
+    if (found) this.divergence = { ...found, timersFired: this.loaded.clock.fired };
   }
 
   /** `load` is often wrong, so a keyframe is used only once it has been seen to lead to the next. */
-  private async agrees(keyframe: Keyframe): Promise<boolean> {
-    if (keyframe.agrees !== undefined) return keyframe.agrees;
+  private async canLoad(keyframe: Keyframe): Promise<boolean> {
+    if (keyframe.loads !== undefined) return keyframe.loads;
     const { leadsTo } = keyframe;
     const cursor = await this.restart(keyframe);
-    keyframe.agrees = false;
+    keyframe.loads = false;
     await cursor.advance(leadsTo.tick, (run) => {
-      keyframe.agrees = run.tick === leadsTo.tick && run.hashState() === leadsTo.hash;
+      keyframe.loads = run.tick === leadsTo.tick && run.hashState() === leadsTo.hash;
       return undefined;
     });
-    if (!keyframe.agrees) this.keyframes.distrust();
-    return keyframe.agrees;
+    if (!keyframe.loads) this.keyframes.distrust();
+    return keyframe.loads;
   }
 
   private async restart(
@@ -224,6 +222,8 @@ export class ReplaySession {
       stop: lastTick === undefined ? undefined : { atTick: lastTick },
       from: keyframe && { tick: keyframe.tick, state: JSON.parse(keyframe.text) },
     };
+    this.events = new BoundedList(0, RECENT_EVENTS);
+    for (const event of keyframe?.events ?? []) this.events.push(event);
     const events: Observer = { onEvent: (event) => this.events.push(event) };
     const all = [this.verifier ?? {}, events, ...observers];
     this.cursor = new Cursor(loaded.openSession(), runRequest, setup.seed, all);
@@ -241,7 +241,7 @@ export class ReplaySession {
   }
 }
 
-/** Holds a play from the seed against what was recorded, as far as the play has come. */
+/** Checks a play from the seed against what was recorded, as far as the play has come. */
 function checkCursor(
   { run, outcome }: Cursor,
   { record, lastTick = 0 }: ViewRequest,
@@ -249,8 +249,12 @@ function checkCursor(
 ): Divergence | undefined {
   // A viewer stops short of most faults, so it reaches the recorded end only without one.
   const reachesEnd = record && (record.fault?.kind ?? 'invariant') === 'invariant';
-  if (outcome && reachesEnd) return findDivergence(record, { outcome, verify, skipMetrics: true });
-  return findDivergenceSoFar(record && hasWholeReports(record) ? record : undefined, {
+  if (outcome && reachesEnd)
+    return findDivergence(
+      { lastTick, fault: record.fault, run: record },
+      { outcome, verify, skipMetrics: true },
+    );
+  return findDivergenceSoFar(record, {
     tick: run.tick,
     observed: run.telemetry.summarize(),
     verify,

@@ -1,10 +1,10 @@
-// The search for a smaller failing case. It knows nothing of games, processes or clocks.
+// This search for a smaller failing case knows nothing of games, processes or clocks.
 import { hash } from '../../state/hash.js';
 
 export interface Case {
-  /** Which of the run's inputs are left, by their place in its log, and the tick of each. */
+  /** Each remaining input has its index in the run's log, and its tick in this case. */
   inputs: { index: number; tick: number }[];
-  /** Calls of `tick`. Every input's tick is lower. */
+  /** The length counts calls of `tick`. Every input's tick is lower. */
   length: number;
 }
 
@@ -17,13 +17,13 @@ type Removal = (whole: Case, from: number, to: number) => Case;
 /** Past this many needed inputs, the next one is likely to be near. */
 const FEW = 4;
 
-/** For inputs that only matter at their own tick. */
+/** This removal suits inputs that matter only at their own tick. */
 const inPlace: Removal = ({ inputs, length }, from, to) => ({
   inputs: inputs.toSpliced(from, to - from),
   length,
 });
 
-/** For games that need an input on every turn: the ticks go with their inputs. */
+/** This removal takes the ticks too, for games that need an input on every turn. */
 const withTicks: Removal = (whole, from, to) => {
   const [first, next] = [whole.inputs[from], whole.inputs[to]];
   const shorter = inPlace(whole, from, to);
@@ -40,7 +40,7 @@ function shift({ inputs, length }: Case, from: number, by: number): Case {
   };
 }
 
-/** The ticks with no input just before an input or, past the last one, before the end. */
+/** Counts the ticks with no input just before an input or, past the last one, before the end. */
 function idleBefore({ inputs, length }: Case, at: number): number {
   return Math.max(0, (inputs[at]?.tick ?? length) - (inputs[at - 1]?.tick ?? -1) - 1);
 }
@@ -55,7 +55,7 @@ function withoutIdleTicks(whole: Case): Case {
 }
 
 export class Search {
-  /** It always fails, so it stands even if `stillFails` throws to end the search. */
+  /** The best case always fails, so it is valid even if `stillFails` throws to end the search. */
   best: Case;
   private readonly stillFails: StillFails;
   private readonly rejected = new Set<string>();
