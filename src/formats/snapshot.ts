@@ -30,7 +30,9 @@ export interface Snapshot extends Setup, SnapshotOrigin {
 }
 
 /** A snapshot file is read into this shape, whether Runback or the game wrote it. */
-export interface Capture extends Pick<Snapshot, 'seed' | 'tick' | 'checkpoints'>, SnapshotOrigin {
+export interface SnapshotFile
+  extends Pick<Snapshot, 'seed' | 'tick' | 'checkpoints'>,
+    SnapshotOrigin {
   file: string;
   writer: 'runback' | 'game';
   schema?: number;
@@ -44,7 +46,7 @@ export interface Capture extends Pick<Snapshot, 'seed' | 'tick' | 'checkpoints'>
   state: Json;
 }
 
-export type SnapshotContents = Omit<Capture, 'file'>;
+export type SnapshotContents = Omit<SnapshotFile, 'file'>;
 
 /** The message stays on one line, though `problem` may quote the file or a game's error. */
 export function invalidSnapshot(problem: string): RunbackError {

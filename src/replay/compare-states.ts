@@ -1,4 +1,4 @@
-import type { Capture } from '../formats/snapshot.js';
+import type { SnapshotFile } from '../formats/snapshot.js';
 import { type Diff, diff, withoutOneSidedPrivate } from '../state/diff.js';
 import { decodeWithPrivate, encode, tagOf } from '../state/encode.js';
 import { compileIgnore } from '../state/ignore.js';
@@ -21,7 +21,7 @@ export interface StateComparison extends Diff {
 
 /** Compares a snapshot's state with a replayed one, outside the game's `ignore` paths. */
 export function compareStates(
-  { state, writer }: Pick<Capture, 'state' | 'writer'>,
+  { state, writer }: Pick<SnapshotFile, 'state' | 'writer'>,
   replayed: Json,
   paths: string[],
   allowNewFields = false,

@@ -2,7 +2,7 @@ import { existsSync, statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { RunbackError, usageError } from '../errors.js';
 import type { RunRecord } from '../formats/run-record.js';
-import type { Capture } from '../formats/snapshot.js';
+import type { SnapshotFile } from '../formats/snapshot.js';
 import { invalidSnapshot } from '../formats/snapshot.js';
 import type { Setup } from '../game/contract.js';
 import { needOwnBuild, startWorkerOnToday } from '../schedule/find-build.js';
@@ -86,7 +86,7 @@ function outlineOf(job: Job, worker: Replay['worker'], { scenario, options }: Pa
 }
 
 /** Only the bot can meet its own fault again, or give the inputs that were lost with a process. */
-function needsBot({ fault, log }: Capture): boolean {
+function needsBot({ fault, log }: SnapshotFile): boolean {
   if (!fault) return false;
   const mayBeLost = fault.kind === 'exit' || fault.kind === 'hang' || fault.hook === 'background';
   return fault.hook === 'bot' || fault.kind === 'memory' || (mayBeLost && log.ticks.length === 0);

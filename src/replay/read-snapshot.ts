@@ -2,7 +2,7 @@ import { createReadStream, statSync } from 'node:fs';
 import { buffer } from 'node:stream/consumers';
 import { gunzipSync } from 'node:zlib';
 import { messageOf } from '../errors.js';
-import { type Capture, invalidSnapshot, MAX_SNAPSHOT_MB } from '../formats/snapshot.js';
+import { invalidSnapshot, MAX_SNAPSHOT_MB, type SnapshotFile } from '../formats/snapshot.js';
 import { isObject, MAX_DEPTH } from '../state/json.js';
 import { toText } from '../store/files.js';
 import type { WorkerClient } from '../workers/worker-client.js';
@@ -19,7 +19,7 @@ export function isGzipName(path: string): boolean {
 type OpenGame = (writer?: { game: string; build: string }) => Promise<WorkerClient>;
 
 /** The game's `readSnapshot` hook reads any file that is not ours. */
-export async function readSnapshot(path: string, openGame: OpenGame): Promise<Capture> {
+export async function readSnapshot(path: string, openGame: OpenGame): Promise<SnapshotFile> {
   const stored = await readBytes(path);
   const bytes = isGzipName(path) && stored.length > 0 ? unzip(path, stored) : stored;
   checkNesting(path, bytes);

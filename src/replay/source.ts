@@ -1,6 +1,6 @@
 import type { Checkpoint, InputLog, Recording } from '../formats/recording.js';
 import type { Fault, RunRecord } from '../formats/run-record.js';
-import type { Capture } from '../formats/snapshot.js';
+import type { SnapshotFile } from '../formats/snapshot.js';
 import type { Setup } from '../game/contract.js';
 import type { Limits } from '../game/limits.js';
 import type { SavedState } from '../play/session.js';
@@ -19,12 +19,14 @@ export interface ReplaySource {
   checkpoints?: Checkpoint[];
   run?: RunRecord;
   /** A snapshot file holds the state at `lastTick`, where a run holds only its hash. */
-  snapshot?: Pick<Capture, 'state' | 'writer'>;
+  snapshot?: Pick<SnapshotFile, 'state' | 'writer'>;
   origin?: ReplayOrigin;
 }
 
 /** An origin is what a run or a snapshot file says of how it was made. */
-export type ReplayOrigin = Partial<Pick<Capture, 'file' | 'schema' | 'build' | 'node' | 'options'>>;
+export type ReplayOrigin = Partial<
+  Pick<SnapshotFile, 'file' | 'schema' | 'build' | 'node' | 'options'>
+>;
 
 export function sourceOfRun(run: RunRecord, recording: Recording | undefined): ReplaySource {
   const { scenario, seed, options, limits, ticks, fault } = run;
