@@ -16,7 +16,6 @@ export interface ComparedSide {
   options: Options;
   limits: Limits;
   milestones: string[];
-  /** Every run gets fresh module state. */
   isolate: boolean;
   /** Only `--plans` sets this. */
   planId?: string;
@@ -51,7 +50,6 @@ export interface Regression {
   kind: Verdict;
   seed: number;
   run: string;
-  /** The reason is cut to its first line. */
   reason: string;
 }
 
@@ -80,7 +78,6 @@ export interface Evidence extends PairCounts {
   metrics: Record<string, MetricChange>;
   /** The length is in ticks and over successes only, or failing fast would look like a speed-up. */
   length: MetricChange | null;
-  /** A sequential test stores its interval as the pairs come in. */
   trace: { pairs: number; interval: Interval }[];
 }
 
@@ -92,13 +89,11 @@ export interface ComparisonRequest
   baseOptions?: Record<string, unknown>;
 }
 
-/** This is one line of `comparisons.jsonl`. */
 export interface ComparisonRecord extends Started, Evidence, Thresholds {
   /** `paired` and `unpaired` are the fixed-size tests. `identical` needed no run. */
   method: 'sequential' | 'paired' | 'unpaired' | 'identical';
   /** This counts the command's scenarios. A sequential test's `alpha` is already divided by it. */
   tests: number;
-  /** With several scenarios, this lists the ids of all their comparisons. */
   set?: string[];
   /** `--plans` leaves this out. */
   asked?: ComparisonRequest;

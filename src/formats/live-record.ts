@@ -15,7 +15,6 @@ export interface LiveRun extends Setup {
   pace: number | null;
   state: string | null;
   progress: number | null;
-  /** The timeline holds only the last few changes of state. */
   timeline: { tick: number; state: string }[];
   milestones: string[];
   /** The first few agents are sent only while a Deck is looking, since the hook costs time. */

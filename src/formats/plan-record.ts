@@ -6,7 +6,6 @@ import type { ScanSettings } from '../motion/scan.js';
 import type { Interval } from '../stats/wilson.js';
 import { type PlanSeeds, type Shard, VERDICTS, type Verdict } from './run-record.js';
 
-/** The choice says which runs keep their recording. */
 export const KEEP_CHOICES = ['all', 'failures', 'none'] as const;
 export type Keep = (typeof KEEP_CHOICES)[number];
 
@@ -60,17 +59,14 @@ export interface Summary {
   /** The 95% Wilson interval is null with no runs, or when the seed made no difference. */
   interval: Interval | null;
   verdicts: Partial<Record<Verdict, number>>;
-  /** The commonest reason comes first. */
   reasons: FailureGroup[];
   /** Each verdict lists its failure with the fewest ticks. */
   shortest: (RunRef & { verdict: Verdict })[];
   funnel: { name: string; reached: number }[];
   metrics: Record<string, MetricSummary>;
-  /** Only `--motion` sets this. */
   scan?: ScanSettings & ScanSummary;
 }
 
-/** Plans, comparisons and sweeps share these fields. */
 export interface Started extends PlanSeeds {
   schema: number;
   id: string;
@@ -89,7 +85,6 @@ export interface Started extends PlanSeeds {
 /** A gate is one `--require`. */
 export interface Gate {
   expression: string;
-  /** The value is null where no run gave one. */
   actual: number | null;
   /** A gate never passes in a plan that has not completed. */
   passed: boolean;
@@ -128,7 +123,6 @@ export interface ImportedPlan {
   asked?: AskedRuns;
 }
 
-/** This is one line of `plans.jsonl`. */
 export interface PlanRecord extends Started, Summary {
   imported?: ImportedPlan;
   build: string;

@@ -72,7 +72,6 @@ export interface GameEvent {
 
 export interface Pause {
   tick: number;
-  /** The end is null if the run ended paused. */
   endTick: number | null;
   reason: string;
 }
@@ -115,7 +114,6 @@ export interface Outcome extends Ending, Telemetry {
 
 /** A shard carries its whole plan's seeds and settings, so that records alone can sum the plan up. */
 export interface Shard extends PlanSeeds {
-  /** The index runs from 1 to `count`. */
   index: number;
   count: number;
   milestones: string[];
@@ -129,7 +127,6 @@ export interface PlanSeeds extends SeedChoice {
   total: number;
 }
 
-/** This is one line of `runs.jsonl`. */
 export interface RunRecord extends Outcome, Setup {
   schema: number;
   id: string;
@@ -142,9 +139,7 @@ export interface RunRecord extends Outcome, Setup {
   ticksPerSecond: number | null;
   /** The checkpoint hash of tick 0 tells apart runs that end alike. */
   startHash?: string;
-  /** A failed run keeps the end of the game's log. */
   log?: LogLine[];
-  /** Only `--motion` sets this. */
   scan?: Scan;
   /** A shard's run has `shard` instead. `inputsHash` is taken while the plan's runs are all alike. */
   plan?: PlanSeeds & { inputsHash?: string };
@@ -157,7 +152,6 @@ export interface RunRecord extends Outcome, Setup {
     /** The run could have reached these, in this order. */
     milestones: string[];
   };
-  /** This is the other harness's own record. */
   original?: Record<string, Json>;
   startedAt: string;
   durationMs: number;

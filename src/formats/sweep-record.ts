@@ -2,7 +2,6 @@ import type { Options } from '../game/contract.js';
 import type { Json } from '../state/json.js';
 import type { Started, Summary } from './plan-record.js';
 
-/** A cell is one plan of a sweep. */
 export interface Cell
   extends Pick<Summary, 'finished' | 'successes' | 'rate' | 'interval' | 'verdicts'> {
   values: Record<string, Json>;

@@ -6,13 +6,11 @@ import { didYouMean, matchName } from './nearest.js';
 import { checkDefaults, optionFields, type Schema } from './options.js';
 import { needScenario, type Request, resolveRequest } from './request.js';
 
-/** A catalogue describes what a game offers, as data. */
 export interface Catalogue {
   game: string;
   /** A turn-based game has null. */
   ticksPerSecond: number | null;
   scenarios: ScenarioEntry[];
-  /** Each option is described by a JSON Schema. */
   options: Record<string, JsonObject>;
   menus: { name: string; option: string; title: string }[];
 }

@@ -70,7 +70,6 @@ export function hooksOf(game: Game): (keyof Game)[] {
   return (Object.keys(GAME_RULES) as (keyof Game)[]).filter((key) => game[key] !== undefined);
 }
 
-/** Checks an adapter's default export against the contract. */
 export function checkGame(value: unknown): Game {
   if (!isObject(value)) {
     throw fileError(

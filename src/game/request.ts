@@ -33,7 +33,6 @@ export interface Request {
 }
 
 export interface RequestContext {
-  /** The command has a use for these count words. */
   accepts: CountWord[];
   configLimits?: Partial<Limits>;
 }

@@ -18,7 +18,6 @@ export interface SampleOptions {
   sample?: number;
 }
 
-/** Maps positions, counted from 0, to seeds and back. */
 export interface SeedOrder {
   seedAt(position: number): number;
   /** The position is negative for a seed that comes before the first. */
@@ -37,7 +36,6 @@ export function seedOrder({ seed: first, sample }: SeedChoice): SeedOrder {
   };
 }
 
-/** Tells whether a seed is one of the first `total`. */
 export function seedTest(choice: SeedChoice & { total: number }): (seed: number) => boolean {
   const { positionOf } = seedOrder(choice);
   return (seed) => {

@@ -11,7 +11,6 @@ const RANGES: Record<CountWord, [min: number, max: number, note?: string]> = {
   concurrent: [1, 1024],
 };
 
-/** A word is `name=value`, or a bare name. */
 export interface Word {
   name: string;
   value?: string;

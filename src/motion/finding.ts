@@ -23,15 +23,12 @@ export interface Finding {
   elsewhere?: { zone: string; tiles: Tile[] }[];
   /** The team is null where the agents have none, or are of several. */
   team: string | null;
-  /** This is the commonest of `tasks`. */
   task: string | null;
   /** The commonest task comes first. */
   tasks: { task: string; agents: number }[];
   /** The tick is null for a finding in one state, which has no past. */
   sinceTick: number | null;
-  /** `blocked` agents stand on this kind of tile. */
   tileKind?: string;
-  /** `flapping` agents change between these tasks. */
   between?: string[];
 }
 

@@ -19,7 +19,6 @@ const MAX_PIXEL = 0.2;
 
 interface Displacement {
   to: number;
-  /** The wait is in ticks since the step before. */
   wait: number;
   dx: number;
   dy: number;

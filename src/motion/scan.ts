@@ -9,16 +9,12 @@ export interface ScanSettings {
 }
 
 export interface ScanFinding extends Finding {
-  /** The finding's window ended at this tick. */
   tick: number;
 }
 
 export interface Scan extends Pick<ScanSettings, 'changed'> {
-  /** The findings are in the order of their windows. */
   findings: ScanFinding[];
-  /** There was no room for this many findings. */
   dropped: number;
-  /** The error ended the scan before the run ended. */
   error?: string;
 }
 

@@ -32,7 +32,6 @@ interface AgentHistory extends Pick<Track, 'team' | 'firstTick' | 'tasks' | 'sti
   ys: number[];
 }
 
-/** Remembers every agent on every tick of the last `length`. */
 export class Tracker {
   private readonly logs = new Map<Agent['id'], AgentHistory>();
   private readonly length: number;

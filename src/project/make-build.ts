@@ -19,7 +19,6 @@ export interface BuildDraft {
   /** The keys are paths from the root. */
   assets: Map<string, Buffer>;
   hashes: Pick<BuildInfo, 'hash' | 'codeHash'>;
-  /** These files were read or looked for. */
   files: string[];
 }
 

@@ -5,7 +5,6 @@ import type { Config } from '../game/config.js';
 import { didYouMean, matchName } from '../game/nearest.js';
 import { findUpward, PACKAGE_DIR, stat } from '../paths.js';
 
-/** These say where a job finds its game and its results. */
 export interface ProjectOptions {
   /** Name an adapter's file or a bundled game. Default: `runback.game.ts`, searched upward. */
   game?: string;
@@ -15,7 +14,6 @@ export interface ProjectOptions {
   cwd?: string;
 }
 
-/** A source determines what a build holds. */
 export interface GameSource {
   file: string;
   /** Paths inside the build are relative to this folder. */

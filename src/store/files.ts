@@ -84,7 +84,6 @@ export interface FileLine {
   start: number;
   end: number;
   terminated: boolean;
-  /** The line was longer than `longest`, and has no bytes. */
   tooLong?: boolean;
 }
 

@@ -25,7 +25,6 @@ export interface LiveEntry extends Heartbeat {
 /** The target is a run's id, or `all` for the whole command. */
 export type StopTarget = string;
 
-/** A dead command stays in `status` for this long. */
 const SHOW_DEAD_MS = 3_600_000;
 const WATCHED_FOR_MS = 3000;
 
@@ -107,7 +106,6 @@ export class LiveFiles {
     this.folder.send(name, `stop-${encodeURIComponent(target)}`);
   }
 
-  /** Each request is given once. */
   takeRequests(name: string): StopTarget[] {
     return this.folder.take(name, /^stop-/).map((message) => message.slice('stop-'.length));
   }

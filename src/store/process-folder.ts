@@ -66,7 +66,6 @@ export class ProcessFolder<State extends object> {
     });
   }
 
-  /** Deletes the files of dead processes, and returns the states of the live ones. */
   pruneDead(): [name: string, state: State & Heartbeat][] {
     return this.states().filter(([name, state]) => {
       if (isAlive(state)) return true;

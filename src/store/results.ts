@@ -122,7 +122,6 @@ export class Results {
     return this.sql.all<{ runs: number }>(query, planId)[0]?.runs ?? 0;
   }
 
-  /** Counts a plan's runs that were not aborted, or the seeds that have such a run. */
   countFinished(planId: string, what: 'runs' | 'seeds'): number {
     const query = `select count(${what === 'runs' ? '*' : 'distinct seed'}) as found from runs
       where plan = ? and verdict <> 'aborted'`;
@@ -158,7 +157,6 @@ export class Results {
     }
   }
 
-  /** Yields every run of a scenario on `total` seeds in a row, oldest first. */
   runsOnSeeds(scenario: string, first: number, total: number): Generator<RunRecord> {
     const query = `select start from runs indexed by runs_seed
       where seed >= ? and seed < ? and scenario = ? order by start`;

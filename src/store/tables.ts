@@ -3,7 +3,6 @@ import type { PlanRecord } from '../formats/plan-record.js';
 import type { RunRecord } from '../formats/run-record.js';
 import type { SweepRecord } from '../formats/sweep-record.js';
 
-/** Each table is a file of JSON lines, and a table of the index. */
 export const TABLES = ['runs', 'plans', 'comparisons', 'sweeps'] as const;
 export type Table = (typeof TABLES)[number];
 

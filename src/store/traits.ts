@@ -14,7 +14,6 @@ export const OTHER_REASONS = '(other reasons)';
 export interface TraitFilter {
   /** This matches a failure's first line, in which any number stands for every other. */
   reason?: string;
-  /** This matches a failure's `fault.site`. */
   site?: string;
   milestone?: string;
   /** These match a finding's kind and task, in a plan with `--motion`. */

@@ -10,7 +10,6 @@ import { countedPairs } from '../compare/counted-pairs.js';
 import { type Distribution, distributionOf } from './distribution.js';
 import type { ShowOptions } from './history.js';
 
-/** Bins each metric's last value in a plan. */
 export function histograms(options: ShowOptions): Promise<Record<string, Distribution>> {
   return runJob(options, async (job) =>
     readResults(job.store, (results) => {

@@ -9,7 +9,6 @@ import { countsOf } from '../summary/tally.js';
 import { cellOf } from '../sweep/cell.js';
 import { missingRecords, type Summed } from './missing-records.js';
 
-/** `warn` hears of any records that are missing. */
 export function current(found: Summed, results: Results, warn: (warning: Warning) => void): Summed {
   const entry =
     found.table === 'plans'

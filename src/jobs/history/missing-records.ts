@@ -1,4 +1,3 @@
-// Checks that the log still holds every run that a stored summary counted.
 import type { Warning } from '../../errors.js';
 import type { ComparisonRecord } from '../../formats/comparison-record.js';
 import { isImportedPlan } from '../../formats/imported.js';

@@ -8,7 +8,6 @@ import { seedTest } from '../../game/sample.js';
 /** Hints are what is known of a plan apart from its runs. */
 export interface PlanHints {
   asked?: AskedRuns;
-  /** This many lines name the plan, and could not be read. */
   badLines: number;
 }
 

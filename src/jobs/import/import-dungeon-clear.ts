@@ -225,7 +225,6 @@ function metricsOf(line: DungeonClearLine, kills: { tick: number }[], ticks: num
   } as RunRecord['metrics'];
 }
 
-/** The rest of the line stays in `original`. */
 function diagnosticsOf(line: DungeonClearLine, original: RawLine): Json {
   const kept = ['wipeOpponent', 'disableReason', 'stallAtEnd', 'phaseAtEnd', 'finalTankPos'];
   return withoutGaps({

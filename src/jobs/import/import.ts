@@ -36,7 +36,6 @@ export interface ImportedFile {
   /** The store had this many runs already. */
   known: number;
   skipped: number;
-  /** Only the first few skipped lines are listed. */
   problems: { line: number; problem: string }[];
 }
 

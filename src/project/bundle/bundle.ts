@@ -21,7 +21,6 @@ export interface Bundle extends Located {
   code: string;
   map: string;
   inputs: string[];
-  /** This maps each input file to the files that it imports. */
   imports: Map<string, string[]>;
   /** The modules are named as esbuild names them in the code. */
   modules: string[];

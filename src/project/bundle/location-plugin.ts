@@ -14,7 +14,6 @@ export const LOCATION_DEFINES = {
 };
 
 export interface Located {
-  /** These sources ask where they are. */
   sources: Set<string>;
   /** Those sources name these paths in literals. The ones that are files travel with the build. */
   named: Set<string>;

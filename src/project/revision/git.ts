@@ -39,12 +39,10 @@ export function git(cwd: string, args: string[], options: GitOptions = {}): Prom
   });
 }
 
-/** Splits what a command prints under `-z`. */
 export async function gitList(cwd: string, args: string[]): Promise<string[]> {
   return (await git(cwd, args)).split('\0').filter(Boolean);
 }
 
-/** Returns the top folder of the checkout that holds a game. */
 export async function findCheckout(file: string): Promise<string> {
   const bundled = isInside(join(PACKAGE_DIR, 'games'), file);
   const installed = usageError(

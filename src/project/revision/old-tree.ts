@@ -19,13 +19,10 @@ export class OldTree {
   readonly top: string;
   /** This folder stands in for the file system's root. */
   readonly mirror: string;
-  /** These are the revision's files, by path. */
   readonly files = new Map<string, { repository: string; blob: string }>();
   /** The commits of these submodules are not at hand. */
   readonly absentModules: string[] = [];
-  /** Git ignores these files and folders today. */
   readonly ignored = new Set<string>();
-  /** These files were copied in from today's checkout. */
   readonly borrowed = new Set<string>();
   private readonly scratch: string;
   private indexes = 0;
@@ -40,7 +37,6 @@ export class OldTree {
     return join(this.mirror, path.slice(parse(path).root.length));
   }
 
-  /** This is the reverse of `at`. */
   today(path: string): string {
     if (!isInside(this.mirror, path)) return path;
     return join(parse(this.top).root, relative(this.mirror, path));
@@ -59,7 +55,6 @@ export class OldTree {
     return ancestors(path).some((it) => this.ignored.has(it));
   }
 
-  /** Lists the first few paths, for a message. */
   names(paths: string[]): string {
     const shown = paths.map((path) => relativePath(this.top, path)).sort();
     return shown.slice(0, 5).join(', ') + (shown.length > 5 ? ` and ${shown.length - 5} more` : '');

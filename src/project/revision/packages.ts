@@ -51,7 +51,6 @@ export function linkPackages(tree: OldTree): void {
   }
 }
 
-/** Maps the name of each of the revision's own packages to its folder. */
 function workspacesOf(tree: OldTree): Map<string, string> {
   const workspaces = new Map<string, string>();
   for (const file of tree.files.keys()) {
