@@ -150,3 +150,18 @@ test.each(['plan start cave total=3', 'start cave', 'plan resume last', 'history
     expect(folder.plans()).toEqual([]);
   },
 );
+
+test.each([
+  'plan start total=6',
+  'sweep total=3 --vary skill=1,2',
+  'compare total=3 skill=1 base.skill=2 --fixed',
+])('%s is not resumed once its stored runs would play differently', async (command) => {
+  const folder = project(mixed('save: (world) => [world, process.env.MODE ?? null],'));
+  const { json } = await folder.json(`${command} cave seed=1`);
+  const stored = folder.records().length;
+  const resume = `plan resume ${json.id} total=8`;
+  const { code, stderr } = await folder.run(resume, { env: { MODE: 'hard' } });
+  expect([code, folder.records().length]).toEqual([2, stored]);
+  expect(stderr).toMatch(/seed 1 now plays differently .* An environment variable/);
+  expect((await folder.json(resume)).json.total).toBe(8);
+});

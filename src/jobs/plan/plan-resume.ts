@@ -19,6 +19,7 @@ import type { PairProgress } from '../compare/play-pairs.js';
 import { parseGate, refuseUnreportedNames } from '../summary/gates.js';
 import type { SweepListeners } from '../sweep/play-sweep.js';
 import { playSweep } from '../sweep/play-sweep.js';
+import { checkStoredRuns } from './check-stored-runs.js';
 import { joinIfAmongOthers, joinShards } from './join-shards.js';
 import type { PlanListeners } from './play-plan.js';
 import { type Progress, playPlans } from './play-plan.js';
@@ -51,10 +52,13 @@ export async function planResume(options: ResumeOptions): Promise<Resumed> {
     );
     if (table === 'plans') return resumePlan(job, entry, counts, listeners);
     if (table === 'sweeps') return resumeSweep(job, entry, counts, listeners);
-    return playComparisons(job, reopenComparisons(job, entry, counts), {
-      ...listeners,
-      resumed: true,
-    });
+    const drafts = reopenComparisons(job, entry, counts);
+    await checkStoredRuns(
+      job,
+      entry.id,
+      drafts.map(({ id }) => id),
+    );
+    return playComparisons(job, drafts, { ...listeners, resumed: true });
   });
 }
 
@@ -86,21 +90,11 @@ function reopen<T extends Started>(job: Job, stored: T, counts: ResumeCounts, ru
   checkSeedsFit(stored, total);
   checkTotal(job, total * runsEach, runsEach > 1 ? `Resuming ${stored.id}` : undefined);
   const warnings = [...stored.warnings];
-  const warn = (code: string, message: string) => {
-    job.warn({ code, message });
-    if (!warnings.some((it) => it.message === message)) warnings.push({ code, message });
-  };
   if (stored.node !== process.version) {
-    warn(
-      'other_node',
-      `It began on Node ${stored.node}, and went on under ${process.version}, which may play a seed differently.`,
-    );
-  }
-  if (stored.schema === 1) {
-    warn(
-      'earlier_runback',
-      'It began under a Runback whose runs shared their modules and had no timers on game time. If the game has timers or module state, start it anew.',
-    );
+    const message = `It began on Node ${stored.node}, and went on under ${process.version}, which may play a seed differently.`;
+    job.warn({ code: 'other_node', message });
+    if (!warnings.some((it) => it.message === message))
+      warnings.push({ code: 'other_node', message });
   }
   const concurrent = chooseConcurrency(job, counts.concurrent, total * runsEach);
   return { ...stored, state: 'running', total, concurrent, warnings, pid: process.pid };
@@ -123,6 +117,8 @@ async function resumePlan(job: Job, stored: PlanRecord, counts: ResumeCounts, on
     );
   }
   const draft = reopen(job, stored, counts);
+  if (stored.state !== 'completed' || draft.total > stored.total)
+    await checkStoredRuns(job, id, [id]);
   const worker = await job.startWorker(await needOwnBuild(job, stored));
   await begin(job, 'plans', [draft]);
   const plans = await playPlans(job, worker, [draft], { ...on, resumed: true });
@@ -152,6 +148,11 @@ async function resumeSweep(
       ...needPart(results, 'plans', planId, stored.id),
       ...{ state, total, concurrent, pid },
     })),
+  );
+  await checkStoredRuns(
+    job,
+    stored.id,
+    plans.map(({ id }) => id),
   );
   const worker = await job.startWorker(await needOwnBuild(job, stored));
   return playSweep(job, worker, draft, plans, { ...on, resumed: true });
