@@ -80,11 +80,9 @@ async function replayOnToday(job: Job, run: RunRecord, options: ReplayOptions) {
   const baseline = { replay: own, played, check: await verifyOnOwnBuild(job, own, played) };
   if (baseline.check.result === 'fail') return baseline;
   const isUnchanged = build.hash === ownBuild.hash;
-  const botsRecording = !isUnchanged && played.recordingText && JSON.parse(played.recordingText);
-  const replay = today.with({
-    log: botsRecording ? botsRecording.log : own.source.log,
-    checkpoints: [],
-  });
+  const botsLog = played.recordingText && JSON.parse(played.recordingText).log;
+  const log = botsLog && !isUnchanged ? botsLog : own.source.log;
+  const replay = today.with({ log, checkpoints: [] });
   if (options.onLog || options.inspect || options.breakAt !== undefined)
     await playForUser(job, replay.on(await job.startWorker(build)), options);
   if (isUnchanged) return baseline;

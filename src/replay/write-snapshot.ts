@@ -26,7 +26,6 @@ export async function writeSnapshot(out: string, replay: Replay, request: Snapsh
   try {
     replaceFile(out, bytes);
   } catch (error) {
-    rmSync(draftOf(out), { force: true });
     throw cannotWriteOut(out, error);
   }
   return { snapshot, bytes: bytes.length, played };

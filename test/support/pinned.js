@@ -35,7 +35,7 @@ const shortened = (json) =>
     .replace(/"\/[^"]*"/g, '""');
 
 /** Gives indented JSON in which each value that fits on a line takes only one. */
-export function formatJson(value, indent = '') {
+function formatJson(value, indent = '') {
   const flat = JSON.stringify(value);
   const isNested = /[[{]/.test(flat.slice(1));
   if (shortened(flat).length <= 100 || typeof value !== 'object' || (flat[0] === '[' && !isNested))

@@ -189,15 +189,9 @@ class Analysis {
     const { job, replay, result } = this;
     const { tick } = result;
     const motionFrom = Math.max(0, tick - this.windowTicks + 1);
-    const played = await this.play(
-      replay.with({ checkpoints: firstPass(replay.source.checkpoints) }),
-      {
-        tick,
-        motionFrom,
-        checkReadOnly: true,
-        standing: result.stateFrom === null,
-      },
-    );
+    const sparse = replay.with({ checkpoints: firstPass(replay.source.checkpoints) });
+    const standing = result.stateFrom === null;
+    const played = await this.play(sparse, { tick, motionFrom, checkReadOnly: true, standing });
     const check = await verifyAndLocate(job, replay, played, {
       allowNewFields: this.options.allowNewFields,
       onTick: (at) => this.options.onProgress?.({ tick: at, ticks: result.recorded.tick }),
@@ -259,10 +253,7 @@ class Analysis {
     const { onProgress } = this.options;
     const from = replay.source.from?.tick ?? 0;
     let ticks = (replay.source.lastTick ?? 0) - from;
-    const observers: ObserverSettings = {
-      ...more,
-      progress: (onProgress && ticks > 0) || undefined,
-    };
+    const observers = { ...more, progress: (onProgress && ticks > 0) || undefined };
     const progress = (reached: number) => {
       ticks = Math.max(ticks, reached - from);
       onProgress?.({ tick: reached - from, ticks });

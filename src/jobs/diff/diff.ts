@@ -87,21 +87,15 @@ export function diff(options: DiffOptions): Promise<DiffResult> {
       .filter((_, index) => where || !verified[index])
       .flatMap(({ id, node }) => Object.values(noteNode(node)).map((note) => `${id}: ${note}`))
       .join('\n');
-    const inOrder = ({ differences }: Divergence) =>
-      swapped ? differences.map(swap) : differences;
+    const fieldsOf = ({ differences = [], differenceCount = 0 }: Partial<Divergence> = {}) => ({
+      differences: swapped ? differences.map(swap) : differences,
+      differenceCount,
+    });
     return {
       same: where === undefined,
       ...(where && { kind: where.kind, tick: where.tick }),
-      differences: divergence ? inOrder(divergence) : [],
-      differenceCount: divergence?.differenceCount ?? 0,
-      ...(beyond && {
-        beyond: {
-          kind: beyond.kind,
-          tick: beyond.tick,
-          differences: inOrder(beyond),
-          differenceCount: beyond.differenceCount ?? 0,
-        },
-      }),
+      ...fieldsOf(divergence),
+      ...(beyond && { beyond: { kind: beyond.kind, tick: beyond.tick, ...fieldsOf(beyond) } }),
       onlyNewFields: divergence?.onlyNewFields ?? false,
       allowNewFields: options.allowNewFields ?? false,
       ...(withoutPrivate && { withoutPrivate }),

@@ -9,7 +9,6 @@ import { Replay } from '../../replay/replay.js';
 import { needOwnBuild } from '../../schedule/find-build.js';
 import { Job, type JobOptions } from '../../schedule/job.js';
 import type { Json } from '../../state/json.js';
-import type { WorkerMethods } from '../../workers/protocol.js';
 import { readFrameCache } from '../../workers/viewer/frame-cache.js';
 import type {
   FrameBatch,
@@ -17,7 +16,7 @@ import type {
   Overview,
   ReplayedFrames,
 } from '../../workers/viewer/protocol.js';
-import { ViewerCheck } from './viewer-check.js';
+import { createViewerCheck } from './viewer-check.js';
 
 /** A live run has no record yet. */
 type UnfinishedRun = Pick<
@@ -92,23 +91,20 @@ function lastSafeTick({ lastTick: tick, fault }: Replay['source']): number | und
 
 async function viewerOn(job: Job, replay: Replay): Promise<Viewer> {
   const { worker, source } = replay;
-  const { setup, log, checkpoints, run } = source;
+  const { setup, log, checkpoints, run, fault } = source;
   const { scenario, seed, options } = setup;
   const lastTick = lastSafeTick(source);
-  const view = { setup, log, lastTick, checkpoints, record: run };
+  const view = { setup, log, lastTick, checkpoints, run, fault };
   let onProgress: ((tick: number) => void) | undefined;
   await worker.openReplay(view, { progress: (tick) => onProgress?.(tick) });
   const inTurn = pLimit(1);
-  const ask = <Name extends keyof WorkerMethods>(
-    name: Name,
-    ...args: Parameters<WorkerMethods[Name]>
-  ) => inTurn(() => worker.call(name, ...args));
+  const ask: typeof worker.call = (name, ...args) => inTurn(() => worker.call(name, ...args));
   const { name, ticksPerSecond, hooks } = worker.game;
   const snapshot = lastTick === source.lastTick ? source.snapshot : undefined;
-  const check = new ViewerCheck(job, replay.with({ snapshot }), ask);
+  const check = createViewerCheck(job, replay.with({ snapshot }), ask);
   const checked = async <T extends object>(result: T, reachedEnd = false) => {
-    const diverged = await check.update(reachedEnd);
-    return { ...result, ...(diverged && { diverged }) };
+    await check.update(reachedEnd);
+    return { ...result, ...(check.diverged && { diverged: check.diverged }) };
   };
   const reel = async (request: FrameRequest) => {
     const found = await ask('frames', request);

@@ -3,13 +3,13 @@
 import { drawZones, readFrame } from '../../play/frames.js';
 import type { ObservedRun } from '../../play/observer.js';
 import { realNow } from '../../play/time/real-clock.js';
-import { FrameCacheWriter, type FrameChunk } from './frame-cache.js';
+import { FrameCacheWriter } from './frame-cache.js';
 
 /** Terrain may take this long over a whole run, and this share of the time besides. */
 const TERRAIN = { ms: 500, share: 0.1 };
 
 export class FrameRecorder {
-  private readonly writer = new FrameCacheWriter();
+  readonly writer = new FrameCacheWriter();
   private readonly lastTick: number;
   private readonly startMs = realNow();
   private terrainMs = 0;
@@ -33,9 +33,5 @@ export class FrameRecorder {
       writer.add(frame, { terrain, terrains });
     }
     return !writer.isFull;
-  }
-
-  finish(): FrameChunk[] {
-    return this.writer.finish();
   }
 }

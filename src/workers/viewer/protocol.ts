@@ -14,9 +14,10 @@ export interface ViewRequest {
   log?: InputLog;
   /** A live run has no last tick, and plays to its verdict. */
   lastTick?: number;
-  /** Each play from the seed is checked against these. Only a stored run has a record. */
+  /** Each play from the seed is checked against these. A snapshot file has no `run`. */
   checkpoints?: Checkpoint[];
-  record?: Outcome;
+  run?: Outcome;
+  fault?: Outcome['fault'];
 }
 
 export interface ViewerDivergence extends Pick<Divergence, 'tick' | 'lastGoodTick'> {

@@ -4,14 +4,12 @@ import type { InputLog } from '../../formats/recording.js';
 import type { GameEvent, Outcome } from '../../formats/run-record.js';
 import { BoundedList } from '../../play/bounded-list.js';
 import { HOOK } from '../../play/call-state.js';
-import type { Divergence } from '../../play/divergence.js';
 import { findDivergence, findDivergenceSoFar } from '../../play/divergence.js';
 import { drawZones, type Frame, readFrame, toTrail } from '../../play/frames.js';
 import { appendInputs } from '../../play/input-log.js';
 import type { Channel, Observer } from '../../play/observer.js';
 import { progress } from '../../play/observers/progress.js';
-import type { Verification } from '../../play/observers/verify.js';
-import { verify } from '../../play/observers/verify.js';
+import { type Verification, verify } from '../../play/observers/verify.js';
 import { realNow } from '../../play/time/real-clock.js';
 import type { LoadedGame } from '../../runtimes/node/loaded-game.js';
 import { cloneJson, type Json } from '../../state/json.js';
@@ -94,24 +92,19 @@ export class ReplaySession {
     request.lastTick = ticks;
     keyframes?.end(ticks, stateHash);
     this.keyframes = keyframes ?? this.keyframes;
-    const { problem } = this;
+    const frameCache = recorder?.writer.finish();
     return {
       ticks,
       stateHash,
       timeline,
       ...sampler.summarize(),
-      problem,
-      frameCache: recorder?.finish(),
+      problem: this.problem,
+      frameCache,
     };
   }
 
-  async frames({
-    from,
-    count,
-    stride = 1,
-    trail,
-    withState,
-  }: FrameRequest): Promise<ReplayedFrames> {
+  async frames(request: FrameRequest): Promise<ReplayedFrames> {
+    const { from, count, stride = 1, trail, withState } = request;
     const frames: Frame[] = [];
     const terrains: ReplayedFrames['terrains'] = {};
     let terrain: Frame['terrain'] = {};
@@ -179,9 +172,18 @@ export class ReplaySession {
     return cursor;
   }
 
-  private verify(cursor: Cursor): void {
-    const verification = this.divergence ? undefined : this.verifier?.result?.();
-    const found = verification && checkCursor(cursor, this.request, verification);
+  /** Checks a play from the seed against what was recorded, as far as the play has come. */
+  private verify({ run, outcome }: Cursor): void {
+    const verify = this.verifier?.result?.();
+    if (!verify || this.divergence) return;
+    const { run: record, lastTick = 0 } = this.request;
+    const { tick, telemetry } = run;
+    // A viewer stops short of most faults, so it reaches the recorded end only without one.
+    const isAtEnd = outcome && record && (record.fault?.kind ?? 'invariant') === 'invariant';
+    const endedEarly = outcome && tick < lastTick;
+    const found = isAtEnd
+      ? findDivergence(this.request, { outcome, verify, skipMetrics: true })
+      : findDivergenceSoFar(record, { tick, observed: telemetry.summarize(), verify, endedEarly });
     if (found) this.divergence = { ...found, timersFired: this.loaded.clock.fired };
   }
 
@@ -239,25 +241,4 @@ export class ReplaySession {
       return undefined;
     }
   }
-}
-
-/** Checks a play from the seed against what was recorded, as far as the play has come. */
-function checkCursor(
-  { run, outcome }: Cursor,
-  { record, lastTick = 0 }: ViewRequest,
-  verify: Verification,
-): Divergence | undefined {
-  // A viewer stops short of most faults, so it reaches the recorded end only without one.
-  const reachesEnd = record && (record.fault?.kind ?? 'invariant') === 'invariant';
-  if (outcome && reachesEnd)
-    return findDivergence(
-      { lastTick, fault: record.fault, run: record },
-      { outcome, verify, skipMetrics: true },
-    );
-  return findDivergenceSoFar(record, {
-    tick: run.tick,
-    observed: run.telemetry.summarize(),
-    verify,
-    endedEarly: outcome !== undefined && run.tick < lastTick,
-  });
 }
