@@ -10,6 +10,12 @@ const withoutCheckpoints = (stored) => ({
   checkpoints: [...new Set(stored.checkpoints.flatMap(Object.keys))],
 });
 
+/** The clock also decides which frames get their terrain drawn anew. */
+const withoutRough = (batch) => ({
+  ...batch,
+  frames: batch.frames.map(({ rough, ...frame }) => frame),
+});
+
 test('the commands on single runs print and store what is pinned', {
   timeout: 600_000,
 }, async () => {
@@ -67,9 +73,9 @@ test('the commands on single runs print and store what is pinned', {
   const viewer = await openViewer({ cwd: folder.dir, target: won.id });
   try {
     value('viewed', viewer.viewed);
-    value('reel', await viewer.reel({ from: 2, count: 3 }));
+    value('reel', withoutRough(await viewer.reel({ from: 2, count: 3 })));
     value('overview', await viewer.overview());
-    value('skim', await viewer.skim({ from: 7, count: 2 }));
+    value('skim', withoutRough(await viewer.skim({ from: 7, count: 2 })));
     value('stateAt', await viewer.stateAt(4));
     value('stateAt, past the end', await viewer.stateAt(9).catch(({ message }) => message));
   } finally {

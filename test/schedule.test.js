@@ -5,7 +5,7 @@ import pLimit from 'p-limit';
 import { describe, expect, test } from 'vitest';
 import { Interrupted } from '../src/errors.ts';
 import { chooseSeeds, seedOrder } from '../src/game/sample.ts';
-import { playChecked } from '../src/schedule/checked-batch.ts';
+import { playChecked } from '../src/schedule/isolation-check.ts';
 import { LocalPool } from '../src/schedule/local-pool.ts';
 import { nextBatchSize } from '../src/schedule/pool-work.ts';
 import { SeedQueue } from '../src/schedule/seed-queue.ts';

@@ -5,12 +5,12 @@ import { LIMIT_NAMES, type Limits, limitsProblem, mergeLimits } from '../game/li
 import { didYouMean, matchName } from '../game/nearest.js';
 import { readLimit } from '../game/request.js';
 import { checkCount, splitWords } from '../game/words.js';
-import { chooseConcurrency } from '../schedule/ceilings.js';
 import { needReplayable, startWorkerOnToday } from '../schedule/find-build.js';
 import { type Job, type JobOptions, runJob } from '../schedule/job.js';
 import type { LogOptions } from '../schedule/log-and-debug.js';
 import { openPool } from '../schedule/pool.js';
 import { SeedQueue } from '../schedule/seed-queue.js';
+import { chooseConcurrency } from '../schedule/total-and-concurrency.js';
 import { readResults } from '../store/results.js';
 import type { Progress } from './plan/plan-start.js';
 

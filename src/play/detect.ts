@@ -2,9 +2,9 @@
 import type { MotionSettings } from '../game/config.js';
 import { secondsToTicks } from '../game/limits.js';
 import { tileOf, zoneOf } from '../motion/agent-match.js';
+import { findStanding } from '../motion/blocked-and-clustered.js';
 import { findMotion } from '../motion/detectors.js';
 import { type Finding, sortFindings, type Tile } from '../motion/finding.js';
-import { findStanding } from '../motion/standing.js';
 import { Tracker } from '../motion/tracks.js';
 import type { ObservedRun } from './observer.js';
 import type { CheckedTerrain } from './session.js';

@@ -4,7 +4,7 @@ import { type Difference, diff } from '../state/diff.js';
 import type { Json } from '../state/json.js';
 import { sameFault } from './faults.js';
 import type { Verification } from './observers/verify.js';
-import type { ReportedLog } from './reported.js';
+import type { ReportedLog } from './reported-hashes.js';
 import { EVENTS_KEPT, TIMELINE_KEPT } from './telemetry.js';
 
 /** A divergence is the first place at which two plays are known to differ. */

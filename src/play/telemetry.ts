@@ -4,7 +4,7 @@ import { hashWord } from '../state/hash.js';
 import { describeValue, isObject } from '../state/json.js';
 import { BoundedList } from './bounded-list.js';
 import { ContractError, copyResult, wrongResult } from './hook-results.js';
-import { type Reported, ReportedLog } from './reported.js';
+import { type Reported, ReportedLog } from './reported-hashes.js';
 
 export const EVENTS_KEPT = { head: 200, tail: 300 };
 export const TIMELINE_KEPT = { head: 50, tail: 150 };

@@ -3,7 +3,7 @@ import type { ComparisonRecord } from '../formats/comparison-record.js';
 import type { PlanRecord } from '../formats/plan-record.js';
 import { isFault, type RunRecord, VERDICTS } from '../formats/run-record.js';
 import type { Cell, SweepRecord } from '../formats/sweep-record.js';
-import type { CountedPair, CountedRun } from '../jobs/compare/counted-pairs.js';
+import type { CountedPair, CountedRun } from '../jobs/compare/stored-pairs.js';
 import { wordValue } from './format-value.js';
 import { printable } from './text.js';
 

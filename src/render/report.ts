@@ -3,9 +3,9 @@ import { closeSync, mkdirSync, openSync, writeFileSync } from 'node:fs';
 import { dirname, extname, resolve } from 'node:path';
 import { fileError, messageOf, usageError } from '../errors.js';
 import { didYouMean, matchName } from '../game/nearest.js';
-import { countedPairs } from '../jobs/compare/counted-pairs.js';
-import { current } from '../jobs/history/current.js';
+import { countedPairs } from '../jobs/compare/stored-pairs.js';
 import { metricDistributions } from '../jobs/history/distribution.js';
+import { upToDate } from '../jobs/history/up-to-date.js';
 import { type JobOptions, runJob } from '../schedule/job.js';
 import { type Results, readResults } from '../store/results.js';
 import { type Found, TABLES } from '../store/tables.js';
@@ -61,7 +61,7 @@ export function report(options: ReportOptions): Promise<ReportResult> {
       throw usageError(`${out} holds the results themselves. Give --out another file.`);
     }
     return readResults(job.store, (results) => {
-      const source = current(findSource(results, options.id), results, job.warn);
+      const source = upToDate(findSource(results, options.id), results, job.warn);
       const parts = draw(format, source, viewsOf(source, results, command));
       const { id } = source.entry;
       if (path === undefined) return { id, format, text: gather(parts) };

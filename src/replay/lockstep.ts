@@ -3,7 +3,7 @@ import type { RunRecord } from '../formats/run-record.js';
 import { type Divergence, hasWholeReports } from '../play/divergence.js';
 import { sameFault } from '../play/faults.js';
 import type { TraceStep } from '../play/observers/trace.js';
-import { comparable } from '../play/reported.js';
+import { comparable } from '../play/reported-hashes.js';
 import { type Difference, diff, withoutOneSidedPrivate } from '../state/diff.js';
 import type { Json } from '../state/json.js';
 import type { PlayedRun } from '../workers/batch-progress.js';

@@ -1,6 +1,6 @@
 import { Interrupted } from '../errors.js';
 import { newRunId } from '../store/ids.js';
-import { type BatchWorker, checkRepeats, playChecked, wasAborted } from './checked-batch.js';
+import { type BatchWorker, checkRepeats, playChecked, wasAborted } from './isolation-check.js';
 import { deliverBatch, nextBatchSize, type PoolWork } from './pool-work.js';
 
 export interface PoolHost {

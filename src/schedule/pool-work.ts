@@ -1,7 +1,7 @@
 import type { Warning } from '../errors.js';
 import type { PlayedRun } from '../workers/batch-progress.js';
 import type { PlayRequest } from '../workers/protocol.js';
-import { type CheckedBatch, wasAborted } from './checked-batch.js';
+import { type CheckedBatch, wasAborted } from './isolation-check.js';
 import type { SeedQueue } from './seed-queue.js';
 
 /** A batch of this length hides the trip to the parent, and still gives smooth progress. */

@@ -2,7 +2,7 @@ import type { ComparisonRecord, ComparisonVerdict } from '../../formats/comparis
 import type { Job } from '../../schedule/job.js';
 import type { FixedResult } from '../../stats/fixed.js';
 import { decideFixed, holm } from '../../stats/fixed.js';
-import { begin } from '../begin.js';
+import { storeFirstLines } from '../store-first-lines.js';
 import { finalVerdict } from './comparison-tally.js';
 import { type PairOptions, PairScheduler } from './play-pairs.js';
 
@@ -20,7 +20,7 @@ export async function playComparisons(
   { onStart, ...options }: PairOptions & { onStart?(comparison: ComparisonRecord): void },
 ): Promise<ComparisonRecord | ComparisonSet> {
   const [first] = drafts as [ComparisonRecord];
-  await begin(job, 'comparisons', drafts);
+  await storeFirstLines(job, 'comparisons', drafts);
   job.resumable = first.id;
   const comparisons: ComparisonRecord[] = [];
   for (const [index, draft] of drafts.entries()) {

@@ -2,7 +2,7 @@
 // isolation. That shows a leak which only some seeds cause, and what fresh modules cost.
 import { Interrupted } from '../../errors.js';
 import { MAX_SEED } from '../../game/words.js';
-import { deterministicFields } from '../../schedule/checked-batch.js';
+import { deterministicFields } from '../../schedule/isolation-check.js';
 import { hash } from '../../state/hash.js';
 import type { WorkerClient } from '../../workers/worker-client.js';
 import { advise } from './advice.js';

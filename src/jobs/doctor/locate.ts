@@ -1,6 +1,6 @@
 // Finds the tick and the field at which two trials first differ.
 import { loggedInputs } from '../../play/input-source.js';
-import { comparable } from '../../play/reported.js';
+import { comparable } from '../../play/reported-hashes.js';
 import { diff } from '../../state/diff.js';
 import type { Diagnosis } from './diagnosis.js';
 import { type DivergenceRange, diverge, type Mismatch } from './mismatch.js';

@@ -6,7 +6,7 @@ import { type PairCounts, pairsIn } from '../../stats/pairs.js';
 import { sequentialInterval } from '../../stats/sequential.js';
 import { readResults } from '../../store/results.js';
 import { TRACE_STEP } from '../compare/comparison-tally.js';
-import { countedPairs } from '../compare/counted-pairs.js';
+import { countedPairs } from '../compare/stored-pairs.js';
 import { type Distribution, distributionOf } from './distribution.js';
 import type { ShowOptions } from './history.js';
 

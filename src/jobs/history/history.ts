@@ -6,8 +6,8 @@ import type { SweepRecord } from '../../formats/sweep-record.js';
 import { type JobOptions, runJob } from '../../schedule/job.js';
 import { readResults } from '../../store/results.js';
 import { type Entries, TABLES, type Table } from '../../store/tables.js';
-import { current, sweepUpToDate, withTrueCounts, withTrueState } from './current.js';
 import { checkFilters, type HistoryFilters } from './history-filters.js';
+import { sweepUpToDate, upToDate, withTrueCounts, withTrueState } from './up-to-date.js';
 
 export interface HistoryOptions extends JobOptions, HistoryFilters {}
 
@@ -65,7 +65,7 @@ export function show(options: ShowOptions): Promise<Entries[Table]> {
   return runJob(options, async (job) =>
     readResults(job.store, (results) => {
       const found = results.find(options.id, TABLES);
-      return found.table === 'runs' ? found.entry : current(found, results, job.warn).entry;
+      return found.table === 'runs' ? found.entry : upToDate(found, results, job.warn).entry;
     }),
   );
 }

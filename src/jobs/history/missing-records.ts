@@ -5,7 +5,7 @@ import type { PlanRecord } from '../../formats/plan-record.js';
 import { seedTest } from '../../game/sample.js';
 import type { Results } from '../../store/results.js';
 import type { Found } from '../../store/tables.js';
-import { countedPairs } from '../compare/counted-pairs.js';
+import { countedPairs } from '../compare/stored-pairs.js';
 
 export type Summed = Found<'plans' | 'comparisons' | 'sweeps'>;
 

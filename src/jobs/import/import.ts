@@ -14,10 +14,10 @@ import {
   refuseUnreportedNames,
   unjudged,
 } from '../summary/gates.js';
-import { askedBeside } from './asked-runs.js';
 import { isKnownResult, NEWEST_SCHEMA } from './import-dungeon-clear.js';
 import { type BadLine, type ImportedLine, readLine } from './import-line.js';
 import { planToStore } from './import-plans.js';
+import { askedBeside } from './planned-totals.js';
 
 const MAX_LINE_MB = 16;
 const BATCH_BYTES = 1 << 22;

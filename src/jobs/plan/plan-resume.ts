@@ -7,15 +7,15 @@ import type { SweepRecord } from '../../formats/sweep-record.js';
 import { matchName } from '../../game/nearest.js';
 import { checkSeedsFit } from '../../game/sample.js';
 import { checkCount, splitWords } from '../../game/words.js';
-import { checkTotal, chooseConcurrency } from '../../schedule/ceilings.js';
 import { needOwnBuild, needReplayable } from '../../schedule/find-build.js';
 import { type Job, type JobOptions, runJob } from '../../schedule/job.js';
 import type { LiveOptions } from '../../schedule/live-registration.js';
 import type { LogOptions } from '../../schedule/log-and-debug.js';
+import { checkTotal, chooseConcurrency } from '../../schedule/total-and-concurrency.js';
 import { type Results, readResults } from '../../store/results.js';
-import { begin } from '../begin.js';
 import { type ComparisonSet, playComparisons } from '../compare/play-comparisons.js';
 import type { PairProgress } from '../compare/play-pairs.js';
+import { storeFirstLines } from '../store-first-lines.js';
 import { parseGate, refuseUnreportedNames } from '../summary/gates.js';
 import type { SweepListeners } from '../sweep/play-sweep.js';
 import { playSweep } from '../sweep/play-sweep.js';
@@ -120,7 +120,7 @@ async function resumePlan(job: Job, stored: PlanRecord, counts: ResumeCounts, on
   if (stored.state !== 'completed' || draft.total > stored.total)
     await checkStoredRuns(job, id, [id]);
   const worker = await job.startWorker(await needOwnBuild(job, stored));
-  await begin(job, 'plans', [draft]);
+  await storeFirstLines(job, 'plans', [draft]);
   const plans = await playPlans(job, worker, [draft], { ...on, resumed: true });
   const [plan] = plans as [PlanRecord];
   const joined = shards && readResults(job.store, (results) => joinShards(results, id));

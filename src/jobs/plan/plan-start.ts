@@ -5,15 +5,15 @@ import type { Request } from '../../game/request.js';
 import { chooseSeeds, type SampleOptions } from '../../game/sample.js';
 import type { ScanSettings } from '../../motion/scan.js';
 import { MOTION_NAMES, mergeMotion, motionProblem } from '../../motion/settings.js';
-import { checkTotal } from '../../schedule/ceilings.js';
 import { type Job, type JobOptions, runJob } from '../../schedule/job.js';
 import { LIKELY_WORKERS } from '../../schedule/job-workers.js';
 import type { LiveOptions } from '../../schedule/live-registration.js';
 import type { LogOptions } from '../../schedule/log-and-debug.js';
+import { checkTotal } from '../../schedule/total-and-concurrency.js';
 import type { WorkerClient } from '../../workers/worker-client.js';
-import { begin } from '../begin.js';
 import { splitScenarios } from '../scenarios.js';
 import { requestOf } from '../start.js';
+import { storeFirstLines } from '../store-first-lines.js';
 import { parseGate, refuseMetricNames, refuseUnreportedNames } from '../summary/gates.js';
 import { draftPlan, type PlanSettings, type ResolvedPlan, resolvePlan } from './draft-plan.js';
 import { joinIfAmongOthers } from './join-shards.js';
@@ -83,7 +83,7 @@ export async function planStart(options: PlanOptions): Promise<PlanRecord | Plan
     const drafts = requests
       .map((request) => draftPlan(job, worker, request, settings))
       .map((plan) => (share ? draftShard(plan, share) : plan));
-    await begin(job, 'plans', drafts);
+    await storeFirstLines(job, 'plans', drafts);
     const { onStart, onProgress } = options;
     const plans = await playPlans(job, worker, drafts, { onStart, onProgress });
     if (share) await joinIfAmongOthers(job, plans);

@@ -1,5 +1,5 @@
 import type { RunRecord } from '../../formats/run-record.js';
-import { deterministicFields } from '../../schedule/checked-batch.js';
+import { deterministicFields } from '../../schedule/isolation-check.js';
 import { hash } from '../../state/hash.js';
 
 /** Finds out whether several seeds gave one and the same run, from its start to its end. */

@@ -2,8 +2,8 @@ import type { PlanRecord } from '../../formats/plan-record.js';
 import type { SweepRecord } from '../../formats/sweep-record.js';
 import type { Job } from '../../schedule/job.js';
 import type { WorkerClient } from '../../workers/worker-client.js';
-import { begin } from '../begin.js';
 import { type PlanListeners, playPlans } from '../plan/play-plan.js';
+import { storeFirstLines } from '../store-first-lines.js';
 import { cellOf } from './cell.js';
 
 export interface SweepListeners extends Pick<PlanListeners, 'onProgress'> {
@@ -19,7 +19,7 @@ export async function playSweep(
   plans: PlanRecord[],
   { onStart, onProgress, resumed }: SweepListeners & { resumed?: boolean },
 ): Promise<SweepRecord> {
-  await begin(job, 'sweeps', [draft], plans);
+  await storeFirstLines(job, 'sweeps', [draft], plans);
   onStart?.(draft);
   const startMs = performance.now();
   let soFar = { finished: 0, successes: 0, total: draft.total * plans.length };

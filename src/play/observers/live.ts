@@ -1,6 +1,6 @@
 import type { LiveRun } from '../../formats/live-record.js';
+import { Stride } from '../clock-stride.js';
 import type { Channel, ObservedRun, Observer } from '../observer.js';
-import { Stride } from '../stride.js';
 import { realNow } from '../time/real-clock.js';
 
 /** How far a run is. The supervisor sends one for a stuck run, and knows only its tick. */

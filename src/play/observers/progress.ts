@@ -1,5 +1,5 @@
+import { Stride } from '../clock-stride.js';
 import type { Channel, Observer } from '../observer.js';
-import { Stride } from '../stride.js';
 
 const EVERY_MS = 100;
 

@@ -1,8 +1,8 @@
 import { SCHEMA } from '../../formats/run-record.js';
 import { type CheckpointBudget, CheckpointList } from '../checkpoints.js';
+import { Stride } from '../clock-stride.js';
 import { InputWriter } from '../input-writer.js';
 import type { ObservedRun, Observer } from '../observer.js';
-import { Stride } from '../stride.js';
 
 /** Logs a run's inputs, and takes checkpoints as the budget allows. */
 export class RecordingObserver implements Observer {

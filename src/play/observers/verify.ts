@@ -1,7 +1,7 @@
 import type { Checkpoint } from '../../formats/recording.js';
 import { mayHavePrivateFields } from '../../state/private-fields.js';
 import type { ObservedRun, Observer } from '../observer.js';
-import type { ReportedLog } from '../reported.js';
+import type { ReportedLog } from '../reported-hashes.js';
 
 /** What a replay showed beyond its outcome, to be held against a record. */
 export interface Verification {

@@ -1,8 +1,8 @@
 // Keyframes are saved states along a run, from which a viewer reaches any tick quickly.
 import type { GameEvent } from '../../formats/run-record.js';
 import type { BoundedList } from '../../play/bounded-list.js';
+import { Stride } from '../../play/clock-stride.js';
 import type { ObservedRun } from '../../play/observer.js';
-import { Stride } from '../../play/stride.js';
 
 export interface Keyframe {
   tick: number;

@@ -4,7 +4,7 @@ import type { ReportedHashes } from '../../../formats/run-record.js';
 import { ContractError } from '../../../play/hook-results.js';
 import { appendInputs } from '../../../play/input-log.js';
 import type { ObservedRun, Observer } from '../../../play/observer.js';
-import type { Reported } from '../../../play/reported.js';
+import type { Reported } from '../../../play/reported-hashes.js';
 import { realNow } from '../../../play/time/real-clock.js';
 import { hashWord } from '../../../state/hash.js';
 import type { Json } from '../../../state/json.js';

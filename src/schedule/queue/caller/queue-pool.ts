@@ -3,7 +3,7 @@ import type { Build } from '../../../formats/build.js';
 import { newRunId } from '../../../store/ids.js';
 import type { PlayedRun } from '../../../workers/batch-progress.js';
 import type { WorkerClient } from '../../../workers/worker-client.js';
-import { checkRepeats } from '../../checked-batch.js';
+import { checkRepeats } from '../../isolation-check.js';
 import { deliverBatch, nextBatchSize, type PoolWork } from '../../pool-work.js';
 import type { BatchReply } from '../protocol.js';
 import { playTestRun, testHashOf } from '../test-run.js';

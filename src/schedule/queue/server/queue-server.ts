@@ -3,7 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Job, Worker } from 'bullmq';
 import { Interrupted, messageOf } from '../../../errors.js';
 import type { WorkerClient } from '../../../workers/worker-client.js';
-import { type CheckedBatch, playChecked } from '../../checked-batch.js';
+import { type CheckedBatch, playChecked } from '../../isolation-check.js';
 import type { Connection } from '../connection.js';
 import type { BatchUpdate } from '../protocol.js';
 import {

@@ -3,7 +3,7 @@ import type { Job } from '../schedule/job.js';
 import type { Entries } from '../store/tables.js';
 
 /** Makes the job live, and stores the first lines of what it will play. Only a sweep has `cells`. */
-export async function begin<T extends 'plans' | 'comparisons' | 'sweeps'>(
+export async function storeFirstLines<T extends 'plans' | 'comparisons' | 'sweeps'>(
   job: Job,
   table: T,
   drafts: Entries[T][],

@@ -9,10 +9,14 @@ import { countsOf } from '../summary/tally.js';
 import { cellOf } from '../sweep/cell.js';
 import { missingRecords, type Summed } from './missing-records.js';
 
-export function current(found: Summed, results: Results, warn: (warning: Warning) => void): Summed {
+export function upToDate(
+  found: Summed,
+  results: Results,
+  warn: (warning: Warning) => void,
+): Summed {
   const entry =
     found.table === 'plans'
-      ? upToDate(found.entry, results)
+      ? planUpToDate(found.entry, results)
       : found.table === 'sweeps'
         ? sweepUpToDate(found.entry, results)
         : withTrueState(found.entry, results);
@@ -31,7 +35,7 @@ export function withTrueState<T extends Started>(entry: T, results: Results): T 
 }
 
 /** A plan that is running, or was killed, has no summary yet but its records. */
-function upToDate(plan: PlanRecord, results: Results): PlanRecord {
+function planUpToDate(plan: PlanRecord, results: Results): PlanRecord {
   if (plan.state !== 'running') return plan;
   const sum = new PlanTally(plan);
   // Other shards of its plan may have played into this folder.
@@ -43,7 +47,7 @@ function upToDate(plan: PlanRecord, results: Results): PlanRecord {
 /** Unlike `upToDate`, this reads only the index, which is enough for a list. */
 export function withTrueCounts(plan: PlanRecord, results: Results): PlanRecord {
   if (plan.state !== 'running') return plan;
-  if (plan.shard) return upToDate(plan, results);
+  if (plan.shard) return planUpToDate(plan, results);
   return withTrueState({ ...plan, ...countsOf(results.verdictsOf(plan.id)) }, results);
 }
 

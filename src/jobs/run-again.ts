@@ -2,16 +2,16 @@ import { usageError } from '../errors.js';
 import { isImportedPlan } from '../formats/imported.js';
 import type { PlanRecord } from '../formats/plan-record.js';
 import type { RunRecord } from '../formats/run-record.js';
-import { checkTotal } from '../schedule/ceilings.js';
 import { needOwnBuild, startWorkerOnToday } from '../schedule/find-build.js';
 import { type Job, type JobOptions, runJob } from '../schedule/job.js';
 import type { LiveOptions } from '../schedule/live-registration.js';
+import { checkTotal } from '../schedule/total-and-concurrency.js';
 import { readResults } from '../store/results.js';
 import type { WorkerClient } from '../workers/worker-client.js';
-import { begin } from './begin.js';
 import { draftPlan } from './plan/draft-plan.js';
 import { playPlans } from './plan/play-plan.js';
 import { playRun } from './start.js';
+import { storeFirstLines } from './store-first-lines.js';
 
 export interface AgainOptions extends JobOptions, LiveOptions {
   /** This is the id of a run or a plan. */
@@ -57,6 +57,6 @@ async function playPlanAgain(job: Job, worker: WorkerClient, old: PlanRecord) {
       scan: scan && { settings: scan.settings, changed: scan.changed },
     },
   );
-  await begin(job, 'plans', [draft]);
+  await storeFirstLines(job, 'plans', [draft]);
   return (await playPlans(job, worker, [draft]))[0] as PlanRecord;
 }
