@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { z } from 'zod';
 import { formOf, launchOf } from '../src/deck/web/pages/launch/form.ts';
 import { readOptionValue } from '../src/game/options.ts';
-import { wordValue } from '../src/render/format-value.ts';
+import { wordValue } from '../src/views/format-value.ts';
 import { check } from './support/seeded.js';
 
 test("a menu's list is read back as the same list", () => {

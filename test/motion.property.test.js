@@ -6,8 +6,8 @@ import { keepNewFindings } from '../src/motion/scan.ts';
 import { mergeMotion } from '../src/motion/settings.ts';
 import { windowTicks } from '../src/play/detect.ts';
 import { findings } from '../src/play/observers/findings.ts';
-import { describeTask } from '../src/render/finding-wording.ts';
 import { formatFindings } from '../src/render/findings-text.ts';
+import { describeTask } from '../src/views/finding-wording.ts';
 import { playInProcess } from './support/run-in-process.js';
 import { check } from './support/seeded.js';
 

@@ -1,6 +1,6 @@
 import { createRequire } from 'node:module';
 import type { SingleBar } from 'cli-progress';
-import { clock } from '../render/format-value.js';
+import { clock } from '../views/format-value.js';
 
 /** Quick work shows no progress at all. */
 const QUIET_MS = 200;

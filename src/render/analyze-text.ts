@@ -3,9 +3,9 @@
 
 import type { AnalyzeFinding, AnalyzeResult } from '../jobs/analyze/analyze.js';
 import { NOT_LOOKED_FOR } from '../motion/finding.js';
-import { describePlace } from './difference-wording.js';
+import { describePlace } from '../views/difference-wording.js';
+import { clock, count, optionWords, shorten } from '../views/format-value.js';
 import { formatFindings, formatMapExcerpt } from './findings-text.js';
-import { clock, count, optionWords, shorten } from './format-value.js';
 import { formatDifferences } from './replay-text.js';
 import {
   bold,

@@ -1,6 +1,6 @@
 import type { Catalogue, MenuResult } from '../game/catalogue.js';
-import { optionWords, wordValue } from './format-value.js';
-import { describeSchema } from './schema-wording.js';
+import { optionWords, wordValue } from '../views/format-value.js';
+import { describeSchema } from '../views/schema-wording.js';
 import { bold, type Commands, dim, indent, paragraphs, section, table } from './text.js';
 
 export function formatCatalogue(catalogue: Catalogue, command: Commands): string {

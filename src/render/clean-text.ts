@@ -1,5 +1,5 @@
 import type { CleanResult } from '../jobs/clean.js';
-import { count } from './format-value.js';
+import { count } from '../views/format-value.js';
 import { dim, lines, paragraphs, section, table } from './text.js';
 
 const SHOWN_REMOVED = 20;

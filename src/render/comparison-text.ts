@@ -18,7 +18,7 @@ import {
   pValue,
   rateSentence,
   signed,
-} from './comparison-wording.js';
+} from '../views/comparison-wording.js';
 import {
   count,
   decimal,
@@ -28,9 +28,9 @@ import {
   shorten,
   span,
   wordValue,
-} from './format-value.js';
+} from '../views/format-value.js';
+import { seedName } from '../views/seed-wording.js';
 import { formatWarnings } from './plan-text.js';
-import { seedName } from './seed-wording.js';
 import {
   bold,
   type Commands,

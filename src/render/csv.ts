@@ -4,7 +4,7 @@ import type { PlanRecord } from '../formats/plan-record.js';
 import { isFault, type RunRecord, VERDICTS } from '../formats/run-record.js';
 import type { Cell, SweepRecord } from '../formats/sweep-record.js';
 import type { CountedPair, CountedRun } from '../jobs/compare/stored-pairs.js';
-import { wordValue } from './format-value.js';
+import { wordValue } from '../views/format-value.js';
 import { printable } from './text.js';
 
 type CsvColumn<Row> = [name: string, read: (row: Row) => unknown];

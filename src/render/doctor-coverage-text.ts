@@ -2,7 +2,7 @@
 import type { BrowserResult } from '../jobs/doctor/browser-result.js';
 import type { CheckCoverage, RunCoverage } from '../jobs/doctor/coverage.js';
 import type { DoctorResult } from '../jobs/doctor/doctor.js';
-import { count, decimal, percent } from './format-value.js';
+import { count, decimal, percent } from '../views/format-value.js';
 import { green, lines, red } from './text.js';
 
 type Coverage = DoctorResult['coverage'];

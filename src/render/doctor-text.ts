@@ -1,7 +1,7 @@
 import { styleText } from 'node:util';
 import type { Diagnosis } from '../jobs/doctor/diagnosis.js';
 import type { DoctorResult } from '../jobs/doctor/doctor.js';
-
+import { count, decimal, duration } from '../views/format-value.js';
 import {
   formatBrowser,
   formatConclusion,
@@ -9,7 +9,6 @@ import {
   formatIsolation,
   listUnchecked,
 } from './doctor-coverage-text.js';
-import { count, decimal, duration } from './format-value.js';
 import { formatDifferences } from './replay-text.js';
 import {
   bold,

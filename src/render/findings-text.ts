@@ -1,7 +1,7 @@
 import type { Finding } from '../motion/finding.js';
 import type { MapExcerpt } from '../play/detect.js';
-import { describePlace, describeSince, describeTask } from './finding-wording.js';
-import { count, shorten } from './format-value.js';
+import { describePlace, describeSince, describeTask } from '../views/finding-wording.js';
+import { count, shorten } from '../views/format-value.js';
 import { bold, dim, indent, lines, red, table } from './text.js';
 
 const SHOWN_FINDINGS = 40;

@@ -1,9 +1,9 @@
 import type { History } from '../jobs/history/history.js';
 import type { Entries } from '../store/tables.js';
 import { singular, type Table } from '../store/tables.js';
+import { changeRange } from '../views/comparison-wording.js';
+import { percent, shorten } from '../views/format-value.js';
 import { paintOutcome } from './comparison-text.js';
-import { changeRange } from './comparison-wording.js';
-import { percent, shorten } from './format-value.js';
 import { type Commands, dim, paintVerdict, paragraphs, section, table } from './text.js';
 
 export function formatHistory(

@@ -1,6 +1,6 @@
 import type { FaultsByRun } from '../jobs/history/faults.js';
 import type { ImportResult } from '../jobs/import/import.js';
-import { count, percent } from './format-value.js';
+import { count, percent } from '../views/format-value.js';
 import { formatPlan } from './plan-text.js';
 import { bold, type Commands, dim, lines, paragraphs, section, table } from './text.js';
 

@@ -10,8 +10,8 @@ import {
   faultSentence,
   leadSentence,
   rateSentence,
-} from './comparison-wording.js';
-import { count, optionWords, shorten } from './format-value.js';
+} from '../views/comparison-wording.js';
+import { count, optionWords, shorten } from '../views/format-value.js';
 import { faultsIn } from './outline/outline.js';
 import { type Commands, lines, printable } from './text.js';
 

@@ -1,7 +1,7 @@
 import type { Live, LivePlan, LiveRun } from '../formats/live-record.js';
 import type { PlanStatus, StopResult } from '../jobs/live/live.js';
-import { count, decimal, shorten } from './format-value.js';
-import { gameTime, rateSoFar, timeLeft } from './live-wording.js';
+import { count, decimal, shorten } from '../views/format-value.js';
+import { gameTime, rateSoFar, timeLeft } from '../views/live-wording.js';
 import { type Commands, lines, paragraphs, red, section, table } from './text.js';
 
 export function formatStatus({ plans, runs, interrupted }: Live, command: Commands): string {

@@ -1,6 +1,6 @@
 // The Markdown is made to be a comment on a pull request.
 
-import { shorten } from './format-value.js';
+import { shorten } from '../views/format-value.js';
 import type { OutlineCell, OutlineTable, ReportOutline, Section } from './outline/outline.js';
 import { lines, paragraphs } from './text.js';
 

@@ -10,9 +10,17 @@ import { isFailure } from '../formats/run-record.js';
 import type { Cell } from '../formats/sweep-record.js';
 import type { FaultsByRun } from '../jobs/history/faults.js';
 import type { PlanSet } from '../jobs/plan/plan-start.js';
-import { count, decimal, duration, optionWords, percent, shorten, span } from './format-value.js';
+import {
+  count,
+  decimal,
+  duration,
+  optionWords,
+  percent,
+  shorten,
+  span,
+} from '../views/format-value.js';
+import { describeSeeds, seedName } from '../views/seed-wording.js';
 import { formatPlanScan } from './scan-text.js';
-import { describeSeeds, seedName } from './seed-wording.js';
 import { canShrink, shrinkCommand } from './shrink-text.js';
 import {
   bar,

@@ -10,8 +10,8 @@ import {
   SAME_RUNS,
   STATE_AGREES,
   WITHOUT_PRIVATE,
-} from './difference-wording.js';
-import { count, optionWords, shorten } from './format-value.js';
+} from '../views/difference-wording.js';
+import { count, optionWords, shorten } from '../views/format-value.js';
 import {
   bold,
   type Commands,

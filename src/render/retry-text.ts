@@ -1,5 +1,5 @@
 import type { RetryResult } from '../jobs/retry.js';
-import { count, shorten } from './format-value.js';
+import { count, shorten } from '../views/format-value.js';
 import { bold, type Commands, dim, lines, paintVerdict, paragraphs, table } from './text.js';
 
 const SHOWN_RETRIES = 30;

@@ -1,7 +1,14 @@
 import { isForeign } from '../formats/imported.js';
 import { isFailure, type RunRecord } from '../formats/run-record.js';
 import { isObject, type Json } from '../state/json.js';
-import { clock, decimal, duration, optionWords, shorten, ticksAndTime } from './format-value.js';
+import {
+  clock,
+  decimal,
+  duration,
+  optionWords,
+  shorten,
+  ticksAndTime,
+} from '../views/format-value.js';
 import { formatRunScan } from './scan-text.js';
 import { canShrink, shrinkCommand } from './shrink-text.js';
 import {

@@ -3,8 +3,8 @@ import type { RunRecord } from '../formats/run-record.js';
 import type { MotionSettings } from '../game/config.js';
 import { sortFindings } from '../motion/finding.js';
 import { motionFlag } from '../motion/settings.js';
+import { count, shorten } from '../views/format-value.js';
 import { findingCells } from './findings-text.js';
-import { count, shorten } from './format-value.js';
 import { bold, type Commands, dim, lines, section, table } from './text.js';
 
 export function analyzeCommand(command: Commands, changed: Partial<MotionSettings>) {

@@ -1,5 +1,5 @@
 import type { ShrinkResult, ShrinkSize } from '../jobs/shrink/shrink.js';
-import { count, shorten } from './format-value.js';
+import { count, shorten } from '../views/format-value.js';
 import {
   bold,
   type Commands,

@@ -1,5 +1,5 @@
 import type { SnapshotResult } from '../jobs/snapshot.js';
-import { count } from './format-value.js';
+import { count } from '../views/format-value.js';
 import { type Commands, lines, paintVerdict, paragraphs, red } from './text.js';
 
 export function formatSnapshot(result: SnapshotResult, command: Commands): string {

@@ -1,8 +1,8 @@
 import { isFault } from '../formats/run-record.js';
 import type { Cell, SweepRecord } from '../formats/sweep-record.js';
-import { count, duration, optionWords, percent, wordValue } from './format-value.js';
+import { count, duration, optionWords, percent, wordValue } from '../views/format-value.js';
+import { describeSeeds } from '../views/seed-wording.js';
 import { formatWarnings, RATE_HEAD, rateColumns } from './plan-text.js';
-import { describeSeeds } from './seed-wording.js';
 import {
   bold,
   type Commands,

@@ -8,7 +8,7 @@ import {
   formatComparison,
   formatComparisonSet,
 } from '../../render/comparison-text.js';
-import { faultsOfB } from '../../render/comparison-wording.js';
+import { faultsOfB } from '../../views/comparison-wording.js';
 import type { CliContext } from '../context.js';
 import { detached } from '../detach.js';
 import {

@@ -1,6 +1,6 @@
 import { RULES } from '../../jobs/option-rules.js';
 import { formatDoctor } from '../../render/doctor-text.js';
-import { count } from '../../render/format-value.js';
+import { count } from '../../views/format-value.js';
 import type { CliContext } from '../context.js';
 import { parserOf, sampleFlag } from '../flags.js';
 

@@ -1,6 +1,6 @@
 import { RULES } from '../../jobs/option-rules.js';
-import { count } from '../../render/format-value.js';
 import { formatShrink } from '../../render/shrink-text.js';
+import { count } from '../../views/format-value.js';
 import type { CliContext } from '../context.js';
 import { parserOf } from '../flags.js';
 

@@ -1,7 +1,7 @@
 import { usageError } from '../../errors.js';
 import { matchName } from '../../game/nearest.js';
 import type { SteerResult } from '../../jobs/live/watch.js';
-import { count } from '../../render/format-value.js';
+import { count } from '../../views/format-value.js';
 import type { CliContext } from '../context.js';
 
 export function addWatch(cli: CliContext): void {

@@ -1,4 +1,4 @@
-import { count } from '../../render/format-value.js';
+import { count } from '../../views/format-value.js';
 import type { CliContext } from '../context.js';
 import { queueFlag } from '../flags.js';
 

@@ -1,9 +1,9 @@
 // A game's text comes last in each line, since only the terminal knows how wide it is.
 import { styleText } from 'node:util';
 import type { Agent } from '../../game/contract.js';
-import { count, decimal } from '../../render/format-value.js';
-import { gameTime } from '../../render/live-wording.js';
 import { bold, dim, paintVerdict, printable, red } from '../../render/text.js';
+import { count, decimal } from '../../views/format-value.js';
+import { gameTime } from '../../views/live-wording.js';
 import { drawMap, glyph } from './map.js';
 import type { WatchPlayback } from './playback.js';
 

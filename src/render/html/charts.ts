@@ -2,8 +2,8 @@
 import { html } from 'hono/html';
 import type { Distribution } from '../../jobs/history/distribution.js';
 import type { Interval } from '../../stats/wilson.js';
-import { points } from '../comparison-wording.js';
-import { count, decimal, percent, span } from '../format-value.js';
+import { points } from '../../views/comparison-wording.js';
+import { count, decimal, percent, span } from '../../views/format-value.js';
 import type { Gauge, Section, Tone } from '../outline/outline.js';
 
 const at = (share: number) => `${(100 * share).toFixed(2)}%`;

@@ -19,9 +19,9 @@ import {
   rateSentence,
   runsPhrase,
   signed,
-} from '../comparison-wording.js';
-import { count, decimal, percent, span } from '../format-value.js';
-import { seedRange } from '../seed-wording.js';
+} from '../../views/comparison-wording.js';
+import { count, decimal, percent, span } from '../../views/format-value.js';
+import { seedRange } from '../../views/seed-wording.js';
 import type { Commands } from '../text.js';
 import {
   cautionsOf,

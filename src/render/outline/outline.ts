@@ -6,7 +6,7 @@ import type { PlanRecord, Started } from '../../formats/plan-record.js';
 import { isFault } from '../../formats/run-record.js';
 import type { Distribution } from '../../jobs/history/distribution.js';
 import type { Interval } from '../../stats/wilson.js';
-import { duration, percent, span } from '../format-value.js';
+import { duration, percent, span } from '../../views/format-value.js';
 
 export type Tone = 'good' | 'bad' | 'warn' | 'plain';
 

@@ -1,9 +1,9 @@
 import { isImportedPlan } from '../../formats/imported.js';
 import type { PlanRecord } from '../../formats/plan-record.js';
 import type { Distribution } from '../../jobs/history/distribution.js';
-import { count, decimal, optionWords, percent, shorten, span } from '../format-value.js';
+import { count, decimal, optionWords, percent, shorten, span } from '../../views/format-value.js';
+import { describeSeeds, seedRange } from '../../views/seed-wording.js';
 import { analyzeCommand } from '../scan-text.js';
-import { describeSeeds, seedRange } from '../seed-wording.js';
 import type { Commands } from '../text.js';
 import {
   cautionsOf,

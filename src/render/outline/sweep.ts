@@ -1,7 +1,7 @@
 import type { SweepRecord } from '../../formats/sweep-record.js';
-import { count, percent, wordValue } from '../format-value.js';
-import { seedRange } from '../seed-wording.js';
-import { sweepLead, sweepProgress } from '../sweep-wording.js';
+import { count, percent, wordValue } from '../../views/format-value.js';
+import { seedRange } from '../../views/seed-wording.js';
+import { sweepLead, sweepProgress } from '../../views/sweep-wording.js';
 import type { Commands } from '../text.js';
 import {
   cautionsOf,

@@ -1,5 +1,5 @@
 import { useState } from 'preact/hooks';
-import { shellQuote } from '../../../render/format-value.js';
+import { shellQuote } from '../../../views/format-value.js';
 import type { Shell } from '../../launch.js';
 import { useApi } from '../api.js';
 

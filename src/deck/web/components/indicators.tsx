@@ -1,8 +1,8 @@
 import type { ComparisonRecord } from '../../../formats/comparison-record.js';
 import { isFault } from '../../../formats/run-record.js';
-import { faultsOfB, outcomePhrase } from '../../../render/comparison-wording.js';
-import { percent } from '../../../render/format-value.js';
 import type { Interval } from '../../../stats/wilson.js';
+import { faultsOfB, outcomePhrase } from '../../../views/comparison-wording.js';
+import { percent } from '../../../views/format-value.js';
 
 const TONES: Record<string, string> = {
   success: 'good',

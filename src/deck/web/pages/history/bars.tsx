@@ -2,8 +2,8 @@
 import './bars.css';
 import type { ComponentChildren } from 'preact';
 import type { Distribution } from '../../../../jobs/history/distribution.js';
-import { count, decimal, percent } from '../../../../render/format-value.js';
 import { NONE, type TraitFilter } from '../../../../store/traits.js';
+import { count, decimal, percent } from '../../../../views/format-value.js';
 import { link } from '../../address.js';
 import { Meter } from '../../components/indicators.js';
 

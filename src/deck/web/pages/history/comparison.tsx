@@ -11,9 +11,9 @@ import {
   rateSentence,
   runsPhrase,
   signed,
-} from '../../../../render/comparison-wording.js';
-import { count, decimal, percent, span } from '../../../../render/format-value.js';
-import { seedRange } from '../../../../render/seed-wording.js';
+} from '../../../../views/comparison-wording.js';
+import { count, decimal, percent, span } from '../../../../views/format-value.js';
+import { seedRange } from '../../../../views/seed-wording.js';
 import { link } from '../../address.js';
 import { Badge, IntervalBar, Meter, outcomeOf, toneOf } from '../../components/indicators.js';
 import { Card } from '../../components/layout.js';

@@ -4,15 +4,9 @@ import { isForeign, isImportedPlan } from '../../../../formats/imported.js';
 import type { PlanRecord, Started } from '../../../../formats/plan-record.js';
 import type { SweepRecord } from '../../../../formats/sweep-record.js';
 import type { History } from '../../../../jobs/history/history.js';
-import { changeRange, optionsOf } from '../../../../render/comparison-wording.js';
-import {
-  count,
-  decimal,
-  optionWords,
-  percent,
-  wordValue,
-} from '../../../../render/format-value.js';
 import { singular, type Table } from '../../../../store/tables.js';
+import { changeRange, optionsOf } from '../../../../views/comparison-wording.js';
+import { count, decimal, optionWords, percent, wordValue } from '../../../../views/format-value.js';
 import { type Address, link } from '../../address.js';
 import { Badge, IntervalBar, outcomeOf } from '../../components/indicators.js';
 import { playedName } from '../../components/labels.js';

@@ -1,6 +1,7 @@
 import { isForeign, isImportedPlan } from '../../../../formats/imported.js';
 import type { Gate, PlanRecord } from '../../../../formats/plan-record.js';
 import type { Distribution } from '../../../../jobs/history/distribution.js';
+import { NONE, OTHER_REASONS } from '../../../../store/traits.js';
 import {
   count,
   decimal,
@@ -8,9 +9,8 @@ import {
   percent,
   shorten,
   span,
-} from '../../../../render/format-value.js';
-import { describeSeeds, seedRange } from '../../../../render/seed-wording.js';
-import { NONE, OTHER_REASONS } from '../../../../store/traits.js';
+} from '../../../../views/format-value.js';
+import { describeSeeds, seedRange } from '../../../../views/seed-wording.js';
 import { link } from '../../address.js';
 import { useApi } from '../../api.js';
 import { Badge, IntervalBar, toneOf } from '../../components/indicators.js';

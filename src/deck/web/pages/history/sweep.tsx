@@ -1,8 +1,8 @@
 import type { Cell, SweepRecord } from '../../../../formats/sweep-record.js';
-import { count, optionWords, percent, span, wordValue } from '../../../../render/format-value.js';
 import { faultsIn } from '../../../../render/outline/outline.js';
-import { seedRange } from '../../../../render/seed-wording.js';
-import { sweepLead, sweepProgress } from '../../../../render/sweep-wording.js';
+import { count, optionWords, percent, span, wordValue } from '../../../../views/format-value.js';
+import { seedRange } from '../../../../views/seed-wording.js';
+import { sweepLead, sweepProgress } from '../../../../views/sweep-wording.js';
 import { link } from '../../address.js';
 import { Command } from '../../components/command.js';
 import { Card } from '../../components/layout.js';

@@ -1,7 +1,7 @@
 import { areaY, lineY, rect, ruleY } from '@observablehq/plot';
 import type { ComparisonRecord, Evidence } from '../../../../formats/comparison-record.js';
-import { changeRange, confidence, signed } from '../../../../render/comparison-wording.js';
-import { count, decimal } from '../../../../render/format-value.js';
+import { changeRange, confidence, signed } from '../../../../views/comparison-wording.js';
+import { count, decimal } from '../../../../views/format-value.js';
 import { useApi } from '../../api.js';
 import { Chart } from '../../components/chart.js';
 import { Card } from '../../components/layout.js';

@@ -1,9 +1,9 @@
 import type { ComponentChildren } from 'preact';
 import { useId } from 'preact/hooks';
 import { splitList } from '../../../../game/words.js';
-import { wordValue } from '../../../../render/format-value.js';
-import { describeSchema } from '../../../../render/schema-wording.js';
 import { isObject, type Json, type JsonObject } from '../../../../state/json.js';
+import { wordValue } from '../../../../views/format-value.js';
+import { describeSchema } from '../../../../views/schema-wording.js';
 import { OptionList } from '../../components/layout.js';
 
 interface FieldProps {

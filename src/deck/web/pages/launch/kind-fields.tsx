@@ -1,7 +1,7 @@
 import type { ComponentChildren } from 'preact';
 import { KEEP_CHOICES } from '../../../../formats/plan-record.js';
 import { LIMIT_NAMES } from '../../../../game/limits.js';
-import { wordValue } from '../../../../render/format-value.js';
+import { wordValue } from '../../../../views/format-value.js';
 import { type Kind, type TextFlag, takesFlag } from '../../../launch.js';
 import { Card } from '../../components/layout.js';
 import { Field, Switch, valuesOf } from './fields.js';

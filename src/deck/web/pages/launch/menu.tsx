@@ -1,6 +1,6 @@
 import { useEffect, useState } from 'preact/hooks';
 import type { Catalogue, MenuResult } from '../../../../game/catalogue.js';
-import { wordValue } from '../../../../render/format-value.js';
+import { wordValue } from '../../../../views/format-value.js';
 import { post } from '../../api.js';
 import { Message } from '../../components/notices.js';
 import { type FormProps, toWords, withText } from './form.js';

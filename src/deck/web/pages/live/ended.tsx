@@ -1,7 +1,7 @@
 import type { Live } from '../../../../formats/live-record.js';
-import { leadSentence } from '../../../../render/comparison-wording.js';
-import { count, percent, ticksAndTime } from '../../../../render/format-value.js';
 import type { Entries, Table } from '../../../../store/tables.js';
+import { leadSentence } from '../../../../views/comparison-wording.js';
+import { count, percent, ticksAndTime } from '../../../../views/format-value.js';
 import type { Launched } from '../../../launch.js';
 import { link } from '../../address.js';
 import { useApi } from '../../api.js';

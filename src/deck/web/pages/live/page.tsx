@@ -1,7 +1,7 @@
 import './live.css';
 import { useState } from 'preact/hooks';
 import type { StopResult } from '../../../../jobs/live/live.js';
-import { count } from '../../../../render/format-value.js';
+import { count } from '../../../../views/format-value.js';
 import { link } from '../../address.js';
 import { post } from '../../api.js';
 import { PageHead } from '../../components/layout.js';

@@ -1,8 +1,8 @@
 import { areaY, lineY, ruleY } from '@observablehq/plot';
 import type { ComponentChildren } from 'preact';
 import type { Estimate, LivePlan } from '../../../../formats/live-record.js';
-import { clock, decimal } from '../../../../render/format-value.js';
-import { rateSoFar, timeLeft } from '../../../../render/live-wording.js';
+import { clock, decimal } from '../../../../views/format-value.js';
+import { rateSoFar, timeLeft } from '../../../../views/live-wording.js';
 import { link } from '../../address.js';
 import { Chart } from '../../components/chart.js';
 import { Badge, Meter } from '../../components/indicators.js';

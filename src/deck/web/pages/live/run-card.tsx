@@ -1,7 +1,7 @@
 import type { ComponentChildren } from 'preact';
 import type { LiveRun } from '../../../../formats/live-record.js';
-import { decimal } from '../../../../render/format-value.js';
-import { gameTime } from '../../../../render/live-wording.js';
+import { decimal } from '../../../../views/format-value.js';
+import { gameTime } from '../../../../views/live-wording.js';
 import { AgentBars } from '../../components/indicators.js';
 import { playedName, stateColor } from '../../components/labels.js';
 import { Card } from '../../components/layout.js';

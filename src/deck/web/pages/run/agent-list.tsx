@@ -1,6 +1,6 @@
 import { useState } from 'preact/hooks';
 import type { Agent } from '../../../../game/contract.js';
-import { count } from '../../../../render/format-value.js';
+import { count } from '../../../../views/format-value.js';
 import { AgentBars } from '../../components/indicators.js';
 
 interface AgentListProps {

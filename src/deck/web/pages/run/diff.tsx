@@ -6,8 +6,8 @@ import {
   describeDivergence,
   SAME_RUNS,
   WITHOUT_PRIVATE,
-} from '../../../../render/difference-wording.js';
-import { count, shorten } from '../../../../render/format-value.js';
+} from '../../../../views/difference-wording.js';
+import { count, shorten } from '../../../../views/format-value.js';
 import { type Address, link } from '../../address.js';
 import { useApi, withQuery } from '../../api.js';
 import { Badge } from '../../components/indicators.js';

@@ -1,5 +1,5 @@
-import { differenceCells } from '../../../../render/difference-wording.js';
 import type { Difference } from '../../../../state/diff.js';
+import { differenceCells } from '../../../../views/difference-wording.js';
 import type { TableColumn } from '../../components/table.js';
 import { PlainTable } from '../../components/table.js';
 

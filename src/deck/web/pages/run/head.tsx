@@ -1,6 +1,6 @@
 import { isForeign } from '../../../../formats/imported.js';
 import type { Fault, RunRecord } from '../../../../formats/run-record.js';
-import { ticksAndTime } from '../../../../render/format-value.js';
+import { ticksAndTime } from '../../../../views/format-value.js';
 import { link } from '../../address.js';
 import { Badge, toneOf } from '../../components/indicators.js';
 import { playedName } from '../../components/labels.js';

@@ -3,9 +3,9 @@
 import type { GameEvent, RunRecord } from '../../../../formats/run-record.js';
 import type { AnalyzeResult } from '../../../../jobs/analyze/analyze.js';
 import type { Finding } from '../../../../motion/finding.js';
-import { describePlace } from '../../../../render/finding-wording.js';
-import { clock, count, shorten } from '../../../../render/format-value.js';
 import { isObject } from '../../../../state/json.js';
+import { describePlace } from '../../../../views/finding-wording.js';
+import { clock, count, shorten } from '../../../../views/format-value.js';
 
 export const SYMBOLS = { milestone: '◆', death: '✕', finding: '▲', fault: '■', divergence: '●' };
 

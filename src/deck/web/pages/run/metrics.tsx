@@ -1,6 +1,6 @@
 import { areaY, lineY } from '@observablehq/plot';
 import type { RunRecord } from '../../../../formats/run-record.js';
-import { clock, decimal } from '../../../../render/format-value.js';
+import { clock, decimal } from '../../../../views/format-value.js';
 import { Chart } from '../../components/chart.js';
 import { Card } from '../../components/layout.js';
 import type { TableColumn } from '../../components/table.js';

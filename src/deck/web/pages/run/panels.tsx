@@ -1,8 +1,8 @@
 import { useMemo, useState } from 'preact/hooks';
 import { isForeign } from '../../../../formats/imported.js';
 import type { RunRecord } from '../../../../formats/run-record.js';
-import { duration, shorten } from '../../../../render/format-value.js';
 import { isObject, type Json } from '../../../../state/json.js';
+import { duration, shorten } from '../../../../views/format-value.js';
 import { Feed } from './feed.js';
 import type { FrameBuffer } from './frame-buffer.js';
 import { shownAt } from './markers.js';

@@ -1,10 +1,10 @@
 import { isForeign } from '../../../../formats/imported.js';
 import type { RunRecord } from '../../../../formats/run-record.js';
 import type { History } from '../../../../jobs/history/history.js';
-import { differenceCells } from '../../../../render/difference-wording.js';
-import { shorten } from '../../../../render/format-value.js';
 import { type Diff, diff } from '../../../../state/diff.js';
 import type { Json } from '../../../../state/json.js';
+import { differenceCells } from '../../../../views/difference-wording.js';
+import { shorten } from '../../../../views/format-value.js';
 import { go, link } from '../../address.js';
 import { useApi, withQuery } from '../../api.js';
 import { Badge } from '../../components/indicators.js';

@@ -1,8 +1,6 @@
 // The tree draws only its open branches, since a state may be huge.
 import { useEffect, useMemo, useRef, useState } from 'preact/hooks';
 import { messageOf } from '../../../../errors.js';
-import { formatValue } from '../../../../render/difference-wording.js';
-import { count, shorten } from '../../../../render/format-value.js';
 import { encodeNumber, splitPrivate, tagOf } from '../../../../state/encode.js';
 import { isObject, type Json } from '../../../../state/json.js';
 import {
@@ -12,6 +10,8 @@ import {
   type TypedArrayTag,
   unpack,
 } from '../../../../state/typed-arrays.js';
+import { formatValue } from '../../../../views/difference-wording.js';
+import { count, shorten } from '../../../../views/format-value.js';
 import { call } from '../../api.js';
 import { ErrorNotice, Loading } from '../../components/notices.js';
 import { type FrameBuffer, viewPath } from './frame-buffer.js';

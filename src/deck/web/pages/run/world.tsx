@@ -2,7 +2,7 @@
 import type { Agent } from '../../../../game/contract.js';
 import type { Finding } from '../../../../motion/finding.js';
 import type { TerrainImage } from '../../../../play/frames.js';
-import { shorten } from '../../../../render/format-value.js';
+import { shorten } from '../../../../views/format-value.js';
 import { Empty, Loading } from '../../components/notices.js';
 import { tileColors, type ZoneDrawing } from './paint.js';
 import type { Scene } from './scene.js';

@@ -1,10 +1,8 @@
-// The Deck's pages use this file too, so it imports no Node built-ins.
-
 import type { ComparisonRecord, Regression, SideResult } from '../formats/comparison-record.js';
 import { isFault } from '../formats/run-record.js';
 import { count, decimal, optionWords, shorten, span } from './format-value.js';
-import { faultsIn } from './outline/outline.js';
 import { seedName } from './seed-wording.js';
+import { faultsOfB } from './status.js';
 
 /** Formats a difference of two rates in percentage points. Rounding never hides its sign. */
 export function points(difference: number): string {
@@ -19,9 +17,7 @@ export function changeRange({ difference, interval }: ComparisonRecord): string 
   return difference === null || interval === null ? '' : span(interval, points);
 }
 
-export function faultsOfB({ faults, b }: ComparisonRecord): number {
-  return faults ?? faultsIn(b);
-}
+export { faultsOfB };
 
 export function outcomePhrase(comparison: ComparisonRecord): string {
   const faults = faultsOfB(comparison);

@@ -1,4 +1,3 @@
-// The Deck's pages use this file too, so it imports no Node built-ins.
 import type { Options } from '../game/contract.js';
 import { splitList } from '../game/words.js';
 

@@ -1,4 +1,3 @@
-// The Deck's pages use this file too, so it imports no Node built-ins.
 import type { LivePlan, LiveRun } from '../formats/live-record.js';
 import { points } from './comparison-wording.js';
 import { clock, percent, span } from './format-value.js';

@@ -1,5 +1,3 @@
-// The Deck's pages use this file too, so it imports no Node built-ins.
-
 import { isImportedPlan } from '../formats/imported.js';
 import type { PlanRecord } from '../formats/plan-record.js';
 import type { SeedChoice } from '../game/sample.js';

@@ -1,4 +1,3 @@
-// The Deck's pages use this file too, so it imports no Node built-ins.
 import { isObject, type Json, type JsonObject } from '../state/json.js';
 
 export function describeSchema(schema: Json | undefined): string {

@@ -1,4 +1,3 @@
-// The Deck's pages use this file too, so it imports no Node built-ins.
 import type { Cell, SweepRecord } from '../formats/sweep-record.js';
 import { count, optionWords, percent } from './format-value.js';
 

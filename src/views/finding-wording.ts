@@ -1,4 +1,3 @@
-// The Deck's pages use this file too, so it imports no Node built-ins.
 import type { Finding } from '../motion/finding.js';
 import { count } from './format-value.js';
 

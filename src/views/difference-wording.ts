@@ -1,4 +1,3 @@
-// The Deck's pages use this file too, so it imports no Node built-ins.
 import type { DiffResult } from '../jobs/diff/diff.js';
 import type { ReplayCheck } from '../replay/verify.js';
 import type { Difference } from '../state/diff.js';
