@@ -1,11 +1,13 @@
 import { openSync, writeFileSync } from 'node:fs';
 import type { Command } from 'commander';
 import { fileError, messageOf, type Warning } from '../errors.js';
+import type { OriginContext } from '../formats/origin.js';
 import type { PlanRecord } from '../formats/plan-record.js';
 import type { FaultsByRun } from '../jobs/history/faults.js';
 import { type Commands, printable, programName } from '../render/text.js';
 import type { JobOptions } from '../schedule/job.js';
 import type { LiveOptions } from '../schedule/live-registration.js';
+import type { Entries, Table } from '../store/tables.js';
 import { shellQuote } from '../views/format-value.js';
 import { tellParent } from './detach-messages.js';
 import { EXIT, type ExitKind } from './exit-codes.js';
@@ -53,6 +55,13 @@ export class CliContext {
   async faultsOf(plans: PlanRecord[]): Promise<FaultsByRun> {
     const { crashFaults } = await import('../jobs/history/faults.js');
     return crashFaults({ ...this.job, signal: undefined }, this.flags.json ? [] : plans);
+  }
+
+  /** Only text needs to know how builds stand. */
+  async originContext(entries: Entries[Table][]): Promise<OriginContext | undefined> {
+    if (this.flags.json || entries.length === 0) return undefined;
+    const { originContext } = await import('../jobs/history/origins.js');
+    return originContext({ ...this.job, signal: undefined }, entries);
   }
 
   /** Prints to stderr, clear of the progress bar. */

@@ -17,8 +17,23 @@ const having = (shape: Record<string, ValueCheck>) => (value: unknown) =>
 const scanOf = (finding: Record<string, ValueCheck>) =>
   orNone(having({ changed: isObject, findings: listOf(having({ kind: text, ...finding })) }));
 
+const origin = orNone(
+  having({
+    changed: isObject,
+    repeats: orNone(having({ how: text, kind: text, id: text })),
+    side: orNone(text),
+    cell: orNone(having({ sweep: text, values: isObject })),
+  }),
+);
+
 const ENTRY = { id: text, game: text, scenario: text, seed: number, startedAt: text };
-const PLAYED = { build: text, options: isObject, limits: mapOf(number), metrics: mapOf(isObject) };
+const PLAYED = {
+  origin,
+  build: text,
+  options: isObject,
+  limits: mapOf(number),
+  metrics: mapOf(isObject),
+};
 const STARTED = {
   ...ENTRY,
   sample: orNone(number),
@@ -97,6 +112,7 @@ const SHAPES = {
   sweeps: Object.entries<ValueCheck>({
     ...STARTED,
     build: text,
+    origin,
     options: orNone(isObject),
     vary: listOf(having({ option: text, values: Array.isArray })),
     cells: listOf(

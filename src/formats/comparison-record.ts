@@ -3,6 +3,7 @@ import type { Limits } from '../game/limits.js';
 import type { Request } from '../game/request.js';
 import type { Decision, PairCounts, Thresholds } from '../stats/pairs.js';
 import type { Interval } from '../stats/wilson.js';
+import type { Origin } from './origin.js';
 import type { Keep, Started, Summary } from './plan-record.js';
 import type { Verdict } from './run-record.js';
 
@@ -17,6 +18,7 @@ export interface ComparedSide {
   limits: Limits;
   milestones: string[];
   isolate: boolean;
+  origin?: Origin;
   /** Only `--plans` sets this. */
   planId?: string;
   /** Another harness played the plan. Ask `isForeign`. */

@@ -1,6 +1,7 @@
 import type { Agent, Setup } from '../game/contract.js';
 import type { Limits } from '../game/limits.js';
 import type { Interval } from '../stats/wilson.js';
+import type { Origin } from './origin.js';
 
 export interface LiveRun extends Setup {
   id: string;
@@ -9,6 +10,7 @@ export interface LiveRun extends Setup {
   game: string;
   build: string;
   limits: Limits;
+  origin?: Origin;
   ticksPerSecond: number | null;
   tick: number;
   /** The pace is a multiple of real time. Null means as fast as it goes. */
@@ -22,6 +24,8 @@ export interface LiveRun extends Setup {
   startedAt: string;
   pid: number;
 }
+
+export type LiveSide = Pick<LiveRun, 'build' | 'options' | 'limits' | 'origin'>;
 
 export interface LivePlan {
   id: string;
@@ -39,6 +43,11 @@ export interface LivePlan {
   /** For a comparison, this counts wins. */
   successes: number;
   msLeft: number | null;
+  /** A comparison has its two sides in place of a build and an origin. */
+  build?: string;
+  origin?: Origin;
+  a?: LiveSide;
+  b?: LiveSide;
   sweepId?: string;
   startedAt: string;
   pid: number;

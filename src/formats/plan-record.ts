@@ -4,6 +4,7 @@ import type { Limits } from '../game/limits.js';
 import type { FindingKind } from '../motion/finding.js';
 import type { ScanSettings } from '../motion/scan.js';
 import type { Interval } from '../stats/wilson.js';
+import type { Origin } from './origin.js';
 import { type PlanSeeds, type Shard, VERDICTS, type Verdict } from './run-record.js';
 
 export const KEEP_CHOICES = ['all', 'failures', 'none'] as const;
@@ -134,6 +135,7 @@ export interface PlanRecord extends Started, Summary {
   milestones: string[];
   ticksPerSecond: number | null;
   gates?: Gate[];
+  origin?: Origin;
   sweepId?: string;
   /** In a shard, `seed`, `total` and the summary are the shard's own. */
   shard?: Shard;

@@ -4,6 +4,7 @@ import type { Limits } from '../game/limits.js';
 import type { SeedChoice } from '../game/sample.js';
 import type { Scan, ScanSettings } from '../motion/scan.js';
 import type { Json } from '../state/json.js';
+import type { Origin } from './origin.js';
 
 /** Every stored format shares this version. */
 export const SCHEMA = 2;
@@ -139,6 +140,7 @@ export interface RunRecord extends Outcome, Setup {
   ticksPerSecond: number | null;
   /** The checkpoint hash of tick 0 tells apart runs that end alike. */
   startHash?: string;
+  origin?: Origin;
   log?: LogLine[];
   scan?: Scan;
   /** A shard's run has `shard` instead. `inputsHash` is taken while the plan's runs are all alike. */

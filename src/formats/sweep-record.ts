@@ -1,5 +1,6 @@
 import type { Options } from '../game/contract.js';
 import type { Json } from '../state/json.js';
+import type { Origin } from './origin.js';
 import type { Started, Summary } from './plan-record.js';
 
 export interface Cell
@@ -13,6 +14,7 @@ export interface SweepRecord extends Started {
   build: string;
   /** These options are not varied. */
   options?: Options;
+  origin?: Origin;
   vary: { option: string; values: Json[] }[];
   /** The last option varies fastest. */
   cells: Cell[];

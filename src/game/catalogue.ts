@@ -4,7 +4,7 @@ import { type Game, type Options, scenariosOf } from './contract.js';
 import { type Limits, mergeLimits } from './limits.js';
 import { didYouMean, matchName } from './nearest.js';
 import { checkDefaults, optionFields, type Schema } from './options.js';
-import { needScenario, type Request, resolveRequest } from './request.js';
+import { needScenario, type Request, type Resolved, resolveRequest } from './request.js';
 
 export interface Catalogue {
   game: string;
@@ -42,15 +42,6 @@ export async function describeGame(
   const fields = Object.entries(optionFields(game.options) ?? {});
   const menus = Object.entries(game.menus ?? {});
   const wanted = only === undefined ? undefined : needScenario(game, only);
-  const defaultsOf = (scenario: string, given: Partial<Options> = {}) => {
-    checkDefaults(game, scenario, given);
-    return Object.fromEntries(
-      fields.map(([name, field]) => {
-        const parsed = field.safeParse(given[name]);
-        return [name, parsed.success ? parsed.data : undefined];
-      }),
-    ) as Options;
-  };
   return {
     game: game.name,
     ticksPerSecond: game.ticksPerSecond ?? null,
@@ -61,13 +52,40 @@ export async function describeGame(
         title: scenario.title ?? null,
         aliases: scenario.aliases ?? [],
         info: scenario.info ?? {},
-        defaults: defaultsOf(name, scenario.defaults),
+        defaults: defaultsOf(game, name),
         limits: mergeLimits(game.limits, scenario.limits, configLimits),
         milestones: scenario.milestones ?? [],
       })),
     options: await describeOptions(fields),
     menus: menus.map(([name, { option, title }]) => ({ name, option, title })),
   };
+}
+
+function defaultsOf(game: Game, scenario: string): Options {
+  const given: Partial<Options> = scenariosOf(game)[scenario]?.defaults ?? {};
+  checkDefaults(game, scenario, given);
+  return Object.fromEntries(
+    Object.entries(optionFields(game.options) ?? {}).map(([name, field]) => {
+      const parsed = field.safeParse(given[name]);
+      return [name, parsed.success ? parsed.data : undefined];
+    }),
+  ) as Options;
+}
+
+/** Gives the options and limits that the scenario would not have with no word. */
+export function changedSettings(
+  game: Game,
+  { scenario: typed, options, limits }: Pick<Resolved, 'scenario' | 'options' | 'limits'>,
+  configLimits?: Partial<Limits>,
+): Options {
+  const scenario = needScenario(game, typed);
+  const defaults: Options = {
+    ...defaultsOf(game, scenario),
+    ...mergeLimits(game.limits, scenariosOf(game)[scenario]?.limits, configLimits),
+  };
+  const differs = ([name, value]: [string, unknown]) =>
+    JSON.stringify(value) !== JSON.stringify(defaults[name]);
+  return Object.fromEntries(Object.entries({ ...options, ...limits }).filter(differs));
 }
 
 async function describeOptions(fields: [string, Schema][]): Promise<Catalogue['options']> {

@@ -70,9 +70,11 @@ export function retry(options: RetryOptions): Promise<RetryResult> {
       options: await worker.call('renew', source.scenario, source.options),
       limits: mergeLimits(source.limits, asked.limits),
     };
+    const kind = 'ticks' in source ? 'run' : 'plan';
+    const origin = await job.originOf(worker, setup, { how: 'retry', kind, id: source.id });
     let isolate = worker.game.isolate || ('isolate' in source && source.isolate);
     await openPool(job, worker).play({
-      request: () => ({ setup, keep, isolate }),
+      request: () => ({ setup, keep, isolate, origin }),
       seeds: SeedQueue.of([...before.keys()]),
       workers: concurrent,
       onAborted(runs) {

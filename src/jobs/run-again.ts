@@ -30,7 +30,14 @@ export function again(options: AgainOptions): Promise<RunRecord | PlanRecord> {
       ? await startWorkerOnToday(job, entry, options)
       : await job.startWorker(await needOwnBuild(job, entry));
     job.store.create();
-    const setup = { options: await worker.call('renew', entry.scenario, entry.options) };
+    const renewed = await worker.call('renew', entry.scenario, entry.options);
+    const repeats = {
+      how: 'again',
+      kind: table === 'runs' ? 'run' : 'plan',
+      id: entry.id,
+    } as const;
+    const origin = await job.originOf(worker, { ...entry, options: renewed }, repeats);
+    const setup = { options: renewed, origin };
     return table === 'runs'
       ? playRun(job, worker, { ...entry, ...setup })
       : playPlanAgain(job, worker, { ...entry, ...setup });
@@ -51,7 +58,7 @@ async function playPlanAgain(job: Job, worker: WorkerClient, old: PlanRecord) {
   const draft = draftPlan(
     job,
     worker,
-    { scenario, options, limits, total, milestones: today?.milestones ?? [] },
+    { scenario, options, limits, total, origin: old.origin, milestones: today?.milestones ?? [] },
     {
       ...{ seed, sample, keep, isolate, gates },
       scan: scan && { settings: scan.settings, changed: scan.changed },

@@ -31,7 +31,8 @@ export function start(options: StartOptions = {}): Promise<RunRecord> {
     });
     const seed = resolved.seed ?? rollSeed();
     if (resolved.seed === undefined) options.onSeed?.(seed);
-    return playRun(job, worker, { ...resolved, seed }, options);
+    const origin = await job.originOf(worker, resolved);
+    return playRun(job, worker, { ...resolved, seed, origin }, options);
   });
 }
 
@@ -39,7 +40,7 @@ export function start(options: StartOptions = {}): Promise<RunRecord> {
 export async function playRun(
   job: Job,
   worker: WorkerClient,
-  run: Pick<RunRecord, 'scenario' | 'seed' | 'options' | 'limits'>,
+  run: Pick<RunRecord, 'scenario' | 'seed' | 'options' | 'limits' | 'origin'>,
   options: Pick<StartOptions, 'keep' | keyof LogOptions | keyof DebugOptions> = {},
 ): Promise<RunRecord> {
   const id = newRunId();
@@ -49,6 +50,7 @@ export async function playRun(
       setup: { scenario: run.scenario, options: run.options, limits: run.limits },
       observers: { ...userObservers(options), live: job.live, startHash: true },
       keep: options.keep ?? 'all',
+      origin: run.origin,
     },
     { id, seed: run.seed },
     { debug: (url) => options.onDebugger?.(url) },

@@ -24,14 +24,6 @@ export interface BuildDraft {
 
 type BuildOrigin = Pick<BuildInfo, 'gameFile' | 'root' | 'revision'>;
 
-/** `inputs` is undefined where plugins or globs could add to the files that the build depends on. */
-export async function makeBuild(source: GameSource, buildsDir: string) {
-  const draft = await draftBuild(source, buildsDir);
-  const open = draft.bundle.usesGlob || source.assets.length > 0 || source.bundle?.plugins?.length;
-  const build = keepBuild(draft, buildsDir, { gameFile: source.file, root: source.root });
-  return { build, inputs: open ? undefined : draft.files };
-}
-
 export async function draftBuild(source: GameSource, buildsDir: string): Promise<BuildDraft> {
   const { file, root } = source;
   const bundle = await bundleGame(file, root, source.bundle);

@@ -1,6 +1,6 @@
-import { existsSync, readdirSync, realpathSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, realpathSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
-import { fileError } from '../errors.js';
+import { fileError, RunbackError, type Warning } from '../errors.js';
 import type { Config } from '../game/config.js';
 import { didYouMean, matchName } from '../game/nearest.js';
 import { findUpward, PACKAGE_DIR, stat } from '../paths.js';
@@ -27,6 +27,8 @@ export interface Project {
   resultsDir: string;
   /** Returns `undefined` if no game was named or found, and throws if a named one is missing. */
   findGame(): GameSource | undefined;
+  /** Returns `undefined` if this adapter's file is gone, or belongs to another config. */
+  gameAt(file: string): GameSource | undefined;
 }
 
 const named = (stem: string) => ['ts', 'mts', 'js', 'mjs', 'cjs'].map((end) => `${stem}.${end}`);
@@ -34,12 +36,62 @@ export const GAME_FILES = named('runback.game');
 export const CONFIG_FILES = named('runback.config');
 const BUNDLED_DIR = join(PACKAGE_DIR, 'games');
 
+/** The Deck keeps its results folder through this, when a config that did load stops loading. */
+const lastResults = new Map<string, string | undefined>();
+
 export async function openProject(options: ProjectOptions): Promise<Project> {
+  const { configFile } = locate(options);
+  if (!configFile) return projectOf(options, {});
+  const config = await (await import('./read-config.js')).readConfig(configFile);
+  lastResults.set(configFile, config.results);
+  return projectOf(options, config);
+}
+
+/** As `openProject`, but a broken config gives a project with results and no game. */
+export async function openResults(
+  options: ProjectOptions & { onWarning?(warning: Warning): void },
+): Promise<Project> {
+  try {
+    return await openProject(options);
+  } catch (error) {
+    const { configFile } = locate(options);
+    if (!(error instanceof RunbackError) || !configFile) throw error;
+    const isKnown = options.results || process.env.RUNBACK_DIR || lastResults.has(configFile);
+    const results = isKnown ? lastResults.get(configFile) : resultsInText(configFile);
+    const project = projectOf(options, { results: results ?? undefined });
+    if (!isKnown) {
+      if (results === null || !existsSync(project.resultsDir)) {
+        throw fileError(
+          `${error.message}\nUntil it is mended, name the results folder with --results DIR.`,
+        );
+      }
+      const message = `${error.message}\nUntil it is mended, results are read from ${project.resultsDir}. --results DIR names another folder.`;
+      options.onWarning?.({ code: 'config_broken', message });
+    }
+    const noGame = () => {
+      throw error;
+    };
+    return { ...project, findGame: noGame, gameAt: noGame };
+  }
+}
+
+/** Reads `results` from a config that cannot run. Null means that it is set, but not to plain text. */
+function resultsInText(configFile: string): string | null | undefined {
+  const text = readFileSync(configFile, 'utf8').replace(/^\s*\/\/.*/gm, '');
+  const plain = /\bresults['"]?\s*:\s*(['"])([^'"\\\n]+)\1(?!\s*\+)/.exec(text)?.[2];
+  return plain ?? (/\bresults\b/.test(text) ? null : undefined);
+}
+
+function locate(options: ProjectOptions) {
   const cwd = resolve(options.cwd ?? '.');
   const bundled = options.game === undefined ? undefined : bundledGame(options.game, cwd);
   const given = options.game === undefined || bundled ? undefined : resolve(cwd, options.game);
   const configFile = (given && findUpward(given, CONFIG_FILES)) ?? findUpward(cwd, CONFIG_FILES);
-  const config = configFile ? await (await import('./read-config.js')).readConfig(configFile) : {};
+  return { cwd, bundled, given, configFile };
+}
+
+function projectOf(options: ProjectOptions, config: Config): Project {
+  const { cwd, bundled, given, configFile } = locate(options);
   const configDir = configFile && dirname(configFile);
   const fromConfig = (path?: string) => path && resolve(configDir as string, path);
 
@@ -49,17 +101,32 @@ export async function openProject(options: ProjectOptions): Promise<Project> {
     ? resolve(cwd, results)
     : (fromConfig(config.results) ?? join(home ? dirname(home) : cwd, '.runback'));
 
-  const findGame = (): GameSource | undefined => {
-    const name = options.game ?? config.game;
-    const ours = name && bundledGame(name, given || bundled ? cwd : (configDir as string));
-    if (ours) return { file: ours, root: dirname(ours), assets: [], bundle: undefined };
-    const path = given ?? fromConfig(config.game) ?? findUpward(cwd, GAME_FILES);
-    if (path === undefined) return undefined;
-    const file = realpathSync(needGameFile(path, name ?? path));
+  const bundledAt = (file: string) => ({
+    file,
+    root: dirname(file),
+    assets: [],
+    bundle: undefined,
+  });
+  const ownAt = (file: string) => {
     const root = configDir ? realpathSync(configDir) : dirname(file);
     return { file, root, assets: config.assets ?? [], bundle: config.bundle };
   };
-  return { config, resultsDir, findGame };
+  const findGame = (): GameSource | undefined => {
+    const name = options.game ?? config.game;
+    const ours = name && bundledGame(name, given || bundled ? cwd : (configDir as string));
+    if (ours) return bundledAt(ours);
+    const path = given ?? fromConfig(config.game) ?? findUpward(cwd, GAME_FILES);
+    if (path === undefined) return undefined;
+    return ownAt(realpathSync(needGameFile(path, name ?? path)));
+  };
+  const gameAt = (file: string) => {
+    if (!existsSync(file)) return undefined;
+    if (dirname(dirname(file)) === BUNDLED_DIR) return bundledAt(file);
+    const own = findUpward(file, CONFIG_FILES);
+    const isOurs = !own || (configFile && realpathSync(own) === realpathSync(configFile));
+    return isOurs ? ownAt(file) : undefined;
+  };
+  return { config, resultsDir, findGame, gameAt };
 }
 
 export function needGame(project: Project): GameSource {

@@ -1,5 +1,6 @@
 import { RunbackError, type Warning } from '../errors.js';
 import type { Build } from '../formats/build.js';
+import type { Origin } from '../formats/origin.js';
 import type { Shard } from '../formats/run-record.js';
 import { currentBuild } from '../project/current-build.js';
 import { refuseMissingFiles } from '../project/missing-files.js';
@@ -7,6 +8,7 @@ import {
   type GameSource,
   needGame,
   openProject,
+  openResults,
   type Project,
   type ProjectOptions,
 } from '../project/project.js';
@@ -15,6 +17,7 @@ import { cannotWrite, isDiskFull } from '../store/files.js';
 import { Store } from '../store/store.js';
 import type { PlayedRun } from '../workers/batch-progress.js';
 import type { ObserverSettings } from '../workers/observers.js';
+import type { PlayRequest } from '../workers/protocol.js';
 import type { WorkerClient } from '../workers/worker-client.js';
 import { publishCatalogue } from './catalogue-file.js';
 import { JobWorkers } from './job-workers.js';
@@ -102,6 +105,17 @@ export class Job {
     return this.workers.take(signal).load(build);
   }
 
+  /** Works out the origin of a setup that this worker is about to play. */
+  async originOf(
+    worker: WorkerClient,
+    { scenario, options, limits }: PlayRequest['setup'],
+    repeats?: Origin['repeats'],
+  ): Promise<Origin> {
+    const configLimits = this.project.config.limits ?? {};
+    const changed = await worker.call('changed', { scenario, options, limits }, configLimits);
+    return { changed, ...(repeats && { repeats }) };
+  }
+
   /** Stops the job if these runs looked for files that the project has and their build lacks. */
   async refuseMissingFiles(build: Build, played: PlayedRun[]): Promise<void> {
     const lookups = played.flatMap(({ record, notes }) => {
@@ -141,8 +155,9 @@ export class Job {
 export async function runJob<T>(
   options: JobOptions & LiveOptions & LogOptions,
   work: (job: Job) => Promise<T>,
+  open: (options: JobOptions) => Promise<Project> = openProject,
 ): Promise<T> {
-  const job = new Job(await openProject(options), options);
+  const job = new Job(await open(options), options);
   try {
     if (options.queue !== undefined) {
       const { QueueCaller } = await import('./queue/caller/queue-caller.js');
@@ -160,4 +175,9 @@ export async function runJob<T>(
     await Promise.all([job.close(), job.queue?.close()]);
     job.registration.leave();
   }
+}
+
+/** A job that only reads results or stops runs goes on with a broken config. */
+export function runReadingJob<T>(options: JobOptions, work: (job: Job) => Promise<T>): Promise<T> {
+  return runJob(options, work, openResults);
 }

@@ -97,10 +97,14 @@ export class LiveRegistration {
   /** Shows a plan until the returned function is called. */
   show(
     kind: LivePlan['kind'],
-    started: Started & Pick<LivePlan, 'sweepId'>,
+    started: Started & Pick<LivePlan, 'sweepId' | 'build' | 'origin' | 'a' | 'b'>,
     progress: () => PlanProgress,
   ): () => void {
-    const { id, game, scenario, startedAt, sweepId } = started;
+    const { id, game, scenario, startedAt, sweepId, build, origin } = started;
+    const [a, b] = [started.a, started.b].map(
+      (it) => it && { build: it.build, options: it.options, limits: it.limits, origin: it.origin },
+    );
+    const played = { game, scenario, build, origin, a, b };
     const { pid } = process;
     const from = { ms: performance.now(), finished: progress().finished };
     const estimates: Estimate[] = [];
@@ -113,7 +117,7 @@ export class LiveRegistration {
         ? Math.round(msEach * (now.total - now.finished))
         : null;
       const state = this.stopping ? 'stopping' : 'running';
-      return { id, kind, state, game, scenario, ...now, msLeft, sweepId, startedAt, pid };
+      return { id, kind, state, ...played, ...now, msLeft, sweepId, startedAt, pid };
     });
     this.heartbeat();
     return () => {

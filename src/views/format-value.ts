@@ -65,3 +65,11 @@ export function optionWords(options: Options): string {
 
 export const span = ([low, high]: [number, number], format = percent) =>
   `${format(low)} to ${format(high)}`;
+
+/** Formats a time as `2025-01-31 14:05` in the reader's zone. */
+export function localMinute(timestamp: string): string {
+  const date = new Date(timestamp);
+  if (Number.isNaN(date.getTime())) return '';
+  const local = new Date(date.getTime() - date.getTimezoneOffset() * 60_000);
+  return local.toISOString().slice(0, 16).replace('T', ' ');
+}

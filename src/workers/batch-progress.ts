@@ -89,7 +89,7 @@ export class BatchProgress {
 
   /** The run under way, if the request has the observer `live`. */
   get liveRun(): LiveRun | undefined {
-    const { setup, plan, observers } = this.batch.request;
+    const { setup, plan, origin, observers } = this.batch.request;
     const { scenario, options, limits } = setup;
     const { index, sinceMs, update } = this.live;
     const { runNumber, ...known } = update;
@@ -101,6 +101,7 @@ export class BatchProgress {
       ...{ planId: plan?.id ?? null, scenario, options, limits, pace: observers.live.pace ?? null },
       ...{ tick: 0, state: null, progress: null, timeline: [], milestones: [], agents: [] },
       ...known,
+      origin,
       startedAt: new Date(sinceMs).toISOString(),
       pid: process.pid,
     };

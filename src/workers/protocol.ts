@@ -1,7 +1,9 @@
 // What a parent and its workers say to each other. Calls go down over Node's IPC channel. Answers
 // come up as lines of tab-separated JSON, written synchronously, so that a dying worker is heard.
+
 import type { ErrorKind } from '../errors.js';
 import type { Build } from '../formats/build.js';
+import type { Origin } from '../formats/origin.js';
 import type { Keep } from '../formats/plan-record.js';
 import type { PlanSeeds, Shard } from '../formats/run-record.js';
 import type { SnapshotContents } from '../formats/snapshot.js';
@@ -39,6 +41,8 @@ export interface PlayRequest extends RunRequest {
   readonly isolate?: boolean;
   /** What each record says of the plan or comparison that it belongs to. */
   readonly plan?: { id: string; seeds?: PlanSeeds; shard?: Shard };
+  /** Live runs show this. Only a run with no `plan` stores it. */
+  readonly origin?: Origin;
 }
 
 export interface Batch {
@@ -56,6 +60,7 @@ export interface WorkerMethods {
   menu(name: string, request: Request): MenuResult;
   resolve(request: Request, context: RequestContext): Resolved;
   renew(scenario: string, options: Options): Options;
+  changed(setup: PlayRequest['setup'], configLimits: Partial<Limits>): Options;
   /** Gives a file's JSON text to the game's hook. */
   readSnapshot(text: string): SnapshotContents;
   outline(

@@ -11,7 +11,7 @@ interface RunOrigin {
 }
 
 export function toRecord(
-  { request: { setup, plan }, key, game, build }: RunOrigin,
+  { request: { setup, plan, origin }, key, game, build }: RunOrigin,
   outcome: Outcome,
   { log, startedAt, durationMs }: Pick<RunRecord, 'log' | 'startedAt' | 'durationMs'>,
   { scan, startHash, playHash: inputsHash }: ObserverResults = {},
@@ -31,6 +31,7 @@ export function toRecord(
     ticksPerSecond: game.ticksPerSecond,
     plan: plan?.seeds && { ...plan.seeds, inputsHash },
     shard: plan?.shard && { ...plan.shard, inputsHash },
+    origin: plan ? undefined : origin,
     log,
     startedAt,
     durationMs,

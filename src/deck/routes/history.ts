@@ -3,6 +3,7 @@ import { z } from 'zod';
 import { parseNumber } from '../../game/words.js';
 import { histograms, intervalTrace } from '../../jobs/history/charts.js';
 import { history, type ShowOptions, show } from '../../jobs/history/history.js';
+import { originContext } from '../../jobs/history/origins.js';
 import { readQuery, wholeNumber } from '../request.js';
 import type { RouteContext } from './context.js';
 
@@ -41,6 +42,10 @@ export function historyRoutes({ job }: RouteContext): Hono {
       context.json(await history({ ...readQuery(context, FILTERS), ...job })),
     )
     .get('/show/:id', byId(show))
+    .get(
+      '/origin/:id',
+      byId(({ id, ...options }) => originContext(options, id)),
+    )
     .get('/histograms/:id', byId(histograms))
     .get('/trace/:id', byId(intervalTrace));
 }

@@ -150,8 +150,8 @@ function seedUseOf(results: Results, plan: PlanRecord): { allSame: boolean } {
 }
 
 function sideOf(plan: PlanRecord): ComparedSide {
-  const { id, game, build, options, limits, milestones, isolate } = plan;
-  const setup = { game, build, options, limits, milestones, isolate };
+  const { id, game, build, options, limits, milestones, isolate, origin } = plan;
+  const setup = { game, build, options, limits, milestones, isolate, origin };
   return { label: `plan ${id}`, ...setup, planId: id, ...(isForeign(plan) && { imported: true }) };
 }
 

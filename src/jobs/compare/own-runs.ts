@@ -17,16 +17,22 @@ export function ownRuns<T>(results: Results, comparison: ComparisonRecord, short
 /** Of several finished runs of one side and seed, the last counts. */
 export function bySide<T>(
   runs: Iterable<RunRecord>,
-  { a, b }: ComparisonRecord,
+  comparison: ComparisonRecord,
   shorten: Shorten<T>,
 ): BySeed<T> {
-  const setups = [a, b].map(setupOf);
+  const sideOf = sideOfRun(comparison);
   const found: BySeed<T> = [new Map(), new Map()];
   for (const run of runs) {
-    const side = setups.indexOf(setupOf(run)) as -1 | 0 | 1;
+    const side = sideOf(run);
     if (side !== -1 && run.verdict !== 'aborted') found[side].set(run.seed, shorten(run, side));
   }
   return found;
+}
+
+/** The returned function gives -1 for a run of neither side. */
+export function sideOfRun({ a, b }: ComparisonRecord) {
+  const setups = [a, b].map(setupOf);
+  return (run: RunRecord) => setups.indexOf(setupOf(run)) as -1 | 0 | 1;
 }
 
 function setupOf({ build, options, limits }: ComparedSide | RunRecord): string {

@@ -162,6 +162,7 @@ export class PairScheduler {
         keep,
         isolate: setup.isolate,
         plan: { id },
+        origin: setup.origin && { ...setup.origin, side: name },
       }),
       onWarning: ({ code, message }) => {
         const warning = { code, message: `${name}: ${message}` };

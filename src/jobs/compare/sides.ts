@@ -8,7 +8,7 @@ import { COUNT_WORDS, splitWords, type Word } from '../../game/words.js';
 import { needGame, openProject } from '../../project/project.js';
 import type { Job, JobOptions } from '../../schedule/job.js';
 import type { WorkerClient } from '../../workers/worker-client.js';
-import { resolvePlan } from '../plan/draft-plan.js';
+import { type ResolvedPlan, resolvePlan } from '../plan/draft-plan.js';
 import { spellWord, splitScenarios } from '../scenarios.js';
 import { requestOf } from '../start.js';
 
@@ -68,10 +68,10 @@ export async function resolveSides(
   const baseIncomplete = warnings.length > 0;
   const requests = await splitScenarios(today, request);
   const lacking = base === today ? [] : await optionsOnlyIn(today, base);
-  const sideOf = ({ game, build }: WorkerClient, label: string, resolved: Resolved) => {
-    const { options: given, limits, milestones } = resolved;
+  const sideOf = ({ game, build }: WorkerClient, label: string, resolved: ResolvedPlan) => {
+    const { options: given, limits, milestones, origin } = resolved;
     const setup = { game: game.name, build: build.hash, options: given, limits, milestones };
-    return { label, ...setup, isolate: options.isolate || game.isolate };
+    return { label, ...setup, origin, isolate: options.isolate || game.isolate };
   };
   const setups: ComparisonSetup[] = [];
   for (const asked of requests ?? [request]) {

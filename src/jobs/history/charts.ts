@@ -1,7 +1,7 @@
 // These charts come from the runs, since a stored summary lacks their data.
 
 import type { Evidence } from '../../formats/comparison-record.js';
-import { runJob } from '../../schedule/job.js';
+import { runReadingJob } from '../../schedule/job.js';
 import { type PairCounts, pairsIn } from '../../stats/pairs.js';
 import { sequentialInterval } from '../../stats/sequential.js';
 import { readResults } from '../../store/results.js';
@@ -11,7 +11,7 @@ import { type Distribution, distributionOf } from './distribution.js';
 import type { ShowOptions } from './history.js';
 
 export function histograms(options: ShowOptions): Promise<Record<string, Distribution>> {
-  return runJob(options, async (job) =>
+  return runReadingJob(options, async (job) =>
     readResults(job.store, (results) => {
       const metrics = results.traits.metricsOf(results.findPlan(options.id).id);
       return Object.fromEntries([...metrics].map(([name, it]) => [name, distributionOf(it)]));
@@ -24,7 +24,7 @@ export function histograms(options: ShowOptions): Promise<Record<string, Distrib
  * the interval that would have held at every look. Unpaired plans have no such order.
  */
 export function intervalTrace(options: ShowOptions): Promise<Evidence['trace']> {
-  return runJob(options, async (job) =>
+  return runReadingJob(options, async (job) =>
     readResults(job.store, (results) => {
       const comparison = results.find(options.id, ['comparisons']).entry;
       if (comparison.method !== 'paired') return comparison.trace;

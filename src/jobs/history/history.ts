@@ -3,7 +3,7 @@ import { isImportedPlan } from '../../formats/imported.js';
 import type { PlanRecord } from '../../formats/plan-record.js';
 import type { RunRecord } from '../../formats/run-record.js';
 import type { SweepRecord } from '../../formats/sweep-record.js';
-import { type JobOptions, runJob } from '../../schedule/job.js';
+import { type JobOptions, runReadingJob } from '../../schedule/job.js';
 import { readResults } from '../../store/results.js';
 import { type Entries, TABLES, type Table } from '../../store/tables.js';
 import { checkFilters, type HistoryFilters } from './history-filters.js';
@@ -25,7 +25,7 @@ export interface History {
 }
 
 export function history(options: HistoryOptions = {}): Promise<History> {
-  return runJob(options, async (job) => {
+  return runReadingJob(options, async (job) => {
     const { kinds, limit, offset, filter } = await checkFilters(job, options);
     return readResults(job.store, (results) => {
       const { plan } = options;
@@ -62,7 +62,7 @@ export interface ShowOptions extends JobOptions {
 }
 
 export function show(options: ShowOptions): Promise<Entries[Table]> {
-  return runJob(options, async (job) =>
+  return runReadingJob(options, async (job) =>
     readResults(job.store, (results) => {
       const found = results.find(options.id, TABLES);
       return found.table === 'runs' ? found.entry : upToDate(found, results, job.warn).entry;

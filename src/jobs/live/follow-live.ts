@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Estimate, Live } from '../../formats/live-record.js';
-import { type JobOptions, runJob } from '../../schedule/job.js';
+import { type JobOptions, runReadingJob } from '../../schedule/job.js';
 
 /** This adds the runs' agents, and how each plan's estimate has moved, to what `status` gives. */
 export interface LiveView extends Pick<Live, 'plans' | 'runs' | 'interrupted'> {
@@ -18,7 +18,7 @@ const BUSY_EVERY_MS = 1000;
 
 /** Polls what any process is playing, until `signal` aborts. */
 export function followLive(options: FollowOptions): Promise<void> {
-  return runJob(options, async ({ store: { live }, signal }) => {
+  return runReadingJob(options, async ({ store: { live }, signal }) => {
     while (!signal.aborted) {
       live.askForAgents();
       const { plans, runs, interrupted } = live.summarize();

@@ -5,11 +5,11 @@ import { Interrupted, usageError } from '../../errors.js';
 import type { Live, LivePlan, LiveRun } from '../../formats/live-record.js';
 import { didYouMean, matchName } from '../../game/nearest.js';
 import { unalias } from '../../schedule/catalogue-file.js';
-import { type Job, type JobOptions, runJob } from '../../schedule/job.js';
+import { type Job, type JobOptions, runReadingJob } from '../../schedule/job.js';
 import type { LiveEntry } from '../../store/live-files.js';
 
 export function status(options: JobOptions = {}): Promise<Live> {
-  return runJob(options, async ({ store }) =>
+  return runReadingJob(options, async ({ store }) =>
     // A process that was killed left `live.json` saying that it is live.
     existsSync(store.buildsDir) ? store.live.publish() : store.live.summarize(),
   );
@@ -39,7 +39,7 @@ export interface StopResult {
 
 /** Ends runs as `aborted`. A run's plan goes on, except under `all`. A plan's id stops that plan. */
 export function stop({ target, ...options }: StopOptions = {}): Promise<StopResult> {
-  return runJob(options, (job) => {
+  return runReadingJob(options, (job) => {
     const { alive } = job.store.live.entries();
     if (target?.toLowerCase() === 'all') return stopCommands(job, alive);
     const runs = alive.flatMap((entry) => entry.runs);
@@ -53,7 +53,7 @@ export function stop({ target, ...options }: StopOptions = {}): Promise<StopResu
 
 /** Stops a plan, comparison or sweep with its runs, and whatever else its command had yet to play. */
 export function planStop({ target, ...options }: StopOptions = {}): Promise<StopResult> {
-  return runJob(options, (job) => {
+  return runReadingJob(options, (job) => {
     const planning = job.store.live.entries().alive.filter(({ ids }) => ids.length > 0);
     if (target?.toLowerCase() === 'all') return stopCommands(job, planning);
     // A sweep and its cell are one command, so with no target they are one choice.

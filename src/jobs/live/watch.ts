@@ -4,7 +4,7 @@ import type { LiveRun } from '../../formats/live-record.js';
 import type { RunRecord } from '../../formats/run-record.js';
 import { matchName } from '../../game/nearest.js';
 import { unalias } from '../../schedule/catalogue-file.js';
-import { type Job, type JobOptions, runJob } from '../../schedule/job.js';
+import { type Job, type JobOptions, runReadingJob } from '../../schedule/job.js';
 import { readResults } from '../../store/results.js';
 import { Watchers, type WatchOrder } from '../../store/watchers.js';
 
@@ -45,7 +45,7 @@ export interface SteerResult {
 
 /** `next` goes to the watcher that was opened last, and `off` to all. */
 export function steerWatcher(options: JobOptions & { order: WatchOrder }): Promise<SteerResult> {
-  return runJob(options, async ({ store }) => {
+  return runReadingJob(options, async ({ store }) => {
     const { order } = options;
     const watchers = new Watchers(store.dir);
     const open = watchers.open().slice(order === 'next' ? -1 : 0);

@@ -13,7 +13,7 @@ import type { WorkerClient } from '../../workers/worker-client.js';
 import { unjudged } from '../summary/gates.js';
 import { Tally } from '../summary/tally.js';
 
-export type ResolvedPlan = Resolved & { total: number };
+export type ResolvedPlan = Resolved & Pick<PlanRecord, 'total' | 'origin'>;
 
 /** The plans of one command share these. */
 export interface PlanSettings extends SeedChoice {
@@ -36,7 +36,7 @@ export async function resolvePlan(
     configLimits: job.project.config.limits,
   });
   if (total === undefined) throw usageError('A plan needs its number of runs, such as total=100.');
-  return { ...request, total };
+  return { ...request, total, origin: await job.originOf(worker, request) };
 }
 
 export function draftPlan(
@@ -45,7 +45,7 @@ export function draftPlan(
   request: ResolvedPlan,
   { seed, sample, keep = 'failures', isolate = false, scan, gates = [], sweepId }: PlanSettings,
 ): PlanRecord {
-  const { scenario, options, limits, total, milestones } = request;
+  const { scenario, options, limits, total, milestones, origin } = request;
   return {
     schema: SCHEMA,
     id: newPlanId(),
@@ -58,6 +58,7 @@ export function draftPlan(
     ...(sample !== undefined && { sample }),
     options,
     limits,
+    origin,
     total,
     concurrent: chooseConcurrency(job, request.concurrent, total),
     isolate: isolate || game.isolate,

@@ -66,6 +66,7 @@ function requestOf(plan: PlanRecord, allSame: boolean): PlayRequest {
     observers: { scan, playHash: allSame || undefined },
     keep,
     isolate,
+    origin: plan.origin,
     plan: { id, shard, seeds: shard || plan.shards ? undefined : { seed, sample, total } },
   };
 }

@@ -1,6 +1,7 @@
 import { RunbackError, usageError } from '../../errors.js';
 import type { PlanRecord } from '../../formats/plan-record.js';
 import type { SweepRecord } from '../../formats/sweep-record.js';
+import type { Options } from '../../game/contract.js';
 import { LIMIT_NAMES, type Limits } from '../../game/limits.js';
 import type { Request } from '../../game/request.js';
 import { chooseSeeds, type SampleOptions } from '../../game/sample.js';
@@ -55,7 +56,12 @@ export async function sweep(options: SweepOptions): Promise<SweepRecord> {
     const sweepId = newSweepId();
     const settings = { keep, isolate, ...chooseSeeds({ seed, sample }, total), sweepId };
     const plans = requests.map((cell) => draftPlan(job, worker, cell, settings));
-    return playSweep(job, worker, draftSweep(sweepId, axes, plans), plans, { onStart, onProgress });
+    const draft = draftSweep(sweepId, axes, plans);
+    for (const [at, { values }] of draft.cells.entries()) {
+      const { origin } = plans[at] as PlanRecord;
+      if (origin) origin.cell = { sweep: sweepId, values };
+    }
+    return playSweep(job, worker, draft, plans, { onStart, onProgress });
   });
 }
 
@@ -115,13 +121,15 @@ function draftSweep(id: string, axes: Axis[], plans: PlanRecord[]): SweepRecord 
   });
   const [first] = plans as [PlanRecord];
   const { schema, state, game, build, node, scenario, seed, sample, total, concurrent } = first;
-  const fixed = Object.entries(first.options).filter(
-    ([option]) => !axes.some(({ name }) => name === option),
-  );
+  const fixed = (values: Options = {}) =>
+    Object.fromEntries(
+      Object.entries(values).filter(([option]) => !axes.some(({ name }) => name === option)),
+    );
   return {
     ...{ schema, id, state, game, build, node, scenario, seed, total, concurrent },
     ...(sample !== undefined && { sample }),
-    options: Object.fromEntries(fixed),
+    options: fixed(first.options),
+    origin: { changed: fixed(first.origin?.changed) },
     vary: read.map(({ name, items }) => ({ option: name, values: items })),
     cells: combinations(read).map((cell, index) =>
       cellOf(Object.fromEntries(cell), plans[index] as PlanRecord),

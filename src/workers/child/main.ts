@@ -3,7 +3,7 @@ import { Worker } from 'node:worker_threads';
 import { fileError, RunbackError } from '../../errors.js';
 import type { Fault } from '../../formats/run-record.js';
 import { invalidSnapshot } from '../../formats/snapshot.js';
-import { describeGame, openMenu } from '../../game/catalogue.js';
+import { changedSettings, describeGame, openMenu } from '../../game/catalogue.js';
 import type { Async } from '../../game/contract.js';
 import { mergeLimits } from '../../game/limits.js';
 import { outlineGame } from '../../game/outline.js';
@@ -71,6 +71,8 @@ const handlers: {
   menu: (name, request) => askGame(() => openMenu(loaded.game, name, request)),
   resolve: (request, context) => askGame(() => resolveRequest(loaded.game, request, context)),
   renew: (scenario, options) => askGame(() => renewOptions(loaded.game, scenario, options)),
+  changed: (setup, configLimits) =>
+    askGame(() => changedSettings(loaded.game, setup, configLimits)),
   async readSnapshot(text) {
     const { fromHookResult } = await import('../../formats/parse-snapshot.js');
     const file = JSON.parse(text);
