@@ -7,6 +7,8 @@ export class RunbackError extends Error {
   readonly kind: ErrorKind;
   /** `plan resume` takes this id to finish what the error cut short. */
   resumable?: string;
+  /** A `file` error may pass once the user has mended a file. A permanent one will not. */
+  permanent?: boolean;
 
   constructor(kind: ErrorKind, message: string) {
     super(message);
@@ -20,6 +22,10 @@ export function usageError(message: string): RunbackError {
 
 export function fileError(message: string): RunbackError {
   return new RunbackError('file', message);
+}
+
+export function permanentFileError(message: string): RunbackError {
+  return Object.assign(fileError(message), { permanent: true });
 }
 
 export function messageOf(error: unknown): string {

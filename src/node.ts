@@ -39,7 +39,7 @@ export type { Gate, PlanRecord } from './formats/plan-record.js';
 export type { Fault, RunRecord, Verdict } from './formats/run-record.js';
 export type { SweepRecord } from './formats/sweep-record.js';
 export type { Catalogue, MenuResult, ScenarioEntry } from './game/catalogue.js';
-export type { AnalyzeFinding, AnalyzeOptions, AnalyzeResult } from './jobs/analyze/analyze.js';
+export type { AnalyzeFinding, AnalyzeOptions, AnalyzeResult } from './jobs/analyze/types.js';
 export type { ListOptions, MenuOptions } from './jobs/catalogue.js';
 export type { CleanOptions, CleanResult } from './jobs/clean.js';
 export type { CompareOptions, ComparisonSet } from './jobs/compare/compare.js';

@@ -8,10 +8,11 @@ import { createAdaptorServer } from '@hono/node-server';
 import { Hono } from 'hono';
 import { HTTPException } from 'hono/http-exception';
 import { getMimeType } from 'hono/utils/mime';
-import { Interrupted, messageOf, RunbackError, usageError } from '../errors.js';
+import { Interrupted, messageOf, RunbackError, usageError, type Warning } from '../errors.js';
 import { PACKAGE_DIR } from '../paths.js';
 import { openProject } from '../project/project.js';
 import type { JobOptions } from '../schedule/job.js';
+import { sendWarnings, warnPage } from './page-warnings.js';
 import { sendError } from './request.js';
 import type { RouteContext } from './routes/context.js';
 import { ROUTES } from './routes/index.js';
@@ -38,11 +39,16 @@ const WEB_DIR = join(PACKAGE_DIR, 'dist/deck');
 
 /** Serves the dashboard until it is closed, or `signal` aborts. */
 export async function deck(options: DeckOptions = {}): Promise<Deck> {
-  const { host = '127.0.0.1', port = DEFAULT_PORT, game, results, cwd, onWarning } = options;
+  const { host = '127.0.0.1', port = DEFAULT_PORT, game, results, cwd } = options;
   // A bad config or a missing game should fail here, and not on every page.
   (await openProject(options)).findGame();
   const closing = new AbortController();
   const pending = new Set<Promise<unknown>>();
+  const onWarning = (warning: Warning) => {
+    options.onWarning?.(warning);
+    // A bug's stack is for the terminal.
+    if (warning.code !== 'bug') warnPage(warning);
+  };
   const routeContext: RouteContext = {
     job: { game, results, cwd, onWarning, signal: closing.signal },
     waitUntil(work) {
@@ -86,7 +92,7 @@ function createApp(routeContext: RouteContext, host: string, auth: TokenAuth): H
     context.header('Cache-Control', 'no-store');
     await next();
   });
-  app.use('/api/*', auth.require);
+  app.use('/api/*', auth.require, sendWarnings);
   for (const routes of ROUTES) app.route('/api', routes(routeContext));
   app.get('/', auth.signIn);
   // Each file has its own route, so that no request's path ever reaches the disk.
@@ -100,8 +106,10 @@ function createApp(routeContext: RouteContext, host: string, auth: TokenAuth): H
   app.notFound((context) => sendError(context, 404, 'The Deck has nothing at this address.'));
   app.onError((error, context) => {
     if (error instanceof HTTPException) return error.getResponse();
-    if (error instanceof RunbackError)
-      return sendError(context, error.kind === 'usage' ? 400 : 422, error.message, error.kind);
+    if (error instanceof RunbackError) {
+      const status = error.kind === 'usage' ? 400 : error.permanent ? 410 : 422;
+      return sendError(context, status, error.message, error.kind);
+    }
     if (error instanceof Interrupted)
       return sendError(context, 503, 'It was stopped.', 'interrupted');
     routeContext.job.onWarning?.({

@@ -38,4 +38,6 @@ export function sortFindings<F extends Finding>(findings: F[]): F[] {
 }
 
 /** These kinds need motion that fills a window. */
+export const FULL_WINDOW_KINDS: FindingKind[] = ['stationary', 'oscillating', 'jam'];
+
 export const NOT_LOOKED_FOR = 'stationary, oscillating and jam were not looked for';

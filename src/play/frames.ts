@@ -30,13 +30,16 @@ export interface TerrainImage {
 /** A larger map is not drawn. */
 const MAX_TILES = 1 << 20;
 
+/** A frame keeps positions to a hundredth of a tile. */
+export const inTiles = (value: number, cellSize: number) =>
+  Math.round((value * 100) / cellSize) / 100;
+
 export function readFrame(run: ObservedRun): Omit<Frame, 'terrain'> {
   const { tick, status, game } = run;
-  const inTiles = (value: number) => Math.round((value * 100) / game.cellSize) / 100;
   const agents = run.read.agents();
   for (const agent of agents) {
-    agent.x = inTiles(agent.x);
-    agent.y = inTiles(agent.y);
+    agent.x = inTiles(agent.x, game.cellSize);
+    agent.y = inTiles(agent.y, game.cellSize);
     agent.zone = zoneOf(agent);
     // The game may hand out an object that it goes on to change.
     agent.bars &&= { ...agent.bars };

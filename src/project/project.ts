@@ -138,7 +138,7 @@ export function needGame(project: Project): GameSource {
   );
 }
 
-function bundledGames(): string[] {
+export function bundledGames(): string[] {
   return existsSync(BUNDLED_DIR) ? readdirSync(BUNDLED_DIR) : [];
 }
 

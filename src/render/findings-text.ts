@@ -37,9 +37,27 @@ export function formatFindings(findings: Finding[], windowStart?: number): strin
 const OPEN_GLYPHS = '.,:;~_-"';
 const BLOCKED_GLYPHS = '#%=&';
 
+/** Gives the indexes from the first that is wanted to the last. */
+function spanOf(length: number, isWanted: (index: number) => boolean): number[] {
+  const all = Array.from({ length }, (_, index) => index);
+  return all.slice(all.findIndex(isWanted), all.findLastIndex(isWanted) + 1);
+}
+
 /** Each tile is two characters wide, which is about square on a terminal. */
 export function formatMapExcerpt({ zone, origin, rows, blocked, agents }: MapExcerpt): string {
-  const kinds = [...new Set(rows.flat())].filter((kind) => kind !== null);
+  const hasTerrain = rows.flat().some((kind) => kind !== null);
+  const grid = rows.map((row, y) =>
+    row.map((kind, x) => {
+      const here = agents.filter(
+        ({ tile }) => tile[0] === origin[0] + x && tile[1] === origin[1] + y,
+      );
+      const stuck = here.filter(({ involved }) => involved).length;
+      const isBlank = hasTerrain && kind === null && here.length === 0;
+      return { kind: here.length > 0 ? null : kind, stuck, others: here.length - stuck, isBlank };
+    }),
+  );
+  const cells = grid.flat();
+  const kinds = [...new Set(cells.flatMap(({ kind }) => kind ?? []))];
   const glyphs = new Map(
     [true, false].flatMap((isBlocked) =>
       kinds
@@ -50,27 +68,25 @@ export function formatMapExcerpt({ zone, origin, rows, blocked, agents }: MapExc
         ),
     ),
   );
-  const drawn = rows.flatMap((row, y) => {
-    const cells = row.map((kind, x) => {
-      const here = agents.filter(
-        ({ tile }) => tile[0] === origin[0] + x && tile[1] === origin[1] + y,
-      );
-      const stuck = here.filter(({ involved }) => involved).length;
-      if (stuck > 0) return red(stuck === 1 ? '@' : stuck > 9 ? '+' : String(stuck));
-      if (here.length > 0) return 'o';
-      return dim(kind === null ? (kinds.length > 0 ? ' ' : '.') : (glyphs.get(kind) as string));
-    });
-    if (cells.every((cell) => cell === dim(' '))) return [];
-    return `${dim(String(origin[1] + y).padStart(4))}  ${cells.join(' ')}`;
+  const draw = ({ kind, stuck, others, isBlank }: (typeof cells)[number]) => {
+    if (stuck > 0) return red(stuck === 1 ? '@' : stuck > 9 ? '+' : String(stuck));
+    if (others > 0) return 'o';
+    return isBlank ? ' ' : dim(kind === null ? '.' : (glyphs.get(kind) as string));
+  };
+  const xs = spanOf(grid[0]?.length ?? 0, (x) => grid.some((row) => !row[x]?.isBlank));
+  const drawn = grid.flatMap((row, y) => {
+    if (row.every(({ isBlank }) => isBlank)) return [];
+    const shown = row.filter((_, x) => xs.includes(x)).map(draw);
+    return `${dim(String(origin[1] + y).padStart(4))}  ${shown.join(' ').trimEnd()}`;
   });
   const legend = [
-    '@ one of them (a digit or + for more)',
-    'o another agent',
+    cells.some(({ stuck }) => stuck > 0) && '@ one of them (a digit or + for more)',
+    cells.some(({ stuck, others }) => stuck === 0 && others > 0) && 'o another agent',
     ...Array.from(glyphs, ([kind, glyph]) => `${glyph} ${shorten(kind, 20)}`),
   ];
   return lines(
-    `Round the first finding, in ${zone}, from x=${origin[0]}:`,
+    `Round the first finding, in ${zone}, from x=${origin[0] + (xs[0] ?? 0)}:`,
     ...drawn,
-    indent(dim(legend.join('   '))),
+    indent(dim(legend.filter(Boolean).join('   '))),
   );
 }

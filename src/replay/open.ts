@@ -1,6 +1,6 @@
 import { existsSync, statSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { RunbackError, usageError } from '../errors.js';
+import { permanentFileError, RunbackError, usageError, type Warning } from '../errors.js';
 import type { RunRecord } from '../formats/run-record.js';
 import type { SnapshotFile } from '../formats/snapshot.js';
 import { invalidSnapshot } from '../formats/snapshot.js';
@@ -51,18 +51,25 @@ export async function openTarget(job: Job, options: TargetOptions): Promise<Repl
 async function openFile(job: Job, path: string, given: JobOptions): Promise<Replay> {
   job.workers.startSpares(1);
   let worker!: Replay['worker'];
+  // A file that is refused gets one message, so the warning of another game waits until it has opened.
+  const warnings: Warning[] = [];
   const file = await readSnapshot(path, async (writer) => {
     worker = await (writer
-      ? startWorkerOnToday(job, { id: path, ...writer }, given)
+      ? startWorkerOnToday(job, { id: path, isFile: true, ...writer }, given, (warning) =>
+          warnings.push(warning),
+        )
       : job.startCurrentWorker());
     return worker;
   });
   const { scenario, scenarioCount, options, limits } = await outlineOf(job, worker, file).catch(
     (error) => {
-      const isFilesFault = error instanceof RunbackError && error.kind === 'usage';
-      throw isFilesFault ? invalidSnapshot(error.message.replaceAll(/\s*\n\s*/g, ' ')) : error;
+      if (!(error instanceof RunbackError) || error.kind !== 'usage') throw error;
+      const [otherGame] = warnings;
+      if (otherGame) throw permanentFileError(otherGame.message);
+      throw invalidSnapshot(error.message.replaceAll(/\s*\n\s*/g, ' '));
     },
   );
+  for (const warning of warnings) job.warn(warning);
   if (file.scenario === undefined && scenarioCount > 1) {
     job.warn({
       code: 'scenario_assumed',

@@ -1,6 +1,8 @@
 import type { Options } from '../game/contract.js';
 import { splitList } from '../game/words.js';
 
+export { shellQuote } from '../game/shell-quote.js';
+
 export function count(amount: number, noun: string): string {
   return `${amount} ${noun}${amount === 1 ? '' : 's'}`;
 }
@@ -41,10 +43,6 @@ export function ticksAndTime(ticks: number, ticksPerSecond: number | null): stri
 export function shorten(text: string, width: number): string {
   const [line = ''] = text.split('\n', 1);
   return line.length > width ? `${line.slice(0, width - 1)}…` : line;
-}
-
-export function shellQuote(word: string): string {
-  return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 }
 
 /** Formats a value as it is typed after `name=`. A list is JSON where commas would change it. */

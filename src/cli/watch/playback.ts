@@ -69,7 +69,10 @@ export class WatchPlayback {
       await viewer.reel(request);
     const frame = frames[0] ?? this.frame;
     const tick = frame?.tick ?? 0;
-    const isLast = 'verdict' in this.run && tick >= this.run.ticks;
+    const isLast = 'verdict' in this.run && tick >= (lastTick ?? this.run.ticks);
+    // A replay stops short of a call that failed, and the record has that call's events.
+    if (isLast && 'events' in this.run)
+      events.push(...this.run.events.filter((event) => event.tick >= tick));
     if (!hasAgents) this.state = state ?? null;
     Object.assign(this, { frame, terrains, problem, diverged, events });
     // A replay goes past outcomes, so only the record has the verdict.

@@ -1,11 +1,9 @@
 import { once } from 'node:events';
 import { type Context, Hono } from 'hono';
 import { z } from 'zod';
-import type { Warning } from '../../errors.js';
 import { MAX_SNAPSHOT_MB } from '../../formats/snapshot.js';
 import { analyze } from '../../jobs/analyze/analyze.js';
 import { diff } from '../../jobs/diff/diff.js';
-import type { JobOptions } from '../../schedule/job.js';
 import { limitBody, readQuery, wholeNumber } from '../request.js';
 import { ViewerPool } from '../viewer-pool.js';
 import type { RouteContext } from './context.js';
@@ -31,14 +29,10 @@ export function viewRoutes({ job, waitUntil }: RouteContext): Hono {
     async (context: Context) =>
       context.json(await work(context.req.param('id') ?? '', readQuery(context, shape), context));
 
-  /** Adds the job's warnings to the reply, and aborts the job when the page is left. */
-  const forPage = async (context: Context, work: (options: JobOptions) => Promise<object>) => {
-    const warnings: Warning[] = [];
-    const signal = AbortSignal.any([job.signal, context.req.raw.signal]);
-    return { ...(await work({ signal, onWarning: (found) => warnings.push(found) })), warnings };
-  };
+  /** The job is aborted when the page is left. */
+  const signalOf = ({ req }: Context) => AbortSignal.any([job.signal, req.raw.signal]);
 
-  const viewed = route({}, (id) => pool.view(id, (viewer) => viewer.viewed));
+  const viewed = route({}, (id) => pool.open(id));
   const progress = route({}, async (id) => ({ tick: await pool.progress(id) }));
   const overview = route({}, (id) => pool.seek(id, (_, found) => found));
   const reel = route(REEL, (id, { exact, ...request }) =>
@@ -48,13 +42,14 @@ export function viewRoutes({ job, waitUntil }: RouteContext): Hono {
     pool.seek(id, async (viewer) => ({ tick, state: await viewer.stateAt(tick) })),
   );
   const analysis = route({}, (id, _, context) =>
-    pool.withTarget(id, (target) => forPage(context, (page) => analyze({ ...target, ...page }))),
+    pool.withTarget(id, (target) => analyze({ ...target, signal: signalOf(context) })),
   );
   const difference = route({ a: z.string(), b: z.string() }, (_, runs, context) =>
-    forPage(context, (page) => diff({ ...job, ...runs, ...page })),
+    diff({ ...job, ...runs, signal: signalOf(context) }),
   );
-  const upload = route({}, async (_, __, { req }) => ({
-    id: await pool.upload(new Uint8Array(await req.arrayBuffer())),
+  // The name is only quoted in messages.
+  const upload = route({ name: z.string().max(255).optional() }, async (_, { name }, { req }) => ({
+    id: await pool.upload(new Uint8Array(await req.arrayBuffer()), name),
   }));
 
   return new Hono()

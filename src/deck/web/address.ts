@@ -1,5 +1,5 @@
 // The address holds all that a page shows: #/run/r4x…?tick=120.
-import { useEffect, useState } from 'preact/hooks';
+import { useEffect, useRef, useState } from 'preact/hooks';
 import { type Query, withQuery } from './api.js';
 
 export interface Address {
@@ -28,6 +28,25 @@ export function go(address: string): void {
 export function noteInAddress(changes: Query): void {
   const { page, id, query } = read();
   history.replaceState(null, '', link(page, id, { ...query, ...changes }));
+}
+
+/** Browsers refuse an address that changes many times a second. */
+const NOTE_EVERY_MS = 350;
+
+/** Keeps the address up with values that may change on every frame. Undefined notes nothing. */
+export function useNoteInAddress(changes: Query | undefined): void {
+  const latest = useRef(changes);
+  const timer = useRef<ReturnType<typeof setTimeout> | undefined>(undefined);
+  const { page, id } = useRef(read()).current;
+  latest.current = changes;
+  useEffect(() => {
+    timer.current ??= setTimeout(() => {
+      timer.current = undefined;
+      const now = read();
+      if (latest.current && now.page === page && now.id === id) noteInAddress(latest.current);
+    }, NOTE_EVERY_MS);
+  }, [JSON.stringify(changes)]);
+  useEffect(() => () => clearTimeout(timer.current), []);
 }
 
 export function useAddress(): Address {

@@ -1,4 +1,5 @@
 import { useEffect, useState } from 'preact/hooks';
+import { warningsListener } from './warnings.js';
 
 export type Query = Record<string, string | number | boolean | null | undefined>;
 
@@ -8,17 +9,27 @@ export function withQuery(path: string, query: Query = {}): string {
   return text === '' ? path : `${path}?${text}`;
 }
 
+/** The Deck would refuse the same request again. */
+class Refusal extends Error {}
+
+/** Only an error that may pass is worth a "Try again". */
+export const mayPass = (error: unknown) => !(error instanceof Refusal);
+
 /** Calls a route under /api. What it throws has a message for the user. */
 export async function call<T>(path: string, init?: RequestInit): Promise<T> {
+  const noteWarnings = warningsListener();
   const response = await fetch(`/api${path}`, init).catch((error) => {
     if (init?.signal?.aborted) throw error;
     throw new Error(
       'The Deck does not answer. Start `runback deck` again, and open its new address.',
     );
   });
+  noteWarnings(response);
   const body = await response.json();
-  if (!response.ok) throw new Error(body.error.message);
-  return body;
+  if (response.ok) return body;
+  // A 422 names a file that the user can mend, such as a broken config.
+  const isRefusal = response.status < 500 && response.status !== 422;
+  throw new (isRefusal ? Refusal : Error)(body.error.message);
 }
 
 export function post<T>(path: string, body: unknown, signal?: AbortSignal): Promise<T> {
@@ -31,21 +42,29 @@ export interface Loaded<T> {
   data: T | undefined;
   error: string | undefined;
   reload(): void;
+  /** It is set only after an error that may pass. */
+  retry?(): void;
 }
 
 /** Loads a route whenever its path changes. An undefined path loads nothing. */
 export function useApi<T>(path: string | undefined): Loaded<T> {
-  const [state, setState] = useState<{ path?: string; data?: T; error?: string }>({});
+  const [state, setState] = useState<{ path?: string; data?: T; error?: Error }>({});
   const [round, setRound] = useState(0);
   useEffect(() => {
     if (path === undefined) return;
     const request = new AbortController();
     call<T>(path, { signal: request.signal }).then(
       (data) => setState({ path, data }),
-      (error) => request.signal.aborted || setState({ path, error: error.message }),
+      (error) => request.signal.aborted || setState({ path, error }),
     );
     return () => request.abort();
   }, [path, round]);
   const { data, error } = state.path === path ? state : { data: undefined, error: undefined };
-  return { data, error, reload: () => setRound((count) => count + 1) };
+  const reload = () => setRound((count) => count + 1);
+  return {
+    data,
+    error: error?.message,
+    reload,
+    retry: error && mayPass(error) ? reload : undefined,
+  };
 }

@@ -3,8 +3,10 @@ import './styles/components.css';
 import { render } from 'preact';
 import { useEffect, useErrorBoundary, useState } from 'preact/hooks';
 import { type Address, link, useAddress } from './address.js';
-import { Empty, ErrorNotice } from './components/notices.js';
+import { Empty, ErrorNotice, Warnings } from './components/notices.js';
 import { PAGES, TABS } from './pages/index.js';
+import { SnapshotDrop } from './pages/run/snapshot-drop.js';
+import { usePageWarnings } from './warnings.js';
 
 const THEMES = ['system', 'light', 'dark'];
 
@@ -34,6 +36,10 @@ function Page({ address }: { address: Address }) {
   );
 }
 
+function PageWarnings() {
+  return <Warnings messages={usePageWarnings()} />;
+}
+
 function App() {
   const address = useAddress();
   const tab = PAGES.get(address.page || 'launch')?.tab;
@@ -61,7 +67,10 @@ function App() {
         <ThemeButton />
       </header>
       <main>
-        <Page key={`${address.page}/${address.id}`} address={address} />
+        <SnapshotDrop key={`${address.page}/${address.id}`}>
+          <PageWarnings />
+          <Page address={address} />
+        </SnapshotDrop>
       </main>
     </>
   );

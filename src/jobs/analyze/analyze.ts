@@ -1,81 +1,20 @@
-import { usageError } from '../../errors.js';
-import type { Fault, RunRecord } from '../../formats/run-record.js';
+import type { RunRecord } from '../../formats/run-record.js';
 import { invalidSnapshot } from '../../formats/snapshot.js';
 import type { MotionSettings } from '../../game/config.js';
-import type { Options } from '../../game/contract.js';
-import { type Finding, sortFindings } from '../../motion/finding.js';
-import { mergeMotion, motionProblem } from '../../motion/settings.js';
-import { type MapExcerpt, windowTicks } from '../../play/detect.js';
+import { sortFindings } from '../../motion/finding.js';
+import { mergeMotion } from '../../motion/settings.js';
+import { windowTicks } from '../../play/detect.js';
 import type { MappedFindings } from '../../play/observers/findings.js';
 import { openTarget } from '../../replay/open.js';
 import { Replay } from '../../replay/replay.js';
-import { type Job, type JobOptions, runJob } from '../../schedule/job.js';
+import { type Job, runJob } from '../../schedule/job.js';
 import type { Json } from '../../state/json.js';
 import type { PlayedRun } from '../../workers/batch-progress.js';
 import type { ObserverSettings } from '../../workers/observers.js';
-import { type AnalyzeCheck, firstPass, verifyAndLocate } from './locate.js';
-
-export interface AnalyzeOptions extends JobOptions {
-  /** The target is a snapshot's path or a run's id. */
-  target: string;
-  /** By default, `target` is a file if it looks like a path or if a file has its name. */
-  as?: 'run' | 'file';
-  /** Look at the window that ends here, in place of the last. */
-  tick?: number;
-  /** With false, look only at the captured state. */
-  replay?: boolean;
-  /** Play one window on from the captured state, in place of the replay. */
-  ahead?: boolean;
-  /** With `ahead`, the bot gives inputs. */
-  bot?: boolean;
-  /** Replay a run on today's code. A file always is. */
-  current?: boolean;
-  allowNewFields?: boolean;
-  motion?: Partial<MotionSettings>;
-  /** Receives all that is known before the replay, or the play ahead, starts. */
-  onCapture?(soFar: AnalyzeResult): void;
-  onProgress?(progress: { tick: number; ticks: number }): void;
-}
-
-export interface AnalyzeFinding extends Finding {
-  source: 'capture' | 'replay' | 'ahead';
-  /** A finding is not trusted if its replay had diverged. */
-  trusted: boolean;
-}
-
-export interface AnalyzeResult {
-  replay: AnalyzeCheck;
-  /** The play met this fault, whose `reason` has the stack. */
-  fault?: Fault;
-  reason?: string;
-  findings: AnalyzeFinding[];
-  /** The map shows the tiles around the first finding. */
-  map?: MapExcerpt;
-  mode: 'replay' | 'ahead' | 'capture';
-  file?: string;
-  run?: string;
-  game: string;
-  ticksPerSecond: number | null;
-  hooks: Record<'load' | 'agents' | 'terrain' | 'bot', boolean>;
-  build: string;
-  scenario: string;
-  seed: number;
-  options: Options;
-  /** The analysis looked at this tick. */
-  tick: number;
-  /** The count is null if there is no log, and the bot played the setup again. */
-  inputs: number | null;
-  liveAgents: number | null;
-  /** `blocked` and `cluster` were looked for in this state. */
-  stateFrom: 'capture' | 'replay' | null;
-  /** Motion was watched over these ticks. */
-  window?: { from: number; to: number; full: boolean; bot?: boolean };
-  recorded: { tick: number; build?: string; node?: string; fault?: Fault };
-  /** Only a stored run has an ending. */
-  ending?: Pick<RunRecord, 'verdict' | 'reason'>;
-  /** Each problem says how `agents` or `terrain` failed. */
-  problems: string[];
-}
+import { checkFit, checkOptions } from './check-options.js';
+import { firstPass, verifyAndLocate } from './locate.js';
+import { playOn } from './play-on.js';
+import type { AnalyzeFinding, AnalyzeOptions, AnalyzeResult } from './types.js';
 
 /** Checks that a snapshot or a run still replays, and finds the agents that are stuck in it. */
 export function analyze(options: AnalyzeOptions): Promise<AnalyzeResult> {
@@ -85,38 +24,6 @@ export function analyze(options: AnalyzeOptions): Promise<AnalyzeResult> {
     checkFit(replay, options);
     return new Analysis(job, replay, options).run();
   });
-}
-
-function checkOptions({ ahead, replay, bot, motion }: AnalyzeOptions): void {
-  if (ahead && replay === false)
-    throw usageError('--ahead plays on from the capture, and --no-replay plays nothing. Keep one.');
-  if (bot && !ahead) throw usageError('--bot has a use only with --ahead. A replay reads the log.');
-  const problem = motionProblem(motion, 'motion');
-  if (problem) throw usageError(problem);
-}
-
-function checkFit({ worker, source }: Replay, options: AnalyzeOptions): void {
-  const { run, lastTick: end = 0 } = source;
-  const { ahead, bot, replay, tick = end } = options;
-  const { name, hooks } = worker.game;
-  if (tick > end) throw usageError(`--tick ${tick} is past the end, which is at tick ${end}.`);
-  if (ahead && !hooks.includes('load')) {
-    throw usageError(
-      `--ahead needs a load hook, and ${name} has none. Add load(saved), or leave --ahead out to replay from the seed.`,
-    );
-  }
-  if (bot && !hooks.includes('bot'))
-    throw usageError(`--bot needs a bot hook, and ${name} has none.`);
-  if (replay !== false) return;
-  if (run) {
-    throw usageError(
-      `A run holds no state, so only a replay reaches one. Leave --no-replay out, or write a file: \`runback snapshot ${run.id} --out FILE\`.`,
-    );
-  }
-  if (tick !== end)
-    throw usageError(
-      `The file holds the state at tick ${end}. Only a replay reaches tick ${tick}.`,
-    );
 }
 
 class Analysis {
@@ -200,6 +107,12 @@ class Analysis {
     this.noteFault(played.record);
     this.gather(played, 'replay', check.result === 'pass' || (check.lastGoodTick ?? -1) >= tick);
     this.noteWindow(played, motionFrom);
+    const isShort = result.window?.full === false && tick === result.recorded.tick;
+    if (!isShort || !replay.source.snapshot || result.fault || check.result !== 'pass') return;
+    const later = await playOn(replay, this.settings, result.findings);
+    if (!later) return;
+    result.playedOn = later.window;
+    this.addFindings(later, 'ahead', true);
   }
 
   /** Replays to the state from which to play ahead. There is none if the replay diverges. */
@@ -290,12 +203,18 @@ class Analysis {
       result.liveAgents ??= liveAgents;
       if (standing) result.stateFrom = source;
     }
-    const add = ({ findings, map }: MappedFindings) => {
-      const added = findings.map((finding) => ({ ...finding, source, trusted }));
-      result.findings = sortFindings([...result.findings, ...added]);
-      if (added.length > 0 && result.findings[0] === added[0]) result.map = map;
-    };
-    if (standing) add(standing);
-    if (motion) add(motion);
+    if (standing) this.addFindings(standing, source, trusted);
+    if (motion) this.addFindings(motion, source, trusted);
+  }
+
+  private addFindings(
+    { findings, map }: MappedFindings,
+    source: AnalyzeFinding['source'],
+    trusted: boolean,
+  ): void {
+    const { result } = this;
+    const added = findings.map((finding) => ({ ...finding, source, trusted }));
+    result.findings = sortFindings([...result.findings, ...added]);
+    if (added.length > 0 && result.findings[0] === added[0]) result.map = map;
   }
 }

@@ -3,6 +3,7 @@ import pLimit from 'p-limit';
 import { RunbackError, usageError } from '../../errors.js';
 import type { RunRecord } from '../../formats/run-record.js';
 import type { Options } from '../../game/contract.js';
+import { currentBuild } from '../../project/current-build.js';
 import { openProject } from '../../project/project.js';
 import { openTarget } from '../../replay/open.js';
 import { Replay } from '../../replay/replay.js';
@@ -52,6 +53,8 @@ export interface Viewer {
   skim(request: FrameRequest): Promise<FrameBatch>;
   /** Gives the encoded state, less `ignore`, once the whole replay is checked. It throws past the end. */
   stateAt(tick: number): Promise<Json>;
+  /** Says whether it was opened on today's code, and that code may have changed since. */
+  isOutdated(): Promise<boolean>;
   close(): Promise<void>;
 }
 
@@ -61,7 +64,7 @@ export class NoWorld extends RunbackError {}
 export async function openViewer(options: ViewerOptions): Promise<Viewer> {
   const job = new Job(await openProject(options), options);
   try {
-    return await viewerOn(job, await openReplay(job, options));
+    return await viewerOn(job, await openReplay(job, options), options);
   } catch (error) {
     await job.close();
     throw error;
@@ -89,7 +92,7 @@ function lastSafeTick({ lastTick: tick, fault }: Replay['source']): number | und
   );
 }
 
-async function viewerOn(job: Job, replay: Replay): Promise<Viewer> {
+async function viewerOn(job: Job, replay: Replay, given: JobOptions): Promise<Viewer> {
   const { worker, source } = replay;
   const { setup, log, checkpoints, run, fault } = source;
   const { scenario, seed, options } = setup;
@@ -163,6 +166,13 @@ async function viewerOn(job: Job, replay: Replay): Promise<Viewer> {
       const state = await ask('stateAt', tick);
       await check.update(false);
       return state;
+    },
+    async isOutdated() {
+      const { current, gameFile, hash } = worker.build;
+      if (source.run || !current) return false;
+      const game = (await openProject(given)).findGame();
+      if (game?.file !== gameFile) return true;
+      return (await job.openBuild((dir) => currentBuild(game, dir))).hash !== hash;
     },
     close: () => job.close(),
   };

@@ -1,9 +1,10 @@
 // An overview samples a run's metrics and its agents' positions from end to end.
 
 import type { GameEvent, LogLine } from '../../formats/run-record.js';
+import type { Agent } from '../../game/contract.js';
 import { tileOf, zoneOf } from '../../motion/agent-match.js';
 import { BoundedList } from '../../play/bounded-list.js';
-import { readZones } from '../../play/frames.js';
+import { inTiles, readZones } from '../../play/frames.js';
 import type { ObservedRun } from '../../play/observer.js';
 import type { Overview } from './protocol.js';
 
@@ -20,6 +21,7 @@ export class OverviewSampler {
   private readonly samples: { tick: number; metrics: Record<string, unknown> }[] = [];
   private readonly lastTick: number | undefined;
   private nextTick = 0;
+  private onTiles = true;
 
   constructor(lastTick: number | undefined) {
     this.lastTick = lastTick;
@@ -28,7 +30,11 @@ export class OverviewSampler {
   /** Gives the next tick that it wants. */
   sample(run: ObservedRun): number {
     const { tick, game } = run;
-    if (tick < this.nextTick && tick !== this.lastTick) return this.nextTick;
+    if (tick < this.nextTick && tick !== this.lastTick) {
+      if (this.onTiles && tick - 1 === this.samples.at(-1)?.tick)
+        this.noteFractions(run.read.agents(), game.cellSize);
+      return this.nextTick;
+    }
     this.nextTick = tick + Math.max(1, Math.ceil((this.lastTick ?? 5 * tick) / SAMPLES));
     this.samples.push({ tick, metrics: { ...(run.read.metrics() as object) } });
     const agents = run.read.agents();
@@ -40,7 +46,14 @@ export class OverviewSampler {
       tiles.set(String(tile), [...tile, (tiles.get(String(tile))?.[2] ?? 0) + 1]);
       this.heat.set(zoneOf(agent), tiles);
     }
-    return this.nextTick;
+    this.noteFractions(agents, game.cellSize);
+    // Evenly spaced samples may all fall on whole positions, so the tick after each is read too.
+    return this.onTiles && agents.length > 0 ? tick + 1 : this.nextTick;
+  }
+
+  private noteFractions(agents: Agent[], cellSize: number): void {
+    const isWhole = (value: number) => Number.isInteger(inTiles(value, cellSize));
+    this.onTiles &&= agents.every(({ x, y }) => isWhole(x) && isWhole(y));
   }
 
   addEvent(event: GameEvent): void {
@@ -58,6 +71,7 @@ export class OverviewSampler {
       });
     return {
       zones: [...this.zones],
+      onTiles: this.onTiles,
       teams: [...this.teams],
       metrics: {
         ticks: samples.map(({ tick }) => tick),

@@ -43,6 +43,8 @@ export interface Overview extends ViewerProblems {
   ticks: number;
   stateHash: string | null;
   zones: string[];
+  /** No agent was seen at a fraction of a tile. */
+  onTiles: boolean;
   /** Teams are in the order in which they are met. Agents with none count as the team "". */
   teams: string[];
   /** Each metric has up to about 1,000 samples, taken at `ticks`. */

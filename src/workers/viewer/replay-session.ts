@@ -1,5 +1,5 @@
 // A session holds one run open for a viewer, and seeks to its ticks as quickly as is safe.
-import { fileError, usageError } from '../../errors.js';
+import { permanentFileError, usageError } from '../../errors.js';
 import type { InputLog } from '../../formats/recording.js';
 import type { GameEvent, Outcome } from '../../formats/run-record.js';
 import { BoundedList } from '../../play/bounded-list.js';
@@ -29,6 +29,8 @@ import {
   type ViewRequest,
 } from './protocol.js';
 
+type FailedCall = Pick<Overview, 'inputs' | 'events' | 'log'>;
+
 /** A reply lists this many of the latest events. */
 const RECENT_EVENTS = 200;
 
@@ -50,6 +52,7 @@ export class ReplaySession {
   /** The last state is kept, since a failed run is opened at its end. */
   private lastState: Json | undefined;
   private problem: string | undefined;
+  private failedCall: FailedCall | undefined;
 
   constructor(loaded: LoadedGame, gameLog: GameLog, limits: SharedLimits, request: ViewRequest) {
     this.limits = limits;
@@ -65,6 +68,7 @@ export class ReplaySession {
     channel: Channel<number>,
   ): Promise<Overview & { frameCache?: FrameChunk[] }> {
     const { request } = this;
+    this.failedCall ??= await this.readFailedCall();
     const sampler = new OverviewSampler(request.lastTick);
     const log: InputLog = { ticks: [], inputs: [] };
     const collector: Observer = {
@@ -87,6 +91,9 @@ export class ReplaySession {
     });
     this.gameLog.onLine = undefined;
     this.verify(cursor);
+    for (const input of this.failedCall.inputs) sampler.inputs.push(input);
+    for (const event of this.failedCall.events) sampler.addEvent(event);
+    for (const line of this.failedCall.log) sampler.log.push(line);
     const { ticks, stateHash, timeline } = cursor.outcome as Outcome;
     request.log ??= log;
     request.lastTick = ticks;
@@ -151,11 +158,41 @@ export class ReplaySession {
     if (run.tick < tick && !outcome?.fault)
       throw usageError(`There is no tick ${tick}: the run ends at tick ${run.tick}.`);
     const why = outcome?.fault ? describeViewerFault(outcome) : this.problem;
-    throw fileError(`There is no state at tick ${tick}. ${why}`);
+    throw permanentFileError(`There is no state at tick ${tick}. ${why}`);
   }
 
   async close(): Promise<void> {
     await this.cursor?.close();
+  }
+
+  /** A replay stops short of the call that failed, so what went in and came out is read apart. */
+  private async readFailedCall(): Promise<FailedCall> {
+    const { fault, log, run, lastTick = Infinity } = this.request;
+    const isInCall = ({ tick }: { tick: number }) =>
+      fault !== undefined && tick >= lastTick && tick <= fault.tick;
+    // A record and its input log hold it all. Without both, only an error is safe to meet again.
+    if ((run && log) || fault?.hook !== 'tick' || fault.kind !== 'error') {
+      const inputs = log?.inputs.flatMap((input, index) => {
+        const tick = log.ticks[index] as number;
+        return isInCall({ tick }) ? [{ tick, input }] : [];
+      });
+      return { inputs: inputs ?? [], events: run?.events.filter(isInCall) ?? [], log: [] };
+    }
+    const call: FailedCall = { inputs: [], events: [], log: [] };
+    const collector: Observer = {
+      onEvent: (event) => isInCall(event) && call.events.push(event),
+      onInputs(tick, inputs) {
+        if (isInCall({ tick }))
+          call.inputs = inputs.map((input) => ({ tick, input: cloneJson(input) }));
+      },
+    };
+    const cursor = await this.restart(undefined, [collector], lastTick + 1);
+    await cursor.advance(lastTick, () => {
+      this.gameLog.onLine = (line) => isInCall(line) && call.log.push(line);
+      return Infinity;
+    });
+    this.gameLog.onLine = undefined;
+    return call;
   }
 
   private async seek(tick: number, visitor: Visitor): Promise<Cursor> {
@@ -204,9 +241,10 @@ export class ReplaySession {
   private async restart(
     keyframe: Keyframe | undefined,
     observers: Observer[] = [],
+    lastTick = this.request.lastTick,
   ): Promise<Cursor> {
     const { loaded } = this;
-    const { setup, log, lastTick, checkpoints } = this.request;
+    const { setup, log, checkpoints } = this.request;
     this.limits.set(setup.limits);
     await this.close();
     // The worlds of earlier plays may not have been collected yet.

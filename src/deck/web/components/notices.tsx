@@ -55,7 +55,7 @@ interface WhenLoadedProps<T> {
 
 export function WhenLoaded<T>({ loaded, what, children }: WhenLoadedProps<T>) {
   if (loaded.error !== undefined)
-    return <ErrorNotice message={loaded.error} onRetry={loaded.reload} />;
+    return <ErrorNotice message={loaded.error} onRetry={loaded.retry} />;
   return loaded.data === undefined ? <Loading what={what} /> : children(loaded.data);
 }
 

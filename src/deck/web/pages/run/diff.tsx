@@ -1,5 +1,4 @@
-import { useMemo, useState } from 'preact/hooks';
-import type { Warning } from '../../../../errors.js';
+import { useMemo } from 'preact/hooks';
 import type { DiffResult } from '../../../../jobs/diff/diff.js';
 import {
   describeBeyond,
@@ -14,21 +13,19 @@ import { Badge } from '../../components/indicators.js';
 import { Card, PageHead } from '../../components/layout.js';
 import { Warnings, WhenLoaded } from '../../components/notices.js';
 import { Differences } from './differences.js';
+import { useFocus } from './focus.js';
 import { type Marker, markersOf } from './markers.js';
 import { Metrics } from './metrics.js';
 import { diffSetups, RunPicker } from './run-picker.js';
 import { OpenRunPlaceholder, useOpenRun } from './use-open-run.js';
 import { usePlayback } from './use-playback.js';
-import type { Focus } from './world.js';
 import { WorldPanel } from './world-panel.js';
-
-type DiffReply = DiffResult & { warnings: Warning[] };
 
 const SIDES: [string, string] = ['A', 'B'];
 
 export function DiffPage({ query }: Address) {
   const { a, b } = query;
-  const result = useApi<DiffReply>(a && b ? withQuery('/diff', { a, b }) : undefined);
+  const result = useApi<DiffResult>(a && b ? withQuery('/diff', { a, b }) : undefined);
   if (!a || !b) return <RunPicker id={a || b} />;
   const actions = (
     <>
@@ -55,7 +52,7 @@ export function DiffPage({ query }: Address) {
   );
 }
 
-function SideBySide({ result, query }: { result: DiffReply; query: Address['query'] }) {
+function SideBySide({ result, query }: { result: DiffResult; query: Address['query'] }) {
   const { a, b, nodeNote } = result;
   const { tick, kind, differences, differenceCount } = result.beyond ?? result;
   const [left, right] = [useOpenRun(a.id), useOpenRun(b.id)];
@@ -64,13 +61,19 @@ function SideBySide({ result, query }: { result: DiffReply; query: Address['quer
     [left.data, right.data],
   );
   const playback = usePlayback(openRuns, query, tick ?? 0);
-  const [focus, setFocus] = useState<Focus>({ mode: 'whole' });
+  const [focus, setFocus] = useFocus(query);
   const markers = useMemo(
     (): Marker[] => [
       ...openRuns.flatMap(({ overview }, side) =>
-        markersOf(overview.marks).map((one) => ({ ...one, label: `${SIDES[side]}: ${one.label}` })),
+        markersOf(overview.marks, overview.ticks).map((one) => ({
+          ...one,
+          key: `${SIDES[side]}-${one.key}`,
+          label: `${SIDES[side]}: ${one.label}`,
+        })),
       ),
-      ...(tick === undefined ? [] : [{ kind: 'divergence' as const, tick, label: 'They part' }]),
+      ...(tick === undefined
+        ? []
+        : [{ key: 'divergence', kind: 'divergence' as const, tick, label: 'They part' }]),
     ],
     [openRuns],
   );
@@ -91,12 +94,15 @@ function SideBySide({ result, query }: { result: DiffReply; query: Address['quer
   );
   return (
     <>
-      <Warnings messages={result.warnings.map(({ message }) => message).concat(nodeNote || [])} />
+      <Warnings messages={nodeNote ? [nodeNote] : []} />
       {openRuns.length > 0 ? (
         <WorldPanel
           {...{ openRuns, titles, playback, markers, focus }}
           onFocus={setFocus}
-          onChoose={(marker) => playback.goTo(marker.tick)}
+          onChoose={(marker) => {
+            playback.goTo(marker.tick);
+            setFocus({ ...focus, mark: { key: marker.key } });
+          }}
         />
       ) : (
         <OpenRunPlaceholder opening={left.data || right.error ? right : left} />

@@ -4,6 +4,7 @@ import type {
   DivergenceNotice,
   FrameBatch,
   FrameRequest,
+  Overview,
 } from '../../../../workers/viewer/protocol.js';
 import { call, withQuery } from '../../api.js';
 
@@ -23,7 +24,9 @@ export class FrameBuffer {
   terrains: Record<string, TerrainImage> = {};
   problem: string | undefined;
   diverged: DivergenceNotice | undefined;
-  error: string | undefined;
+  error: Error | undefined;
+  /** Every position that has been seen in the run is whole, so agents are drawn mid-tile. */
+  onTiles: boolean;
   onChange = () => {};
   readonly id: string;
   readonly lastTick: number;
@@ -32,9 +35,10 @@ export class FrameBuffer {
   private fetchingExact = false;
   private timer: ReturnType<typeof setTimeout> | undefined;
 
-  constructor(id: string, lastTick: number, ticksPerSecond: number) {
+  constructor(id: string, { ticks, onTiles }: Overview, ticksPerSecond: number) {
     this.id = id;
-    this.lastTick = lastTick;
+    this.lastTick = ticks;
+    this.onTiles = onTiles;
     this.trailStride = Math.max(1, Math.round((ticksPerSecond * TRAIL_SECONDS) / TRAIL_FRAMES));
   }
 
@@ -101,8 +105,9 @@ export class FrameBuffer {
     this.busy = true;
     await this.load(request, (frames) => {
       if (frames.length < request.count && (frames.at(-1)?.tick ?? -1) < this.lastTick)
-        this.error =
-          'This replay ended sooner than the first, so the game is nondeterministic. `runback doctor` looks for the cause.';
+        this.error = new Error(
+          'This replay ended sooner than the first, so the game is nondeterministic. `runback doctor` looks for the cause.',
+        );
       return [...kept, ...frames];
     });
     this.busy = false;
@@ -128,13 +133,17 @@ export class FrameBuffer {
     try {
       const reply = await call<FrameBatch>(withQuery(viewPath(this.id, '/reel'), { ...request }));
       this.frames = merge(reply.frames);
+      // The overview only samples the run.
+      this.onTiles &&= reply.frames.every(({ agents }) =>
+        agents.every(({ x, y }) => Number.isInteger(x) && Number.isInteger(y)),
+      );
       const used = new Set(this.frames.flatMap(({ terrain }) => Object.values(terrain)));
       const known = Object.entries({ ...reply.terrains, ...this.terrains });
       this.terrains = Object.fromEntries(known.filter(([key]) => used.has(key)));
       this.problem = reply.problem;
       this.diverged ??= reply.diverged;
     } catch (error) {
-      this.error = (error as Error).message;
+      this.error = error as Error;
     }
   }
 }

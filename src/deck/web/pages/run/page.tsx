@@ -1,19 +1,21 @@
 import './run.css';
 import './playback-controls.css';
 import './panels.css';
-import { useMemo, useState } from 'preact/hooks';
+import { useEffect, useMemo, useState } from 'preact/hooks';
+import { isForeign } from '../../../../formats/imported.js';
 import type { RunRecord } from '../../../../formats/run-record.js';
+import type { AnalyzeResult } from '../../../../jobs/analyze/types.js';
 import { type Address, link } from '../../address.js';
 import { useApi } from '../../api.js';
 import { Empty, WhenLoaded } from '../../components/notices.js';
+import { focusOn, toQuery, useFocus } from './focus.js';
 import { RunHead, SnapshotHead } from './head.js';
-import { type Marker, markersOf } from './markers.js';
+import { type Marker, markersOf, recordedEvents } from './markers.js';
 import { Metrics, MetricsTable } from './metrics.js';
 import { Panels } from './panels.js';
-import { type AnalyzeReply, Postmortem } from './postmortem.js';
+import { Postmortem } from './postmortem.js';
 import { OpenRunPlaceholder, useOpenRun } from './use-open-run.js';
 import { usePlayback } from './use-playback.js';
-import type { Focus } from './world.js';
 import { drawsWorld, WorldPanel } from './world-panel.js';
 
 export function RunPage({ id, query }: Address) {
@@ -46,28 +48,38 @@ export function SnapshotPage({ id, query }: Address) {
 }
 
 function RunView({ id, run, query }: Pick<Address, 'id' | 'query'> & { run?: RunRecord }) {
-  const opening = useOpenRun(id);
+  const foreign = run && isForeign(run) ? run.imported : undefined;
+  const opening = useOpenRun(id, !foreign);
   const openRun = opening.data;
   const openRuns = useMemo(() => (openRun ? [openRun] : []), [openRun]);
   // A failed run opens at its end, where it went wrong.
   const playback = usePlayback(openRuns, query, run?.verdict === 'success' ? 0 : Infinity);
   // Replaying these faults costs a whole timeout, or all the memory.
   const [checking, setChecking] = useState(!['hang', 'memory'].includes(run?.fault?.kind ?? ''));
-  const analysis = useApi<AnalyzeReply>(
-    checking ? `/analyze/${encodeURIComponent(id)}` : undefined,
+  const analysis = useApi<AnalyzeResult>(
+    checking && !foreign ? `/analyze/${encodeURIComponent(id)}` : undefined,
   );
-  const [focus, setFocus] = useState<Focus>({ mode: 'whole' });
-  const markers = useMemo(
-    () => markersOf(openRun?.overview.marks ?? run?.events ?? [], run, analysis.data),
-    [openRun, analysis.data],
-  );
-  const choose = ({ tick, finding, agentName }: Pick<Marker, 'tick' | 'finding' | 'agentName'>) => {
-    playback.goTo(tick);
-    // The finding is copied, so that choosing it again aims the camera again.
-    if (finding) setFocus({ mode: 'free', finding: { ...finding }, selected: finding.agents[0] });
-    else if (agentName) setFocus({ mode: 'follow', agentName });
+  const [focus, setFocus] = useFocus(query);
+  const markers = useMemo(() => {
+    const { marks = run ? recordedEvents(run) : [], ticks = run?.ticks } = openRun?.overview ?? {};
+    return markersOf(marks, ticks ?? Infinity, run, analysis.data);
+  }, [openRun, analysis.data]);
+  const show = (marker: Marker) => {
+    playback.goTo(marker.tick);
+    setFocus(focusOn(marker, focus));
+  };
+  const choose = (marker: Marker) => {
+    show(marker);
     document.querySelector('.world-panel')?.scrollIntoView({ block: 'nearest' });
   };
+  // A snapshot opens on its first finding, unless the address or the user has gone elsewhere.
+  const first = !run && openRun ? markers.find(({ finding }) => finding) : undefined;
+  useEffect(() => {
+    const isUntouched =
+      playback.tick === playback.lastTick &&
+      Object.values(toQuery(focus)).every((it) => it === undefined);
+    if (first && isUntouched) show(first);
+  }, [first?.key]);
   const { replay } = analysis.data ?? {};
   const sameError = analysis.error !== undefined && analysis.error === opening.error;
   if (!run && sameError) return <OpenRunPlaceholder opening={opening} />;
@@ -85,13 +97,19 @@ function RunView({ id, run, query }: Pick<Address, 'id' | 'query'> & { run?: Run
           onFocus={setFocus}
           onChoose={choose}
         />
+      ) : foreign ? (
+        <p class="notice">
+          This run was imported from {foreign.from}, whose log holds no world to replay. Below is
+          what was logged.
+        </p>
       ) : (
         <OpenRunPlaceholder opening={opening} />
       )}
       <div class="columns details">
         <Postmortem
           run={run}
-          analysis={sameError ? undefined : analysis}
+          analysis={sameError || foreign ? undefined : analysis}
+          name={query.name}
           markers={markers}
           onCheck={checking ? undefined : () => setChecking(true)}
           onChoose={openRun && choose}

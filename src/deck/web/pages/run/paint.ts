@@ -19,6 +19,8 @@ export interface ZoneDrawing {
   selected: Agent['id'] | undefined;
   findingTiles: Tile[];
   findingAgents: Agent['id'][];
+  /** The other findings of this tick are only outlined. */
+  otherFindingTiles: Tile[];
   colorOf(agent: Agent): string;
 }
 
@@ -91,8 +93,12 @@ export function paint(canvas: HTMLCanvasElement, camera: Camera, drawing: ZoneDr
   ctx.imageSmoothingEnabled = false;
   if (drawing.terrain?.runs.length) paintTerrain(ctx, drawing.terrain, pixel);
   if (drawing.heat) paintHeat(ctx, drawing.heat);
-  ctx.lineWidth = 2 * pixel;
   ctx.strokeStyle = HIGHLIGHT;
+  ctx.lineWidth = 1.5 * pixel;
+  // An agent fills most of its tile, and would hide a mark of the tile's own size.
+  for (const [x, y] of drawing.otherFindingTiles)
+    ctx.strokeRect(x - 2 * pixel, y - 2 * pixel, 1 + 4 * pixel, 1 + 4 * pixel);
+  ctx.lineWidth = 2 * pixel;
   ctx.fillStyle = `${HIGHLIGHT}44`;
   for (const [x, y] of drawing.findingTiles) {
     ctx.fillRect(x, y, 1, 1);

@@ -5,7 +5,7 @@ import { isObject, type Json } from '../../../../state/json.js';
 import { duration, shorten } from '../../../../views/format-value.js';
 import { Feed } from './feed.js';
 import type { FrameBuffer } from './frame-buffer.js';
-import { shownAt } from './markers.js';
+import { asShown, recordedEvents } from './markers.js';
 import { StateView, Tree, useStateAt } from './tree.js';
 import type { OpenRun } from './use-open-run.js';
 import type { Playback } from './use-playback.js';
@@ -32,11 +32,13 @@ export function Panels({ run, openRun, playback, withState }: PanelsProps) {
   const source = overview ?? run;
   const events = useMemo(
     () =>
-      (source?.events ?? []).map((event) => ({
-        tick: shownAt(event),
-        kind: event.type,
-        text: inline(event.data),
-      })),
+      asShown(overview?.events ?? (run ? recordedEvents(run) : []), source?.ticks ?? 0, run).map(
+        (event) => ({
+          tick: event.tick,
+          kind: event.type,
+          text: inline(event.data),
+        }),
+      ),
     [source],
   );
   const inputs = useMemo(

@@ -1,6 +1,6 @@
 import type { ComponentProps } from 'preact';
 import { useEffect } from 'preact/hooks';
-import { type Marker, timeOf } from './markers.js';
+import { type Marker, markerBeside, timeOf } from './markers.js';
 import type { ScrubberProps } from './scrubber.js';
 import { Scrubber } from './scrubber.js';
 import { SPEEDS } from './use-playback.js';
@@ -22,15 +22,37 @@ function IconButton({ icon, ...button }: { icon: keyof typeof PATHS } & Componen
   );
 }
 
+/** A control that the pointer left the focus on does not take Space, as one reached by Tab does. */
+let focusIsFromPointer = false;
+addEventListener(
+  'pointerdown',
+  () => {
+    focusIsFromPointer = true;
+  },
+  true,
+);
+addEventListener(
+  'keydown',
+  ({ key }) => {
+    focusIsFromPointer &&= key !== 'Tab';
+  },
+  true,
+);
+
 /** Keys work anywhere on the page, except where they already mean something. */
 export function useKeys(actions: Record<string, (event: KeyboardEvent) => void>): void {
   useEffect(() => {
     const onKey = (event: KeyboardEvent) => {
       const target = event.target as HTMLElement;
-      const fields = 'input:not([type=range]), select';
-      const taken = target.matches(event.key === ' ' ? `${fields}, button, summary` : fields);
+      const isSpace = event.key === ' ';
+      const isControl = target.matches(isSpace ? 'select, button, summary' : 'select');
+      const taken =
+        target.matches('input:not([type=range])') ||
+        (isControl && !(isSpace && focusIsFromPointer));
       if (event.ctrlKey || event.metaKey || event.altKey || taken || !actions[event.key]) return;
       event.preventDefault();
+      // Some browsers click a focused button as Space is let go.
+      if (isControl) target.blur();
       actions[event.key]?.(event);
     };
     addEventListener('keydown', onKey);
@@ -39,7 +61,7 @@ export function useKeys(actions: Record<string, (event: KeyboardEvent) => void>)
 }
 
 export function PlaybackControls(props: ScrubberProps) {
-  const { playback, markers, onChoose } = props;
+  const { playback, markers, chosen, onChoose } = props;
   const { lastTick, ticksPerSecond, playing, speed } = playback;
   const tick = Math.floor(playback.tick);
   const stride = ({ shiftKey }: KeyboardEvent) =>
@@ -52,8 +74,8 @@ export function PlaybackControls(props: ScrubberProps) {
     ArrowRight: (event) => playback.step(stride(event)),
     '[': () => shift(-1),
     ']': () => shift(1),
-    p: () => choose(markers.findLast((marker) => marker.tick < tick)),
-    n: () => choose(markers.find((marker) => marker.tick > tick)),
+    p: () => choose(markerBeside(markers, -1, tick, chosen)),
+    n: () => choose(markerBeside(markers, 1, tick, chosen)),
   });
   return (
     <div class="card playback-controls">

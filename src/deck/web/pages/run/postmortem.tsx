@@ -1,11 +1,9 @@
 import { useMemo } from 'preact/hooks';
-import type { Warning } from '../../../../errors.js';
 import type { RunRecord } from '../../../../formats/run-record.js';
-import type { AnalyzeResult } from '../../../../jobs/analyze/analyze.js';
-import { NOT_LOOKED_FOR } from '../../../../motion/finding.js';
-import { describePlace as describeDivergence } from '../../../../views/difference-wording.js';
+import type { AnalyzeResult } from '../../../../jobs/analyze/types.js';
+import { type AnalysisView, analysisView } from '../../../../views/analysis.js';
 import { describePlace, describeSince, describeTask } from '../../../../views/finding-wording.js';
-import { count } from '../../../../views/format-value.js';
+import { count, shellQuote } from '../../../../views/format-value.js';
 import type { Loaded } from '../../api.js';
 import { Badge } from '../../components/indicators.js';
 import { Card } from '../../components/layout.js';
@@ -14,12 +12,12 @@ import { Differences } from './differences.js';
 import { Reason } from './head.js';
 import { type Marker, SYMBOLS, timeOf } from './markers.js';
 
-export type AnalyzeReply = AnalyzeResult & { warnings: Warning[] };
-
 interface PostmortemProps {
   run: RunRecord | undefined;
   /** There is no analysis of a run that cannot be replayed. */
-  analysis: Loaded<AnalyzeReply> | undefined;
+  analysis: Loaded<AnalyzeResult> | undefined;
+  /** A snapshot's file had this name. */
+  name: string | undefined;
   markers: Marker[];
   /** It is set while the replay waits for the user to ask for it. */
   onCheck: (() => void) | undefined;
@@ -29,18 +27,18 @@ interface PostmortemProps {
 
 const LISTED = 200;
 
-const CAUSES = {
-  code_changed: 'The code has changed since it was recorded.',
-  nondeterministic:
-    'The code is the same, so the game is nondeterministic, or a file was edited. `runback doctor` looks for the cause.',
-  node_changed: '',
-  timers_fired: '',
-  unknown:
-    'The code has changed, an input is missing from the log, or the game is nondeterministic. `runback doctor` checks the last.',
-};
+const command = (...words: string[]) => ['runback', ...words.map(shellQuote)].join(' ');
 
-export function Postmortem({ run, analysis, markers, onCheck, onChoose }: PostmortemProps) {
+export function Postmortem({
+  run,
+  name = 'FILE',
+  analysis,
+  markers,
+  onCheck,
+  onChoose,
+}: PostmortemProps) {
   const result = analysis?.data;
+  const view = result && analysisView({ ...result, file: result.file && name }, command);
   const ticksPerSecond = run?.ticksPerSecond ?? result?.ticksPerSecond ?? null;
   // The page is drawn for every frame, and these lists are the same for all of them.
   const lists = useMemo(() => {
@@ -54,7 +52,10 @@ export function Postmortem({ run, analysis, markers, onCheck, onChoose }: Postmo
               <i class={`mark ${marker.kind}`} aria-hidden="true">
                 {SYMBOLS[marker.kind]}
               </i>
-              <MarkerText marker={marker} windowStart={result?.window?.from} />
+              <MarkerText
+                marker={marker}
+                windowStart={(result?.playedOn ?? result?.window)?.from}
+              />
               <time>{timeOf(marker.tick, ticksPerSecond)}</time>
             </button>
           </li>
@@ -74,7 +75,8 @@ export function Postmortem({ run, analysis, markers, onCheck, onChoose }: Postmo
         {(result || findings.length > 0) && (
           <section aria-label="Findings">
             {heading('Findings', findings, 'first')}
-            {findings.length > 0 ? list(findings.slice(0, LISTED)) : <NoFindings result={result} />}
+            {list(findings.slice(0, LISTED))}
+            {view && <LookedAt view={view} />}
           </section>
         )}
         {happenings.length > 0 && (
@@ -90,7 +92,7 @@ export function Postmortem({ run, analysis, markers, onCheck, onChoose }: Postmo
     <Card title="Post-mortem">
       <div class="stack postmortem">
         {!analysis ? (
-          <p class="muted">It cannot be replayed, so this is what its record holds.</p>
+          <Unreplayed run={run} />
         ) : onCheck ? (
           <p class="row">
             <button type="button" onClick={onCheck}>
@@ -100,7 +102,7 @@ export function Postmortem({ run, analysis, markers, onCheck, onChoose }: Postmo
           </p>
         ) : (
           <WhenLoaded loaded={analysis} what="Checking the replay, and looking for stuck agents">
-            {(found) => <ReplayStatus result={found} run={run} />}
+            {(found) => view && <ReplayStatus result={found} view={view} run={run} />}
           </WhenLoaded>
         )}
         {lists}
@@ -123,38 +125,40 @@ function MarkerText({ marker, windowStart }: { marker: Marker; windowStart?: num
   );
 }
 
-function NoFindings({ result }: { result: AnalyzeReply | undefined }) {
-  const window = result?.window;
-  const text = !result?.hooks.agents
-    ? 'Nothing was looked for. With an `agents` hook, this says who is stuck, where, and doing what.'
-    : window
-      ? window.full
-        ? `No agent is stuck or piled up in ticks ${window.from} to ${window.to}.`
-        : `Nothing was found in ticks ${window.from} to ${window.to}. That is less than a full window, so ${NOT_LOOKED_FOR}.`
-      : 'Motion was not judged, since a fault came first.';
+function Unreplayed({ run }: { run: RunRecord | undefined }) {
+  const reached = new Set(run?.milestones.map(({ name }) => name));
+  const missed = run?.imported?.milestones.filter((name) => !reached.has(name)) ?? [];
   return (
     <p class="muted">
-      <Message text={text} />
+      It cannot be replayed, so this is what its record holds.
+      {missed.length > 0 && ` Not reached: ${missed.join(', ')}.`}
     </p>
   );
 }
 
-function ReplayStatus({ result, run }: { result: AnalyzeReply; run: RunRecord | undefined }) {
-  const { replay, reason, fault, recorded } = result;
-  const passed = reason
-    ? 'meets the same fault again'
-    : `reaches the recorded state at tick ${recorded.tick}`;
-  const notes = [
-    CAUSES[replay.cause ?? 'unknown'],
-    recorded.fault && !fault && 'The recorded fault did not happen again.',
-    replay.timersNote,
-    replay.nodeNote,
-  ];
+function LookedAt({ view: { state, motion, gaps } }: { view: AnalysisView }) {
+  const parts = [state, motion].flatMap((part) => (part?.notes.length ? [part] : []));
+  return [...parts.map(({ title, notes }) => `${title}: ${notes.join(' ')}`), ...gaps].map(
+    (text) => (
+      <p key={text} class="muted">
+        {text}
+      </p>
+    ),
+  );
+}
+
+interface ReplayStatusProps {
+  result: AnalyzeResult;
+  view: AnalysisView;
+  run: RunRecord | undefined;
+}
+
+function ReplayStatus({ result, view, run }: ReplayStatusProps) {
+  const { replay, reason, fault } = result;
   const { differences, count: total } = replay.first ?? {
     ...replay,
     count: replay.differenceCount,
   };
-  const missing = result.problems.map((problem) => `Findings are missing. The game's ${problem}`);
   return (
     <>
       {!run && (
@@ -164,15 +168,14 @@ function ReplayStatus({ result, run }: { result: AnalyzeReply; run: RunRecord | 
         </p>
       )}
       <p>
-        <Badge word={replay.result} /> The replay{' '}
-        {replay.result === 'pass' ? passed : describeDivergence(replay)}.{' '}
-        {replay.result === 'fail' && <Message text={notes.filter(Boolean).join(' ')} />}
+        <Badge word={replay.result} />{' '}
+        <Message text={[view.check, ...view.causes, ...view.trust].join(' ')} />
       </p>
       <Differences differences={differences} total={total} sides={['recorded', 'replayed']} />
       {reason && !(run && replay.result === 'pass') && (
         <Reason tone="bad" reason={reason} fault={fault} />
       )}
-      <Warnings messages={[...result.warnings.map(({ message }) => message), ...missing]} />
+      <Warnings messages={view.problems} />
     </>
   );
 }

@@ -10,7 +10,7 @@ export interface Point {
 
 export interface Scene {
   frame: Frame | undefined;
-  /** Agents stand at the middle of their tiles, and apart where they share one. */
+  /** In a game on whole tiles, agents stand at the middle of their tiles, and apart where they share one. */
   agents: Agent[];
   /** The trails are drawn from these earlier frames' agents, oldest first. */
   past: Agent[][];
@@ -19,15 +19,11 @@ export interface Scene {
 /** A longer move between two frames is a jump, and is neither animated nor given a trail. */
 export const MAX_STEP_TILES = 12;
 
-const placed = new WeakMap<Frame, Agent[]>();
+const spread = new WeakMap<Frame, Agent[]>();
 
-function place(frame: Frame): Agent[] {
-  let agents = placed.get(frame);
-  if (!agents) {
-    const onTiles = frame.agents.every(({ x, y }) => Number.isInteger(x) && Number.isInteger(y));
-    agents = onTiles ? spreadOut(frame.agents) : frame.agents;
-    placed.set(frame, agents);
-  }
+function placeOnTiles(frame: Frame): Agent[] {
+  const agents = spread.get(frame) ?? spreadOut(frame.agents);
+  spread.set(frame, agents);
   return agents;
 }
 
@@ -52,6 +48,7 @@ export function sceneAt(buffer: FrameBuffer, tick: number): Scene {
   const index = buffer.indexAt(tick);
   const [frame, next] = [buffer.frames[index], buffer.frames[index + 1]];
   if (!frame) return { frame, agents: [], past: [] };
+  const place = buffer.onTiles ? placeOnTiles : ({ agents }: Frame) => agents;
   const share = next && tick > frame.tick ? (tick - frame.tick) / (next.tick - frame.tick) : 0;
   const later = new Map(next && share > 0 ? place(next).map((agent) => [agent.id, agent]) : []);
   const agents = place(frame).map((agent) => {

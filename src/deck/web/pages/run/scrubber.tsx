@@ -1,4 +1,4 @@
-import { useMemo } from 'preact/hooks';
+import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
 import { stateColor } from '../../components/labels.js';
 import { type Marker, SYMBOLS, timeOf } from './markers.js';
 import type { OpenRun } from './use-open-run.js';
@@ -8,29 +8,47 @@ export interface ScrubberProps {
   openRuns: OpenRun[];
   playback: Playback;
   markers: Marker[];
+  chosen?: Marker;
   onChoose(marker: Marker): void;
 }
 
-/** Markers of one kind merge if they are closer than this share of the run. */
-const MERGE_SHARE = 0.025;
+/** Markers in one row merge if they are closer than this many pixels, so that none hides another. */
+const MERGE_PIXELS = 22;
 const LISTED = 6;
 
+/** Markers take two rows, since a run's last deaths and its findings share a place. */
+const rowOf = ({ kind }: Marker) => (kind === 'death' || kind === 'fault' ? 'lower' : 'upper');
+
+/** A group of several kinds looks like the rarer one. */
+const kindOf = (group: [Marker, ...Marker[]]) =>
+  (group.find(({ kind }) => kind !== 'death' && kind !== 'milestone') ?? group[0]).kind;
+
 /** The markers must be in tick order. */
-function groupNearby(markers: Marker[], lastTick: number): [Marker, ...Marker[]][] {
+function groupNearby(markers: Marker[], withinTicks: number): [Marker, ...Marker[]][] {
   const groups: [Marker, ...Marker[]][] = [];
   for (const marker of markers) {
-    const last = groups.findLast(([first]) => first.kind === marker.kind);
-    if (last && marker.tick - last[0].tick <= MERGE_SHARE * lastTick) last.push(marker);
+    const last = groups.findLast(([first]) => rowOf(first) === rowOf(marker));
+    if (last && marker.tick - last[0].tick <= withinTicks) last.push(marker);
     else groups.push([marker]);
   }
   return groups;
 }
 
-export function Scrubber({ openRuns, playback, markers, onChoose }: ScrubberProps) {
+export function Scrubber({ openRuns, playback, markers, chosen, onChoose }: ScrubberProps) {
   const { lastTick } = playback;
   const tick = Math.floor(playback.tick);
   const share = (ticks: number) => `${Math.min(100, (100 * ticks) / Math.max(1, lastTick))}%`;
-  const groups = useMemo(() => groupNearby(markers, lastTick), [markers, lastTick]);
+  const row = useRef<HTMLDivElement>(null);
+  const [width, setWidth] = useState(innerWidth);
+  useLayoutEffect(() => {
+    const observer = new ResizeObserver(() => setWidth(row.current?.clientWidth || innerWidth));
+    observer.observe(row.current as HTMLDivElement);
+    return () => observer.disconnect();
+  }, []);
+  const groups = useMemo(
+    () => groupNearby(markers, (MERGE_PIXELS * lastTick) / width),
+    [markers, lastTick, width],
+  );
   const bands = useMemo(() => {
     return openRuns.map(({ overview: { timeline, ticks } }, side) => (
       <div key={side} style={{ width: share(ticks) }}>
@@ -49,24 +67,24 @@ export function Scrubber({ openRuns, playback, markers, onChoose }: ScrubberProp
   }, [openRuns]);
   return (
     <div class="scrubber">
-      <div class="markers">
+      <div class="markers" ref={row}>
         {groups.map((group) => {
           const [first] = group;
           const lines = group.slice(0, LISTED).map((one) => `${one.label}, at tick ${one.tick}`);
           if (group.length > LISTED) lines.push(`and ${group.length - LISTED} more`);
           return (
             <button
-              key={`${first.kind} ${first.tick}`}
+              key={first.key}
               type="button"
-              class={`mark ${first.kind}`}
+              class={`mark ${kindOf(group)} ${rowOf(first)}`}
               tabIndex={-1}
               title={lines.join('\n')}
               aria-label={lines.join('. ')}
               style={{ left: share(first.tick) }}
               // Each click on a group goes to its next marker.
-              onClick={() => onChoose(group.find((one) => one.tick > tick) ?? first)}
+              onClick={() => onChoose(group[group.indexOf(chosen as Marker) + 1] ?? first)}
             >
-              {SYMBOLS[first.kind]}
+              {SYMBOLS[kindOf(group)]}
               {group.length > 1 && <sup>{group.length}</sup>}
             </button>
           );

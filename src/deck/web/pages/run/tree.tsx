@@ -1,6 +1,5 @@
 // The tree draws only its open branches, since a state may be huge.
 import { useEffect, useMemo, useRef, useState } from 'preact/hooks';
-import { messageOf } from '../../../../errors.js';
 import { encodeNumber, splitPrivate, tagOf } from '../../../../state/encode.js';
 import { isObject, type Json } from '../../../../state/json.js';
 import {
@@ -12,7 +11,7 @@ import {
 } from '../../../../state/typed-arrays.js';
 import { formatValue } from '../../../../views/difference-wording.js';
 import { count, shorten } from '../../../../views/format-value.js';
-import { call } from '../../api.js';
+import { call, mayPass } from '../../api.js';
 import { ErrorNotice, Loading } from '../../components/notices.js';
 import { type FrameBuffer, viewPath } from './frame-buffer.js';
 import type { Playback } from './use-playback.js';
@@ -143,7 +142,7 @@ interface StateAtTick {
 /** Fetches the state at the current tick, one request at a time, and keeps the one before. */
 export function useStateAt(buffer: FrameBuffer | undefined, playback: Playback) {
   const tick = Math.min(Math.floor(playback.tick), buffer?.lastTick ?? 0);
-  const [found, setFound] = useState<{ now?: StateAtTick; before?: StateAtTick; error?: string }>(
+  const [found, setFound] = useState<{ now?: StateAtTick; before?: StateAtTick; error?: Error }>(
     {},
   );
   const [round, setRound] = useState(0);
@@ -158,7 +157,7 @@ export function useStateAt(buffer: FrameBuffer | undefined, playback: Playback) 
     void call<StateAtTick>(viewPath(buffer.id, `/state?tick=${tick}`))
       .then(
         (now) => setFound({ now, before: found.now }),
-        (error) => setFound({ error: messageOf(error) }),
+        (error) => setFound({ error }),
       )
       .then(() => setTimeout(rest, playback.playing ? PLAYING_PAUSE_MS : 0));
   }, [buffer, tick, round, found.error]);
@@ -183,7 +182,8 @@ export function StateView({ seen, beside, depth }: StateViewProps) {
     () => now && <Tree value={now.state} other={other?.state} depth={depth} />,
     [now, other],
   );
-  if (error) return <ErrorNotice message={error} onRetry={retry} />;
+  if (error)
+    return <ErrorNotice message={error.message} onRetry={mayPass(error) ? retry : undefined} />;
   if (!now) return <Loading what="Replaying to this tick" />;
   return (
     <section class="state-view" aria-label="State" aria-busy={behind}>

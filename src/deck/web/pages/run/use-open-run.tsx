@@ -17,8 +17,8 @@ interface OpenRunState extends Loaded<OpenRun> {
   viewed: ViewedRun | undefined;
 }
 
-export function useOpenRun(id: string): OpenRunState {
-  const first = useApi<ViewedRun>(viewPath(id));
+export function useOpenRun(id: string, canReplay = true): OpenRunState {
+  const first = useApi<ViewedRun>(canReplay ? viewPath(id) : undefined);
   const second = useApi<Overview>(first.data && viewPath(id, '/overview'));
   const [viewed, overview] = [first.data, second.data];
   const data = useMemo(
@@ -27,17 +27,17 @@ export function useOpenRun(id: string): OpenRunState {
       overview && {
         viewed,
         overview,
-        buffer: new FrameBuffer(id, overview.ticks, viewed.ticksPerSecond ?? 1),
+        buffer: new FrameBuffer(id, overview, viewed.ticksPerSecond ?? 1),
       },
     [viewed, overview],
   );
-  const { error, reload } = first.error ? first : second;
-  return { id, viewed, data, error, reload };
+  const { error, reload, retry } = first.error ? first : second;
+  return { id, viewed, data, error, reload, retry };
 }
 
 /** Replaces the world panel until a run is open, or if it cannot be opened. */
 export function OpenRunPlaceholder({
-  opening: { id, viewed, error, reload },
+  opening: { id, viewed, error, retry },
 }: {
   opening: OpenRunState;
 }) {
@@ -48,7 +48,7 @@ export function OpenRunPlaceholder({
     const timer = setTimeout(progress.reload, 300);
     return () => clearTimeout(timer);
   }, [progress.data]);
-  if (error) return <ErrorNotice message={`This cannot be played. ${error}`} onRetry={reload} />;
+  if (error) return <ErrorNotice message={`This cannot be played. ${error}`} onRetry={retry} />;
   const ticks = viewed?.lastTick ?? 0;
   return (
     <section class="card opening">

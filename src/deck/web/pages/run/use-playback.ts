@@ -1,6 +1,6 @@
 // A playback is the one clock of one or two open runs.
 import { useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks';
-import { type Address, noteInAddress } from '../../address.js';
+import type { Address } from '../../address.js';
 import type { OpenRun } from './use-open-run.js';
 
 export const SPEEDS = [0.25, 0.5, 1, 2, 4, 8, 16, 32, 64, 128, 256];
@@ -80,12 +80,6 @@ export function usePlayback(
     });
     return () => cancelAnimationFrame(request);
   }, [playing, speed, openRuns]);
-  // Browsers refuse an address that changes many times a second.
-  useEffect(() => {
-    if (openRuns.length === 0) return;
-    const timer = setTimeout(() => noteInAddress({ tick: Math.floor(tick) }), 150);
-    return () => clearTimeout(timer);
-  }, [tick, openRuns]);
 
   const goTo = (to: number) => {
     setPlaying(false);

@@ -1,22 +1,23 @@
 import type { ComponentChildren } from 'preact';
 import { useMemo, useState } from 'preact/hooks';
+import { useNoteInAddress } from '../../address.js';
+import { mayPass } from '../../api.js';
 import { stateColor } from '../../components/labels.js';
 import { ErrorNotice } from '../../components/notices.js';
 import { AgentList, AgentSelect } from './agent-list.js';
-import { SYMBOLS } from './markers.js';
+import { Caption } from './caption.js';
+import { type CameraMode, type Focus, toQuery } from './focus.js';
 import { teamColors } from './paint.js';
 import { PlaybackControls, useKeys } from './playback-controls.js';
 import { type Scene, sceneAt } from './scene.js';
 import type { ScrubberProps } from './scrubber.js';
 import { StateView, useStateAt } from './tree.js';
 import type { OpenRun } from './use-open-run.js';
-import { type Focus, World } from './world.js';
-import type { CameraMode } from './zone-canvas.js';
+import { World } from './world.js';
 
-interface WorldPanelProps extends ScrubberProps {
+interface WorldPanelProps extends Omit<ScrubberProps, 'chosen'> {
   /** Titles are given only where two runs are side by side. */
   titles?: ComponentChildren[];
-
   focus: Focus;
   onFocus(focus: Focus): void;
 }
@@ -26,8 +27,6 @@ const MODES: [CameraMode, string][] = [
   ['follow', 'Follow'],
   ['free', 'Free'],
 ];
-/** A milestone or a death stays written over the world for this long during playback. */
-const CAPTION_SECONDS = 2;
 
 /** A run with no world to draw shows its state instead. */
 export const drawsWorld = ({ viewed }: OpenRun) => viewed.hasAgents || viewed.hasTerrain;
@@ -48,16 +47,24 @@ export function WorldPanel(props: WorldPanelProps) {
     useStateAt(second?.buffer, playback),
   ] as const;
   const agents = scenes[0]?.agents ?? [];
-  const { agentName } = props.focus;
-  const named = agentName === undefined ? undefined : agents.find(({ name }) => name === agentName);
-  const focus = { ...props.focus, selected: props.focus.selected ?? named?.id };
+  const { agentName, selected, mark } = props.focus;
+  const agent = agents.find(({ id, name }) =>
+    selected === undefined ? name !== undefined && name === agentName : `${id}` === `${selected}`,
+  );
+  const focus = { ...props.focus, selected: agent?.id ?? selected };
+  const tick = Math.floor(playback.tick);
+  useNoteInAddress({ tick, ...toQuery(focus) });
+  const chosen = markers.find(({ key }) => key === mark?.key);
+  const finding = chosen?.finding;
+  const findings = markers.flatMap((marker) => (marker.tick === tick && marker.finding) || []);
   const onFocus = (change: Partial<Focus>) =>
     props.onFocus({ ...focus, agentName: undefined, ...change });
   const setMode = (mode: CameraMode) =>
     onFocus({
       mode,
       selected: focus.selected ?? (mode === 'follow' ? agents[0]?.id : undefined),
-      ...(mode === 'whole' && { finding: undefined }),
+      view: undefined,
+      ...(mode === 'whole' && finding && { mark: undefined }),
     });
   const flip = (layer: keyof typeof layers) => setLayers({ ...layers, [layer]: !layers[layer] });
   useKeys({
@@ -66,12 +73,6 @@ export function WorldPanel(props: WorldPanelProps) {
     h: () => flip('heat'),
   });
 
-  const lately = playback.playing
-    ? CAPTION_SECONDS * playback.speed * (playback.ticksPerSecond ?? 1)
-    : 1;
-  const caption = markers.findLast(
-    ({ tick, finding }) => !finding && tick <= playback.tick && playback.tick < tick + lately,
-  );
   const status = ({ frame }: Scene) =>
     frame?.state && (
       <span class="status">
@@ -150,11 +151,16 @@ export function WorldPanel(props: WorldPanelProps) {
                 )}
                 {diverged && <ErrorNotice message={diverged.message} />}
                 {buffer.error && (
-                  <ErrorNotice message={buffer.error} onRetry={() => buffer.retry()} />
+                  <ErrorNotice
+                    message={buffer.error.message}
+                    onRetry={mayPass(buffer.error) ? () => buffer.retry() : undefined}
+                  />
                 )}
                 {problem && <ErrorNotice message={`Some of this cannot be drawn. ${problem}`} />}
                 {drawn ? (
-                  <World {...{ openRun, scene, layers, colorOf, focus, onFocus }} />
+                  <World
+                    {...{ openRun, scene, layers, colorOf, focus, finding, findings, onFocus }}
+                  />
                 ) : (
                   <StateView
                     seen={states[side as 0 | 1]}
@@ -162,20 +168,16 @@ export function WorldPanel(props: WorldPanelProps) {
                     depth={3}
                   />
                 )}
-                {caption && drawn && !titles && (
-                  <p class="caption">
-                    <i class={`mark ${caption.kind}`}>{SYMBOLS[caption.kind]}</i> {caption.label}
-                  </p>
-                )}
+                {drawn && !titles && <Caption {...{ playback, markers, chosen }} />}
               </div>
             );
           })}
           {!titles && hasAgents && (
-            <AgentList {...agentList} colorOf={colorOf} first={focus.finding?.agents} />
+            <AgentList {...agentList} colorOf={colorOf} first={finding?.agents} />
           )}
         </div>
       </section>
-      <PlaybackControls {...{ openRuns, playback, markers, onChoose }} />
+      <PlaybackControls {...{ openRuns, playback, markers, chosen, onChoose }} />
     </>
   );
 }

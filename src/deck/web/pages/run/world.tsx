@@ -1,37 +1,36 @@
 // The zone in focus is drawn large, and the others small.
-import type { Agent } from '../../../../game/contract.js';
 import type { Finding } from '../../../../motion/finding.js';
 import type { TerrainImage } from '../../../../play/frames.js';
 import { shorten } from '../../../../views/format-value.js';
 import { Empty, Loading } from '../../components/notices.js';
+import type { Focus } from './focus.js';
 import { tileColors, type ZoneDrawing } from './paint.js';
 import type { Scene } from './scene.js';
 import type { OpenRun } from './use-open-run.js';
-import { type CameraMode, ZoneCanvas } from './zone-canvas.js';
-
-/** The focus is what the user has chosen to look at. */
-export interface Focus {
-  mode: CameraMode;
-  selected?: Agent['id'];
-  /** The name stands in for `selected` where an event gives no id. */
-  agentName?: string;
-  finding?: Finding;
-  zone?: string;
-}
+import { ZoneCanvas } from './zone-canvas.js';
 
 interface WorldProps extends Pick<ZoneDrawing, 'colorOf'> {
   openRun: OpenRun;
   scene: Scene;
   layers: { trails: boolean; heat: boolean };
   focus: Focus;
+  /** This finding is the chosen one, and `findings` are all those at this tick. */
+  finding: Finding | undefined;
+  findings: Finding[];
   onFocus(change: Partial<Focus>): void;
 }
 
-export function World({ openRun, scene, layers, colorOf, focus, onFocus }: WorldProps) {
+const tilesIn = (zone: string, findings: Finding[]) =>
+  findings
+    .flatMap((finding) => [finding, ...(finding.elsewhere ?? [])])
+    .flatMap((place) => (place.zone === zone ? place.tiles : []));
+
+export function World(props: WorldProps) {
+  const { openRun, scene, layers, colorOf, focus, finding, findings, onFocus } = props;
   const { buffer, overview } = openRun;
   const { frame, agents } = scene;
   if (!frame) return buffer.error ? null : <Loading what="Replaying to this tick" />;
-  const { finding, selected, mode } = focus;
+  const { selected, mode } = focus;
   const now = [...Object.keys(frame.terrain), ...agents.map(({ zone }) => zone as string)];
   // A few zones keep their places while they are empty. Many would crowd the others out.
   const zones = [...new Set([...(overview.zones.length <= 5 ? overview.zones : []), ...now])];
@@ -41,7 +40,7 @@ export function World({ openRun, scene, layers, colorOf, focus, onFocus }: World
   const large = [followed?.zone, focus.zone, finding?.zone, zones[0]].find(
     (zone) => zone !== undefined && zones.includes(zone),
   );
-  const places = finding ? [finding, ...(finding.elsewhere ?? [])] : [];
+  const others = findings.filter((other) => other !== finding);
   const terrainOf = (zone = '') => buffer.terrains[frame.terrain[zone] ?? ''];
   return (
     <>
@@ -54,12 +53,20 @@ export function World({ openRun, scene, layers, colorOf, focus, onFocus }: World
             key={zone}
             large={zone === large}
             mode={mode}
-            aim={finding}
-            onMode={(to) => onFocus({ mode: to, zone: large })}
+            aim={finding && focus.mark}
+            placed={zone === large ? focus.view : undefined}
+            onMove={(to, view) =>
+              onFocus({ mode: to, zone: large, ...(zone === large && { view }) })
+            }
             onSelect={(id) => onFocus({ selected: id })}
             onEnlarge={
               zones.length > 1
-                ? () => onFocus({ zone, mode: followed && followed.zone !== zone ? 'whole' : mode })
+                ? () =>
+                    onFocus({
+                      zone,
+                      view: zone === large ? focus.view : undefined,
+                      mode: followed && followed.zone !== zone ? 'whole' : mode,
+                    })
                 : undefined
             }
             drawing={{
@@ -71,7 +78,8 @@ export function World({ openRun, scene, layers, colorOf, focus, onFocus }: World
               heat:
                 layers.heat && Object.hasOwn(overview.heat, zone) ? overview.heat[zone] : undefined,
               trails: layers.trails,
-              findingTiles: places.find((place) => place.zone === zone)?.tiles ?? [],
+              findingTiles: tilesIn(zone, finding ? [finding] : []),
+              otherFindingTiles: tilesIn(zone, others),
               findingAgents: finding?.agents ?? [],
             }}
           />

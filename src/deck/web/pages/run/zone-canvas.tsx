@@ -2,10 +2,9 @@ import type { TargetedMouseEvent } from 'preact';
 import { useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks';
 import type { Agent } from '../../../../game/contract.js';
 import { clampToTerrain, FOLLOW_SCALE, wholeView, zoomToTiles } from './camera.js';
-import { paint, radiusOf, type ZoneDrawing } from './paint.js';
+import type { CameraMode } from './focus.js';
+import { type Camera, paint, radiusOf, type ZoneDrawing } from './paint.js';
 import type { Point } from './scene.js';
-
-export type CameraMode = 'whole' | 'follow' | 'free';
 
 interface ZoneCanvasProps {
   drawing: ZoneDrawing;
@@ -13,9 +12,11 @@ interface ZoneCanvasProps {
   large: boolean;
   /** Whenever this changes, the camera goes to the finding's tiles. */
   aim: object | undefined;
+  /** Whenever this changes, the camera goes there. */
+  placed: Camera | undefined;
   /** It is set only where there are other zones. */
   onEnlarge: (() => void) | undefined;
-  onMode(mode: CameraMode): void;
+  onMove(mode: CameraMode, camera: Camera): void;
   onSelect(id: Agent['id'] | undefined): void;
 }
 
@@ -32,8 +33,9 @@ export function ZoneCanvas({
   mode,
   large,
   aim,
+  placed,
   onEnlarge,
-  onMode,
+  onMove,
   onSelect,
 }: ZoneCanvasProps) {
   const canvas = useRef<HTMLCanvasElement>(null);
@@ -44,6 +46,7 @@ export function ZoneCanvas({
     /** A free camera that has not been moved still shows the whole zone. */
     moved: false,
     aim: undefined as object | undefined,
+    placed: undefined as Camera | undefined,
     seen: [] as DOMRect[],
   }).current;
   const [, redraw] = useState(0);
@@ -54,8 +57,10 @@ export function ZoneCanvas({
     const element = canvas.current as HTMLCanvasElement;
     const whole = wholeView(element, drawing, view.seen);
     const followed = mode === 'follow' && here.find(({ id }) => id === drawing.selected);
-    const isAimed = aim !== undefined && aim !== view.aim;
-    view.aim = aim;
+    const isAimed = aim !== undefined && aim !== view.aim && !placed;
+    if (placed && placed !== view.placed)
+      Object.assign(view, { camera: placed, zoom: placed.scale, moved: true });
+    Object.assign(view, { aim, placed });
     if (isAimed || mode !== 'free')
       view.moved = isAimed ? drawing.findingTiles.length > 0 : Boolean(followed);
     if (followed)
@@ -79,14 +84,14 @@ export function ZoneCanvas({
     const { x, y, scale } = view.camera;
     view.camera = { x: x + by.x / scale, y: y + by.y / scale, scale };
     view.moved = true;
-    onMode('free');
+    onMove('free', view.camera);
     refresh();
   };
   const zoom = (factor: number) => {
     view.zoom = Math.max(0.05, Math.min(160, view.camera.scale * factor));
     view.camera = { ...view.camera, scale: view.zoom };
     view.moved = true;
-    if (mode === 'whole') onMode('free');
+    onMove(mode === 'whole' ? 'free' : mode, view.camera);
     refresh();
   };
   const select = ({ offsetX, offsetY, currentTarget }: TargetedMouseEvent<HTMLCanvasElement>) => {
