@@ -34,7 +34,7 @@ browserTest('the form launches what its command line does, and keeps presets', a
   await page.getByRole('radio', { name: 'Run' }).check();
   await field('depth').fill('12');
   await field('depth').press('Enter');
-  expect(await page.getByRole('alert').innerText()).toContain('depth=12 is refused');
+  expect(await page.getByRole('alert').innerText()).toContain('depth cannot be "12"');
 
   await field('depth').fill('3');
   await button('mine crew of 3').click();

@@ -32,7 +32,7 @@ export class JobLauncher {
       const fail = (error: Error) => {
         if (launched.ids.length === 0) return reject(error);
         if (error instanceof Interrupted) return;
-        launched.error = messageOf(error);
+        launched.error = (error instanceof RunbackError && error.form?.message) || messageOf(error);
         const detail = error instanceof RunbackError ? error.message : error.stack;
         job.onWarning?.({ code: 'launch_failed', message: `${launched.ids[0]}: ${detail}` });
       };

@@ -1,9 +1,9 @@
 import { z } from 'zod';
 import { usageError } from '../errors.js';
 import type { Keep } from '../formats/plan-record.js';
-import { parseNumber } from '../game/words.js';
+import { cannotBe, parseNumber } from '../game/words.js';
 import { compare } from '../jobs/compare/compare.js';
-import { checkValues, RULES } from '../jobs/option-rules.js';
+import { RULES, type Rule, refusalOf } from '../jobs/option-rules.js';
 import { planStart } from '../jobs/plan/plan-start.js';
 import { start } from '../jobs/start.js';
 import { sweep } from '../jobs/sweep/sweep.js';
@@ -36,21 +36,30 @@ export async function playLaunch({ kind, words, flags }: Launch, job: JobOptions
   if (flags.base !== undefined && !REVISION.test(flags.base)) {
     throw usageError(
       `The revision "${flags.base}" is refused. Name a branch, a tag or a commit, such as main or HEAD~1.`,
+      '--base',
     );
   }
-  const number = (name: TextFlag, example = 0.5) => {
+  const read = (name: TextFlag, rule: Rule) => {
     const text = flags[name];
-    const value = parseNumber(text ?? '');
-    if (text === undefined || value !== undefined) return value;
-    throw usageError(`${name} is "${text}". It takes a number, such as ${example}.`);
+    if (text === undefined) return undefined;
+    const value = parseNumber(text) ?? text;
+    const why = refusalOf(rule, value);
+    if (why)
+      throw usageError(
+        `${name} is "${text}". ${why}`,
+        `--${name}`,
+        `${cannotBe(name, text)} ${why}`,
+      );
+    return value;
   };
+  const number = (name: TextFlag, rule: Rule) => read(name, rule) as number | undefined;
   const values = {
-    keep: flags.keep as Keep | undefined,
-    sample: number('sample', 1),
-    ...{ pace: number('pace'), alpha: number('alpha'), margin: number('margin') },
+    keep: read('keep', RULES.keep) as Keep | undefined,
+    sample: number('sample', RULES.sample),
+    pace: number('pace', RULES.pace),
+    alpha: number('alpha', RULES.share),
+    margin: number('margin', RULES.share),
   };
-  const { keep, sample, pace, share } = RULES;
-  checkValues(values, { keep, sample, pace, alpha: share, margin: share });
   return { run: start, plan: planStart, comparison: compare, sweep }[kind]({
     ...job,
     ...flags,

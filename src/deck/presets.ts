@@ -4,7 +4,9 @@ import { join } from 'node:path';
 import { z } from 'zod';
 import { fileError, messageOf } from '../errors.js';
 import { SCHEMA } from '../formats/run-record.js';
+import { describeIssues, PLAIN_WORDING, sentence } from '../game/issue-wording.js';
 import { type JobOptions, runJob } from '../schedule/job.js';
+import { tryParseJson } from '../state/json.js';
 import { cannotWrite, replaceFile, toText } from '../store/files.js';
 import type { Preset } from './launch.js';
 import { LAUNCH } from './play-launch.js';
@@ -20,13 +22,20 @@ const fileIn = (dir: string) => join(dir, 'presets.json');
 
 /** A file that cannot be read is refused, so that saving never writes over it. */
 function read(file: string): Preset[] {
+  const unreadable = (why: string) =>
+    fileError(`The presets in ${file} cannot be read. ${why} Mend the file, or delete it.`);
+  let text: string;
   try {
-    const text = existsSync(file) ? toText(readFileSync(file)) : '';
-    return text.trim() === '' ? [] : STORED.parse(JSON.parse(text)).presets;
+    text = existsSync(file) ? toText(readFileSync(file)) : '';
   } catch (error) {
-    const why = error instanceof z.ZodError ? z.prettifyError(error) : messageOf(error);
-    throw fileError(`The presets in ${file} cannot be read. Mend the file, or delete it.\n${why}`);
+    throw unreadable(sentence(messageOf(error)));
   }
+  if (text.trim() === '') return [];
+  const json = tryParseJson(text);
+  if (json === undefined) throw unreadable('It is not JSON.');
+  const parsed = STORED.safeParse(json, PLAIN_WORDING);
+  if (!parsed.success) throw unreadable(describeIssues(parsed.error.issues.slice(0, 1)));
+  return parsed.data.presets;
 }
 
 export function listPresets(options: JobOptions): Promise<Preset[]> {

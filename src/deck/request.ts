@@ -3,7 +3,8 @@ import type { Context } from 'hono';
 import { bodyLimit } from 'hono/body-limit';
 import type { ContentfulStatusCode } from 'hono/utils/http-status';
 import { z } from 'zod';
-import { usageError } from '../errors.js';
+import { type FormRefusal, usageError } from '../errors.js';
+import { PLAIN_WORDING } from '../game/issue-wording.js';
 
 export function limitBody(megabytes: number) {
   return bodyLimit({
@@ -13,9 +14,12 @@ export function limitBody(megabytes: number) {
 }
 
 function parse<Shape extends z.ZodRawShape>(shape: Shape, value: unknown) {
-  const parsed = z.strictObject(shape).safeParse(value);
+  const parsed = z.strictObject(shape).safeParse(value, PLAIN_WORDING);
   if (parsed.success) return parsed.data;
-  throw usageError(`The request is refused.\n${z.prettifyError(parsed.error)}`);
+  const refusals = parsed.error.issues.map(
+    ({ path, message }) => `${path.join('.') || 'The request'} is refused. ${message}`,
+  );
+  throw usageError(refusals.join(' '));
 }
 
 export function readQuery<Shape extends z.ZodRawShape>(context: Context, shape: Shape) {
@@ -31,12 +35,13 @@ export async function readBody<Shape extends z.ZodRawShape>(context: Context, sh
 
 export const wholeNumber = z.coerce.number().int().min(0);
 
-/** Every error has the shape that the commands give it under `--json`. */
+/** Every error has the shape that the commands give it under `--json`, and may add a form's wording. */
 export function sendError(
   context: Context,
   status: ContentfulStatusCode,
   message: string,
   kind = 'usage',
+  form?: FormRefusal,
 ) {
-  return context.json({ error: { kind, message } }, status);
+  return context.json({ error: { kind, message, form } }, status);
 }

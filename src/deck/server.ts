@@ -108,7 +108,7 @@ function createApp(routeContext: RouteContext, host: string, auth: TokenAuth): H
     if (error instanceof HTTPException) return error.getResponse();
     if (error instanceof RunbackError) {
       const status = error.kind === 'usage' ? 400 : error.permanent ? 410 : 422;
-      return sendError(context, status, error.message, error.kind);
+      return sendError(context, status, error.message, error.kind, error.form);
     }
     if (error instanceof Interrupted)
       return sendError(context, 503, 'It was stopped.', 'interrupted');

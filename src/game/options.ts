@@ -3,8 +3,9 @@ import { fileError, usageError } from '../errors.js';
 import { hash } from '../state/hash.js';
 import { copyJson, isObject, type Json, tryParseJson, ValueError } from '../state/json.js';
 import type { Game, Options } from './contract.js';
+import { describeIssues, PLAIN_WORDING, sentence } from './issue-wording.js';
 import { didYouMean, matchName } from './nearest.js';
-import { parseNumber, splitList } from './words.js';
+import { cannotBe, parseNumber, splitList } from './words.js';
 
 interface Issue {
   path: PropertyKey[];
@@ -22,6 +23,7 @@ export interface Schema {
   _zod: { def: { shape?: Record<string, Schema>; in?: Schema } };
   safeParse(
     value: unknown,
+    wording?: typeof PLAIN_WORDING,
   ): { success: true; data: unknown } | { success: false; error: { issues: Issue[] } };
 }
 
@@ -59,14 +61,15 @@ const BOOLEANS = new Map([
 export function readOptionValue(name: string, text: string, field: Schema): unknown {
   const refusals: Issue[][] = [];
   for (const reading of readingsOf(text)) {
-    const result = field.safeParse(reading);
+    const result = field.safeParse(reading, PLAIN_WORDING);
     if (result.success) return reading;
     const issues = leaves(result.error.issues);
     const recased = recase(reading, allowedTexts(issues));
     if (field.safeParse(recased).success) return recased;
     refusals.push(issues);
   }
-  throw usageError(`${name}=${text} is refused. ${explain(text, refusals)}`);
+  const why = explain(text, refusals);
+  throw usageError(`${name}=${text} is refused. ${why}`, name, `${cannotBe(name, text)} ${why}`);
 }
 
 function readingsOf(text: string): unknown[] {
@@ -84,8 +87,17 @@ function readingsOf(text: string): unknown[] {
   return readings.filter((reading) => reading !== undefined);
 }
 
+/** zod also checks the length of a text that should have been a list, which would mislead. */
 function leaves(issues: Issue[]): Issue[] {
-  return issues.flatMap((issue) => (issue.errors?.length ? leaves(issue.errors.flat()) : issue));
+  const isMistyped = ({ code }: Issue) => code === 'invalid_type';
+  const mistyped = new Set(issues.filter(isMistyped).map(({ path }) => path.join()));
+  return issues
+    .filter((issue) => isMistyped(issue) || !mistyped.has(issue.path.join()))
+    .flatMap((issue) =>
+      issue.errors?.length
+        ? issue.errors.flatMap(leaves).map((it) => ({ ...it, path: [...issue.path, ...it.path] }))
+        : issue,
+    );
 }
 
 function allowedTexts(issues: Issue[]): string[] {
@@ -102,26 +114,31 @@ function recase(reading: unknown, allowed: string[]): unknown {
 function explain(text: string, refusals: Issue[][]): string {
   const issues = refusals.flat();
   const specific = issues.find((issue) => issue.code !== 'invalid_type' && !issue.values);
-  if (specific) return sentence(specific.message);
+  if (specific) return describeIssues([specific]);
   const allowed = allowedTexts(issues);
-  if (allowed.length === 0) return sentence(issues[0]?.message ?? 'Invalid input');
+  // The reading that got furthest into the value is the one that was meant.
+  const deepestFirst = issues.toSorted((a, b) => b.path.length - a.path.length);
+  if (allowed.length === 0) return describeIssues(deepestFirst);
   const wrong = splitList(text).find((item) => !matchName(item, allowed)) ?? text;
   const orNumber = issues.some((issue) => issue.expected === 'number' || issue.expected === 'int');
   const choices = `${orNumber ? 'a whole number or ' : ''}${allowed.join(', ')}`;
   return `It takes ${choices}. ${didYouMean(wrong, allowed)}`;
 }
 
-function sentence(text: string): string {
-  return /[.?!]$/.test(text) ? text : `${text}.`;
-}
-
 /** Fills in defaults, and holds the schema to its side of the contract. */
 export function parseOptions(game: Game, given: Record<string, unknown>): Options {
   const schema = game.options as Schema | undefined;
   if (!schema) return {};
-  const parsed = schema.safeParse(given);
+  const parsed = schema.safeParse(given, PLAIN_WORDING);
   if (!parsed.success) {
-    throw usageError(parsed.error.issues.map((issue) => describeIssue(issue, given)).join(' '));
+    const { issues } = parsed.error;
+    const describe = (advise: (name: string) => string) =>
+      issues.map((issue) => describeIssue(issue, given, advise)).join(' ');
+    throw usageError(
+      describe((name) => `Add ${name}=VALUE.`),
+      issues[0]?.path[0]?.toString(),
+      describe(() => 'Give it a value.'),
+    );
   }
   const options = asJson(parsed.data);
   const again = schema.safeParse(asJson(options));
@@ -134,11 +151,15 @@ export function parseOptions(game: Game, given: Record<string, unknown>): Option
   return options;
 }
 
-function describeIssue(issue: Issue, given: Record<string, unknown>): string {
+function describeIssue(
+  issue: Issue,
+  given: Record<string, unknown>,
+  advise: (name: string) => string,
+): string {
   const name = issue.path.map(String).join('.');
   if (name === '') return sentence(issue.message);
-  if (issue.code === 'invalid_type' && issue.path.length === 1 && given[name] === undefined) {
-    return `The option ${name} has no default. Add ${name}=VALUE.`;
+  if (issue.code !== 'custom' && issue.path.length === 1 && given[name] === undefined) {
+    return `The option ${name} has no default. ${advise(name)}`;
   }
   return `The option ${name} is refused. ${sentence(issue.message)}`;
 }

@@ -14,6 +14,7 @@ import {
 import {
   COUNT_WORDS,
   type CountWord,
+  cannotBe,
   checkCount,
   parseNumber,
   splitWords,
@@ -69,7 +70,7 @@ export function resolveRequest(game: Game, request: Request, context: RequestCon
       `refuse() must return its reason as text, or nothing, not ${describeValue(refusal)}.`,
     );
   }
-  if (refusal) throw usageError(refusal);
+  if (refusal) throw gameRefusal(refusal, draft.given);
   return {
     scenario,
     options,
@@ -77,6 +78,12 @@ export function resolveRequest(game: Game, request: Request, context: RequestCon
     ...draft.counts,
     milestones,
   };
+}
+
+/** A form shows the game's reason at the first field that it names, and `party=` as `party`. */
+function gameRefusal(reason: string, given: Set<string>) {
+  const field = reason.match(/\w+/g)?.find((word) => given.has(word));
+  return usageError(reason, field, reason.replace(/(?<=\w)=(?=[\s:,.]|$)/g, ''));
 }
 
 /** Reads stored options as today's game does: new ones get defaults, and dropped ones go. */
@@ -108,7 +115,8 @@ function draftFromFields(game: Game, request: Request, context: RequestContext):
   const known = Object.keys(fieldsOf(game));
   for (const [name, value] of Object.entries(request.options ?? {})) {
     if (!known.includes(name)) {
-      throw usageError(`${game.name} has no option "${name}". ${didYouMean(name, known)}`.trim());
+      const advice = didYouMean(name, known);
+      throw usageError(`${game.name} has no option "${name}". ${advice}`.trim(), name);
     }
     give(draft, name);
     draft.options[name] = value;
@@ -134,7 +142,11 @@ function addWord(game: Game, draft: RequestDraft, word: Word, context: RequestCo
       word.name.toLowerCase() === 'scenario'
         ? `Give the scenario's name alone: ${word.value}`
         : didYouMean(word.name, [...context.accepts, ...others]);
-    throw usageError(`Unknown word "${word.name}=${word.value}". ${advice}`);
+    throw usageError(
+      `Unknown word "${word.name}=${word.value}". ${advice}`,
+      word.name,
+      `${game.name} has no option "${word.name}". Remove it.`,
+    );
   }
   give(draft, name);
   if (Object.hasOwn(fields, name)) {
@@ -151,7 +163,11 @@ function addWord(game: Game, draft: RequestDraft, word: Word, context: RequestCo
 export function readLimit(name: string, text: string): number {
   const value = parseNumber(text);
   if (value !== undefined && value >= 0) return value;
-  throw usageError(`${name}=${text} is refused: a limit is a number, 0 (no limit) or more.`);
+  throw usageError(
+    `${name}=${text} is refused: a limit is a number, 0 (no limit) or more.`,
+    name,
+    `${cannotBe(name, text)} It takes a number, 0 (no limit) or more.`,
+  );
 }
 
 function addBareWord(
@@ -180,6 +196,8 @@ function addBareWord(
     const advice = didYouMean(typed, candidates.length > 0 ? candidates : valued);
     throw usageError(
       `Unknown ${open ? 'scenario or ' : ''}word "${typed}". ${advice} \`runback list\` shows them.`,
+      'scenario',
+      `${game.name} has no scenario "${typed}". Choose another.`,
     );
   }
 }

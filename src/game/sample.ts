@@ -50,6 +50,8 @@ export function chooseSeeds({ seed, sample }: Partial<SeedChoice>, total: number
     throw usageError(
       `seed=${seed} and --sample ${sample} both choose the seeds. Keep --sample for scattered ` +
         'seeds, or seed= for seeds in a row.',
+      'seed',
+      'seed and sample both choose the seeds. Empty one of them.',
     );
   }
   if (seed !== undefined) {
@@ -75,6 +77,8 @@ export function checkSeedsFit({ seed, sample }: SeedChoice, total: number): void
   if (sample !== undefined || seed <= highest) return;
   throw usageError(
     `seed=${seed} with total=${total} would pass the last seed, ${MAX_SEED}. Try seed=${highest}.`,
+    'seed',
+    `${total} seeds from ${seed} would pass the last one, ${MAX_SEED}. Try ${highest}.`,
   );
 }
 

@@ -45,6 +45,12 @@ export function parseNumber(text: string): number | undefined {
   return Number.isFinite(value) ? value : undefined;
 }
 
+/** Opens a form's refusal of what was typed in a field. */
+export function cannotBe(name: string, text: string): string {
+  if (text.trim() === '') return `${name} cannot be empty.`;
+  return text.length > 40 ? `${name} cannot have this value.` : `${name} cannot be "${text}".`;
+}
+
 export function checkCount(word: CountWord, typed: string | number): number {
   const [min, max, note = ''] = RANGES[word];
   const value = typeof typed === 'string' ? parseNumber(typed) : typed;
@@ -54,5 +60,7 @@ export function checkCount(word: CountWord, typed: string | number): number {
   throw usageError(
     `${word}=${typed} is refused: ${word} is a whole number from 1 to ${max}${note}. ` +
       `Try ${word}=${nearest}.`,
+    word,
+    `${word} takes a whole number from 1 to ${max}${note}. Try ${nearest}.`,
   );
 }

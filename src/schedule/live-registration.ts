@@ -14,6 +14,8 @@ const HEARTBEAT_MS = 200;
 /** Two commands that start together each see the other's claim, and both step back. */
 const CLAIM_TRIES = 4;
 
+const STATUS_COMMAND = '`runback status`';
+
 export interface LiveOptions {
   /** Play at this many times real time. */
   pace?: number;
@@ -87,7 +89,8 @@ export class LiveRegistration {
       const refusal = this.refusal(this.entry);
       if (refusal === undefined) break;
       this.files.remove(name);
-      if (tries === CLAIM_TRIES) throw usageError(refusal);
+      if (tries === CLAIM_TRIES)
+        throw usageError(refusal, undefined, refusal.replace(STATUS_COMMAND, 'Live'));
       await sleep(Math.random() * 40);
     }
     this.files.removeDeadEntries(ids);
@@ -170,7 +173,7 @@ export class LiveRegistration {
     const overlapping = others.filter((other) => !shard || !other.shard || other.shard === shard);
     const taken = overlapping.flatMap((other) => other.ids).find((id) => ids.includes(id));
     const plans = others.filter((other) => other.ids.length > 0).length;
-    const wait = 'Wait, stop one (`runback status` lists them), or raise it in the config.';
+    const wait = `Wait, stop one (${STATUS_COMMAND} lists them), or raise it in the config.`;
     if (taken) return `${taken} is being played already. \`runback plan status\` shows it.`;
     if (maxPlans && ids.length > 0 && plans >= maxPlans) {
       return `maxPlans is ${maxPlans}, and that many are playing. ${wait}`;

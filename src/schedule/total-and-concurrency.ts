@@ -6,8 +6,9 @@ import type { Job } from './job.js';
 export function checkTotal(job: Job, runs: number, what?: string): void {
   const { maxTotal } = job.project.config;
   if (!maxTotal || runs <= maxTotal) return;
-  const asked = what ? `${what} may take ${runs} runs, which` : `total=${runs}`;
-  throw usageError(`${asked} is over maxTotal, which the config sets to ${maxTotal}.`);
+  const over = `is over maxTotal, which the config sets to ${maxTotal}.`;
+  const asked = `${what ?? 'This plan'} may take ${runs} runs, which ${over}`;
+  throw usageError(what ? asked : `total=${runs} ${over}`, 'total', asked);
 }
 
 /** The default is one worker for each core. */
@@ -20,6 +21,8 @@ export function chooseConcurrency(job: Job, asked: number | undefined, total: nu
   if (asked !== undefined && asked > ceiling) {
     throw usageError(
       `concurrent=${asked} is over maxConcurrent, which the config sets to ${ceiling}.`,
+      'concurrent',
+      `concurrent takes at most ${ceiling}, which is the config's maxConcurrent.`,
     );
   }
   const usual = Math.min(availableParallelism(), job.registration.freeWorkers());

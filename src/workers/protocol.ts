@@ -1,7 +1,7 @@
 // What a parent and its workers say to each other. Calls go down over Node's IPC channel. Answers
 // come up as lines of tab-separated JSON, written synchronously, so that a dying worker is heard.
 
-import type { ErrorKind } from '../errors.js';
+import type { ErrorKind, FormRefusal } from '../errors.js';
 import type { Build } from '../formats/build.js';
 import type { Origin } from '../formats/origin.js';
 import type { Keep } from '../formats/plan-record.js';
@@ -111,5 +111,6 @@ export interface CallFailure {
   /** The worker ends with it, so every later call fails the same way. */
   last?: boolean;
   kind?: ErrorKind;
+  form?: FormRefusal;
   message: string;
 }

@@ -1,4 +1,6 @@
 import { useEffect, useState } from 'preact/hooks';
+
+import { RunbackError } from '../../errors.js';
 import { warningsListener } from './warnings.js';
 
 export type Query = Record<string, string | number | boolean | null | undefined>;
@@ -10,7 +12,7 @@ export function withQuery(path: string, query: Query = {}): string {
 }
 
 /** The Deck would refuse the same request again. */
-class Refusal extends Error {}
+class Refusal extends RunbackError {}
 
 /** Only an error that may pass is worth a "Try again". */
 export const mayPass = (error: unknown) => !(error instanceof Refusal);
@@ -29,7 +31,8 @@ export async function call<T>(path: string, init?: RequestInit): Promise<T> {
   if (response.ok) return body;
   // A 422 names a file that the user can mend, such as a broken config.
   const isRefusal = response.status < 500 && response.status !== 422;
-  throw new (isRefusal ? Refusal : Error)(body.error.message);
+  const { kind, message, form } = body.error;
+  throw new (isRefusal ? Refusal : RunbackError)(kind, message, form);
 }
 
 export function post<T>(path: string, body: unknown, signal?: AbortSignal): Promise<T> {

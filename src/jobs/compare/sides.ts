@@ -182,7 +182,7 @@ async function resolveBase(
 ) {
   const resolved = await resolvePlan(job, base, request).catch((error) => {
     throw error instanceof RunbackError
-      ? new RunbackError(error.kind, `For A (${label}): ${error.message}`)
+      ? error.prefixed(`For A (${label}): `, error.form?.field && `base.${error.form.field}`)
       : error;
   });
   if (resolved.scenario === scenario) return resolved;

@@ -35,7 +35,13 @@ export async function resolvePlan(
     accepts: [...COUNT_WORDS],
     configLimits: job.project.config.limits,
   });
-  if (total === undefined) throw usageError('A plan needs its number of runs, such as total=100.');
+  if (total === undefined) {
+    throw usageError(
+      'A plan needs its number of runs, such as total=100.',
+      'total',
+      'total needs the number of runs, such as 100.',
+    );
+  }
   return { ...request, total, origin: await job.originOf(worker, request) };
 }
 

@@ -105,6 +105,8 @@ function chooseScan(
     throw usageError(
       `--motion watches a game's agents, and ${worker.game.name} has no \`agents\` hook. ` +
         'Add agents(world), which returns a list of { id, x, y }.',
+      '--motion',
+      `${worker.game.name} has no \`agents\` hook, so there are no agents to watch. Add one, or switch motion off.`,
     );
   }
   const configured = job.project.config.motion;

@@ -23,14 +23,23 @@ export interface GateCondition {
   holds(actual: number): boolean;
 }
 
+const gateError = (expression: string, problem: string, inForm = problem) =>
+  usageError(
+    `--require "${expression}" ${problem}`,
+    '--require',
+    `The gate "${expression}" ${inForm}`,
+  );
+
 export function parseGate(typed: string): GateCondition {
   const expression = String(typed).trim();
-  const refuse = (why: string) => usageError(`--require "${expression}" is refused. ${why}`);
+  const refuse = (why: string, inForm = why) =>
+    gateError(expression, `is refused. ${why}`, `is refused. ${inForm}`);
   const { name, operator, bound } = splitGate(expression);
   if (operator === '') {
     throw refuse(
       'It has no comparison. A shell takes > and < for itself, so put it in quotes: ' +
         `--require "${expression || 'rate'}>=0.8". Without them, it may have left a file named like "=0.8".`,
+      'It needs a comparison and a number, such as rate>=0.8.',
     );
   }
   if (!Object.hasOwn(OPERATORS, operator)) {
@@ -78,8 +87,9 @@ function nearestName(name: string, metrics: string[]): string {
 export function refuseMetricNames(conditions: GateCondition[], game: string): void {
   const [unknown] = unknownNames(conditions, []);
   if (!unknown) return;
-  throw usageError(
-    `--require "${unknown.expression}" is refused. "${unknown.name}" is not the rate or a verdict, ` +
+  throw gateError(
+    unknown.expression,
+    `is refused. "${unknown.name}" is not the rate or a verdict, ` +
       `and ${game} has no \`metrics\` hook. ${nearestName(unknown.name, [])}`,
   );
 }
@@ -92,8 +102,9 @@ export function refuseUnreportedNames(conditions: GateCondition[], plans: PlanRe
   const metrics = [...new Set(plans.flatMap((plan) => Object.keys(plan.metrics)))];
   const [unknown] = unknownNames(conditions, metrics);
   if (!unknown) return;
-  throw usageError(
-    `--require "${unknown.expression}" names nothing: no run reported a metric "${unknown.name}". ` +
+  throw gateError(
+    unknown.expression,
+    `names nothing: no run reported a metric "${unknown.name}". ` +
       `${nearestName(unknown.name, metrics)}\nThe runs are kept, in ${plans.map(({ id }) => id).join(', ')}.`,
   );
 }

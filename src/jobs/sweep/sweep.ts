@@ -98,8 +98,7 @@ async function resolveCells(job: Job, worker: WorkerClient, axes: Axis[], reques
       // A mistake in the other words is no one cell's.
       if (!(error instanceof RunbackError) || error.message === (await refusalOf(request)))
         throw error;
-      error.message = `The cell ${cell.map(spell).join(' ')} cannot be played. ${error.message}`;
-      throw error;
+      throw error.prefixed(`The cell ${cell.map(spell).join(' ')} cannot be played. `);
     }
   }
   return resolved;
@@ -117,7 +116,8 @@ function draftSweep(id: string, axes: Axis[], plans: PlanRecord[]): SweepRecord 
     const hashes = values.map((value) => hash(value));
     const twice = hashes.findIndex((it, index) => hashes.indexOf(it) < index);
     if (twice < 0) return { name, items: values };
-    throw usageError(`--vary ${name} has ${JSON.stringify(values[twice])} twice. Keep one.`);
+    const problem = `${name} has ${JSON.stringify(values[twice])} twice. Keep one.`;
+    throw usageError(`--vary ${problem}`, name, problem);
   });
   const [first] = plans as [PlanRecord];
   const { schema, state, game, build, node, scenario, seed, sample, total, concurrent } = first;

@@ -1,5 +1,5 @@
 // This file turns what is typed after `--vary` into the values of each option.
-import { usageError } from '../../errors.js';
+import { RunbackError, usageError } from '../../errors.js';
 import { LIMIT_NAMES } from '../../game/limits.js';
 import { didYouMean, matchName } from '../../game/nearest.js';
 import type { Request } from '../../game/request.js';
@@ -33,9 +33,21 @@ export function parseVary(vary: Vary = []): TypedAxis[] {
         if (!Array.isArray(values)) throw usageError(`vary.${name} takes a list of values.`);
         return { name, items: values.map((value) => ({ value })) };
       });
-  if (axes.length === 0) throw usageError(`A sweep needs something to vary, ${EXAMPLE}.`);
+  if (axes.length === 0) {
+    throw usageError(
+      `A sweep needs something to vary, ${EXAMPLE}.`,
+      '--vary',
+      'A sweep needs something to vary. Pick an option or a limit.',
+    );
+  }
   const bad = axes.find(({ name, items }) => name === '' || items.length === 0);
-  if (bad) throw usageError(`--vary ${bad.name}= needs a name and values, ${EXAMPLE}.`);
+  if (bad) {
+    throw usageError(
+      `--vary ${bad.name}= needs a name and values, ${EXAMPLE}.`,
+      bad.name,
+      `${bad.name} needs values, such as 18,20,22. Give some, or remove it.`,
+    );
+  }
   checkSize(axes);
   return axes;
 }
@@ -47,13 +59,17 @@ function parseAxis(typed: string): TypedAxis {
     try {
       return { name, items: (JSON.parse(`[${value}]`) as Json[]).map((it) => ({ value: it })) };
     } catch {
-      throw usageError(`--vary ${typed} is not JSON values with commas between them.`);
+      throw usageError(
+        `--vary ${typed} is not JSON values with commas between them.`,
+        name,
+        `The values of ${name} must be JSON, with commas between them.`,
+      );
     }
   }
   const items = splitList(value).flatMap((item): TypedAxis['items'] =>
     item.startsWith('@')
       ? [{ menu: item.slice(1) }]
-      : (expandRange(item) ?? [item]).map((text) => ({ text })),
+      : (expandRange(name, item) ?? [item]).map((text) => ({ text })),
   );
   return { name, items };
 }
@@ -62,8 +78,8 @@ const DECIMAL = String.raw`\s*([+-]?(?:\d+(?:\.\d+)?|\.\d+))\s*`;
 const RANGE = new RegExp(String.raw`^${DECIMAL}\.\.(?!\.)${DECIMAL}(?::${DECIMAL})?$`);
 
 /** Counts in whole units of the last decimal place, so that 0.1..0.3:0.1 ends on 0.3. */
-function expandRange(text: string): string[] | undefined {
-  const refuse = (why: string) => usageError(`The range ${text} is refused: ${why}.`);
+function expandRange(name: string, text: string): string[] | undefined {
+  const refuse = (why: string) => usageError(`The range ${text} is refused: ${why}.`, name);
   const [, from, to, by = '1'] = RANGE.exec(text) ?? [];
   if (from === undefined || to === undefined) {
     if (!/^[\d.+-]+\.\.[\d.:+e-]*$/.test(text)) return undefined;
@@ -90,6 +106,7 @@ function checkSize(axes: Axis<unknown>[]): void {
   if (sizes.reduce((product, size) => product * size, 1) <= MAX_CELLS) return;
   throw usageError(
     `${sizes.join(' × ')} values are too many: a sweep has up to ${MAX_CELLS} cells. Vary fewer.`,
+    '--vary',
   );
 }
 
@@ -117,7 +134,10 @@ export async function resolveAxes(
   const axes: Axis[] = [];
   for (const axis of typed) {
     const name = matchName(axis.name, known);
-    if (name === undefined) throw usageError(cannotVary(axis.name, known));
+    if (name === undefined) {
+      const inForm = `${worker.game.name} has no option "${axis.name}" to vary. Remove it.`;
+      throw usageError(cannotVary(axis.name, known), axis.name, inForm);
+    }
     if (given.includes(name)) throw usageError(`${name} is both given and varied. Keep one.`);
     if (axes.some((other) => other.name === name)) {
       throw usageError(`${name} is varied twice. Put all its values in one --vary.`);
@@ -145,14 +165,22 @@ function cannotVary(name: string, known: string[]): string {
 }
 
 async function menuValues(worker: WorkerClient, name: string, typed: string, request: Request) {
-  const { menu, option, choices } = await worker.call('menu', typed, request);
+  const { menu, option, choices } = await worker.call('menu', typed, request).catch((error) => {
+    throw error instanceof RunbackError ? error.prefixed('', error.form?.field ?? name) : error;
+  });
   if (option !== name) {
     throw usageError(
       `The menu ${menu} is for ${option}, not ${name}. Write --vary ${option}=@${menu}.`,
+      name,
+      `The menu ${menu} is for ${option}, not ${name}.`,
     );
   }
   if (choices.length === 0) {
-    throw usageError(`The menu ${menu} is empty for these words. List the values of ${name}.`);
+    throw usageError(
+      `The menu ${menu} is empty for these words. List the values of ${name}.`,
+      name,
+      `The menu ${menu} is empty for this scenario and these options. List the values of ${name}.`,
+    );
   }
   // Two labels may stand for one value.
   return [...new Map(choices.map(({ value }) => [JSON.stringify(value), { value }])).values()];

@@ -7,7 +7,13 @@ import { isInside, PACKAGE_DIR } from '../../paths.js';
 
 /** Git sets these for a hook, and they would aim our calls at its repository and index. */
 const HOOK_VARIABLES = /^GIT_(DIR|COMMON_DIR|(IMPLICIT_)?WORK_TREE|INDEX_FILE|PREFIX)$/;
-const OTHER_BASES = 'name A with --base-game FILE, or with a word such as base.level=20';
+/** `problem` ends in its own remedy, which the other ways to name A then follow. */
+const noRevision = (problem: string) =>
+  usageError(
+    `${problem}, or name A with --base-game FILE, or with a word such as base.level=20.`,
+    '--base',
+    `${problem}, or leave base empty and set an option for A alone.`,
+  );
 
 interface GitOptions {
   env?: Record<string, string>;
@@ -29,7 +35,7 @@ export function git(cwd: string, args: string[], options: GitOptions = {}): Prom
         options.signal?.removeEventListener('abort', stop);
         if (!error) resolve(stdout.replace(/\n$/, ''));
         else if (error.code === 'ENOENT')
-          reject(usageError(`A revision needs git on the PATH. Install it, or ${OTHER_BASES}.`));
+          reject(noRevision('A revision needs git on the PATH. Install it'));
         else reject(fileError(`git failed in ${cwd}: ${stderr.trim() || error.message}`));
       },
     );
@@ -45,16 +51,16 @@ export async function gitList(cwd: string, args: string[]): Promise<string[]> {
 
 export async function findCheckout(file: string): Promise<string> {
   const bundled = isInside(join(PACKAGE_DIR, 'games'), file);
-  const installed = usageError(
+  const installed = noRevision(
     `${file} is part of an installed package, so it has no git revision. ` +
-      `Copy its folder into your repository, or ${OTHER_BASES}.`,
+      'Copy its folder into your repository',
   );
   if (file.split(sep).includes('node_modules')) throw installed;
   const top = await git(dirname(file), ['rev-parse', '--show-toplevel']).catch((error) => {
     if (!(error instanceof RunbackError && error.message.includes('not a git repository')))
       throw error;
     if (bundled) throw installed;
-    throw usageError(`${file} is in no git repository. Commit it to one, or ${OTHER_BASES}.`);
+    throw noRevision(`${file} is in no git repository. Commit it to one`);
   });
   return realpathSync(top);
 }
@@ -71,10 +77,11 @@ export async function needCommit(top: string, revision: string): Promise<string>
   const commit = await findCommit(top, revision);
   if (commit) return commit;
   if (!(await findCommit(top, 'HEAD')))
-    throw usageError(`${top} has no commit yet. Commit the game first, or ${OTHER_BASES}.`);
+    throw noRevision(`${top} has no commit yet. Commit the game first`);
   const shallow = (await git(top, ['rev-parse', '--is-shallow-repository'])) === 'true';
   const advice = shallow
     ? 'This clone is shallow: run `git fetch --unshallow`, or give actions/checkout `fetch-depth: 0`.'
     : 'Give --base a commit, branch or tag, and fetch it first if it is a remote one.';
-  throw usageError(`git knows no revision "${revision}" in ${top}. ${advice}`);
+  const message = `git knows no revision "${revision}" in ${top}. ${advice}`;
+  throw usageError(message, '--base', message.replace('Give --base', 'Name'));
 }

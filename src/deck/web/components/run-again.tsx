@@ -1,14 +1,15 @@
 import './run-again.css';
 import { go, link } from '../address.js';
 import { post } from '../api.js';
-import { useAction } from '../use-action.js';
+import { useAction, useIsShown } from '../use-action.js';
 import { ErrorNotice } from './notices.js';
 
 /** Plays a run or a plan anew, and goes to Live. */
 export function RunAgain({ id }: { id: string }) {
   const { busy, error, act, dismiss } = useAction();
+  const isShown = useIsShown();
   const play = (current: boolean) => () =>
-    act(() => post('/again', { id, current }).then(() => go(link('live'))));
+    act(() => post('/again', { id, current }).then(() => isShown() && go(link('live'))));
   return (
     <div class="run-again" aria-busy={busy}>
       <span class="muted">{busy ? 'Starting…' : 'Run again on'}</span>

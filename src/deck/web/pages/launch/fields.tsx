@@ -5,8 +5,11 @@ import { isObject, type Json, type JsonObject } from '../../../../state/json.js'
 import { wordValue } from '../../../../views/format-value.js';
 import { describeSchema } from '../../../../views/schema-wording.js';
 import { OptionList } from '../../components/layout.js';
+import { FieldError, useFieldError } from './refusal.js';
 
 interface FieldProps {
+  /** A refusal names its field by this. */
+  name: string | undefined;
   label: string;
   hint?: string;
   text: string | undefined;
@@ -24,11 +27,13 @@ interface FieldProps {
 export function Field(props: FieldProps) {
   const { label, hint, text, onText, fallback, disabled, choices, suggestions = [] } = props;
   const id = useId();
+  const error = useFieldError(props.name);
   const control = {
     id,
     disabled,
     value: text ?? '',
-    'aria-describedby': `${id}-hint`,
+    'aria-describedby': `${id}-error ${id}-hint`,
+    'aria-invalid': error !== undefined,
     onInput: ({ currentTarget }: { currentTarget: { value: string } }) =>
       onText(currentTarget.value || undefined),
   };
@@ -49,24 +54,42 @@ export function Field(props: FieldProps) {
       <datalist id={`${id}-list`}>
         <OptionList values={suggestions} />
       </datalist>
+      <FieldError id={`${id}-error`} message={error} />
       <small id={`${id}-hint`}>{hint}</small>
       {props.children}
     </div>
   );
 }
 
-interface SwitchProps extends Pick<FieldProps, 'label' | 'hint' | 'disabled' | 'children'> {
+export function RemoveButton({ label, onClick }: { label: string; onClick(): void }) {
+  return (
+    <button type="button" class="quiet remove" aria-label={`Remove ${label}`} onClick={onClick}>
+      Remove
+    </button>
+  );
+}
+
+interface SwitchProps
+  extends Pick<FieldProps, 'name' | 'label' | 'hint' | 'disabled' | 'children'> {
   on: boolean;
   onSwitch(on: boolean): void;
 }
 
-export function Switch({ label, hint, on, onSwitch, disabled, children }: SwitchProps) {
+export function Switch({ name, label, hint, on, onSwitch, disabled, children }: SwitchProps) {
+  const error = useFieldError(name);
   return (
     <div class="field">
       <label class="switch">
-        <input type="checkbox" checked={on} disabled={disabled} onChange={() => onSwitch(!on)} />
+        <input
+          type="checkbox"
+          checked={on}
+          disabled={disabled}
+          aria-invalid={error !== undefined}
+          onChange={() => onSwitch(!on)}
+        />
         {label}
       </label>
+      <FieldError message={error} />
       <small>{hint}</small>
       {children}
     </div>
@@ -97,7 +120,7 @@ const needsJson = (schema: Json | undefined): boolean =>
   );
 
 interface OptionProps
-  extends Pick<FieldProps, 'label' | 'text' | 'onText' | 'disabled' | 'children'> {
+  extends Pick<FieldProps, 'name' | 'label' | 'text' | 'onText' | 'disabled' | 'children'> {
   schema: JsonObject;
   fallback: unknown;
 }

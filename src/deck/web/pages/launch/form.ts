@@ -57,6 +57,31 @@ export function launchOf(form: Form): Launch {
   };
 }
 
+/** The order in which the fields were filled does not count. */
+export function isSameLaunch(a: Launch, b: Launch): boolean {
+  const spell = (launch: Launch) => {
+    const { kind, words, flags } = launchOf(formOf(launch));
+    return JSON.stringify([kind, words.toSorted(), Object.entries(flags).toSorted()]);
+  };
+  return spell(a) === spell(b);
+}
+
+/** Unlike a launch, this text also holds the fields of the other kinds. */
+export function formToText(form: Form): string {
+  return JSON.stringify(form, (_, value) => (value instanceof Map ? [...value] : value));
+}
+
+export function formFromText(text: string): Form {
+  const { words, base, vary, ...rest } = JSON.parse(text);
+  return { ...rest, words: new Map(words), base: new Map(base), vary: new Map(vary) };
+}
+
+/** A takes B's value unless it has its own, so B's field is then the one to mend. */
+export function fieldAtFault({ base }: Form, field: string | undefined): string | undefined {
+  const name = field?.startsWith(BASE) ? field.slice(BASE.length) : undefined;
+  return name === undefined || base.has(name) ? field : name;
+}
+
 export function formOf({ kind, words, flags: { vary = [], ...flags } }: Launch): Form {
   const all = splitWords(words);
   const scenario = all.find(({ value }) => value === undefined);

@@ -4,9 +4,10 @@ import { LIMIT_NAMES } from '../../../../game/limits.js';
 import { wordValue } from '../../../../views/format-value.js';
 import { type Kind, type TextFlag, takesFlag } from '../../../launch.js';
 import { Card } from '../../components/layout.js';
-import { Field, Switch, valuesOf } from './fields.js';
+import { Field, RemoveButton, Switch, valuesOf } from './fields.js';
 import { type FormProps, withText } from './form.js';
-import { defaultOf, type SetupProps, wordField } from './setup-fields.js';
+import { FieldError, useFieldError } from './refusal.js';
+import { defaultOf, NO_SUCH_OPTION, type SetupProps, wordField } from './setup-fields.js';
 
 const KIND_TEXTS: Record<Kind, { title: string; about: string; total?: string }> = {
   run: { title: 'Run', about: 'One seed, played once.' },
@@ -25,6 +26,7 @@ const KIND_TEXTS: Record<Kind, { title: string; about: string; total?: string }>
 
 function flagField({ form, change }: FormProps, name: TextFlag) {
   return {
+    name: `--${name}`,
     label: name,
     text: form.flags[name],
     onText: (text: string | undefined) => change({ flags: { ...form.flags, [name]: text } }),
@@ -104,6 +106,7 @@ export function MoreFlags(props: FormProps) {
         />
         {names.includes('require') && (
           <Field
+            name="--require"
             label="require"
             hint="Gates, with commas between: rate>=0.8, crashed<=0"
             text={flags.require?.join(',')}
@@ -129,6 +132,7 @@ export function MoreFlags(props: FormProps) {
           .map((name) => (
             <Switch
               key={name}
+              name={`--${name}`}
               label={name}
               hint={SWITCHES[name]}
               on={flags[name] ?? false}
@@ -160,26 +164,27 @@ function PickedFields({
   children,
 }: PickedFieldsProps) {
   const set = (name: string, text?: string) => change({ [part]: withText(form[part], name, text) });
-  const free = [...Object.keys(catalogue.options), ...LIMIT_NAMES].filter(
-    (it) => !form[part].has(it),
-  );
+  const known = [...Object.keys(catalogue.options), ...LIMIT_NAMES];
+  const free = known.filter((it) => !form[part].has(it));
+  const error = useFieldError(part === 'vary' ? '--vary' : undefined);
   return (
     <div class="fields">
       {children}
       {Array.from(form[part], ([name, text]) => (
-        <Field key={name} label={labelOf(name)} text={text} onText={(next = '') => set(name, next)}>
-          <button
-            type="button"
-            class="quiet remove"
-            aria-label={`Remove ${labelOf(name)}`}
-            onClick={() => set(name)}
-          >
-            Remove
-          </button>
+        <Field
+          key={name}
+          name={part === 'base' ? `base.${name}` : name}
+          label={labelOf(name)}
+          hint={known.includes(name) ? undefined : NO_SUCH_OPTION}
+          text={text}
+          onText={(next = '') => set(name, next)}
+        >
+          <RemoveButton label={labelOf(name)} onClick={() => set(name)} />
         </Field>
       ))}
       <div class="field picker">
         <span>{add}</span>
+        <FieldError message={error} />
         <div class="chips">
           {free.map((name) => (
             <button

@@ -4,9 +4,14 @@ import { wordValue } from '../../../../views/format-value.js';
 import { post } from '../../api.js';
 import { Message } from '../../components/notices.js';
 import { type FormProps, toWords, withText } from './form.js';
+import { refusalIn } from './refusal.js';
 
 /** Each request for a menu starts a worker, so it waits for a pause in the typing. */
 const PAUSE_MS = 300;
+
+function describeProblem(error: unknown): string {
+  return `The choices cannot be listed. ${refusalIn(error).message}`;
+}
 
 export function Menu({
   menu: { name, option, title },
@@ -23,7 +28,8 @@ export function Menu({
       post<MenuResult>('/menu', { name, words }, request.signal).then(
         setFound,
         (error) =>
-          request.signal.aborted || setFound(({ choices }) => ({ choices, error: error.message })),
+          request.signal.aborted ||
+          setFound(({ choices }) => ({ choices, error: describeProblem(error) })),
       );
     const timer = setTimeout(look, PAUSE_MS);
     return () => {

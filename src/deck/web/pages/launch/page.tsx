@@ -2,16 +2,25 @@ import './launch.css';
 import { useEffect, useState } from 'preact/hooks';
 import type { Catalogue } from '../../../../game/catalogue.js';
 import { type Launch, wordsOf } from '../../../launch.js';
-import { go, link } from '../../address.js';
-import { post, useApi } from '../../api.js';
+import { link } from '../../address.js';
+import { useApi } from '../../api.js';
 import { CommandLine } from '../../components/command.js';
 import { PageHead } from '../../components/layout.js';
 import { ErrorNotice, WhenLoaded } from '../../components/notices.js';
-import { useAction } from '../../use-action.js';
-import { FIRST_LAUNCH, type Form, formOf, launchOf } from './form.js';
+import {
+  FIRST_LAUNCH,
+  type Form,
+  fieldAtFault,
+  formFromText,
+  formOf,
+  formToText,
+  launchOf,
+} from './form.js';
 import { BaseFields, KindFields, MoreFlags, VaryFields } from './kind-fields.js';
 import { Presets } from './presets.js';
-import { GameOptions, LimitFields, Scenarios } from './setup-fields.js';
+import { Refusal, useReveal } from './refusal.js';
+import { GameOptions, LimitFields, MissingScenario, Scenarios } from './setup-fields.js';
+import { useLaunch } from './use-launch.js';
 
 export function LaunchPage() {
   const loaded = useApi<Catalogue>('/catalogue');
@@ -22,27 +31,33 @@ export function LaunchPage() {
   }, []);
   return (
     <WhenLoaded loaded={loaded} what="Building the game">
-      {(catalogue) => <LaunchForm key={catalogue.game} catalogue={catalogue} />}
+      {(catalogue) => (
+        <LaunchForm key={catalogue.game} catalogue={catalogue} reload={loaded.reload} />
+      )}
     </WhenLoaded>
   );
 }
 
-/** The form survives a launch, a reload and a game that does not build for a while. */
+/** The form survives a launch, a visit to another page, a reload and a game that does not build. */
 function useForm({ game, scenarios }: Catalogue) {
-  const key = `launch ${game}`;
-  const [typed, setForm] = useState(() =>
-    formOf(JSON.parse(sessionStorage.getItem(key) ?? 'null') ?? FIRST_LAUNCH),
-  );
-  const named = (form: Form) => ({ ...form, scenario: form.scenario || scenarios[0]?.name || '' });
-  const form = named(typed);
-  const launch = launchOf(form);
-  sessionStorage.setItem(key, JSON.stringify(launch));
-  return { form, launch, setForm };
+  const key = `launch form ${game}`;
+  const [typed, setForm] = useState(() => {
+    const kept = sessionStorage.getItem(key);
+    return kept === null ? formOf(FIRST_LAUNCH) : formFromText(kept);
+  });
+  const form = { ...typed, scenario: typed.scenario || scenarios[0]?.name || '' };
+  sessionStorage.setItem(key, formToText(form));
+  return { form, launch: launchOf(form), setForm };
 }
 
-function LaunchForm({ catalogue }: { catalogue: Catalogue }) {
+function LaunchForm({ catalogue, reload }: { catalogue: Catalogue; reload(): void }) {
   const { form, launch, setForm } = useForm(catalogue);
-  const { busy, error, act, dismiss } = useAction();
+  const { busy, refusal, started, start, dismiss } = useLaunch();
+  useReveal(refusal);
+  // The game may have lost the refused scenario or option since the form was drawn.
+  useEffect(() => {
+    if (refusal?.field !== undefined) reload();
+  }, [refusal]);
   const change = (changes: Partial<Form>) => {
     dismiss();
     setForm((old) => ({ ...old, ...changes }));
@@ -52,10 +67,10 @@ function LaunchForm({ catalogue }: { catalogue: Catalogue }) {
   const props = { catalogue, scenario, form, change };
   const submit = (event: Event) => {
     event.preventDefault();
-    act(() => post('/launch', launch).then(() => go(link('live'))));
+    start(launch);
   };
   return (
-    <>
+    <Refusal.Provider value={refusal && { ...refusal, field: fieldAtFault(form, refusal.field) }}>
       <PageHead
         title={`Launch ${catalogue.game}`}
         actions={
@@ -68,6 +83,7 @@ function LaunchForm({ catalogue }: { catalogue: Catalogue }) {
       </PageHead>
       <div class="launch">
         <form class="stack" onSubmit={submit}>
+          <MissingScenario {...props} />
           <Scenarios {...props} />
           {form.kind === 'comparison' && <BaseFields {...props} />}
           {form.kind === 'sweep' && <VaryFields {...props} />}
@@ -83,12 +99,21 @@ function LaunchForm({ catalogue }: { catalogue: Catalogue }) {
             <button type="submit" class="primary" aria-busy={busy}>
               {busy ? 'Starting…' : `Launch the ${form.kind}`}
             </button>
-            {error && <ErrorNotice message={error} />}
+            {refusal && (
+              <div class="launch-error">
+                <ErrorNotice message={refusal.message} />
+              </div>
+            )}
+            {started && (
+              <p role="status">
+                It has started. <a href={link('live')}>Follow it in Live</a>
+              </p>
+            )}
             <CommandLine words={wordsOf(launch)} />
           </form>
           <Presets game={catalogue.game} launch={launch} onLoad={load} />
         </aside>
       </div>
-    </>
+    </Refusal.Provider>
   );
 }

@@ -1,9 +1,9 @@
-import { useState } from 'preact/hooks';
-import type { Launch, Preset } from '../../../launch.js';
-import { post, useApi } from '../../api.js';
+import { useEffect, useRef, useState } from 'preact/hooks';
+import type { Launch } from '../../../launch.js';
 import { Card } from '../../components/layout.js';
 import { ErrorNotice, WhenLoaded } from '../../components/notices.js';
-import { useAction } from '../../use-action.js';
+import { isSameLaunch } from './form.js';
+import { type PresetChange, usePresets } from './use-presets.js';
 
 interface PresetsProps {
   game: string;
@@ -11,14 +11,20 @@ interface PresetsProps {
   onLoad(launch: Launch): void;
 }
 
+const describeChange = ({ name, before, after }: PresetChange) =>
+  `${after ? (before ? 'Replaced' : 'Saved') : 'Deleted'} "${name}".`;
+
 export function Presets({ game, launch, onLoad }: PresetsProps) {
-  const loaded = useApi<Preset[]>('/presets');
-  const { error, act } = useAction();
-  const [name, setName] = useState('');
-  const own = loaded.data?.filter((preset) => preset.game === game) ?? [];
-  const exists = own.some((preset) => preset.name === name.trim());
-  const send = (path: string, body: object) =>
-    act(() => post(path, { game, name, ...body }).then(loaded.reload));
+  const { loaded, own, error, last, set, undo } = usePresets(game);
+  const [typed, setTyped] = useState('');
+  const name = typed.trim();
+  const named = own.find((preset) => preset.name === name);
+  const isSaved = named !== undefined && isSameLaunch(named.launch, launch);
+  // The card may end below the fold, where Undo would go unseen.
+  const undoRow = useRef<HTMLDivElement>(null);
+  useEffect(() => {
+    undoRow.current?.scrollIntoView({ block: 'nearest' });
+  }, [last]);
   return (
     <Card title="Presets">
       <WhenLoaded loaded={loaded} what="Reading the presets">
@@ -27,7 +33,7 @@ export function Presets({ game, launch, onLoad }: PresetsProps) {
             class="stack presets"
             onSubmit={(event) => {
               event.preventDefault();
-              send('/presets', { launch });
+              set(name, launch);
             }}
           >
             {own.length === 0 && <p class="muted">Save the form under a name, to load it later.</p>}
@@ -36,9 +42,9 @@ export function Presets({ game, launch, onLoad }: PresetsProps) {
                 <button
                   type="button"
                   key={preset.name}
-                  aria-pressed={preset.name === name.trim()}
+                  aria-pressed={isSameLaunch(preset.launch, launch)}
                   onClick={() => {
-                    setName(preset.name);
+                    setTyped(preset.name);
                     onLoad(preset.launch);
                   }}
                 >
@@ -51,18 +57,27 @@ export function Presets({ game, launch, onLoad }: PresetsProps) {
                 aria-label="Preset name"
                 placeholder="Name"
                 maxLength={80}
-                value={name}
-                onInput={({ currentTarget }) => setName(currentTarget.value)}
+                value={typed}
+                onInput={({ currentTarget }) => setTyped(currentTarget.value)}
               />
-              {exists && (
-                <button type="button" class="danger" onClick={() => send('/presets/delete', {})}>
+              {named && (
+                <button type="button" class="danger" onClick={() => set(name)}>
                   Delete
                 </button>
               )}
-              <button type="submit" disabled={name.trim() === ''}>
-                {exists ? 'Replace' : 'Save'}
+              <button type="submit" disabled={name === '' || isSaved}>
+                {named ? 'Replace' : 'Save'}
               </button>
             </div>
+            {named && !isSaved && <p class="muted">The form differs from "{name}".</p>}
+            {last && (
+              <div ref={undoRow} class="row undo" role="status">
+                <p>{describeChange(last)}</p>
+                <button type="button" onClick={undo}>
+                  Undo
+                </button>
+              </div>
+            )}
             {error && <ErrorNotice message={error} />}
           </form>
         )}

@@ -2,9 +2,10 @@ import type { Catalogue, ScenarioEntry } from '../../../../game/catalogue.js';
 import { LIMIT_NAMES, type Limits } from '../../../../game/limits.js';
 import { COUNT_WORDS } from '../../../../game/words.js';
 import { Card } from '../../components/layout.js';
-import { Field, OptionField } from './fields.js';
+import { Field, OptionField, RemoveButton } from './fields.js';
 import { type FormProps, isVaried, withText } from './form.js';
 import { Menu } from './menu.js';
+import { FieldError } from './refusal.js';
 
 export interface SetupProps extends FormProps {
   catalogue: Catalogue;
@@ -22,9 +23,12 @@ const LIMIT_HINTS: Record<keyof Limits, string> = {
   overallTimeoutS: 'Game seconds in all',
 };
 
+export const NO_SUCH_OPTION = 'The game has no such option now.';
+
 /** Ties a field to one word of the form. */
 export function wordField({ form, change }: FormProps, name: string) {
   return {
+    name: isVaried(form, name) ? undefined : name,
     label: name,
     disabled: isVaried(form, name),
     text: isVaried(form, name) ? undefined : form.words.get(name),
@@ -34,6 +38,20 @@ export function wordField({ form, change }: FormProps, name: string) {
 
 export function defaultOf(scenario: ScenarioEntry | undefined, name: string): unknown {
   return new Map(Object.entries({ ...scenario?.defaults, ...scenario?.limits })).get(name);
+}
+
+/** Says that the form's scenario is gone, and offers the first that the game has. */
+export function MissingScenario({ catalogue, scenario, form, change }: SetupProps) {
+  if (scenario) return null;
+  const first = catalogue.scenarios[0]?.name;
+  return (
+    <div class="notice bad missing-scenario">
+      <FieldError message={`${catalogue.game} has no scenario "${form.scenario}" now.`} />
+      <button type="button" onClick={() => change({ scenario: first })}>
+        {first === 'default' ? 'Clear it' : `Use ${first}`}
+      </button>
+    </div>
+  );
 }
 
 export function Scenarios({ catalogue, form, change }: SetupProps) {
@@ -92,11 +110,9 @@ export function GameOptions(props: SetupProps) {
           </OptionField>
         ))}
         {gone.map((name) => (
-          <Field
-            key={name}
-            hint="The game has no such option now. Empty it to go on."
-            {...wordField(props, name)}
-          />
+          <Field key={name} hint={NO_SUCH_OPTION} {...wordField(props, name)}>
+            <RemoveButton label={name} onClick={() => wordField(props, name).onText(undefined)} />
+          </Field>
         ))}
       </div>
     </Card>
