@@ -52,7 +52,7 @@ async function planPicture(browser, url) {
 
 async function runPicture(browser, url) {
   const run = storedRuns().find(({ reason }) => reason?.includes('wiped on The Drowned Bride'));
-  const death = run.events.find(({ type }) => type === 'death');
+  const death = run.events.find(({ type, data }) => type === 'death' && data.onBoss);
   const address = `${url}#/run/${run.id}?tick=${death.tick - TICKS_BEFORE_DEATH}`;
   const page = await open(browser, address, 'dark', 1180);
   await page
