@@ -37,7 +37,7 @@ test('a base word gives better, with a report whose commands work, and the rever
   const id = /Comparison (\w+)/.exec(stdout)[1];
   expect((await folder.run(`show ${id}`)).stdout).toBe(stdout);
   expect((await folder.run('history')).stdout).toMatch(
-    new RegExp(`${id} .* easy +better +\\+.* 18\n`),
+    new RegExp(`${id} .* easy +18 +\\+.* better\n`),
   );
 });
 

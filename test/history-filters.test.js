@@ -43,12 +43,58 @@ test('the command filters by kind, reason, milestone and metric, and refuses wha
     await expect(history({ cwd: p.dir, ...filters })).rejects.toThrow(text);
 });
 
+test('a reason or a milestone matches by any part, in any case', async () => {
+  const p = project(CAVES);
+  const { json: run } = await p.json('start seed=2');
+  const texts = [
+    'wiped on Lord Ashgrave',
+    'Straße in ΟΔΟΣ Öl',
+    '50% of a_b',
+    'boss Nef',
+    'boss 12',
+  ];
+  const runOf = (reason, at) => ({
+    ...run,
+    id: `r${at}`,
+    reason,
+    milestones: [{ name: reason, tick: 1 }],
+  });
+  const foreign = {
+    ...runOf('wiped (last standing: Zed)', 5),
+    imported: { from: 'other', key: 'k', milestones: [] },
+  };
+  p.write({ '.runback/runs.jsonl': jsonl([...texts.map(runOf), foreign]) });
+  const found = async (filter) =>
+    ids((await history({ cwd: p.dir, ...filter })).runs)
+      .sort()
+      .join();
+  const both = {
+    ' lord ASHGRAVE': 'r0',
+    STRASSE: 'r1',
+    οδοσ: 'r1',
+    öL: 'r1',
+    '%': 'r2',
+    _: 'r2',
+    L_rd: '',
+    BOSS: 'r3,r4',
+    zed: 'r5',
+  };
+  for (const [text, expected] of Object.entries(both)) {
+    const results = [await found({ reason: text }), await found({ milestone: text })];
+    expect([text, ...results]).toEqual([text, expected, expected]);
+  }
+  expect(await found({ reason: 'boss 7' })).toBe('r4');
+  expect(await found({ reason: 'boss N', exact: true })).toBe('r4');
+  expect(await found({ reason: 'wiped', exact: true })).toBe('r5');
+  expect(await found({ milestone: 'boss 7' })).toBe('');
+});
+
 test('the index agrees with a search of every run, as the file grows, repeats a run and is cut', async () => {
   const p = project(CAVES);
   const { json: plan } = await p.json('plan start total=1 seed=1');
   const [template] = p.records();
   const job = { cwd: p.dir };
-  const names = fc.constantFrom('a', 'a\0b', '"\ud800');
+  const names = fc.constantFrom('a', 'A', 'a\0b', 'b', '"\ud800');
   const value = fc.oneof(
     fc.integer({ min: -2, max: 2 }),
     fc.double({ noNaN: true, noDefaultInfinity: true }),
@@ -57,6 +103,8 @@ test('the index agrees with a search of every run, as the file grows, repeats a 
   const run = fc.record({
     planId: fc.constantFrom(plan.id, plan.id, null),
     verdict,
+    // Imported runs lie in the file after newer ones.
+    startedAt: fc.nat(9).map((day) => new Date(day * 864e5).toISOString()),
     reason: names,
     milestones: fc.uniqueArray(names).map((all) => all.map((name) => ({ name, tick: 1 }))),
     metrics: fc.record(
@@ -70,20 +118,23 @@ test('the index agrees with a search of every run, as the file grows, repeats a 
       verdict,
       reason: names,
       milestone: names,
+      exact: fc.boolean(),
       min: value,
       below: value,
       offset: fc.nat(4),
     },
     { requiredKeys: [] },
   );
+  const has = (text, part, exact) =>
+    exact ? text === part : text.toUpperCase().includes(part.toUpperCase());
   const fits =
-    ({ plan, verdict, reason, milestone, metric, min = -Infinity, below = Infinity }) =>
+    ({ exact, plan, verdict, reason, milestone, metric, min = -Infinity, below = Infinity }) =>
     (run) =>
       (!plan || run.planId === plan) &&
       (!verdict || run.verdict === verdict) &&
       (!(reason || milestone || metric) || run.verdict !== 'aborted') &&
-      (!reason || (run.verdict === 'lost' && run.reason === reason)) &&
-      (!milestone || run.milestones.some(({ name }) => name === milestone)) &&
+      (!reason || (run.verdict === 'lost' && has(run.reason, reason, exact))) &&
+      (!milestone || run.milestones.some(({ name }) => has(name, milestone, exact))) &&
       (!metric || (run.metrics.b?.last >= min && run.metrics.b.last < below));
 
   const round = fc.tuple(
@@ -113,7 +164,11 @@ test('the index agrees with a search of every run, as the file grows, repeats a 
     ];
     for (const given of filters) {
       const asked = { ...given, ...(('min' in given || 'below' in given) && { metric: 'b' }) };
-      const expected = stored.filter(fits(asked)).reverse().slice(asked.offset);
+      const expected = stored
+        .filter(fits(asked))
+        .reverse()
+        .sort((a, b) => Date.parse(b.startedAt) - Date.parse(a.startedAt))
+        .slice(asked.offset);
       const found = await history({ ...job, ...asked, kind: 'runs', limit: 7 });
       expect([asked, ids(found.runs), found.more]).toEqual([
         asked,

@@ -27,8 +27,8 @@ it('lists newest first, by scenario, verdict and plan, a page at a time', async 
     expect(json.more).toBe(filters.includes('--limit'));
   }
   const { stdout } = await p.run('history');
-  expect(stdout).toMatch(new RegExp(`${plan.id} .* cave +2/4 +50.0% +completed`));
-  expect(stdout).toMatch(/field +6 +lost +10 +eaten/);
+  expect(stdout).toMatch(new RegExp(`${plan.id} .* cave +4 +2 +50.0% +completed`));
+  expect(stdout).toMatch(/field +6 +10 +lost +eaten/);
   expect((await p.run('history unplayed')).stdout).toBe('No stored run fits these filters.\n');
 
   const wrong = ['cvae', '--verdict lots', 'verdict=lost', '--limit 0'];
@@ -115,6 +115,6 @@ it('prints every run of a long list, and names the game when there are several',
   await p.run('plan start total=600 seed=1 concurrent=1');
   await p.run('start seed=1 --game other.ts');
   const { stdout } = await p.run('history --limit 1000');
-  expect(stdout.match(/counter default +\d+ +success/g)).toHaveLength(600);
-  expect(stdout).toMatch(/other default +1 +success/);
+  expect(stdout.match(/counter default +\d+ +10 +success/g)).toHaveLength(600);
+  expect(stdout).toMatch(/other default +1 +10 +success/);
 });

@@ -45,7 +45,7 @@ test('a second process sees a plan, and stops it with its summary written', asyn
     { id, state: 'running', total: 50, finished: 4, rate: 0.5, msLeft: expect.any(Number) },
   ]);
   expect((await folder.run('status')).stdout).toMatch(
-    /4\/50 +50\.0%[\s\S]*cave +100 +\d+:\d\d +digging/,
+    /4 of 50 +50\.0%[\s\S]*cave +100 +\d+:\d\d +digging/,
   );
   expect((await show(folder, id)).state).toBe('running');
 

@@ -63,7 +63,11 @@ export class TokenAuth {
   readonly require: MiddlewareHandler = async (context, next) =>
     this.matches(getCookie(context, cookieName(context)) ?? '')
       ? next()
-      : sendError(context, 401, 'Open the address that `runback deck` printed, with its token.');
+      : sendError(
+          context,
+          401,
+          'Open the address that `runback deck` printed, with its token. Each start prints a new one.',
+        );
 
   private matches(given: string): boolean {
     const digest = (text: string) => createHash('sha256').update(text).digest();

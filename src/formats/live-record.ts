@@ -42,6 +42,8 @@ export interface LivePlan {
   interval: Interval | null;
   /** For a comparison, this counts wins. */
   successes: number;
+  /** For a comparison, this counts B's runs with a fault. */
+  faults?: number;
   msLeft: number | null;
   /** A comparison has its two sides in place of a build and an origin. */
   build?: string;

@@ -1,53 +1,61 @@
 import type { Live, LivePlan, LiveRun } from '../formats/live-record.js';
+import type { OriginContext } from '../formats/origin.js';
 import type { PlanStatus, StopResult } from '../jobs/live/live.js';
-import { count, decimal, shorten } from '../views/format-value.js';
-import { gameTime, rateSoFar, timeLeft } from '../views/live-wording.js';
-import { type Commands, lines, paragraphs, red, section, table } from './text.js';
+import { count, shorten } from '../views/format-value.js';
+import { livePlanRow, liveRunRow } from '../views/live-rows.js';
+import { paintStatus, tableWithOrigins } from './list-text.js';
+import { type Commands, lines, paragraphs, section } from './text.js';
 
-export function formatStatus({ plans, runs, interrupted }: Live, command: Commands): string {
+export function formatStatus(
+  { plans, runs, interrupted }: Live,
+  command: Commands,
+  context?: OriginContext,
+): string {
   return paragraphs(
     plans.length + runs.length === 0 && 'Nothing is live.',
-    section('Live plans', planTable(plans)),
-    section('Live runs', runTable(runs)),
+    section('Live plans', planTable(plans, context)),
+    section('Live runs', runTable(runs, context)),
     section(
       'Interrupted, because their process died',
-      paragraphs(planTable(interrupted.plans), runTable(interrupted.runs)),
+      paragraphs(planTable(interrupted.plans, context), runTable(interrupted.runs, context)),
     ),
     runs[0] && `Watch one: ${command('watch', runs[0].id)}`,
   );
 }
 
-export function formatPlanStatus({ plans }: PlanStatus, command: Commands): string {
-  return planTable(plans) || `No plan is live. Those that have ended: ${command('history')}`;
+export function formatPlanStatus(
+  { plans }: PlanStatus,
+  command: Commands,
+  context?: OriginContext,
+): string {
+  return (
+    planTable(plans, context) || `No plan is live. Those that have ended: ${command('history')}`
+  );
 }
 
-function planTable(plans: LivePlan[]): string {
-  const rows = plans.map((plan) => [
-    plan.id,
-    plan.kind,
-    plan.scenario,
-    plan.state === 'interrupted' ? red(plan.state) : plan.state,
-    `${plan.finished}/${plan.total}`,
-    ...rateSoFar(plan),
-    timeLeft(plan),
-  ]);
-  const head = ['id', 'kind', 'scenario', 'state', 'finished', 'so far', 'interval', 'time left'];
-  return table(rows, head, [4, 5, 7]);
+function planTable(plans: LivePlan[], context?: OriginContext): string {
+  return tableWithOrigins(
+    plans.map((plan) => {
+      const { status, finished, rate, interval, timeLeft, origin } = livePlanRow(plan, context);
+      const { id, kind, scenario } = plan;
+      return {
+        origin,
+        cells: [id, kind, scenario, paintStatus(status), finished, rate, interval, timeLeft],
+      };
+    }),
+    ['id', 'kind', 'scenario', 'state', 'finished', 'so far', 'interval', 'time left'],
+    [4, 5, 7],
+  );
 }
 
-function runTable(runs: LiveRun[]): string {
-  const rows = runs.map((run) => [
-    run.id,
-    run.scenario,
-    run.seed,
-    gameTime(run),
-    shorten(run.state ?? '', 30),
-    run.progress === null ? '' : decimal(run.progress),
-    run.planId ?? '',
-  ]);
-  return table(
-    rows,
-    ['id', 'scenario', 'seed', 'game time', 'state', 'progress', 'plan'],
+function runTable(runs: LiveRun[], context?: OriginContext): string {
+  return tableWithOrigins(
+    runs.map((run) => {
+      const { time, progress, origin } = liveRunRow(run, context);
+      const state = shorten(run.state ?? '', 30);
+      return { origin, cells: [run.id, run.scenario, `${run.seed}`, time, state, progress] };
+    }),
+    ['id', 'scenario', 'seed', 'game time', 'state', 'progress'],
     [2, 3, 5],
   );
 }

@@ -1,4 +1,5 @@
 import { isForeign } from '../formats/imported.js';
+import type { OriginContext } from '../formats/origin.js';
 import { isFailure, type RunRecord } from '../formats/run-record.js';
 import { isObject, type Json } from '../state/json.js';
 import {
@@ -9,6 +10,7 @@ import {
   shorten,
   ticksAndTime,
 } from '../views/format-value.js';
+import { originOf } from '../views/origin.js';
 import { formatRunScan } from './scan-text.js';
 import { canShrink, shrinkCommand } from './shrink-text.js';
 import {
@@ -18,6 +20,7 @@ import {
   lines,
   paintVerdict,
   paragraphs,
+  printable,
   section,
   table,
 } from './text.js';
@@ -34,11 +37,15 @@ export function formatRun(run: RunRecord, command: Commands): string {
   );
 }
 
-export function formatRunInFull(run: RunRecord, command: Commands): string {
+export function formatRunInFull(
+  run: RunRecord,
+  command: Commands,
+  context?: OriginContext,
+): string {
   const { dropped } = run;
   const limits = Object.entries(run.limits).map(([name, value]) => `${name}=${value}`);
   return paragraphs(
-    headline(run),
+    lines(headline(run), dim(printable(originOf(run, context).text))),
     milestones(run),
     metrics(run),
     formatRunScan(run, command),

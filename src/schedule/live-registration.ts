@@ -25,7 +25,10 @@ export interface LiveOptions {
   onLive?(ids: string[]): void;
 }
 
-export type PlanProgress = Pick<LivePlan, 'total' | 'finished' | 'successes' | 'rate' | 'interval'>;
+export type PlanProgress = Pick<
+  LivePlan,
+  'total' | 'finished' | 'successes' | 'rate' | 'interval' | 'faults'
+>;
 
 /** Estimates are noted ever further apart, as an interval narrows ever more slowly. A day gives under 200. */
 function noteEstimate(

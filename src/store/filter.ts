@@ -17,21 +17,22 @@ export interface Row {
   verdict: string;
 }
 
-/** The best index comes first. Each lists its rows in file order. */
+/** The best index comes first. Each lists its rows by when they were played, and then in file order. */
 const INDEXES = [
   ['plan', 'verdict'],
   ['plan'],
   ['scenario', 'verdict'],
   ['scenario'],
   ['verdict'],
+  [],
 ] as const;
 
-const indexName = (table: Table, columns: readonly string[]) => [table, ...columns].join('_');
+const indexName = (table: Table, columns: readonly string[]) => [table, ...columns, 'at'].join('_');
 
 export function filterIndexes(table: Table): string {
   return INDEXES.map(
     (columns) =>
-      `create index if not exists ${indexName(table, columns)} on ${table} (${columns});`,
+      `create index if not exists ${indexName(table, columns)} on ${table} (${[...columns, 'at']});`,
   ).join('\n');
 }
 
@@ -39,9 +40,9 @@ export function filterIndexes(table: Table): string {
 export function selection(table: Table, filter: Filter) {
   const isGiven = (column: keyof Filter) => filter[column] !== undefined;
   const given = (['plan', 'scenario', 'verdict'] as const).filter(isGiven);
-  const best = INDEXES.find((columns) => columns.every(isGiven));
+  const best = INDEXES.find((columns) => columns.every(isGiven)) ?? [];
   return {
-    from: best ? `${table} indexed by ${indexName(table, best)}` : table,
+    from: `${table} indexed by ${indexName(table, best)}`,
     where: ['1', ...given.map((column) => `${column} is ?`)].join(' and '),
     values: given.map((column) => filter[column] as SqlValue),
   };

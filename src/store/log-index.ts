@@ -1,10 +1,12 @@
 // The index says where each line of a log lies. Writers never touch it: a reader first indexes
 // whatever was appended since, and starts over if the file was edited.
+
 import { statSync } from 'node:fs';
 import { fileError, type Warning } from '../errors.js';
 import { badKey } from '../formats/check-record.js';
 import { hash } from '../state/hash.js';
 import { isObject, tryParseJson } from '../state/json.js';
+import { noteSpans, SPAN_TABLE } from './blocks.js';
 import { type FileLine, isGrowing, readLines, readRange, toText } from './files.js';
 import { filterIndexes } from './filter.js';
 import { refuseNewer } from './schema-version.js';
@@ -15,7 +17,7 @@ import { TRAIT_TABLES } from './trait-index.js';
 const LINES_PER_TRANSACTION = 50_000;
 const MAX_WARNINGS = 5;
 
-export const INDEX_FILE = 'index-4.sqlite';
+export const INDEX_FILE = 'index-5.sqlite';
 
 export function createTables(sql: Sql): void {
   // Without recursive triggers, a replaced row fires none.
@@ -26,9 +28,10 @@ export function createTables(sql: Sql): void {
       sql.exec(`
         create table if not exists ${table} (
           start integer primary key, end integer, id text unique, plan text, scenario text,
-          verdict text, build text, seed integer, startedAt text);
+          verdict text, build text, seed integer, startedAt text, at integer);
         ${filterIndexes(table)}`);
     }
+    sql.exec(SPAN_TABLE);
     sql.exec(TRAIT_TABLES);
     sql.exec(
       `create index if not exists runs_seed on runs (seed);
@@ -98,6 +101,7 @@ function indexLines(sql: Sql, table: Table, file: string, from: LogPosition, ski
     }
   }
   insertRows(sql, table, rows);
+  if (table === 'runs') noteSpans(sql, from.end);
   const seen = [end, lines, markOf(file, end), size, modified];
   sql.run('insert or replace into logs values (?, ?, ?, ?, ?, ?)', table, ...seen);
   return done;
@@ -115,7 +119,19 @@ function toRow(table: Table, text: string, line: FileLine, file: string): SqlVal
   const verdict = table === 'runs' ? entry.verdict : entry.state;
   const whole = table === 'plans' ? entry.sweepId : entry.planId;
   const plan = typeof whole === 'string' ? whole : null;
-  return [line.start, line.end, id, plan, scenario, verdict, build, seed, startedAt] as SqlValue[];
+  const at = Date.parse(startedAt as string) || 0;
+  return [
+    line.start,
+    line.end,
+    id,
+    plan,
+    scenario,
+    verdict,
+    build,
+    seed,
+    startedAt,
+    at,
+  ] as SqlValue[];
 }
 
 function statOf(file: string) {

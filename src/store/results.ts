@@ -76,7 +76,7 @@ export class Results {
     return this.liveIds.has(id);
   }
 
-  /** The newest entry comes first. */
+  /** The entry that was played last comes first, wherever an import has put it in the file. */
   page<T extends Table>(
     table: T,
     filter: Filter,
@@ -85,7 +85,7 @@ export class Results {
     also = '1',
   ): Entries[T][] {
     const { from, where, values } = selection(table, filter);
-    const query = `select * from ${from} where ${where} and ${also} order by start desc limit ? offset ?`;
+    const query = `select * from ${from} where ${where} and ${also} order by at desc, start desc limit ? offset ?`;
     return this.sql.all<Row>(query, ...values, limit, offset).map((row) => this.read(table, row));
   }
 

@@ -12,10 +12,13 @@ export const OTHER_REASONS = '(other reasons)';
 
 /** An aborted run has no traits, as it is in none of a summary's shares. */
 export interface TraitFilter {
-  /** This matches a failure's first line, in which any number stands for every other. */
+  /** This matches any part of a failure's first line, in any case. A number stands for every other. */
   reason?: string;
   site?: string;
+  /** This matches any part of a milestone's name, in any case. */
   milestone?: string;
+  /** `reason` and `milestone` must match whole and in their case, as a summary groups them. */
+  exact?: boolean;
   /** These match a finding's kind and task, in a plan with `--motion`. */
   finding?: string;
   task?: string;
@@ -27,9 +30,9 @@ export interface TraitFilter {
 }
 
 /** Numbers are folded, so that one cause makes one group. */
-function foldReason(reason: string): string {
+function foldReason(reason: string, mark = 'N'): string {
   const [line = ''] = reason.split('\n', 1);
-  return line.replace(/(?:(?<![\w)])-)?\d+(?:\.\d+)?(?:e[+-]?\d+)?/g, 'N');
+  return line.replace(/(?:(?<![\w)])-)?\d+(?:\.\d+)?(?:e[+-]?\d+)?/g, mark);
 }
 
 export function reasonGroup(run: RunRecord): string {
@@ -54,6 +57,7 @@ export function traitsOf(run: RunRecord): Map<string, number> {
   if (run.verdict === 'aborted') return traits;
   if (isFailure(run.verdict)) {
     add('reason', reasonGroup(run));
+    traits.set(reasonLineName(run), 0);
     add('site', run.fault?.site ?? '');
   }
   for (const { name } of run.milestones) add('milestone', name);
@@ -67,13 +71,60 @@ export function traitsOf(run: RunRecord): Map<string, number> {
   return traits;
 }
 
-/** The metric's trait comes first, and then the likely rarest. */
-export function traitsWanted({ metric, finding, task, reason, site, milestone }: TraitFilter) {
-  return [
+/** The whole line is a trait of its own only where its group leaves some of it out. */
+function reasonLineName(run: RunRecord): string {
+  const line = foldReason(run.reason);
+  return nameOf(line === reasonGroup(run) ? 'reason' : 'reason line', line);
+}
+
+/** No text has this private character, whereas `N` for a number would match each letter n. */
+const NUMBER_MARK = '\u{10fffd}';
+
+/** Lowering and then raising joins ß with ss, and both sigmas. SQLite folds only ASCII. */
+function foldCase(text: string): string {
+  const upper = text.toLowerCase().toUpperCase().replaceAll('I\u0307', 'I').normalize('NFC');
+  return upper.replace(/[\0\p{Cs}]/gu, '\ufffd');
+}
+
+/** A phrase is a text in which a filter looks for a part. */
+export interface Phrase {
+  kind: 'reason' | 'milestone';
+  text: string;
+}
+
+/** Gives the run's phrases by the name of their trait, less those that are `known`. */
+export function* phrasesOf(run: RunRecord, known: Set<string>): Generator<[string, Phrase]> {
+  const reason = isFailure(run.verdict) && reasonLineName(run);
+  if (reason && !known.has(reason)) {
+    // The second line is the reason as a summary shows it, so that a part of that is found too.
+    const text = `${foldReason(run.reason, NUMBER_MARK)}\n${foldReason(run.reason)}`;
+    yield [reason, { kind: 'reason', text: foldCase(text) }];
+  }
+  for (const milestone of run.milestones) {
+    const name = nameOf('milestone', milestone.name);
+    if (!known.has(name)) yield [name, { kind: 'milestone', text: foldCase(milestone.name) }];
+  }
+}
+
+/** Each is a trait's name, or a part of a phrase. The metric comes first, and then the likely rarest. */
+export function traitsWanted(filter: TraitFilter): (string | Phrase)[] {
+  const { metric, finding, task, reason, site, milestone, exact } = filter;
+  const isWhole = (typed: string) => exact || typed === NONE || typed === '';
+  const reasonPart = (typed: string): Phrase => {
+    const marked = foldReason(typed.trim(), NUMBER_MARK);
+    const text = marked.includes(NUMBER_MARK) ? marked.replace(/\bN\b/g, NUMBER_MARK) : marked;
+    return { kind: 'reason', text: foldCase(text) };
+  };
+  const wanted: (string | Phrase | false)[] = [
     metric !== undefined && nameOf('metric', metric),
     finding !== undefined && nameOf('finding', finding, ...(task === undefined ? [] : [task])),
-    reason !== undefined && nameOf('reason', foldReason(reason)),
+    reason !== undefined &&
+      (isWhole(reason) ? nameOf('reason', foldReason(reason)) : reasonPart(reason)),
     site !== undefined && nameOf('site', site),
-    milestone !== undefined && nameOf('milestone', milestone),
-  ].filter((name) => name !== false);
+    milestone !== undefined &&
+      (isWhole(milestone)
+        ? nameOf('milestone', milestone)
+        : { kind: 'milestone', text: foldCase(milestone.trim()) }),
+  ];
+  return wanted.filter((it) => it !== false);
 }

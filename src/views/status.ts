@@ -1,4 +1,5 @@
 import type { ComparisonRecord } from '../formats/comparison-record.js';
+import type { LivePlan } from '../formats/live-record.js';
 import type { PlanRecord } from '../formats/plan-record.js';
 import { isFault } from '../formats/run-record.js';
 import type { SweepRecord } from '../formats/sweep-record.js';
@@ -20,7 +21,7 @@ const COMPARISON_TONES = {
 } as const;
 
 /** Says in a few words how a result stands. A fault or a missed gate is bad in every state. */
-export function statusOf(result: Result): Status {
+export function statusOf(result: Result | LivePlan): Status {
   const { state } = result;
   const problems = problemsOf(result);
   const bad = (...words: string[]): Status => ({
@@ -43,9 +44,11 @@ export function statusOf(result: Result): Status {
   return { text: state, tone: 'plain' };
 }
 
-function problemsOf(result: Result): string[] {
+function problemsOf(result: Result | LivePlan): string[] {
   const some = (amount: number, noun: string, rest = '') =>
     amount > 0 ? [count(amount, noun) + rest] : [];
+  if ('msLeft' in result)
+    return some(result.faults ?? 0, 'fault', result.kind === 'comparison' ? ' in B' : '');
   if ('method' in result) return some(faultsOfB(result), 'fault', ' in B');
   if ('cells' in result) {
     const faults = result.cells.reduce((sum, cell) => sum + faultsIn(cell), 0);

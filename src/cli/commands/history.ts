@@ -25,9 +25,10 @@ export function addHistory(cli: CliContext): void {
     .option('--scenario <name>', 'only this scenario')
     .option('--verdict <verdict>', 'only runs with this verdict')
     .option('--plan <id>', 'only the runs of this plan')
-    .option('--reason <text>', 'only failures with this reason, whatever its numbers')
+    .option('--reason <text>', 'only failures whose reason has this text, whatever its numbers')
     .option('--site <file:line:column>', 'only faults at this site')
-    .option('--milestone <name>', 'only runs that reached this milestone')
+    .option('--milestone <text>', 'only runs that reached a milestone with this text')
+    .option('--exact', 'those two must match whole, and in their letter case')
     .option('--finding <kind>', 'only runs with such a finding, from a plan with --motion')
     .option('--task <task>', "that finding's task")
     .option('--metric <name>', 'only runs that reported this metric')
@@ -45,8 +46,9 @@ export function addHistory(cli: CliContext): void {
       if (scenario && flags.scenario) throw usageError('The scenario is given twice. Keep one.');
       const { history } = await import('../../jobs/history/history.js');
       const filtered = Boolean(scenario) || FILTERS.some((name) => flags[name] !== undefined);
-      cli.finish(await history({ ...cli.job, scenario, ...flags }), (found, command) =>
-        formatHistory(found, command, filtered, flags.kind?.toLowerCase()),
-      );
+      const found = await history({ ...cli.job, scenario, ...flags });
+      const context = await cli.originContext(TABLES.flatMap((table) => [found[table]].flat()));
+      const layout = { filtered, kind: flags.kind?.toLowerCase(), metric: flags.metric, context };
+      cli.finish(found, (it, command) => formatHistory(it, command, layout));
     });
 }

@@ -13,8 +13,9 @@ export function addShow(cli: CliContext): void {
       const { show } = await import('../../jobs/history/history.js');
       const entry = await show({ ...cli.job, id });
       const faults = await cli.faultsOf('funnel' in entry ? [entry] : []);
+      const context = await cli.originContext([entry]);
       cli.finish(entry, (found, command) => {
-        if ('ticks' in found) return formatRunInFull(found, command);
+        if ('ticks' in found) return formatRunInFull(found, command, context);
         if ('pairs' in found) return formatComparison(found, command);
         if ('funnel' in found) return formatPlan(found, command, faults);
         return formatSweep(found, command);

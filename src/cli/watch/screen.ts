@@ -3,7 +3,7 @@ import { styleText } from 'node:util';
 import type { Agent } from '../../game/contract.js';
 import { bold, dim, paintVerdict, printable, red } from '../../render/text.js';
 import { count, decimal } from '../../views/format-value.js';
-import { gameTime } from '../../views/live-wording.js';
+import { gameTime } from '../../views/live-rows.js';
 import { drawMap, glyph } from './map.js';
 import type { WatchPlayback } from './playback.js';
 

@@ -22,6 +22,7 @@ const FILTERS = {
   reason: text,
   site: text,
   milestone: text,
+  exact: z.stringbool().optional(),
   finding: text,
   task: text,
   metric: text,
@@ -38,9 +39,11 @@ export function historyRoutes({ job }: RouteContext): Hono {
     return context.json(await work({ ...job, id: context.req.param('id') as string }));
   };
   return new Hono()
-    .get('/history', async (context) =>
-      context.json(await history({ ...readQuery(context, FILTERS), ...job })),
-    )
+    .get('/history', async (context) => {
+      const found = await history({ ...readQuery(context, FILTERS), ...job });
+      const entries = [...found.runs, ...found.plans, ...found.comparisons, ...found.sweeps];
+      return context.json<object>({ ...found, ...(await originContext(job, entries)) });
+    })
     .get('/show/:id', byId(show))
     .get(
       '/origin/:id',

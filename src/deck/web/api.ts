@@ -17,6 +17,9 @@ class Refusal extends RunbackError {}
 /** Only an error that may pass is worth a "Try again". */
 export const mayPass = (error: unknown) => !(error instanceof Refusal);
 
+/** Each listener gets the Deck's reason when it refuses this browser's token. */
+export const tokenListeners = new Set<(refusal: string) => void>();
+
 /** Calls a route under /api. What it throws has a message for the user. */
 export async function call<T>(path: string, init?: RequestInit): Promise<T> {
   const noteWarnings = warningsListener();
@@ -29,10 +32,19 @@ export async function call<T>(path: string, init?: RequestInit): Promise<T> {
   noteWarnings(response);
   const body = await response.json();
   if (response.ok) return body;
+  if (response.status === 401) for (const tell of tokenListeners) tell(body.error.message);
   // A 422 names a file that the user can mend, such as a broken config.
   const isRefusal = response.status < 500 && response.status !== 422;
   const { kind, message, form } = body.error;
   throw new (isRefusal ? Refusal : RunbackError)(kind, message, form);
+}
+
+/** Says whether the Deck answers and takes the token. */
+export function checkToken(): Promise<boolean> {
+  return call('/shell').then(
+    () => true,
+    () => false,
+  );
 }
 
 export function post<T>(path: string, body: unknown, signal?: AbortSignal): Promise<T> {

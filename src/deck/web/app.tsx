@@ -3,9 +3,11 @@ import './styles/components.css';
 import { render } from 'preact';
 import { useEffect, useErrorBoundary, useState } from 'preact/hooks';
 import { type Address, link, useAddress } from './address.js';
+import { NoToken, useTokenRefusal } from './components/no-token.js';
 import { Empty, ErrorNotice, Warnings } from './components/notices.js';
 import { PAGES, TABS } from './pages/index.js';
 import { SnapshotDrop } from './pages/run/snapshot-drop.js';
+import { usePlace } from './place.js';
 import { usePageWarnings } from './warnings.js';
 
 const THEMES = ['system', 'light', 'dark'];
@@ -42,10 +44,11 @@ function PageWarnings() {
 
 function App() {
   const address = useAddress();
+  const refusal = useTokenRefusal();
+  usePlace(address);
   const tab = PAGES.get(address.page || 'launch')?.tab;
   useEffect(() => {
     document.title = [address.id || tab, 'Runback Deck'].filter(Boolean).join(' · ');
-    scrollTo(0, 0);
   }, [address.page, address.id]);
   return (
     <>
@@ -67,10 +70,14 @@ function App() {
         <ThemeButton />
       </header>
       <main>
-        <SnapshotDrop key={`${address.page}/${address.id}`}>
-          <PageWarnings />
-          <Page address={address} />
-        </SnapshotDrop>
+        {refusal ? (
+          <NoToken refusal={refusal} />
+        ) : (
+          <SnapshotDrop key={`${address.page}/${address.id}`}>
+            <PageWarnings />
+            <Page address={address} />
+          </SnapshotDrop>
+        )}
       </main>
     </>
   );

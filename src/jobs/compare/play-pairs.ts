@@ -123,6 +123,7 @@ export class PairScheduler {
       total: this.draft.total,
       finished: pairs,
       successes: wins,
+      faults: this.tally.faults.faults,
       rate: pairs > 0 ? (wins - losses) / pairs : null,
       interval: this.tally.untestable() === 'seed_ignored' ? null : interval,
     };

@@ -22,13 +22,14 @@ export interface HistoryFilters extends TraitFilter {
 const { text, number } = RULES;
 export const FILTER_RULES = {
   ...{ kind: text, scenario: text, verdict: text, plan: text, reason: text, site: text },
-  ...{ milestone: text, finding: text, task: text, metric: text },
+  ...{ milestone: text, exact: RULES.boolean, finding: text, task: text, metric: text },
   ...{ min: number, max: number, below: number, limit: RULES.limit, offset: RULES.offset },
 };
 
 /** Gives the kinds to list, and the filter with its names spelled as they are stored. */
 export async function checkFilters(job: Job, asked: HistoryFilters) {
   const { limit = 20, offset = 0, reason, site, milestone, task, metric, min, max, below } = asked;
+  const { exact } = asked;
   checkValues(asked, FILTER_RULES);
   for (const [name, value] of Object.entries({ min, max, below })) {
     if (value !== undefined && metric === undefined)
@@ -38,7 +39,7 @@ export async function checkFilters(job: Job, asked: HistoryFilters) {
   if (task !== undefined && finding === undefined) {
     throw usageError(`task is a finding's. Name the finding too: ${FINDING_KINDS.join(', ')}.`);
   }
-  const traits = { reason, site, milestone, finding, task, metric, min, max, below };
+  const traits = { reason, site, milestone, finding, task, metric, min, max, below, exact };
   const verdict = needOneOf('verdict', asked.verdict, VERDICTS);
   const kind = needOneOf('kind', asked.kind, TABLES) as Table | undefined;
   const onlyRuns = verdict || asked.plan !== undefined || traitsWanted(traits).length > 0;

@@ -1,4 +1,5 @@
 // Looks up what `views/origin.ts` needs beside the records. No game code runs for it.
+import type { LivePlan, LiveRun } from '../../formats/live-record.js';
 import type { Origin, OriginContext } from '../../formats/origin.js';
 import type { RunRecord } from '../../formats/run-record.js';
 import { type JobOptions, runReadingJob } from '../../schedule/job.js';
@@ -40,4 +41,15 @@ function wholesOf(results: Results, runs: RunRecord[]): OriginContext['partOf'] 
       found.push([run.id, { kind: 'comparison', origin: origins[sideOf(run)] }]);
   }
   return Object.fromEntries(found);
+}
+
+/** What is live carries its whole origin, so the store is not read. */
+export function liveContext(
+  options: JobOptions,
+  live: (LivePlan | LiveRun)[],
+): Promise<OriginContext> {
+  return runReadingJob({ ...options, onWarning: undefined }, async (job) => ({
+    builds: await buildStandings(job, live),
+    partOf: {},
+  }));
 }

@@ -26,18 +26,25 @@ export interface PlanListeners {
   onProgress?(progress: Progress): void;
 }
 
+interface PlayOptions extends PlanListeners {
+  resumed?: boolean;
+  /** Receives the number of faults over all the plans. */
+  onFaults?(faults: number): void;
+}
+
 /** Plays the plans one after another. After a stop, those not begun are stored as interrupted. */
 export async function playPlans(
   job: Job,
   worker: WorkerClient,
   drafts: PlanRecord[],
-  { onStart, onProgress, resumed = false }: PlanListeners & { resumed?: boolean } = {},
+  { onStart, onProgress, onFaults, resumed = false }: PlayOptions = {},
 ): Promise<PlanRecord[]> {
   const pool = openPool(job, worker);
   const plans: PlanRecord[] = [];
   const sumOf = (list: Progress[], key: keyof Progress) =>
     list.reduce((sum, it) => sum + it[key], 0);
   const total = sumOf(drafts, 'total');
+  let faults = 0;
   for (const draft of drafts) {
     if (job.signal.aborted) {
       plans.push((await readProgress(job, draft, resumed)).tally.finish(draft));
@@ -45,12 +52,16 @@ export async function playPlans(
       job.resumable = draft.sweepId ?? draft.id;
       onStart?.(draft);
       const [finished, successes] = [sumOf(plans, 'finished'), sumOf(plans, 'successes')];
-      const report = (own: Progress) =>
+      const earlierFaults = faults;
+      const report = (own: Progress, ownFaults: number) => {
+        faults = earlierFaults + ownFaults;
+        onFaults?.(faults);
         onProgress?.({
           finished: finished + own.finished,
           successes: successes + own.successes,
           total,
         });
+      };
       plans.push(await playPlan(job, pool, draft, resumed, report));
     }
     job.store.append('plans', plans.at(-1) as PlanRecord);
@@ -94,17 +105,22 @@ async function playPlan(
   pool: Pool,
   draft: PlanRecord,
   resumed: boolean,
-  onProgress: (progress: Progress) => void,
+  onProgress: (progress: Progress, faults: number) => void,
 ): Promise<PlanRecord> {
   const plan: PlanRecord = { ...draft, warnings: [...draft.warnings] };
   const { id, total } = plan;
   const startMs = performance.now();
   const { tally, seeds } = await readProgress(job, plan, resumed);
   const { runs } = tally;
-  const report = () => onProgress({ total, finished: runs.finished, successes: runs.successes });
+  const report = () =>
+    onProgress({ total, finished: runs.finished, successes: runs.successes }, runs.faults);
   let checkedGateNames = !plan.gates;
 
-  const hide = job.registration.show('plan', plan, () => ({ total, ...rateOf(runs) }));
+  const hide = job.registration.show('plan', plan, () => ({
+    total,
+    ...rateOf(runs),
+    faults: runs.faults,
+  }));
   if (runs.finished > 0) report();
   if (seeds.size > 0) {
     await pool.play({

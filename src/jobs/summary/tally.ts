@@ -1,5 +1,11 @@
 import type { FailureGroup, MetricSummary, RunRef, Summary } from '../../formats/plan-record.js';
-import { isFailure, type RunRecord, VERDICTS, type Verdict } from '../../formats/run-record.js';
+import {
+  isFailure,
+  isFault,
+  type RunRecord,
+  VERDICTS,
+  type Verdict,
+} from '../../formats/run-record.js';
 import type { ScanSettings } from '../../motion/scan.js';
 import { ExactSum } from '../../stats/exact-sum.js';
 import type { Rate } from '../../stats/fixed.js';
@@ -26,6 +32,7 @@ export function countsOf(verdicts: Summary['verdicts']) {
 export class Tally {
   finished = 0;
   successes = 0;
+  faults = 0;
   private readonly declared: string[];
   private readonly verdicts = new Map<Verdict, number>();
   private readonly groups = new BoundedGroups<FailureGroup>();
@@ -45,6 +52,7 @@ export class Tally {
     this.verdicts.set(verdict, (this.verdicts.get(verdict) ?? 0) + 1);
     if (verdict === 'aborted') return;
     this.finished++;
+    if (isFault(verdict)) this.faults++;
     if (isFailure(verdict)) this.addFailure(record);
     else this.successes++;
     this.findings.add(record);

@@ -23,9 +23,13 @@ export async function playSweep(
   onStart?.(draft);
   const startMs = performance.now();
   let soFar = { finished: 0, successes: 0, total: draft.total * plans.length };
-  job.registration.show('sweep', draft, () => ({ ...soFar, rate: null, interval: null }));
+  let faults = 0;
+  job.registration.show('sweep', draft, () => ({ ...soFar, faults, rate: null, interval: null }));
   const played = await playPlans(job, worker, plans, {
     resumed,
+    onFaults(count) {
+      faults = count;
+    },
     onProgress(progress) {
       soFar = progress;
       onProgress?.(progress);

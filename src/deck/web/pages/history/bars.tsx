@@ -8,7 +8,7 @@ import { link } from '../../address.js';
 import { Meter } from '../../components/indicators.js';
 
 export const runsOf = (plan: string, filter: TraitFilter & { verdict?: string } = {}) =>
-  link('history', '', { plan, ...filter });
+  link('history', '', { plan, ...filter, exact: (filter.reason ?? filter.milestone) && true });
 
 interface BarProps {
   href: string;

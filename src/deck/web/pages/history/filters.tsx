@@ -7,6 +7,7 @@ import { NONE, reasonGroup } from '../../../../store/traits.js';
 import { type Address, go, link } from '../../address.js';
 import type { Query } from '../../api.js';
 import { OptionList } from '../../components/layout.js';
+import { goAfterClick } from './after-click.js';
 
 /** These filters fit only runs. Each maps to the words that go before its value. */
 export const RUN_FILTERS = {
@@ -34,6 +35,9 @@ function changed(query: FilterQuery, changes: Query): string {
   for (const [name, narrowing] of Object.entries(NARROWING)) {
     if (name in changes && !changes[name]) for (const other of narrowing) next[other] = undefined;
   }
+  // A bar of a plan asks for a whole text, and what is typed is a part.
+  if (changes.reason || changes.milestone || !(next.reason || next.milestone))
+    next.exact = undefined;
   return link('history', '', next);
 }
 
@@ -71,7 +75,9 @@ export function Filters({ query, seen, ofRuns }: FiltersProps) {
           if (input && input.dataset.asked !== (query[name] ?? ''))
             input.value = input.dataset.asked = query[name] ?? '';
         }}
-        onChange={({ currentTarget }) => go(changed(query, { [name]: currentTarget.value }))}
+        onChange={({ currentTarget }) =>
+          goAfterClick(changed(query, { [name]: currentTarget.value }))
+        }
       />
       {suggested && (
         <datalist id={`known-${name}`}>
@@ -123,7 +129,11 @@ export function Filters({ query, seen, ofRuns }: FiltersProps) {
               aria-label={`Remove the filter: ${words} ${query[name]}`}
               title={query[name]}
             >
-              <span class="muted">{words}</span> <b>{query[name]}</b> ×
+              <span class="muted">
+                {words}
+                {query.exact && ['reason', 'milestone'].includes(name) && ' exactly'}
+              </span>{' '}
+              <b>{query[name]}</b> ×
             </a>
           ))}
           <a href={link('history', '', { kind: query.kind })}>Clear all</a>

@@ -1,150 +1,76 @@
-import type { ComponentChildren } from 'preact';
-import type { ComparisonRecord, SideResult } from '../../../../formats/comparison-record.js';
-import { isForeign, isImportedPlan } from '../../../../formats/imported.js';
-import type { PlanRecord, Started } from '../../../../formats/plan-record.js';
-import type { SweepRecord } from '../../../../formats/sweep-record.js';
+import './lists.css';
+import type { OriginContext } from '../../../../formats/origin.js';
 import type { History } from '../../../../jobs/history/history.js';
-import { singular, type Table } from '../../../../store/tables.js';
-import { changeRange, optionsOf } from '../../../../views/comparison-wording.js';
-import { count, decimal, optionWords, percent, wordValue } from '../../../../views/format-value.js';
-import { type Address, link } from '../../address.js';
-import { Badge, IntervalBar, outcomeOf } from '../../components/indicators.js';
+import type { Table } from '../../../../store/tables.js';
+import { type Row, rowOf } from '../../../../views/rows.js';
+import { go, link } from '../../address.js';
+import { Badge, IntervalBar } from '../../components/indicators.js';
 import { playedName } from '../../components/labels.js';
-import type { TableColumn } from '../../components/table.js';
-import { DataTable } from '../../components/table.js';
+import { OriginLine } from '../../components/origin.js';
+import { PlainTable, type TableColumn } from '../../components/table.js';
 import { localTime } from './result-head.js';
 
-type Listed = Pick<Started, 'id' | 'game' | 'scenario' | 'startedAt'> & {
-  imported?: { from: string };
-};
+export type ListedHistory = History & OriginContext;
 
 interface ListProps {
   kind: Table;
-  found: History;
-  query: Address['query'];
+  found: ListedHistory;
+  metric: string | undefined;
 }
 
-export function List({ kind, found, query: { metric, plan } }: ListProps) {
-  const oneGame = new Set(found[kind].map(({ game }) => game)).size === 1;
-  /** `detail` goes under the scenario. */
-  const table = <T extends Listed>(
-    rows: T[],
-    detail: (row: T) => string,
-    own: (TableColumn<T> | false)[],
-  ) => {
-    const name = (row: T): ComponentChildren => (
-      <>
-        <span class="clipped">
-          {playedName(row)}{' '}
-          {(isForeign(row) || isImportedPlan(row)) && <span class="badge">imported</span>}{' '}
-          {!oneGame && playedName(row) !== row.game && <span class="muted">{row.game}</span>}
-        </span>
-        <small class="clipped muted" title={detail(row)}>
-          {detail(row)}
-        </small>
-      </>
-    );
-    const open = ({ id }: T) => (
-      <a href={link(singular(kind), id)}>
-        <code>{id}</code>
-      </a>
-    );
-    return (
-      <DataTable
+const capital = (label: string) => label.charAt(0).toUpperCase() + label.slice(1);
+
+export function List({ kind, found, metric }: ListProps) {
+  const rows = found[kind].map((entry) => rowOf(entry, found, metric));
+  const oneGame = new Set(rows.map(({ game }) => game)).size === 1;
+  const name = (row: Row) => (
+    <>
+      <strong>{playedName(row)}</strong>{' '}
+      {!oneGame && playedName(row) !== row.game && <span class="muted">{row.game} </span>}
+      {row.detail}
+      <OriginLine origin={row.origin} />
+    </>
+  );
+  const figures = (rows[0]?.figures ?? []).map(
+    ([label], at): TableColumn<Row> => [
+      label === metric ? label : capital(label),
+      (row) => row.figures[at]?.[1],
+      'figure number',
+    ],
+  );
+  return (
+    <div class="data-table result-list">
+      <PlainTable
         rows={rows}
+        onOpen={({ kind, id }) => go(link(kind, id))}
         columns={[
-          ['Id', open, 'tight'],
-          ['Scenario', name, 'wide'],
-          ...own,
-          ['Started', ({ startedAt }) => localTime(startedAt), 'tight muted number'],
+          ['Id', idLink, 'id'],
+          ['Scenario', name, 'what'],
+          ...figures,
+          rows.some(({ gauge }) => gauge) && [
+            'Interval',
+            ({ gauge }) => gauge && <IntervalBar {...gauge} />,
+            'gauge',
+          ],
+          [kind === 'runs' || kind === 'comparisons' ? 'Verdict' : 'State', statusBadge, 'status'],
+          ['Started', ({ startedAt }) => localTime(startedAt), 'started muted number'],
         ]}
       />
-    );
-  };
-  const state: TableColumn<Started> = ['State', (it) => <State of={it} />, 'tight'];
-  if (kind === 'plans') {
-    return table(found.plans, (it) => distinctOptions(it, found.plans), [
-      ['Succeeded', (plan) => `${plan.successes} of ${plan.finished}`, 'tight number'],
-      ['Rate', ({ rate }) => rate !== null && percent(rate), 'number'],
-      [
-        '95% interval',
-        ({ rate, interval }) => interval && <IntervalBar interval={interval} estimate={rate} />,
-        'gauge',
-      ],
-      state,
-    ]);
-  }
-  if (kind === 'comparisons') {
-    return table(found.comparisons, sides, [
-      ['Pairs', ({ method, pairs }) => (method === 'unpaired' ? method : pairs), 'number'],
-      ['Points', changeRange, 'tight number'],
-      [
-        'Interval',
-        ({ difference, interval }) =>
-          difference !== null &&
-          interval && <IntervalBar signed interval={interval} estimate={difference} />,
-        'gauge',
-      ],
-      [
-        'Verdict',
-        (it) => (it.state === 'completed' ? <Badge {...outcomeOf(it)} /> : <State of={it} />),
-        'tight',
-      ],
-    ]);
-  }
-  if (kind === 'sweeps') {
-    const varied = ({ vary }: SweepRecord) => vary.map(({ option }) => option).join(' × ');
-    return table(found.sweeps, varied, [
-      [
-        'Size',
-        ({ cells, total }) => `${count(cells.length, 'cell')} of ${count(total, 'run')}`,
-        'tight number',
-      ],
-      state,
-    ]);
-  }
-  return table(found.runs, ({ reason }) => reason, [
-    ['Seed', ({ seed }) => seed || 'none', 'number'],
-    ['Verdict', ({ verdict }) => <Badge word={verdict} />],
-    Boolean(metric) && [
-      metric as string,
-      ({ metrics }) => decimal((metrics[metric as string] ?? metrics[''])?.last as number),
-      'number',
-    ],
-    ['Ticks', ({ ticks }) => ticks.toLocaleString('en'), 'number'],
-    !plan && [
-      'Part of',
-      ({ planId }) =>
-        planId && (
-          <a href={link('plan', planId)}>
-            <code>{planId}</code>
-          </a>
-        ),
-      'tight',
-    ],
-  ]);
+    </div>
+  );
 }
 
-/** The line is clipped, so the options that set a plan apart from its peers come first. */
-function distinctOptions(plan: PlanRecord, plans: PlanRecord[]): string {
-  const peers = plans.filter(({ scenario }) => scenario === plan.scenario);
-  const sharers = ([name, value]: [string, unknown]) =>
-    peers.filter(({ options }) => wordValue(options[name]) === wordValue(value)).length;
-  const options = Object.entries(plan.options).sort((a, b) => sharers(a) - sharers(b));
-  return optionWords(Object.fromEntries(options));
+function idLink({ kind, id }: Row) {
+  return (
+    <a href={link(kind, id)}>
+      <code>{id}</code>
+    </a>
+  );
 }
 
-function sides({ a, b }: ComparisonRecord): string {
-  const words = (side: SideResult, other: SideResult) =>
-    [side.label !== other.label && side.label, optionsOf(side, other, false)]
-      .filter(Boolean)
-      .join(' ') || side.label;
-  return `${words(a, b)} → ${words(b, a)}`;
-}
-
-function State({ of: { state } }: { of: Started }) {
-  const badge = <Badge word={state} />;
-  if (state !== 'running') return badge;
+function statusBadge({ status, running }: Row) {
+  const badge = <Badge word={status.text} tone={status.tone} />;
+  if (!running) return badge;
   return (
     <a href={link('live')} title="See it live">
       {badge}

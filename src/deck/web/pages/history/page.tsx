@@ -1,7 +1,6 @@
 import './history.css';
 import type { ComponentChildren } from 'preact';
 import { useRef } from 'preact/hooks';
-import type { History } from '../../../../jobs/history/history.js';
 import { TABLES, type Table } from '../../../../store/tables.js';
 import { type Address, link } from '../../address.js';
 import { useApi, withQuery } from '../../api.js';
@@ -9,7 +8,7 @@ import { Command } from '../../components/command.js';
 import { Card, PageHead } from '../../components/layout.js';
 import { Empty, WhenLoaded } from '../../components/notices.js';
 import { Filters, RUN_FILTERS } from './filters.js';
-import { List } from './lists.js';
+import { List, type ListedHistory } from './lists.js';
 
 const PAGE_SIZE = 50;
 /** This many of each kind are listed where all kinds are shown together. */
@@ -24,9 +23,9 @@ export function HistoryPage({ query }: Address) {
   const onlyRuns = Object.keys(RUN_FILTERS).some((name) => query[name]);
   const kind = TABLES.find((name) => name === query.kind) ?? (onlyRuns ? 'runs' : undefined);
   const limit = Number(query.limit) || (kind ? PAGE_SIZE : LATEST);
-  const loaded = useApi<History>(withQuery('/history', { limit, ...query }));
+  const loaded = useApi<ListedHistory>(withQuery('/history', { limit, ...query }));
   // The filters and the pager stay, and keep the focus, while the next answer loads.
-  const seen = useRef<History | undefined>(undefined);
+  const seen = useRef<ListedHistory | undefined>(undefined);
   seen.current = loaded.data ?? seen.current;
   const { scenario, plan } = query;
   const toKind = (name?: Table) =>
@@ -44,7 +43,7 @@ export function HistoryPage({ query }: Address) {
       more={seen.current?.more ?? false}
     />
   );
-  const lists = (draw: (name: Table, found: History) => ComponentChildren) => (
+  const lists = (draw: (name: Table, found: ListedHistory) => ComponentChildren) => (
     <WhenLoaded loaded={loaded} what="Reading the history">
       {(found) => {
         const listed = KINDS.filter((name) => found[name].length > 0);
@@ -80,7 +79,7 @@ export function HistoryPage({ query }: Address) {
         <Card title={TITLES[kind]} actions={pager}>
           {lists((name, found) => (
             <>
-              <List kind={name} found={found} query={query} />
+              <List kind={name} found={found} metric={query.metric || undefined} />
               {found[name].length > LONG_LIST && <div class="row list-end">{pager}</div>}
             </>
           ))}
@@ -88,7 +87,7 @@ export function HistoryPage({ query }: Address) {
       ) : (
         lists((name, found) => (
           <Card key={name} title={TITLES[name]} actions={<a href={toKind(name)}>All {name} →</a>}>
-            <List kind={name} found={found} query={query} />
+            <List kind={name} found={found} metric={query.metric || undefined} />
           </Card>
         ))
       )}

@@ -1,40 +1,17 @@
 import type { Live } from '../../../../formats/live-record.js';
+import type { OriginContext } from '../../../../formats/origin.js';
 import type { Entries, Table } from '../../../../store/tables.js';
-import { leadSentence } from '../../../../views/comparison-wording.js';
-import { count, percent, ticksAndTime } from '../../../../views/format-value.js';
+import { livePlanRow } from '../../../../views/live-rows.js';
+import { originOf } from '../../../../views/origin.js';
+import { type Row, rowOf } from '../../../../views/rows.js';
 import type { Launched } from '../../../launch.js';
 import { link } from '../../address.js';
 import { useApi } from '../../api.js';
-import { Badge, outcomeOf } from '../../components/indicators.js';
+import { Badge } from '../../components/indicators.js';
 import { playedName } from '../../components/labels.js';
 import { Card } from '../../components/layout.js';
 import { ErrorNotice, Message, Warnings } from '../../components/notices.js';
-
-interface EndedSummary {
-  kind: string;
-  word: string;
-  tone?: string;
-  result: string;
-}
-
-function summarize(entry: Entries[Table]): EndedSummary {
-  if ('cells' in entry)
-    return { kind: 'sweep', word: entry.state, result: count(entry.cells.length, 'cell') };
-  if ('pairs' in entry) {
-    const badge = entry.state === 'completed' ? outcomeOf(entry) : { word: entry.state };
-    return { kind: 'comparison', ...badge, result: leadSentence(entry) };
-  }
-  if ('ticks' in entry) {
-    const result = `seed ${entry.seed}, ${ticksAndTime(entry.ticks, entry.ticksPerSecond)}`;
-    return { kind: 'run', word: entry.verdict, result };
-  }
-  const { state, successes, finished, rate } = entry;
-  const result =
-    rate === null
-      ? 'No run finished.'
-      : `${successes} of ${count(finished, 'run')} succeeded (${percent(rate)})`;
-  return { kind: 'plan', word: state, result };
-}
+import { OriginLine, StoredOrigin } from '../../components/origin.js';
 
 export function EndedCard({ ids, launched }: { ids: string[]; launched: Launched[] }) {
   return (
@@ -53,7 +30,10 @@ function EndedRow({ id, launched }: { id: string; launched: Launched | undefined
   return (
     <li>
       {data ? (
-        <ResultLink id={id} name={playedName(data)} {...summarize(data)} />
+        <>
+          <ResultLink {...rowOf(data)} />
+          <StoredOrigin of={data} />
+        </>
       ) : (
         <p class="muted">
           <code>{id}</code> <Message text={error ?? '…'} />
@@ -74,25 +54,26 @@ export function Notes({ launched: { warnings, error } }: { launched: Launched })
   );
 }
 
-export function InterruptedCard({ plans, runs }: Live['interrupted']) {
+export function InterruptedCard(props: Live['interrupted'] & { context: OriginContext }) {
+  const { plans, runs, context } = props;
   return (
     <Card title="Interrupted, because their process died">
       <ul class="ended">
-        {plans.map(({ id, kind, scenario, finished, total }) => (
-          <li key={id}>
-            <ResultLink
-              {...{ id, kind }}
-              name={scenario}
-              word="interrupted"
-              result={`${finished} of ${total} finished`}
-            />
-          </li>
-        ))}
-        {runs.map(({ id, scenario, seed }) => (
-          <li key={id}>
+        {plans.map((plan) => {
+          const { status, counted, finished, origin } = livePlanRow(plan, context);
+          return (
+            <li key={plan.id}>
+              <ResultLink {...plan} status={status} summary={`${counted} finished: ${finished}`} />
+              <OriginLine origin={origin} />
+            </li>
+          );
+        })}
+        {runs.map((run) => (
+          <li key={run.id}>
             <p class="muted">
-              The run of {scenario} on seed {seed} left no record.
+              The run of {playedName(run)} on seed {run.seed} left no record.
             </p>
+            <OriginLine origin={originOf(run, context)} />
           </li>
         ))}
       </ul>
@@ -100,20 +81,13 @@ export function InterruptedCard({ plans, runs }: Live['interrupted']) {
   );
 }
 
-function ResultLink({
-  id,
-  name,
-  kind,
-  result,
-  ...badge
-}: EndedSummary & Record<'id' | 'name', string>) {
+function ResultLink(row: Pick<Row, 'kind' | 'id' | 'game' | 'scenario' | 'status' | 'summary'>) {
+  const { kind, id, status, summary } = row;
   return (
     <a href={link(kind, id)}>
-      <span>
-        <Badge {...badge} />
-      </span>
-      <strong>{name}</strong>
-      <span>{result}</span>
+      <Badge word={status.text} tone={status.tone} />
+      <strong>{playedName(row)}</strong>
+      <span class="summary">{summary}</span>
       <span>
         Open {kind} <code>{id}</code>
       </span>

@@ -76,6 +76,7 @@ export function LivePage() {
               plan={plan}
               cell={live.plans.find(({ sweepId }) => sweepId === plan.id)}
               estimates={estimates}
+              context={live}
               stop={button(plan.id, `Stop ${plan.kind}`)}
             />
           ))}
@@ -84,6 +85,7 @@ export function LivePage() {
               <RunCard
                 key={run.id}
                 run={run}
+                context={live}
                 stop={
                   runs.includes(run) ? (
                     button(run.id, 'Stop run')
@@ -98,7 +100,7 @@ export function LivePage() {
       )}
       {ended.length > 0 && <EndedCard ids={ended} launched={launched} />}
       {interrupted.plans.length + interrupted.runs.length > 0 && (
-        <InterruptedCard {...interrupted} />
+        <InterruptedCard {...interrupted} context={live} />
       )}
     </>
   );

@@ -1,33 +1,35 @@
 import { areaY, lineY, ruleY } from '@observablehq/plot';
 import type { ComponentChildren } from 'preact';
 import type { Estimate, LivePlan } from '../../../../formats/live-record.js';
+import type { OriginContext } from '../../../../formats/origin.js';
 import { clock, decimal } from '../../../../views/format-value.js';
-import { rateSoFar, timeLeft } from '../../../../views/live-wording.js';
+import { livePlanRow } from '../../../../views/live-rows.js';
 import { link } from '../../address.js';
 import { Chart } from '../../components/chart.js';
 import { Badge, Meter } from '../../components/indicators.js';
 import { playedName } from '../../components/labels.js';
 import { Card, Stat } from '../../components/layout.js';
+import { OriginLine } from '../../components/origin.js';
 
 interface PlanCardProps {
   plan: LivePlan;
   /** The cell is the plan that a sweep is playing. */
   cell: LivePlan | undefined;
   estimates: Record<string, Estimate[]>;
+  context: OriginContext;
   stop: ComponentChildren;
 }
 
-export function PlanCard({ plan, cell, estimates, stop }: PlanCardProps) {
-  const { id, kind, finished, total } = plan;
+export function PlanCard({ plan, cell, estimates, context, stop }: PlanCardProps) {
+  const { id, kind } = plan;
   const rated = cell ?? plan;
-  const [rate, interval] = rateSoFar(rated);
-  const compared = kind === 'comparison';
-  const rateLabel = compared ? 'B less A' : cell ? 'Rate of this cell' : 'Success rate';
+  const row = livePlanRow(plan, context);
+  const { rateLabel, rate, intervalLabel, interval, origin } = livePlanRow(rated, context);
   return (
     <Card
       title={
         <>
-          {playedName(plan)} <Badge word={plan.state} />{' '}
+          {playedName(plan)} <Badge word={row.status.text} tone={row.status.tone} />{' '}
           <a href={link(kind, id)}>
             {kind} <code>{id}</code>
           </a>
@@ -35,21 +37,25 @@ export function PlanCard({ plan, cell, estimates, stop }: PlanCardProps) {
       }
       actions={stop}
     >
+      <OriginLine origin={row.origin} />
+      {cell && <OriginLine origin={origin} />}
       <div class="live-plan">
         <div class="stack">
           <div class="stats">
-            <Stat label={compared ? 'Pairs' : 'Runs'}>
-              {finished} <small>of {compared ? `${total} at most` : total}</small>
-            </Stat>
-            <Stat label="Time left">{timeLeft(plan) || '–'}</Stat>
+            <Stat label={row.counted}>{row.finished}</Stat>
+            <Stat label="Time left">{row.timeLeft || '–'}</Stat>
           </div>
-          <Meter label="Finished" share={finished / total} />
+          <Meter label="Finished" share={row.share} />
           <div class="stats">
             <Stat label={rateLabel}>{rate || '–'}</Stat>
-            <Stat label={compared ? 'Interval' : '95% interval'}>{interval || '–'}</Stat>
+            <Stat label={intervalLabel}>{interval || '–'}</Stat>
           </div>
         </div>
-        <IntervalChart id={rated.id} estimates={estimates[rated.id] ?? []} signed={compared} />
+        <IntervalChart
+          id={rated.id}
+          estimates={estimates[rated.id] ?? []}
+          signed={kind === 'comparison'}
+        />
       </div>
     </Card>
   );

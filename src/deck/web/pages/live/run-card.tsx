@@ -1,18 +1,22 @@
 import type { ComponentChildren } from 'preact';
 import type { LiveRun } from '../../../../formats/live-record.js';
-import { decimal } from '../../../../views/format-value.js';
-import { gameTime } from '../../../../views/live-wording.js';
+import type { OriginContext } from '../../../../formats/origin.js';
+import { gameTime, liveRunRow } from '../../../../views/live-rows.js';
 import { AgentBars } from '../../components/indicators.js';
 import { playedName, stateColor } from '../../components/labels.js';
 import { Card } from '../../components/layout.js';
+import { OriginLine } from '../../components/origin.js';
 
-export function RunCard({ run, stop }: { run: LiveRun; stop: ComponentChildren }) {
-  const { seed, state, progress, pace, agents, milestones } = run;
-  const facts = [
-    progress !== null && `progress ${decimal(progress)}`,
-    pace !== null && `${decimal(pace)}× real time`,
-    run.planId && `in ${run.planId}`,
-  ];
+interface RunCardProps {
+  run: LiveRun;
+  context: OriginContext;
+  stop: ComponentChildren;
+}
+
+export function RunCard({ run, context, stop }: RunCardProps) {
+  const { seed, state, agents, milestones } = run;
+  const { time, progress, pace, origin } = liveRunRow(run, context);
+  const facts = [progress && `progress ${progress}`, pace];
   return (
     <Card
       title={
@@ -23,9 +27,10 @@ export function RunCard({ run, stop }: { run: LiveRun; stop: ComponentChildren }
       actions={stop}
     >
       <p class="now">
-        <strong>{gameTime(run)}</strong> {state}
+        <strong>{time}</strong> {state}
       </p>
       <p class="facts muted">{facts.filter(Boolean).join(' · ')}</p>
+      <OriginLine origin={origin} />
       <Timeline run={run} />
       <ul class="agents" aria-label="Agents">
         {agents.map(({ id, name, task, bars }) => (

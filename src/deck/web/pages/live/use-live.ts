@@ -1,6 +1,7 @@
 import { useEffect, useState } from 'preact/hooks';
 import type { LiveRun } from '../../../../formats/live-record.js';
 import type { LiveEvent } from '../../../launch.js';
+import { checkToken } from '../../api.js';
 
 const RETRY_MS = 1500;
 /** The Deck sends an event each second at the least. */
@@ -76,7 +77,13 @@ export function useLive(): LiveState {
       if (document.hidden) return;
       let last = '';
       source = new EventSource('/api/live');
-      source.onerror = () => lose();
+      source.onerror = async () => {
+        const failed = source;
+        close();
+        // A stream does not say why it failed. A refused token replaces this page with the reason.
+        await checkToken();
+        if (source === failed) lose();
+      };
       source.addEventListener('problem', ({ data }) => lose(data));
       source.onmessage = ({ data }) => {
         after(SILENCE_MS, lose);
@@ -94,6 +101,7 @@ export function useLive(): LiveState {
     document.addEventListener('visibilitychange', connect);
     return () => {
       close();
+      source = undefined;
       document.removeEventListener('visibilitychange', connect);
     };
   }, []);

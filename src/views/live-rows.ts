@@ -1,0 +1,41 @@
+// A live row is what `status` and the Deck's cards say of something that is playing.
+import type { LivePlan, LiveRun } from '../formats/live-record.js';
+import type { OriginContext } from '../formats/origin.js';
+import { points } from './comparison-wording.js';
+import { clock, decimal, percent, span } from './format-value.js';
+import { originOf } from './origin.js';
+import { statusOf } from './status.js';
+
+export function gameTime({ tick, ticksPerSecond }: Pick<LiveRun, 'tick' | 'ticksPerSecond'>) {
+  return ticksPerSecond ? clock(tick / ticksPerSecond) : `tick ${tick}`;
+}
+
+/** A comparison's rate is the change from A to B, and it may be decided long before its last pair. */
+export function livePlanRow(plan: LivePlan, context?: OriginContext) {
+  const { kind, finished, total, rate, interval, msLeft } = plan;
+  const compared = kind === 'comparison';
+  const known = rate !== null && interval !== null;
+  return {
+    status: statusOf(plan),
+    counted: compared ? 'Pairs' : 'Runs',
+    finished: `${finished} of ${total}${compared ? ' at most' : ''}`,
+    share: finished / total,
+    rateLabel: compared ? 'B less A' : plan.sweepId ? 'Rate of this cell' : 'Success rate',
+    rate: known ? (compared ? `${points(rate)} points` : percent(rate)) : '',
+    intervalLabel: compared ? 'Interval' : '95% interval',
+    interval: known ? span(interval, compared ? points : percent) : '',
+    timeLeft:
+      msLeft === null ? '' : `${compared ? 'up to ' : ''}${clock(Math.ceil(msLeft / 1000))}`,
+    origin: originOf(plan, context),
+  };
+}
+
+export function liveRunRow(run: LiveRun, context?: OriginContext) {
+  const { progress, pace } = run;
+  return {
+    time: gameTime(run),
+    progress: progress === null ? '' : decimal(progress),
+    pace: pace === null ? '' : `${decimal(pace)}× real time`,
+    origin: originOf(run, context),
+  };
+}

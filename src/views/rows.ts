@@ -1,0 +1,112 @@
+// A row is what a list says of one result, in the terminal and in the Deck alike.
+import type { ComparisonRecord } from '../formats/comparison-record.js';
+import type { OriginContext } from '../formats/origin.js';
+import type { PlanRecord } from '../formats/plan-record.js';
+import type { RunRecord } from '../formats/run-record.js';
+import type { SweepRecord } from '../formats/sweep-record.js';
+import type { Interval } from '../stats/wilson.js';
+import type { Entries, Table } from '../store/tables.js';
+import { changeRange, leadSentence } from './comparison-wording.js';
+import { count, decimal, percent, shorten, ticksAndTime } from './format-value.js';
+import { type OriginView, originOf } from './origin.js';
+import { type Status, statusOf, verdictTone } from './status.js';
+import { sweepLead, sweepProgress } from './sweep-wording.js';
+
+export interface Row {
+  kind: 'run' | 'plan' | 'comparison' | 'sweep';
+  id: string;
+  game: string;
+  scenario: string;
+  startedAt: string;
+  running: boolean;
+  status: Status;
+  /** The rows of one kind have the same labels. */
+  figures: [label: string, text: string][];
+  /** This is a run's reason, or what a sweep varies. */
+  detail: string;
+  /** This says the figures in words, where there are no columns. */
+  summary: string;
+  gauge?: { interval: Interval; estimate: number | null; signed: boolean };
+  origin: OriginView;
+}
+
+type OwnPart = Pick<Row, 'kind' | 'figures' | 'summary' | 'gauge'> & { detail?: string };
+
+const REASON_WIDTH = 200;
+
+/** A run's row also has the last value of `metric`, if one is named. */
+export function rowOf(entry: Entries[Table], context?: OriginContext, metric?: string): Row {
+  const { id, game, scenario, startedAt } = entry;
+  const shared = { id, game, scenario, startedAt, detail: '', origin: originOf(entry, context) };
+  if ('ticks' in entry) {
+    const status = { text: entry.verdict, tone: verdictTone(entry.verdict) };
+    return { ...shared, running: false, status, ...ofRun(entry, metric) };
+  }
+  const own =
+    'cells' in entry ? ofSweep(entry) : 'method' in entry ? ofComparison(entry) : ofPlan(entry);
+  return { ...shared, running: entry.state === 'running', status: statusOf(entry), ...own };
+}
+
+const partOf = (done: number, all: number) => (done < all ? `${done} of ${all}` : `${done}`);
+
+function ofRun(run: RunRecord, metric?: string): OwnPart {
+  const { seed, ticks, ticksPerSecond, metrics } = run;
+  const figures: Row['figures'] = [
+    ['seed', `${seed || 'none'}`],
+    ['ticks', `${ticks}`],
+  ];
+  const series = metric === undefined ? undefined : (metrics[metric] ?? metrics['']);
+  if (metric !== undefined) figures.push([metric, series ? decimal(series.last) : '']);
+  const summary = `${seed ? `seed ${seed}` : 'no seed'}, ${ticksAndTime(ticks, ticksPerSecond)}`;
+  return { kind: 'run', figures, summary, detail: shorten(run.reason, REASON_WIDTH) };
+}
+
+function ofPlan({ successes, finished, total, rate, interval }: PlanRecord): OwnPart {
+  const result =
+    rate === null
+      ? 'No run has finished.'
+      : `${successes} of ${count(finished, 'run')} succeeded (${percent(rate)}).`;
+  return {
+    kind: 'plan',
+    figures: [
+      ['runs', partOf(finished, total)],
+      ['succeeded', `${successes}`],
+      ['rate', rate === null ? '' : percent(rate)],
+    ],
+    summary:
+      finished < total ? `${result} ${total - finished} of ${total} have not finished.` : result,
+    gauge: interval ? { interval, estimate: rate, signed: false } : undefined,
+  };
+}
+
+function ofComparison(comparison: ComparisonRecord): OwnPart {
+  const { method, pairs, difference, interval } = comparison;
+  return {
+    kind: 'comparison',
+    figures: [
+      ['pairs', method === 'unpaired' ? method : `${pairs}`],
+      ['change in points', changeRange(comparison)],
+    ],
+    summary: leadSentence(comparison),
+    gauge:
+      interval && difference !== null
+        ? { interval, estimate: difference, signed: true }
+        : undefined,
+  };
+}
+
+function ofSweep(sweep: SweepRecord): OwnPart {
+  const { cells, total, vary } = sweep;
+  const done = cells.filter(({ finished }) => finished === total).length;
+  const runs = cells.reduce((sum, { finished }) => sum + finished, 0);
+  const lead = sweepLead(cells);
+  return {
+    kind: 'sweep',
+    figures: [
+      ['cells', partOf(done, cells.length)],
+      ['runs', partOf(runs, total * cells.length)],
+    ],
+    detail: vary.map(({ option }) => option).join(' × '),
+    summary: done < cells.length ? `${sweepProgress(sweep)}. ${lead}` : lead,
+  };
+}
