@@ -3,21 +3,22 @@ import { gzipSync } from 'node:zlib';
 import { expect } from 'vitest';
 import { browserTest } from './support/browser.js';
 import { startDeck } from './support/deck.js';
+import { expectLayout } from './support/layout.js';
 import { game, project } from './support/project.js';
+import { button, drop, picture, region, shows, visit } from './support/run-page.js';
 
 const HOSTILE = '<img src=x onerror=alert(1)>';
 
-const button = (within, name) =>
-  within.getByRole('button', { name, exact: typeof name === 'string' });
-const region = (page, name) => page.getByRole('region', { name, exact: true });
-const shows = (page, tick, side = 0) =>
-  page
-    .locator('.world')
-    .nth(side)
-    .and(page.locator(`[data-tick="${tick}"]`))
-    .waitFor();
-const visit = (page, address) => page.evaluate((hash) => location.assign(hash), address);
-const picture = (page) => page.locator('.large canvas').evaluate((canvas) => canvas.toDataURL());
+/** The map is never squeezed, whatever the width. */
+const expectRunLayout = (page) =>
+  expectLayout(page, {
+    async atEach(width) {
+      for (const canvas of await page.locator('.large canvas').all()) {
+        const box = await canvas.boundingBox();
+        expect(Math.min(box.width, box.height), `the map at ${width} px`).toBeGreaterThan(200);
+      }
+    },
+  });
 
 browserTest(
   'a failed dungeon run is scrubbed to a death, and an ant snapshot to its finding',
@@ -37,7 +38,7 @@ browserTest(
       new RegExp(`^Death: ${data.name}.*, at tick ${tick + 1}`),
     ).click();
     await shows(page, tick + 1);
-    await page.waitForURL(new RegExp(`#/run/${run.id}\\?tick=${tick + 1}$`));
+    await page.waitForURL(new RegExp(`#/run/${run.id}\\?tick=${tick + 1}&.*camera=follow$`));
     const chosen = page.locator('.chosen');
     expect(await chosen.innerText()).toMatch(new RegExp(`${data.name}\\s+dead`));
     expect(await region(page, 'Events').locator('[aria-current="true"]').innerText()).toContain(
@@ -63,6 +64,21 @@ browserTest(
     await button(page, 'Play').click();
     await shows(page, run.ticks);
     await button(page, 'Play').waitFor();
+    for (const panel of ['Events', 'State', 'Inputs', 'Log', 'Record']) {
+      await button(page, panel).click();
+      if (panel === 'State') await page.getByText(`State at tick ${run.ticks}`).waitFor();
+      await expectRunLayout(page);
+    }
+
+    await folder.run(`snapshot ${run.id} --tick 5 --out crypt.json --game dungeon`);
+    const otherGame =
+      'The snapshot was played by "dungeon", and this game is "ants". Open it with `runback analyze crypt.json --game dungeon`.';
+    expect(await folder.run('analyze crypt.json --game ants')).toMatchObject({
+      code: 3,
+      stderr: `${otherGame}\n`,
+    });
+    await drop(page, 'crypt.json', folder.read('crypt.json'));
+    await page.getByRole('alert').getByText(otherGame.replaceAll('`', '')).waitFor();
 
     const { json: ants } = await folder.json('start seed=7 bug=wedge ticks=2000 --game ants');
     await folder.run(`snapshot ${ants.id} --out ants.json --game ants`);
@@ -83,15 +99,7 @@ browserTest(
       expect(await page.getByRole('alert').filter({ hasText: name }).innerText()).toContain(why);
     }
 
-    const dataTransfer = await page.evaluateHandle(
-      ([bytes, name]) => {
-        const transfer = new DataTransfer();
-        transfer.items.add(new File([new Uint8Array(bytes)], name));
-        return transfer;
-      },
-      [[...gzipSync(readFileSync(folder.path('ants.json')))], HOSTILE],
-    );
-    await page.dispatchEvent('main', 'drop', { dataTransfer });
+    await drop(page, HOSTILE, gzipSync(readFileSync(folder.path('ants.json'))));
     await page.getByRole('heading', { name: HOSTILE }).waitFor();
     await page.getByRole('slider').fill('5');
     await shows(page, 5);
@@ -103,6 +111,21 @@ browserTest(
     expect(await page.locator('.large figcaption').innerText()).toBe(finding.zone);
     expect(await chosen.innerText()).toContain(`${finding.zone} (${finding.tiles[0]})`);
     expect(await chosen.innerText()).toContain(finding.task);
+
+    // At 0:18 the ants have been wedged for 7 s, and the snapshot is shorter than a window.
+    await folder.run(`snapshot ${ants.id} --tick 360 --out early.json --game ants`);
+    const { stdout } = await folder.run('analyze early.json --game ants');
+    expect(stdout).toMatch(
+      /stationary +\d agents? +Foraging\/CarryingFood +underground-1 \(24,5\)/,
+    );
+    await drop(page, 'early.json', folder.read('early.json'));
+    await page.getByRole('heading', { name: 'early.json' }).waitFor();
+    await chosen.getByText('underground-1 (24,5)').waitFor();
+    const said = await page.locator('.postmortem').innerText();
+    for (const sentence of [/The replay reaches.*/, /No agent is on.*/, /That is less than.*/])
+      expect(said).toContain(stdout.match(sentence)[0]);
+    expect(said + stdout).not.toContain('No agent is stuck');
+    await expectRunLayout(page);
   },
 );
 
@@ -163,6 +186,7 @@ browserTest(
     expect(await page.getByRole('figure', { name: 'x' }).locator('strong').allInnerTexts()).toEqual(
       ['7', '5'],
     );
+    await expectRunLayout(page);
 
     // It is played up to the call that hung, and that call is not made unasked.
     const hung = await start('turn=0 hangTimeoutS=0.5');
@@ -177,6 +201,7 @@ browserTest(
       .getByText('It failed in create() before its first tick')
       .waitFor();
     await page.getByText('The replay meets the same fault again').waitFor();
+    expect(await button(page, 'Try again').count()).toBe(0);
 
     folder.write(walker(AGENTS + TERRAIN));
     await visit(page, `#/run/${(await start('')).id}`);
@@ -205,6 +230,7 @@ browserTest(
     await page.getByRole('alert').getByText('it was cleaned away').waitFor();
     await region(page, 'Events').getByText(HOSTILE).waitFor();
     await page.getByRole('row', { name: /^x 6 0 / }).waitFor();
+    expect(await button(page, 'Try again').count()).toBe(0);
 
     const foreign = {
       schema: 10,
@@ -213,12 +239,19 @@ browserTest(
       durationS: 100,
       result: 'wipe',
       startedAtMs: 1e12,
+      bossRoster: ['Warden Halk', 'The Steward'],
+      bossTimeline: [{ t: 74, name: 'Warden Halk', via: 'mask' }],
     };
     folder.write({ 'foreign.jsonl': JSON.stringify(foreign) });
     await folder.run('import foreign.jsonl');
     await visit(page, `#/run/${folder.records().at(-1).id}`);
-    await page.getByRole('alert').getByText('was imported from').waitFor();
+    await page.getByText('This run was imported from').waitFor();
     await page.getByRole('heading', { name: 'sfk' }).waitFor();
+    await button(region(page, 'What happened'), 'Milestone: Warden Halk 1:14').waitFor();
+    await region(page, 'Events').getByText('Warden Halk').waitFor();
+    await page.getByText('Not reached: The Steward.').waitFor();
+    expect(await page.getByRole('alert').count()).toBe(0);
+    await expectRunLayout(page);
   },
 );
 

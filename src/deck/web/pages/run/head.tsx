@@ -5,10 +5,11 @@ import { link } from '../../address.js';
 import { Badge, toneOf } from '../../components/indicators.js';
 import { playedName } from '../../components/labels.js';
 import { PageHead } from '../../components/layout.js';
+import { StoredOrigin } from '../../components/origin.js';
 import { RunAgain } from '../../components/run-again.js';
 
 export function RunHead({ run }: { run: RunRecord }) {
-  const { id, planId, verdict, reason, fault } = run;
+  const { id, verdict, reason, fault } = run;
   const actions = !isForeign(run) && (
     <>
       <a class="button" href={link('diff', '', { a: id })}>
@@ -30,12 +31,8 @@ export function RunHead({ run }: { run: RunRecord }) {
       >
         {playedName(run) !== run.game && `${run.game} · `}
         {ticksAndTime(run.ticks, run.ticksPerSecond)} · <code>{id}</code>
-        {planId && (
-          <>
-            {' '}
-            of <a href={link('plan', planId)}>{planId}</a>
-          </>
-        )}
+        <br />
+        <StoredOrigin of={run} />
       </PageHead>
       {reason && <Reason tone={toneOf(verdict)} reason={reason} fault={fault} />}
     </>
