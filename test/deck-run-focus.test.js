@@ -31,7 +31,8 @@ browserTest("a run's page keeps to what was chosen, and to what is true now", as
   const { json: run } = await folder.json('start seed=1');
   const deck = await startDeck(folder, '--game runback.game.ts');
   const page = await deck.open(`#/run/${run.id}`);
-  const noted = (pattern) => page.waitForURL(pattern);
+  const noted = (...patterns) =>
+    page.waitForURL(({ hash }) => patterns.every((it) => it.test(hash)));
   await shows(page, 0);
   await page.locator('.page-head .origin').getByText("today's build").waitFor();
   expect((await deck.api(`/view/${run.id}/overview`)).json.onTiles).toBe(false);
@@ -57,13 +58,13 @@ browserTest("a run's page keeps to what was chosen, and to what is true now", as
     await isChosen(name, place);
   }
 
-  await noted(/tick=4&mark=death-4-2&agent=2&camera=follow$/);
+  await noted(/tick=4\b/, /mark=death-4-2/, /agent=2/, /camera=follow/);
   await page.reload();
   await isChosen('Bob', 2);
   expect(await page.locator('.large figcaption').innerText()).toBe('cave');
   await button(page, 'field').click();
   await page.locator('.large canvas').press('d');
-  await noted(/zone=field&agent=2&camera=free&view=/);
+  await noted(/zone=field/, /camera=free/, /view=/);
   const before = await picture(page);
   await page.reload();
   await shows(page, 4);

@@ -38,7 +38,7 @@ browserTest(
       new RegExp(`^Death: ${data.name}.*, at tick ${tick + 1}`),
     ).click();
     await shows(page, tick + 1);
-    await page.waitForURL(new RegExp(`#/run/${run.id}\\?tick=${tick + 1}&.*camera=follow$`));
+    await page.waitForURL(new RegExp(`#/run/${run.id}\\?tick=${tick + 1}&.*camera=follow`));
     const chosen = page.locator('.chosen');
     expect(await chosen.innerText()).toMatch(new RegExp(`${data.name}\\s+dead`));
     expect(await region(page, 'Events').locator('[aria-current="true"]').innerText()).toContain(

@@ -38,8 +38,14 @@ export function toQuery({ mode, selected, zone, view, mark }: Focus): Query {
     zone,
     agent: selected,
     camera: mode === 'whole' ? undefined : mode,
-    view: view && [view.x, view.y, view.scale].map((part) => Number(part.toFixed(2))).join('_'),
+    view: view && [view.x, view.y, view.scale].join('_'),
   };
+}
+
+/** A view is kept short for the address, which then gives back exactly what was shown. */
+export function toView({ x, y, scale }: Camera): Camera {
+  const round = (value: number) => Number(value.toFixed(3));
+  return { x: round(x), y: round(y), scale: round(scale) };
 }
 
 export function useFocus(query: Address['query']) {

@@ -18,6 +18,7 @@ import type { Playback } from './use-playback.js';
 
 const PAGE = 100;
 const INLINE_WIDTH = 56;
+const PREVIEW_WIDTH = 48;
 const PLAYING_PAUSE_MS = 200;
 
 /** `size` is set where `entries` holds only the first of them. */
@@ -57,6 +58,11 @@ function openPacked(tag: TypedArrayTag, packed: Packed, shown: number): Branch {
     encodeNumber(item),
   ]);
   return { kind: `${tag.slice(1)} item`, entries, size: countPacked(tag, packed) };
+}
+
+/** A preview ends after a comma, so that no figure is cut. */
+function preview(text: string): string {
+  return `${text.slice(0, text.lastIndexOf(',', PREVIEW_WIDTH) + 1)}…`;
 }
 
 interface TreeProps {
@@ -124,7 +130,7 @@ function TreeNode(
           <small class={isOpen ? undefined : differs}>
             {count(branch.size ?? branch.entries.length, branch.kind)}
           </small>{' '}
-          {!isOpen && !isPacked && <small>{shorten(text, 120)}</small>}
+          {!isOpen && !isPacked && <small>{preview(text)}</small>}
         </summary>
         {isOpen && (
           <Tree value={value} other={compared ? (other ?? null) : undefined} depth={depth - 1} />

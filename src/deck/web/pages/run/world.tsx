@@ -3,7 +3,7 @@ import type { Finding } from '../../../../motion/finding.js';
 import type { TerrainImage } from '../../../../play/frames.js';
 import { shorten } from '../../../../views/format-value.js';
 import { Empty, Loading } from '../../components/notices.js';
-import type { Focus } from './focus.js';
+import { type Focus, toView } from './focus.js';
 import { tileColors, type ZoneDrawing } from './paint.js';
 import type { Scene } from './scene.js';
 import type { OpenRun } from './use-open-run.js';
@@ -55,8 +55,8 @@ export function World(props: WorldProps) {
             mode={mode}
             aim={finding && focus.mark}
             placed={zone === large ? focus.view : undefined}
-            onMove={(to, view) =>
-              onFocus({ mode: to, zone: large, ...(zone === large && { view }) })
+            onMove={(to, camera) =>
+              onFocus({ mode: to, zone: large, ...(zone === large && { view: toView(camera) }) })
             }
             onSelect={(id) => onFocus({ selected: id })}
             onEnlarge={
