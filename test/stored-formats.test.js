@@ -24,7 +24,8 @@ describe.each([1, 2])('schema %i', (schema) => {
     const [plan] = plans;
     expect(new Set(runs.map((run) => run.schema))).toEqual(new Set([schema]));
     const { json, stderr } = await folder.json('history --limit 100');
-    expect([json.runs, stderr]).toEqual([runs.toReversed(), '']);
+    const played = runs.toSorted((a, b) => Date.parse(a.startedAt) - Date.parse(b.startedAt));
+    expect([json.runs, stderr]).toEqual([played.reverse(), '']);
     for (const entry of [...plans, ...lastLines('comparisons'), ...lastLines('sweeps')])
       expect((await folder.json(`show ${entry.id}`)).json).toMatchObject(entry);
     for (const run of [runs.at(-1), runs.find(({ fault }) => fault)])

@@ -46,7 +46,7 @@ describe('sweep', () => {
     const { stdout } = await folder.run('show last');
     expect(stdout).toMatch(/ilvl=4 +40.0% \(16.8–68.7%\) +60.0% \(31.3–83.2%\) +80.0%/);
     const history = await folder.run('history');
-    expect(history.stdout).toMatch(/crypt +6 +60 +completed +ilvl × level/);
+    expect(history.stdout).toMatch(/crypt +6 +60 +completed +varies ilvl × level/);
     expect(history.stdout).not.toContain('Latest plans');
   });
 

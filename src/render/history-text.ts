@@ -7,7 +7,6 @@ import { paintStatus, tableWithOrigins } from './list-text.js';
 import { type Commands, dim, paragraphs, section } from './text.js';
 
 const STATUS_HEADS = { plans: 'state', comparisons: 'verdict', sweeps: 'state', runs: 'verdict' };
-const DETAIL_HEADS: Partial<Record<Table, string>> = { sweeps: 'varied', runs: 'reason' };
 const KINDS = Object.keys(STATUS_HEADS) as Table[];
 
 interface HistoryLayout {
@@ -45,7 +44,7 @@ export function formatHistory(
           shorten(row.detail, 60),
         ],
       })),
-      [...head, DETAIL_HEADS[name] ?? ''],
+      [...head, name === 'runs' ? 'reason' : ''],
       labels.map((_, at) => 3 + at),
     );
     return section(`Latest ${name}`, drawn);

@@ -106,7 +106,7 @@ function ofSweep(sweep: SweepRecord): OwnPart {
       ['cells', partOf(done, cells.length)],
       ['runs', partOf(runs, total * cells.length)],
     ],
-    detail: vary.map(({ option }) => option).join(' × '),
+    detail: `varies ${vary.map(({ option }) => option).join(' × ')}`,
     summary: done < cells.length ? `${sweepProgress(sweep)}. ${lead}` : lead,
   };
 }

@@ -27,7 +27,7 @@ export function List({ kind, found, metric }: ListProps) {
     <>
       <strong>{playedName(row)}</strong>{' '}
       {!oneGame && playedName(row) !== row.game && <span class="muted">{row.game} </span>}
-      {row.detail}
+      {row.detail && `· ${row.detail}`}
       <OriginLine origin={row.origin} />
     </>
   );

@@ -37,8 +37,7 @@ export function PlanCard({ plan, cell, estimates, context, stop }: PlanCardProps
       }
       actions={stop}
     >
-      <OriginLine origin={row.origin} />
-      {cell && <OriginLine origin={origin} />}
+      <OriginLine origin={origin} />
       <div class="live-plan">
         <div class="stack">
           <div class="stats">
