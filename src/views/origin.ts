@@ -42,7 +42,7 @@ export function originOf(entry: HasOrigin, context?: OriginContext): OriginView 
   return { parts, text };
 }
 
-export function buildName(hash: string, standing?: BuildStanding): string {
+function buildName(hash: string, standing?: BuildStanding): string {
   const short = hash.slice(0, 7);
   if (standing?.today) return "today's build";
   if (standing?.revision) return `revision ${standing.revision.slice(0, 7)}`;
