@@ -102,19 +102,21 @@ browserTest("a run's page keeps to what was chosen, and to what is true now", as
   await page.reload();
   await page.locator('.agent-list').getByText('running').waitFor();
 
-  // The game is renamed, and the warning of that is shown once, on this page only.
-  folder.write(pair({ name: 'couple' }));
-  await page.reload();
+  // This file's setup fits the game, so it opens, and its warning is shown once, on this page only.
+  const other = { ...JSON.parse(folder.read('crash.json')), game: 'couple', build: undefined };
+  folder.write({ 'other.json': JSON.stringify(other) });
+  await drop(page, 'other.json', folder.read('other.json'));
+  await page.getByRole('heading', { name: 'other.json' }).waitFor();
   await page.getByText('The replay meets the same fault').waitFor();
   await shows(page, 6);
-  const both = 'The snapshot was played by "pair", and this game is "couple".';
+  const both = 'The snapshot was played by "couple", and this game is "pair".';
   expect(await page.locator('.notice.warn').allInnerTexts()).toEqual([
     expect.stringContaining(both),
   ]);
-  expect(await folder.run('analyze crash.json --results other')).toMatchObject({
+  expect(await folder.run('analyze other.json')).toMatchObject({
     code: 2,
     stderr: expect.stringContaining(
-      `${both} Open it with \`runback analyze crash.json --game ADAPTER\``,
+      `${both} Open it with \`runback analyze other.json --game ADAPTER\``,
     ),
   });
   appendFileSync(folder.path('.runback/runs.jsonl'), 'not a record\n');
