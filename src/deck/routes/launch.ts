@@ -1,7 +1,7 @@
 import { Hono } from 'hono';
 import { streamSSE } from 'hono/streaming';
 import { z } from 'zod';
-import { messageOf } from '../../errors.js';
+import { messageOf, type Warning } from '../../errors.js';
 import { list, menu } from '../../jobs/catalogue.js';
 import { followLive, type LiveView } from '../../jobs/live/follow-live.js';
 import { stop } from '../../jobs/live/live.js';
@@ -57,7 +57,11 @@ export function launchRoutes(routeContext: RouteContext): Hono {
           stream.writeSSE({
             data: JSON.stringify({ ...view, launched: launcher.launched } satisfies LiveEvent),
           });
-        await followLive({ ...job, signal, onView }).catch((error) =>
+        const onWarning = (warning: Warning) => {
+          job.onWarning?.(warning);
+          void stream.writeSSE({ event: 'warning', data: warning.message });
+        };
+        await followLive({ ...job, signal, onView, onWarning }).catch((error) =>
           stream.writeSSE({ event: 'problem', data: messageOf(error) }),
         );
       }),

@@ -25,7 +25,7 @@ export function go(address: string): void {
 }
 
 /** Changes the query with no history entry and no redraw, as the scrubber needs. */
-export function noteInAddress(changes: Query): void {
+function noteInAddress(changes: Query): void {
   const { page, id, query } = read();
   history.replaceState(history.state, '', link(page, id, { ...query, ...changes }));
 }

@@ -5,6 +5,9 @@ const pageNow = () => location.hash.split('?')[0];
 
 let show = (_messages: string[]) => {};
 
+/** An event stream has sent its headers before its job can warn. */
+export const showWarning = (message: string) => show([message]);
+
 /** Call it as a request starts, so that a late reply does not warn on the next page. */
 export function warningsListener(): (response: Response) => void {
   const page = pageNow();

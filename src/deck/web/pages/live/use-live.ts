@@ -2,6 +2,7 @@ import { useEffect, useState } from 'preact/hooks';
 import type { LiveRun } from '../../../../formats/live-record.js';
 import type { LiveEvent } from '../../../launch.js';
 import { checkToken } from '../../api.js';
+import { showWarning } from '../../warnings.js';
 
 const RETRY_MS = 1500;
 /** The Deck sends an event each second at the least. */
@@ -85,6 +86,7 @@ export function useLive(): LiveState {
         if (source === failed) lose();
       };
       source.addEventListener('problem', ({ data }) => lose(data));
+      source.addEventListener('warning', ({ data }) => showWarning(data));
       source.onmessage = ({ data }) => {
         after(SILENCE_MS, lose);
         if (data === last) return;

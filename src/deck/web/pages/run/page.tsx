@@ -1,6 +1,7 @@
 import './run.css';
 import './playback-controls.css';
 import './panels.css';
+import './narrow.css';
 import { useEffect, useMemo, useState } from 'preact/hooks';
 import { isForeign } from '../../../../formats/imported.js';
 import type { RunRecord } from '../../../../formats/run-record.js';
