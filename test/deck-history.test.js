@@ -147,15 +147,15 @@ browserTest('a comparison, a sweep, an imported plan and a live one each lead on
 
   await follow('History');
   await follow(sweep.id);
-  const cells = page.locator('.sweep-cell strong');
+  const cells = page.locator('.tile strong');
   await eventually(() => cells.allInnerTexts()).toEqual(['33.3%', '100.0%', '33.3%', '100.0%']);
   await cells.nth(3).click();
-  await page.getByText('skill=3 luck=1').waitFor();
+  await page.getByText('skill=3 luck=1', { exact: true }).waitFor();
   expect(page.url()).toContain(`#/plan/${sweep.cells[3].planId}`);
 
   await follow('History');
   await follow('tp-1');
-  await page.locator('.long-labels .share').click();
+  await page.locator('section:has-text("Failure reasons") .share').click();
   await eventually(() => column(page, 1)).toEqual(['tr-2', 'tr-1']);
 
   const live = p.launch('plan start total=5 seed=1 concurrent=1 --pace 0.01');
@@ -168,7 +168,6 @@ browserTest('a comparison, a sweep, an imported plan and a live one each lead on
   expect(await page.getByRole('link', { name: 'See it live' }).getAttribute('href')).toBe('#/live');
   live.child.kill('SIGINT');
   await live.done;
-  await page.reload();
   await page.getByText('Interrupted: 0 of 5 runs finished').waitFor();
   await page.getByText(`runback plan resume ${running.id} --results .runback`).waitFor();
 });

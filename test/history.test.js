@@ -80,7 +80,7 @@ it('sums up a plan that was killed from its records', async () => {
   });
   const { stdout } = await p.run('show last');
   expect(stdout).toContain('2 of 3 runs succeeded');
-  expect(stdout).toContain('Interrupted: 3 of 4 finished');
+  expect(stdout).toContain('Interrupted: 3 of 4 runs finished');
 });
 
 it("shows a whole run, and none of the game's control characters", async () => {

@@ -46,7 +46,7 @@ test('the report of a killed plan is not all green, and that of a killed sweep h
   keepFirstLine('.runback/plans.jsonl');
   p.write({ [LOG]: p.read(LOG).replace(/.*\n$/, '') });
   const { stdout } = await p.run('report last --format junit');
-  expect(stdout).toContain('<error type="interrupted" message="The plan is interrupted: 3 of 4');
+  expect(stdout).toContain('<error type="interrupted" message="Interrupted: 3 of 4');
 
   const { id } = (await p.json('sweep total=2 seed=1 --vary noProgressS=50,60')).json;
   const whole = (await p.run(`report ${id} --format csv`)).stdout;

@@ -99,7 +99,7 @@ browserTest('a plan, in each format', async () => {
   expect(await page.getAttribute('header svg', 'aria-label')).toBe(
     '50.0%, interval 18.8% to 81.2%',
   );
-  expect(await page.locator('tr:has-text("debt") .histogram title').allTextContents()).toEqual(
+  expect(await page.locator('tr:has-text("debt") .chart title').allTextContents()).toEqual(
     [-6, -5, -4, -3, -2, -1].map((value) => `${value}: 1 run`),
   );
 
@@ -158,7 +158,7 @@ browserTest('a sweep, and two of its plans compared', async () => {
   expect(all.suite.testcase.map(resultOf)).toEqual(Array(4).fill('passed'));
   const page = await openPage();
   await expectInert(page, all);
-  expect(await page.locator('.heat').allTextContents()).toEqual([
+  expect(await page.locator('.tile b').allTextContents()).toEqual([
     '100.0%',
     '100.0%',
     '50.0%',
@@ -170,14 +170,14 @@ browserTest('a sweep, and two of its plans compared', async () => {
   expect(rows.map(({ change }) => change)).toEqual(['fixed', 'same', 'fixed', 'same']);
 });
 
-const outlineOf = (rows, tables = 1) => ({
-  title: 'game',
-  status: { text: 'completed', tone: 'plain' },
-  lead: 'Lead.',
-  cautions: [],
-  facts: [],
-  sections: Array(tables).fill({ title: 'Rows', table: { head: ['a', 'b'], right: [], rows } }),
-});
+const markdownOf = (rows, tables = 1) => {
+  const table = { columns: [{ head: 'a' }, { head: 'b' }], rows };
+  return drawMarkdown({
+    ...{ title: 'game', status: { text: 'completed', tone: 'plain' }, headline: 'Lead.' },
+    ...{ details: [], warnings: [], steps: [], facts: [] },
+    sections: Array(tables).fill({ title: 'Rows', table }),
+  });
+};
 
 test('any text is one cell of plain text in Markdown', () => {
   const unit = fc.constantFrom(
@@ -189,7 +189,7 @@ test('any text is one cell of plain text in Markdown', () => {
   );
   check(
     fc.property(fc.string({ unit, maxLength: 30, size: 'max' }), (text) => {
-      const tokens = marked.lexer(drawMarkdown(outlineOf([[`x${text}`, 'end']])));
+      const tokens = marked.lexer(markdownOf([[`x${text}`, 'end']]));
       const [[cell, last]] = tokens.find(({ type }) => type === 'table').rows;
       expect(last.text).toBe('end');
       expect(cell.tokens.filter(({ type }) => type !== 'text' && type !== 'escape')).toEqual([]);
@@ -203,9 +203,7 @@ test('any text is one cell of plain text in Markdown', () => {
 });
 
 test('Markdown drops rows to fit a comment, and says how many', () => {
-  const markdown = drawMarkdown(
-    outlineOf(Array(500).fill(['<'.repeat(5000), '語'.repeat(5000)]), 6),
-  );
+  const markdown = markdownOf(Array(500).fill(['<'.repeat(5000), '語'.repeat(5000)]), 6);
   expect(Buffer.byteLength(markdown)).toBeLessThan(65_536);
   const tables = marked.lexer(markdown).filter(({ type }) => type === 'table');
   expect(tables).toHaveLength(6);

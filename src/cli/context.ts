@@ -2,20 +2,19 @@ import { openSync, writeFileSync } from 'node:fs';
 import type { Command } from 'commander';
 import { fileError, messageOf, type Warning } from '../errors.js';
 import type { OriginContext } from '../formats/origin.js';
-import type { PlanRecord } from '../formats/plan-record.js';
-import type { FaultsByRun } from '../jobs/history/faults.js';
+import type { ResultContext } from '../jobs/history/result-context.js';
+import { formatResult } from '../render/result-text.js';
 import { type Commands, printable, programName } from '../render/text.js';
 import type { JobOptions } from '../schedule/job.js';
 import type { LiveOptions } from '../schedule/live-registration.js';
 import type { Entries, Table } from '../store/tables.js';
-import { shellQuote } from '../views/format-value.js';
+import { spellCommand } from '../views/spell-command.js';
+import type { Result } from '../views/status.js';
+import { type AnyResult, membersOf, viewOf } from '../views/view-of.js';
 import { tellParent } from './detach-messages.js';
 import { EXIT, type ExitKind } from './exit-codes.js';
 import { hidePassword } from './password.js';
 import { ProgressDisplay } from './progress.js';
-
-/** These commands find their game through the run that they are given. */
-const NEEDS_NO_GAME = ['show', 'diff', 'history', 'clean', 'replay', 'status', 'stop'];
 
 /** The context holds one invocation's flags, streams and exit code. */
 export class CliContext {
@@ -51,10 +50,11 @@ export class CliContext {
     };
   }
 
-  /** Only text needs the faults, and an interrupted plan's text needs them too. */
-  async faultsOf(plans: PlanRecord[]): Promise<FaultsByRun> {
-    const { crashFaults } = await import('../jobs/history/faults.js');
-    return crashFaults({ ...this.job, signal: undefined }, this.flags.json ? [] : plans);
+  /** Only text needs a result's context, and the text of an interrupted one needs it too. */
+  async resultContext(results: Result[]): Promise<ResultContext> {
+    if (this.flags.json || results.length === 0) return {};
+    const { resultContext } = await import('../jobs/history/result-context.js');
+    return resultContext({ ...this.job, signal: undefined }, results);
   }
 
   /** Only text needs to know how builds stand. */
@@ -89,6 +89,12 @@ export class CliContext {
     process.exitCode = this.interrupted ? EXIT.interrupted : passed ? EXIT.done : EXIT.failed;
   }
 
+  /** As `finish`, for a plan, comparison or sweep, or a set of them. */
+  async finishResult(result: AnyResult, passed = true): Promise<void> {
+    const context = await this.resultContext(membersOf(result));
+    this.finish(result, (found, command) => formatResult(viewOf(found, context), command), passed);
+  }
+
   fail(kind: ExitKind, text: string): void {
     const message = hidePassword(text);
     this.progress.stop();
@@ -121,11 +127,6 @@ export class CliContext {
     this.note(`warning (${code}): ${message}`);
   };
 
-  readonly command: Commands = (...words) => {
-    const { game, results } = this.flags;
-    if (game !== undefined && !NEEDS_NO_GAME.includes(words[0] as string))
-      words.push('--game', game);
-    if (results !== undefined) words.push('--results', results);
-    return [programName(), ...words.map(shellQuote)].join(' ');
-  };
+  readonly command: Commands = (...words) =>
+    spellCommand({ program: programName(), ...this.flags }, words);
 }

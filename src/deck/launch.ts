@@ -38,12 +38,6 @@ export interface Preset {
   launch: Launch;
 }
 
-/** A pasted command needs this program and these flags to reach the Deck's game and results. */
-export interface Shell {
-  program: string;
-  flags: string[];
-}
-
 export interface Launched {
   ids: string[];
   ended: boolean;

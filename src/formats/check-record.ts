@@ -40,6 +40,7 @@ const STARTED = {
   state: text,
   total: number,
   warnings: listOf(isObject),
+  asked: orNone(having({ scenario: orNone(text), words: orNone(listOf(text)) })),
 };
 const SUMMED = {
   ...PLAYED,

@@ -1,10 +1,9 @@
 import type { Options } from '../game/contract.js';
 import type { Limits } from '../game/limits.js';
-import type { Request } from '../game/request.js';
 import type { Decision, PairCounts, Thresholds } from '../stats/pairs.js';
 import type { Interval } from '../stats/wilson.js';
 import type { Origin } from './origin.js';
-import type { Keep, Started, Summary } from './plan-record.js';
+import type { Asked, Keep, Started, Summary } from './plan-record.js';
 import type { Verdict } from './run-record.js';
 
 export type ComparisonVerdict = Decision | 'inconclusive';
@@ -83,10 +82,11 @@ export interface Evidence extends PairCounts {
   trace: { pairs: number; interval: Interval }[];
 }
 
-/** This is what was typed, less the seeds, `total` and other scenarios. A resume reads it. */
-export interface ComparisonRequest
-  extends Pick<Request, 'scenario' | 'words' | 'options' | 'limits'> {
+/** A resume reads this. */
+export interface ComparisonRequest extends Asked {
   base?: string;
+  /** This is the commit that A's revision stood for. */
+  baseCommit?: string;
   baseGame?: string;
   baseOptions?: Record<string, unknown>;
 }

@@ -1,6 +1,7 @@
 import type { Warning } from '../errors.js';
 import type { Options } from '../game/contract.js';
 import type { Limits } from '../game/limits.js';
+import type { Request } from '../game/request.js';
 import type { FindingKind } from '../motion/finding.js';
 import type { ScanSettings } from '../motion/scan.js';
 import type { Interval } from '../stats/wilson.js';
@@ -124,7 +125,14 @@ export interface ImportedPlan {
   asked?: AskedRuns;
 }
 
+/** This is what was typed, less the seeds, `total` and other scenarios. */
+export interface Asked extends Pick<Request, 'scenario' | 'words' | 'options' | 'limits'> {
+  /** `--isolate` overruled the game. */
+  isolate?: boolean;
+}
+
 export interface PlanRecord extends Started, Summary {
+  asked?: Asked;
   imported?: ImportedPlan;
   build: string;
   options: Options;

@@ -58,7 +58,15 @@ async function playPlanAgain(job: Job, worker: WorkerClient, old: PlanRecord) {
   const draft = draftPlan(
     job,
     worker,
-    { scenario, options, limits, total, origin: old.origin, milestones: today?.milestones ?? [] },
+    {
+      scenario,
+      options,
+      limits,
+      total,
+      origin: old.origin,
+      asked: old.asked,
+      milestones: today?.milestones ?? [],
+    },
     {
       ...{ seed, sample, keep, isolate, gates },
       scan: scan && { settings: scan.settings, changed: scan.changed },

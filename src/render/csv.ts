@@ -23,14 +23,27 @@ export function planCsv(plan: PlanRecord, runs: Iterable<RunRecord>): Iterable<s
   ]);
 }
 
-export function comparisonCsv(comparison: ComparisonRecord, pairs: Iterable<CountedPair>) {
-  const side = (name: 'a' | 'b') =>
-    runColumns<CountedPair>(`${name}.`, Object.keys(comparison[name].metrics), (it) => it[name]);
-  return drawCsv<CountedPair>(pairs, [
+/** Several scenarios share one table, whose last column tells them apart. */
+export function comparisonCsv(
+  comparisons: ComparisonRecord[],
+  pairsOf: (comparison: ComparisonRecord) => Iterable<CountedPair>,
+) {
+  type Row = CountedPair & { scenario: string };
+  const rows = function* (): Generator<Row> {
+    for (const it of comparisons)
+      for (const pair of pairsOf(it)) yield { ...pair, scenario: it.scenario };
+  };
+  const side = (name: 'a' | 'b') => {
+    const metrics = new Set(comparisons.flatMap((it) => Object.keys(it[name].metrics)));
+    return runColumns<Row>(`${name}.`, [...metrics], (it) => it[name]);
+  };
+  const scenario: CsvColumn<Row> = ['scenario', (row) => row.scenario];
+  return drawCsv<Row>(rows(), [
     ['seed', (pair) => pair.seed],
     ['change', changeIn],
     ...side('a'),
     ...side('b'),
+    ...(comparisons.length > 1 ? [scenario] : []),
   ]);
 }
 

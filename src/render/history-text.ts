@@ -3,8 +3,8 @@ import type { History } from '../jobs/history/history.js';
 import { singular, type Table } from '../store/tables.js';
 import { localMinute, shorten } from '../views/format-value.js';
 import { rowOf } from '../views/rows.js';
-import { paintStatus, tableWithOrigins } from './list-text.js';
-import { type Commands, dim, paragraphs, section } from './text.js';
+import { tableWithOrigins } from './list-text.js';
+import { type Commands, dim, paintStatus, paragraphs, section } from './text.js';
 
 const STATUS_HEADS = { plans: 'state', comparisons: 'verdict', sweeps: 'state', runs: 'verdict' };
 const KINDS = Object.keys(STATUS_HEADS) as Table[];

@@ -1,12 +1,17 @@
-import type { FaultsByRun } from '../jobs/history/faults.js';
+import type { ResultContext } from '../jobs/history/result-context.js';
 import type { ImportResult } from '../jobs/import/import.js';
 import { count, percent } from '../views/format-value.js';
-import { formatPlan } from './plan-text.js';
+import { viewOf } from '../views/view-of.js';
+import { formatResult } from './result-text.js';
 import { bold, type Commands, dim, lines, paragraphs, section, table } from './text.js';
 
 const SHOWN_PLANS = 20;
 
-export function formatImport(result: ImportResult, command: Commands, faults: FaultsByRun): string {
+export function formatImport(
+  result: ImportResult,
+  command: Commands,
+  context: ResultContext,
+): string {
   const { added, known, skipped, files, plans, joined } = result;
   const rows = plans
     .filter(({ id }) => !joined.some((it) => it.id === id))
@@ -50,7 +55,7 @@ export function formatImport(result: ImportResult, command: Commands, faults: Fa
           older > 0 && dim(`and ${older} older ones`),
         ),
       ),
-    ...joined.map((plan) => formatPlan(plan, command, faults)),
+    ...joined.map((plan) => formatResult(viewOf(plan, context), command)),
     table(steps),
   );
 }

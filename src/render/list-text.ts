@@ -1,13 +1,5 @@
-import { styleText } from 'node:util';
 import type { OriginView } from '../views/origin.js';
-import type { Status } from '../views/status.js';
 import { dim, lines, printable, table } from './text.js';
-
-const COLORS = { good: 'green', bad: 'red', warn: 'yellow' } as const;
-
-export function paintStatus({ text, tone }: Status): string {
-  return tone === 'plain' ? text : styleText(COLORS[tone], text);
-}
 
 /** Draws a table with each row's origin on a line under it. A row starts with its id. */
 export function tableWithOrigins(

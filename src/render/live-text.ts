@@ -3,8 +3,8 @@ import type { OriginContext } from '../formats/origin.js';
 import type { PlanStatus, StopResult } from '../jobs/live/live.js';
 import { count, shorten } from '../views/format-value.js';
 import { livePlanRow, liveRunRow } from '../views/live-rows.js';
-import { paintStatus, tableWithOrigins } from './list-text.js';
-import { type Commands, lines, paragraphs, section } from './text.js';
+import { tableWithOrigins } from './list-text.js';
+import { type Commands, lines, paintStatus, paragraphs, section } from './text.js';
 
 export function formatStatus(
   { plans, runs, interrupted }: Live,

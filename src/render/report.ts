@@ -4,20 +4,22 @@ import { dirname, extname, resolve } from 'node:path';
 import { fileError, messageOf, usageError } from '../errors.js';
 import { didYouMean, matchName } from '../game/nearest.js';
 import { countedPairs } from '../jobs/compare/stored-pairs.js';
+import { traceOf } from '../jobs/history/charts.js';
 import { metricDistributions } from '../jobs/history/distribution.js';
+import { type ResultContext, resultContext } from '../jobs/history/result-context.js';
 import { upToDate } from '../jobs/history/up-to-date.js';
 import { type JobOptions, runJob } from '../schedule/job.js';
 import { type Results, readResults } from '../store/results.js';
 import { type Found, TABLES } from '../store/tables.js';
-import { shellQuote } from '../views/format-value.js';
+import type { Charts, ResultView } from '../views/result-view.js';
+import { spellCommand } from '../views/spell-command.js';
+import type { Result } from '../views/status.js';
+import { testCases } from '../views/test-cases.js';
+import { viewOf } from '../views/view-of.js';
 import { comparisonCsv, planCsv, sweepCsv } from './csv.js';
 import { drawPage } from './html/page.js';
-import { comparisonCases, drawJunit, planCases, sweepCases, type TestCase } from './junit.js';
+import { drawJunit } from './junit.js';
 import { drawMarkdown } from './markdown.js';
-import { outlineComparison } from './outline/comparison.js';
-import type { ReportOutline } from './outline/outline.js';
-import { outlinePlan } from './outline/plan.js';
-import { outlineSweep } from './outline/sweep.js';
 import { EXTENSIONS, FORMATS, type ReportFormat } from './report-formats.js';
 import { type Commands, printable } from './text.js';
 
@@ -43,27 +45,34 @@ export interface ReportResult {
 
 type ReportSource = Found<'plans' | 'comparisons' | 'sweeps'>;
 
-interface Views {
-  outline(): ReportOutline;
-  cases(): Iterable<TestCase>;
-  csv(): Iterable<string>;
+interface Source {
+  /** These are the one result that was asked for, or every comparison of its set. */
+  members: Result[];
+  context: ResultContext;
+  results: Results;
 }
-
-const plainCommand: Commands = (...words) => ['runback', ...words.map(shellQuote)].join(' ');
 
 /** Renders a plan, comparison or sweep as a document. */
 export function report(options: ReportOptions): Promise<ReportResult> {
   return runJob(options, async (job) => {
-    const { out, command = plainCommand } = options;
+    const { out, game, results: folder } = options;
+    const shell = { program: 'runback', game, results: folder };
+    const { command = (...words) => spellCommand(shell, words) } = options;
     const format = chooseFormat(options);
     const path = out === undefined ? undefined : resolve(options.cwd ?? '', out);
     if (path && Object.values(job.store.files).includes(path)) {
       throw usageError(`${out} holds the results themselves. Give --out another file.`);
     }
+    const { entry } = readResults(job.store, (results) =>
+      upToDate(findSource(results, options.id), results, job.warn),
+    );
+    const { id } = entry;
+    const context = await resultContext(options, [entry], { kept: true });
     return readResults(job.store, (results) => {
-      const source = upToDate(findSource(results, options.id), results, job.warn);
-      const parts = draw(format, source, viewsOf(source, results, command));
-      const { id } = source.entry;
+      const members = context.set?.comparisons ?? [entry];
+      const parts = draw(format, { members, context, results }, (...words) =>
+        printable(command(...words)),
+      );
       if (path === undefined) return { id, format, text: gather(parts) };
       write(path, parts);
       return { id, format, file: out };
@@ -93,34 +102,35 @@ function findSource(results: Results, typed: string): ReportSource {
   throw usageError(`${id} is a run, and a report is of a plan, comparison or sweep. ${advice}`);
 }
 
-function viewsOf({ table, entry }: ReportSource, results: Results, command: Commands): Views {
-  if (table === 'plans') {
-    const runs = () => results.runsOf(entry.id);
-    return {
-      outline: () => outlinePlan(entry, metricDistributions(runs), command),
-      cases: () => planCases(entry, runs(), command),
-      csv: () => planCsv(entry, runs()),
-    };
+/** The document comes in parts, since a row for each run may not fit in memory. */
+function draw(format: ReportFormat, source: Source, command: Commands): Iterable<string> {
+  if (format === 'csv') return drawCsv(source);
+  const { members, results } = source;
+  const { set, ...context } = source.context;
+  if (format === 'junit') {
+    const suites = members.map((entry) => ({
+      entry,
+      view: viewOf(entry, context),
+      cases: () => testCases(entry, () => results.runsOf(entry.id)),
+    }));
+    return drawJunit(suites, command);
   }
-  if (table === 'comparisons') {
-    return {
-      outline: () => outlineComparison(entry, command),
-      cases: () => comparisonCases(entry, command),
-      csv: () => comparisonCsv(entry, countedPairs(results, entry)),
-    };
-  }
-  return {
-    outline: () => outlineSweep(entry, command),
-    cases: () => sweepCases(entry),
-    csv: () => sweepCsv(entry),
-  };
+  const parts = members.map((it) => viewOf(it, { ...context, ...chartsOf(it, results) }));
+  const view = set ? { ...viewOf(set, context), parts } : (parts[0] as ResultView);
+  return [(format === 'html' ? drawPage : drawMarkdown)(printable(view), command)];
 }
 
-/** The document comes in parts, since a row for each run may not fit in memory. */
-function draw(format: ReportFormat, { entry }: ReportSource, views: Views): Iterable<string> {
-  if (format === 'csv') return views.csv();
-  if (format === 'junit') return drawJunit(entry, views.cases);
-  return [(format === 'html' ? drawPage : drawMarkdown)(printable(views.outline()))];
+function drawCsv({ members, context, results }: Source): Iterable<string> {
+  const [entry] = members as [Result];
+  if ('cells' in entry) return sweepCsv(entry);
+  if (!('method' in entry)) return planCsv(entry, results.runsOf(entry.id));
+  return comparisonCsv(context.set?.comparisons ?? [entry], (it) => countedPairs(results, it));
+}
+
+function chartsOf(entry: Result, results: Results): Charts {
+  if ('cells' in entry) return {};
+  if ('method' in entry) return { trace: traceOf(entry, results) };
+  return { distributions: Object.fromEntries(metricDistributions(() => results.runsOf(entry.id))) };
 }
 
 function gather(parts: Iterable<string>): string {

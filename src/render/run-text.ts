@@ -11,8 +11,8 @@ import {
   ticksAndTime,
 } from '../views/format-value.js';
 import { originOf } from '../views/origin.js';
+import { canShrink, shrinkWords } from '../views/run-commands.js';
 import { formatRunScan } from './scan-text.js';
-import { canShrink, shrinkCommand } from './shrink-text.js';
 import {
   type Commands,
   dim,
@@ -155,7 +155,7 @@ function nextSteps(run: RunRecord, command: Commands, offerShow: boolean): strin
     const tick = run.fault.hook === 'tick' ? run.ticks : Math.max(0, run.ticks - 1);
     rows.push(['Debug it', command('replay', run.id, '--break-at', String(tick))]);
   }
-  if (canShrink(run.verdict, run.fault)) rows.push(['Shrink it', shrinkCommand(command, run.id)]);
+  if (canShrink(run.verdict, run.fault)) rows.push(['Shrink it', command(...shrinkWords(run.id))]);
   if (isFailure(run.verdict) && !run.fault) rows.push(['Analyze it', command('analyze', run.id)]);
   if (isFailure(run.verdict)) rows.push(['Try a fix', command('retry', run.id)]);
   if (offerShow) rows.push(['See it all', command('show', run.id)]);

@@ -14,16 +14,6 @@ import {
 
 const SHOWN_INPUTS = 50;
 
-/** A hang or a lack of memory depends on the machine, so it cannot be shrunk. */
-export function canShrink(verdict: string, fault?: { kind: string; hook: string }): boolean {
-  if (fault && (fault.kind === 'memory' || ['bot', 'create'].includes(fault.hook))) return false;
-  return verdict === 'crashed' || verdict === 'invariant_failed';
-}
-
-export function shrinkCommand(command: Commands, id: string): string {
-  return command('shrink', id, '--out', 'shrunk.json');
-}
-
 export function formatShrink(result: ShrinkResult, command: Commands): string {
   const { run, before, after, file } = result;
   const same = before.inputs === after.inputs && before.ticks === after.ticks;

@@ -2,6 +2,8 @@ import { styleText } from 'node:util';
 import Table from 'cli-table3';
 import { isFault } from '../formats/run-record.js';
 import { isObject } from '../state/json.js';
+import type { Remark } from '../views/result-view.js';
+import type { Status } from '../views/status.js';
 
 /** Spells a command for the user to paste, with the flags that lead to the same game and results. */
 export type Commands = (...words: string[]) => string;
@@ -13,6 +15,14 @@ export const bold = (text: string) => styleText('bold', text);
 export const dim = (text: string) => styleText('dim', text);
 export const green = (text: string) => styleText('green', text);
 export const red = (text: string) => styleText('red', text);
+
+const COLORS = { good: 'green', bad: 'red', warn: 'yellow' } as const;
+
+export const paintStatus = ({ text, tone }: Status) =>
+  tone === 'plain' ? text : styleText(COLORS[tone], text);
+
+export const remarkText = ({ text, words }: Remark, command: Commands) =>
+  words ? `${text}: ${command(...words)}` : text;
 
 export function paintVerdict(verdict: string): string {
   if (verdict === 'success') return green(verdict);

@@ -17,12 +17,8 @@ export function changeRange({ difference, interval }: ComparisonRecord): string 
   return difference === null || interval === null ? '' : span(interval, points);
 }
 
-export { faultsOfB };
-
-export function outcomePhrase(comparison: ComparisonRecord): string {
-  const faults = faultsOfB(comparison);
-  return `${comparison.verdict}${faults > 0 ? `, ${count(faults, 'fault')} in B` : ''}`;
-}
+export const marginSentence = ({ margin }: ComparisonRecord) =>
+  `The band is the margin: within ${decimal(margin * 100)} points is equivalent.`;
 
 export function leadSentence(comparison: ComparisonRecord): string {
   const { method, state, regressions = [] } = comparison;
@@ -32,17 +28,19 @@ export function leadSentence(comparison: ComparisonRecord): string {
   if (method === 'identical') {
     return 'A and B are identical: the same code with the same options, so nothing was played.';
   }
-  if (comparison.difference === null) {
-    return state === 'running' ? 'No result yet: it is still running.' : 'No pair has finished.';
-  }
+  if (comparison.difference === null) return 'No verdict yet: no pair has finished.';
   const [first] = regressions;
   if (first) {
     const what =
       regressions.length > 1
         ? 'faults that A never showed, such as'
         : 'a fault that A never showed,';
-    return `B is worse than A: it has ${what} ${describeFault(first)}.`;
+    const claim =
+      comparison.verdict === 'worse' ? 'B is worse than A: it' : 'No verdict yet: so far, B';
+    return `${claim} has ${what} ${describeFault(first)}.`;
   }
+  if (state !== 'completed')
+    return `No verdict yet: so far, ${rateClause(comparison)}. ${faultSentence(comparison)}`.trim();
   const claim = {
     better: 'B is better than A',
     worse: 'B is worse than A',

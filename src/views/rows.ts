@@ -10,7 +10,7 @@ import { changeRange, leadSentence } from './comparison-wording.js';
 import { count, decimal, percent, shorten, ticksAndTime } from './format-value.js';
 import { type OriginView, originOf } from './origin.js';
 import { type Status, statusOf, verdictTone } from './status.js';
-import { sweepLead, sweepProgress } from './sweep-wording.js';
+import { sweepLead } from './sweep-view.js';
 
 export interface Row {
   kind: 'run' | 'plan' | 'comparison' | 'sweep';
@@ -99,7 +99,6 @@ function ofSweep(sweep: SweepRecord): OwnPart {
   const { cells, total, vary } = sweep;
   const done = cells.filter(({ finished }) => finished === total).length;
   const runs = cells.reduce((sum, { finished }) => sum + finished, 0);
-  const lead = sweepLead(cells);
   return {
     kind: 'sweep',
     figures: [
@@ -107,6 +106,6 @@ function ofSweep(sweep: SweepRecord): OwnPart {
       ['runs', partOf(runs, total * cells.length)],
     ],
     detail: `varies ${vary.map(({ option }) => option).join(' × ')}`,
-    summary: done < cells.length ? `${sweepProgress(sweep)}. ${lead}` : lead,
+    summary: sweepLead(sweep),
   };
 }

@@ -3,12 +3,8 @@ import { usageError } from '../../errors.js';
 import type { ComparisonRecord } from '../../formats/comparison-record.js';
 import type { CompareOptions, ComparisonSet } from '../../jobs/compare/compare.js';
 import { oneOf, RULES } from '../../jobs/option-rules.js';
-import {
-  describeComparison,
-  formatComparison,
-  formatComparisonSet,
-} from '../../render/comparison-text.js';
-import { faultsOfB } from '../../views/comparison-wording.js';
+import { describeComparison } from '../../views/comparison-view.js';
+import { faultsOfB } from '../../views/status.js';
 import type { CliContext } from '../context.js';
 import { detached } from '../detach.js';
 import {
@@ -77,7 +73,7 @@ export function addCompare(cli: CliContext): void {
       const result = plans
         ? await ofPlans(plans, words, options)
         : await play(cli, { ...options, words, onLog: cli.logTo(log) });
-      finishComparisons(cli, result, required);
+      await finishComparisons(cli, result, required);
     });
 }
 
@@ -85,15 +81,11 @@ export function finishComparisons(
   cli: CliContext,
   result: ComparisonRecord | ComparisonSet,
   required?: string,
-): void {
+): Promise<void> {
   const all = 'comparisons' in result ? result.comparisons : [result];
   const accepted = required ? result.verdict === required : result.verdict !== 'worse';
-  cli.finish(
+  return cli.finishResult(
     result,
-    (found, command) =>
-      'comparisons' in found
-        ? formatComparisonSet(found, command)
-        : formatComparison(found, command),
     accepted && all.every((comparison) => faultsOfB(comparison) === 0),
   );
 }

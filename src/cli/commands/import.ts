@@ -17,7 +17,7 @@ export function addImport(cli: CliContext): void {
       const { importRecords } = await import('../../jobs/import/import.js');
       const result = await importRecords({ ...cli.job, ...flags, files });
       const passed = flags.require === undefined || result.joined.every(isPassed);
-      const faults = await cli.faultsOf(result.joined);
-      cli.finish(result, (found, command) => formatImport(found, command, faults), passed);
+      const context = await cli.resultContext(result.joined);
+      cli.finish(result, (found, command) => formatImport(found, command, context), passed);
     });
 }

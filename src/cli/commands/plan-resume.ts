@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
-import { describeComparison } from '../../render/comparison-text.js';
-import { describePlan } from '../../render/plan-text.js';
-import { announceSweep } from '../../render/sweep-text.js';
+import { describeComparison } from '../../views/comparison-view.js';
+import { describePlan } from '../../views/plan-view.js';
+import { announceSweep } from '../../views/sweep-view.js';
 import type { CliContext } from '../context.js';
 import { detached } from '../detach.js';
 import { addLiveFlags, logFlag, queueFlag } from '../flags.js';
@@ -37,8 +37,8 @@ export function addPlanResume(plan: Command, cli: CliContext): void {
             ? cli.progress.update(progress.pairs, progress.total, 'pairs at most')
             : cli.progress.update(progress.finished, progress.total, 'runs'),
       });
-      if ('cells' in result) finishSweep(cli, result);
-      else if ('verdict' in result) finishComparisons(cli, result);
+      if ('cells' in result) await finishSweep(cli, result);
+      else if ('verdict' in result) await finishComparisons(cli, result);
       else await finishPlans(cli, result);
     });
 }

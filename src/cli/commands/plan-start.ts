@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import type { PlanRecord } from '../../formats/plan-record.js';
 import { isFault } from '../../formats/run-record.js';
 import type { PlanOptions, PlanSet } from '../../jobs/plan/plan-start.js';
-import { describePlan, formatPlan, formatPlanSet } from '../../render/plan-text.js';
+import { describePlan } from '../../views/plan-view.js';
 import type { CliContext } from '../context.js';
 import { detached } from '../detach.js';
 import {
@@ -68,11 +68,5 @@ export function isPassed({ verdicts, gates = [] }: PlanRecord): boolean {
 
 export async function finishPlans(cli: CliContext, result: PlanRecord | PlanSet): Promise<void> {
   const plans = 'plans' in result ? result.plans : [result];
-  const faults = await cli.faultsOf(plans);
-  cli.finish(
-    result,
-    (found, command) =>
-      'plans' in found ? formatPlanSet(found, command, faults) : formatPlan(found, command, faults),
-    plans.every(isPassed),
-  );
+  await cli.finishResult(result, plans.every(isPassed));
 }

@@ -1,7 +1,4 @@
-import { formatComparison } from '../../render/comparison-text.js';
-import { formatPlan } from '../../render/plan-text.js';
 import { formatRunInFull } from '../../render/run-text.js';
-import { formatSweep } from '../../render/sweep-text.js';
 import type { CliContext } from '../context.js';
 
 export function addShow(cli: CliContext): void {
@@ -12,13 +9,8 @@ export function addShow(cli: CliContext): void {
     .action(async (id: string) => {
       const { show } = await import('../../jobs/history/history.js');
       const entry = await show({ ...cli.job, id });
-      const faults = await cli.faultsOf('funnel' in entry ? [entry] : []);
+      if (!('ticks' in entry)) return cli.finishResult(entry);
       const context = await cli.originContext([entry]);
-      cli.finish(entry, (found, command) => {
-        if ('ticks' in found) return formatRunInFull(found, command, context);
-        if ('pairs' in found) return formatComparison(found, command);
-        if ('funnel' in found) return formatPlan(found, command, faults);
-        return formatSweep(found, command);
-      });
+      cli.finish(entry, (found, command) => formatRunInFull(found, command, context));
     });
 }

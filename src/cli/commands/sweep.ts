@@ -1,6 +1,6 @@
 import { isFault } from '../../formats/run-record.js';
 import type { SweepRecord } from '../../formats/sweep-record.js';
-import { announceSweep, formatSweep } from '../../render/sweep-text.js';
+import { announceSweep } from '../../views/sweep-view.js';
 import type { CliContext } from '../context.js';
 import { detached } from '../detach.js';
 import {
@@ -47,11 +47,11 @@ export function addSweep(cli: CliContext): void {
         },
         onProgress: ({ finished, total }) => cli.progress.update(finished, total, 'runs'),
       });
-      finishSweep(cli, result);
+      await finishSweep(cli, result);
     });
 }
 
-export function finishSweep(cli: CliContext, result: SweepRecord): void {
+export function finishSweep(cli: CliContext, result: SweepRecord): Promise<void> {
   const faulted = result.cells.some(({ verdicts }) => Object.keys(verdicts).some(isFault));
-  cli.finish(result, formatSweep, !faulted);
+  return cli.finishResult(result, !faulted);
 }

@@ -2,7 +2,7 @@ import { type Context, Hono } from 'hono';
 import { z } from 'zod';
 import { parseNumber } from '../../game/words.js';
 import { histograms, intervalTrace } from '../../jobs/history/charts.js';
-import { history, type ShowOptions, show } from '../../jobs/history/history.js';
+import { history, type ShowOptions, show, showResult } from '../../jobs/history/history.js';
 import { originContext } from '../../jobs/history/origins.js';
 import { readQuery, wholeNumber } from '../request.js';
 import type { RouteContext } from './context.js';
@@ -45,6 +45,7 @@ export function historyRoutes({ job }: RouteContext): Hono {
       return context.json<object>({ ...found, ...(await originContext(job, entries)) });
     })
     .get('/show/:id', byId(show))
+    .get('/result/:id', byId(showResult))
     .get(
       '/origin/:id',
       byId(({ id, ...options }) => originContext(options, id)),

@@ -7,8 +7,9 @@ import { followLive, type LiveView } from '../../jobs/live/follow-live.js';
 import { stop } from '../../jobs/live/live.js';
 import { again } from '../../jobs/run-again.js';
 import { programName } from '../../render/text.js';
+import type { Shell } from '../../views/spell-command.js';
 import { JobLauncher } from '../job-launcher.js';
-import type { LiveEvent, Shell } from '../launch.js';
+import type { LiveEvent } from '../launch.js';
 import { LAUNCH, playLaunch, WORDS } from '../play-launch.js';
 import { listPresets, PRESET, PRESET_KEY, setPreset } from '../presets.js';
 import { limitBody, readBody } from '../request.js';
@@ -18,12 +19,7 @@ export function launchRoutes(routeContext: RouteContext): Hono {
   const { job } = routeContext;
   const launcher = new JobLauncher(routeContext);
   const small = limitBody(1);
-  const shell: Shell = {
-    program: programName(),
-    flags: (['game', 'results'] as const).flatMap((name) =>
-      job[name] === undefined ? [] : [`--${name}`, job[name]],
-    ),
-  };
+  const shell: Shell = { program: programName(), game: job.game, results: job.results };
   return new Hono()
     .get('/shell', (context) => context.json(shell))
     .get('/catalogue', async (context) => context.json<object>(await list(job)))

@@ -11,8 +11,9 @@ import { hash } from '../../state/hash.js';
 import type { Thresholds } from '../../stats/pairs.js';
 import { DEFAULT_ALPHA } from '../../stats/wilson.js';
 import { newComparisonId } from '../../store/ids.js';
+import type { ComparisonSet } from './comparison-set.js';
 import { ComparisonTally } from './comparison-tally.js';
-import { type ComparisonSet, playComparisons } from './play-comparisons.js';
+import { playComparisons } from './play-comparisons.js';
 import type { PairProgress } from './play-pairs.js';
 import { type BaseOptions, type ComparisonSetup, resolveSides } from './sides.js';
 

@@ -110,7 +110,7 @@ export class ComparisonTally {
     return this.tallies.every(neverSucceeded) ? 'no_success' : undefined;
   }
 
-  /** A fixed-size test that is not `complete` has no verdict: it may be looked at only once. */
+  /** A test that is not `complete` has reached no verdict on the rates. */
   summarize(complete: boolean, faultTally = this.faults): Evidence {
     const { counts } = this;
     const pairs = pairsIn(counts);
@@ -171,7 +171,7 @@ export class ComparisonTally {
       result: Omit<FixedResult, 'p'>,
       decide: (counts: PairCounts) => ReturnType<typeof decideFixed>,
     ) => {
-      const decision = complete || method === 'sequential' ? decide(counts) : undefined;
+      const decision = complete ? decide(counts) : undefined;
       const morePairs = decision || method === 'unpaired' ? null : morePairsNeeded(counts, decide);
       return { verdict: decision ?? ('inconclusive' as const), ...result, morePairs };
     };

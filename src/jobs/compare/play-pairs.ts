@@ -17,7 +17,7 @@ import type { Interval } from '../../stats/wilson.js';
 import { readResults } from '../../store/results.js';
 import { SameRuns } from '../summary/same-runs.js';
 import { ComparisonTally } from './comparison-tally.js';
-import { ownRuns } from './own-runs.js';
+import { storedSides } from './own-runs.js';
 
 /** This bounds the runs that wait in memory for the slower side of a fixed-size test. */
 const FIXED_LOOKAHEAD = 10_000;
@@ -130,19 +130,10 @@ export class PairScheduler {
   }
 
   private readStored(same: [SameRuns, SameRuns]) {
-    const { draft } = this;
-    for (const side of [0, 1] as const) {
-      const { finished, interval } = side === 0 ? draft.a : draft.b;
-      // The runs may have differed only on their way, which their records do not show.
-      if (draft.regressions && finished > 1 && interval !== null) same[side].allSame = false;
-    }
-    return readResults(this.job.store, (results) =>
-      ownRuns(results, draft, (run, side): UncountedRun => {
-        same[side].add(run);
-        this.sawFault ||= side === 1 && isFault(run.verdict);
-        const record = { ...run, events: [], timeline: [], diagnostics: null, log: undefined };
-        return { record, stored: true };
-      }),
+    const sides = readResults(this.job.store, (results) => storedSides(results, this.draft, same));
+    this.sawFault = [...sides[1].values()].some(({ verdict }) => isFault(verdict));
+    return sides.map(
+      (runs) => new Map(Array.from(runs, ([seed, record]) => [seed, { record, stored: true }])),
     );
   }
 

@@ -8,7 +8,7 @@ import { COUNT_WORDS, splitWords, type Word } from '../../game/words.js';
 import { needGame, openProject } from '../../project/project.js';
 import type { Job, JobOptions } from '../../schedule/job.js';
 import type { WorkerClient } from '../../workers/worker-client.js';
-import { type ResolvedPlan, resolvePlan } from '../plan/draft-plan.js';
+import { askedOf, type ResolvedPlan, resolvePlan } from '../plan/draft-plan.js';
 import { spellWord, splitScenarios } from '../scenarios.js';
 import { requestOf } from '../start.js';
 
@@ -63,7 +63,7 @@ export async function resolveSides(
   // Both are waited for, so that no worker starts after the job has failed.
   await Promise.allSettled([loading, opening]);
   const today = await loading;
-  const [base, label] = await opening;
+  const [base, label, baseCommit] = await opening;
   // Building a revision warns only of the parts that it had to take from today.
   const baseIncomplete = warnings.length > 0;
   const requests = await splitScenarios(today, request);
@@ -73,6 +73,7 @@ export async function resolveSides(
     const setup = { game: game.name, build: build.hash, options: given, limits, milestones };
     return { label, ...setup, origin, isolate: options.isolate || game.isolate };
   };
+  const overrules = options.isolate && !(base.game.isolate && today.game.isolate);
   const setups: ComparisonSetup[] = [];
   for (const asked of requests ?? [request]) {
     const b = await resolvePlan(job, today, asked);
@@ -80,7 +81,11 @@ export async function resolveSides(
     const a = await resolveBase(job, base, label, forBase, b.scenario);
     setups.push({
       ...b,
-      asked: toRepeat(asked, baseWords, options),
+      asked: {
+        ...toRepeat(asked, baseWords, options),
+        baseCommit,
+        isolate: overrules || undefined,
+      },
       a: sideOf(base, label, a),
       b: sideOf(today, TODAY, b),
       sameCode: base.build.codeHash === today.build.codeHash,
@@ -94,15 +99,10 @@ export async function resolveSides(
 }
 
 function toRepeat(request: Request, baseWords: Word[], bases: BaseOptions): ComparisonRequest {
-  const { scenario, options, limits } = request;
+  const { words = [], ...asked } = askedOf(request);
   const { base, baseGame, baseOptions } = bases;
-  const words = [
-    ...splitWords(request.words ?? [])
-      .filter(({ name }) => !matchName(name, ['seed', 'total']))
-      .map(spellWord),
-    ...baseWords.map((word) => `base.${spellWord(word)}`),
-  ];
-  return { scenario, words, options, limits, base, baseGame, baseOptions };
+  const ofBase = baseWords.map((word) => `base.${spellWord(word)}`);
+  return { ...asked, words: [...words, ...ofBase], base, baseGame, baseOptions };
 }
 
 function withoutPrefix(word: Word): Word {
@@ -117,7 +117,7 @@ async function openBase(
   options: SideOptions,
   ownOptions: boolean,
   warn: (warning: Warning) => void,
-): Promise<[WorkerClient, label: string]> {
+): Promise<[WorkerClient, label: string, commit?: string]> {
   const { baseGame } = options;
   const revision = options.base ?? (baseGame === undefined && !ownOptions ? 'HEAD' : undefined);
   if (revision === undefined && baseGame === undefined) return [await today, TODAY];
@@ -126,11 +126,15 @@ async function openBase(
   );
   if (revision === undefined) return [await job.startCurrentWorker(source), baseGame as string];
   const { buildRevision } = await import('../../project/revision/revision.js');
-  const { label, ...build } = await job.openBuild(async (buildsDir) => {
+  const { label, commit, ...build } = await job.openBuild(async (buildsDir) => {
     const built = await buildRevision(source, revision, { buildsDir, warn, signal: job.signal });
-    return { ...built.build, label: built.label };
+    return { ...built.build, label: built.label, commit: built.commit };
   });
-  return [await job.startWorker(build), baseGame === undefined ? label : `${baseGame} at ${label}`];
+  return [
+    await job.startWorker(build),
+    baseGame === undefined ? label : `${baseGame} at ${label}`,
+    commit,
+  ];
 }
 
 async function optionsOnlyIn(today: WorkerClient, base: WorkerClient): Promise<string[]> {

@@ -31,7 +31,7 @@ export async function buildStandings(
   return Object.fromEntries(standings);
 }
 
-async function orUnknown<T>(find: () => T | Promise<T>): Promise<T | undefined> {
+export async function orUnknown<T>(find: () => T | Promise<T>): Promise<T | undefined> {
   try {
     return await find();
   } catch {

@@ -7,7 +7,8 @@ import { type JobOptions, runReadingJob } from '../../schedule/job.js';
 import { readResults } from '../../store/results.js';
 import { type Entries, TABLES, type Table } from '../../store/tables.js';
 import { checkFilters, type HistoryFilters } from './history-filters.js';
-import { sweepUpToDate, upToDate, withTrueCounts, withTrueState } from './up-to-date.js';
+import { type ResultContext, resultContext } from './result-context.js';
+import { comparisonUpToDate, sweepUpToDate, upToDate, withTrueCounts } from './up-to-date.js';
 
 export interface HistoryOptions extends JobOptions, HistoryFilters {}
 
@@ -47,7 +48,7 @@ export function history(options: HistoryOptions = {}): Promise<History> {
       return {
         runs: page('runs'),
         plans: page('plans').map((found) => withTrueCounts(found, results)),
-        comparisons: page('comparisons').map((found) => withTrueState(found, results)),
+        comparisons: page('comparisons').map((found) => comparisonUpToDate(found, results)),
         sweeps: page('sweeps').map((found) => sweepUpToDate(found, results)),
         more,
         scenarios: results.scenarios(),
@@ -68,4 +69,16 @@ export function show(options: ShowOptions): Promise<Entries[Table]> {
       return found.table === 'runs' ? found.entry : upToDate(found, results, job.warn).entry;
     }),
   );
+}
+
+export interface ShownResult {
+  entry: Entries[Table];
+  context: ResultContext;
+}
+
+/** As `show`, with all that a view of the entry needs. */
+export async function showResult(options: ShowOptions): Promise<ShownResult> {
+  // The entry carries its own warnings, and a page that follows it would repeat them.
+  const entry = await show({ ...options, onWarning: undefined });
+  return { entry, context: 'ticks' in entry ? {} : await resultContext(options, [entry]) };
 }

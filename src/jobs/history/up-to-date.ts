@@ -1,9 +1,11 @@
 // Brings a stored plan, comparison or sweep up to date with the runs in the log.
 import type { Warning } from '../../errors.js';
+import type { ComparisonRecord } from '../../formats/comparison-record.js';
 import type { PlanRecord, Started } from '../../formats/plan-record.js';
 import type { SweepRecord } from '../../formats/sweep-record.js';
 import { seedTest } from '../../game/sample.js';
 import type { Results } from '../../store/results.js';
+import { withStoredPairs } from '../compare/pairs-so-far.js';
 import { PlanTally } from '../summary/plan-tally.js';
 import { countsOf } from '../summary/tally.js';
 import { cellOf } from '../sweep/cell.js';
@@ -19,7 +21,7 @@ export function upToDate(
       ? planUpToDate(found.entry, results)
       : found.table === 'sweeps'
         ? sweepUpToDate(found.entry, results)
-        : withTrueState(found.entry, results);
+        : comparisonUpToDate(found.entry, results);
   const now = { ...found, entry } as Summed;
   const missing = missingRecords(now, results);
   if (!missing) return now;
@@ -28,7 +30,7 @@ export function upToDate(
 }
 
 /** A line that says `running` is all that a killed process leaves. */
-export function withTrueState<T extends Started>(entry: T, results: Results): T {
+function withTrueState<T extends Started>(entry: T, results: Results): T {
   return entry.state === 'running' && !results.isLive(entry.id)
     ? { ...entry, state: 'interrupted' }
     : entry;
@@ -41,7 +43,16 @@ function planUpToDate(plan: PlanRecord, results: Results): PlanRecord {
   // Other shards of its plan may have played into this folder.
   const isOwn = seedTest(plan);
   for (const run of results.runsOf(plan.id)) if (isOwn(run.seed)) sum.add(run);
-  return withTrueState({ ...sum.finish(plan), state: plan.state, gates: plan.gates }, results);
+  const soFar = sum.finish(plan);
+  const gates = soFar.gates?.map((gate) => ({ ...gate, passed: false }));
+  return withTrueState({ ...soFar, state: plan.state, gates }, results);
+}
+
+export function comparisonUpToDate(stored: ComparisonRecord, results: Results): ComparisonRecord {
+  if (stored.state !== 'running') return stored;
+  const soFar = withTrueState(withStoredPairs(stored, results), results);
+  // While it runs, A may yet show a fault that only B has had.
+  return soFar.state === 'running' ? { ...soFar, verdict: 'inconclusive' } : soFar;
 }
 
 /** Unlike `upToDate`, this reads only the index, which is enough for a list. */

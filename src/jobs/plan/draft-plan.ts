@@ -1,19 +1,21 @@
 // A plan's first line is drafted here from its request, and holds all that playing it needs.
 import { usageError } from '../../errors.js';
-import type { Keep, PlanRecord } from '../../formats/plan-record.js';
+import type { Asked, Keep, PlanRecord } from '../../formats/plan-record.js';
 import { SCHEMA } from '../../formats/run-record.js';
+import { matchName } from '../../game/nearest.js';
 import type { Request, Resolved } from '../../game/request.js';
 import type { SeedChoice } from '../../game/sample.js';
-import { COUNT_WORDS } from '../../game/words.js';
+import { COUNT_WORDS, splitWords } from '../../game/words.js';
 import type { ScanSettings } from '../../motion/scan.js';
 import type { Job } from '../../schedule/job.js';
 import { chooseConcurrency } from '../../schedule/total-and-concurrency.js';
 import { newPlanId } from '../../store/ids.js';
 import type { WorkerClient } from '../../workers/worker-client.js';
+import { spellWord } from '../scenarios.js';
 import { unjudged } from '../summary/gates.js';
 import { Tally } from '../summary/tally.js';
 
-export type ResolvedPlan = Resolved & Pick<PlanRecord, 'total' | 'origin'>;
+export type ResolvedPlan = Resolved & Pick<PlanRecord, 'total' | 'origin' | 'asked'>;
 
 /** The plans of one command share these. */
 export interface PlanSettings extends SeedChoice {
@@ -42,7 +44,12 @@ export async function resolvePlan(
       'total needs the number of runs, such as 100.',
     );
   }
-  return { ...request, total, origin: await job.originOf(worker, request) };
+  return { ...request, total, asked: askedOf(asked), origin: await job.originOf(worker, request) };
+}
+
+export function askedOf({ scenario, words = [], options, limits }: Request): Asked {
+  const setup = splitWords(words).filter(({ name }) => !matchName(name, ['seed', 'total']));
+  return { scenario, words: setup.map(spellWord), options, limits };
 }
 
 export function draftPlan(
@@ -51,7 +58,7 @@ export function draftPlan(
   request: ResolvedPlan,
   { seed, sample, keep = 'failures', isolate = false, scan, gates = [], sweepId }: PlanSettings,
 ): PlanRecord {
-  const { scenario, options, limits, total, milestones, origin } = request;
+  const { scenario, options, limits, total, milestones, origin, asked } = request;
   return {
     schema: SCHEMA,
     id: newPlanId(),
@@ -65,6 +72,7 @@ export function draftPlan(
     options,
     limits,
     origin,
+    asked: asked && { ...asked, ...(isolate && !game.isolate && { isolate }) },
     total,
     concurrent: chooseConcurrency(job, request.concurrent, total),
     isolate: isolate || game.isolate,

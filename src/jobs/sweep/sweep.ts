@@ -15,6 +15,7 @@ import type { Json } from '../../state/json.js';
 import { newSweepId } from '../../store/ids.js';
 import type { WorkerClient } from '../../workers/worker-client.js';
 import {
+  askedOf,
   draftPlan,
   type PlanSettings,
   type ResolvedPlan,
@@ -56,7 +57,8 @@ export async function sweep(options: SweepOptions): Promise<SweepRecord> {
     const sweepId = newSweepId();
     const settings = { keep, isolate, ...chooseSeeds({ seed, sample }, total), sweepId };
     const plans = requests.map((cell) => draftPlan(job, worker, cell, settings));
-    const draft = draftSweep(sweepId, axes, plans);
+    const asked = { ...plans[0]?.asked, ...askedOf(request) };
+    const draft = { ...draftSweep(sweepId, axes, plans), asked, keep };
     for (const [at, { values }] of draft.cells.entries()) {
       const { origin } = plans[at] as PlanRecord;
       if (origin) origin.cell = { sweep: sweepId, values };

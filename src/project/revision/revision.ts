@@ -34,7 +34,7 @@ export async function buildRevision(
   source: GameSource,
   revision: string,
   context: RevisionContext,
-): Promise<{ build: Build; label: string }> {
+): Promise<{ build: Build; label: string; commit: string }> {
   try {
     const top = await findCheckout(source.file);
     const commit = await needCommit(top, revision);
@@ -43,7 +43,11 @@ export async function buildRevision(
     const scratch = realpathSync(mkdtempSync(join(tmpdir(), 'runback-base-')));
     const tree = new OldTree(top, scratch);
     try {
-      return { build: await buildIn({ ...context, source, tree, commit, revision }), label };
+      return {
+        build: await buildIn({ ...context, source, tree, commit, revision }),
+        label,
+        commit: short,
+      };
     } catch (error) {
       if (!(error instanceof RunbackError)) throw error;
       const message = error.message.replaceAll(tree.mirror, '');

@@ -1,10 +1,8 @@
 // Positions are percentages, so that a chart fills any width while its text keeps its size.
 import { html } from 'hono/html';
-import type { Distribution } from '../../jobs/history/distribution.js';
 import type { Interval } from '../../stats/wilson.js';
-import { points } from '../../views/comparison-wording.js';
-import { count, decimal, percent, span } from '../../views/format-value.js';
-import type { Gauge, Section, Tone } from '../outline/outline.js';
+import type { Bin, Gauge, Trace } from '../../views/result-view.js';
+import type { Tone } from '../../views/status.js';
 
 const at = (share: number) => `${(100 * share).toFixed(2)}%`;
 const tickLabel = (share: number) => (share > 0 ? '+' : '') + Math.round(100 * share);
@@ -20,13 +18,12 @@ function around(needed: number) {
   };
 }
 
-export function drawGauge({ value, interval, margin, caption }: Gauge, tone: Tone) {
+export function drawGauge({ value, interval, margin, text, range, caption }: Gauge, tone: Tone) {
   const [low, high] = interval;
   const { place, ticks } =
     margin === undefined
       ? { place: (share: number) => share, ticks: QUARTERS }
       : around(1.1 * Math.max(-low, high, margin));
-  const format = margin === undefined ? percent : points;
   const band =
     margin !== undefined &&
     html`<rect class="margin" x="${at(place(-margin))}" width="${at(place(margin) - place(-margin))}" y="24" height="40"/>
@@ -38,13 +35,13 @@ export function drawGauge({ value, interval, margin, caption }: Gauge, tone: Ton
   });
   const x = at(place(value));
   return html`<figure class="${margin === undefined ? 'plain' : tone}">
-<svg height="88" role="img" aria-label="${format(value)}, interval ${span(interval, format)}">${axis}${band}
+<svg height="88" role="img" aria-label="${text}, interval ${range}">${axis}${band}
 <line class="interval" x1="${at(place(low))}" x2="${at(place(high))}" y1="44" y2="44" stroke-width="14"/>
-<circle cx="${x}" cy="44" r="7"/><text class="value" x="${x}" y="15">${format(value)}</text></svg>
+<circle cx="${x}" cy="44" r="7"/><text class="value" x="${x}" y="15">${text}</text></svg>
 <figcaption>${caption}</figcaption></figure>`;
 }
 
-export function drawTrace({ points: looks, margin }: NonNullable<Section['trace']>, tone: Tone) {
+export function drawTrace({ points: looks, margin, label }: Trace, tone: Tone) {
   const last = looks.at(-1)?.pairs ?? 1;
   // The first intervals are very wide, and would squeeze the rest flat.
   const later = looks.filter(({ pairs }) => pairs >= last / 5);
@@ -63,7 +60,7 @@ export function drawTrace({ points: looks, margin }: NonNullable<Section['trace'
   const marks = [...new Set(QUARTERS.map((share) => Math.round(share * last)))].map(
     (pairs) => html`<text x="${at(pairs / last)}" y="100%" dy="18">${pairs}</text>`,
   );
-  return html`<figure class="trace ${tone}"><svg height="200" role="img" aria-label="The interval over ${count(last, 'pair')}">
+  return html`<figure class="trace ${tone}"><svg height="200" role="img" aria-label="${label}">
 <rect class="margin" width="100%" y="${at(down(margin))}" height="${at(down(-margin) - down(margin))}"/>${rules}${marks}
 <svg viewBox="0 0 1 1" preserveAspectRatio="none"><polygon points="${[...edge(1), ...edge(0).reverse()].join(' ')}"/></svg>
 <text x="50%" y="100%" dy="36">pairs</text></svg></figure>`;
@@ -77,18 +74,14 @@ export function drawRange(value: number, [low, high]: Interval) {
   return html`<svg class="plain" height="14" aria-hidden="true"><line class="grid" x2="100%" y1="7" y2="7"/><line class="interval" x1="${at(low)}" x2="${at(high)}" y1="7" y2="7" stroke-width="8"/><circle cx="${at(value)}" cy="7" r="5"/></svg>`;
 }
 
-export function drawHistogram({ edges, counts, whole }: Distribution) {
-  const top = Math.max(...counts);
-  const slot = 1 / counts.length;
+export function drawHistogram(bins: Bin[]) {
+  const slot = 1 / bins.length;
   const width = Math.min(0.88 * slot, 0.12);
-  const bars = counts.map((runs, bin) => {
-    const from = edges[bin] as number;
-    const to = (edges[bin + 1] as number) - (whole ? 1 : 0);
-    const values = from === to ? decimal(from) : span([from, to], decimal);
-    const height = Math.max(runs / top, 0.05);
+  const bars = bins.map(({ height: share, label }, bin) => {
+    const height = Math.max(share, 0.05);
     return (
-      runs > 0 &&
-      html`<rect x="${at((bin + 0.5) * slot - width / 2)}" width="${at(width)}" y="${at(1 - height)}" height="${at(height)}"><title>${values}: ${count(runs, 'run')}</title></rect>`
+      share > 0 &&
+      html`<rect x="${at((bin + 0.5) * slot - width / 2)}" width="${at(width)}" y="${at(1 - height)}" height="${at(height)}"><title>${label}</title></rect>`
     );
   });
   return html`<svg class="plain" height="36" role="img" aria-label="Histogram"><line class="grid" x2="100%" y1="100%" y2="100%"/>${bars}</svg>`;

@@ -25,21 +25,35 @@ footer, figcaption { text-align: center; }
 dl { display: flex; flex-wrap: wrap; gap: 8px 32px; margin-top: 18px; padding-top: 14px;
   border-top: 1px solid var(--rule); font-size: 14px; }
 .tag { padding: 2px 9px; border-radius: 99px; color: var(--tone); font-size: 13px; font-weight: 600;
-  white-space: nowrap; background: color-mix(in srgb, var(--tone) 12%, transparent); }
-code { font: 12px/1.5 ui-monospace, monospace; user-select: all; } code span { display: inline-block; }
-.scroll { margin-top: 8px; overflow-x: auto; }
-table { width: 100%; border-collapse: collapse; font-variant-numeric: tabular-nums; }
+  display: inline-block; background: color-mix(in srgb, var(--tone) 12%, transparent); }
+code { font: 12px/1.5 ui-monospace, monospace; user-select: all; } code span { display: inline-block; overflow-wrap: anywhere; }
+.muted, small { color: var(--soft); } small { display: block; font-size: 13px; }
+.detail, .origin { margin-top: 8px; } .origin { color: var(--soft); font-size: 14px; }
+.step + .step { margin-top: 10px; } h2 + .step { margin-top: 8px; }
+p > code { display: block; margin-top: 4px; padding: 8px 10px; border-radius: 6px; background: var(--page); }
+/* A table's holder has the width that the table needs as its font size, which makes that 1em below. */
+.fit { margin-top: 8px; container-type: inline-size; font-size: calc(var(--characters) * 8px); }
+table { width: 100%; border-collapse: collapse; font-size: 15px; font-variant-numeric: tabular-nums; }
 th { color: var(--soft); font-size: 12px; font-weight: 600; }
 th, td { padding: 6px 10px; text-align: left; }
-td { border-top: 1px solid var(--rule); }
-td.text, td.command { min-width: 7.5em; overflow-wrap: anywhere; }
+td { border-top: 1px solid var(--rule); overflow-wrap: break-word; }
+td.long { overflow-wrap: anywhere; min-width: 8em; }
 tr > :first-child { padding-left: 0; }
-.right { text-align: right; } td.right { min-width: 0; white-space: nowrap; }
-td.bar, td.range, td.histogram { width: 34%; min-width: 110px; }
-tr:has(.bar ~ .bar) .bar { width: 22%; }
-td.heat { height: 44px; border: 2px solid var(--card); border-radius: 6px; font-weight: 600;
-  background: color-mix(in srgb, var(--plain) calc(4% + var(--share) * 52%), transparent); }
-table:has(.heat) { table-layout: fixed; min-width: 520px; } table:has(.heat) .right { text-align: center; }
+.figure { text-align: right; } td.figure { white-space: nowrap; }
+td.chart { width: 24%; min-width: 80px; } tr:has(.long) .chart { width: 12%; }
+@container (width < 1em) {
+  thead, td:empty { display: none; } table, tbody { display: block; }
+  tr { display: flex; flex-wrap: wrap; align-items: center; gap: 4px 12px; padding: 8px 0; border-top: 1px solid var(--rule); }
+  td, td.long { min-width: 0; padding: 0; border: 0; }
+  td[data-head]::before { content: attr(data-head) " "; color: var(--soft); font-size: 12px; }
+  td.chart, tr:has(.long) .chart { flex: 1 0 100%; order: 1; }
+}
+h3 { margin: 12px 0 0; font-size: 13px; overflow-wrap: anywhere; }
+.tiles { display: grid; grid-template-columns: repeat(auto-fit, minmax(140px, 1fr)); gap: 4px; margin: 4px 0 8px; }
+.tile { display: grid; place-content: center; justify-items: center; gap: 2px; padding: 8px 4px; text-align: center;
+  border: 1px dashed var(--soft); border-radius: 6px; overflow-wrap: anywhere; }
+.tile[style] { border-color: transparent; background: color-mix(in srgb, var(--plain) calc(4% + var(--share) * 40%), transparent); }
+.tile small { color: inherit; } .tile b { font-size: 17px; } .tile .tag { background: var(--card); }
 figure { margin: 20px 18px 0; } .trace { margin: 22px 14px 40px 40px; }
 svg { display: block; width: 100%; overflow: visible; fill: var(--tone); }
 text { fill: var(--soft); font-size: 12px; text-anchor: middle; }
@@ -50,7 +64,7 @@ circle { stroke: var(--card); stroke-width: 2; }
 polygon { fill-opacity: .22; stroke: var(--tone); stroke-width: 1.5; vector-effect: non-scaling-stroke; }
 @media (max-width: 600px) { header, section { padding: 14px; } .lead { font-size: 19px; } }
 @media print {
-  body { background: none; font-size: 12px; } main { padding: 0; } .scroll { overflow: visible; }
+  body { background: none; font-size: 12px; } main { padding: 0; }
   header, section, tr { break-inside: avoid; }
 }
 `;

@@ -1,6 +1,5 @@
 import { useState } from 'preact/hooks';
-import { shellQuote } from '../../../views/format-value.js';
-import type { Shell } from '../../launch.js';
+import { type Shell, spellCommand } from '../../../views/spell-command.js';
 import { useApi } from '../api.js';
 
 interface Words {
@@ -9,11 +8,21 @@ interface Words {
 
 function useCommand(words: string[]): string | undefined {
   const shell = useApi<Shell>('/shell').data;
-  return shell && [shell.program, ...[...words, ...shell.flags].map(shellQuote)].join(' ');
+  return shell && spellCommand(shell, words);
 }
 
 export function Command({ words }: Words) {
-  return <code>{useCommand(words)}</code>;
+  return <CommandText command={useCommand(words) ?? ''} />;
+}
+
+/** A line may break between words, but not at the dashes of a flag. */
+function CommandText({ command }: { command: string }) {
+  const parts = command.split(/( )/);
+  return (
+    <code class="words">
+      {parts.map((word, at) => (word === ' ' ? word : <span key={at}>{word}</span>))}
+    </code>
+  );
 }
 
 export function CommandLine({ words }: Words) {
@@ -22,11 +31,7 @@ export function CommandLine({ words }: Words) {
   if (!command) return null;
   return (
     <div class="command">
-      <code>
-        {command
-          .split(/( )/)
-          .map((word, at) => (word === ' ' ? word : <span key={at}>{word}</span>))}
-      </code>
+      <CommandText command={command} />
       {navigator.clipboard && (
         <button
           type="button"

@@ -1,7 +1,5 @@
-import type { ComparisonRecord } from '../../../formats/comparison-record.js';
 import { isFault } from '../../../formats/run-record.js';
 import type { Interval } from '../../../stats/wilson.js';
-import { faultsOfB, outcomePhrase } from '../../../views/comparison-wording.js';
 import { percent } from '../../../views/format-value.js';
 
 const TONES: Record<string, string> = {
@@ -23,12 +21,6 @@ export const toneOf = (word: string) =>
 
 export function Badge({ word, tone = toneOf(word) }: { word: string; tone?: string }) {
   return <span class={`badge ${tone}`}>{word}</span>;
-}
-
-/** A fault in B makes a comparison's badge red, whatever the verdict. */
-export function outcomeOf(comparison: ComparisonRecord): { word: string; tone: string } {
-  const tone = faultsOfB(comparison) > 0 ? 'bad' : toneOf(comparison.verdict);
-  return { word: outcomePhrase(comparison), tone };
 }
 
 /** `share` is from 0 to 1, and `tone` names a colour. */

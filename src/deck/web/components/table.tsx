@@ -44,11 +44,3 @@ export function PlainTable<Row>(props: TableProps<Row>) {
     </table>
   );
 }
-
-export function DataTable<Row>(props: TableProps<Row>) {
-  return (
-    <div class="data-table">
-      <PlainTable {...props} />
-    </div>
-  );
-}

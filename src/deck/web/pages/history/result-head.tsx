@@ -1,12 +1,13 @@
-import type { ComponentChildren } from 'preact';
-import type { Started } from '../../../../formats/plan-record.js';
-import { factsOf } from '../../../../render/outline/outline.js';
+import { isForeign } from '../../../../formats/imported.js';
+import type { ResultView } from '../../../../views/result-view.js';
+import type { Result } from '../../../../views/status.js';
 import { link } from '../../address.js';
 import { Command } from '../../components/command.js';
-import { Badge } from '../../components/indicators.js';
+import { Badge, IntervalBar } from '../../components/indicators.js';
 import { playedName } from '../../components/labels.js';
-import { Card, PageHead } from '../../components/layout.js';
+import { PageHead } from '../../components/layout.js';
 import { Message } from '../../components/notices.js';
+import { OriginLine } from '../../components/origin.js';
 import { RunAgain } from '../../components/run-again.js';
 
 export function localTime(timestamp: string): string {
@@ -19,68 +20,54 @@ export function localTime(timestamp: string): string {
   return date.toLocaleString(undefined, { month: 'short', day: 'numeric', ...rest });
 }
 
-interface ResultHeadProps {
-  of: Started;
-  kind: string;
-  /** The outcome replaces the state's badge once the result has completed. */
-  outcome?: { word: string; tone?: string };
-  /** The progress reads like "3 of 10 runs finished". */
-  progress: string;
-  /** A playable plan can be launched again. */
-  playable?: boolean;
-  /** `plan resume` takes this id in place of the result's own. Null means that it cannot resume. */
-  resume?: string | null;
-  children?: ComponentChildren;
-}
-
-export function ResultHead({
-  of,
-  kind,
-  outcome,
-  progress,
-  playable,
-  resume = of.id,
-  children,
-}: ResultHeadProps) {
-  const { id, state, game, warnings } = of;
+export function ResultHead({ result, view }: { result: Result; view: ResultView }) {
+  const { id, game, state } = result;
+  const { status, progress, origin, gauge } = view;
+  const kind = 'cells' in result ? 'sweep' : 'method' in result ? 'comparison' : 'plan';
   return (
     <>
       <PageHead
         title={
           <>
-            {playedName(of)} <span class="muted">{kind}</span>{' '}
-            {state === 'completed' && outcome ? <Badge {...outcome} /> : <Badge word={state} />}
+            {playedName(result)} <span class="muted">{kind}</span>{' '}
+            <Badge word={status.text} tone={status.tone} />
           </>
         }
-        actions={playable && <RunAgain id={id} />}
+        actions={'funnel' in result && !isForeign(result) && <RunAgain id={id} />}
       >
-        {playedName(of) !== game && `${game} · `}
-        <code>{id}</code> · {localTime(of.startedAt)}
-        {children}
+        {playedName(result) !== game && `${game} · `}
+        <code>{id}</code> · {localTime(result.startedAt)}
+        <br />
+        {origin && <OriginLine origin={origin} />}
       </PageHead>
-      {state === 'running' && (
-        <div class="notice accent">
-          <p>Still running: {progress}.</p>
-          <a class="button primary" href={link('live')}>
-            See it live
-          </a>
-        </div>
-      )}
-      {state === 'interrupted' && (
-        <div class="notice warn">
+      <div class={`notice conclusion ${status.tone}`}>
+        <h2>{view.headline}</h2>
+        {view.details.map((detail) => (
+          <p key={detail}>{detail}</p>
+        ))}
+        {gauge && gauge.margin === undefined && (
+          <figure>
+            <IntervalBar interval={gauge.interval} estimate={gauge.value} />
+            <figcaption>{gauge.caption}</figcaption>
+          </figure>
+        )}
+      </div>
+      {progress && (
+        <div class={`notice progress ${state === 'running' ? 'accent' : 'warn'}`}>
           <p>
-            Interrupted: {progress}.
-            {resume && (
-              <>
-                {' '}
-                Play the rest with <Command words={['plan', 'resume', resume]} />
-              </>
-            )}
+            {progress.text}
+            {progress.words && ': '}
+            {progress.words && <Command words={progress.words} />}
           </p>
+          {state === 'running' && (
+            <a class="button primary" href={link('live')}>
+              See it live
+            </a>
+          )}
         </div>
       )}
-      {warnings.map(({ code, message }) => (
-        <div key={code + message} class="notice warn">
+      {view.warnings.map(({ code, message }) => (
+        <div key={code + message} class="notice progress warn">
           <p>
             <Message text={String(message)} />
           </p>
@@ -88,20 +75,5 @@ export function ResultHead({
         </div>
       ))}
     </>
-  );
-}
-
-export function Facts({ of, own }: { of: Started; own: Parameters<typeof factsOf>[2] }) {
-  return (
-    <Card title="What was played">
-      <dl class="played-facts">
-        {factsOf('Id', of, { ...own, Node: of.node }).map(([name, value]) => (
-          <div key={name}>
-            <dt>{name}</dt>
-            <dd>{value}</dd>
-          </div>
-        ))}
-      </dl>
-    </Card>
   );
 }

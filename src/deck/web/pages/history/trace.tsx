@@ -1,44 +1,13 @@
 import { areaY, lineY, rect, ruleY } from '@observablehq/plot';
-import type { ComparisonRecord, Evidence } from '../../../../formats/comparison-record.js';
-import { changeRange, confidence, signed } from '../../../../views/comparison-wording.js';
-import { count, decimal } from '../../../../views/format-value.js';
-import { useApi } from '../../api.js';
+import { signed } from '../../../../views/comparison-wording.js';
+import type { Trace as TraceView } from '../../../../views/result-view.js';
 import { Chart } from '../../components/chart.js';
-import { Card } from '../../components/layout.js';
-import { WhenLoaded } from '../../components/notices.js';
 
-type Points = Evidence['trace'];
-
-export function Trace({ comparison }: { comparison: ComparisonRecord }) {
-  const { id, method, margin, alpha, pairs } = comparison;
-  const loaded = useApi<Points>(`/trace/${encodeURIComponent(id)}`);
-  const note =
-    method === 'sequential'
-      ? 'It holds at every look, so the test may stop as soon as it knows.'
-      : 'This one holds at every look, so it is wider than that of the test, which looked once.';
-  const label = `B's success rate minus A's: ${changeRange(comparison)} points after ${count(pairs, 'pair')}`;
-  return (
-    <Card title="The interval as the pairs came in">
-      <WhenLoaded loaded={loaded} what="Reading the pairs">
-        {(trace) =>
-          trace.length < 2 ? (
-            <p class="muted">There are too few stored pairs to draw it.</p>
-          ) : (
-            <div class="stack">
-              <Chart label={label} inputs={[trace]} draw={() => drawing(trace, margin)} />
-              <p class="muted">
-                The {confidence(alpha)} interval of B's success rate minus A's. {note} The grey band
-                is the margin: within {decimal(margin * 100)} points is equivalent.
-              </p>
-            </div>
-          )
-        }
-      </WhenLoaded>
-    </Card>
-  );
+export function Trace({ trace: { points, margin, label } }: { trace: TraceView }) {
+  return <Chart label={label} inputs={[points]} draw={() => drawing(points, margin)} />;
 }
 
-function drawing(trace: Points, margin: number) {
+function drawing(trace: TraceView['points'], margin: number) {
   const points = trace.map(({ pairs, interval: [low, high] }) => ({
     pairs,
     low: low * 100,
