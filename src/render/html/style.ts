@@ -40,13 +40,13 @@ td { border-top: 1px solid var(--rule); overflow-wrap: break-word; }
 td.long { overflow-wrap: anywhere; min-width: 8em; }
 tr > :first-child { padding-left: 0; }
 .figure { text-align: right; } td.figure { white-space: nowrap; }
-td.chart { width: 24%; min-width: 80px; } tr:has(.long) .chart { width: 12%; }
+td.chart { width: 24%; min-width: 80px; } tr:has(.long, :nth-child(7)) .chart { width: 12%; }
 @container (width < 1em) {
   thead, td:empty { display: none; } table, tbody { display: block; }
   tr { display: flex; flex-wrap: wrap; align-items: center; gap: 4px 12px; padding: 8px 0; border-top: 1px solid var(--rule); }
   td, td.long { min-width: 0; padding: 0; border: 0; }
   td[data-head]::before { content: attr(data-head) " "; color: var(--soft); font-size: 12px; }
-  td.chart, tr:has(.long) .chart { flex: 1 0 100%; order: 1; }
+  td.chart, tr:has(.long, :nth-child(7)) .chart { flex: 1 0 100%; order: 1; }
 }
 h3 { margin: 12px 0 0; font-size: 13px; overflow-wrap: anywhere; }
 .tiles { display: grid; grid-template-columns: repeat(auto-fit, minmax(140px, 1fr)); gap: 4px; margin: 4px 0 8px; }
