@@ -83,6 +83,7 @@ const SHAPES = {
     dropped: isObject,
     log: orNone(listOf(isObject)),
     fault: orNone(isObject),
+    symptoms: orNone(listOf(having({ kind: text, tick: number, message: orNone(text) }))),
     plan: orNone(having({ seed: whole(1, 2 ** 32), sample: orNone(number), total: whole(1, 1e8) })),
     shard,
     imported: orNone(having({ from: text, key: text, milestones: listOf(text) })),

@@ -5,6 +5,7 @@ import type { SeedChoice } from '../game/sample.js';
 import type { Scan, ScanSettings } from '../motion/scan.js';
 import type { Json } from '../state/json.js';
 import type { Origin } from './origin.js';
+import type { Symptom } from './symptom.js';
 
 /** Every stored format shares this version. */
 export const SCHEMA = 2;
@@ -143,6 +144,8 @@ export interface RunRecord extends Outcome, Setup {
   origin?: Origin;
   log?: LogLine[];
   scan?: Scan;
+  /** An empty list means that none was found. A record with no list was not watched for them. */
+  symptoms?: Symptom[];
   /** A shard's run has `shard` instead. `inputsHash` is taken while the plan's runs are all alike. */
   plan?: PlanSeeds & { inputsHash?: string };
   shard?: Shard & { inputsHash?: string; warnings?: { code: string; message: string }[] };
