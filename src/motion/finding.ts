@@ -1,11 +1,13 @@
 /** A report lists the kinds in this order. */
 export const FINDING_KINDS = [
   'blocked',
+  'outside',
   'jam',
   'oscillating',
   'circling',
   'flapping',
   'stationary',
+  'fruitless',
   'cluster',
 ] as const;
 
