@@ -64,6 +64,7 @@ export const OPTIONS = {
     baseGame: text,
     baseOptions: object,
     fixed: boolean,
+    motion: RULES.motion,
   },
   comparePlans: { ...job, ...thresholds, a: id, b: id },
   deck: { ...job, host: RULES.host, port: RULES.port },

@@ -76,5 +76,15 @@ export function motionOf(flags: Record<string, number | undefined>): Partial<Mot
   return Object.fromEntries(MOTION_NAMES.map((name) => [name, given(name)]));
 }
 
+export const scanFlag = () =>
+  new Option('--motion', 'look for stuck agents all through every run (a threshold implies it)');
+
+/** Gives a job's `motion` from `--motion` and the thresholds. */
+export function scanOf(flags: Record<string, number | undefined>) {
+  const thresholds = motionOf(flags);
+  const scans = flags.motion || Object.values(thresholds).some((it) => it !== undefined);
+  return scans ? thresholds : undefined;
+}
+
 export const queueFlag = (what = "have this Redis's workers play the runs") =>
   new Option('--queue <url>', `${what}: redis://… or rediss://…`);

@@ -10,7 +10,7 @@ export const KINDS = {
   plan: { command: ['plan', 'start'], flags: ['require', 'motion', ...OF_MANY_RUNS] },
   comparison: {
     command: ['compare'],
-    flags: ['base', 'alpha', 'margin', 'fixed', ...OF_MANY_RUNS],
+    flags: ['base', 'alpha', 'margin', 'fixed', 'motion', ...OF_MANY_RUNS],
   },
   sweep: { command: ['sweep'], flags: ['vary', ...OF_MANY_RUNS] },
 } as const;

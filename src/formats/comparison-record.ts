@@ -1,5 +1,6 @@
 import type { Options } from '../game/contract.js';
 import type { Limits } from '../game/limits.js';
+import type { ScanSettings } from '../motion/scan.js';
 import type { Decision, PairCounts, Thresholds } from '../stats/pairs.js';
 import type { Interval } from '../stats/wilson.js';
 import type { Origin } from './origin.js';
@@ -18,6 +19,8 @@ export interface ComparedSide {
   milestones: string[];
   isolate: boolean;
   origin?: Origin;
+  /** The side's runs were scanned for findings. */
+  scan?: ScanSettings;
   /** Only `--plans` sets this. */
   planId?: string;
   /** Another harness played the plan. Ask `isForeign`. */
@@ -25,7 +28,7 @@ export interface ComparedSide {
 }
 
 /** The summary covers only the runs that were counted. */
-export type SideResult = ComparedSide & Summary;
+export type SideResult = Omit<ComparedSide, 'scan'> & Summary;
 
 /** A flip is a seed on which only one side succeeded. */
 export interface Flip {

@@ -1,4 +1,4 @@
-import type { Setup } from '../game/contract.js';
+import type { Score, Setup } from '../game/contract.js';
 import type { Hook } from '../game/hooks.js';
 import type { Limits } from '../game/limits.js';
 import type { SeedChoice } from '../game/sample.js';
@@ -141,6 +141,10 @@ export interface RunRecord extends Outcome, Setup {
   ticksPerSecond: number | null;
   /** The checkpoint hash of tick 0 tells apart runs that end alike. */
   startHash?: string;
+  /** A comparison's run has this hash of its inputs and of states on its way. */
+  playHash?: string;
+  /** The game declared this score. */
+  score?: Score;
   origin?: Origin;
   log?: LogLine[];
   scan?: Scan;

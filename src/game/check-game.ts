@@ -18,6 +18,7 @@ type FieldRule = [expected: string, fits: (value: unknown) => boolean];
 const HOOK: FieldRule = ['a function', (value) => typeof value === 'function'];
 const TEXT: FieldRule = ['text', (value) => typeof value === 'string' && value !== ''];
 const OBJECT: FieldRule = ['an object', isObject];
+const BOOLEAN: FieldRule = ['true or false', (value) => typeof value === 'boolean'];
 const POSITIVE: FieldRule = [
   'a number above 0',
   (value) => Number.isFinite(value) && Number(value) > 0,
@@ -33,7 +34,9 @@ const GAME_RULES: Record<keyof Game, FieldRule> = {
   scenarios: OBJECT,
   options: ['a zod 4 object', (value) => optionFields(value) !== undefined],
   limits: OBJECT,
-  isolate: ['true or false', (value) => typeof value === 'boolean'],
+  isolate: BOOLEAN,
+  endless: BOOLEAN,
+  score: ['an object such as { metric: "gold", better: "higher" }', isObject],
   refuse: HOOK,
   menus: OBJECT,
   create: HOOK,
@@ -60,6 +63,7 @@ const SCENARIO_RULES: Record<string, FieldRule> = {
   aliases: TEXTS,
   defaults: OBJECT,
   limits: OBJECT,
+  endless: BOOLEAN,
   info: OBJECT,
   milestones: TEXTS,
 };
@@ -90,6 +94,7 @@ export function checkGame(value: unknown): Game {
   checkLimits(game.limits, 'limits');
   for (const name of options) checkName(name, 'option');
   checkScenarios(game, options);
+  checkScore(game);
   for (const [name, check] of Object.entries(game.invariants ?? {})) {
     need(check, HOOK, `invariants.${name}`);
   }
@@ -100,6 +105,21 @@ export function checkGame(value: unknown): Game {
     checkOptionName(String(menu.option), options, `menus.${name}.option`);
   }
   return game;
+}
+
+function checkScore({ score, metrics }: Game): void {
+  if (!score) return;
+  need(score.metric, TEXT, 'score.metric');
+  need(
+    score.better,
+    ['"higher" or "lower"', (it) => it === 'higher' || it === 'lower'],
+    'score.better',
+  );
+  if (!metrics) {
+    throw fileError(
+      `its score is the metric "${score.metric}", and it has no metrics hook. Add metrics(world), which returns it.`,
+    );
+  }
 }
 
 function checkScenarios(game: Game, options: string[]): void {

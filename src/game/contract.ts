@@ -40,10 +40,18 @@ export interface Scenario<O> {
   aliases?: string[];
   defaults?: Partial<O>;
   limits?: Partial<Limits>;
+  /** Default: the game's. */
+  endless?: boolean;
   /** These are extra columns of `runback list`. */
   info?: Record<string, string | number>;
   /** The milestones are in order. One is reached by `emit("milestone", { name })`. */
   milestones?: string[];
+}
+
+/** A game's score is one of its metrics, at the end of a run. */
+export interface Score {
+  metric: string;
+  better: 'higher' | 'lower';
 }
 
 export interface Status {
@@ -100,6 +108,10 @@ export interface Game<W = Untyped, I = Untyped, O = Untyped> {
   limits?: Partial<Limits>;
   /** Default: true, fresh modules for every run. False is the game's promise that it needs none. */
   isolate?: boolean;
+  /** Lasting until `overallTimeoutS` is `success`. */
+  endless?: boolean;
+  /** Plans and sweeps lead with the score, and `compare` judges by it. */
+  score?: Score;
   /** Returns why a request cannot run, if so. `given` names its words, `seed` and `total` included. */
   refuse?(request: { scenario: string; options: NoInfer<O>; given: string[] }): string | undefined;
   /** A menu lists values worth trying for one option. */
@@ -149,6 +161,12 @@ export function defineGame<W, I = Untyped, O = Record<never, never>>(
   game: Game<W, I, O>,
 ): Game<W, I, O> {
   return game;
+}
+
+export function endlessScenariosOf(game: Game): string[] {
+  return Object.entries(scenariosOf(game)).flatMap(([name, { endless = game.endless }]) =>
+    endless ? name : [],
+  );
 }
 
 export function scenariosOf(game: Game): Record<string, Scenario<Options>> {

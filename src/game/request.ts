@@ -1,6 +1,12 @@
 import { fileError, usageError } from '../errors.js';
 import { describeValue } from '../state/json.js';
-import { type Game, type Options, type Scenario, scenariosOf } from './contract.js';
+import {
+  endlessScenariosOf,
+  type Game,
+  type Options,
+  type Scenario,
+  scenariosOf,
+} from './contract.js';
 import { LIMIT_NAMES, type Limits, limitsProblem, mergeLimits } from './limits.js';
 import { didYouMean, matchName } from './nearest.js';
 import {
@@ -71,13 +77,22 @@ export function resolveRequest(game: Game, request: Request, context: RequestCon
     );
   }
   if (refusal) throw gameRefusal(refusal, draft.given);
-  return {
-    scenario,
-    options,
-    limits: mergeLimits(game.limits, limits, context.configLimits, draft.limits),
-    ...draft.counts,
-    milestones,
-  };
+  const merged = mergeLimits(game.limits, limits, context.configLimits, draft.limits);
+  // A request that takes no seed plays nothing.
+  if (context.accepts.length > 0) needTimeLimit(endlessScenariosOf(game), scenario, merged);
+  return { scenario, options, limits: merged, ...draft.counts, milestones };
+}
+
+/** A healthy run of an endless game with no time limit would never end. */
+export function needTimeLimit(endless: string[], scenario: string, limits: Limits): void {
+  if (limits.overallTimeoutS > 0 || !endless.includes(scenario)) return;
+  const problem =
+    'The game is endless, so a run succeeds by lasting until overallTimeoutS, and 0 switches that off.';
+  throw usageError(
+    `${problem} Give the game seconds to last, such as overallTimeoutS=600.`,
+    'overallTimeoutS',
+    `${problem} Give the game seconds to last.`,
+  );
 }
 
 /** A form shows the game's reason at the first field that it names, and `party=` as `party`. */

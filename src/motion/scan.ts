@@ -8,6 +8,11 @@ export interface ScanSettings {
   changed: Partial<MotionSettings>;
 }
 
+/** A summary holds its scan's settings beside its findings, and this gives the settings alone. */
+export function settingsOf(scan: ScanSettings | undefined): ScanSettings | undefined {
+  return scan && { settings: scan.settings, changed: scan.changed };
+}
+
 export interface ScanFinding extends Finding {
   tick: number;
 }

@@ -31,6 +31,7 @@ class Grace {
 /** The judge gives every verdict but a fault's. It must see each new status, and its `deadline`. */
 export class Judge {
   private readonly limits: Limits;
+  private readonly endless: boolean;
   private readonly wipe: Grace;
   private readonly pause: Grace;
   private readonly stall: Grace;
@@ -39,10 +40,11 @@ export class Judge {
   private highest: number | undefined;
   private highestAt = 0;
 
-  constructor(limits: Limits, ticksPerSecond: number) {
+  constructor(limits: Limits, ticksPerSecond: number, endless: boolean) {
     const ticks = (seconds: number) =>
       seconds === 0 ? Infinity : secondsToTicks(seconds, ticksPerSecond);
     this.limits = limits;
+    this.endless = endless;
     this.wipe = new Grace(ticks(limits.wipeGraceS));
     this.pause = new Grace(ticks(limits.pauseGraceS));
     this.stall = new Grace(ticks(limits.stallGraceS));
@@ -88,13 +90,17 @@ export class Judge {
         reason: `no progress past ${this.highest} for ${limits.noProgressS} s${during(status)}`,
       };
     }
-    if (tick >= this.overallTicks) {
+    const timeIsUp = tick >= this.overallTicks;
+    if (timeIsUp && !this.endless) {
       return {
         verdict: 'overall_timeout',
         reason: `not over after ${limits.overallTimeoutS} s${during(status)}`,
       };
     }
-    return outcome ? { verdict: 'disabled', reason: reason || 'the bots gave up' } : undefined;
+    if (outcome) return { verdict: 'disabled', reason: reason || 'the bots gave up' };
+    return timeIsUp
+      ? { verdict: 'success', reason: `lasted ${limits.overallTimeoutS} s` }
+      : undefined;
   }
 }
 

@@ -66,7 +66,12 @@ export class Run implements ObservedRun {
     this.request = request;
     this.seed = seed;
     this.inputSource = inputSource;
-    this.judge = new Judge(request.setup.limits, this.game.ticksPerSecond ?? 1);
+    const { limits, scenario } = request.setup;
+    this.judge = new Judge(
+      limits,
+      this.game.ticksPerSecond ?? 1,
+      this.game.endless.includes(scenario),
+    );
     this.ignore = compileIgnore(this.game.ignore);
     const sampled = this.has('metrics') && !request.skipMetrics;
     this.observers = sampled ? [this.metricsSampler(), ...observers] : observers;

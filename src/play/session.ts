@@ -1,5 +1,5 @@
 // What a run needs of a game, whichever runtime the game's code runs in.
-import type { Agent, Async, Game, Setup, Status, Terrain } from '../game/contract.js';
+import type { Agent, Async, Game, Score, Setup, Status, Terrain } from '../game/contract.js';
 import type { Json } from '../state/json.js';
 import type { CallState } from './call-state.js';
 import type { Explanation } from './faults.js';
@@ -12,6 +12,9 @@ export interface GameInfo {
   ignore: string[];
   /** False if the game promises to need no fresh modules. */
   isolate: boolean;
+  /** In these scenarios, lasting until the time limit is a success. */
+  endless: string[];
+  score?: Score;
   /** The keys of the contract that the game sets. */
   hooks: (keyof Game)[];
 }

@@ -105,6 +105,7 @@ export function comparisonWords(
     ...flag('--base-game', asked.baseGame),
     ...thresholds,
     ...(method === 'paired' ? ['--fixed'] : []),
+    ...(b.scan ? ['--motion', ...motionFlags(b.scan.changed)] : []),
     ...playFlags(asked, keep),
   ];
 }

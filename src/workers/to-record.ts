@@ -37,5 +37,7 @@ export function toRecord(
     durationMs,
     scan,
     startHash,
+    playHash: plan?.seeds || plan?.shard ? undefined : inputsHash,
+    score: game.score,
   };
 }

@@ -9,12 +9,15 @@ import type { CliContext } from '../context.js';
 import { detached } from '../detach.js';
 import {
   addLiveFlags,
+  addMotionFlags,
   isolateFlag,
   keepFlag,
   logFlag,
   parserOf,
   queueFlag,
   sampleFlag,
+  scanFlag,
+  scanOf,
 } from '../flags.js';
 import { rolledSampleNote } from '../rolled-sample.js';
 
@@ -30,10 +33,11 @@ const PLAY_FLAGS = [
   'detach',
   'pace',
   'queue',
+  'motion',
 ];
 
 export function addCompare(cli: CliContext): void {
-  addLiveFlags(cli.program.command('compare'))
+  const command = addLiveFlags(cli.program.command('compare'))
     .description('did my change help? Plays the same seeds on A, the base, and B, the working tree')
     .argument(
       '[words...]',
@@ -62,19 +66,22 @@ export function addCompare(cli: CliContext): void {
         PLAY_FLAGS,
       ),
     )
+    .addOption(scanFlag())
     .addOption(sampleFlag())
     .addOption(isolateFlag())
     .addOption(queueFlag())
     .addOption(keepFlag('failures'))
-    .addOption(logFlag())
-    .action(async (words: string[], { plans, require: required, log, ...flags }) => {
+    .addOption(logFlag());
+  addMotionFlags(command).action(
+    async (words: string[], { plans, require: required, log, ...flags }) => {
       if (await detached(cli, { ...flags, log }, ['plan', 'stop'])) return;
-      const options = { ...cli.job, ...flags };
+      const options = { ...cli.job, ...flags, motion: scanOf(flags) };
       const result = plans
         ? await ofPlans(plans, words, options)
         : await play(cli, { ...options, words, onLog: cli.logTo(log) });
       await finishComparisons(cli, result, required);
-    });
+    },
+  );
 }
 
 export function finishComparisons(
@@ -97,6 +104,11 @@ async function ofPlans([a, b, ...extra]: string[], words: string[], options: Com
   const [stray] = [...words, ...extra];
   if (stray !== undefined) {
     throw usageError(`--plans takes two finished plans and plays nothing. Drop "${stray}".`);
+  }
+  if (options.motion) {
+    throw usageError(
+      '--plans plays nothing, so it takes no thresholds. Give them to `plan start`.',
+    );
   }
   const { comparePlans } = await import('../../jobs/compare/compare-plans.js');
   return comparePlans({ ...options, a, b });

@@ -12,9 +12,10 @@ import {
   isolateFlag,
   keepFlag,
   logFlag,
-  motionOf,
   queueFlag,
   sampleFlag,
+  scanFlag,
+  scanOf,
 } from '../flags.js';
 import { rolledSampleNote } from '../rolled-sample.js';
 
@@ -32,7 +33,7 @@ export function addPlanStart(plan: Command, cli: CliContext): void {
     )
     .addOption(sampleFlag())
     .addOption(isolateFlag())
-    .option('--motion', 'look for stuck agents all through every run (a threshold implies it)')
+    .addOption(scanFlag())
     .addOption(queueFlag())
     .option('--shard <K/N>', "play only this share of the plan's seeds, for `import` to join")
     .addOption(keepFlag('failures'))
@@ -40,15 +41,13 @@ export function addPlanStart(plan: Command, cli: CliContext): void {
   addMotionFlags(start).action(async (words: string[], { log, ...flags }) => {
     if (await detached(cli, { ...flags, log }, ['plan', 'stop'])) return;
     const { planStart } = await import('../../jobs/plan/plan-start.js');
-    const thresholds = motionOf(flags);
-    const scans = flags.motion || Object.values(thresholds).some((it) => it !== undefined);
     const noteSample = rolledSampleNote(cli, flags);
     let begun = false;
     const result = await planStart({
       ...cli.job,
       ...(flags as PlanOptions),
       words,
-      motion: scans && thresholds,
+      motion: scanOf(flags),
       onLog: cli.logTo(log),
       onStart(started) {
         noteSample(started);

@@ -150,8 +150,8 @@ function seedUseOf(results: Results, plan: PlanRecord): { allSame: boolean } {
 }
 
 function sideOf(plan: PlanRecord): ComparedSide {
-  const { id, game, build, options, limits, milestones, isolate, origin } = plan;
-  const setup = { game, build, options, limits, milestones, isolate, origin };
+  const { id, game, build, options, limits, milestones, isolate, origin, scan } = plan;
+  const setup = { game, build, options, limits, milestones, isolate, origin, scan };
   return { label: `plan ${id}`, ...setup, planId: id, ...(isForeign(plan) && { imported: true }) };
 }
 

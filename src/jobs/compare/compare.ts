@@ -11,6 +11,7 @@ import { hash } from '../../state/hash.js';
 import type { Thresholds } from '../../stats/pairs.js';
 import { DEFAULT_ALPHA } from '../../stats/wilson.js';
 import { newComparisonId } from '../../store/ids.js';
+import type { MotionOptions } from '../plan/choose-scan.js';
 import type { ComparisonSet } from './comparison-set.js';
 import { ComparisonTally } from './comparison-tally.js';
 import { playComparisons } from './play-comparisons.js';
@@ -24,6 +25,7 @@ export interface CompareOptions
     Request,
     SampleOptions,
     BaseOptions,
+    MotionOptions,
     Partial<Thresholds> {
   /** Play all `total` pairs, and test once. */
   fixed?: boolean;

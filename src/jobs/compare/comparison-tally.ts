@@ -9,6 +9,7 @@ import type {
   SideResult,
 } from '../../formats/comparison-record.js';
 import type { RunRecord } from '../../formats/run-record.js';
+import { settingsOf } from '../../motion/scan.js';
 import {
   decideFixed,
   type FixedResult,
@@ -63,7 +64,10 @@ export class ComparisonTally {
     this.sides = sides;
     this.method = method;
     this.thresholds = thresholds;
-    this.tallies = [new Tally(sides[0].milestones), new Tally(sides[1].milestones)];
+    this.tallies = sides.map((it) => new Tally(it.milestones, settingsOf(it.scan))) as [
+      Tally,
+      Tally,
+    ];
   }
 
   addPair(a: RunRecord, b: RunRecord): void {
@@ -153,7 +157,8 @@ export class ComparisonTally {
   }
 
   private side(side: 0 | 1): SideResult {
-    const summary = { ...this.sides[side], ...this.tallies[side].summarize() };
+    const { scan: _, ...setup } = this.sides[side];
+    const summary = { ...setup, ...this.tallies[side].summarize() };
     return this.ignoresSeed(side) ? { ...summary, interval: null } : summary;
   }
 

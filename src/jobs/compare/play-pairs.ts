@@ -5,6 +5,7 @@ import type { Warning } from '../../errors.js';
 import type { ComparedSide, ComparisonRecord } from '../../formats/comparison-record.js';
 import { isFault, type RunRecord } from '../../formats/run-record.js';
 import { type SeedOrder, seedOrder } from '../../game/sample.js';
+import { settingsOf } from '../../motion/scan.js';
 import { needOwnBuild } from '../../schedule/find-build.js';
 import type { Job } from '../../schedule/job.js';
 import type { PlanProgress } from '../../schedule/live-registration.js';
@@ -150,7 +151,7 @@ export class PairScheduler {
       seeds,
       request: () => ({
         setup: { scenario, options: setup.options, limits: setup.limits },
-        observers: { playHash: same.allSame || undefined },
+        observers: { scan: settingsOf(setup.scan), playHash: same.allSame || undefined },
         keep,
         isolate: setup.isolate,
         plan: { id },

@@ -8,6 +8,7 @@ import { COUNT_WORDS, splitWords, type Word } from '../../game/words.js';
 import { needGame, openProject } from '../../project/project.js';
 import type { Job, JobOptions } from '../../schedule/job.js';
 import type { WorkerClient } from '../../workers/worker-client.js';
+import { chooseScan, type MotionOptions } from '../plan/choose-scan.js';
 import { askedOf, type ResolvedPlan, resolvePlan } from '../plan/draft-plan.js';
 import { spellWord, splitScenarios } from '../scenarios.js';
 import { requestOf } from '../start.js';
@@ -35,7 +36,7 @@ export interface ComparisonSetup extends Pick<Resolved, 'scenario' | 'seed' | 'c
   warnings: Warning[];
 }
 
-type SideOptions = JobOptions & Request & BaseOptions & { isolate?: boolean };
+type SideOptions = JobOptions & Request & BaseOptions & MotionOptions & { isolate?: boolean };
 
 const DEFAULT_PAIRS = 500;
 const TODAY = 'the working tree';
@@ -68,10 +69,16 @@ export async function resolveSides(
   const baseIncomplete = warnings.length > 0;
   const requests = await splitScenarios(today, request);
   const lacking = base === today ? [] : await optionsOnlyIn(today, base);
+  const scan = chooseScan(job, today, options.motion);
+  if (scan && !base.game.hooks.includes('agents')) {
+    throw usageError(
+      `A (${label}) has no \`agents\` hook, so it has no findings to compare. Choose a base that has one.`,
+    );
+  }
   const sideOf = ({ game, build }: WorkerClient, label: string, resolved: ResolvedPlan) => {
     const { options: given, limits, milestones, origin } = resolved;
     const setup = { game: game.name, build: build.hash, options: given, limits, milestones };
-    return { label, ...setup, origin, isolate: options.isolate || game.isolate };
+    return { label, ...setup, origin, scan, isolate: options.isolate || game.isolate };
   };
   const overrules = options.isolate && !(base.game.isolate && today.game.isolate);
   const setups: ComparisonSetup[] = [];

@@ -1,20 +1,17 @@
 import { RunbackError, usageError } from '../../errors.js';
 import type { PlanRecord } from '../../formats/plan-record.js';
-import type { MotionSettings } from '../../game/config.js';
 import type { Request } from '../../game/request.js';
 import { chooseSeeds, type SampleOptions } from '../../game/sample.js';
-import type { ScanSettings } from '../../motion/scan.js';
-import { MOTION_NAMES, mergeMotion, motionProblem } from '../../motion/settings.js';
-import { type Job, type JobOptions, runJob } from '../../schedule/job.js';
+import { type JobOptions, runJob } from '../../schedule/job.js';
 import { LIKELY_WORKERS } from '../../schedule/job-workers.js';
 import type { LiveOptions } from '../../schedule/live-registration.js';
 import type { LogOptions } from '../../schedule/log-and-debug.js';
 import { checkTotal } from '../../schedule/total-and-concurrency.js';
-import type { WorkerClient } from '../../workers/worker-client.js';
 import { splitScenarios } from '../scenarios.js';
 import { requestOf } from '../start.js';
 import { storeFirstLines } from '../store-first-lines.js';
 import { parseGate, refuseMetricNames, refuseUnreportedNames } from '../summary/gates.js';
+import { chooseScan, type MotionOptions } from './choose-scan.js';
 import { draftPlan, type PlanSettings, type ResolvedPlan, resolvePlan } from './draft-plan.js';
 import { joinIfAmongOthers } from './join-shards.js';
 import { type PlanListeners, playPlans } from './play-plan.js';
@@ -29,9 +26,8 @@ export interface PlanOptions
     PlanListeners,
     LogOptions,
     LiveOptions,
+    MotionOptions,
     Pick<PlanSettings, 'keep' | 'isolate'> {
-  /** Look for findings in every window of every run. Thresholds here win over the config's. */
-  motion?: boolean | Partial<MotionSettings>;
   /** The plan must pass these gates, such as `rate>=0.8`. */
   require?: string[];
   /** With `K/N`, only that share of the seeds is played. */
@@ -90,30 +86,6 @@ export async function planStart(options: PlanOptions): Promise<PlanRecord | Plan
     refuseUnreportedNames(gates, plans);
     return several ? { plans } : (plans[0] as PlanRecord);
   });
-}
-
-function chooseScan(
-  job: Job,
-  worker: WorkerClient,
-  motion: PlanOptions['motion'],
-): ScanSettings | undefined {
-  if (!motion) return undefined;
-  const asked = motion === true ? {} : motion;
-  const problem = motionProblem(asked, 'motion');
-  if (problem) throw usageError(problem);
-  if (!worker.game.hooks.includes('agents')) {
-    throw usageError(
-      `--motion watches a game's agents, and ${worker.game.name} has no \`agents\` hook. ` +
-        'Add agents(world), which returns a list of { id, x, y }.',
-      '--motion',
-      `${worker.game.name} has no \`agents\` hook, so there are no agents to watch. Add one, or switch motion off.`,
-    );
-  }
-  const configured = job.project.config.motion;
-  const settings = mergeMotion(configured, asked);
-  const usual = [mergeMotion(), mergeMotion(configured)];
-  const changed = MOTION_NAMES.filter((name) => usual.some((it) => it[name] !== settings[name]));
-  return { settings, changed: Object.fromEntries(changed.map((name) => [name, settings[name]])) };
 }
 
 /** `plan start` returns this for a list of scenarios, or `all`. */

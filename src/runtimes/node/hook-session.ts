@@ -1,7 +1,7 @@
 // The session of a `defineGame` adapter, whose hooks are called in this thread. It uses no Node
 // built-ins, so that the doctor can also run it in a page.
 import { hooksOf } from '../../game/check-game.js';
-import type { Async, Game, Setup } from '../../game/contract.js';
+import { type Async, endlessScenariosOf, type Game, type Setup } from '../../game/contract.js';
 import { createBotRandom } from '../../game/random.js';
 import { HOOK } from '../../play/call-state.js';
 import { copyInputs, wrongResult } from '../../play/hook-results.js';
@@ -28,7 +28,16 @@ type Bot = (world: unknown, tick: number) => unknown;
 
 export function gameInfoOf(adapter: Game): GameInfo {
   const { name, ticksPerSecond = null, cellSize = 1, ignore = [], isolate = true } = adapter;
-  return { name, ticksPerSecond, cellSize, ignore, isolate, hooks: hooksOf(adapter) };
+  return {
+    name,
+    ticksPerSecond,
+    cellSize,
+    ignore,
+    isolate,
+    endless: endlessScenariosOf(adapter),
+    score: adapter.score && { metric: adapter.score.metric, better: adapter.score.better },
+    hooks: hooksOf(adapter),
+  };
 }
 
 export class HookSession implements GameSession {
