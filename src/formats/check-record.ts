@@ -1,5 +1,6 @@
 // People edit the logs by hand, so each line is checked before a reader gets it.
 import { isObject } from '../state/json.js';
+import { SYMPTOM_KINDS, type SymptomKind } from './symptom.js';
 
 type ValueCheck = (value: unknown) => boolean;
 
@@ -24,6 +25,36 @@ const origin = orNone(
     side: orNone(text),
     cell: orNone(having({ sweep: text, values: isObject })),
   }),
+);
+
+const optional = (check: ValueCheck) => (value: unknown) => value === undefined || check(value);
+const amount: ValueCheck = (value) => Number.isFinite(value) && (value as number) >= 0;
+const symptomsOf = (more: Record<string, ValueCheck> = {}) =>
+  optional(
+    listOf(
+      having({
+        kind: (kind) => SYMPTOM_KINDS.includes(kind as SymptomKind),
+        tick: amount,
+        ...{ path: optional(text), pathPattern: optional(text), message: optional(text) },
+        ...{ site: orNone(text), count: optional(amount), period: optional(amount) },
+        sizes: optional(listOf(having({ tick: amount, size: amount }))),
+        clocks: optional(listOf(text)),
+        lastInput: orNone(having({ tick: amount })),
+        ...more,
+      }),
+    ),
+  );
+const costOf = (more: Record<string, ValueCheck>, example = {}) =>
+  optional(
+    having({
+      ...{ usualMs: amount, earlyMs: optional(amount), lateMs: optional(amount), ...more },
+      slowest: optional(having({ tick: amount, ms: amount, ...example })),
+      unconfirmed: optional(having({ from: amount, to: amount, ms: amount, ...example })),
+    }),
+  );
+const EXAMPLE = { seed: number, run: text };
+const symptomRuns = optional(
+  having({ watched: amount, withSymptoms: amount, byKind: mapOf(amount) }),
 );
 
 const ENTRY = { id: text, game: text, scenario: text, seed: number, startedAt: text };
@@ -52,6 +83,12 @@ const SUMMED = {
   funnel: listOf(isObject),
   milestones: listOf(text),
   scan: scanOf({ task: orNone(text), example: having({ id: text }) }),
+  symptoms: symptomsOf({ ...EXAMPLE, runs: amount, allow: text }),
+  symptomRuns,
+  cost: costOf(
+    { runs: amount, longRuns: amount, climbing: amount, frameMs: orNone(amount) },
+    EXAMPLE,
+  ),
 };
 
 const whole = (min: number, max: number) => (value: unknown) =>
@@ -83,7 +120,8 @@ const SHAPES = {
     dropped: isObject,
     log: orNone(listOf(isObject)),
     fault: orNone(isObject),
-    symptoms: orNone(listOf(having({ kind: text, tick: number, message: orNone(text) }))),
+    symptoms: symptomsOf(),
+    cost: costOf({ tickMs: amount }),
     plan: orNone(having({ seed: whole(1, 2 ** 32), sample: orNone(number), total: whole(1, 1e8) })),
     shard,
     imported: orNone(having({ from: text, key: text, milestones: listOf(text) })),
@@ -118,7 +156,14 @@ const SHAPES = {
     options: orNone(isObject),
     vary: listOf(having({ option: text, values: Array.isArray })),
     cells: listOf(
-      having({ values: isObject, planId: text, finished: number, verdicts: mapOf(number) }),
+      having({
+        values: isObject,
+        planId: text,
+        finished: number,
+        verdicts: mapOf(number),
+        symptoms: SUMMED.symptoms,
+        symptomRuns,
+      }),
     ),
   }),
 };

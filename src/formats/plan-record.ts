@@ -5,8 +5,10 @@ import type { Request } from '../game/request.js';
 import type { FindingKind } from '../motion/finding.js';
 import type { ScanSettings } from '../motion/scan.js';
 import type { Interval } from '../stats/wilson.js';
+import type { CostSummary } from './cost.js';
 import type { Origin } from './origin.js';
 import { type PlanSeeds, type Shard, VERDICTS, type Verdict } from './run-record.js';
+import type { Symptom, SymptomKind } from './symptom.js';
 
 export const KEEP_CHOICES = ['all', 'failures', 'none'] as const;
 export type Keep = (typeof KEEP_CHOICES)[number];
@@ -53,6 +55,22 @@ export interface ScanSummary {
   cutShort: { runs: number; seed: number; error: string } | null;
 }
 
+/** A group has the details of its example, which is the run that showed it soonest. */
+export interface SymptomGroup extends Symptom {
+  /** This line in the adapter's `allow` quiets the group. */
+  allow: string;
+  runs: number;
+  seed: number;
+  run: string;
+}
+
+export interface SymptomRuns {
+  /** A foreign run, or one of schema 1, was not watched. */
+  watched: number;
+  withSymptoms: number;
+  byKind: Partial<Record<SymptomKind, number>>;
+}
+
 export interface Summary {
   /** An aborted run is not finished, and is counted in `verdicts` only. */
   finished: number;
@@ -67,6 +85,11 @@ export interface Summary {
   funnel: { name: string; reached: number }[];
   metrics: Record<string, MetricSummary>;
   scan?: ScanSettings & ScanSummary;
+  /** The groups are sorted by kind, and then the commonest come first. Both are absent if no run was watched. */
+  symptoms?: SymptomGroup[];
+  symptomRuns?: SymptomRuns;
+  /** This is the only part of a summary that depends on the machine. */
+  cost?: CostSummary;
 }
 
 export interface Started extends PlanSeeds {

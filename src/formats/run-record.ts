@@ -4,6 +4,7 @@ import type { Limits } from '../game/limits.js';
 import type { SeedChoice } from '../game/sample.js';
 import type { Scan, ScanSettings } from '../motion/scan.js';
 import type { Json } from '../state/json.js';
+import type { RunCost } from './cost.js';
 import type { Origin } from './origin.js';
 import type { Symptom } from './symptom.js';
 
@@ -164,4 +165,6 @@ export interface RunRecord extends Outcome, Setup {
   original?: Record<string, Json>;
   startedAt: string;
   durationMs: number;
+  /** Like the two times above, the cost depends on the machine. */
+  cost?: RunCost;
 }

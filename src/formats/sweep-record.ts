@@ -4,7 +4,10 @@ import type { Origin } from './origin.js';
 import type { Asked, Keep, Started, Summary } from './plan-record.js';
 
 export interface Cell
-  extends Pick<Summary, 'finished' | 'successes' | 'rate' | 'interval' | 'verdicts'> {
+  extends Pick<
+    Summary,
+    'finished' | 'successes' | 'rate' | 'interval' | 'verdicts' | 'symptoms' | 'symptomRuns'
+  > {
   values: Record<string, Json>;
   planId: string;
 }

@@ -48,7 +48,7 @@ export async function playRun(
   const playing = worker.playOne(
     {
       setup: { scenario: run.scenario, options: run.options, limits: run.limits },
-      observers: { ...userObservers(options), live: job.live, startHash: true },
+      observers: { ...userObservers(options), live: job.live, cost: {}, startHash: true },
       keep: options.keep ?? 'all',
       origin: run.origin,
     },

@@ -3,6 +3,7 @@ import type { Agent, Async, Game, Score, Setup, Status, Terrain } from '../game/
 import type { Json } from '../state/json.js';
 import type { CallState } from './call-state.js';
 import type { Explanation } from './faults.js';
+import type { TickTimes, TimingSettings } from './tick-timer.js';
 
 /** What is known of a game without playing it. */
 export interface GameInfo {
@@ -79,5 +80,7 @@ export interface GameSession {
   advance(listener: TickListener): Promise<void>;
   /** The inputs that the game's own bot gives at this tick. */
   askBot(): Async<Json[]>;
+  /** Times the game's ticks from here on, and gives a reader of the times. A runtime that cannot leaves it out. */
+  timeTicks?(settings: TimingSettings): () => TickTimes;
   close(): Promise<void>;
 }

@@ -6,6 +6,7 @@ import type { Json } from '../state/json.js';
 import type { PlayedRun } from '../workers/batch-progress.js';
 import type { PlayRequest, RunKey } from '../workers/protocol.js';
 import type { WorkerClient } from '../workers/worker-client.js';
+import { withSlowTicks } from './slow-ticks.js';
 
 export type BatchWorker = Pick<WorkerClient, 'play' | 'stopped' | 'game'>;
 
@@ -21,8 +22,19 @@ const references = new WeakMap<BatchWorker, { record: RunRecord; freshRuns: numb
 
 export const wasAborted = ({ record }: PlayedRun): boolean => record.verdict === 'aborted';
 
-/** Plays a batch, and ends it with a check of the worker if any of its runs was on used modules. */
+/** Plays a batch, with all the second plays that its runs need before they are stored. */
 export async function playChecked(
+  worker: BatchWorker,
+  request: PlayRequest,
+  keys: RunKey[],
+): Promise<CheckedBatch> {
+  const batch = await playIsolated(worker, request, keys);
+  const sound = batch.warning ? { ...request, isolate: true } : request;
+  return { ...batch, played: await withSlowTicks(worker, sound, batch.played) };
+}
+
+/** Plays a batch, and ends it with a check of the worker if any of its runs was on used modules. */
+async function playIsolated(
   worker: BatchWorker,
   request: PlayRequest,
   keys: RunKey[],

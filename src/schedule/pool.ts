@@ -39,6 +39,7 @@ function withJobObservers({ live, onLog, registration }: Job, work: PoolWork): P
     request() {
       const request = work.request();
       const observers = {
+        cost: {},
         ...request.observers,
         live,
         log: onLog && true,

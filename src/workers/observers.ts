@@ -3,6 +3,7 @@
 import type { LogLine } from '../formats/run-record.js';
 import type { Channel, ListenersOf, Observer, ResultsOf, SettingsOf } from '../play/observer.js';
 import { capture } from '../play/observers/capture.js';
+import { cost } from '../play/observers/cost.js';
 import { findings } from '../play/observers/findings.js';
 import { inputs } from '../play/observers/inputs.js';
 import { live } from '../play/observers/live.js';
@@ -52,6 +53,7 @@ export const OBSERVERS = {
   live,
   startHash,
   playHash,
+  cost,
   log,
   debug,
 };

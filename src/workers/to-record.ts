@@ -14,7 +14,7 @@ export function toRecord(
   { request: { setup, plan, origin }, key, game, build }: RunOrigin,
   outcome: Outcome,
   { log, startedAt, durationMs }: Pick<RunRecord, 'log' | 'startedAt' | 'durationMs'>,
-  { scan, startHash, playHash: inputsHash }: ObserverResults = {},
+  { scan, startHash, cost, playHash: inputsHash }: ObserverResults = {},
 ): RunRecord {
   return {
     schema: SCHEMA,
@@ -35,6 +35,7 @@ export function toRecord(
     log,
     startedAt,
     durationMs,
+    cost: cost?.cost,
     scan,
     startHash,
     playHash: plan?.seeds || plan?.shard ? undefined : inputsHash,

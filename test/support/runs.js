@@ -4,7 +4,7 @@ import { expect, vi } from 'vitest';
 /** A plan's or a project's records by seed, less ids and wall-clock times. */
 export function comparable(records) {
   return records
-    .map(({ id, planId, plan, origin, startedAt, durationMs, ...rest }) => rest)
+    .map(({ id, planId, plan, origin, startedAt, durationMs, cost, ...rest }) => rest)
     .sort((a, b) => a.seed - b.seed);
 }
 

@@ -12,7 +12,9 @@ import type { Rate } from '../../stats/fixed.js';
 import { wilson } from '../../stats/wilson.js';
 import { reasonGroup } from '../../store/traits.js';
 import { BoundedGroups } from './bounded-groups.js';
+import { CostTally } from './cost-tally.js';
 import { FindingTally } from './finding-tally.js';
+import { SymptomTally } from './symptom-tally.js';
 
 const MAX_REASONS = 50;
 
@@ -40,6 +42,8 @@ export class Tally {
   private readonly milestones = new Map<string, { reached: number; ticks: number }>();
   private readonly metrics = new Map<string, Omit<MetricSummary, 'mean'> & { sum: ExactSum }>();
   private readonly findings = new FindingTally();
+  private readonly symptoms = new SymptomTally();
+  private readonly cost = new CostTally();
   private readonly scan: ScanSettings | undefined;
 
   constructor(milestones: string[], scan?: ScanSettings) {
@@ -56,6 +60,8 @@ export class Tally {
     if (isFailure(verdict)) this.addFailure(record);
     else this.successes++;
     this.findings.add(record);
+    this.symptoms.add(record);
+    this.cost.add(record);
     for (const { name, tick } of record.milestones) {
       const { reached, ticks } = this.milestones.get(name) ?? { reached: 0, ticks: 0 };
       this.milestones.set(name, { reached: reached + 1, ticks: ticks + tick });
@@ -84,6 +90,8 @@ export class Tally {
           .map(([name, { sum, ...rest }]) => [name, { mean: sum.value / rest.runs, ...rest }]),
       ),
       ...(this.scan && { scan: { ...this.scan, ...this.findings.summarize() } }),
+      ...this.symptoms.summarize(),
+      ...this.cost.summarize(),
     };
   }
 

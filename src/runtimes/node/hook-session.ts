@@ -12,7 +12,9 @@ import type {
   SavedState,
   TickListener,
 } from '../../play/session.js';
+import { TickTimer, type TickTimes, type TimingSettings } from '../../play/tick-timer.js';
 import type { GameClock } from '../../play/time/game-clock.js';
+import { WorkClock } from '../../play/time/work-clock.js';
 import { decode } from '../../state/encode.js';
 import { cloneJson, type Json } from '../../state/json.js';
 import { HookReader } from './hook-reader.js';
@@ -20,6 +22,7 @@ import { HookReader } from './hook-reader.js';
 /** What a session needs from the place where the game's modules were evaluated. */
 export interface HookHost extends FaultSource {
   clock: GameClock;
+  workClock?: WorkClock;
   /** Makes the virtual `Math.random` follow this seed. */
   setSeed(seed: number): void;
 }
@@ -51,6 +54,7 @@ export class HookSession implements GameSession {
   isOpen = false;
   private setup!: Setup;
   private bot: Bot | undefined;
+  private timer: TickTimer | undefined;
 
   constructor(adapter: Game, host: HookHost) {
     this.adapter = adapter;
@@ -75,18 +79,35 @@ export class HookSession implements GameSession {
 
   /** Every tick awaits as often as any other, or a game's own promises would run at other ticks. */
   async advance(listener: TickListener): Promise<void> {
-    const { adapter, clock } = this;
+    const { adapter, clock, timer } = this;
     const { emit } = listener;
+    timer?.resume();
     do {
       const given = listener.inputs();
       const inputs = Array.isArray(given) ? given : await given;
       this.enter(HOOK.tick);
+      let timing = timer !== undefined && this.tick >= timer.dueTick ? timer : undefined;
+      timing?.begin(this.tick);
       const result = adapter.tick(this.world, inputs, { tick: this.tick, emit });
-      await (isThenable(result) ? clock.wait(result) : undefined);
+      const isAsync = isThenable(result);
+      // The await below is Runback's, unless the game has a promise or a timer to go on with.
+      if (timing && !isAsync && clock.pending === 0) {
+        timing.end(this.tick);
+        timing = undefined;
+      }
+      await (isAsync ? clock.wait(result) : undefined);
       const timers = clock.finishTick();
       if (timers) await timers;
+      timing?.end(this.tick);
       this.tick++;
     } while (listener.onTick());
+    timer?.pause(this.tick);
+  }
+
+  timeTicks(settings: TimingSettings): () => TickTimes {
+    const timer = new TickTimer(this.faults.workClock ?? new WorkClock(), settings, this.tick);
+    this.timer = timer;
+    return () => timer.result();
   }
 
   askBot(): Async<Json[]> {

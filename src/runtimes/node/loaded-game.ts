@@ -12,6 +12,7 @@ import type { Explanation } from '../../play/faults.js';
 import { describeWithStack } from '../../play/faults.js';
 import type { GameClock } from '../../play/time/game-clock.js';
 import { VirtualGlobals } from '../../play/time/virtual-globals.js';
+import { type ProcessUse, WorkClock } from '../../play/time/work-clock.js';
 import type { Evaluate } from './bundle-host.js';
 import { compileScript, createBundleHost } from './bundle-script.js';
 import { nodeEventLoop } from './event-loop.js';
@@ -28,6 +29,14 @@ export interface ModuleLoader {
   loadModules(): Promise<void>;
 }
 
+function processUse(): ProcessUse {
+  const { userCPUTime, systemCPUTime, involuntaryContextSwitches } = process.resourceUsage();
+  return {
+    processorMs: (userCPUTime + systemCPUTime) / 1000,
+    preemptions: involuntaryContextSwitches,
+  };
+}
+
 /** A build, loaded in this process. It holds one evaluation of the game's modules at a time. */
 export class LoadedGame implements HookHost {
   readonly build: Build;
@@ -35,6 +44,7 @@ export class LoadedGame implements HookHost {
   readonly loop: ReturnType<typeof nodeEventLoop>;
   readonly globals: VirtualGlobals;
   readonly clock: GameClock;
+  readonly workClock = new WorkClock(processUse);
   readonly files: GameFiles;
   game!: Game;
   /** No run has touched the modules since they were evaluated. */

@@ -159,8 +159,13 @@ export class BatchRunner {
     const isOfUse = replaysFromLog(fault, fatal) || results.capture !== undefined;
     const recordingText = isOfUse && keeps(request, verdict) ? recording?.text(key.id) : undefined;
     this.countOwnBytes(-this.ownBytes);
-    // The record holds the scan already.
-    const observed = JSON.stringify({ ...results, scan: undefined });
+    // The record holds the scan and the cost already.
+    const suspects = results.cost?.suspects;
+    const observed = JSON.stringify({
+      ...results,
+      scan: undefined,
+      cost: suspects && { suspects },
+    });
     const sendRun = fatal || batch.announceCalls ? send : queue;
     sendRun('run', JSON.stringify(notes), observed, JSON.stringify(record), recordingText ?? '');
     return notes;
