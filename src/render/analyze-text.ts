@@ -9,9 +9,12 @@ import {
   isMotion,
   stateName,
 } from '../views/analysis.js';
+import { describeSlowTick } from '../views/cost-sections.js';
 import { clock, count, optionWords, shorten } from '../views/format-value.js';
+import { NOT_WATCHED } from '../views/symptom-wording.js';
 import { formatFindings, formatMapExcerpt } from './findings-text.js';
 import { formatDifferences } from './replay-text.js';
+import { formatSymptoms } from './symptoms-text.js';
 import {
   bold,
   type Commands,
@@ -55,11 +58,23 @@ export function formatRest(result: AnalyzeResult, command: Commands): string {
   const motion = result.findings.filter(isMotion);
   return paragraphs(
     formatCheck(result, view),
+    formatSymptoms(result.symptoms ?? [], result.symptoms ? 'None.' : NOT_WATCHED),
+    formatSlowTick(result),
     result.stateFrom === 'replay' && formatState(result, ofKind(result, 'blocked')),
     view.motion &&
       section(view.motion.title, lines(formatList(result, motion), ...view.motion.notes)),
     section(`Clusters in the ${stateName(result)}`, formatList(result, clusters)),
     formatGaps(view),
+  );
+}
+
+function formatSlowTick({ slowTick, ticksPerSecond }: AnalyzeResult): string {
+  if (slowTick === undefined) return '';
+  return section(
+    'The slow stretch, played again',
+    slowTick
+      ? `Its slowest tick: ${describeSlowTick(slowTick, ticksPerSecond)}.`
+      : 'No tick of it was slow.',
   );
 }
 

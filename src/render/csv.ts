@@ -3,8 +3,10 @@ import type { ComparisonRecord } from '../formats/comparison-record.js';
 import type { PlanRecord } from '../formats/plan-record.js';
 import { isFault, type RunRecord, VERDICTS } from '../formats/run-record.js';
 import type { Cell, SweepRecord } from '../formats/sweep-record.js';
+import { SYMPTOM_KINDS } from '../formats/symptom.js';
 import type { CountedPair, CountedRun } from '../jobs/compare/stored-pairs.js';
 import { wordValue } from '../views/format-value.js';
+import { kindsOf } from '../views/symptom-wording.js';
 import { printable } from './text.js';
 
 type CsvColumn<Row> = [name: string, read: (row: Row) => unknown];
@@ -19,6 +21,8 @@ export function planCsv(plan: PlanRecord, runs: Iterable<RunRecord>): Iterable<s
         (run) => run.milestones.find((it) => it.name === name)?.tick,
       ],
     ),
+    ['symptoms', symptomsIn],
+    ['tickMs', (run) => run.cost?.tickMs],
     ['durationMs', (run) => run.durationMs],
   ]);
 }
@@ -43,6 +47,8 @@ export function comparisonCsv(
     ['change', changeIn],
     ...side('a'),
     ...side('b'),
+    ['a.symptoms', ({ a }) => symptomsIn(a)],
+    ['b.symptoms', ({ b }) => symptomsIn(b)],
     ...(comparisons.length > 1 ? [scenario] : []),
   ]);
 }
@@ -67,7 +73,18 @@ export function sweepCsv({ vary, cells }: SweepRecord): Iterable<string> {
     ['low', (cell) => cell.interval?.[0]],
     ['high', (cell) => cell.interval?.[1]],
     ...seen.map((name): CsvColumn<Cell> => [`verdict.${name}`, (cell) => cell.verdicts[name] ?? 0]),
+    ...SYMPTOM_KINDS.filter((kind) => cells.some((cell) => cell.symptomRuns?.byKind[kind])).map(
+      (kind): CsvColumn<Cell> => [
+        `symptom.${kind}`,
+        ({ symptomRuns }) => symptomRuns && (symptomRuns.byKind[kind] ?? 0),
+      ],
+    ),
   ]);
+}
+
+/** The field is empty for a run that was not watched. */
+function symptomsIn(run: CountedRun | undefined): string | undefined {
+  return run?.symptoms && (kindsOf(run.symptoms).join(' ') || 'none');
 }
 
 function runColumns<Row>(

@@ -2,6 +2,7 @@ import { isForeign } from '../formats/imported.js';
 import type { OriginContext } from '../formats/origin.js';
 import { isFailure, type RunRecord } from '../formats/run-record.js';
 import { isObject, type Json } from '../state/json.js';
+import { runCostFacts } from '../views/cost-sections.js';
 import {
   clock,
   decimal,
@@ -12,7 +13,9 @@ import {
 } from '../views/format-value.js';
 import { originOf } from '../views/origin.js';
 import { canShrink, shrinkWords } from '../views/run-commands.js';
+import { NOT_WATCHED } from '../views/symptom-wording.js';
 import { formatRunScan } from './scan-text.js';
+import { formatSymptoms } from './symptoms-text.js';
 import {
   type Commands,
   dim,
@@ -30,6 +33,7 @@ const BRIEF_LOG_LINES = 10;
 export function formatRun(run: RunRecord, command: Commands): string {
   return paragraphs(
     headline(run),
+    formatSymptoms(run.symptoms ?? []),
     milestones(run),
     metrics(run),
     gameLog(run, BRIEF_LOG_LINES),
@@ -46,6 +50,7 @@ export function formatRunInFull(
   const limits = Object.entries(run.limits).map(([name, value]) => `${name}=${value}`);
   return paragraphs(
     lines(headline(run), dim(printable(originOf(run, context).text))),
+    formatSymptoms(run.symptoms ?? [], run.symptoms ? 'None.' : NOT_WATCHED),
     milestones(run),
     metrics(run),
     formatRunScan(run, command),
@@ -70,6 +75,7 @@ export function formatRunInFull(
     ),
     section('Diagnostics', outline(run.diagnostics)),
     gameLog(run, Infinity),
+    run.cost && section('Tick cost', table(runCostFacts(run.cost, run.ticksPerSecond))),
     section(
       'Record',
       table([
@@ -153,6 +159,12 @@ function nextSteps(run: RunRecord, command: Commands, offerShow: boolean): strin
   const rows = [['Replay it', command('replay', run.id)]];
   if (run.fault && run.verdict !== 'setup_failed') {
     const tick = run.fault.hook === 'tick' ? run.ticks : Math.max(0, run.ticks - 1);
+    rows.push(['Debug it', command('replay', run.id, '--break-at', String(tick))]);
+  }
+  const [symptom] = run.symptoms ?? [];
+  if (symptom && !run.fault && symptom.kind !== 'growth') {
+    // A state shows NaN one tick after the call that made it.
+    const tick = Math.max(0, symptom.tick - (symptom.kind === 'nan' ? 1 : 0));
     rows.push(['Debug it', command('replay', run.id, '--break-at', String(tick))]);
   }
   if (canShrink(run.verdict, run.fault)) rows.push(['Shrink it', command(...shrinkWords(run.id))]);

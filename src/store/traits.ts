@@ -2,6 +2,7 @@
 
 import { isForeign } from '../formats/imported.js';
 import { isFailure, type RunRecord } from '../formats/run-record.js';
+import { allowPatternOf } from '../formats/symptom.js';
 import { taskOf } from '../motion/scan.js';
 
 /** This stands for a missing or empty text in a filter, since an address cannot hold one. */
@@ -22,6 +23,8 @@ export interface TraitFilter {
   /** These match a finding's kind and task, in a plan with `--motion`. */
   finding?: string;
   task?: string;
+  /** This is a symptom's kind, or its whole `allow` line. With the line of a logged error, `site` is that error's. */
+  symptom?: string;
   /** `min`, `max` and `below` bound the metric's last value. */
   metric?: string;
   min?: number;
@@ -64,6 +67,12 @@ export function traitsOf(run: RunRecord): Map<string, number> {
   for (const finding of run.scan?.findings ?? []) {
     add('finding', finding.kind);
     add('finding', finding.kind, taskOf(finding) ?? '');
+  }
+  for (const symptom of run.symptoms ?? []) {
+    const allow = allowPatternOf(symptom);
+    add('symptom', symptom.kind);
+    add('symptom', allow);
+    if (symptom.kind === 'logged_error') add('symptom', allow, symptom.site ?? '');
   }
   for (const [name, { last }] of Object.entries(run.metrics)) {
     if (Number.isFinite(last)) traits.set(nameOf('metric', name), last);
@@ -108,7 +117,8 @@ export function* phrasesOf(run: RunRecord, known: Set<string>): Generator<[strin
 
 /** Each is a trait's name, or a part of a phrase. The metric comes first, and then the likely rarest. */
 export function traitsWanted(filter: TraitFilter): (string | Phrase)[] {
-  const { metric, finding, task, reason, site, milestone, exact } = filter;
+  const { metric, finding, task, reason, site, milestone, exact, symptom } = filter;
+  const isErrorSite = site !== undefined && symptom?.startsWith('logged_error:');
   const isWhole = (typed: string) => exact || typed === NONE || typed === '';
   const reasonPart = (typed: string): Phrase => {
     const marked = foldReason(typed.trim(), NUMBER_MARK);
@@ -118,9 +128,10 @@ export function traitsWanted(filter: TraitFilter): (string | Phrase)[] {
   const wanted: (string | Phrase | false)[] = [
     metric !== undefined && nameOf('metric', metric),
     finding !== undefined && nameOf('finding', finding, ...(task === undefined ? [] : [task])),
+    symptom !== undefined && nameOf('symptom', symptom, ...(isErrorSite ? [site] : [])),
     reason !== undefined &&
       (isWhole(reason) ? nameOf('reason', foldReason(reason)) : reasonPart(reason)),
-    site !== undefined && nameOf('site', site),
+    site !== undefined && !isErrorSite && nameOf('site', site),
     milestone !== undefined &&
       (isWhole(milestone)
         ? nameOf('milestone', milestone)

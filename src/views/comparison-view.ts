@@ -21,11 +21,13 @@ import {
   rateSentence,
   runsPhrase,
 } from './comparison-wording.js';
+import { comparisonCost, costAlarms } from './cost-sections.js';
 import { count, duration } from './format-value.js';
 import { comparisonWords } from './repeat-command.js';
 import { frameOf, onItsGame, progressOf, repeatStep, type ViewContext } from './result-frame.js';
 import type { Gauge, Remark, ResultView } from './result-view.js';
 import { seedRange } from './seed-wording.js';
+import { comparisonSymptoms } from './symptom-sections.js';
 
 export function describeComparison(comparison: ComparisonRecord): string {
   const { id, game, scenario, seed, sample, method } = comparison;
@@ -49,7 +51,7 @@ export function comparisonView(comparison: ComparisonRecord, context: ViewContex
       'Shared options': optionsOf(b, a, true),
     }),
     headline: leadSentence(comparison),
-    details: details.filter(Boolean),
+    details: [...details.filter(Boolean), ...costAlarms(a.cost, 'A'), ...costAlarms(b.cost, 'B')],
     progress: comparisonProgress(comparison),
     about: describeComparison(comparison) + cost(comparison),
     gauge: gauge(comparison),
@@ -62,7 +64,9 @@ export function comparisonView(comparison: ComparisonRecord, context: ViewContex
       flips(comparison, 'broke'),
       counted && verdicts(comparison),
       counted && milestones(comparison),
+      comparisonSymptoms(comparison),
       metrics(comparison),
+      comparisonCost(comparison),
     ]),
     steps: [
       ...nextSteps(comparison, context),

@@ -1,6 +1,7 @@
 import { isForeign, isImportedPlan } from '../formats/imported.js';
 import type { PlanRecord } from '../formats/plan-record.js';
 import { withContent } from './cells.js';
+import { costAlarms, planCost } from './cost-sections.js';
 import { count, optionWords, percent, span } from './format-value.js';
 import { findings, funnel, gates, metrics, reasons, shortest, verdicts } from './plan-sections.js';
 import {
@@ -14,6 +15,7 @@ import {
 import type { Remark, ResultView } from './result-view.js';
 import { canShrink, shrinkWords } from './run-commands.js';
 import { describeSeeds, seedRange } from './seed-wording.js';
+import { planSymptoms } from './symptom-sections.js';
 
 export function describePlan(plan: PlanRecord): string {
   const setup = `${plan.game} ${plan.scenario} ${optionWords(plan.options)}`.trim();
@@ -36,6 +38,7 @@ export function planView(plan: PlanRecord, context: ViewContext): ResultView {
       rate === null
         ? 'No run has finished.'
         : `${successes} of ${count(finished, 'run')} succeeded: ${percent(rate)}${range}.`,
+    details: costAlarms(plan.cost),
     progress: planProgress(plan),
     about: describePlan(plan) + playedIn(plan),
     gauge:
@@ -47,8 +50,10 @@ export function planView(plan: PlanRecord, context: ViewContext): ResultView {
       verdicts(plan),
       funnel(plan),
       reasons(plan),
+      planSymptoms(plan),
       findings(plan),
       metrics(plan, context),
+      planCost(plan),
       shortest(plan),
     ]),
     steps: [...failureSteps(plan, context), ...repeatStep(plan, context)],

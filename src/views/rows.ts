@@ -11,6 +11,7 @@ import { count, decimal, percent, shorten, ticksAndTime } from './format-value.j
 import { type OriginView, originOf } from './origin.js';
 import { type Status, statusOf, verdictTone } from './status.js';
 import { sweepLead } from './sweep-view.js';
+import { kindsOf } from './symptom-wording.js';
 
 export interface Row {
   kind: 'run' | 'plan' | 'comparison' | 'sweep';
@@ -22,7 +23,7 @@ export interface Row {
   status: Status;
   /** The rows of one kind have the same labels. */
   figures: [label: string, text: string][];
-  /** This is a run's reason, or what a sweep varies. */
+  /** This is a run's symptoms and reason, or what a sweep varies. */
   detail: string;
   /** This says the figures in words, where there are no columns. */
   summary: string;
@@ -58,7 +59,9 @@ function ofRun(run: RunRecord, metric?: string): OwnPart {
   const series = metric === undefined ? undefined : (metrics[metric] ?? metrics['']);
   if (metric !== undefined) figures.push([metric, series ? decimal(series.last) : '']);
   const summary = `${seed ? `seed ${seed}` : 'no seed'}, ${ticksAndTime(ticks, ticksPerSecond)}`;
-  return { kind: 'run', figures, summary, detail: shorten(run.reason, REASON_WIDTH) };
+  const kinds = kindsOf(run.symptoms).join(', ');
+  const detail = [kinds && `symptoms: ${kinds}`, shorten(run.reason, REASON_WIDTH)];
+  return { kind: 'run', figures, summary, detail: detail.filter(Boolean).join(' · ') };
 }
 
 function ofPlan({ successes, finished, total, rate, interval }: PlanRecord): OwnPart {

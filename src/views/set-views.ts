@@ -38,11 +38,12 @@ export function planSetView(plans: PlanRecord[], context: ViewContext): ResultVi
   for (const [name, runs] of plans.flatMap((plan) => Object.entries(plan.verdicts)))
     verdicts[name] = (verdicts[name] ?? 0) + runs;
   const gates = plans.flatMap((plan) => plan.gates ?? []);
+  const symptoms = plans.flatMap((plan) => plan.symptoms ?? []);
   const rates = plans.flatMap(({ rate }) => rate ?? []);
   const range = [...new Set([Math.min(...rates), Math.max(...rates)].map(percent))].join(' to ');
   return {
     ...frameOf(plans),
-    status: statusOf({ ...first, state: stateOf(plans), verdicts, gates }),
+    status: statusOf({ ...first, state: stateOf(plans), verdicts, gates, symptoms }),
     headline:
       rates.length === 0
         ? 'No run has finished.'

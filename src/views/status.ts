@@ -39,9 +39,15 @@ export function statusOf(result: Result | LivePlan): Status {
   }
   if (problems.length > 0) return state === 'completed' ? bad() : bad(state);
   if (state !== 'completed') return { text: state, tone: state === 'running' ? 'plain' : 'warn' };
-  if ('gates' in result && result.gates?.length)
-    return { text: `${count(result.gates.length, 'gate')} passed`, tone: 'good' };
-  return { text: state, tone: 'plain' };
+  const gates = 'gates' in result ? (result.gates?.length ?? 0) : 0;
+  const text = gates > 0 ? `${count(gates, 'gate')} passed` : state;
+  if (hasSymptoms(result)) return { text: `${text}, with symptoms`, tone: 'warn' };
+  return { text, tone: gates > 0 ? 'good' : 'plain' };
+}
+
+function hasSymptoms(result: Result | LivePlan): boolean {
+  const parts = 'cells' in result ? result.cells : 'symptoms' in result ? [result] : [];
+  return parts.some(({ symptoms }) => symptoms?.length);
 }
 
 function problemsOf(result: Result | LivePlan): string[] {

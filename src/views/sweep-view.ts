@@ -18,6 +18,8 @@ import { frameOf, playedIn, progressOf, repeatStep, type ViewContext } from './r
 import type { Grid, Remark, ResultView, Section, Tag, Tile } from './result-view.js';
 import { describeSeeds, seedRange } from './seed-wording.js';
 import { faultsIn } from './status.js';
+import { sweepSymptoms } from './symptom-sections.js';
+import { runsByKind } from './symptom-wording.js';
 
 /** A wider grid would wrap in a terminal, so there its cells are listed instead. */
 const TEXT_COLUMNS = 5;
@@ -57,6 +59,7 @@ export function sweepView(sweep: SweepRecord, context: ViewContext): ResultView 
     sections: withContent([
       { title, weight: fitsText ? 'main' : 'extra', note: 'In brackets, the 95% interval.', grid },
       faults(sweep),
+      sweepSymptoms(sweep),
       { title: 'Each cell', weight: fitsText ? 'extra' : 'main', table: list(sweep) },
     ]),
     steps: [...cellSteps(sweep), ...repeatStep(sweep, context)],
@@ -79,13 +82,14 @@ export function sweepLead({ cells, total, state }: SweepRecord): string {
   return `${scope}, the success rate runs from ${at(low)} to ${at(high)}.`;
 }
 
-/** The tags say what a cell's rate does not: that runs are missing, or had faults. */
+/** The tags say what a cell's rate does not: that runs are missing, or had faults or symptoms. */
 export function cellTags(cell: Cell, { total }: SweepRecord): Tag[] {
   const { finished } = cell;
   const faulted = faultsIn(cell);
   return [
     ...(finished > 0 && finished < total ? [tag(`only ${finished} of ${total} runs`, 'warn')] : []),
     ...(faulted > 0 ? [tag(count(faulted, 'fault'), 'bad')] : []),
+    ...runsByKind(cell.symptomRuns).map((text) => tag(text, 'warn')),
   ];
 }
 

@@ -12,12 +12,14 @@ import {
   leadSentence,
   rateSentence,
 } from './comparison-wording.js';
+import { costAlarms } from './cost-sections.js';
 import { count, optionWords } from './format-value.js';
 import { gateStatus, gateValue, ONLY_COMPLETED } from './gate-wording.js';
 import { planProgress } from './plan-view.js';
 import type { Remark } from './result-view.js';
 import { faultsIn, type Result } from './status.js';
 import { cellTags } from './sweep-view.js';
+import { describeSymptom, runsByKind, symptomTick } from './symptom-wording.js';
 
 export interface TestCase {
   /** GitLab shows only one of several cases that share a name. */
@@ -60,13 +62,19 @@ function* planCases(plan: PlanRecord, runs: Iterable<RunRecord>): Generator<Test
     const { id, seed, verdict, reason, ticks, fault, build, durationMs } = run;
     // Imported runs may share a seed.
     const name = build ? `seed ${seed}` : `run ${id}`;
+    const symptoms = (run.symptoms ?? []).map(
+      (it) => `Symptom ${it.kind}, ${symptomTick(it)}: ${describeSymptom(it)}`,
+    );
     if (verdict === 'success') {
-      yield { name, durationMs, lines: [] };
+      const lines =
+        symptoms.length > 0 ? [...symptoms, { text: 'To see more', words: ['show', id] }] : [];
+      yield { name, durationMs, lines };
       continue;
     }
     const lines = [
       reason ? `${verdict}: ${reason}` : verdict,
       `After ${count(ticks, 'tick')}${fault?.site ? `, at ${fault.site}` : ''}`,
+      ...symptoms,
       toSeeWhy(run, id),
     ];
     const result = verdict === 'aborted' ? 'skipped' : isFault(verdict) ? 'error' : 'failure';
@@ -79,6 +87,12 @@ function* comparisonCases(comparison: ComparisonRecord): Generator<TestCase> {
   const checked = state === 'completed' && !untestable;
   const result = verdict === 'worse' ? 'failure' : checked ? undefined : 'skipped';
   const lines = [leadSentence(comparison), rateSentence(comparison)];
+  for (const [name, side] of Object.entries({ A: comparison.a, B: b })) {
+    lines.push(
+      ...runsByKind(side.symptomRuns).map((text) => `${name}: ${text}.`),
+      ...costAlarms(side.cost, name),
+    );
+  }
   yield { name: 'B is not worse than A', durationMs, result, type: verdict, lines };
   const faulted = faultSentence(comparison);
   if (!faulted) return;

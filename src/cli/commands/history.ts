@@ -13,6 +13,7 @@ const FILTERS = [
   'site',
   'milestone',
   'finding',
+  'symptom',
   'metric',
   'offset',
 ];
@@ -31,6 +32,7 @@ export function addHistory(cli: CliContext): void {
     .option('--exact', 'those two must match whole, and in their letter case')
     .option('--finding <kind>', 'only runs with such a finding, from a plan with --motion')
     .option('--task <task>', "that finding's task")
+    .option('--symptom <kind>', 'only runs with such a symptom, or with this line for `allow`')
     .option('--metric <name>', 'only runs that reported this metric')
     .option('--min <n>', "the metric's last value is this or more", parserOf(RULES.number))
     .option('--max <n>', 'it is this or less', parserOf(RULES.number))

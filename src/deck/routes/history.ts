@@ -25,6 +25,7 @@ const FILTERS = {
   exact: z.stringbool().optional(),
   finding: text,
   task: text,
+  symptom: text,
   metric: text,
   min: bound,
   max: bound,

@@ -1,3 +1,4 @@
+import { frameMsOf } from '../../formats/cost.js';
 import type { RunRecord } from '../../formats/run-record.js';
 import { invalidSnapshot } from '../../formats/snapshot.js';
 import type { MotionSettings } from '../../game/config.js';
@@ -8,6 +9,7 @@ import type { MappedFindings } from '../../play/observers/findings.js';
 import { openTarget } from '../../replay/open.js';
 import { Replay } from '../../replay/replay.js';
 import { type Job, runJob } from '../../schedule/job.js';
+import { confirm, timingRequest } from '../../schedule/slow-ticks.js';
 import type { Json } from '../../state/json.js';
 import type { PlayedRun } from '../../workers/batch-progress.js';
 import type { ObserverSettings } from '../../workers/observers.js';
@@ -61,6 +63,7 @@ class Analysis {
       stateFrom: null,
       recorded: { tick: lastTick, build, node, fault },
       ending: run && { verdict: run.verdict, reason: run.reason },
+      symptoms: run?.symptoms,
       problems: [],
     };
   }
@@ -77,7 +80,22 @@ class Analysis {
     this.options.onCapture?.({ ...result, problems: [...result.problems] });
     if (result.mode === 'replay') await this.replayFromSeed();
     else await this.playAhead(state ?? (await this.reachState(isEnd)));
+    await this.confirmSlowTick();
     return result;
+  }
+
+  /** A plan leaves a slow stretch unconfirmed where playing it again would take too long. */
+  private async confirmSlowTick(): Promise<void> {
+    const { replay, result } = this;
+    const stretch = replay.source.run?.cost?.unconfirmed;
+    if (!stretch || result.replay.result !== 'pass') return;
+    const plain = replay.with({ checkpoints: undefined });
+    const slowTick = await confirm(
+      [stretch],
+      async (within) => (await plain.play(timingRequest(within))).observed.cost?.suspects,
+      frameMsOf(result.ticksPerSecond) ?? Infinity,
+    );
+    result.slowTick = slowTick ?? null;
   }
 
   private async inspectSnapshot(state: Json): Promise<PlayedRun> {

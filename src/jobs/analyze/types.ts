@@ -1,4 +1,6 @@
+import type { SlowTick } from '../../formats/cost.js';
 import type { Fault, RunRecord } from '../../formats/run-record.js';
+import type { Symptom } from '../../formats/symptom.js';
 import type { MotionSettings } from '../../game/config.js';
 import type { Options } from '../../game/contract.js';
 import type { Finding } from '../../motion/finding.js';
@@ -40,6 +42,10 @@ export interface AnalyzeResult {
   fault?: Fault;
   reason?: string;
   findings: AnalyzeFinding[];
+  /** These are the stored run's, or else the replay's. They are absent if nothing was watched. */
+  symptoms?: Symptom[];
+  /** The run's `unconfirmed` stretch was played again, and had this slow tick, or none. */
+  slowTick?: SlowTick | null;
   /** The map shows the tiles around the first finding. */
   map?: MapExcerpt;
   mode: 'replay' | 'ahead' | 'capture';

@@ -5,7 +5,10 @@ import type { Results } from '../../store/results.js';
 import { countableBySlot } from './compare-plans.js';
 import { bySide, ownRuns } from './own-runs.js';
 
-export type CountedRun = Pick<RunRecord, 'id' | 'verdict' | 'reason' | 'ticks' | 'metrics'>;
+export type CountedRun = Pick<
+  RunRecord,
+  'id' | 'verdict' | 'reason' | 'ticks' | 'metrics' | 'symptoms'
+>;
 
 /** A side is missing where the plans were unpaired, or its run has left the store. */
 export interface CountedPair {
@@ -64,6 +67,6 @@ function reusedRuns(results: Results, comparison: ComparisonRecord) {
   return bySide(runs, comparison, slim);
 }
 
-function slim({ id, verdict, reason, ticks, metrics }: RunRecord): CountedRun {
-  return { id, verdict, reason, ticks, metrics };
+function slim({ id, verdict, reason, ticks, metrics, symptoms }: RunRecord): CountedRun {
+  return { id, verdict, reason, ticks, metrics, symptoms };
 }

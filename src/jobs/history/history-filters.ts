@@ -1,5 +1,6 @@
 import { RunbackError, usageError } from '../../errors.js';
 import { VERDICTS } from '../../formats/run-record.js';
+import { SYMPTOM_KINDS } from '../../formats/symptom.js';
 import { didYouMean, matchName } from '../../game/nearest.js';
 import { FINDING_KINDS } from '../../motion/finding.js';
 import type { Job } from '../../schedule/job.js';
@@ -23,6 +24,7 @@ const { text, number } = RULES;
 export const FILTER_RULES = {
   ...{ kind: text, scenario: text, verdict: text, plan: text, reason: text, site: text },
   ...{ milestone: text, exact: RULES.boolean, finding: text, task: text, metric: text },
+  symptom: text,
   ...{ min: number, max: number, below: number, limit: RULES.limit, offset: RULES.offset },
 };
 
@@ -39,7 +41,22 @@ export async function checkFilters(job: Job, asked: HistoryFilters) {
   if (task !== undefined && finding === undefined) {
     throw usageError(`task is a finding's. Name the finding too: ${FINDING_KINDS.join(', ')}.`);
   }
-  const traits = { reason, site, milestone, finding, task, metric, min, max, below, exact };
+  const [symptomKind, ...pattern] = asked.symptom?.split(':') ?? [];
+  const known = needOneOf('kind of symptom', symptomKind, SYMPTOM_KINDS);
+  const symptom = known && [known, ...pattern].join(':');
+  const traits = {
+    reason,
+    site,
+    milestone,
+    symptom,
+    finding,
+    task,
+    metric,
+    min,
+    max,
+    below,
+    exact,
+  };
   const verdict = needOneOf('verdict', asked.verdict, VERDICTS);
   const kind = needOneOf('kind', asked.kind, TABLES) as Table | undefined;
   const onlyRuns = verdict || asked.plan !== undefined || traitsWanted(traits).length > 0;

@@ -1,6 +1,7 @@
 // The address holds the filters, under the names that `runback history` takes.
 
 import { VERDICTS } from '../../../../formats/run-record.js';
+import { SYMPTOM_KINDS } from '../../../../formats/symptom.js';
 import type { History } from '../../../../jobs/history/history.js';
 import { FINDING_KINDS } from '../../../../motion/finding.js';
 import { NONE, reasonGroup } from '../../../../store/traits.js';
@@ -18,6 +19,7 @@ export const RUN_FILTERS = {
   milestone: 'reached',
   finding: 'finding',
   task: 'task',
+  symptom: 'symptom',
   metric: 'metric',
   min: 'at least',
   max: 'at most',
@@ -108,6 +110,7 @@ export function Filters({ query, seen, ofRuns }: FiltersProps) {
               'milestone',
               runs.flatMap((run) => run.milestones.map(({ name }) => name)),
             )}
+            {choice('Symptom', 'symptom', SYMPTOM_KINDS, query.symptom ? { site: undefined } : {})}
             {choice('Finding', 'finding', FINDING_KINDS, { task: undefined })}
             {typed(
               'Metric',

@@ -2,13 +2,22 @@
 
 import { isForeign } from '../../../../formats/imported.js';
 import type { GameEvent, RunRecord } from '../../../../formats/run-record.js';
+import type { Symptom } from '../../../../formats/symptom.js';
 import type { AnalyzeResult } from '../../../../jobs/analyze/types.js';
 import type { Finding } from '../../../../motion/finding.js';
 import { isObject } from '../../../../state/json.js';
 import { describePlace } from '../../../../views/finding-wording.js';
 import { clock, count, shorten } from '../../../../views/format-value.js';
+import { describeSymptom } from '../../../../views/symptom-wording.js';
 
-export const SYMBOLS = { milestone: '◆', death: '✕', finding: '▲', fault: '■', divergence: '●' };
+export const SYMBOLS = {
+  milestone: '◆',
+  death: '✕',
+  finding: '▲',
+  symptom: '▼',
+  fault: '■',
+  divergence: '●',
+};
 
 export interface Marker {
   /** The key tells apart the markers of one tick, and stays the same when more markers arrive. */
@@ -17,6 +26,7 @@ export interface Marker {
   tick: number;
   label: string;
   finding?: Finding & { trusted?: boolean };
+  symptom?: Symptom;
   /** A death names the agent that died. */
   agentName?: string;
 }
@@ -63,6 +73,11 @@ function fromFinding(finding: Finding, tick: number): Unkeyed {
   return { kind: 'finding', tick, label, finding };
 }
 
+function fromSymptom(symptom: Symptom): Unkeyed {
+  const label = `Symptom: ${symptom.kind}, ${describeSymptom(symptom)}`;
+  return { kind: 'symptom', tick: symptom.tick, label, symptom };
+}
+
 /** The post-mortem's findings come first, and then those of a plan's scan. */
 export function markersOf(
   events: GameEvent[],
@@ -76,6 +91,7 @@ export function markersOf(
     ...asShown(events, lastTick, run).flatMap(fromEvent),
     ...(analysis?.findings.map((finding) => fromFinding(finding, analysis.tick)) ?? []),
     ...scanned.map((finding) => fromFinding(finding, finding.tick)),
+    ...(run?.symptoms ?? analysis?.symptoms ?? []).map(fromSymptom),
   ];
   if (fault)
     markers.push({

@@ -4,6 +4,13 @@ import type { AnalyzeResult } from '../../../../jobs/analyze/types.js';
 import { type AnalysisView, analysisView } from '../../../../views/analysis.js';
 import { describePlace, describeSince, describeTask } from '../../../../views/finding-wording.js';
 import { count, shellQuote } from '../../../../views/format-value.js';
+import {
+  allowAdvice,
+  describeSymptom,
+  NOT_WATCHED,
+  symptomDetails,
+  symptomTick,
+} from '../../../../views/symptom-wording.js';
 import type { Loaded } from '../../api.js';
 import { Badge } from '../../components/indicators.js';
 import { Card } from '../../components/layout.js';
@@ -43,7 +50,9 @@ export function Postmortem({
   // The page is drawn for every frame, and these lists are the same for all of them.
   const lists = useMemo(() => {
     const findings = markers.filter(({ finding }) => finding);
-    const happenings = markers.filter(({ finding }) => !finding);
+    const signs = markers.filter(({ symptom }) => symptom);
+    const symptoms = run?.symptoms ?? result?.symptoms;
+    const happenings = markers.filter(({ finding, symptom }) => !finding && !symptom);
     const list = (items: Marker[]) => (
       <ul class="marker-list">
         {items.map((marker, index) => (
@@ -72,6 +81,15 @@ export function Postmortem({
     );
     return (
       <>
+        {(symptoms || result || !analysis) && (
+          <section aria-label="Symptoms">
+            {heading('Symptoms', signs, 'first')}
+            {list(signs.slice(0, LISTED))}
+            <p class="muted">
+              {!symptoms ? NOT_WATCHED : symptoms.length > 0 ? allowAdvice(symptoms) : 'None.'}
+            </p>
+          </section>
+        )}
         {(result || findings.length > 0) && (
           <section aria-label="Findings">
             {heading('Findings', findings, 'first')}
@@ -112,7 +130,15 @@ export function Postmortem({
 }
 
 function MarkerText({ marker, windowStart }: { marker: Marker; windowStart?: number }) {
-  const { finding, label } = marker;
+  const { finding, symptom, label } = marker;
+  if (symptom) {
+    return (
+      <span>
+        <strong>{symptom.kind}</strong> {describeSymptom(symptom)}
+        <small>{[symptomTick(symptom), symptomDetails(symptom)].filter(Boolean).join(' · ')}</small>
+      </span>
+    );
+  }
   if (!finding) return <span>{label}</span>;
   const { kind, agents, team, trusted } = finding;
   const facts = [describePlace(finding), team, describeSince(finding, windowStart)];
