@@ -172,7 +172,7 @@ function paste({ dir }, command) {
 const played = (result) =>
   JSON.parse(
     JSON.stringify(result, (key, value) =>
-      /^(id|planId|set|sweep|pid|startedAt|durationMs|played|asked|label)$/.test(key)
+      /^(id|planId|set|sweep|pid|startedAt|durationMs|cost|played|asked|label)$/.test(key)
         ? undefined
         : value,
     ),

@@ -8,9 +8,11 @@ const STOPPED_EARLY = {
   json: (json) => ({ ...json, played: typeof json.played }),
 };
 
-/** A plan's CSV has each run's duration as its last column. */
+/** A plan's CSV has each run's tick cost and duration as its last columns. */
 const withoutDurations = (text) =>
-  text.includes(',durationMs') ? text.replace(/,[\d.]+(?=\r?$)/gm, ',<number>') : text;
+  text.includes(',durationMs')
+    ? text.replace(/,[\d.e-]*,[\d.]+(?=\r?$)/gm, ',<number>,<number>')
+    : text;
 
 test('the commands on many runs print and store what is pinned', { timeout: 600_000 }, async () => {
   const folder = pinnedProject(ferry());

@@ -1,6 +1,7 @@
 import type { ComparisonRecord } from '../formats/comparison-record.js';
 import { type CostSummary, frameMsOf, type RunCost, type Stretch } from '../formats/cost.js';
 import type { PlanRecord } from '../formats/plan-record.js';
+import { LEAST_SUSPECT_MS } from '../play/tick-timer.js';
 import { muted, tableOf, tag } from './cells.js';
 import { count } from './format-value.js';
 import type { Cell, Part, Section } from './result-view.js';
@@ -60,6 +61,8 @@ function sectionOf(sides: [string, CostSummary | undefined][]): Section | undefi
       ['Side', ({ side }) => side],
       ['Figure', ({ name }) => name],
       ['Time', ({ value }) => value],
+      ['', ({ alarm }) => (alarm ? tag(alarm, 'warn') : '')],
+      ['Where', ({ where }) => (where ? muted(where) : '')],
       ['', ({ command }) => command ?? ''],
     ]),
   };
@@ -68,6 +71,8 @@ function sectionOf(sides: [string, CostSummary | undefined][]): Section | undefi
 interface Figure {
   name: string;
   value: Cell;
+  alarm?: string | false;
+  where?: string;
   command?: Part;
 }
 
@@ -78,38 +83,38 @@ function figuresOf(cost: CostSummary): Figure[] {
     words,
     link: { page: 'run', id, query: { tick }, label: 'Open the run' },
   });
-  const over = tag('over a frame', 'warn');
-  const figures: Figure[] = [
-    { name: 'Usual tick', value: [tickTime(usualMs), isUsuallySlow(cost) ? over : ''] },
+  const isSlow = isOver(slowest?.ms ?? 0, frameMs);
+  const figures: (Figure | false | undefined)[] = [
+    { name: 'Usual tick', value: tickTime(usualMs), alarm: isUsuallySlow(cost) && 'over a frame' },
+    earlyMs !== undefined &&
+      lateMs !== undefined && {
+        name: 'Early and late',
+        value: `${tickTime(earlyMs)}, then ${tickTime(lateMs)}`,
+        alarm: climbs(cost) && 'climbs',
+      },
+    slowest
+      ? {
+          name: 'Slowest tick',
+          value: tickTime(slowest.ms),
+          alarm: isSlow && 'over a frame',
+          where: `${seedName(slowest.seed)}, tick ${slowest.tick}`,
+          command: open(slowest.run, slowest.tick, [
+            'replay',
+            slowest.run,
+            '--break-at',
+            `${slowest.tick}`,
+          ]),
+        }
+      : { name: 'Slowest tick', value: muted(`none confirmed from ${LEAST_SUSPECT_MS} ms up`) },
+    !isSlow &&
+      unconfirmed && {
+        name: 'Not played again',
+        value: `${tickTime(unconfirmed.ms)}, once`,
+        where: `${seedName(unconfirmed.seed)}, ${ticksOf(unconfirmed)}`,
+        command: open(unconfirmed.run, unconfirmed.from, ['analyze', unconfirmed.run]),
+      },
   ];
-  if (earlyMs !== undefined && lateMs !== undefined) {
-    const value = [
-      `${tickTime(earlyMs)}, then ${tickTime(lateMs)}`,
-      climbs(cost) ? tag('climbs', 'warn') : '',
-    ];
-    figures.push({ name: 'Early and late', value });
-  }
-  if (slowest) {
-    const { ms, seed, tick, run } = slowest;
-    figures.push({
-      name: 'Slowest tick',
-      value: [
-        tickTime(ms),
-        isOver(ms, frameMs) ? over : '',
-        muted(`${seedName(seed)}, tick ${tick}`),
-      ],
-      command: open(run, tick, ['replay', run, '--break-at', String(tick)]),
-    });
-  } else figures.push({ name: 'Slowest tick', value: muted('none confirmed at 0.5 ms or more') });
-  if (unconfirmed && !isOver(slowest?.ms ?? 0, frameMs)) {
-    const { ms, seed, from, run } = unconfirmed;
-    figures.push({
-      name: 'Not played again',
-      value: [`${tickTime(ms)}, once`, muted(`${seedName(seed)}, ${ticksOf(unconfirmed)}`)],
-      command: open(run, from, ['analyze', run]),
-    });
-  }
-  return figures;
+  return figures.filter((figure) => !!figure);
 }
 
 /** Gives one run's cost as named figures. */

@@ -50,11 +50,13 @@ export function holdFrom(folder, seed) {
 /** What two plays of one plan must agree on. */
 export function summaryOf(plan) {
   const { state, seed, total, finished, successes, rate, interval, verdicts } = plan;
-  const { reasons, shortest, funnel, metrics, warnings, gates } = plan;
+  const { reasons, shortest, funnel, metrics, warnings, gates, symptoms, symptomRuns } = plan;
   const summary = { state, seed, total, finished, successes, rate, interval, verdicts };
-  const rest = { reasons, shortest, funnel, metrics, warnings, gates };
+  const rest = { reasons, shortest, funnel, metrics, warnings, gates, symptoms, symptomRuns };
   return JSON.parse(
-    JSON.stringify({ ...summary, ...rest }, (key, value) => (key === 'id' ? undefined : value)),
+    JSON.stringify({ ...summary, ...rest }, (key, value) =>
+      key === 'id' || key === 'run' ? undefined : value,
+    ),
   );
 }
 
