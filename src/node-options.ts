@@ -1,6 +1,8 @@
 // Each function of `runback/node` refuses an option that it would otherwise ignore, as the command
 // refuses a flag that it does not have.
+
 import { usageError } from './errors.js';
+import { SYMPTOM_KINDS } from './formats/symptom.js';
 import { didYouMean } from './game/nearest.js';
 import { FILTER_RULES } from './jobs/history/history-filters.js';
 import { checkValues, oneOf, RULES, type Rule, required } from './jobs/option-rules.js';
@@ -87,7 +89,14 @@ export const OPTIONS = {
     ...{ onLog: callback, onProgress: callback },
   },
   show: { ...job, id },
-  shrink: { ...job, id, out: required(RULES.file), budget: RULES.amount, onProgress: callback },
+  shrink: {
+    ...job,
+    id,
+    out: required(RULES.file),
+    symptom: oneOf(SYMPTOM_KINDS),
+    budget: RULES.amount,
+    onProgress: callback,
+  },
   snapshot: { ...job, id, out: required(RULES.file), tick, onProgress: callback },
   start: {
     ...{ ...job, ...setup, ...debug, keep, pace: RULES.pace },

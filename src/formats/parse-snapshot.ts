@@ -47,6 +47,7 @@ const OWN_ENVELOPE = z.extend(GAME_ENVELOPE, {
   build: omissible(text.check(z.regex(/^\w+$/, "a build's hash"))),
   node: omissible(text),
   fault: omissible(z.object(FAULT, 'an object')),
+  frozenFor: omissible(tick),
   limits: omissible(z.object({ hangTimeoutS: limit, memoryMb: limit }, 'an object')),
 });
 

@@ -39,6 +39,14 @@ export function isFailure(verdict: string): boolean {
   return verdict !== 'success' && verdict !== 'aborted';
 }
 
+/** Each verdict of a run that timed out, with the limit that expired. */
+export const TIMEOUT_LIMITS: Partial<Record<Verdict, keyof Limits>> = {
+  paused_timeout: 'pauseGraceS',
+  stalled_timeout: 'stallGraceS',
+  no_progress: 'noProgressS',
+  overall_timeout: 'overallTimeoutS',
+};
+
 export const FAULT_KINDS = ['error', 'exit', 'memory', 'hang', 'invariant'] as const;
 
 export interface Fault {
@@ -59,7 +67,9 @@ export interface Ending {
 }
 
 export interface MetricSeries {
-  last: number;
+  /** It is null if the metric ended as NaN or an infinity, and `endedAs` then says which. */
+  last: number | null;
+  endedAs?: string;
   min: number;
   max: number;
   mean: number;

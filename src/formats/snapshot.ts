@@ -16,6 +16,8 @@ export interface SnapshotOrigin {
   node?: string;
   fault?: Fault;
   limits?: CallLimits;
+  /** The game was frozen at the snapshot's tick, and its run timed out this many ticks after freezing. */
+  frozenFor?: number;
 }
 
 /** A snapshot is one portable file with the seed, the input log and the state at one tick. */

@@ -1,6 +1,7 @@
+import { SYMPTOM_KINDS } from '../game/symptom-kinds.js';
 import type { Json } from '../state/json.js';
 
-export const SYMPTOM_KINDS = ['nan', 'logged_error', 'growth', 'frozen'] as const;
+export { SYMPTOM_KINDS };
 
 export type SymptomKind = (typeof SYMPTOM_KINDS)[number];
 
@@ -13,7 +14,7 @@ export interface Symptom {
   path?: string;
   /** The path with `*` for each index and id, where that differs from it. */
   pathPattern?: string;
-  /** `logged_error`: the first line of the group's first error, and its `file:line:column`. */
+  /** `logged_error`: the start of the group's first message, and its `file:line:column`. */
   message?: string;
   site?: string | null;
   /** `logged_error`: how often the run logged it. */
@@ -46,4 +47,10 @@ export function allowPatternOf(
   const { kind, path, pathPattern, message = '' } = symptom;
   if (kind === 'frozen') return kind;
   return `${kind}:${kind === 'logged_error' ? messagePattern(message) : (pathPattern ?? path)}`;
+}
+
+/** Gives the earliest of a run's symptoms, if all are of one kind. */
+export function soleSymptom(symptoms: Symptom[] = []): Symptom | undefined {
+  const [first] = symptoms;
+  return symptoms.every(({ kind }) => kind === first?.kind) ? first : undefined;
 }

@@ -5,6 +5,7 @@ import { type Game, scenariosOf } from './contract.js';
 import { LIMIT_NAMES, limitsProblem } from './limits.js';
 import { didYouMean, matchName } from './nearest.js';
 import { optionFields } from './options.js';
+import { SYMPTOM_KINDS } from './symptom-kinds.js';
 import { COUNT_WORDS } from './words.js';
 
 const REQUIRED_HOOKS = {
@@ -37,6 +38,7 @@ const GAME_RULES: Record<keyof Game, FieldRule> = {
   isolate: BOOLEAN,
   endless: BOOLEAN,
   score: ['an object such as { metric: "gold", better: "higher" }', isObject],
+  allow: TEXTS,
   refuse: HOOK,
   menus: OBJECT,
   create: HOOK,
@@ -92,6 +94,7 @@ export function checkGame(value: unknown): Game {
   const game = value as unknown as Game;
   const options = Object.keys(optionFields(game.options) ?? {});
   checkLimits(game.limits, 'limits');
+  game.allow?.forEach(checkAllowed);
   for (const name of options) checkName(name, 'option');
   checkScenarios(game, options);
   checkScore(game);
@@ -161,6 +164,25 @@ function need(value: unknown, [expected, fits]: FieldRule, path: string): void {
 function checkLimits(limits: unknown, path: string): void {
   const problem = limitsProblem(limits, path);
   if (problem) throw fileError(problem);
+}
+
+function checkAllowed(line: string): void {
+  const [kind = '', ...rest] = line.split(':');
+  const pattern = rest.join(':');
+  const refuse = (why: string) => fileError(`allow has ${JSON.stringify(line)}, ${why}`.trim());
+  if (!SYMPTOM_KINDS.some((known) => known === kind)) {
+    throw refuse(
+      `which must begin with one of ${SYMPTOM_KINDS.join(', ')}, as "nan:units.*.target" does. ${didYouMean(kind, [...SYMPTOM_KINDS])}`,
+    );
+  }
+  if (rest.length === 0) return;
+  if (kind === 'frozen') throw refuse('but frozen takes no pattern. Write "frozen".');
+  if (pattern === '' || pattern !== pattern.trimStart()) {
+    const subject = kind === 'logged_error' ? 'message' : 'path';
+    throw refuse(
+      `which needs a ${subject} right after its colon. "${kind}" alone allows every one.`,
+    );
+  }
 }
 
 function checkOptionName(name: string, options: string[], path: string): void {

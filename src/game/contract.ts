@@ -112,6 +112,8 @@ export interface Game<W = Untyped, I = Untyped, O = Untyped> {
   endless?: boolean;
   /** Plans and sweeps lead with the score, and `compare` judges by it. */
   score?: Score;
+  /** These symptoms are by design, such as "nan:units.*.target" or "logged_error:*deprecated*". */
+  allow?: string[];
   /** Returns why a request cannot run, if so. `given` names its words, `seed` and `total` included. */
   refuse?(request: { scenario: string; options: NoInfer<O>; given: string[] }): string | undefined;
   /** A menu lists values worth trying for one option. */

@@ -48,7 +48,13 @@ export async function playRun(
   const playing = worker.playOne(
     {
       setup: { scenario: run.scenario, options: run.options, limits: run.limits },
-      observers: { ...userObservers(options), live: job.live, cost: {}, startHash: true },
+      observers: {
+        ...userObservers(options),
+        live: job.live,
+        cost: {},
+        startHash: true,
+        symptoms: true,
+      },
       keep: options.keep ?? 'all',
       origin: run.origin,
     },

@@ -90,7 +90,10 @@ function inWholeReports(
   const status = (given: ReportedLog['outcome']) => !fault && end && { status: given ?? null };
   const inLists = inReported(
     { ...status(said ? { tick: ticks, outcome: said, reason } : undefined), ...listsOf(recorded) },
-    { ...status(end?.outcome), ...listsOf(outcome) },
+    {
+      ...status(end?.outcome),
+      ...listsOf({ ...outcome, metrics: metricsAsStored(outcome, recorded) }),
+    },
     ticks,
   );
   if (inLists || !recorded.reportedHashes) return inLists;
@@ -98,6 +101,17 @@ function inWholeReports(
     reportedHashes: { ...reportedHashes, ...(skipMetrics && { metrics: 0 }) },
   });
   return inReported(hashesOf(recorded), hashesOf(outcome), ticks);
+}
+
+/** A record of schema 1 has the last finite sample of a metric that ended as NaN, which a replay does not keep. */
+function metricsAsStored({ metrics }: Outcome, recorded: Outcome): Outcome['metrics'] {
+  if (recorded.reportedHashes) return metrics;
+  return Object.fromEntries(
+    Object.entries(metrics).map(([name, { endedAs, ...series }]) => [
+      name,
+      endedAs ? { ...series, last: recorded.metrics[name]?.last ?? null } : series,
+    ]),
+  );
 }
 
 /** `endTick` is set if the two plays ended differently. */

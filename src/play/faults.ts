@@ -34,7 +34,7 @@ export function describeError(error: unknown): string {
 }
 
 /** The innermost frame in the user's own files says more than one deep in a library. */
-function ownFrame(frames: StackFrame[]): StackFrame | undefined {
+export function ownFrame(frames: StackFrame[]): StackFrame | undefined {
   return frames.find((frame) => !frame.site.includes('node_modules/')) ?? frames[0];
 }
 

@@ -123,8 +123,9 @@ export function hashResult(
   state: unknown,
   ignore: Ignore | undefined,
   publicOnly = false,
+  met?: EncodeOptions['met'],
 ): string {
-  return hash(encodeResult(hook, state, ignore, { publicOnly, borrow: true }));
+  return hash(encodeResult(hook, state, ignore, { publicOnly, borrow: true, met }));
 }
 
 /** Keeps the paths in `ignore`, which `load` may need, unless they cannot be stored. */

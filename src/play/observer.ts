@@ -1,6 +1,8 @@
 // An observer watches one run. A request names those that it wants, with their settings.
-import type { Ending, GameEvent } from '../formats/run-record.js';
+import type { Ending, GameEvent, Outcome } from '../formats/run-record.js';
 import type { Game, Status } from '../game/contract.js';
+import type { Limits } from '../game/limits.js';
+import type { Ignore } from '../state/ignore.js';
 import type { Json } from '../state/json.js';
 import type { GameInfo, GameSession, WorldReader } from './session.js';
 import type { TelemetryLog } from './telemetry.js';
@@ -16,6 +18,13 @@ export interface ObservedRun {
   /** The ending is set once the run is over, and the error if one was thrown. */
   readonly ending: Ending | undefined;
   readonly error: unknown;
+  readonly limits: Limits;
+  readonly ignore: Ignore | undefined;
+  /** The run ends at this tick at the latest, if its status stays as it is. */
+  readonly deadline: number;
+  /** Both are known once the run is over. */
+  readonly stateHash: string | null;
+  readonly endsWithNaN: boolean;
   has(hook: keyof Game): boolean;
   /** Gives the encoded `save`, less `ignore`. */
   state(): Json;
@@ -36,9 +45,15 @@ export interface ObservedRun {
   end(ending: Ending): void;
 }
 
+/**
+ * Plays the run anew as far as a tick, under one observer, and leaves no trace in its record or log.
+ * It gives no outcome where the run cannot be played again.
+ */
+export type PlayAgain = (untilTick: number, observer: Observer) => Promise<Outcome | undefined>;
+
 export interface Observer<Result = unknown> {
   /** The run calls this before the world is made. */
-  onStart?(): void;
+  onStart?(run: ObservedRun): void;
   /** The run calls this at its first tick, and then at the tick that the last call returned. */
   onTick?(run: ObservedRun): number;
   /** The run calls this just before each call of `tick`, which may change the inputs. */
@@ -46,6 +61,10 @@ export interface Observer<Result = unknown> {
   onEvent?(event: GameEvent): void;
   /** The run calls this once it is over, if it has a world, before that is disposed of. */
   onEnd?(run: ObservedRun): void;
+  /** The worker calls this after the run's end, unless that ends the process. */
+  review?(playAgain: PlayAgain): Promise<void> | undefined;
+  /** The observer is in a call of its own into the game, whose failure must not change the verdict. */
+  readonly isLooking?: boolean;
   /** The result goes to the requester as JSON, even after a fault that ends the process. */
   result?(): Result;
 }

@@ -19,6 +19,8 @@ export interface RunRequest {
   readonly from?: SavedState;
   /** These inputs are played in place of the bot's. */
   readonly inputs?: InputLog;
+  /** The bot takes over from `inputs` at this tick. */
+  readonly botFrom?: number;
   /** The run plays to this tick, whatever the outcome and the game-time limits, unless it faults. */
   readonly stop?: { atTick: number };
   /** The metrics are sampled only at the end. */
@@ -36,11 +38,13 @@ export class Run implements ObservedRun {
   status: Status = {};
   ending: Ending | undefined;
   error: unknown;
+  stateHash: string | null = null;
+  endsWithNaN = false;
+  readonly ignore: Ignore | undefined;
   private readonly request: RunRequest;
   private readonly seed: number;
   private readonly inputSource: InputSource;
   private readonly judge: Judge;
-  private readonly ignore: Ignore | undefined;
   private readonly observers: Observer[];
   private readonly inputObservers: Observer[];
   private readonly tickObservers: { observer: Observer; dueTick: number }[];
@@ -50,7 +54,6 @@ export class Run implements ObservedRun {
   private interruptions: (() => Promise<void>)[] = [];
   private sampledAt = -1;
   private firstHash: string | undefined;
-  private stateHash: string | null = null;
   private diagnostics: Json = null;
 
   constructor(
@@ -58,7 +61,7 @@ export class Run implements ObservedRun {
     request: RunRequest,
     seed: number,
     observers: Observer[] = [],
-    inputSource = inputSourceOf(request.inputs),
+    inputSource = inputSourceOf(request.inputs, request.botFrom),
   ) {
     this.session = session;
     this.game = session.game;
@@ -83,6 +86,14 @@ export class Run implements ObservedRun {
 
   get tick(): number {
     return this.session.tick;
+  }
+
+  get limits(): Limits {
+    return this.request.setup.limits;
+  }
+
+  get deadline(): number {
+    return this.request.stop?.atTick ?? this.judge.deadline;
   }
 
   has(hook: keyof Game): boolean {
@@ -170,13 +181,13 @@ export class Run implements ObservedRun {
       if (tick >= this.dueTick) this.showTick();
       return this.ending === undefined && !this.paused && this.interruptions.length === 0;
     },
-    untilTick: () => Math.min(this.dueTick, this.request.stop?.atTick ?? this.judge.deadline),
+    untilTick: () => Math.min(this.dueTick, this.deadline),
   };
 
   private async start(): Promise<void> {
     const { setup, from } = this.request;
     this.started = true;
-    for (const observer of this.observers) observer.onStart?.();
+    for (const observer of this.observers) observer.onStart?.(this);
     await this.session.open({ ...setup, seed: this.seed }, from);
     this.listener.onTick();
   }
@@ -224,7 +235,9 @@ export class Run implements ObservedRun {
   private async finish(): Promise<void> {
     if (this.has('metrics')) this.attempt(() => this.sampleMetrics());
     this.attempt(() => {
-      this.stateHash = this.hashState();
+      const met = { nan: false };
+      this.stateHash = hashResult('save', this.read.state('save'), this.ignore, false, met);
+      this.endsWithNaN = met.nan;
     });
     this.attempt(() => {
       for (const observer of this.observers) observer.onEnd?.(this);

@@ -11,6 +11,7 @@ export interface GameInfo {
   ticksPerSecond: number | null;
   cellSize: number;
   ignore: string[];
+  allow: string[];
   /** False if the game promises to need no fresh modules. */
   isolate: boolean;
   /** In these scenarios, lasting until the time limit is a success. */
@@ -40,6 +41,8 @@ export interface WorldReader {
   state(hook: 'save' | 'fingerprint'): unknown;
   metrics(): unknown;
   agents(): Agent[];
+  /** The agents as the game gives them, where a NaN is no fault. */
+  uncheckedAgents(): Iterable<unknown>;
   zones(): string[];
   terrain(zone: string): CheckedTerrain | undefined;
   diagnostics(): Json;

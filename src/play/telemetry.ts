@@ -25,12 +25,16 @@ interface MetricSamples {
   count: number;
   firstTick: number | null;
   lastTick: number;
+  /** The latest sample, if it was not finite. */
+  endedAs: string | undefined;
   nameHash: number;
 }
 
 /** Gathers a run's events, status timeline, pauses and metrics, in bounded memory. */
 export class TelemetryLog {
   readonly reported = new ReportedLog();
+  /** Each metric's first NaN sample, and the tick of the finite one before it, or -1. */
+  nanMetrics: Map<string, { after: number; tick: number }> | undefined;
   private readonly events = new BoundedList<GameEvent>(EVENTS_KEPT.head, EVENTS_KEPT.tail);
   private readonly timeline = new BoundedList<{ tick: number; state: string }>(
     TIMELINE_KEPT.head,
@@ -101,10 +105,18 @@ export class TelemetryLog {
   }
 
   private sample(name: string, value: number, tick: number): void {
-    // A ratio is 0/0 until its first event, and that sample would make the mean NaN.
-    if (!Number.isFinite(value)) return;
     let samples = this.metrics.get(name);
+    if (!Number.isFinite(value)) {
+      if (samples) samples.endedAs = String(value);
+      if (Number.isNaN(value) && !this.nanMetrics?.has(name)) {
+        this.nanMetrics ??= new Map();
+        this.nanMetrics.set(name, { after: samples?.lastTick ?? -1, tick });
+      }
+      return;
+    }
     if (!samples) {
+      // A ratio is 0/0 until its first event, and that is no symptom.
+      this.nanMetrics?.delete(name);
       samples = {
         last: value,
         min: value,
@@ -113,6 +125,7 @@ export class TelemetryLog {
         count: 0,
         firstTick: null,
         lastTick: tick,
+        endedAs: undefined,
         nameHash: hashWord(name),
       };
       this.metrics.set(name, samples);
@@ -120,6 +133,7 @@ export class TelemetryLog {
     this.reported.addMetric(samples.nameHash, value, tick);
     samples.lastTick = tick;
     samples.last = value;
+    samples.endedAs = undefined;
     samples.sum += value;
     samples.count++;
     if (value < samples.min) samples.min = value;
@@ -149,10 +163,10 @@ export class TelemetryLog {
     const { events, timeline, pauses } = this;
     return {
       metrics: Object.fromEntries(
-        Array.from(this.metrics, ([name, { last, min, max, sum, count, firstTick }]) => [
-          name,
-          { last, min, max, mean: sum / count, firstTick },
-        ]),
+        Array.from(this.metrics, ([name, { last, min, max, sum, count, firstTick, endedAs }]) => {
+          const series = { last, min, max, mean: sum / count, firstTick };
+          return [name, endedAs ? { ...series, last: null, endedAs } : series];
+        }),
       ),
       events: events.toArray(),
       timeline: timeline.toArray(),

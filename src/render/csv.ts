@@ -99,11 +99,14 @@ function runColumns<Row>(
     ...metrics.map(
       (name): CsvColumn<Row> => [
         `${prefix}metric.${name}`,
-        (row) => runOf(row)?.metrics[name]?.last,
+        (row) => runOf(row)?.metrics[name]?.last ?? notFinite(runOf(row)?.metrics[name]),
       ],
     ),
   ];
 }
+
+const notFinite = (series?: { endedAs?: string }) =>
+  series?.endedAs === undefined ? undefined : Number(series.endedAs);
 
 function* drawCsv<Row>(rows: Iterable<Row>, columns: CsvColumn<Row>[]): Generator<string> {
   yield line(columns.map(([name]) => name));

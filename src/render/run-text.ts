@@ -1,12 +1,14 @@
 import { isForeign } from '../formats/imported.js';
 import type { OriginContext } from '../formats/origin.js';
 import { isFailure, type RunRecord } from '../formats/run-record.js';
+import { soleSymptom } from '../formats/symptom.js';
 import { isObject, type Json } from '../state/json.js';
 import { runCostFacts } from '../views/cost-sections.js';
 import {
   clock,
   decimal,
   duration,
+  lastValue,
   optionWords,
   shorten,
   ticksAndTime,
@@ -118,9 +120,10 @@ function milestones(run: RunRecord): string {
 }
 
 function metrics(run: RunRecord): string {
-  const rows = Object.entries(run.metrics).map(([name, { last, min, mean, max }]) => [
+  const rows = Object.entries(run.metrics).map(([name, series]) => [
     name,
-    ...[last, min, mean, max].map(decimal),
+    lastValue(series),
+    ...[series.min, series.mean, series.max].map(decimal),
   ]);
   return section('Metrics', table(rows, ['', 'last', 'min', 'mean', 'max'], [1, 2, 3, 4]));
 }
@@ -167,7 +170,8 @@ function nextSteps(run: RunRecord, command: Commands, offerShow: boolean): strin
     const tick = Math.max(0, symptom.tick - (symptom.kind === 'nan' ? 1 : 0));
     rows.push(['Debug it', command('replay', run.id, '--break-at', String(tick))]);
   }
-  if (canShrink(run.verdict, run.fault)) rows.push(['Shrink it', command(...shrinkWords(run.id))]);
+  if (canShrink(run.verdict, run.fault) || (!run.fault && soleSymptom(run.symptoms)))
+    rows.push(['Shrink it', command(...shrinkWords(run.id))]);
   if (isFailure(run.verdict) && !run.fault) rows.push(['Analyze it', command('analyze', run.id)]);
   if (isFailure(run.verdict)) rows.push(['Try a fix', command('retry', run.id)]);
   if (offerShow) rows.push(['See it all', command('show', run.id)]);

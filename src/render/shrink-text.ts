@@ -1,5 +1,8 @@
+import type { Fault, Verdict } from '../formats/run-record.js';
+import type { Symptom } from '../formats/symptom.js';
 import type { ShrinkResult, ShrinkSize } from '../jobs/shrink/shrink.js';
 import { count, shorten } from '../views/format-value.js';
+import { describeSymptom, symptomDetails, symptomTick } from '../views/symptom-wording.js';
 import {
   bold,
   type Commands,
@@ -7,6 +10,7 @@ import {
   lines,
   paintVerdict,
   paragraphs,
+  printable,
   red,
   section,
   table,
@@ -26,10 +30,11 @@ export function formatShrink(result: ShrinkResult, command: Commands): string {
       result.botRan && dim('It has no recording, so its setup was played again, bot and all.'),
     ),
     inputsLeft(result),
-    fault(result),
+    result.fault && fault(result.fault, run.verdict),
+    result.symptom && symptom(result.symptom),
     !result.confirmed &&
       lines(
-        `${red('FAIL')} These inputs met the fault once, but not when they were played for the file.`,
+        `${red('FAIL')} These inputs met the ${aimOf(result)} once, but not when they were played for the file.`,
         `The game is not deterministic. To see why: ${command('doctor', run.scenario)}`,
       ),
     lines(`Wrote ${file}, ${count(result.bytes, 'byte')}.`, `Next: ${command('analyze', file)}`),
@@ -40,12 +45,15 @@ function size({ inputs, ticks }: ShrinkSize): string {
   return `${count(inputs, 'input')} in ${count(ticks, 'tick')}`;
 }
 
-function ending({ ended, budget, after }: ShrinkResult): string {
+const aimOf = ({ fault }: ShrinkResult) => (fault ? 'fault' : 'symptom');
+
+function ending(result: ShrinkResult): string {
+  const { ended, budget, after } = result;
   if (ended === 'interrupted') return 'Interrupted. This is the best so far.';
   if (ended === 'budget')
     return `The budget of ${budget} s ran out. This is the best so far: a larger --budget may find less.`;
   return after.inputs === 0
-    ? 'The fault needs no input at all.'
+    ? `The ${aimOf(result)} needs no input at all.`
     : 'Take away any one input or idle tick, and it no longer fails in this way.';
 }
 
@@ -58,14 +66,17 @@ function inputsLeft({ inputs, file }: ShrinkResult): string {
   return section('Inputs left', lines(table(rows), more > 0 && dim(`and ${more} more in ${file}`)));
 }
 
-function fault({ fault: { kind, hook, tick, site, message }, run }: ShrinkResult): string {
+function fault({ kind, hook, tick, site, message }: Fault, verdict: Verdict): string {
   const call = hook === 'background' ? 'a callback' : `${hook}()`;
   const what = kind === 'invariant' ? `: "${message}" is false` : ` in ${call}: ${message}`;
   return section(
     'Fault',
-    lines(
-      `${paintVerdict(run.verdict)} at tick ${tick}${what}`,
-      site !== null && dim(`at ${site}`),
-    ),
+    lines(`${paintVerdict(verdict)} at tick ${tick}${what}`, site !== null && dim(`at ${site}`)),
   );
+}
+
+function symptom(shown: Symptom): string {
+  const details = symptomDetails(shown);
+  const what = `${shown.kind}, ${symptomTick(shown)}: ${describeSymptom(shown)}`;
+  return section('Symptom', lines(printable(what), details !== '' && dim(printable(details))));
 }

@@ -25,7 +25,7 @@ export interface ReplaySource {
 
 /** An origin is what a run or a snapshot file says of how it was made. */
 export type ReplayOrigin = Partial<
-  Pick<SnapshotFile, 'file' | 'schema' | 'build' | 'node' | 'options'>
+  Pick<SnapshotFile, 'file' | 'schema' | 'build' | 'node' | 'options' | 'frozenFor'>
 >;
 
 export function sourceOfRun(run: RunRecord, recording: Recording | undefined): ReplaySource {

@@ -8,12 +8,15 @@ import type { Json } from '../state/json.js';
 import { draftOf, replaceFile } from '../store/files.js';
 import { isGzipName } from './read-snapshot.js';
 import type { Replay } from './replay.js';
+import { frozenIn } from './symptoms.js';
 
 interface SnapshotRequest {
   /** The replay may go past this tick, to reach a checkpoint or to make a call that fails. */
   tick: number;
   /** This fault belongs to the tick. The default is the one that the play meets there. */
   fault?: Fault;
+  /** The default follows from the stored run, if that was frozen by this tick. */
+  frozenFor?: number;
   onTick?(tick: number): void;
 }
 
@@ -78,11 +81,20 @@ async function takeSnapshot(replay: Replay, request: SnapshotRequest) {
     inputs: [...recording.log.inputs.slice(0, earlier), ...last],
   };
   const checkpoints = recording.checkpoints.filter((checkpoint) => checkpoint.tick <= tick);
+  const { run } = source;
+  const since = frozenIn(run?.symptoms)?.tick ?? Infinity;
+  const frozenFor = request.frozenFor ?? (run && since <= tick ? run.ticks - since : undefined);
   const snapshot = assembleSnapshot(
     worker.game.name,
     setup,
     { tick, log, checkpoints, state: state ?? null },
-    { build: worker.build.hash, node: process.version, fault, limits: { hangTimeoutS, memoryMb } },
+    {
+      build: worker.build.hash,
+      node: process.version,
+      fault,
+      frozenFor,
+      limits: { hangTimeoutS, memoryMb },
+    },
   );
   return { snapshot, played: first.played };
 }

@@ -32,7 +32,7 @@ export function openPool(job: Job, source: WorkerClient | Build, signal = job.si
   };
 }
 
-/** Shows the work's runs to other processes and to the user's log. */
+/** Watches the work's runs for symptoms, and shows them to other processes and to the user's log. */
 function withJobObservers({ live, onLog, registration }: Job, work: PoolWork): PoolWork {
   return {
     ...work,
@@ -44,6 +44,7 @@ function withJobObservers({ live, onLog, registration }: Job, work: PoolWork): P
         live,
         log: onLog && true,
         startHash: true,
+        symptoms: true,
       } as const;
       return { ...request, observers };
     },

@@ -68,20 +68,23 @@ export interface EncodeOptions {
   publicOnly?: boolean;
   /** Leave large typed arrays where they lie. The result is then fit only to be hashed at once. */
   borrow?: boolean;
+  /** The encoding sets `nan` here if it meets a NaN, which spares a walk of its own. */
+  met?: { nan: boolean };
 }
 
 interface Encoding {
   parents: object[];
   privateData: PrivateData | undefined;
   borrow: boolean;
+  met: EncodeOptions['met'];
   listedItems: number;
 }
 
 /** The result shares nothing with `state`. Throws a ValueError for what cannot be stored. */
 export function encode(state: unknown, ignore?: Ignore, options: EncodeOptions = {}): Json {
-  const { publicOnly = false, borrow = false } = options;
+  const { publicOnly = false, borrow = false, met } = options;
   const privateData = publicOnly ? undefined : new PrivateData(state, ignore);
-  return encodeValue(state, ignore, { parents: [], privateData, borrow, listedItems: 0 });
+  return encodeValue(state, ignore, { parents: [], privateData, borrow, met, listedItems: 0 });
 }
 
 export function encodeNumber(value: number | bigint): Json {
@@ -93,6 +96,8 @@ export function encodeNumber(value: number | bigint): Json {
 function encodeValue(value: unknown, ignore: Ignore | undefined, walk: Encoding): Json {
   switch (typeof value) {
     case 'number':
+      if (Number.isNaN(value) && walk.met) walk.met.nan = true;
+      return encodeNumber(value);
     case 'bigint':
       return encodeNumber(value);
     case 'string':
@@ -160,6 +165,8 @@ function encodeTypedArray(tag: Tag, items: TypedArray, ignore: Ignore | undefine
     return encodeItems(items, ignore, walk);
   }
   const kept = dropsItems ? zeroIgnored(tag as '$Int8Array', items as Int8Array, ignore) : items;
+  if (walk.met && tag.startsWith('$Float'))
+    walk.met.nan ||= (kept as Float32Array).includes(Number.NaN);
   return walk.borrow ? (kept as unknown as Json) : pack(kept);
 }
 

@@ -75,7 +75,7 @@ export function traitsOf(run: RunRecord): Map<string, number> {
     if (symptom.kind === 'logged_error') add('symptom', allow, symptom.site ?? '');
   }
   for (const [name, { last }] of Object.entries(run.metrics)) {
-    if (Number.isFinite(last)) traits.set(nameOf('metric', name), last);
+    if (last !== null && Number.isFinite(last)) traits.set(nameOf('metric', name), last);
   }
   return traits;
 }

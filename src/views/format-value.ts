@@ -71,3 +71,8 @@ export function localMinute(timestamp: string): string {
   const local = new Date(date.getTime() - date.getTimezoneOffset() * 60_000);
   return local.toISOString().slice(0, 16).replace('T', ' ');
 }
+
+/** A metric that ended as NaN or an infinity says so. */
+export function lastValue({ last, endedAs }: { last: number | null; endedAs?: string }): string {
+  return last === null ? (endedAs ?? 'NaN') : decimal(last);
+}

@@ -7,7 +7,7 @@ import type { SweepRecord } from '../formats/sweep-record.js';
 import type { Interval } from '../stats/wilson.js';
 import type { Entries, Table } from '../store/tables.js';
 import { changeRange, leadSentence } from './comparison-wording.js';
-import { count, decimal, percent, shorten, ticksAndTime } from './format-value.js';
+import { count, lastValue, percent, shorten, ticksAndTime } from './format-value.js';
 import { type OriginView, originOf } from './origin.js';
 import { type Status, statusOf, verdictTone } from './status.js';
 import { sweepLead } from './sweep-view.js';
@@ -57,7 +57,7 @@ function ofRun(run: RunRecord, metric?: string): OwnPart {
     ['ticks', `${ticks}`],
   ];
   const series = metric === undefined ? undefined : (metrics[metric] ?? metrics['']);
-  if (metric !== undefined) figures.push([metric, series ? decimal(series.last) : '']);
+  if (metric !== undefined) figures.push([metric, series ? lastValue(series) : '']);
   const summary = `${seed ? `seed ${seed}` : 'no seed'}, ${ticksAndTime(ticks, ticksPerSecond)}`;
   const kinds = kindsOf(run.symptoms).join(', ');
   const detail = [kinds && `symptoms: ${kinds}`, shorten(run.reason, REASON_WIDTH)];

@@ -13,6 +13,7 @@ import { progress } from '../play/observers/progress.js';
 import { scan } from '../play/observers/scan.js';
 import { trace } from '../play/observers/trace.js';
 import { verify } from '../play/observers/verify.js';
+import { symptoms } from '../play/symptoms/watch.js';
 import { debug } from '../runtimes/node/debugger.js';
 import { intercept } from '../runtimes/node/doctor/intercept.js';
 import { DOCTOR_OBSERVERS } from '../runtimes/node/doctor/observers.js';
@@ -54,6 +55,7 @@ export const OBSERVERS = {
   startHash,
   playHash,
   cost,
+  symptoms,
   log,
   debug,
 };

@@ -14,7 +14,7 @@ export function toRecord(
   { request: { setup, plan, origin }, key, game, build }: RunOrigin,
   outcome: Outcome,
   { log, startedAt, durationMs }: Pick<RunRecord, 'log' | 'startedAt' | 'durationMs'>,
-  { scan, startHash, cost, playHash: inputsHash }: ObserverResults = {},
+  { scan, symptoms, startHash, cost, playHash: inputsHash }: ObserverResults = {},
 ): RunRecord {
   return {
     schema: SCHEMA,
@@ -37,6 +37,7 @@ export function toRecord(
     durationMs,
     cost: cost?.cost,
     scan,
+    symptoms,
     startHash,
     playHash: plan?.seeds || plan?.shard ? undefined : inputsHash,
     score: game.score,

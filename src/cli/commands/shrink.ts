@@ -1,4 +1,5 @@
-import { RULES } from '../../jobs/option-rules.js';
+import { SYMPTOM_KINDS } from '../../formats/symptom.js';
+import { oneOf, RULES } from '../../jobs/option-rules.js';
 import { formatShrink } from '../../render/shrink-text.js';
 import { count } from '../../views/format-value.js';
 import type { CliContext } from '../context.js';
@@ -7,11 +8,16 @@ import { parserOf } from '../flags.js';
 export function addShrink(cli: CliContext): void {
   cli.program
     .command('shrink <run>')
-    .description("find the fewest inputs and ticks that still meet a run's fault")
+    .description("find the fewest inputs and ticks that still meet a run's fault or symptom")
     .requiredOption(
       '--out <file>',
       'where to write the snapshot; a name ending in .gz is gzipped',
       parserOf(RULES.file),
+    )
+    .option(
+      '--symptom <kind>',
+      `aim at a symptom: ${SYMPTOM_KINDS.join(', ')} (default: the fault, or else the only kind)`,
+      parserOf(oneOf(SYMPTOM_KINDS)),
     )
     .option(
       '--budget <seconds>',

@@ -93,7 +93,7 @@ export class ComparisonTally {
     if (run.verdict === 'success' && partner.verdict === 'success')
       this.lengths[side].push(run.ticks);
     for (const [name, { last }] of Object.entries(run.metrics)) {
-      if (!Object.hasOwn(partner.metrics, name)) continue;
+      if (last === null || typeof partner.metrics[name]?.last !== 'number') continue;
       if (!this.metrics.has(name)) this.metrics.set(name, [[], []]);
       this.metrics.get(name)?.[side].push(last);
     }

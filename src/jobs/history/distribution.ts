@@ -49,7 +49,7 @@ function* lastValues(runs: Runs): Generator<[string, number]> {
   for (const { verdict, metrics } of runs()) {
     if (verdict === 'aborted') continue;
     for (const [name, { last }] of Object.entries(metrics)) {
-      if (Number.isFinite(last)) yield [name, last];
+      if (last !== null && Number.isFinite(last)) yield [name, last];
     }
   }
 }

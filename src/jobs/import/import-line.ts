@@ -91,7 +91,7 @@ function uncountableKey(run: RunRecord): string | undefined {
     ticks: Number.isSafeInteger(run.ticks) && run.ticks >= 0,
     durationMs: Number.isFinite(run.durationMs),
     startedAt: !Number.isNaN(Date.parse(run.startedAt)),
-    metrics: Object.values(run.metrics).every(({ last }) => Number.isFinite(last)),
+    metrics: Object.values(run.metrics).every(({ last }) => last === null || Number.isFinite(last)),
     milestones: run.milestones.every(
       ({ name, tick }) => typeof name === 'string' && Number.isFinite(tick),
     ),

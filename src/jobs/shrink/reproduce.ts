@@ -28,7 +28,7 @@ export function needShrinkableFault({ id, verdict, fault }: RunRecord): Fault {
   const refuse = (why: string) => usageError(`Cannot shrink ${id}: ${why}`);
   if (!fault) {
     throw refuse(
-      `it ended in no fault (${verdict}). Give a run that ended as crashed or invariant_failed, or see why this one ended with \`runback analyze ${id}\`.`,
+      `it ended in no fault (${verdict}). Give a run that ended as crashed or invariant_failed, or that has a symptom, or see why this one ended with \`runback analyze ${id}\`.`,
     );
   }
   if (isStuck(fault)) {

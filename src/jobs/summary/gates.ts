@@ -112,6 +112,8 @@ export function refuseUnreportedNames(conditions: GateCondition[], plans: PlanRe
 /** Gathers what one plan's gates need from its runs. */
 export class GateTally {
   private readonly conditions: GateCondition[];
+  /** A metric that ended as NaN in any run has no mean, and the other runs must not pass for it. */
+  private readonly notFinite = new Set<string>();
   private readonly means: { metric: string; field: MetricField; sum: ExactSum; runs: number }[];
 
   constructor(gates: Gate[]) {
@@ -125,6 +127,7 @@ export class GateTally {
     if (verdict === 'aborted') return;
     for (const mean of this.means) {
       const value = metrics[mean.metric]?.[mean.field];
+      if (value === null && mean.field === 'last') this.notFinite.add(mean.metric);
       if (typeof value !== 'number') continue;
       mean.sum.add(value);
       mean.runs++;
@@ -154,7 +157,8 @@ export class GateTally {
     }
     const [metric, field] = readingsOf(name).find(([it]) => Object.hasOwn(plan.metrics, it)) ?? [];
     const found = this.means.find((mean) => mean.metric === metric && mean.field === field);
-    if (!found?.runs) return { actual: null, runs: 0 };
+    if (!found?.runs || (field === 'last' && this.notFinite.has(found.metric)))
+      return { actual: null, runs: 0 };
     const mean = found.sum.value / found.runs;
     // The mean of 0.1, 0.1 and 0.1 must not come out over 0.1.
     return {

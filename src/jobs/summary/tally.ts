@@ -67,7 +67,7 @@ export class Tally {
       this.milestones.set(name, { reached: reached + 1, ticks: ticks + tick });
     }
     for (const [name, { last }] of Object.entries(record.metrics)) {
-      this.addMetric(name, last, record.seed);
+      if (last !== null) this.addMetric(name, last, record.seed);
     }
   }
 

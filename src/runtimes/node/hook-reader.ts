@@ -56,6 +56,10 @@ export class HookReader implements WorldReader {
     return this.adapter.agents ? checkAgents(this.adapter.agents(this.worldFor(HOOK.agents))) : [];
   }
 
+  uncheckedAgents(): Iterable<unknown> {
+    return this.adapter.agents?.(this.worldFor(HOOK.agents)) ?? [];
+  }
+
   zones(): string[] {
     const zones: unknown = this.adapter.zones ? this.adapter.zones(this.worldFor(HOOK.zones)) : [];
     if (Array.isArray(zones) && zones.every((zone) => typeof zone === 'string')) return zones;

@@ -39,6 +39,7 @@ export function gameInfoOf(adapter: Game): GameInfo {
     isolate,
     endless: endlessScenariosOf(adapter),
     score: adapter.score && { metric: adapter.score.metric, better: adapter.score.better },
+    allow: adapter.allow ?? [],
     hooks: hooksOf(adapter),
   };
 }

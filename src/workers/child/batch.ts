@@ -1,7 +1,8 @@
 import { type Ending, type Fault, isFailure } from '../../formats/run-record.js';
 import { HOOK } from '../../play/call-state.js';
 import { CheckpointBudget } from '../../play/checkpoints.js';
-import { createObservers } from '../../play/observer.js';
+import { ABORTED } from '../../play/judge.js';
+import { createObservers, type Observer, type PlayAgain } from '../../play/observer.js';
 import { RecordingObserver } from '../../play/observers/record.js';
 import { Run } from '../../play/run.js';
 import { realNow, realTimestamp } from '../../play/time/real-clock.js';
@@ -27,6 +28,9 @@ interface ActiveRun {
   results(): ObserverResults;
   startedAt: string;
   startMs: number;
+  observers: Observer[];
+  /** These are noted when the run is over, before any further play of it. */
+  ended?: { endMs: number; timersFired: number };
 }
 
 /** Plays batches of runs in a worker, and reports each run to the parent. */
@@ -68,6 +72,11 @@ export class BatchRunner {
       calls.enter(HOOK.background, active.run.tick);
       await loaded.loop.settle();
       loaded.clock.reset();
+      active.ended = { endMs: realNow(), timersFired: loaded.clock.fired };
+      for (const observer of active.observers) {
+        const review = observer.review?.(this.playAgain);
+        if (review) await this.awaitReview(active, review);
+      }
       const { needsNewProcess } = this.report(active, false);
       if (calls.allStopped || (needsNewProcess && batch.request.isolate !== false)) break;
     }
@@ -77,9 +86,50 @@ export class BatchRunner {
   reportFatal(ending: Ending): boolean {
     const { active } = this;
     if (!active) return false;
-    active.run.end(ending);
+    // A run that has its verdict keeps it, whatever a look or a further play meets.
+    const isLooking = active.run.ending && active.observers.some((it) => it.isLooking);
+    if (ending === ABORTED || !(active.ended || isLooking)) active.run.end(ending);
     this.report(active, true);
     return true;
+  }
+
+  private async awaitReview({ run }: ActiveRun, review: Promise<void>): Promise<void> {
+    await review;
+    // A review that was cut short would leave a record that says too little.
+    if (this.loaded.calls.stopRequested) run.end(ABORTED);
+  }
+
+  private readonly playAgain: PlayAgain = async (untilTick, observer) => {
+    const { loaded, gameLog, limits } = this;
+    const { calls } = loaded;
+    const { batch, key, run } = this.active as ActiveRun;
+    const { request } = batch;
+    // A debugger would stop in this play too.
+    if (request.observers?.debug !== undefined || calls.stopRequested) return undefined;
+    gameLog.isMuted = true;
+    this.modulesAreSpoiled ||= run.ending?.fault !== undefined;
+    limits.set(limits.forModules);
+    try {
+      await this.renewModules(request);
+    } catch {
+      return undefined;
+    }
+    // The first world may not have been collected yet.
+    limits.set({ ...request.setup.limits, memoryMb: 2 * request.setup.limits.memoryMb });
+    const asked = { ...request, stop: { atTick: untilTick }, skipMetrics: true };
+    const again = new Run(loaded.openSession(), asked, key.seed, [observer]);
+    await again.play();
+    calls.enter(HOOK.background, again.tick);
+    await loaded.loop.settle();
+    loaded.clock.reset();
+    calls.enter(HOOK.idle, 0);
+    this.modulesAreSpoiled ||= again.ending?.fault !== undefined;
+    return again.outcome();
+  };
+
+  private async renewModules({ isolate }: PlayRequest): Promise<void> {
+    if (isolate !== false || this.modulesAreSpoiled) await this.loaded.refresh();
+    else this.loaded.files.restore();
   }
 
   private readonly countOwnBytes = (bytes: number): void => {
@@ -110,10 +160,7 @@ export class BatchRunner {
 
     limits.set(isDebugged ? NO_LIMITS : limits.forModules);
     if (loader) await loader.loadModules();
-    else if (!loaded.fresh) {
-      if (request.isolate !== false || this.modulesAreSpoiled) await loaded.refresh();
-      else loaded.files.restore();
-    }
+    else if (!loaded.fresh) await this.renewModules(request);
     this.modulesAreSpoiled = loader !== undefined;
     loaded.calls.enter(HOOK.idle, 0);
     limits.set(isDebugged ? NO_LIMITS : request.setup.limits);
@@ -125,12 +172,22 @@ export class BatchRunner {
     const run = new Run(loaded.openSession(), request, seed, all);
     gameLog.begin();
     const times = { startedAt: realTimestamp(), startMs: realNow() };
-    this.active = { batch, key, run, fresh, recording, results, ...times };
+    this.active = {
+      batch,
+      key,
+      run,
+      fresh,
+      recording,
+      observers,
+      results,
+      ended: undefined,
+      ...times,
+    };
     return this.active;
   }
 
   private report(active: ActiveRun, fatal: boolean): WorkerNotes {
-    const { batch, key, run, fresh, recording, startedAt, startMs } = active;
+    const { batch, key, run, fresh, recording, startedAt, startMs, ended } = active;
     const { loaded, gameLog } = this;
     const { request } = batch;
     loaded.calls.enter(HOOK.idle, 0);
@@ -138,7 +195,7 @@ export class BatchRunner {
     const tail = gameLog.end();
     const outcome = run.outcome();
     const { fault, verdict } = outcome;
-    const durationMs = Math.round((realNow() - startMs) * 100) / 100;
+    const durationMs = Math.round(((ended?.endMs ?? realNow()) - startMs) * 100) / 100;
     this.modulesAreSpoiled ||= fault !== undefined;
     const results = active.results();
     const record = toRecord(
@@ -151,19 +208,20 @@ export class BatchRunner {
       fresh,
       earlierRuns: this.reportedRuns++,
       fatal: fatal || undefined,
-      timersFired: loaded.clock.fired || undefined,
+      timersFired: (ended?.timersFired ?? loaded.clock.fired) || undefined,
       needsNewProcess: loaded.needsNewProcess || undefined,
       lookups: loaded.files.takeLookups(),
     };
     // A captured state needs the inputs that led to it, however the run went on.
-    const isOfUse = replaysFromLog(fault, fatal) || results.capture !== undefined;
+    const isOfUse = replaysFromLog(fault, fatal && !ended) || results.capture !== undefined;
     const recordingText = isOfUse && keeps(request, verdict) ? recording?.text(key.id) : undefined;
     this.countOwnBytes(-this.ownBytes);
-    // The record holds the scan and the cost already.
+    // The record holds the scan, the symptoms and the cost already.
     const suspects = results.cost?.suspects;
     const observed = JSON.stringify({
       ...results,
       scan: undefined,
+      symptoms: undefined,
       cost: suspects && { suspects },
     });
     const sendRun = fatal || batch.announceCalls ? send : queue;

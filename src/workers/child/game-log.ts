@@ -1,12 +1,22 @@
 import { Console } from 'node:console';
 import { Writable } from 'node:stream';
+import { types } from 'node:util';
 import type { LogLine } from '../../formats/run-record.js';
 import type { CallState } from '../../play/call-state.js';
+import type { LoggedError } from '../../play/symptoms/logged-errors.js';
 import { LogTail } from '../log-tail.js';
+
+const LEVELS = ['error', 'warn', 'log', 'info', 'debug', 'trace', 'dir'] as const;
+/** Node prints its own warnings through the console, once in a process. */
+const NODE_WARNING = `(node:${process.pid})`;
 
 /** Takes over `console` and the standard streams, and stamps what the game writes with its tick. */
 export class GameLog {
   onLine: ((line: LogLine) => void) | undefined;
+  onError: ((logged: LoggedError) => void) | undefined;
+  /** What the game writes meanwhile is dropped. */
+  isMuted = false;
+  private lastText = '';
   private readonly calls: CallState;
   private lines = new LogTail();
 
@@ -14,6 +24,7 @@ export class GameLog {
     this.calls = calls;
     const [stdout, stderr] = [this.stream('log'), this.stream('error')];
     Object.assign(console, new Console({ stdout, stderr, colorMode: false, ignoreErrors: false }));
+    for (const level of LEVELS) this.watchForErrors(level);
     Object.defineProperty(process, 'stdout', { value: stdout, configurable: true });
     Object.defineProperty(process, 'stderr', { value: stderr, configurable: true });
   }
@@ -25,7 +36,22 @@ export class GameLog {
   /** Gives the last lines since `begin`. */
   end(): LogLine[] {
     this.onLine = undefined;
+    this.onError = undefined;
+    this.isMuted = false;
     return this.lines.toArray();
+  }
+
+  private watchForErrors(level: (typeof LEVELS)[number]): void {
+    const methods: Record<typeof level, (...args: unknown[]) => void> = console as never;
+    const write = methods[level];
+    methods[level] = (...args: unknown[]) => {
+      write(...args);
+      if (!this.onError || this.isMuted) return;
+      const error = findError(args);
+      const text = this.lastText;
+      if (error || (level === 'error' && !text.startsWith(NODE_WARNING)))
+        this.onError({ error, text, callStack: () => String(new Error().stack) });
+    };
   }
 
   private stream(level: string): Writable {
@@ -42,8 +68,22 @@ export class GameLog {
   }
 
   private add(level: string, text: string): void {
+    if (this.isMuted) return;
+    this.lastText = text;
     const line = { tick: this.calls.tick, level, text };
     this.lines.add(line);
     this.onLine?.(line);
   }
+}
+
+/** Finds an Error among the arguments, or in a field of one, as in `console.warn({ error })`. */
+function findError(args: unknown[]): Error | undefined {
+  const isError = (value: unknown): value is Error =>
+    types.isNativeError(value) || value instanceof Error;
+  // A getter is the game's code, and is not called.
+  const fieldsOf = (arg: unknown) =>
+    typeof arg === 'object' && arg !== null && Object.getPrototypeOf(arg) === Object.prototype
+      ? Object.values(Object.getOwnPropertyDescriptors(arg)).map(({ value }) => value)
+      : [];
+  return args.find(isError) ?? args.flatMap(fieldsOf).find(isError);
 }

@@ -1,6 +1,6 @@
 import { areaY, lineY } from '@observablehq/plot';
 import type { RunRecord } from '../../../../formats/run-record.js';
-import { clock, decimal } from '../../../../views/format-value.js';
+import { clock, decimal, lastValue } from '../../../../views/format-value.js';
 import { Chart } from '../../components/chart.js';
 import { Card } from '../../components/layout.js';
 import type { TableColumn } from '../../components/table.js';
@@ -103,7 +103,7 @@ export function MetricsTable({ run }: { run: RunRecord }) {
           ...SUMMARY.map(
             (key): TableColumn<(typeof metrics)[number]> => [
               key,
-              ([, series]) => decimal(series[key]),
+              ([, series]) => (key === 'last' ? lastValue(series) : decimal(series[key])),
               'number',
             ],
           ),

@@ -1,0 +1,1 @@
+export const SYMPTOM_KINDS = ['nan', 'logged_error', 'growth', 'frozen'] as const;

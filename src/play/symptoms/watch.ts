@@ -1,0 +1,178 @@
+// Watches a run for symptoms. Its looks fall on ticks that the run itself decides, so that every
+// machine finds the same.
+import { TIMEOUT_LIMITS } from '../../formats/run-record.js';
+import type { Symptom } from '../../formats/symptom.js';
+import { secondsToTicks } from '../../game/limits.js';
+import type { ObservedRun, Observer, PlayAgain } from '../observer.js';
+import { isAllowed } from './allow.js';
+import { FreezeProbe, frozenSpan } from './freeze-probe.js';
+import { findFreeze } from './frozen.js';
+import { Growth, LONG_RUN_TICKS } from './growth.js';
+import { type LoggedError, LoggedErrors } from './logged-errors.js';
+import { lookAtState, NanPlaces } from './look.js';
+import { NanSightings } from './nan.js';
+
+/** The ticks between two looks: a quarter of the run so far within these bounds, or more for a large state. */
+const GAP = { min: 64, max: 256 };
+const TICKS_PER_VALUE = 0.5;
+/** Growth needs several looks, so a large state widens the gap only to this, or to half of the run so far. */
+const WIDE_GAP = 1000;
+/** A shorter stretch cannot show a state twice over. */
+const MIN_FROZEN_TICKS = 4;
+
+/** A play with a `stop` has no verdict. `frozenFor` takes it for timed out, and asks about that many last ticks. */
+export type SymptomSettings = true | { frozenFor: number };
+
+interface GameConsole {
+  onError: ((logged: LoggedError) => void) | undefined;
+  /** What the game writes meanwhile is dropped. */
+  isMuted: boolean;
+}
+
+export function symptoms(
+  settings: SymptomSettings,
+  _channel: unknown,
+  { gameLog }: { gameLog: GameConsole },
+): Observer<Symptom[]> {
+  return new SymptomWatch(settings, gameLog);
+}
+
+/** Most runs are short and clean, so each part is made only when it is needed. */
+class SymptomWatch implements Observer<Symptom[]> {
+  isLooking = false;
+  private readonly frozenFor: number | undefined;
+  private readonly gameLog: GameConsole;
+  private run!: ObservedRun;
+  private nextLook = GAP.min;
+  private lastLook = -1;
+  private lookCost = 0;
+  private nans: NanSightings | undefined;
+  private errors: LoggedErrors | undefined;
+  private growth: Growth | undefined;
+  private probe: FreezeProbe | undefined;
+  private found: Symptom[] = [];
+
+  constructor(settings: SymptomSettings, gameLog: GameConsole) {
+    this.frozenFor = settings === true ? undefined : settings.frozenFor;
+    this.gameLog = gameLog;
+  }
+
+  onStart(run: ObservedRun): void {
+    this.run = run;
+    this.gameLog.onError = (logged) => {
+      this.errors ??= new LoggedErrors(run.session.faults, run.game.allow);
+      this.errors.add(logged);
+    };
+  }
+
+  onTick(run: ObservedRun): number {
+    const { tick } = run;
+    if (tick >= this.nextLook && !run.ending) {
+      this.growth ??= new Growth();
+      this.lookAtState(this.growth.isDue(tick));
+      const forLength = Math.min(Math.max(GAP.min, tick / 4), GAP.max);
+      const forSize = Math.min(this.lookCost * TICKS_PER_VALUE, Math.max(WIDE_GAP, tick / 2));
+      this.nextLook = tick + Math.floor(Math.max(forLength, forSize));
+    }
+    return Math.min(this.nextLook, this.followDeadline());
+  }
+
+  onEnd(run: ObservedRun): void {
+    const mayGrow = run.tick >= LONG_RUN_TICKS && this.growth?.hasCandidates === true;
+    // The final hash has walked the state already.
+    if (mayGrow || run.endsWithNaN) this.lookAtState(mayGrow);
+    if (mayGrow) this.found = this.growth?.symptoms(run.game.allow) ?? [];
+    // An `agents` hook that changes the world can do no harm once the run is over.
+    if (run.has('agents')) this.look(-1, (nans) => nans.addAgents(run));
+  }
+
+  review(playAgain: PlayAgain): Promise<void> | undefined {
+    this.noteMetrics();
+    const span = this.spanToCheck();
+    return this.nans || span ? this.followUp(playAgain, span) : undefined;
+  }
+
+  result(): Symptom[] {
+    this.noteMetrics();
+    const { nans, errors, found } = this;
+    if (!nans && !errors) return found;
+    const all = [...(nans?.symptoms() ?? []), ...(errors?.symptoms() ?? []), ...found];
+    return all.sort((a, b) => a.tick - b.tick);
+  }
+
+  private lookAtState(withSizes: boolean): void {
+    const { run } = this;
+    const growth = withSizes ? this.growth : undefined;
+    growth?.begin(run.tick);
+    this.look(this.lastLook, (nans) => {
+      this.lookCost = lookAtState(run, nans, growth);
+      this.lastLook = run.tick;
+    });
+  }
+
+  /** `after` is the tick of the last such look. */
+  private look(after: number, search: (nans: NanPlaces) => void): void {
+    const found = new NanPlaces(this.run.game.allow);
+    this.unnoticed(() => search(found));
+    if (found.byPattern.size === 0) return;
+    this.nans ??= new NanSightings();
+    this.nans.add(found, after, this.run.tick);
+  }
+
+  /** A hook that fails in a look is not the run's fault. A `save` that stays broken fails at the run's end. */
+  private unnoticed<T>(read: () => T): T | undefined {
+    [this.isLooking, this.gameLog.isMuted] = [true, true];
+    try {
+      return read();
+    } catch {
+      return undefined;
+    } finally {
+      [this.isLooking, this.gameLog.isMuted] = [false, false];
+    }
+  }
+
+  private noteMetrics(): void {
+    if (!this.run?.telemetry.nanMetrics?.size) return;
+    this.nans ??= new NanSightings();
+    this.nans.addMetrics(this.run);
+  }
+
+  /** Probes the last ticks before the run would time out, and gives the next tick that this needs. */
+  private followDeadline(): number {
+    const { run } = this;
+    const { tick, deadline } = run;
+    if (this.probe?.deadline !== deadline) {
+      this.probe = undefined;
+      const from = deadline - frozenSpan(deadline, run.game.ticksPerSecond);
+      if (tick !== from || run.ending) return tick < from ? from : Infinity;
+      this.probe = this.unnoticed(() => new FreezeProbe(run));
+    }
+    const next = this.unnoticed(() => this.probe?.onTick(run));
+    if (next === undefined) this.probe = undefined;
+    return next ?? Infinity;
+  }
+
+  /** Gives the last ticks over which the run may be frozen, if it timed out and the probe leaves that open. */
+  private spanToCheck(): number | undefined {
+    const { ending, tick, game, limits } = this.run;
+    const limit = ending && TIMEOUT_LIMITS[ending.verdict];
+    const waited = limit ? secondsToTicks(limits[limit], game.ticksPerSecond ?? 1) : this.frozenFor;
+    if (!waited || ending?.fault || isAllowed(game.allow, 'frozen')) return undefined;
+    const span = Math.min(waited, frozenSpan(tick, game.ticksPerSecond));
+    if (this.probe?.fromTick !== tick - span || this.probe.deadline !== tick)
+      this.probe = undefined;
+    return span >= MIN_FROZEN_TICKS && this.probe?.cameBack !== false ? span : undefined;
+  }
+
+  private async followUp(playAgain: PlayAgain, span: number | undefined): Promise<void> {
+    await this.nans?.locate(playAgain, this.lookCost);
+    if (!span) return;
+    const { tick: endTick, stateHash, game } = this.run;
+    const { found, probe } = this;
+    // The probe's word stands if a further play differs, or ends the process.
+    if (probe) this.found = [...found, { kind: 'frozen', tick: probe.fromTick, approximate: true }];
+    const ticksPerSecond = game.ticksPerSecond ?? 1;
+    const frozen = await findFreeze(playAgain, { endTick, stateHash, span, ticksPerSecond });
+    if (frozen !== 'unrepeatable') this.found = frozen ? [...found, frozen] : found;
+  }
+}
