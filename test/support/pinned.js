@@ -14,6 +14,7 @@ const VARYING = [
   [/\d{4}-\d\d-\d\d[T ]\d\d:\u2060?\d\d(:\d\d(\.\d+)?)?(Z| UTC)?/g, '<date>'],
   [/"(durationMs|pid|bytes)": ?[\d.]+/g, '"$1": "<number>"'],
   [/(played in |ticks in |Took: |Took<\/dt><dd>)([\d.]+ m?s|\d[\d:\u2060]+)/g, '$1<duration>'],
+  [/\bbuild [0-9a-f]{7}\b/g, 'build <hash>'],
   [/ time="[\d.]+"/g, ' time="<seconds>"'],
   [/^(Wrote .*, )[\d,]+ bytes/gm, '$1<number> bytes'],
   // Node versions differ in the last bits of Math.pow and its like.
