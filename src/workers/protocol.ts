@@ -112,5 +112,6 @@ export interface CallFailure {
   last?: boolean;
   kind?: ErrorKind;
   form?: FormRefusal;
+  permanent?: boolean;
   message: string;
 }

@@ -120,9 +120,9 @@ export class WorkerProcess {
   private receive(answer: Answer): void {
     if (answer[0] === 'done') this.pending?.resolve(JSON.parse(answer[1]));
     else if (answer[0] === 'error') {
-      const { kind, message, form, last }: CallFailure = JSON.parse(answer[1]);
+      const { kind, message, form, permanent, last }: CallFailure = JSON.parse(answer[1]);
       const error = kind
-        ? new RunbackError(kind, message, form)
+        ? Object.assign(new RunbackError(kind, message, form), { permanent })
         : new Error(`In a worker: ${message}`);
       if (last) this.death = error;
       this.pending?.reject(error);

@@ -132,7 +132,7 @@ async function answer({ name, args }: MethodCall): Promise<void> {
     calls.enter(HOOK.idle, 0);
     const failure: CallFailure =
       error instanceof RunbackError
-        ? { kind: error.kind, message: error.message, form: error.form }
+        ? { kind: error.kind, message: error.message, form: error.form, permanent: error.permanent }
         : { message: String((error as Error).stack) };
     send('error', JSON.stringify(failure));
   }
