@@ -112,7 +112,8 @@ test('a comparison names the slow tick of the side that has one, and not its war
   },
   status: ({ seed }, tick) => (tick < 50 ? {} : { outcome: seed % 2 ? 'won' : 'lost' }),
   bot: ({ seed }) => (_, tick) => (seed === 1 && tick === 20 && burn(60), []),`,
-      `const burn = (ms) => {
+      `import { z } from 'zod';
+const burn = (ms) => {
   const used = () => process.cpuUsage().user + process.cpuUsage().system;
   for (const start = used(); used() - start < 1000 * ms; );
 };`,
