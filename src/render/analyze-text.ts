@@ -2,6 +2,7 @@
 // are listed last, so the first part only sums them up.
 
 import type { AnalyzeFinding, AnalyzeResult } from '../jobs/analyze/types.js';
+import { symptomsTitle } from '../views/analysis.js';
 import {
   type AnalysisView,
   analysisView,
@@ -58,7 +59,7 @@ export function formatRest(result: AnalyzeResult, command: Commands): string {
   const motion = result.findings.filter(isMotion);
   return paragraphs(
     formatCheck(result, view),
-    formatSymptoms(result.symptoms ?? [], result.symptoms ? 'None.' : NOT_WATCHED),
+    formatSymptoms(result.symptoms ?? [], result.symptoms ? 'None.' : NOT_WATCHED, symptomsTitle(result)),
     formatSlowTick(result),
     result.stateFrom === 'replay' && formatState(result, ofKind(result, 'blocked')),
     view.motion &&

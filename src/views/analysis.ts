@@ -51,6 +51,11 @@ export function stateName(result: AnalyzeResult, detail = ''): string {
   return `replayed state${detail}${isTrusted(result) ? '' : ' (untrusted)'}`;
 }
 
+export function symptomsTitle({ symptomsFrom, replay }: AnalyzeResult): string {
+  if (symptomsFrom !== 'replay') return 'Symptoms';
+  return `Symptoms in the replay${replay.result === 'fail' ? ' (untrusted)' : ''}`;
+}
+
 export function describeState(result: AnalyzeResult): AnalysisView['state'] {
   const { stateFrom, liveAgents, findings, hooks } = result;
   if (stateFrom === null) return undefined;
@@ -90,7 +95,7 @@ function describeMotion(result: AnalyzeResult): AnalysisView['motion'] {
 function describeGaps({ hooks, game, window, fault, problems, mode }: AnalyzeResult): string[] {
   if (!hooks.agents) {
     return [
-      `${game} has no agents hook, so nothing was looked for. With agents(world), giving { id, x, y, task }\nfor each, analyze says who is stuck, circling, flapping or piled up, where, and since when.`,
+      `${game} has no agents hook, so no finding was looked for. With agents(world), giving { id, x, y, task }\nfor each, analyze says who is stuck, circling, flapping or piled up, where, and since when.`,
     ];
   }
   const wasCutShort = mode !== 'capture' && !window && fault && problems.length === 0;

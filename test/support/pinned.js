@@ -15,6 +15,8 @@ const VARYING = [
   [/"(durationMs|pid|bytes)": ?[\d.]+/g, '"$1": "<number>"'],
   [/(played in |ticks in |Took: |Took<\/dt><dd>)([\d.]+ m?s|\d[\d:\u2060]+)/g, '$1<duration>'],
   [/\bbuild [0-9a-f]{7}\b/g, 'build <hash>'],
+  [/^( *)Tick cost\n(\1 .*\n)+/gm, '$1<tick cost>\n'],
+  [/(<summary>|<h2>)Tick cost[\s\S]*?(<\/details>|<\/section>)/g, '<tick cost>'],
   [/ time="[\d.]+"/g, ' time="<seconds>"'],
   [/^(Wrote .*, )[\d,]+ bytes/gm, '$1<number> bytes'],
   // Node versions differ in the last bits of Math.pow and its like.
@@ -37,7 +39,7 @@ const shortened = (json) =>
 
 /** Gives indented JSON in which each value that fits on a line takes only one. */
 function formatJson(value, indent = '') {
-  const flat = JSON.stringify(value);
+  const flat = JSON.stringify(value, (key, item) => (key === 'cost' ? '<cost>' : item));
   const isNested = /[[{]/.test(flat.slice(1));
   if (shortened(flat).length <= 100 || typeof value !== 'object' || (flat[0] === '[' && !isNested))
     return flat;

@@ -1,4 +1,5 @@
 import { frameMsOf } from '../../formats/cost.js';
+import { symptomsOf } from '../../replay/symptoms.js';
 import type { RunRecord } from '../../formats/run-record.js';
 import { invalidSnapshot } from '../../formats/snapshot.js';
 import type { MotionSettings } from '../../game/config.js';
@@ -63,7 +64,7 @@ class Analysis {
       stateFrom: null,
       recorded: { tick: lastTick, build, node, fault },
       ending: run && { verdict: run.verdict, reason: run.reason },
-      symptoms: run?.symptoms,
+      ...(run?.symptoms && !options.current && { symptoms: run.symptoms, symptomsFrom: 'record' }),
       problems: [],
     };
   }
@@ -80,8 +81,18 @@ class Analysis {
     this.options.onCapture?.({ ...result, problems: [...result.problems] });
     if (result.mode === 'replay') await this.replayFromSeed();
     else await this.playAhead(state ?? (await this.reachState(isEnd)));
+    await this.watchForSymptoms();
     await this.confirmSlowTick();
     return result;
+  }
+
+  private async watchForSymptoms(): Promise<void> {
+    const { result } = this;
+    // A fault that ends the process would take its whole time again.
+    const isFatal = ['hang', 'memory', 'exit'].includes(result.fault?.kind ?? '');
+    if (result.symptoms || result.mode !== 'replay' || isFatal) return;
+    result.symptoms = await symptomsOf(this.replay);
+    result.symptomsFrom = 'replay';
   }
 
   /** A plan leaves a slow stretch unconfirmed where playing it again would take too long. */

@@ -44,6 +44,7 @@ export interface AnalyzeResult {
   findings: AnalyzeFinding[];
   /** These are the stored run's, or else the replay's. They are absent if nothing was watched. */
   symptoms?: Symptom[];
+  symptomsFrom?: 'record' | 'replay';
   /** The run's `unconfirmed` stretch was played again, and had this slow tick, or none. */
   slowTick?: SlowTick | null;
   /** The map shows the tiles around the first finding. */
