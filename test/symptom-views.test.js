@@ -41,7 +41,8 @@ test('a summary counts each run once in a group, in any order of runs', () => {
 
 test('runs that were not watched are never called clean', () => {
   const noteOn = (...lists) =>
-    planSymptoms({ finished: lists.length, ...summarize(lists.map((symptoms) => ({ symptoms }))) }).note;
+    planSymptoms({ finished: lists.length, ...summarize(lists.map((symptoms) => ({ symptoms }))) })
+      .note;
   expect(noteOn([], [])).toBe('None in 2 runs.');
   expect(noteOn(undefined)).toMatch(/^Not looked for in 1 run/);
   expect(noteOn([], undefined, undefined)).toMatch(/^None in 1 run\. Not looked for in 2 runs/);
@@ -65,18 +66,27 @@ browserTest('symptoms show wherever their runs do', async () => {
   await text(`snapshot ${run} --out sick.json`);
   for (const words of [`show ${run}`, `analyze ${run}`, 'analyze sick.json'])
     expect(await text(words)).toMatch(/nan +tick 4 +hp is NaN/);
-  expect(await text(`report ${plan.id} --format junit`)).toMatch(/failures="0"[\s\S]*Symptom nan, tick 4/);
+  expect(await text(`report ${plan.id} --format junit`)).toMatch(
+    /failures="0"[\s\S]*Symptom nan, tick 4/,
+  );
   expect(await text(`report ${plan.id} --format csv`)).toMatch(/^1,.*,none,.*\r?\n2,.*,nan,/m);
   const seedsBy = async (...words) =>
-    (await folder.json(['history', '--symptom', ...words])).json.runs.map(({ seed }) => seed).sort();
+    (await folder.json(['history', '--symptom', ...words])).json.runs
+      .map(({ seed }) => seed)
+      .sort();
   expect([await seedsBy('NaN'), await seedsBy(allow, '--site', site)]).toEqual([[2, 4], [3]]);
 
   const [record] = folder.records();
-  folder.write({ 'bad.jsonl': `${JSON.stringify({ ...record, id: 'rbad', symptoms: [{ kind: 'x', tick: 1 }] })}\n` });
+  folder.write({
+    'bad.jsonl': `${JSON.stringify({ ...record, id: 'rbad', symptoms: [{ kind: 'x', tick: 1 }] })}\n`,
+  });
   expect((await folder.run('import bad.jsonl')).stderr).toContain('no valid "symptoms"');
 
   const deck = await startDeck(folder);
   const page = await deck.open(`#/plan/${plan.id}`);
-  await page.locator('tr', { hasText: 'hp is NaN' }).getByRole('link', { name: 'Open the run' }).click();
+  await page
+    .locator('tr', { hasText: 'hp is NaN' })
+    .getByRole('link', { name: 'Open the run' })
+    .click();
   await page.getByRole('button', { name: 'Symptom: nan, hp is NaN, at tick 4' }).waitFor();
 });

@@ -2,13 +2,13 @@
 // are listed last, so the first part only sums them up.
 
 import type { AnalyzeFinding, AnalyzeResult } from '../jobs/analyze/types.js';
-import { symptomsTitle } from '../views/analysis.js';
 import {
   type AnalysisView,
   analysisView,
   describeState,
   isMotion,
   stateName,
+  symptomsTitle,
 } from '../views/analysis.js';
 import { describeSlowTick } from '../views/cost-sections.js';
 import { clock, count, optionWords, shorten } from '../views/format-value.js';
@@ -59,7 +59,11 @@ export function formatRest(result: AnalyzeResult, command: Commands): string {
   const motion = result.findings.filter(isMotion);
   return paragraphs(
     formatCheck(result, view),
-    formatSymptoms(result.symptoms ?? [], result.symptoms ? 'None.' : NOT_WATCHED, symptomsTitle(result)),
+    formatSymptoms(
+      result.symptoms ?? [],
+      result.symptoms ? 'None.' : NOT_WATCHED,
+      symptomsTitle(result),
+    ),
     formatSlowTick(result),
     result.stateFrom === 'replay' && formatState(result, ofKind(result, 'blocked')),
     view.motion &&

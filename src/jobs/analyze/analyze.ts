@@ -1,5 +1,4 @@
 import { frameMsOf } from '../../formats/cost.js';
-import { symptomsOf } from '../../replay/symptoms.js';
 import type { RunRecord } from '../../formats/run-record.js';
 import { invalidSnapshot } from '../../formats/snapshot.js';
 import type { MotionSettings } from '../../game/config.js';
@@ -9,6 +8,7 @@ import { windowTicks } from '../../play/detect.js';
 import type { MappedFindings } from '../../play/observers/findings.js';
 import { openTarget } from '../../replay/open.js';
 import { Replay } from '../../replay/replay.js';
+import { symptomsOf } from '../../replay/symptoms.js';
 import { type Job, runJob } from '../../schedule/job.js';
 import { confirm, timingRequest } from '../../schedule/slow-ticks.js';
 import type { Json } from '../../state/json.js';
