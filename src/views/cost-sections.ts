@@ -7,7 +7,7 @@ import { count } from './format-value.js';
 import type { Cell, Part, Section } from './result-view.js';
 import { seedName } from './seed-wording.js';
 
-export function tickTime(ms: number): string {
+function tickTime(ms: number): string {
   const [value, unit] = ms >= 1 ? [ms, 'ms'] : ms >= 0.001 ? [ms * 1e3, 'µs'] : [ms * 1e6, 'ns'];
   return `${value >= 100 ? Math.round(value) : Number(value.toPrecision(3))} ${unit}`;
 }

@@ -47,7 +47,7 @@ export class SymptomTally {
       symptoms: seen.flatMap(({ groups }) =>
         groups
           .list()
-          .sort((a, b) => b.runs - a.runs)
+          .sort((a, b) => b.runs - a.runs || a.tick - b.tick)
           .slice(0, MAX_GROUPS_PER_KIND),
       ),
       symptomRuns: {
