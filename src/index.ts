@@ -7,6 +7,7 @@ export {
   type Game,
   type Menu,
   type Scenario,
+  type Score,
   type Setup,
   type Status,
   type Terrain,

@@ -47,7 +47,7 @@ const debug = { inspect: boolean, breakAt: tick, onDebugger: callback };
 const counts = { total: asWord, concurrent: asWord };
 const playing = { ...live, ...counts, onLog: callback, onStart: callback, onProgress: callback };
 const plan = { ...job, ...setup, ...playing, sample, keep, isolate: boolean };
-const thresholds = { alpha: share, margin: share };
+const judging = { by: text, alpha: share, margin: share, require: oneOf(['better']) };
 const replaying = { ...job, allowNewFields: boolean, onProgress: callback };
 const target = { target: required(text), as: oneOf(['run', 'file']) };
 
@@ -61,14 +61,14 @@ export const OPTIONS = {
   clean: { ...job, olderThanDays: RULES.amount, all: boolean, dryRun: boolean },
   compare: {
     ...plan,
-    ...thresholds,
+    ...judging,
     base: text,
     baseGame: text,
     baseOptions: object,
     fixed: boolean,
     motion: RULES.motion,
   },
-  comparePlans: { ...job, ...thresholds, a: id, b: id },
+  comparePlans: { ...job, ...judging, a: id, b: id },
   deck: { ...job, host: RULES.host, port: RULES.port },
   diff: { ...replaying, a: id, b: id },
   doctor: {
@@ -104,7 +104,7 @@ export const OPTIONS = {
   },
   steerWatcher: { ...job, order: required(oneOf(['next', 'off'])) },
   stop: { ...job, target: text },
-  sweep: { ...plan, vary: RULES.vary },
+  sweep: { ...plan, vary: RULES.vary, by: text, motion: RULES.motion },
   worker: {
     ...{ ...job, queue: required(text), signal: required(RULES.signal) },
     ...{ words: texts, concurrent: asWord, name: text, onNews: callback },

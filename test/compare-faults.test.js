@@ -2,7 +2,7 @@
 import { parse } from 'csv-parse/sync';
 import { expect, test } from 'vitest';
 import { report } from '../dist/node.js';
-import { FaultTally } from '../src/jobs/compare/fault-tally.ts';
+import { RegressionTally } from '../src/jobs/compare/regression-tally.ts';
 import { browserTest } from './support/browser.js';
 import { startDeck } from './support/deck.js';
 import { game, project } from './support/project.js';
@@ -220,7 +220,7 @@ test.each([
   ['it is another error', crash('no unit 3', 'a.ts:1'), crash('no door', 'a.ts:9'), 1],
   ['it has another verdict', crash('stuck', 'a.ts:1'), hang('stuck', 'a.ts:1'), 1],
 ])("B's fault beside one of A's, where %s", (_, ofA, ofB, regressions) => {
-  const tally = new FaultTally();
+  const tally = new RegressionTally();
   for (const seed of [1, 2]) tally.add(1, { ...ofB, id: `r${seed}`, seed });
   tally.add(0, { ...ofA, id: 'r3', seed: 3 });
   expect(tally.summarize().regressions).toHaveLength(regressions);

@@ -17,7 +17,7 @@ test('a base word gives better, with a report whose commands work, and the rever
     /^B is better than A: .* \+\d+\.\d to \+\d+\.\d points \(95% interval, 18 pairs\)\.$/,
   );
   expect(method).toBe(
-    'Paired by seed, sequential test. The two sides differed on 8 of 18 seeds (44%).',
+    'Paired by seed, sequential test. Only one side succeeded on 8 of 18 seeds (44%).',
   );
   expect(stdout).toMatch(
     /A +9\/18 +50\.0% +the working tree skill=5\n +B +17\/18 +94\.4% .* skill=9/,

@@ -76,6 +76,12 @@ export function motionOf(flags: Record<string, number | undefined>): Partial<Mot
   return Object.fromEntries(MOTION_NAMES.map((name) => [name, given(name)]));
 }
 
+export const byFlag = () =>
+  new Option(
+    '--by <name>',
+    "judge by rate, ticks, tickMs, a metric, a verdict, a finding or a symptom; add :higher or :lower for which is better (default: the game's score, or else rate)",
+  );
+
 export const scanFlag = () =>
   new Option('--motion', 'look for stuck agents all through every run (a threshold implies it)');
 

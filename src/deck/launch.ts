@@ -10,14 +10,14 @@ export const KINDS = {
   plan: { command: ['plan', 'start'], flags: ['require', 'motion', ...OF_MANY_RUNS] },
   comparison: {
     command: ['compare'],
-    flags: ['base', 'alpha', 'margin', 'fixed', 'motion', ...OF_MANY_RUNS],
+    flags: ['base', 'by', 'alpha', 'margin', 'fixed', 'motion', ...OF_MANY_RUNS],
   },
-  sweep: { command: ['sweep'], flags: ['vary', ...OF_MANY_RUNS] },
+  sweep: { command: ['sweep'], flags: ['vary', 'by', 'motion', ...OF_MANY_RUNS] },
 } as const;
 
 export type Kind = keyof typeof KINDS;
 
-export type TextFlag = 'pace' | 'keep' | 'sample' | 'base' | 'alpha' | 'margin';
+export type TextFlag = 'pace' | 'keep' | 'sample' | 'base' | 'by' | 'alpha' | 'margin';
 
 export interface Flags
   extends Partial<Record<TextFlag, string>>,

@@ -19,7 +19,7 @@ export const LAUNCH = {
   flags: z
     .strictObject({
       ...{ pace: z.string(), keep: z.string(), sample: z.string() },
-      ...{ base: z.string(), alpha: z.string(), margin: z.string() },
+      ...{ base: z.string(), by: z.string(), alpha: z.string(), margin: z.string() },
       ...{ motion: z.boolean(), isolate: z.boolean(), fixed: z.boolean() },
       ...{ vary: WORDS, require: WORDS },
     })
@@ -66,5 +66,5 @@ export async function playLaunch({ kind, words, flags }: Launch, job: JobOptions
     ...values,
     words,
     vary: flags.vary ?? [],
-  });
+  } as never);
 }

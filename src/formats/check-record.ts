@@ -57,6 +57,9 @@ const symptomRuns = optional(
   having({ watched: amount, withSymptoms: amount, byKind: mapOf(amount) }),
 );
 
+const measure = having({ kind: text, name: text, better: text });
+const score = orNone(having({ measure, mean: orNone(number), interval: orNone(listOf(number)) }));
+
 const ENTRY = { id: text, game: text, scenario: text, seed: number, startedAt: text };
 const PLAYED = {
   origin,
@@ -67,6 +70,7 @@ const PLAYED = {
 };
 const STARTED = {
   ...ENTRY,
+  measure: orNone(measure),
   sample: orNone(number),
   state: text,
   total: number,
@@ -75,6 +79,7 @@ const STARTED = {
 };
 const SUMMED = {
   ...PLAYED,
+  score,
   finished: number,
   successes: number,
   verdicts: mapOf(number),
@@ -159,6 +164,7 @@ const SHAPES = {
       having({
         values: isObject,
         planId: text,
+        score,
         finished: number,
         verdicts: mapOf(number),
         symptoms: SUMMED.symptoms,

@@ -3,9 +3,11 @@ import type { Limits } from '../game/limits.js';
 import type { ScanSettings } from '../motion/scan.js';
 import type { Decision, PairCounts, Thresholds } from '../stats/pairs.js';
 import type { Interval } from '../stats/wilson.js';
+import type { Measure } from './measure.js';
 import type { Origin } from './origin.js';
 import type { Asked, Keep, Started, Summary } from './plan-record.js';
 import type { Verdict } from './run-record.js';
+import type { SymptomKind } from './symptom.js';
 
 export type ComparisonVerdict = Decision | 'inconclusive';
 
@@ -30,11 +32,11 @@ export interface ComparedSide {
 /** The summary covers only the runs that were counted. */
 export type SideResult = Omit<ComparedSide, 'scan'> & Summary;
 
-/** A flip is a seed on which only one side succeeded. */
+/** A flip is a seed on which one side did better. Under any measure but the rate, it has the values. */
 export interface Flip {
   seed: number;
-  a: { id: string; verdict: Verdict };
-  b: { id: string; verdict: Verdict };
+  a: { id: string; verdict: Verdict; value?: number | null };
+  b: Flip['a'];
 }
 
 /** This compares each run's last value. After a sequential stop it has no interval or `p`. */
@@ -49,12 +51,23 @@ export interface MetricChange {
   p: number | null;
 }
 
-/** A regression is a fault that B has and A never showed, with the first run that had it. */
+/** A regression is a fault or a symptom that B has and A never showed, with the first run that had it. */
 export interface Regression {
-  kind: Verdict;
+  kind: Verdict | SymptomKind;
   seed: number;
   run: string;
+  /** For a symptom, this is its path or its message. */
   reason: string;
+  /** Only a symptom has these. `allow` is the line that would quiet it. */
+  tick?: number;
+  site?: string;
+  allow?: string;
+}
+
+/** `missing` counts the runs with no value, which are in `mean` as the worst one. */
+export interface MeasuredSide {
+  mean: number | null;
+  missing: number;
 }
 
 export interface Evidence extends PairCounts {
@@ -63,12 +76,18 @@ export interface Evidence extends PairCounts {
   regressions?: Regression[];
   /** This counts B's runs with a fault, under `--plans` also those with no partner. */
   faults?: number;
-  /** This says why the success rates cannot be compared. */
-  untestable?: 'seed_ignored' | 'no_success' | 'base_incomplete';
+  /** This says why the sides cannot be compared. */
+  untestable?: 'seed_ignored' | 'no_success' | 'no_value' | 'base_incomplete';
   pairs: number;
-  /** This is B's rate minus A's. A sequential stop tends to inflate it, so read `interval` first. */
+  /** These count the pairs whose play differs at all, and those known to be alike. Unpaired plans have neither. */
+  changed?: number;
+  alike?: number;
+  firstChanged?: Flip;
+  /** Any measure but the rate has this. `tolerance` is a number's margin, in its own unit. */
+  measured?: { a: MeasuredSide; b: MeasuredSide; tolerance?: number };
+  /** This is B's rate or mean minus A's. A sequential stop tends to inflate it, so read `interval` first. */
   difference: number | null;
-  /** The interval is null under `seed_ignored` and `base_incomplete`. */
+  /** The interval is null where the sides cannot be compared, and for a number with few pairs. */
   interval: Interval | null;
   /** Only a fixed-size test has a p-value. Several scenarios get Holm's correction. */
   p?: number;
@@ -97,6 +116,11 @@ export interface ComparisonRequest extends Asked {
 export interface ComparisonRecord extends Started, Evidence, Thresholds {
   /** `paired` and `unpaired` are the fixed-size tests. `identical` needed no run. */
   method: 'sequential' | 'paired' | 'unpaired' | 'identical';
+  /** `by` is the measure's name. Ask `measureOf`, since schema 1 has neither. */
+  by?: string;
+  measure?: Measure;
+  /** The command fails on any other verdict. */
+  require?: 'better';
   /** This counts the command's scenarios. A sequential test's `alpha` is already divided by it. */
   tests: number;
   set?: string[];

@@ -1,6 +1,7 @@
 import type { Agent, Setup } from '../game/contract.js';
 import type { Limits } from '../game/limits.js';
 import type { Interval } from '../stats/wilson.js';
+import type { Measure } from './measure.js';
 import type { Origin } from './origin.js';
 
 export interface LiveRun extends Setup {
@@ -37,7 +38,9 @@ export interface LivePlan {
   /** For a comparison, these two count pairs. */
   total: number;
   finished: number;
-  /** For a comparison, these two describe B's rate minus A's. */
+  /** A comparison is judged by this. */
+  measure?: Measure;
+  /** For a comparison, these two describe B's rate or mean minus A's. */
   rate: number | null;
   interval: Interval | null;
   /** For a comparison, this counts wins. */

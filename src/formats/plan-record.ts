@@ -6,6 +6,7 @@ import type { FindingKind } from '../motion/finding.js';
 import type { ScanSettings } from '../motion/scan.js';
 import type { Interval } from '../stats/wilson.js';
 import type { CostSummary } from './cost.js';
+import type { ScoreSummary } from './measure.js';
 import type { Origin } from './origin.js';
 import { type PlanSeeds, type Shard, VERDICTS, type Verdict } from './run-record.js';
 import type { Symptom, SymptomKind } from './symptom.js';
@@ -85,6 +86,8 @@ export interface Summary {
   funnel: { name: string; reached: number }[];
   metrics: Record<string, MetricSummary>;
   scan?: ScanSettings & ScanSummary;
+  /** This sums up the game's score, or in a sweep's cell what `--by` named. */
+  score?: ScoreSummary;
   /** The groups are sorted by kind, and then the commonest come first. Both are absent if no run was watched. */
   symptoms?: SymptomGroup[];
   symptomRuns?: SymptomRuns;
@@ -152,6 +155,8 @@ export interface ImportedPlan {
 export interface Asked extends Pick<Request, 'scenario' | 'words' | 'options' | 'limits'> {
   /** `--isolate` overruled the game. */
   isolate?: boolean;
+  /** A comparison or a sweep was given this `--by`. */
+  by?: string;
 }
 
 export interface PlanRecord extends Started, Summary {

@@ -64,6 +64,8 @@ export interface Ending {
   verdict: Verdict;
   reason: string;
   fault?: Fault;
+  /** The run of an endless game succeeded by lasting until the time limit, with no outcome. */
+  lasted?: true;
 }
 
 export interface MetricSeries {

@@ -3,7 +3,7 @@ import type { Keep } from '../formats/plan-record.js';
 import { isFailure, type RunRecord } from '../formats/run-record.js';
 import { LIMIT_NAMES, type Limits, limitsProblem, mergeLimits } from '../game/limits.js';
 import { didYouMean, matchName } from '../game/nearest.js';
-import { readLimit } from '../game/request.js';
+import { needTimeLimit, readLimit } from '../game/request.js';
 import { checkCount, splitWords } from '../game/words.js';
 import { needReplayable, startWorkerOnToday } from '../schedule/find-build.js';
 import { type Job, type JobOptions, runJob } from '../schedule/job.js';
@@ -70,6 +70,7 @@ export function retry(options: RetryOptions): Promise<RetryResult> {
       options: await worker.call('renew', source.scenario, source.options),
       limits: mergeLimits(source.limits, asked.limits),
     };
+    needTimeLimit(worker.game.endless, setup.scenario, setup.limits);
     const kind = 'ticks' in source ? 'run' : 'plan';
     const origin = await job.originOf(worker, setup, { how: 'retry', kind, id: source.id });
     let isolate = worker.game.isolate || ('isolate' in source && source.isolate);

@@ -81,7 +81,7 @@ function inWholeReports(
   const end = verify?.end;
   if (!hasWholeReports(recorded)) return undefined;
   const { verdict, reason, ticks, fault } = recorded;
-  const said = OUTCOMES[verdict];
+  const said = recorded.lasted ? undefined : OUTCOMES[verdict];
   const listsOf = ({ events, timeline, pauses, milestones, dropped, metrics }: Telemetry) => ({
     ...{ events, timeline, pauses, milestones, dropped },
     ...(!skipMetrics && { metrics }),

@@ -99,7 +99,7 @@ export class Judge {
     }
     if (outcome) return { verdict: 'disabled', reason: reason || 'the bots gave up' };
     return timeIsUp
-      ? { verdict: 'success', reason: `lasted ${limits.overallTimeoutS} s` }
+      ? { verdict: 'success', reason: `lasted ${limits.overallTimeoutS} s`, lasted: true }
       : undefined;
   }
 }

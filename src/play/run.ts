@@ -128,9 +128,18 @@ export class Run implements ObservedRun {
   }
 
   outcome(): Outcome {
-    const { verdict, reason, fault } = this.ending as Ending;
+    const { verdict, reason, fault, lasted } = this.ending as Ending;
     const { tick: ticks, stateHash, diagnostics } = this;
-    return { verdict, reason, ticks, stateHash, ...this.telemetry.summarize(), diagnostics, fault };
+    return {
+      verdict,
+      reason,
+      ticks,
+      stateHash,
+      ...this.telemetry.summarize(),
+      diagnostics,
+      fault,
+      ...(lasted && { lasted }),
+    };
   }
 
   beginOwnWork(): void {

@@ -61,6 +61,14 @@ function changeIn({ a, b }: CountedPair): string | undefined {
 }
 
 export function sweepCsv({ vary, cells }: SweepRecord): Iterable<string> {
+  const scored = cells[0]?.score?.measure.name;
+  const score: CsvColumn<Cell>[] = [
+    [`score.${scored}.mean`, (cell) => cell.score?.mean],
+    [`score.${scored}.low`, (cell) => cell.score?.interval?.[0]],
+    [`score.${scored}.high`, (cell) => cell.score?.interval?.[1]],
+    [`score.${scored}.sd`, (cell) => cell.score?.sd],
+    [`score.${scored}.missing`, (cell) => cell.score?.missing],
+  ];
   const seen = VERDICTS.filter((verdict) => cells.some((cell) => cell.verdicts[verdict]));
   return drawCsv<Cell>(cells, [
     ...vary.map(
@@ -79,6 +87,7 @@ export function sweepCsv({ vary, cells }: SweepRecord): Iterable<string> {
         ({ symptomRuns }) => symptomRuns && (symptomRuns.byKind[kind] ?? 0),
       ],
     ),
+    ...(scored === undefined ? [] : score),
   ]);
 }
 

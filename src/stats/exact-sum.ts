@@ -1,3 +1,9 @@
+function halves(value: number): [number, number] {
+  const scaled = value * (2 ** 27 + 1);
+  const high = scaled - (scaled - value);
+  return [high, value - high];
+}
+
 /** Sums with no rounding on the way (Shewchuk's partials), so the order of terms cannot show. */
 export class ExactSum {
   private readonly partials: number[] = [];
@@ -9,11 +15,23 @@ export class ExactSum {
       const high = carry + partial;
       const low =
         Math.abs(carry) < Math.abs(partial) ? carry - (high - partial) : partial - (high - carry);
-      if (low !== 0) this.partials[kept++] = low;
+      // After an overflow the remainder is NaN, and keeping each one would make the list grow.
+      if (low) this.partials[kept++] = low;
       carry = high;
     }
     this.partials[kept] = carry;
     this.partials.length = kept + 1;
+  }
+
+  /** Adds a product with no rounding (Dekker's method): the halves of two doubles multiply exactly. */
+  addProduct(a: number, b: number): this {
+    for (const x of halves(a)) for (const y of halves(b)) this.add(x * y);
+    return this;
+  }
+
+  addMultiple(other: ExactSum, factor: number): this {
+    for (const partial of other.partials) this.addProduct(partial, factor);
+    return this;
   }
 
   /** This is the nearest double to the true sum. */

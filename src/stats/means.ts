@@ -2,7 +2,7 @@
 import tCdf from '@stdlib/stats-base-dists-t-cdf';
 import tQuantile from '@stdlib/stats-base-dists-t-quantile';
 import { ExactSum } from './exact-sum.js';
-import type { Interval } from './wilson.js';
+import { DEFAULT_ALPHA, type Interval } from './wilson.js';
 
 /** A figure is null where the data do not define it. */
 export interface MeanTest {
@@ -46,6 +46,12 @@ function studentT(difference: number, error: number, df: number, alpha: number):
     p: 2 * tCdf(-Math.abs(t), df),
     interval: [difference - half, difference + half],
   };
+}
+
+/** Gives Student's 95% interval for the mean of two or more values. */
+export function meanInterval(centre: number, sd: number, count: number): Interval {
+  const half = (tQuantile(1 - DEFAULT_ALPHA / 2, count - 1) * sd) / Math.sqrt(count);
+  return [centre - half, centre + half];
 }
 
 export function pairedT(a: number[], b: number[], alpha: number): MeanTest {

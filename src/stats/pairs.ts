@@ -60,7 +60,7 @@ export function leastWhere(holds: (amount: number) => boolean, most: number): nu
 }
 
 /** Advice to play more pairs than this would be of no use. */
-const MAX_MORE_PAIRS = 1_000_000;
+export const MAX_MORE_PAIRS = 1_000_000;
 
 /** Gives the further pairs that a test needs if they fall as these did, or null if over a million. */
 export function morePairsNeeded(

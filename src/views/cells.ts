@@ -56,8 +56,8 @@ export const runsOf = (plan: string, filter: TraitFilter & { verdict?: string } 
 });
 
 /** Another harness's run cannot be replayed, only shown. */
-export function openRun(of: Parameters<typeof isForeign>[0], id: string): Part {
-  const words = [isForeign(of) ? 'show' : 'replay', id];
+export function openRun(of: Parameters<typeof isForeign>[0], id: string, command = 'replay'): Part {
+  const words = [isForeign(of) ? 'show' : command, id];
   return { kind: 'command', words, link: { page: 'run', id, label: 'Open the run' } };
 }
 

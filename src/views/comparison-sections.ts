@@ -1,5 +1,6 @@
 import type { ComparisonRecord, Flip, SideResult } from '../formats/comparison-record.js';
 import { isForeign } from '../formats/imported.js';
+import { isNumeric, measureOf } from '../formats/measure.js';
 import { VERDICTS } from '../formats/run-record.js';
 import {
   type ColumnOf,
@@ -15,6 +16,7 @@ import {
   verdictTag,
 } from './cells.js';
 import {
+  changeFormat,
   changeRange,
   confidence,
   faultExamples,
@@ -22,8 +24,10 @@ import {
   points,
   pValue,
   signed,
+  toleranceOf,
 } from './comparison-wording.js';
 import { count, decimal, optionWords, percent, shorten, span, wordValue } from './format-value.js';
+import { amount, directionOf, figureName, formatOf } from './measure-wording.js';
 import type { Cell, Charts, Section } from './result-view.js';
 import { seedName } from './seed-wording.js';
 import { statusOf, type Tone, verdictTone } from './status.js';
@@ -32,14 +36,31 @@ const FIRST_FLIPS = 10;
 
 export function faults(comparison: ComparisonRecord): Section {
   const { title, examples } = faultExamples(comparison);
+  const allowed = examples.flatMap(({ allow }) =>
+    allow === undefined ? [] : JSON.stringify(allow),
+  );
   return {
     title,
     weight: 'main',
+    note:
+      allowed.length > 0
+        ? `If a symptom is by design, add its line to the adapter: allow: [${allowed.join(', ')}]`
+        : undefined,
     table: tableOf(examples, [
-      ['Verdict', ({ kind }) => verdictTag(kind)],
+      [allowed.length > 0 ? 'Kind' : 'Verdict', ({ kind }) => verdictTag(kind)],
       ['Seed', ({ seed }) => seedName(seed)],
-      ['Reason', ({ reason }) => shorten(reason, 300)],
-      ['', ({ run }) => openRun(comparison.b, run)],
+      ['Tick', ({ tick }) => (tick === undefined ? '' : `tick ${tick}`)],
+      [
+        'Reason',
+        ({ reason, site }) =>
+          site
+            ? [shorten(reason, 300), { kind: 'aside', text: `at ${site}` }]
+            : shorten(reason, 300),
+      ],
+      [
+        '',
+        ({ run, allow }) => openRun(comparison.b, run, allow === undefined ? undefined : 'show'),
+      ],
     ]),
   };
 }
@@ -54,7 +75,10 @@ export function sides(comparison: ComparisonRecord): Section {
     return { ...side, name, own: optionWords(Object.fromEntries(own)) };
   };
   const stoppedEarly =
-    method === 'sequential' && !regressions?.length && ['better', 'worse'].includes(verdict);
+    !comparison.measured &&
+    method === 'sequential' &&
+    !regressions?.length &&
+    ['better', 'worse'].includes(verdict);
   const notes = [
     stoppedEarly &&
       `An early stop tends to inflate the gap (${points(difference ?? 0)}). Quote the interval.`,
@@ -84,18 +108,25 @@ export function sides(comparison: ComparisonRecord): Section {
 }
 
 export function scenarios(comparisons: ComparisonRecord[]): Section {
+  const measure = measureOf(comparisons[0] as ComparisonRecord);
   const rate = (name: 'a' | 'b'): ColumnOf<ComparisonRecord> => [
     name.toUpperCase(),
-    ({ [name]: side }) => (side.rate === null ? '' : percent(side.rate)),
+    ({ [name]: side, measured }) => {
+      const value = measured ? measured[name].mean : side.rate;
+      return value === null ? '' : formatOf(measure)(value);
+    },
     FIGURE,
   ];
   return {
-    title: 'Each scenario',
+    title:
+      measure.kind === 'rate'
+        ? 'Each scenario'
+        : `Each scenario, by the ${figureName(measure)}: ${directionOf(measure)}`,
     weight: 'main',
     table: tableOf(comparisons, [
       ['Scenario', ({ scenario }) => scenario],
       ['Verdict', (it) => ({ kind: 'tag', ...statusOf(it) })],
-      ['Change in points', changeRange, FIGURE],
+      [isNumeric(measure) ? 'Change' : 'Change in points', changeRange, FIGURE],
       rate('a'),
       rate('b'),
       ['Pairs', ({ pairs }) => String(pairs), FIGURE],
@@ -105,26 +136,34 @@ export function scenarios(comparisons: ComparisonRecord[]): Section {
 }
 
 export function trace(comparison: ComparisonRecord, charts: Charts): Section | undefined {
-  const { method, margin, alpha, pairs, interval } = comparison;
+  const { method, alpha, pairs, interval } = comparison;
+  const measure = measureOf(comparison);
+  const difference = `B's ${figureName(measure)} minus A's`;
   const looks = charts.trace ?? comparison.trace;
   if (looks.length < 2 || !interval) return undefined;
   const why =
     method === 'sequential'
       ? 'It holds at every look, so the test may stop as soon as it knows.'
       : 'This one holds at every look, so it is wider than that of the test, which looks once.';
-  const label = `B's success rate minus A's: ${changeRange(comparison)} points after ${count(pairs, 'pair')}`;
+  const label = `${difference}: ${changeRange(comparison)}${changeFormat(measure)[1]} after ${count(pairs, 'pair')}`;
   return {
     title: 'The interval as the pairs came in',
     weight: 'extra',
-    note: `The ${confidence(alpha)} interval of B's success rate minus A's. ${why} ${marginSentence(comparison)}`,
-    trace: { points: looks, margin, label },
+    note: `The ${confidence(alpha)} interval of ${difference}. ${why} ${marginSentence(comparison)}`,
+    trace: { points: looks, margin: toleranceOf(comparison), label, measure },
   };
 }
 
 export function flips(comparison: ComparisonRecord, did: 'fixed' | 'broke'): Section {
   const total = did === 'fixed' ? comparison.wins : comparison.losses;
   const playable = !isForeign(comparison.a) && !isForeign(comparison.b);
-  const side = ({ id, verdict }: Flip['a']) => verdictTag(verdict, { page: 'run', id });
+  const measure = measureOf(comparison);
+  const side = ({ id, verdict, value }: Flip['a']) => {
+    const link = { page: 'run', id };
+    if (value === undefined || measure.kind === 'verdict') return verdictTag(verdict, link);
+    if (value === null) return linked(`no value (${verdict})`, link);
+    return linked(isNumeric(measure) ? amount(value) : value ? measure.name : 'none', link);
+  };
   const why = ({ a, b }: Flip): Cell =>
     playable
       ? {
@@ -139,7 +178,9 @@ export function flips(comparison: ComparisonRecord, did: 'fixed' | 'broke'): Sec
     ['', why],
   ]);
   return {
-    title: `Seeds that B ${did}: ${total}`,
+    title: isNumeric(measure)
+      ? `Seeds on which B did ${did === 'fixed' ? 'better' : 'worse'}: ${total}`
+      : `Seeds that B ${did}: ${total}`,
     table: { ...table, first: FIRST_FLIPS, more: total - table.rows.length },
   };
 }
@@ -189,16 +230,21 @@ export function milestones(comparison: ComparisonRecord): Section {
 }
 
 export function metrics(comparison: ComparisonRecord): Section {
-  const { length, method, state, alpha, interval: ofRate } = comparison;
-  const rows = Object.entries(comparison.metrics).map(([name, change]) => ({ name, ...change }));
+  const { length, method, state, alpha, untestable } = comparison;
+  const { kind, name: judged } = measureOf(comparison);
+  // The verdict has its own, stricter test of the measure.
+  const rows = Object.entries(comparison.metrics).flatMap(([name, change]) =>
+    kind === 'metric' && name === judged ? [] : { name, ...change },
+  );
   const lengthName = method === 'unpaired' ? 'ticks, of successes' : 'ticks, where both succeeded';
-  if (length) rows.push({ name: lengthName, ...length });
-  const tested = method !== 'sequential' && state === 'completed' && ofRate !== null;
+  if (length && kind !== 'ticks') rows.push({ name: lengthName, ...length });
+  const differBySeed = untestable !== 'seed_ignored';
+  const tested = method !== 'sequential' && state === 'completed' && differBySeed;
   return {
     title: 'Metrics: the mean at the end of a run',
     note: tested
       ? "Each p is after Holm's correction. The intervals are unadjusted."
-      : `Descriptive only: a test of metrics needs ${ofRate ? 'a finished --fixed comparison' : 'runs that differ by seed'}.`,
+      : `Descriptive only: a test of metrics needs ${differBySeed ? 'a finished --fixed comparison' : 'runs that differ by seed'}.`,
     table: tableOf(rows, [
       ['Metric', ({ name }) => name],
       ['A', ({ a }) => decimal(a), FIGURE],

@@ -1,5 +1,12 @@
 import type { ComparisonRecord } from '../formats/comparison-record.js';
+import { isNumeric, measureOf } from '../formats/measure.js';
 import { withContent } from './cells.js';
+import {
+  changedSentence,
+  changedStep,
+  claimSentence,
+  measureSection,
+} from './comparison-measure.js';
 import {
   faults,
   flips,
@@ -11,18 +18,20 @@ import {
   verdicts,
 } from './comparison-sections.js';
 import {
+  changeFormat,
   changeRange,
   confidence,
   leadSentence,
   marginSentence,
   methodSentence,
   optionsOf,
-  points,
   rateSentence,
   runsPhrase,
+  toleranceOf,
 } from './comparison-wording.js';
 import { comparisonCost, costAlarms } from './cost-sections.js';
 import { count, duration } from './format-value.js';
+import { endlessAdvice, figureName } from './measure-wording.js';
 import { comparisonWords } from './repeat-command.js';
 import { frameOf, onItsGame, progressOf, repeatStep, type ViewContext } from './result-frame.js';
 import type { Gauge, Remark, ResultView } from './result-view.js';
@@ -37,12 +46,17 @@ export function describeComparison(comparison: ComparisonRecord): string {
 }
 
 export function comparisonView(comparison: ComparisonRecord, context: ViewContext): ResultView {
-  const { a, b, method, pairs, difference } = comparison;
+  const { a, b, method, pairs } = comparison;
   const identical = method === 'identical';
-  const counted = difference !== null && !identical;
+  const counted = a.finished > 0 && b.finished > 0 && !identical;
   const details = identical
     ? [`A is ${a.label}, and B is ${b.label}.`]
-    : [rateSentence(comparison), counted ? methodSentence(comparison) : ''];
+    : [
+        rateSentence(comparison),
+        counted ? methodSentence(comparison) : '',
+        claimSentence(comparison),
+        changedSentence(comparison),
+      ];
   return {
     ...frameOf('Comparison', comparison, context, {
       Seeds: a.planId === undefined && pairs > 0 && seedRange(comparison, pairs),
@@ -57,6 +71,7 @@ export function comparisonView(comparison: ComparisonRecord, context: ViewContex
     gauge: gauge(comparison),
     sections: withContent([
       faults(comparison),
+      measureSection(comparison),
       counted && sides(comparison),
       context.set && scenarios(context.set.comparisons),
       trace(comparison, context),
@@ -70,6 +85,7 @@ export function comparisonView(comparison: ComparisonRecord, context: ViewContex
     ]),
     steps: [
       ...nextSteps(comparison, context),
+      ...changedStep(comparison),
       ...(identical ? [] : repeatStep(comparison, context)),
     ],
   };
@@ -87,10 +103,20 @@ function cost({ played, reused, durationMs, asked }: ComparisonRecord): string {
 }
 
 function gauge(comparison: ComparisonRecord): Gauge | undefined {
-  const { difference: value, interval, margin, method, alpha } = comparison;
+  const { difference: value, interval, method, alpha } = comparison;
   if (value === null || interval === null || method === 'identical') return undefined;
-  const caption = `B's success rate minus A's, in points, and its ${confidence(alpha)} interval. ${marginSentence(comparison)}`;
-  return { value, interval, margin, text: points(value), range: changeRange(comparison), caption };
+  const measure = measureOf(comparison);
+  const [format, unit] = changeFormat(measure);
+  const caption = `B's ${figureName(measure)} minus A's,${unit && ` in${unit},`} and its ${confidence(alpha)} interval. ${marginSentence(comparison)}`;
+  return {
+    value,
+    interval,
+    margin: toleranceOf(comparison),
+    numeric: isNumeric(measure),
+    text: format(value),
+    range: changeRange(comparison),
+    caption,
+  };
 }
 
 /** Says what to do about a completed comparison that decided nothing. */
@@ -106,7 +132,14 @@ export function nextSteps(comparison: ComparisonRecord, context: ViewContext): R
   }
   if (verdict !== 'inconclusive' || state !== 'completed') return [];
   if (untestable === 'no_success')
-    return say('Compare on a scenario or options in which some runs succeed.');
+    return [
+      ...endlessAdvice([comparison.a, comparison.b]),
+      ...say(
+        'Compare on a scenario or options in which some runs succeed, or judge something else with --by.',
+      ),
+    ];
+  if (untestable === 'no_value' && comparison.measure?.kind === 'finding')
+    return say('If the runs are short, give a shorter --window.');
   if (untestable) return [];
   const caution = 'This does not mean that there is no difference.';
   if (method === 'unpaired')

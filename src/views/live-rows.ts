@@ -1,7 +1,8 @@
 // A live row is what `status` and the Deck's cards say of something that is playing.
 import type { LivePlan, LiveRun } from '../formats/live-record.js';
+import { measureOf } from '../formats/measure.js';
 import type { OriginContext } from '../formats/origin.js';
-import { points } from './comparison-wording.js';
+import { changeFormat } from './comparison-wording.js';
 import { clock, decimal, percent, span } from './format-value.js';
 import { originOf } from './origin.js';
 import { statusOf } from './status.js';
@@ -14,16 +15,22 @@ export function gameTime({ tick, ticksPerSecond }: Pick<LiveRun, 'tick' | 'ticks
 export function livePlanRow(plan: LivePlan, context?: OriginContext) {
   const { kind, finished, total, rate, interval, msLeft } = plan;
   const compared = kind === 'comparison';
+  const measure = measureOf(plan);
+  const [change, unit] = changeFormat(measure);
   const known = rate !== null && interval !== null;
   return {
     status: statusOf(plan),
     counted: compared ? 'Pairs' : 'Runs',
     finished: `${finished} of ${total}${compared ? ' at most' : ''}`,
     share: finished / total,
-    rateLabel: compared ? 'B less A' : plan.sweepId ? 'Rate of this cell' : 'Success rate',
-    rate: known ? (compared ? `${points(rate)} points` : percent(rate)) : '',
+    rateLabel: compared
+      ? `B less A${measure.kind === 'rate' ? '' : `, ${measure.name}`}`
+      : plan.sweepId
+        ? 'Rate of this cell'
+        : 'Success rate',
+    rate: known ? (compared ? change(rate) + unit : percent(rate)) : '',
     intervalLabel: compared ? 'Interval' : '95% interval',
-    interval: known ? span(interval, compared ? points : percent) : '',
+    interval: known ? span(interval, compared ? change : percent) : '',
     timeLeft:
       msLeft === null ? '' : `${compared ? 'up to ' : ''}${clock(Math.ceil(msLeft / 1000))}`,
     origin: originOf(plan, context),

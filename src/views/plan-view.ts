@@ -3,6 +3,7 @@ import type { PlanRecord } from '../formats/plan-record.js';
 import { withContent } from './cells.js';
 import { costAlarms, planCost } from './cost-sections.js';
 import { count, optionWords, percent, span } from './format-value.js';
+import { endlessAdvice, missingSentence, scoreSentence } from './measure-wording.js';
 import { findings, funnel, gates, metrics, reasons, shortest, verdicts } from './plan-sections.js';
 import {
   frameOf,
@@ -23,8 +24,15 @@ export function describePlan(plan: PlanRecord): string {
 }
 
 export function planView(plan: PlanRecord, context: ViewContext): ResultView {
-  const { rate, interval, successes, finished } = plan;
+  const { rate, interval, successes, finished, score } = plan;
   const range = interval ? ` (95% interval ${span(interval)})` : '';
+  const rated =
+    rate === null
+      ? 'No run has finished.'
+      : `${successes} of ${count(finished, 'run')} succeeded: ${percent(rate)}${range}.`;
+  const [headline = '', ...details] = (
+    score?.runs ? [scoreSentence(score), missingSentence(score), rated] : [rated]
+  ).filter(Boolean);
   const caption = 'The success rate, and its 95% interval.';
   return {
     ...frameOf('Plan', plan, context, {
@@ -34,11 +42,8 @@ export function planView(plan: PlanRecord, context: ViewContext): ResultView {
       Options: optionWords(plan.options),
       Limits: optionWords({ ...plan.limits }),
     }),
-    headline:
-      rate === null
-        ? 'No run has finished.'
-        : `${successes} of ${count(finished, 'run')} succeeded: ${percent(rate)}${range}.`,
-    details: costAlarms(plan.cost),
+    headline,
+    details: [...details, ...costAlarms(plan.cost)],
     progress: planProgress(plan),
     about: describePlan(plan) + playedIn(plan),
     gauge:
@@ -56,7 +61,7 @@ export function planView(plan: PlanRecord, context: ViewContext): ResultView {
       planCost(plan),
       shortest(plan),
     ]),
-    steps: [...failureSteps(plan, context), ...repeatStep(plan, context)],
+    steps: [...endlessAdvice([plan]), ...failureSteps(plan, context), ...repeatStep(plan, context)],
   };
 }
 

@@ -2,10 +2,12 @@
 
 import type { ComparisonRecord } from '../formats/comparison-record.js';
 import { isImportedPlan } from '../formats/imported.js';
+import { measureOf, spellMeasure } from '../formats/measure.js';
 import type { Asked, PlanRecord } from '../formats/plan-record.js';
 import type { PlanSeeds } from '../formats/run-record.js';
 import type { SweepRecord } from '../formats/sweep-record.js';
 import { DEFAULT_LIMITS, type Limits } from '../game/limits.js';
+import type { ScanSettings } from '../motion/scan.js';
 import type { Json } from '../state/json.js';
 import { wordValue } from './format-value.js';
 import { motionFlags } from './run-commands.js';
@@ -41,10 +43,14 @@ function setupWords({ scenario, words = [], options, limits }: Asked): string[] 
   ];
 }
 
-const playFlags = ({ isolate }: Asked, keep?: string) => [
+const playFlags = ({ isolate, by }: Asked, keep?: string) => [
+  ...flag('--by', by),
   ...flag('--keep', keep, 'failures'),
   ...(isolate ? ['--isolate'] : []),
 ];
+
+const scanFlags = (scan: ScanSettings | undefined) =>
+  scan ? ['--motion', ...motionFlags(scan.changed)] : [];
 
 function planWords(plan: PlanRecord): string[] | undefined {
   if (isImportedPlan(plan)) return undefined;
@@ -58,17 +64,18 @@ function planWords(plan: PlanRecord): string[] | undefined {
     ...['plan', 'start', ...setupWords(asked), ...seedWords(shard ?? plan)],
     ...(shard ? ['--shard', `${shard.index}/${shard.count}`] : []),
     ...gates.flatMap(({ expression }) => ['--require', expression]),
-    ...(scan ? ['--motion', ...motionFlags(scan.changed)] : []),
+    ...scanFlags(scan),
     ...playFlags(asked, keep),
   ];
 }
 
 function sweepWords(sweep: SweepRecord): string[] | undefined {
-  const { asked, vary, keep } = sweep;
+  const { asked, vary, keep, scan } = sweep;
   if (!asked) return undefined;
   return [
     ...['sweep', ...setupWords(asked), ...seedWords(sweep)],
     ...vary.flatMap(({ option, values }) => ['--vary', `${option}=${varyList(values)}`]),
+    ...scanFlags(scan),
     ...playFlags(asked, keep),
   ];
 }
@@ -94,8 +101,13 @@ export function comparisonWords(
   const thresholds = [
     ...flag('--alpha', Number((each * set.length).toPrecision(12)), 0.05),
     ...flag('--margin', margin, 0.05),
+    ...flag('--require', comparison.require),
   ];
-  if (!asked) return ['compare', '--plans', a.planId ?? '', b.planId ?? '', ...thresholds];
+  if (!asked) {
+    const measure = measureOf(comparison);
+    const by = measure.kind === 'rate' && !b.score ? [] : ['--by', spellMeasure(measure)];
+    return ['compare', '--plans', a.planId ?? '', b.planId ?? '', ...by, ...thresholds];
+  }
   const scenario = set.length > 1 ? set.map((it) => it.scenario).join(',') : asked.scenario;
   return [
     ...['compare', ...setupWords({ ...asked, scenario })],
@@ -105,7 +117,7 @@ export function comparisonWords(
     ...flag('--base-game', asked.baseGame),
     ...thresholds,
     ...(method === 'paired' ? ['--fixed'] : []),
-    ...(b.scan ? ['--motion', ...motionFlags(b.scan.changed)] : []),
+    ...scanFlags(b.scan),
     ...playFlags(asked, keep),
   ];
 }

@@ -2,6 +2,7 @@
 // Its strings are plain text, which each medium escapes in its own way.
 
 import type { Evidence } from '../formats/comparison-record.js';
+import type { Measure } from '../formats/measure.js';
 import type { Distribution } from '../jobs/history/distribution.js';
 import type { Interval } from '../stats/wilson.js';
 import type { OriginView } from './origin.js';
@@ -34,11 +35,13 @@ export interface Remark {
   words?: string[];
 }
 
-/** A gauge shows a rate and its interval, or with a margin, a difference in rates. */
+/** A gauge shows a rate and its interval, or with a margin, a difference in rates or means. */
 export interface Gauge {
   value: number;
   interval: Interval;
   margin?: number;
+  /** The difference is of two means, and has no bounds. */
+  numeric?: boolean;
   /** The value and the interval are spelled out here. */
   text: string;
   range: string;
@@ -63,6 +66,7 @@ export interface Trace {
   points: Evidence['trace'];
   margin: number;
   label: string;
+  measure: Measure;
 }
 
 export interface Grid {

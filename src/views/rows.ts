@@ -1,5 +1,6 @@
 // A row is what a list says of one result, in the terminal and in the Deck alike.
 import type { ComparisonRecord } from '../formats/comparison-record.js';
+import { isNumeric, measureOf } from '../formats/measure.js';
 import type { OriginContext } from '../formats/origin.js';
 import type { PlanRecord } from '../formats/plan-record.js';
 import type { RunRecord } from '../formats/run-record.js';
@@ -8,6 +9,7 @@ import type { Interval } from '../stats/wilson.js';
 import type { Entries, Table } from '../store/tables.js';
 import { changeRange, leadSentence } from './comparison-wording.js';
 import { count, lastValue, percent, shorten, ticksAndTime } from './format-value.js';
+import { figureName, formatOf, scoreSentence } from './measure-wording.js';
 import { type OriginView, originOf } from './origin.js';
 import { type Status, statusOf, verdictTone } from './status.js';
 import { sweepLead } from './sweep-view.js';
@@ -64,11 +66,11 @@ function ofRun(run: RunRecord, metric?: string): OwnPart {
   return { kind: 'run', figures, summary, detail: detail.filter(Boolean).join(' · ') };
 }
 
-function ofPlan({ successes, finished, total, rate, interval }: PlanRecord): OwnPart {
+function ofPlan({ successes, finished, total, rate, interval, score }: PlanRecord): OwnPart {
   const result =
     rate === null
       ? 'No run has finished.'
-      : `${successes} of ${count(finished, 'run')} succeeded (${percent(rate)}).`;
+      : `${score ? `${scoreSentence(score)} ` : ''}${successes} of ${count(finished, 'run')} succeeded (${percent(rate)}).`;
   return {
     kind: 'plan',
     figures: [
@@ -78,21 +80,31 @@ function ofPlan({ successes, finished, total, rate, interval }: PlanRecord): Own
     ],
     summary:
       finished < total ? `${result} ${total - finished} of ${total} have not finished.` : result,
+    detail:
+      score && score.mean !== null
+        ? `${figureName(score.measure)} ${formatOf(score.measure)(score.mean)}`
+        : '',
     gauge: interval ? { interval, estimate: rate, signed: false } : undefined,
   };
 }
 
 function ofComparison(comparison: ComparisonRecord): OwnPart {
   const { method, pairs, difference, interval } = comparison;
+  const measure = measureOf(comparison);
+  const numeric = isNumeric(measure);
   return {
     kind: 'comparison',
     figures: [
       ['pairs', method === 'unpaired' ? method : `${pairs}`],
-      ['change in points', changeRange(comparison)],
+      ['change in points', numeric ? '' : changeRange(comparison)],
     ],
+    detail:
+      measure.kind === 'rate'
+        ? ''
+        : `by ${measure.name}${numeric ? ` ${changeRange(comparison)}` : ''}`.trim(),
     summary: leadSentence(comparison),
     gauge:
-      interval && difference !== null
+      interval && difference !== null && !numeric
         ? { interval, estimate: difference, signed: true }
         : undefined,
   };

@@ -1,14 +1,17 @@
 // A command that names several scenarios gives a plan or a comparison for each.
 
 import type { ComparisonRecord } from '../formats/comparison-record.js';
+import { RATE } from '../formats/measure.js';
 import type { PlanRecord, Started } from '../formats/plan-record.js';
 import type { ComparisonSet } from '../jobs/compare/comparison-set.js';
 import { commonestFailure, intervalColumns, muted, rateColumns, tableOf, tag } from './cells.js';
+import { changedSentence, changedStep, claimSentence } from './comparison-measure.js';
 import { scenarios } from './comparison-sections.js';
 import { nextSteps } from './comparison-view.js';
 import { confidence, leadSentence } from './comparison-wording.js';
-import { count, decimal, percent } from './format-value.js';
+import { count, decimal } from './format-value.js';
 import { gateStatus } from './gate-wording.js';
+import { figureName, formatOf, scoreColumns } from './measure-wording.js';
 import { planProgress, planView } from './plan-view.js';
 import { progressOf, repeatStep, type ViewContext } from './result-frame.js';
 import type { Cell, Remark, ResultView } from './result-view.js';
@@ -40,14 +43,19 @@ export function planSetView(plans: PlanRecord[], context: ViewContext): ResultVi
   const gates = plans.flatMap((plan) => plan.gates ?? []);
   const symptoms = plans.flatMap((plan) => plan.symptoms ?? []);
   const rates = plans.flatMap(({ rate }) => rate ?? []);
-  const range = [...new Set([Math.min(...rates), Math.max(...rates)].map(percent))].join(' to ');
+  const means = plans.flatMap(({ score }) => score?.mean ?? []);
+  const measure = (means.length > 0 && first.score?.measure) || RATE;
+  const figures = measure === RATE ? rates : means;
+  const range = [
+    ...new Set([Math.min(...figures), Math.max(...figures)].map(formatOf(measure))),
+  ].join(' to ');
   return {
     ...frameOf(plans),
     status: statusOf({ ...first, state: stateOf(plans), verdicts, gates, symptoms }),
     headline:
       rates.length === 0
         ? 'No run has finished.'
-        : `Over ${count(rates.length, 'scenario')}, the success rate is ${range}.`,
+        : `Over ${count(figures.length, 'scenario')}, the ${figureName(measure)} is ${range}.`,
     about: `${count(plans.length, 'scenario')}, ${describeSeeds(first)}`,
     sections: [
       {
@@ -55,6 +63,7 @@ export function planSetView(plans: PlanRecord[], context: ViewContext): ResultVi
         weight: 'main',
         table: tableOf(plans, [
           ['Scenario', ({ scenario }) => scenario],
+          ...scoreColumns(first.score?.measure),
           ...rateColumns(),
           ...intervalColumns(),
           ['Commonest failure', commonestFailure],
@@ -88,12 +97,16 @@ export function comparisonSetView(set: ComparisonSet, context: ViewContext): Res
   const completed = comparisons.filter((it) => it.state === 'completed').length;
   const details = [
     ...comparisons
-      .filter((it) => it.untestable || faultsOfB(it) > 0)
+      .filter((it) => it.untestable || it.regressions?.length || faultsOfB(it) > 0)
       .map((it) => `${it.scenario}: ${leadSentence(it)}`),
     sequential &&
       `Paired by seed. Each of the ${count(tests, 'sequential test')} has alpha ${decimal(alpha)}, so the intervals hold together at ${confidence(alpha * tests)}.`,
     paired &&
       `Paired by seed. The verdicts are after Holm's correction for ${count(tests, 'test')}, and the ${confidence(alpha)} intervals are unadjusted.`,
+    ...comparisons.flatMap((it) => {
+      const said = `${claimSentence(it)} ${changedSentence(it)}`.trim();
+      return said ? `${it.scenario}: ${said}` : [];
+    }),
   ];
   const seeds = sample === undefined ? `from seed ${seed}` : `on --sample ${sample}`;
   return {
@@ -105,7 +118,7 @@ export function comparisonSetView(set: ComparisonSet, context: ViewContext): Res
     about: `${count(tests, 'scenario')}, ${seeds}`,
     sections: [scenarios(comparisons)],
     steps: [
-      ...comparisons.flatMap((it) => named(it, nextSteps(it, context))),
+      ...comparisons.flatMap((it) => named(it, [...nextSteps(it, context), ...changedStep(it)])),
       // A stopped command does not return the scenarios that it had not begun.
       ...(comparisons.length === tests ? repeatStep(first, { ...context, set }) : []),
     ],

@@ -94,12 +94,16 @@ function* comparisonCases(comparison: ComparisonRecord): Generator<TestCase> {
     );
   }
   yield { name: 'B is not worse than A', durationMs, result, type: verdict, lines };
+  if (comparison.require) {
+    const met = verdict === comparison.require;
+    yield { name: 'B is better than A', result: met ? undefined : 'failure', type: verdict, lines };
+  }
   const faulted = faultSentence(comparison);
   if (!faulted) return;
-  const examples = faultExamples(comparison).examples.flatMap((fault) => [
-    describeFault(fault),
-    toSeeWhy(b, fault.run),
-  ]);
+  const examples = faultExamples({
+    ...comparison,
+    regressions: comparison.regressions?.filter(({ kind }) => isFault(kind)),
+  }).examples.flatMap((fault) => [describeFault(fault), toSeeWhy(b, fault.run)]);
   yield { name: 'B has no fault', result: 'error', type: 'fault', lines: [faulted, ...examples] };
 }
 

@@ -10,6 +10,7 @@ import { detached } from '../detach.js';
 import {
   addLiveFlags,
   addMotionFlags,
+  byFlag,
   isolateFlag,
   keepFlag,
   logFlag,
@@ -45,6 +46,7 @@ export function addCompare(cli: CliContext): void {
     )
     .option('--base <rev>', 'A is this git revision (default: HEAD, where no other base is given)')
     .option('--base-game <file>', 'A is this adapter')
+    .addOption(byFlag())
     .option(
       '--alpha <share>',
       'the chance of a false better or worse (default: 0.05)',
@@ -52,7 +54,7 @@ export function addCompare(cli: CliContext): void {
     )
     .option(
       '--margin <share>',
-      'a smaller change in rate is equivalent (default: 0.05)',
+      "a smaller change in a rate, or as a share of A's mean, is equivalent (default: 0.05)",
       parserOf(RULES.share),
     )
     .option('--fixed', 'play all total=N pairs and test once, metrics too')
@@ -72,24 +74,22 @@ export function addCompare(cli: CliContext): void {
     .addOption(queueFlag())
     .addOption(keepFlag('failures'))
     .addOption(logFlag());
-  addMotionFlags(command).action(
-    async (words: string[], { plans, require: required, log, ...flags }) => {
-      if (await detached(cli, { ...flags, log }, ['plan', 'stop'])) return;
-      const options = { ...cli.job, ...flags, motion: scanOf(flags) };
-      const result = plans
-        ? await ofPlans(plans, words, options)
-        : await play(cli, { ...options, words, onLog: cli.logTo(log) });
-      await finishComparisons(cli, result, required);
-    },
-  );
+  addMotionFlags(command).action(async (words: string[], { plans, log, ...flags }) => {
+    if (await detached(cli, { ...flags, log }, ['plan', 'stop'])) return;
+    const options = { ...cli.job, ...flags, motion: scanOf(flags) };
+    const result = plans
+      ? await ofPlans(plans, words, options)
+      : await play(cli, { ...options, words, onLog: cli.logTo(log) });
+    await finishComparisons(cli, result);
+  });
 }
 
 export function finishComparisons(
   cli: CliContext,
   result: ComparisonRecord | ComparisonSet,
-  required?: string,
 ): Promise<void> {
   const all = 'comparisons' in result ? result.comparisons : [result];
+  const required = all[0]?.require;
   const accepted = required ? result.verdict === required : result.verdict !== 'worse';
   return cli.finishResult(
     result,
@@ -133,7 +133,7 @@ async function play(cli: CliContext, options: CompareOptions) {
         pairs,
         total,
         options.fixed ? 'pairs' : 'pairs at most',
-        `B fixed ${wins} and broke ${losses}`,
+        `B did better on ${wins} and worse on ${losses}`,
       ),
   });
 }

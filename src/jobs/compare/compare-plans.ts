@@ -1,19 +1,21 @@
+import { isDeepStrictEqual } from 'node:util';
 import { usageError, type Warning } from '../../errors.js';
 import type { ComparedSide, ComparisonRecord } from '../../formats/comparison-record.js';
 import { isForeign, isImportedPlan } from '../../formats/imported.js';
+import type { Measure } from '../../formats/measure.js';
 import type { PlanRecord } from '../../formats/plan-record.js';
 import { type RunRecord, SCHEMA } from '../../formats/run-record.js';
 import { seedOrder, seedTest } from '../../game/sample.js';
-import { type JobOptions, runJob } from '../../schedule/job.js';
-import type { Thresholds } from '../../stats/pairs.js';
+import { type Job, type JobOptions, runJob } from '../../schedule/job.js';
 import { newComparisonId } from '../../store/ids.js';
 import { type Results, readResults } from '../../store/results.js';
+import { chooseMeasure } from '../summary/choose-measure.js';
 import { SameRuns } from '../summary/same-runs.js';
-import { thresholdsOf } from './compare.js';
+import { type JudgeOptions, type Judging, judgingOf } from './compare.js';
 import { ComparisonTally } from './comparison-tally.js';
-import { FaultTally } from './fault-tally.js';
+import { RegressionTally } from './regression-tally.js';
 
-export interface ComparePlansOptions extends JobOptions, Partial<Thresholds> {
+export interface ComparePlansOptions extends JobOptions, JudgeOptions {
   a: string;
   b: string;
 }
@@ -21,10 +23,12 @@ export interface ComparePlansOptions extends JobOptions, Partial<Thresholds> {
 /** Compares two finished plans: in pairs if they share seeds, and else as two groups. */
 export function comparePlans(options: ComparePlansOptions): Promise<ComparisonRecord> {
   return runJob(options, async (job) => {
-    const thresholds = thresholdsOf(options);
-    const comparison = readResults(job.store, (results) =>
-      comparisonOf(results, [results.findPlan(options.a), results.findPlan(options.b)], thresholds),
-    );
+    const plans = readResults(job.store, (results): [PlanRecord, PlanRecord] => [
+      results.findPlan(options.a),
+      results.findPlan(options.b),
+    ]);
+    const judging = judgingOf(options, await measureOfPlans(job, plans, options.by));
+    const comparison = readResults(job.store, (results) => comparisonOf(results, plans, judging));
     for (const warning of comparison.warnings) job.warn(warning);
     job.store.create();
     job.store.append('comparisons', comparison);
@@ -32,10 +36,40 @@ export function comparePlans(options: ComparePlansOptions): Promise<ComparisonRe
   });
 }
 
+async function measureOfPlans(
+  job: Job,
+  plans: [PlanRecord, PlanRecord],
+  by: string | undefined,
+): Promise<Measure> {
+  const someRun = (holds: (run: RunRecord) => unknown) =>
+    readResults(job.store, (results) => {
+      for (const { id } of plans) for (const run of results.runsOf(id)) if (holds(run)) return true;
+      return false;
+    });
+  const score = (plans[1].score ?? plans[0].score)?.measure;
+  // A killed plan's line has no metrics yet, and a sweep's cell may have a score that is no metric.
+  const summed = plans.every(({ state }) => state !== 'running');
+  const measure =
+    by === undefined && score
+      ? score
+      : await chooseMeasure(by, {
+          score: score?.kind === 'metric' ? score : undefined,
+          isEndless: () => someRun(({ lasted }) => lasted),
+          metrics: async () =>
+            summed ? [...new Set(plans.flatMap(({ metrics }) => Object.keys(metrics)))] : undefined,
+        });
+  if (measure.kind !== 'finding') return measure;
+  const [ofA, ofB] = plans.map(({ scan }) => scan?.settings);
+  if (ofA && isDeepStrictEqual(ofA, ofB)) return measure;
+  throw usageError(
+    `To compare by ${measure.name}, both plans must have been played with --motion, and with the same thresholds.`,
+  );
+}
+
 function comparisonOf(
   results: Results,
   [a, b]: [PlanRecord, PlanRecord],
-  thresholds: Thresholds,
+  judging: Judging,
 ): ComparisonRecord {
   if (a.id === b.id) throw usageError(`Both plans are ${a.id}. Name two different ones.`);
   const live = [a, b].find(({ id }) => results.isLive(id));
@@ -50,7 +84,7 @@ function comparisonOf(
   // Different samples share a few seeds by chance, and pairing those would leave out all the rest.
   if (a.sample !== b.sample && 2 * shared.size < Math.min(slotsA.size, slotsB.size)) shared.clear();
   const method = shared.size > 0 ? 'paired' : 'unpaired';
-  const tally = new ComparisonTally([sideOf(a), sideOf(b)], method, thresholds, [
+  const tally = new ComparisonTally([sideOf(a), sideOf(b)], { ...judging, method }, [
     seedUseOf(results, a),
     seedUseOf(results, b),
   ]);
@@ -61,11 +95,11 @@ function comparisonOf(
     const partners = paired(b);
     for (const run of paired(a)) tally.addPair(run, partners.next().value as RunRecord);
   } else {
-    for (const run of countable(results, a)) tally.add(0, run);
-    for (const run of countable(results, b)) tally.add(1, run);
+    for (const run of countable(results, a)) tally.addUnpaired(0, run);
+    for (const run of countable(results, b)) tally.addUnpaired(1, run);
   }
-  // A fault counts although its run has no partner, or lies past an interruption.
-  const faults = new FaultTally();
+  // A fault or a symptom counts although its run has no partner, or lies past an interruption.
+  const faults = new RegressionTally();
   for (const run of results.runsOf(a.id)) faults.add(0, run);
   for (const run of results.runsOf(b.id)) faults.add(1, run);
   const evidence = tally.summarize(true, faults);
@@ -76,7 +110,7 @@ function comparisonOf(
     game: b.game,
     scenario: b.scenario,
     method,
-    ...thresholds,
+    ...judging,
     tests: 1,
     ...evidence,
     node: process.version,

@@ -1,4 +1,5 @@
 import type { ComparedSide, ComparisonRecord, Evidence } from '../../formats/comparison-record.js';
+import type { Measure } from '../../formats/measure.js';
 import type { Keep } from '../../formats/plan-record.js';
 import { SCHEMA } from '../../formats/run-record.js';
 import type { Request } from '../../game/request.js';
@@ -12,11 +13,18 @@ import type { Thresholds } from '../../stats/pairs.js';
 import { DEFAULT_ALPHA } from '../../stats/wilson.js';
 import { newComparisonId } from '../../store/ids.js';
 import type { MotionOptions } from '../plan/choose-scan.js';
+import type { MeasureOptions } from '../summary/choose-measure.js';
 import type { ComparisonSet } from './comparison-set.js';
 import { ComparisonTally } from './comparison-tally.js';
 import { playComparisons } from './play-comparisons.js';
 import type { PairProgress } from './play-pairs.js';
 import { type BaseOptions, type ComparisonSetup, resolveSides } from './sides.js';
+
+/** These say how two sides are judged, whether played now or before. */
+export interface JudgeOptions extends MeasureOptions, Partial<Thresholds> {
+  /** It is stored with the result, for its report and for the command that repeats it. */
+  require?: 'better';
+}
 
 export interface CompareOptions
   extends JobOptions,
@@ -26,7 +34,7 @@ export interface CompareOptions
     SampleOptions,
     BaseOptions,
     MotionOptions,
-    Partial<Thresholds> {
+    JudgeOptions {
   /** Play all `total` pairs, and test once. */
   fixed?: boolean;
   /** Default: `failures`. */
@@ -53,11 +61,11 @@ const BASE_INCOMPLETE: Partial<Evidence> = {
 export function compare(options: CompareOptions = {}): Promise<ComparisonRecord | ComparisonSet> {
   return runJob(options, async (job) => {
     const { sample, fixed = false, keep = 'failures', onStart, onProgress } = options;
-    const { setups, several } = await resolveSides(job, options);
+    const { setups, several, measure } = await resolveSides(job, options);
     const runs = setups.reduce((sum, { total }) => sum + 2 * total, 0);
     checkTotal(job, runs, 'This comparison');
     const [{ seed, total }] = setups as [ComparisonSetup];
-    const settings = { ...thresholdsOf(options), fixed, keep, tests: setups.length };
+    const settings = { ...judgingOf(options, measure), fixed, keep, tests: setups.length };
     const seeds = chooseSeeds({ seed, sample }, total);
     const drafts = setups.map((setup) => draftComparison(job, setup, seeds, settings));
     if (several) for (const draft of drafts) draft.set = drafts.map(({ id }) => id);
@@ -65,24 +73,24 @@ export function compare(options: CompareOptions = {}): Promise<ComparisonRecord 
   });
 }
 
-export function thresholdsOf({
-  alpha = DEFAULT_ALPHA,
-  margin = DEFAULT_MARGIN,
-}: Partial<Thresholds>): Thresholds {
-  return { alpha, margin };
+export type Judging = Thresholds & Pick<ComparisonRecord, 'by' | 'measure' | 'require'>;
+
+export function judgingOf(options: JudgeOptions, measure: Measure): Judging {
+  const { alpha = DEFAULT_ALPHA, margin = DEFAULT_MARGIN, require } = options;
+  return { by: measure.name, measure, alpha, margin, require };
 }
 
 function draftComparison(
   job: Job,
   setup: ComparisonSetup,
   seeds: SeedChoice,
-  { alpha, margin, fixed, keep, tests }: Thresholds & { fixed: boolean; keep: Keep; tests: number },
+  { fixed, keep, tests, ...asked }: Judging & { fixed: boolean; keep: Keep; tests: number },
 ): ComparisonRecord {
   const { a, b, scenario, total } = setup;
   const playsAs = ({ options: given, limits }: ComparedSide) => hash([given, { ...limits }]);
   const identical = setup.sameCode && playsAs(a) === playsAs(b);
   const method = identical ? 'identical' : fixed ? 'paired' : 'sequential';
-  const thresholds = { alpha: alpha / (method === 'sequential' ? tests : 1), margin };
+  const judging = { ...asked, alpha: asked.alpha / (method === 'sequential' ? tests : 1) };
   return {
     schema: SCHEMA,
     id: newComparisonId(),
@@ -90,10 +98,10 @@ function draftComparison(
     game: b.game,
     scenario,
     method,
-    ...thresholds,
+    ...judging,
     tests,
     asked: setup.asked,
-    ...new ComparisonTally([a, b], method, thresholds).summarize(false),
+    ...new ComparisonTally([a, b], { ...judging, method }).summarize(false),
     ...(identical && setup.baseIncomplete && BASE_INCOMPLETE),
     node: process.version,
     ...seeds,

@@ -4,26 +4,20 @@ import type {
   ComparisonRecord,
   ComparisonVerdict,
   Evidence,
-  Flip,
   MetricChange,
   SideResult,
 } from '../../formats/comparison-record.js';
+import { type Measure, measureOf } from '../../formats/measure.js';
 import type { RunRecord } from '../../formats/run-record.js';
 import { settingsOf } from '../../motion/scan.js';
-import {
-  decideFixed,
-  type FixedResult,
-  holm,
-  testPaired,
-  testUnpaired,
-} from '../../stats/fixed.js';
+import { holm } from '../../stats/fixed.js';
 import { type MeanTest, mean, pairedT, welchT } from '../../stats/means.js';
-import { morePairsNeeded, type PairCounts, pairsIn, type Thresholds } from '../../stats/pairs.js';
-import { decideSequential, sequentialInterval } from '../../stats/sequential.js';
+import { type PairCounts, pairsIn, type Thresholds } from '../../stats/pairs.js';
 import { Tally } from '../summary/tally.js';
-import { FaultTally } from './fault-tally.js';
+import { ChangeTally } from './change-tally.js';
+import { MeasureTally, type TestSettings } from './measure-tally.js';
+import { RegressionTally } from './regression-tally.js';
 
-const MAX_FLIPS = 500;
 /** The trace gains a point each time the pairs have grown by this share. */
 export const TRACE_STEP = 0.02;
 
@@ -31,39 +25,43 @@ type Method = ComparisonRecord['method'];
 type Values = [a: number[], b: number[]];
 type SeedUses = [a: { allSame: boolean }, b: { allSame: boolean }];
 
-/** A new fault outweighs what the test of the rates says, and so does a test that cannot hold. */
+/** A regression outweighs what the test of the measure says, and so does a test that cannot hold. */
 export function finalVerdict(
   { regressions = [], untestable }: Pick<Evidence, 'regressions' | 'untestable'>,
-  byRate: ComparisonVerdict,
+  byMeasure: ComparisonVerdict,
 ): ComparisonVerdict {
   if (regressions.length > 0) return 'worse';
-  return untestable ? 'inconclusive' : byRate;
+  return untestable ? 'inconclusive' : byMeasure;
 }
 
 /** Turns the runs of two sides into a comparison's result. They come in pairs, or each side's alone. */
 export class ComparisonTally {
-  readonly counts: PairCounts = { wins: 0, losses: 0, ties: 0 };
-  readonly faults = new FaultTally();
+  readonly counts: PairCounts;
+  readonly measured: MeasureTally;
+  readonly regressions = new RegressionTally();
+  private readonly changed = new ChangeTally();
+  private readonly measure: Measure;
   private readonly sides: [ComparedSide, ComparedSide];
   private readonly method: Method;
   private readonly thresholds: Thresholds;
   private readonly tallies: [Tally, Tally];
   private readonly seedUse: SeedUses;
-  private readonly flips = { fixed: [] as Flip[], broke: [] as Flip[] };
   private readonly metrics = new Map<string, Values>();
   private readonly lengths: Values = [[], []];
   private readonly trace: Evidence['trace'] = [];
 
   constructor(
     sides: [ComparedSide, ComparedSide],
-    method: Method,
-    thresholds: Thresholds,
+    settings: TestSettings,
     seedUse: SeedUses = [{ allSame: false }, { allSame: false }],
   ) {
     this.seedUse = seedUse;
     this.sides = sides;
-    this.method = method;
-    this.thresholds = thresholds;
+    this.method = settings.method;
+    this.thresholds = settings;
+    this.measure = measureOf(settings);
+    this.measured = new MeasureTally(sides, this.measure, settings);
+    this.counts = this.measured.test.counts;
     this.tallies = sides.map((it) => new Tally(it.milestones, settingsOf(it.scan))) as [
       Tally,
       Tally,
@@ -71,25 +69,25 @@ export class ComparisonTally {
   }
 
   addPair(a: RunRecord, b: RunRecord): void {
-    const [wonA, wonB] = [a.verdict === 'success', b.verdict === 'success'];
-    this.counts[wonA === wonB ? 'ties' : wonB ? 'wins' : 'losses']++;
-    const flips = this.flips[wonB ? 'fixed' : 'broke'];
-    if (wonA !== wonB && flips.length < MAX_FLIPS) {
-      const brief = ({ id, verdict }: RunRecord) => ({ id, verdict });
-      flips.push({ seed: a.seed, a: brief(a), b: brief(b) });
-    }
+    this.measured.addPair(a, b);
+    this.changed.addPair(a, b);
     this.add(0, a, b);
     this.add(1, b, a);
     const traced = this.trace.at(-1)?.pairs ?? 0;
     if (this.method === 'sequential' && pairsIn(this.counts) >= traced * (1 + TRACE_STEP)) {
-      this.trace.push(this.look());
+      this.trace.push(...this.look());
     }
   }
 
+  addUnpaired(side: 0 | 1, run: RunRecord): void {
+    this.measured.addUnpaired(side, run);
+    this.add(side, run);
+  }
+
   /** With a partner, a value counts only if that run has one too. */
-  add(side: 0 | 1, run: RunRecord, partner = run): void {
+  private add(side: 0 | 1, run: RunRecord, partner = run): void {
     this.tallies[side].add(run);
-    this.faults.add(side, run);
+    this.regressions.add(side, run);
     if (run.verdict === 'success' && partner.verdict === 'success')
       this.lengths[side].push(run.ticks);
     for (const [name, { last }] of Object.entries(run.metrics)) {
@@ -99,29 +97,22 @@ export class ComparisonTally {
     }
   }
 
-  /** Gives the sequential interval so far. */
-  look(): Evidence['trace'][number] {
-    return {
-      pairs: pairsIn(this.counts),
-      interval: sequentialInterval(this.counts, this.thresholds.alpha),
-    };
-  }
-
-  /** Says why the rates cannot be compared so far, if they cannot. */
+  /** Says why the sides cannot be compared so far, if they cannot. */
   untestable(): Evidence['untestable'] {
     if (this.ignoresSeed(0) || this.ignoresSeed(1)) return 'seed_ignored';
+    if (this.measure.kind !== 'rate') return this.measured.lacksValues ? 'no_value' : undefined;
     const neverSucceeded = ({ finished, successes }: Tally) => finished > 0 && successes === 0;
     return this.tallies.every(neverSucceeded) ? 'no_success' : undefined;
   }
 
-  /** A test that is not `complete` has reached no verdict on the rates. */
-  summarize(complete: boolean, faultTally = this.faults): Evidence {
+  /** A test that is not `complete` has reached no verdict on the measure. */
+  summarize(complete: boolean, regressionTally = this.regressions): Evidence {
     const { counts } = this;
     const pairs = pairsIn(counts);
     const untestable = this.untestable();
     const ignored = untestable === 'seed_ignored';
-    const faults = faultTally.summarize();
-    const result = this.test(complete);
+    const faults = regressionTally.summarize();
+    const result = this.measured.summarize(complete);
     const verdict = finalVerdict({ ...faults, untestable }, result.verdict);
     const traced = this.trace.length === 0 || this.trace.at(-1)?.pairs === pairs;
     return {
@@ -131,15 +122,16 @@ export class ComparisonTally {
       // These keys are always there, so that they replace those of a resumed comparison.
       untestable,
       p: ignored ? undefined : result.p,
-      interval: ignored ? null : result.interval,
+      interval: ignored || untestable === 'no_value' ? null : result.interval,
       morePairs: untestable || verdict !== 'inconclusive' ? null : result.morePairs,
       pairs,
       ...counts,
+      ...(this.method !== 'unpaired' && this.changed.summarize()),
       a: this.side(0),
       b: this.side(1),
-      ...this.flips,
+      ...this.measured.flips,
       ...this.changes(complete && this.method !== 'sequential' && !ignored),
-      trace: ignored ? [] : traced ? this.trace : [...this.trace, this.look()],
+      trace: ignored ? [] : traced ? this.trace : [...this.trace, ...this.look()],
     };
   }
 
@@ -152,6 +144,12 @@ export class ComparisonTally {
     return [{ code: 'seed_ignored', message }];
   }
 
+  /** Gives the sequential interval so far, if there is one yet. */
+  private look(): Evidence['trace'] {
+    const interval = this.measured.interval();
+    return interval ? [{ pairs: pairsIn(this.counts), interval }] : [];
+  }
+
   private ignoresSeed(side: 0 | 1): boolean {
     return this.seedUse[side].allSame && this.tallies[side].finished > 1;
   }
@@ -160,39 +158,6 @@ export class ComparisonTally {
     const { scan: _, ...setup } = this.sides[side];
     const summary = { ...setup, ...this.tallies[side].summarize() };
     return this.ignoresSeed(side) ? { ...summary, interval: null } : summary;
-  }
-
-  private test(
-    complete: boolean,
-  ): Pick<Evidence, 'verdict' | 'difference' | 'interval' | 'p' | 'morePairs'> {
-    const { counts, method, thresholds, tallies } = this;
-    if (method === 'identical')
-      return { verdict: 'equivalent', difference: 0, interval: [0, 0], morePairs: null };
-    const { alpha } = thresholds;
-    if (tallies.some(({ finished }) => finished === 0)) {
-      return { verdict: 'inconclusive', difference: null, interval: [-1, 1], morePairs: null };
-    }
-    const judge = (
-      result: Omit<FixedResult, 'p'>,
-      decide: (counts: PairCounts) => ReturnType<typeof decideFixed>,
-    ) => {
-      const decision = complete ? decide(counts) : undefined;
-      const morePairs = decision || method === 'unpaired' ? null : morePairsNeeded(counts, decide);
-      return { verdict: decision ?? ('inconclusive' as const), ...result, morePairs };
-    };
-    if (method === 'unpaired') {
-      const result = testUnpaired(...tallies, alpha);
-      return judge(result, () => decideFixed(result, thresholds));
-    }
-    if (method === 'paired' && complete) {
-      return judge(testPaired(counts, alpha), (them) =>
-        decideFixed(testPaired(them, alpha), thresholds),
-      );
-    }
-    const difference = (counts.wins - counts.losses) / pairsIn(counts);
-    return judge({ difference, interval: this.look().interval }, (them) =>
-      decideSequential(them, thresholds),
-    );
   }
 
   private changes(tested: boolean): Pick<Evidence, 'metrics' | 'length'> {

@@ -9,7 +9,7 @@ import { storedSides } from './own-runs.js';
 export function withStoredPairs(draft: ComparisonRecord, results: Results): ComparisonRecord {
   const same: [SameRuns, SameRuns] = [new SameRuns(), new SameRuns()];
   const [runsOfA, runsOfB] = storedSides(results, draft, same);
-  const tally = new ComparisonTally([draft.a, draft.b], draft.method, draft, same);
+  const tally = new ComparisonTally([draft.a, draft.b], draft, same);
   const { seedAt } = seedOrder(draft);
   for (let position = 0; position < draft.total; position++) {
     const [a, b] = [runsOfA.get(seedAt(position)), runsOfB.get(seedAt(position))];

@@ -1,4 +1,5 @@
 import type { ComparisonRecord } from '../../formats/comparison-record.js';
+import { isNumeric, measureOf } from '../../formats/measure.js';
 import type { Job } from '../../schedule/job.js';
 import type { FixedResult } from '../../stats/fixed.js';
 import { decideFixed, holm } from '../../stats/fixed.js';
@@ -41,7 +42,11 @@ function corrected(comparisons: ComparisonRecord[]): ComparisonRecord[] {
   return comparisons.map((comparison, index) => {
     if (comparison.p === undefined) return comparison;
     const tested = { ...comparison, p: adjusted[index] as number };
-    const byRate = decideFixed(tested as FixedResult, tested);
-    return { ...tested, verdict: finalVerdict(tested, byRate ?? 'inconclusive') };
+    // A larger p can only take a verdict of `better` or `worse` away.
+    if (tested.p <= tested.alpha || tested.verdict === 'equivalent') return tested;
+    const decision = isNumeric(measureOf(tested))
+      ? undefined
+      : decideFixed(tested as FixedResult, tested);
+    return { ...tested, verdict: finalVerdict(tested, decision ?? 'inconclusive') };
   });
 }

@@ -13,7 +13,6 @@ import { openPool } from '../../schedule/pool.js';
 import type { PoolWork } from '../../schedule/pool-work.js';
 import { SeedQueue } from '../../schedule/seed-queue.js';
 import { pairsIn } from '../../stats/pairs.js';
-import { decideSequential, pairsSurelyNeeded } from '../../stats/sequential.js';
 import type { Interval } from '../../stats/wilson.js';
 import { readResults } from '../../store/results.js';
 import { SameRuns } from '../summary/same-runs.js';
@@ -29,7 +28,7 @@ export interface PairProgress {
   total: number;
   wins: number;
   losses: number;
-  /** The interval is valid however often it is read. */
+  /** The interval is valid however often it is read. It is unbounded for a number with few pairs. */
   interval(): Interval;
 }
 
@@ -41,7 +40,6 @@ export interface PairOptions {
 
 interface UncountedRun {
   record: RunRecord;
-  inputsHash?: string;
   /** The run was played before a resume. */
   stored?: boolean;
 }
@@ -85,7 +83,7 @@ export class PairScheduler {
       return { name: at ? 'B' : 'A', setup, uncounted, seeds, same: same[at] };
     }) as [PlayingSide, PlayingSide];
     this.sides = [a, b];
-    this.tally = new ComparisonTally([a.setup, b.setup], draft.method, draft, same);
+    this.tally = new ComparisonTally([a.setup, b.setup], draft, same);
   }
 
   /** Gives the comparison with its result. A stopped one has the result of its complete prefix. */
@@ -118,15 +116,16 @@ export class PairScheduler {
   }
 
   private progress(): PlanProgress {
-    const { wins, losses } = this.tally.counts;
-    const { pairs, interval } = this.tally.look();
+    const { tally, draft } = this;
+    const { difference, interval } = tally.measured.summarize(false);
     return {
-      total: this.draft.total,
-      finished: pairs,
-      successes: wins,
-      faults: this.tally.faults.faults,
-      rate: pairs > 0 ? (wins - losses) / pairs : null,
-      interval: this.tally.untestable() === 'seed_ignored' ? null : interval,
+      total: draft.total,
+      finished: pairsIn(tally.counts),
+      successes: tally.counts.wins,
+      faults: tally.regressions.faults,
+      measure: draft.measure,
+      rate: difference,
+      interval: tally.untestable() === 'seed_ignored' ? null : interval,
     };
   }
 
@@ -141,7 +140,8 @@ export class PairScheduler {
   private async playSide(side: PlayingSide, share: Pick<PoolWork, 'workers' | 'limit'>) {
     const { job } = this;
     const { id, scenario, keep } = this.draft;
-    const { name, setup, seeds, same, uncounted } = side;
+    const { name, setup, seeds, uncounted } = side;
+    const everyTick = this.draft.measure?.kind === 'tickMs';
     const signal = AbortSignal.any([job.signal, this.ended.signal]);
     // A side whose runs are all in the store needs no worker, nor even its build.
     if (!(await seeds.wait(signal))) return;
@@ -151,7 +151,7 @@ export class PairScheduler {
       seeds,
       request: () => ({
         setup: { scenario, options: setup.options, limits: setup.limits },
-        observers: { scan: settingsOf(setup.scan), playHash: same.allSame || undefined },
+        observers: { scan: settingsOf(setup.scan), playHash: 'dense', cost: { everyTick } },
         keep,
         isolate: setup.isolate,
         plan: { id },
@@ -172,8 +172,8 @@ export class PairScheduler {
       onRuns: (runs) => {
         job.store.appendRuns(id, runs);
         this.played += runs.length;
-        for (const { record, observed } of runs) {
-          uncounted.set(record.seed, { record, inputsHash: observed.playHash });
+        for (const { record } of runs) {
+          uncounted.set(record.seed, { record });
           this.sawFault ||= name === 'B' && isFault(record.verdict);
         }
         this.count();
@@ -182,12 +182,12 @@ export class PairScheduler {
   }
 
   private isDecided(): boolean {
-    const { tally, draft } = this;
-    if (decideSequential(tally.counts, draft) === undefined) return false;
+    const { tally } = this;
+    if (tally.measured.test.decide() === undefined || tally.regressions.isInDoubt) return false;
     // A run past the deciding pair may have had B's only fault, and a pass must not hide it.
-    if (this.sawFault && tally.faults.faults === 0) return false;
+    if (this.sawFault && tally.regressions.faults === 0) return false;
     // A later pair may yet bring a success or a different run, unless the verdict is settled anyway.
-    return !tally.untestable() || tally.faults.summarize().regressions.length > 0;
+    return !tally.untestable() || tally.regressions.summarize().regressions.length > 0;
   }
 
   /** Counts the pairs that are next in order, and releases the seeds that may now be needed. */
@@ -201,18 +201,24 @@ export class PairScheduler {
       const [a, b] = sides.map(({ uncounted }) => uncounted.get(seed));
       if (!a || !b) break;
       for (const { uncounted, same } of sides) {
-        const { record, inputsHash, stored } = uncounted.get(seed) as UncountedRun;
-        if (!stored) same.add(record, inputsHash);
+        const { record, stored } = uncounted.get(seed) as UncountedRun;
+        if (!stored) same.add(record, record.playHash);
         uncounted.delete(seed);
       }
       tally.addPair(a.record, b.record);
       this.complete = pairsIn(counts) === total || (sequential && this.isDecided());
     }
     const pairs = pairsIn(counts);
-    this.onProgress?.({ scenario, pairs, total, ...counts, interval: () => tally.look().interval });
+    this.onProgress?.({
+      scenario,
+      pairs,
+      total,
+      ...counts,
+      interval: () => tally.measured.interval() ?? [-Infinity, Infinity],
+    });
     // A batch holds only seeds that the test cannot do without. Past those, seeds go out one by
     // one and just enough to keep the workers busy, so none is left to start after the decision.
-    const needed = pairs + (sequential ? pairsSurelyNeeded(counts, draft) : FIXED_LOOKAHEAD);
+    const needed = pairs + (sequential ? tally.measured.test.pairsSurelyNeeded() : FIXED_LOOKAHEAD);
     if (this.complete) this.ended.abort();
     else for (const { seeds } of sides) seeds.release(needed + 2 * concurrent, needed);
   }

@@ -2,6 +2,7 @@
 
 import { RunbackError, usageError, type Warning } from '../../errors.js';
 import type { ComparedSide, ComparisonRequest } from '../../formats/comparison-record.js';
+import type { Measure } from '../../formats/measure.js';
 import { matchName } from '../../game/nearest.js';
 import type { Request, Resolved } from '../../game/request.js';
 import { COUNT_WORDS, splitWords, type Word } from '../../game/words.js';
@@ -12,6 +13,7 @@ import { chooseScan, type MotionOptions } from '../plan/choose-scan.js';
 import { askedOf, type ResolvedPlan, resolvePlan } from '../plan/draft-plan.js';
 import { spellWord, splitScenarios } from '../scenarios.js';
 import { requestOf } from '../start.js';
+import { chooseMeasure, type MeasureOptions, measurableBy } from '../summary/choose-measure.js';
 
 /** With none of these and no `base.` word, A is the git revision HEAD. */
 export interface BaseOptions {
@@ -36,7 +38,11 @@ export interface ComparisonSetup extends Pick<Resolved, 'scenario' | 'seed' | 'c
   warnings: Warning[];
 }
 
-type SideOptions = JobOptions & Request & BaseOptions & MotionOptions & { isolate?: boolean };
+type SideOptions = JobOptions &
+  Request &
+  BaseOptions &
+  MotionOptions &
+  MeasureOptions & { isolate?: boolean };
 
 const DEFAULT_PAIRS = 500;
 const TODAY = 'the working tree';
@@ -45,7 +51,7 @@ const BASE_PREFIX = /^base\./i;
 export async function resolveSides(
   job: Job,
   options: SideOptions,
-): Promise<{ setups: ComparisonSetup[]; several: boolean }> {
+): Promise<{ setups: ComparisonSetup[]; several: boolean; measure: Measure }> {
   const warnings: Warning[] = [];
   const warn = (warning: Warning) => {
     if (!warnings.some(({ message }) => message === warning.message)) warnings.push(warning);
@@ -69,16 +75,10 @@ export async function resolveSides(
   const baseIncomplete = warnings.length > 0;
   const requests = await splitScenarios(today, request);
   const lacking = base === today ? [] : await optionsOnlyIn(today, base);
-  const scan = chooseScan(job, today, options.motion);
-  if (scan && !base.game.hooks.includes('agents')) {
-    throw usageError(
-      `A (${label}) has no \`agents\` hook, so it has no findings to compare. Choose a base that has one.`,
-    );
-  }
   const sideOf = ({ game, build }: WorkerClient, label: string, resolved: ResolvedPlan) => {
     const { options: given, limits, milestones, origin } = resolved;
     const setup = { game: game.name, build: build.hash, options: given, limits, milestones };
-    return { label, ...setup, origin, scan, isolate: options.isolate || game.isolate };
+    return { label, ...setup, origin, isolate: options.isolate || game.isolate };
   };
   const overrules = options.isolate && !(base.game.isolate && today.game.isolate);
   const setups: ComparisonSetup[] = [];
@@ -91,6 +91,7 @@ export async function resolveSides(
       asked: {
         ...toRepeat(asked, baseWords, options),
         baseCommit,
+        by: options.by,
         isolate: overrules || undefined,
       },
       a: sideOf(base, label, a),
@@ -101,8 +102,20 @@ export async function resolveSides(
       warnings,
     });
   }
+  const trials = setups.flatMap(({ scenario, a, b }) => [
+    { worker: today, setup: { scenario, ...b } },
+    { worker: base, setup: { scenario, ...a } },
+  ]);
+  const measure = await chooseMeasure(options.by, measurableBy(trials));
+  const scan = chooseScan(job, today, options.motion || measure.kind === 'finding');
+  if (scan && !base.game.hooks.includes('agents')) {
+    throw usageError(
+      `A (${label}) has no \`agents\` hook, so it has no findings to compare. Choose a base that has one.`,
+    );
+  }
+  for (const { a, b } of setups) a.scan = b.scan = scan;
   await job.workers.close();
-  return { setups, several: requests !== undefined };
+  return { setups, several: requests !== undefined, measure };
 }
 
 function toRepeat(request: Request, baseWords: Word[], bases: BaseOptions): ComparisonRequest {

@@ -1,6 +1,7 @@
 // These charts come from the runs, since a stored summary lacks their data.
 
 import type { ComparisonRecord, Evidence } from '../../formats/comparison-record.js';
+import { measureOf } from '../../formats/measure.js';
 import { runReadingJob } from '../../schedule/job.js';
 import { type PairCounts, pairsIn } from '../../stats/pairs.js';
 import { sequentialInterval } from '../../stats/sequential.js';
@@ -30,11 +31,12 @@ export function intervalTrace(options: ShowOptions): Promise<Evidence['trace']> 
 }
 
 /**
- * Returns a comparison's interval as its pairs came in. A fixed-size test stores none, so it gets
- * the interval that would have held at every look. Unpaired plans have no such order.
+ * Returns a comparison's interval as its pairs came in. A fixed-size test stores none, so one of the
+ * rate gets the interval that would have held at every look. Unpaired plans have no such order.
  */
 export function traceOf(comparison: ComparisonRecord, results: Results): Evidence['trace'] {
-  if (comparison.method !== 'paired') return comparison.trace;
+  if (comparison.method !== 'paired' || measureOf(comparison).kind !== 'rate')
+    return comparison.trace;
   const counts: PairCounts = { wins: 0, losses: 0, ties: 0 };
   const trace: Evidence['trace'] = [];
   for (const { a, b } of countedPairs(results, comparison)) {

@@ -8,7 +8,7 @@ import type { Results } from '../../store/results.js';
 import { withStoredPairs } from '../compare/pairs-so-far.js';
 import { PlanTally } from '../summary/plan-tally.js';
 import { countsOf } from '../summary/tally.js';
-import { cellOf } from '../sweep/cell.js';
+import { cellOf, withComparableScores } from '../sweep/cell.js';
 import { missingRecords, type Summed } from './missing-records.js';
 
 export function upToDate(
@@ -68,7 +68,10 @@ export function sweepUpToDate(sweep: SweepRecord, results: Results): SweepRecord
   const plans = results.page('plans', { plan: sweep.id }, sweep.cells.length);
   const cells = sweep.cells.map((cell) => {
     const plan = plans.find(({ id }) => id === cell.planId);
-    return plan ? cellOf(cell.values, withTrueCounts(plan, results)) : cell;
+    // The index has the verdicts, and a score needs the runs.
+    return plan
+      ? cellOf(cell.values, (plan.score ? planUpToDate : withTrueCounts)(plan, results))
+      : cell;
   });
-  return withTrueState({ ...sweep, cells }, results);
+  return withTrueState({ ...sweep, cells: withComparableScores(cells) }, results);
 }

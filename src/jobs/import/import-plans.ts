@@ -98,7 +98,10 @@ class PlanBuilder {
       milestones,
       ticksPerSecond: first.ticksPerSecond,
       ...summary,
-      ...(ignoresSeed && { interval: null }),
+      ...(ignoresSeed && {
+        interval: null,
+        score: summary.score && { ...summary.score, interval: null },
+      }),
       funnel: [...new Set([...milestones, ...reached.keys()])].map((name) => ({
         name,
         reached: reached.get(name) ?? 0,

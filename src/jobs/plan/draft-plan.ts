@@ -1,5 +1,6 @@
 // A plan's first line is drafted here from its request, and holds all that playing it needs.
 import { usageError } from '../../errors.js';
+import type { Measure } from '../../formats/measure.js';
 import type { Asked, Keep, PlanRecord } from '../../formats/plan-record.js';
 import { SCHEMA } from '../../formats/run-record.js';
 import { matchName } from '../../game/nearest.js';
@@ -24,6 +25,8 @@ export interface PlanSettings extends SeedChoice {
   /** Every run gets fresh modules, even if the game declares `isolate: false`. */
   isolate?: boolean;
   scan?: ScanSettings;
+  /** The plan sums this up in place of the game's score. */
+  measure?: Measure;
   gates?: { expression: string }[];
   sweepId?: string;
 }
@@ -56,7 +59,16 @@ export function draftPlan(
   job: Job,
   { game, build }: WorkerClient,
   request: ResolvedPlan,
-  { seed, sample, keep = 'failures', isolate = false, scan, gates = [], sweepId }: PlanSettings,
+  {
+    seed,
+    sample,
+    keep = 'failures',
+    isolate = false,
+    scan,
+    measure,
+    gates = [],
+    sweepId,
+  }: PlanSettings,
 ): PlanRecord {
   const { scenario, options, limits, total, milestones, origin, asked } = request;
   return {
@@ -79,7 +91,7 @@ export function draftPlan(
     keep,
     milestones,
     ticksPerSecond: game.ticksPerSecond,
-    ...new Tally(milestones, scan).summarize(),
+    ...new Tally(milestones, scan, measure).summarize(),
     ...(gates.length > 0 && { gates: unjudged(gates) }),
     ...(sweepId !== undefined && { sweepId }),
     warnings: [],

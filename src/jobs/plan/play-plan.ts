@@ -74,7 +74,11 @@ function requestOf(plan: PlanRecord, allSame: boolean): PlayRequest {
   const scan = plan.scan && { settings: plan.scan.settings, changed: plan.scan.changed };
   return {
     setup: { scenario, options, limits },
-    observers: { scan, playHash: allSame || undefined },
+    observers: {
+      scan,
+      playHash: allSame || undefined,
+      cost: { everyTick: plan.score?.measure.kind === 'tickMs' },
+    },
     keep,
     isolate,
     origin: plan.origin,

@@ -3,6 +3,7 @@ import type { Warning } from '../../errors.js';
 import type { PlanRecord, ScanSummary } from '../../formats/plan-record.js';
 import type { RunRecord } from '../../formats/run-record.js';
 import { NOT_LOOKED_FOR } from '../../motion/finding.js';
+import { settingsOf } from '../../motion/scan.js';
 import { windowTicks } from '../../play/detect.js';
 import { GateTally } from './gates.js';
 import { SameRuns } from './same-runs.js';
@@ -19,9 +20,9 @@ export class PlanTally {
   private readonly window: number;
   private shortRuns = 0;
 
-  constructor({ milestones, scan, gates = [], ticksPerSecond }: PlanRecord) {
+  constructor({ milestones, scan, score, gates = [], ticksPerSecond }: PlanRecord) {
     this.window = scan ? windowTicks(scan.settings, ticksPerSecond) : 0;
-    this.runs = new Tally(milestones, scan && { settings: scan.settings, changed: scan.changed });
+    this.runs = new Tally(milestones, settingsOf(scan), score?.measure);
     this.gates = new GateTally(gates);
   }
 
@@ -41,6 +42,7 @@ export class PlanTally {
     const found: Warning[] = [];
     if (this.allSame && plan.finished > 1) {
       plan.interval = null;
+      if (plan.score) plan.score.interval = null;
       found.push(seedIgnored(plan.finished));
     }
     if (plan.scan?.cutShort) found.push(scanCutShort(plan.scan.cutShort));

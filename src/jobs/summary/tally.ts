@@ -1,3 +1,4 @@
+import { type Measure, scoreMeasure } from '../../formats/measure.js';
 import type { FailureGroup, MetricSummary, RunRef, Summary } from '../../formats/plan-record.js';
 import {
   isFailure,
@@ -14,6 +15,7 @@ import { reasonGroup } from '../../store/traits.js';
 import { BoundedGroups } from './bounded-groups.js';
 import { CostTally } from './cost-tally.js';
 import { FindingTally } from './finding-tally.js';
+import { ScoreTally } from './score-tally.js';
 import { SymptomTally } from './symptom-tally.js';
 
 const MAX_REASONS = 50;
@@ -44,9 +46,11 @@ export class Tally {
   private readonly findings = new FindingTally();
   private readonly symptoms = new SymptomTally();
   private readonly cost = new CostTally();
+  private score: ScoreTally | undefined;
   private readonly scan: ScanSettings | undefined;
 
-  constructor(milestones: string[], scan?: ScanSettings) {
+  constructor(milestones: string[], scan?: ScanSettings, measure?: Measure) {
+    this.score = measure && new ScoreTally(measure);
     this.scan = scan;
     this.declared = milestones;
   }
@@ -60,6 +64,9 @@ export class Tally {
     if (isFailure(verdict)) this.addFailure(record);
     else this.successes++;
     this.findings.add(record);
+    // A record names its game's score, so that shards and imports need nothing beside it.
+    if (record.score) this.score ??= new ScoreTally(scoreMeasure(record.score));
+    this.score?.add(record);
     this.symptoms.add(record);
     this.cost.add(record);
     for (const { name, tick } of record.milestones) {
@@ -89,6 +96,7 @@ export class Tally {
           .sort(([a], [b]) => (a < b ? -1 : 1))
           .map(([name, { sum, ...rest }]) => [name, { mean: sum.value / rest.runs, ...rest }]),
       ),
+      ...(this.score && { score: this.score.summarize() }),
       ...(this.scan && { scan: { ...this.scan, ...this.findings.summarize() } }),
       ...this.symptoms.summarize(),
       ...this.cost.summarize(),

@@ -4,7 +4,7 @@ import type { Job } from '../../schedule/job.js';
 import type { WorkerClient } from '../../workers/worker-client.js';
 import { type PlanListeners, playPlans } from '../plan/play-plan.js';
 import { storeFirstLines } from '../store-first-lines.js';
-import { cellOf } from './cell.js';
+import { cellOf, withComparableScores } from './cell.js';
 
 export interface SweepListeners extends Pick<PlanListeners, 'onProgress'> {
   /** Receives the sweep's first line, before any run. */
@@ -39,7 +39,9 @@ export async function playSweep(
   const result: SweepRecord = {
     ...draft,
     state: played.every(({ state }) => state === 'completed') ? 'completed' : 'interrupted',
-    cells: draft.cells.map(({ values }, index) => cellOf(values, played[index] as PlanRecord)),
+    cells: withComparableScores(
+      draft.cells.map(({ values }, index) => cellOf(values, played[index] as PlanRecord)),
+    ),
     warnings: [...new Map(warnings.map((warning) => [warning.message, warning])).values()],
     durationMs: draft.durationMs + Math.round(performance.now() - startMs),
   };

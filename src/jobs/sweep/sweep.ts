@@ -14,6 +14,7 @@ import { hash } from '../../state/hash.js';
 import type { Json } from '../../state/json.js';
 import { newSweepId } from '../../store/ids.js';
 import type { WorkerClient } from '../../workers/worker-client.js';
+import { chooseScan, type MotionOptions } from '../plan/choose-scan.js';
 import {
   askedOf,
   draftPlan,
@@ -23,6 +24,7 @@ import {
 } from '../plan/draft-plan.js';
 import { splitScenarios } from '../scenarios.js';
 import { requestOf } from '../start.js';
+import { chooseMeasure, type MeasureOptions, measurableBy } from '../summary/choose-measure.js';
 import { cellOf } from './cell.js';
 import { playSweep, type SweepListeners } from './play-sweep.js';
 import { type Axis, type Choice, parseVary, resolveAxes, type Vary } from './vary.js';
@@ -32,6 +34,8 @@ export interface SweepOptions
     Request,
     SampleOptions,
     SweepListeners,
+    MeasureOptions,
+    MotionOptions,
     LiveOptions,
     LogOptions,
     Pick<PlanSettings, 'keep' | 'isolate'> {
@@ -53,12 +57,32 @@ export async function sweep(options: SweepOptions): Promise<SweepRecord> {
     const requests = await resolveCells(job, worker, axes, request);
     const { total, seed } = requests[0] as ResolvedPlan;
     checkTotal(job, total * requests.length, `A sweep of ${requests.length} cells`);
-    const { keep, isolate, sample, onStart, onProgress } = options;
+    const { keep, isolate, sample, by, onStart, onProgress } = options;
+    const trials = [...new Set([requests[0], requests.at(-1)] as ResolvedPlan[])].map((setup) => ({
+      worker,
+      setup,
+    }));
+    const measure = await chooseMeasure(by, measurableBy(trials));
+    const scan = chooseScan(job, worker, options.motion || measure.kind === 'finding');
     const sweepId = newSweepId();
-    const settings = { keep, isolate, ...chooseSeeds({ seed, sample }, total), sweepId };
+    const settings = {
+      keep,
+      isolate,
+      ...chooseSeeds({ seed, sample }, total),
+      scan,
+      measure: measure.kind === 'rate' ? undefined : measure,
+      sweepId,
+    };
     const plans = requests.map((cell) => draftPlan(job, worker, cell, settings));
-    const asked = { ...plans[0]?.asked, ...askedOf(request) };
-    const draft = { ...draftSweep(sweepId, axes, plans), asked, keep };
+    const asked = { ...plans[0]?.asked, ...askedOf(request), by };
+    const draft = {
+      ...draftSweep(sweepId, axes, plans),
+      asked,
+      keep,
+      by: measure.name,
+      measure,
+      scan,
+    };
     for (const [at, { values }] of draft.cells.entries()) {
       const { origin } = plans[at] as PlanRecord;
       if (origin) origin.cell = { sweep: sweepId, values };

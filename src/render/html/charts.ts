@@ -1,36 +1,47 @@
 // Positions are percentages, so that a chart fills any width while its text keeps its size.
 import { html } from 'hono/html';
+import { isNumeric } from '../../formats/measure.js';
 import type { Interval } from '../../stats/wilson.js';
+import { amount } from '../../views/measure-wording.js';
 import type { Bin, Gauge, Trace } from '../../views/result-view.js';
 import type { Tone } from '../../views/status.js';
 
 const at = (share: number) => `${(100 * share).toFixed(2)}%`;
-const tickLabel = (share: number) => (share > 0 ? '+' : '') + Math.round(100 * share);
 const REACHES = [0.02, 0.04, 0.1, 0.2, 0.3, 0.4, 0.6, 0.8, 1];
 const QUARTERS = [0, 0.25, 0.5, 0.75, 1];
 
 /** Returns a scale around zero, with round ends, that has room for `needed`. */
-function around(needed: number) {
-  const reach = REACHES.find((it) => it >= needed) ?? 1;
+function around(needed: number, numeric = false) {
+  const unit = numeric && needed > 0 ? 10 ** Math.ceil(Math.log10(needed)) : 1;
+  const reach = unit * (REACHES.find((it) => it * unit >= needed) ?? 1);
   return {
+    tickLabel: (tick: number) =>
+      (tick > 0 ? '+' : '') + amount(numeric ? tick : Math.round(100 * tick)),
     place: (value: number) => Math.min(1, Math.max(0, (value + reach) / (2 * reach))),
     ticks: QUARTERS.map((share) => (2 * share - 1) * reach),
   };
 }
 
-export function drawGauge({ value, interval, margin, text, range, caption }: Gauge, tone: Tone) {
+export function drawGauge(
+  { value, interval, margin, numeric, text, range, caption }: Gauge,
+  tone: Tone,
+) {
   const [low, high] = interval;
-  const { place, ticks } =
+  const { place, ticks, tickLabel } =
     margin === undefined
-      ? { place: (share: number) => share, ticks: QUARTERS }
-      : around(1.1 * Math.max(-low, high, margin));
+      ? {
+          place: (share: number) => share,
+          ticks: QUARTERS,
+          tickLabel: (tick: number) => `${100 * tick}%`,
+        }
+      : around(1.1 * Math.max(-low, high, margin), numeric);
   const band =
     margin !== undefined &&
     html`<rect class="margin" x="${at(place(-margin))}" width="${at(place(margin) - place(-margin))}" y="24" height="40"/>
 <line class="zero" x1="50%" x2="50%" y1="24" y2="64"/>`;
   const axis = ticks.map((tick) => {
     const x = at(place(tick));
-    const label = margin === undefined ? `${100 * tick}%` : tickLabel(tick);
+    const label = tickLabel(tick);
     return html`<line class="grid" x1="${x}" x2="${x}" y1="24" y2="64"/><text x="${x}" y="82">${label}</text>`;
   });
   const x = at(place(value));
@@ -41,12 +52,13 @@ export function drawGauge({ value, interval, margin, text, range, caption }: Gau
 <figcaption>${caption}</figcaption></figure>`;
 }
 
-export function drawTrace({ points: looks, margin, label }: Trace, tone: Tone) {
+export function drawTrace({ points: looks, margin, label, measure }: Trace, tone: Tone) {
   const last = looks.at(-1)?.pairs ?? 1;
   // The first intervals are very wide, and would squeeze the rest flat.
   const later = looks.filter(({ pairs }) => pairs >= last / 5);
-  const { place, ticks } = around(
+  const { place, ticks, tickLabel } = around(
     Math.max(margin, ...later.flatMap((it) => it.interval.map(Math.abs))),
+    isNumeric(measure),
   );
   const down = (value: number) => 1 - place(value);
   const edge = (end: 0 | 1) =>

@@ -75,6 +75,13 @@ export function KindFields(props: FormProps) {
         {total && (
           <Field hint="Runs at a time" fallback="one a core" {...wordField(props, 'concurrent')} />
         )}
+        {takesFlag(form.kind, 'by') && (
+          <Field
+            hint="rate, ticks, tickMs, a metric, verdict, finding or symptom; gold:lower turns it"
+            fallback="the score, or rate"
+            {...flagField(props, 'by')}
+          />
+        )}
         <Field hint="Times real time" fallback="full speed" {...flagField(props, 'pace')} />
       </div>
     </>
@@ -121,7 +128,7 @@ export function MoreFlags(props: FormProps) {
               {...flagField(props, 'alpha')}
             />
             <Field
-              hint="A smaller change in rate is equivalent"
+              hint="A smaller change in a rate, or as a share of A's mean, is equivalent"
               fallback="0.05"
               {...flagField(props, 'margin')}
             />

@@ -1,6 +1,7 @@
 import { areaY, lineY, ruleY } from '@observablehq/plot';
 import type { ComponentChildren } from 'preact';
 import type { Estimate, LivePlan } from '../../../../formats/live-record.js';
+import { isNumeric, measureOf } from '../../../../formats/measure.js';
 import type { OriginContext } from '../../../../formats/origin.js';
 import { clock, decimal } from '../../../../views/format-value.js';
 import { livePlanRow } from '../../../../views/live-rows.js';
@@ -54,6 +55,7 @@ export function PlanCard({ plan, cell, estimates, context, stop }: PlanCardProps
           id={rated.id}
           estimates={estimates[rated.id] ?? []}
           signed={kind === 'comparison'}
+          numeric={isNumeric(measureOf(plan))}
         />
       </div>
     </Card>
@@ -61,8 +63,13 @@ export function PlanCard({ plan, cell, estimates, context, stop }: PlanCardProps
 }
 
 /** The chart is redrawn only for a new estimate, and those come ever more rarely. */
-function IntervalChart(props: { id: string; estimates: Estimate[]; signed: boolean }) {
-  const { id, estimates, signed } = props;
+function IntervalChart(props: {
+  id: string;
+  estimates: Estimate[];
+  signed: boolean;
+  numeric: boolean;
+}) {
+  const { id, estimates, signed, numeric } = props;
   if (estimates.length < 2) {
     return <p class="waiting muted">The interval is drawn here as runs finish.</p>;
   }
@@ -77,13 +84,15 @@ function IntervalChart(props: { id: string; estimates: Estimate[]; signed: boole
         marginTop: 10,
         marginBottom: 22,
         x: { label: null, ticks: 6, tickFormat: (at) => (seconds < 60 ? `${at} s` : clock(at)) },
-        y: {
-          label: null,
-          domain: [signed ? -1 : 0, 1],
-          ticks: signed ? [-1, -0.5, 0, 0.5, 1] : [0, 0.25, 0.5, 0.75, 1],
-          grid: true,
-          tickFormat: (share) => `${decimal(100 * share)}${signed ? '' : '%'}`,
-        },
+        y: numeric
+          ? { label: null, grid: true, tickFormat: decimal }
+          : {
+              label: null,
+              domain: [signed ? -1 : 0, 1],
+              ticks: signed ? [-1, -0.5, 0, 0.5, 1] : [0, 0.25, 0.5, 0.75, 1],
+              grid: true,
+              tickFormat: (share) => `${decimal(100 * share)}${signed ? '' : '%'}`,
+            },
         marks: [
           areaY(estimates, {
             x,
