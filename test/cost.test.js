@@ -130,4 +130,12 @@ const burn = (ms) => {
   expect((await folder.run(`show ${b.cost.slowest.run}`)).stdout).toMatch(
     /slowest tick .* at tick 30/,
   );
+
+  // `analyze` plays a stretch again that a plan had no time for.
+  const unconfirmed = { from: 25, to: 35, ms: 500 };
+  const lines = folder
+    .records()
+    .map((run) => `${JSON.stringify({ ...run, cost: { ...run.cost, unconfirmed } })}\n`);
+  folder.write({ '.runback/runs.jsonl': lines.join('') });
+  expect((await folder.json(`analyze ${b.cost.slowest.run}`)).json.slowTick.tick).toBe(30);
 });
