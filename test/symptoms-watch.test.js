@@ -31,12 +31,19 @@ async function watch(create, step, { winsAt, limits, ...hooks } = {}) {
 describe('nan', () => {
   test('the tick is exact, whatever the size of the state and the length of the run', () =>
     check(
-      fc.asyncProperty(fc.nat(3000), fc.nat(300), fc.constantFrom(1, 400_000), async (at, more, size) => {
-        const create = () => ({ heat: new Float32Array(size).fill(at ? 0 : Number.NaN, -1) });
-        const step = ({ heat }, tick) => tick === at && heat.fill(Number.NaN, -1);
-        const { found } = await watch(create, step, { winsAt: at + more });
-        expect(found).toEqual([{ kind: 'nan', tick: at, path: `heat.${size - 1}`, pathPattern: 'heat.*' }]);
-      }),
+      fc.asyncProperty(
+        fc.nat(3000),
+        fc.nat(300),
+        fc.constantFrom(1, 400_000),
+        async (at, more, size) => {
+          const create = () => ({ heat: new Float32Array(size).fill(at ? 0 : Number.NaN, -1) });
+          const step = ({ heat }, tick) => tick === at && heat.fill(Number.NaN, -1);
+          const { found } = await watch(create, step, { winsAt: at + more });
+          expect(found).toEqual([
+            { kind: 'nan', tick: at, path: `heat.${size - 1}`, pathPattern: 'heat.*' },
+          ]);
+        },
+      ),
       15,
     ));
 
@@ -49,7 +56,11 @@ describe('nan', () => {
       if (tick === 5) for (const unit of world.named.values()) unit.hp = Number.NaN;
       if (tick === 7) world.byId.e2 = Number.NaN;
     };
-    const { found } = await watch(create, step, { winsAt: 9, ignore: ['debug'], allow: ['nan:aim.*.at'] });
+    const { found } = await watch(create, step, {
+      winsAt: 9,
+      ignore: ['debug'],
+      allow: ['nan:aim.*.at'],
+    });
     expect(found.map((it) => [it.tick, it.path, allowPatternOf(it)])).toEqual([
       [5, 'named.ann.hp', 'nan:named.*.hp'],
       [7, 'byId.e2', 'nan:byId.*'],
@@ -57,36 +68,57 @@ describe('nan', () => {
   });
 
   test('an agent and a metric have their exact ticks, and a ratio may begin as 0/0', async () => {
-    const { found, outcome } = await watch(() => ({ n: 0 }), (world) => world.n++, {
-      winsAt: 50,
-      ticksPerSecond: 10,
-      agents: ({ n }) => [{ id: 'a', x: n < 13 ? 0 : Number.NaN, y: 0 }],
-      metrics: ({ n }) => ({ ratio: n / n, gold: n < 27 ? n : Number.NaN, far: n < 9 ? n : Infinity }),
-    });
-    expect(found.map(({ path, tick }) => [path, tick])).toEqual([['agents.a.x', 13], ['metrics.gold', 27]]);
+    const { found, outcome } = await watch(
+      () => ({ n: 0 }),
+      (world) => world.n++,
+      {
+        winsAt: 50,
+        ticksPerSecond: 10,
+        agents: ({ n }) => [{ id: 'a', x: n < 13 ? 0 : Number.NaN, y: 0 }],
+        metrics: ({ n }) => ({
+          ratio: n / n,
+          gold: n < 27 ? n : Number.NaN,
+          far: n < 9 ? n : Infinity,
+        }),
+      },
+    );
+    expect(found.map(({ path, tick }) => [path, tick])).toEqual([
+      ['agents.a.x', 13],
+      ['metrics.gold', 27],
+    ]);
     expect(outcome).toMatchObject({
       verdict: 'success',
-      metrics: { ratio: { last: 1 }, gold: { last: null, endedAs: 'NaN', max: 20 }, far: { last: null, endedAs: 'Infinity' } },
+      metrics: {
+        ratio: { last: 1 },
+        gold: { last: null, endedAs: 'NaN', max: 20 },
+        far: { last: null, endedAs: 'Infinity' },
+      },
     });
   });
 
   test('a game that does not repeat keeps the tick of the look', async () => {
     let worlds = 0;
-    const step = (world, tick) => Object.assign(world, tick === 70 && world.first && { hp: Number.NaN });
+    const step = (world, tick) =>
+      Object.assign(world, tick === 70 && world.first && { hp: Number.NaN });
     const { found } = await watch(() => ({ first: worlds++ === 0, hp: 1 }), step, { winsAt: 200 });
     expect(found).toEqual([{ kind: 'nan', tick: 128, path: 'hp', approximate: true }]);
   });
 
   test('a save that fails in a look is no fault, and a clean run is played once', async () => {
     const save = (world) => (world.n === 64 ? world.missing.key : world);
-    const watched = await watch(() => ({ n: 0 }), (world) => world.n++, { winsAt: 99, save });
+    const watched = await watch(
+      () => ({ n: 0 }),
+      (world) => world.n++,
+      { winsAt: 99, save },
+    );
     expect(watched).toMatchObject({ found: [], plays: 0, outcome: { verdict: 'success' } });
   });
 });
 
 describe('growth', () => {
   const sized = async (sizeAt, winsAt = 3000) => {
-    const step = ({ list }, tick) => Object.assign(list, { length: Math.floor(sizeAt(tick)) }).fill(0);
+    const step = ({ list }, tick) =>
+      Object.assign(list, { length: Math.floor(sizeAt(tick)) }).fill(0);
     return (await watch(() => ({ list: [] }), step, { winsAt })).found;
   };
 
@@ -96,7 +128,11 @@ describe('growth', () => {
     ['a leak in a list that began long', (tick) => 500 + tick / 10],
   ])('%s is growth', async (_, sizeAt) => {
     const [{ kind, path, sizes }] = await sized(sizeAt);
-    expect([kind, path, sizes.at(-1)]).toEqual(['growth', 'list', { tick: 3000, size: sizeAt(3000) }]);
+    expect([kind, path, sizes.at(-1)]).toEqual([
+      'growth',
+      'list',
+      { tick: 3000, size: sizeAt(3000) },
+    ]);
   });
 
   test.each([
@@ -125,18 +161,31 @@ describe('frozen', () => {
 
   test('the tick and period are exact, apart from clocks and generators', () =>
     check(
-      fc.asyncProperty(fc.integer({ min: 1, max: 600 }), fc.integer({ min: 1, max: 23 }), fc.constantFrom(0, 200_000), async (at, period, size) => {
-        const create = () => ({ n: 0, elapsedMs: 0, dice: createRandom(1), cell: -1, grid: new Uint8Array(size) });
-        const step = (world, tick) => {
-          world.n++;
-          world.elapsedMs += 16.6;
-          world.dice.next();
-          world.cell = tick < at ? -1 - tick : (tick % period) * 3;
-        };
-        const { found } = await watch(create, step, { limits, bot: () => (_, tick) => [tick] });
-        expect(found).toMatchObject([{ kind: 'frozen', tick: at, period, lastInput: { tick: at - 1, input: at - 1 } }]);
-        expect(found[0].clocks).toContain('elapsedMs');
-      }),
+      fc.asyncProperty(
+        fc.integer({ min: 1, max: 600 }),
+        fc.integer({ min: 1, max: 23 }),
+        fc.constantFrom(0, 200_000),
+        async (at, period, size) => {
+          const create = () => ({
+            n: 0,
+            elapsedMs: 0,
+            dice: createRandom(1),
+            cell: -1,
+            grid: new Uint8Array(size),
+          });
+          const step = (world, tick) => {
+            world.n++;
+            world.elapsedMs += 16.6;
+            world.dice.next();
+            world.cell = tick < at ? -1 - tick : (tick % period) * 3;
+          };
+          const { found } = await watch(create, step, { limits, bot: () => (_, tick) => [tick] });
+          expect(found).toMatchObject([
+            { kind: 'frozen', tick: at, period, lastInput: { tick: at - 1, input: at - 1 } },
+          ]);
+          expect(found[0].clocks).toContain('elapsedMs');
+        },
+      ),
       12,
     ));
 
@@ -164,7 +213,11 @@ describe('frozen', () => {
 
   test('a game that does not repeat is frozen by a tick', async () => {
     let worlds = 0;
-    const { found } = await watch(() => ({ id: worlds++ }), () => {}, { limits });
+    const { found } = await watch(
+      () => ({ id: worlds++ }),
+      () => {},
+      { limits },
+    );
     expect(found).toEqual([{ kind: 'frozen', tick: 904, approximate: true }]);
   });
 });

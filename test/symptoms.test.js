@@ -29,14 +29,30 @@ test('a run that wins has its symptoms, and a metric that ended as NaN has no la
     { kind: 'logged_error', tick: 2, message: 'lost unit 2', site, count: 2 },
     { kind: 'nan', tick: 5, path: 'hero.#hp' },
     { kind: 'nan', tick: 5, path: 'metrics.hp' },
-    { kind: 'logged_error', tick: 6, message: 'RangeError: too far', site: 'runback.game.ts:2:20', count: 1 },
+    {
+      kind: 'logged_error',
+      tick: 6,
+      message: 'RangeError: too far',
+      site: 'runback.game.ts:2:20',
+      count: 1,
+    },
   ]);
   expect(folder.read('log.txt').match(/lost unit 2/g)).toHaveLength(1);
   expect((await folder.run('show last')).stdout).toMatch(/hp +NaN +9/);
   expect((await folder.run('replay last')).code).toBe(0);
 
-  await expectRefused(folder, 'shrink last --out a.json', 2, 'Choose --symptom logged_error or --symptom nan');
-  await expectRefused(folder, 'shrink last --symptom growth --out a.json', 2, 'it showed no growth');
+  await expectRefused(
+    folder,
+    'shrink last --out a.json',
+    2,
+    'Choose --symptom logged_error or --symptom nan',
+  );
+  await expectRefused(
+    folder,
+    'shrink last --symptom growth --out a.json',
+    2,
+    'it showed no growth',
+  );
   const { json: shrunk } = await folder.json('shrink last --symptom nan --out a.json');
   expect(shrunk).toMatchObject({
     confirmed: true,
@@ -48,9 +64,17 @@ test('a run that wins has its symptoms, and a metric that ended as NaN has no la
 });
 
 test("a gate on a metric is missed if any run's ended as NaN, and the CSV says NaN", async () => {
-  const folder = project(game('metrics: ({ seed, count }) => ({ hp: seed === 2 && count > 3 ? NaN : seed }),'));
-  const { code, json } = await folder.json('plan start total=3 seed=1 concurrent=1 --require hp>=0');
-  expect([code, json.gates[0].actual, json.metrics.hp]).toMatchObject([1, null, { mean: 2, runs: 2 }]);
+  const folder = project(
+    game('metrics: ({ seed, count }) => ({ hp: seed === 2 && count > 3 ? NaN : seed }),'),
+  );
+  const { code, json } = await folder.json(
+    'plan start total=3 seed=1 concurrent=1 --require hp>=0',
+  );
+  expect([code, json.gates[0].actual, json.metrics.hp]).toMatchObject([
+    1,
+    null,
+    { mean: 2, runs: 2 },
+  ]);
   await folder.run('report last --out a.csv');
   expect(folder.read('a.csv')).toMatch(/^2,.*,10,NaN,/m);
 });
@@ -69,12 +93,25 @@ test('a frozen run shrinks to the inputs after which the bot cannot move the gam
   );
   const { json: run } = await folder.json('start seed=1');
   expect(run.symptoms).toEqual([
-    { kind: 'frozen', tick: 31, period: 1, clocks: ['tick'], lastInput: { tick: 30, input: 'lock' } },
+    {
+      kind: 'frozen',
+      tick: 31,
+      period: 1,
+      clocks: ['tick'],
+      lastInput: { tick: 30, input: 'lock' },
+    },
   ]);
   const { json } = await folder.json('shrink last --out a.json');
-  expect(json).toMatchObject({ confirmed: true, inputs: [{ tick: 0, input: 'lock' }], after: { ticks: 1 } });
+  expect(json).toMatchObject({
+    confirmed: true,
+    inputs: [{ tick: 0, input: 'lock' }],
+    after: { ticks: 1 },
+  });
   const analyzed = await folder.json('analyze a.json');
-  expect(analyzed.json).toMatchObject({ replay: { result: 'pass' }, symptoms: [{ kind: 'frozen', tick: 1 }] });
+  expect(analyzed.json).toMatchObject({
+    replay: { result: 'pass' },
+    symptoms: [{ kind: 'frozen', tick: 1 }],
+  });
 });
 
 test('a second play that ends its process leaves the verdict, and the plan goes on', async () => {

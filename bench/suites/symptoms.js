@@ -32,7 +32,13 @@ async function measure(script, name) {
   const run = await runback(['start', 'seed=1', ...words, '--game', source], dir);
   const { scenario, options, limits } = run;
   const setup = { scenario, options, limits };
-  const given = { dir, build: run.build, setup, batchSize: BATCH_SIZES[name] ?? 1, seconds: SECONDS };
+  const given = {
+    dir,
+    build: run.build,
+    setup,
+    batchSize: BATCH_SIZES[name] ?? 1,
+    seconds: SECONDS,
+  };
   const nowhere = openSync(devNull, 'w');
   const stdio = ['ignore', 'pipe', 'inherit', 'ignore', nowhere];
   const rounds = execFileSync(process.execPath, [script, JSON.stringify(given)], { stdio });

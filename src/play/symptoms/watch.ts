@@ -11,12 +11,15 @@ import { Growth, LONG_RUN_TICKS } from './growth.js';
 import { type LoggedError, LoggedErrors } from './logged-errors.js';
 import { lookAtState, NanPlaces } from './look.js';
 import { NanSightings } from './nan.js';
+import { lookAgainAt, spread } from './play-again.js';
 
 /** The ticks between two looks: a quarter of the run so far within these bounds, or more for a large state. */
 const GAP = { min: 64, max: 256 };
 const TICKS_PER_VALUE = 0.5;
 /** Growth needs several looks, so a large state widens the gap only to this, or to half of the run so far. */
 const WIDE_GAP = 1000;
+/** A second play measures sizes at each twentieth of the run. */
+const GROWTH_LOOKS = 21;
 /** A shorter stretch cannot show a state twice over. */
 const MIN_FROZEN_TICKS = 4;
 
@@ -89,7 +92,7 @@ class SymptomWatch implements Observer<Symptom[]> {
   review(playAgain: PlayAgain): Promise<void> | undefined {
     this.noteMetrics();
     const span = this.spanToCheck();
-    return this.nans || span ? this.followUp(playAgain, span) : undefined;
+    return this.nans || span || this.found.length > 0 ? this.followUp(playAgain, span) : undefined;
   }
 
   result(): Symptom[] {
@@ -164,8 +167,20 @@ class SymptomWatch implements Observer<Symptom[]> {
     return span >= MIN_FROZEN_TICKS && this.probe?.cameBack !== false ? span : undefined;
   }
 
+  /** The looks at a growing state lie far apart, and a list may have filled up since the last. */
+  private async confirmGrowth(playAgain: PlayAgain): Promise<void> {
+    const { tick, stateHash, game } = this.run;
+    const growth = new Growth();
+    const outcome = await lookAgainAt(playAgain, spread(0, tick, GROWTH_LOOKS), (again) => {
+      growth.begin(again.tick);
+      lookAtState(again, new NanPlaces(game.allow), growth);
+    });
+    if (outcome?.stateHash === stateHash) this.found = growth.symptoms(game.allow);
+  }
+
   private async followUp(playAgain: PlayAgain, span: number | undefined): Promise<void> {
     await this.nans?.locate(playAgain, this.lookCost);
+    if (this.found.length > 0) await this.confirmGrowth(playAgain);
     if (!span) return;
     const { tick: endTick, stateHash, game } = this.run;
     const { found, probe } = this;
