@@ -171,7 +171,9 @@ class SymptomWatch implements Observer<Symptom[]> {
   private async confirmGrowth(playAgain: PlayAgain): Promise<void> {
     const { tick, stateHash, game } = this.run;
     const growth = new Growth();
-    const outcome = await lookAgainAt(playAgain, spread(0, tick, GROWTH_LOOKS), (again) => {
+    // A world fills its lists in its first ticks, which says nothing of its rate.
+    const ticks = spread(0, tick, GROWTH_LOOKS).slice(1);
+    const outcome = await lookAgainAt(playAgain, ticks, (again) => {
       growth.begin(again.tick);
       lookAtState(again, new NanPlaces(game.allow), growth);
     });
