@@ -54,6 +54,7 @@ class Look extends StateWalk {
 
   constructor(nans: NanPlaces, growth: Growth | undefined) {
     super();
+    this.onlyNans = true;
     this.nans = nans;
     this.growth = growth;
   }

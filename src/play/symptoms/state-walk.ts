@@ -1,4 +1,4 @@
-// A look reads the state where it lies, in a tenth of the time that encoding it would take.
+// A look reads the state where it lies, which is quicker than encoding it.
 import { decodeWithPrivate, entryName } from '../../state/encode.js';
 import { descend, type Ignore } from '../../state/ignore.js';
 import { MAX_DEPTH } from '../../state/json.js';
@@ -22,6 +22,8 @@ export function pathsOf({ path, pattern }: Place): { path: string; pathPattern?:
   return path === pattern ? { path } : { path, pathPattern: pattern };
 }
 
+const mayHoldNan = (value: unknown) => typeof value === 'object' || Number.isNaN(value);
+
 class MetPrivateFields extends Error {}
 
 /** Visits what a state's hash covers, under the paths that a diff gives. An instance walks once. */
@@ -30,6 +32,8 @@ export abstract class StateWalk {
   cost = 0;
   /** A subclass sets this to end the walk early. */
   protected done = false;
+  /** If this is set, `onScalar` gets only NaNs, which spares most calls. */
+  protected onlyNans = false;
   private readonly keys: (string | number)[] = [];
   private readonly isMapKey: boolean[] = [];
   private isDecoded = false;
@@ -87,14 +91,17 @@ export abstract class StateWalk {
     if (inner?.whole) return;
     this.keys[depth] = key;
     this.isMapKey[depth] = isMapKey;
-    this.cost++;
     if (typeof value === 'object' && value !== null) this.visit(value, inner, depth + 1);
     else this.onScalar(value, depth + 1);
   }
 
   protected visitItems(items: ArrayLike<unknown>, ignore: Ignore | undefined, depth: number): void {
-    for (let index = 0; index < items.length && !this.done; index++)
-      this.visitChild(index, items[index], ignore, depth);
+    const { onlyNans } = this;
+    this.cost += items.length;
+    for (let index = 0; index < items.length && !this.done; index++) {
+      const item = items[index];
+      if (!onlyNans || mayHoldNan(item)) this.visitChild(index, item, ignore, depth);
+    }
   }
 
   private visit(value: unknown, ignore: Ignore | undefined, depth: number): void {
@@ -128,6 +135,7 @@ export abstract class StateWalk {
       this.visitItems(items, ignore, depth);
     } else if (value instanceof Map) {
       this.onCollection(value.size, depth);
+      this.cost += value.size;
       let index = 0;
       for (const [key, item] of value) {
         if (this.done) break;
@@ -141,6 +149,7 @@ export abstract class StateWalk {
   }
 
   private visitKeys(object: object, ignore: Ignore | undefined, depth: number): void {
+    const { onlyNans } = this;
     let size = 0;
     for (const key in object) {
       if (this.done) return;
@@ -148,8 +157,10 @@ export abstract class StateWalk {
       if (!Object.prototype.hasOwnProperty.call(object, key)) continue;
       size++;
       if (ignore && descend(ignore, key)?.whole) continue;
-      this.visitChild(key, (object as Record<string, unknown>)[key], ignore, depth);
+      const value = (object as Record<string, unknown>)[key];
+      if (!onlyNans || mayHoldNan(value)) this.visitChild(key, value, ignore, depth);
     }
+    this.cost += size;
     if (size >= MIN_DICTIONARY_KEYS) this.onCollection(size, depth);
   }
 }

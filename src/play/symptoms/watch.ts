@@ -13,9 +13,8 @@ import { lookAtState, NanPlaces } from './look.js';
 import { NanSightings } from './nan.js';
 import { lookAgainAt, spread } from './play-again.js';
 
-/** The ticks between two looks: a quarter of the run so far within these bounds, or more for a large state. */
+/** The ticks between two looks: a quarter of the run so far within these bounds, or one for each value of the state. */
 const GAP = { min: 64, max: 256 };
-const TICKS_PER_VALUE = 0.5;
 /** Growth needs several looks, so a large state widens the gap only to this, or to half of the run so far. */
 const WIDE_GAP = 1000;
 /** A second play measures sizes at each twentieth of the run. */
@@ -74,7 +73,7 @@ class SymptomWatch implements Observer<Symptom[]> {
       this.growth ??= new Growth();
       this.lookAtState(this.growth.isDue(tick));
       const forLength = Math.min(Math.max(GAP.min, tick / 4), GAP.max);
-      const forSize = Math.min(this.lookCost * TICKS_PER_VALUE, Math.max(WIDE_GAP, tick / 2));
+      const forSize = Math.min(this.lookCost, Math.max(WIDE_GAP, tick / 2));
       this.nextLook = tick + Math.floor(Math.max(forLength, forSize));
     }
     return Math.min(this.nextLook, this.followDeadline());
