@@ -9,7 +9,7 @@ import { GAMES } from '../support/games.js';
 import { median, REPO, runback, scratch } from '../support/measure.js';
 import { WALK } from '../support/walk.js';
 
-const SECONDS = 8;
+const SECONDS = 15;
 const GOAL = 0.03;
 const WARM_UP_SHARE = 0.2;
 /** Short batches in many turns let a busy machine slow both sides alike. */

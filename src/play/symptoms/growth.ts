@@ -33,10 +33,11 @@ export class Growth {
     return tick >= (this.ticks.at(-1) ?? 0) * SAMPLE_RATIO;
   }
 
-  /** Says whether a last sample could show growth. */
-  get hasCandidates(): boolean {
+  /** Says whether a last sample at this tick could show growth, even that which speeds up. */
+  mayShowBy(tick: number): boolean {
+    const reach = (tick / (this.ticks.at(-1) ?? tick)) ** 2;
     return [...this.tracks.values()].some(
-      ({ sizes, shrank }) => !shrank && (sizes.at(-1) ?? 0) > (sizes[0] ?? 0),
+      ({ sizes, shrank }) => !shrank && ((sizes.at(-1) ?? 0) - (sizes[0] ?? 0)) * reach >= MIN_GAIN,
     );
   }
 

@@ -13,9 +13,10 @@ import { lookAtState, NanPlaces } from './look.js';
 import { NanSightings } from './nan.js';
 import { lookAgainAt, spread } from './play-again.js';
 
-/** The ticks between two looks: a quarter of the run so far within these bounds, or one for each value of the state. */
+/** The ticks between two looks: a quarter of the run so far within these bounds, or more for a large state. */
 const GAP = { min: 64, max: 256 };
-/** Growth needs several looks, so a large state widens the gap only to this, or to half of the run so far. */
+const TICKS_PER_VALUE = 2;
+/** Growth needs several looks, so a large state widens the gap only to this, or to the run so far. */
 const WIDE_GAP = 1000;
 /** A second play measures sizes at each twentieth of the run. */
 const GROWTH_LOOKS = 21;
@@ -73,14 +74,14 @@ class SymptomWatch implements Observer<Symptom[]> {
       this.growth ??= new Growth();
       this.lookAtState(this.growth.isDue(tick));
       const forLength = Math.min(Math.max(GAP.min, tick / 4), GAP.max);
-      const forSize = Math.min(this.lookCost, Math.max(WIDE_GAP, tick / 2));
+      const forSize = Math.min(this.lookCost * TICKS_PER_VALUE, Math.max(WIDE_GAP, tick));
       this.nextLook = tick + Math.floor(Math.max(forLength, forSize));
     }
     return Math.min(this.nextLook, this.followDeadline());
   }
 
   onEnd(run: ObservedRun): void {
-    const mayGrow = run.tick >= LONG_RUN_TICKS && this.growth?.hasCandidates === true;
+    const mayGrow = run.tick >= LONG_RUN_TICKS && this.growth?.mayShowBy(run.tick) === true;
     // The final hash has walked the state already.
     if (mayGrow || run.endsWithNaN) this.lookAtState(mayGrow);
     if (mayGrow) this.found = this.growth?.symptoms(run.game.allow) ?? [];
