@@ -34,10 +34,10 @@ export function missingRule({ kind, better }: Measure): string {
     rate: '',
     verdict: 'a fault',
     finding: 'a fault or a failed scan',
-    symptom: 'a fault, or no watch for symptoms',
-    metric: 'a fault, or no finite value at the end',
+    symptom: 'a fault or an older record',
+    metric: 'a fault or no finite number at its end',
     ticks: better === 'lower' ? 'no success' : 'a fault',
-    tickMs: 'a fault, or too few ticks to time',
+    tickMs: 'a fault or too few ticks to time',
   }[kind];
   return `A run with ${why} has no value, and counts as the worst one.`;
 }

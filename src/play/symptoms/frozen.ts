@@ -1,5 +1,6 @@
 // Plays a run that timed out again, to find the tick from which its state only repeats.
 import type { Symptom } from '../../formats/symptom.js';
+import { hashWord } from '../../state/hash.js';
 import { cloneJson, type Json } from '../../state/json.js';
 import type { ObservedRun, PlayAgain } from '../observer.js';
 import { isClock } from './clocks.js';
@@ -92,11 +93,20 @@ async function sampleAt(playAgain: PlayAgain, ticks: number[], clocks: string[])
   const samples: Sample[] = [];
   let lastInput: Symptom['lastInput'] = null;
   const look = (run: ObservedRun) =>
-    samples.push({ tick: run.tick, digest: digestOf(run, byKey), lastInput });
+    samples.push({ tick: run.tick, digest: digestOf(run, byKey) + placesOf(run), lastInput });
   await lookAgainAt(playAgain, ticks, look, (tick, inputs) => {
     if (inputs.length > 0) lastInput = { tick, input: bounded(inputs.at(-1) as Json) };
   });
   return samples;
+}
+
+/** An agent that walks on shows that the game moves, although its place may follow from a clock. */
+function placesOf({ read }: ObservedRun): number {
+  try {
+    return hashWord(read.agents().flatMap(({ x, y, still }) => (still ? [] : `${x} ${y}`)));
+  } catch {
+    return 0;
+  }
 }
 
 function bounded(input: Json): Json {
