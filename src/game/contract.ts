@@ -78,7 +78,7 @@ export interface Agent {
   team?: string;
   task?: string;
   name?: string;
-  /** The agent stands or patrols by design, so it is never reported for its motion. */
+  /** The agent stands or patrols by design, and is not stuck, unless this flickers. */
   still?: boolean;
   /** This counts useful things done so far. While it rises, the agent is not stuck. */
   work?: number;
@@ -90,6 +90,9 @@ export interface Agent {
 export interface Terrain {
   width: number;
   height: number;
+  /** The map's first tile, such as [-30, -30] for one centred on zero. Default: [0, 0]. */
+  origin?: [x: number, y: number];
+  /** It gets an agent's own tile coordinates, which begin at `origin`. */
   tileAt(x: number, y: number): string;
   /** No agent belongs on these kinds of tile. */
   blocked?: string[];

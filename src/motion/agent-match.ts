@@ -64,6 +64,14 @@ export function commonest<T>(items: Iterable<T>): [T, number][] {
   return [...counts].sort(([, a], [, b]) => b - a);
 }
 
+/** Names the three commonest tasks, in an order that does not depend on their counts. */
+export function commonTasks(tasks: (string | null)[]): string[] {
+  return commonest(tasks)
+    .map(([task]) => task ?? '(none)')
+    .slice(0, 3)
+    .sort();
+}
+
 /** This stands in for `Map.groupBy`, which Node 20 lacks. */
 export function groupBy<T>(items: T[], keyOf: (item: T) => string): Map<string, T[]> {
   const groups = new Map<string, T[]>();

@@ -4,13 +4,17 @@ import type { Agent } from '../game/contract.js';
 import { type AgentMatch, groupMatches, tileOf, zoneOf } from './agent-match.js';
 import type { Finding, Tile } from './finding.js';
 
-/** Returns the kind of a tile, if no agent belongs on it. */
-export type BlockedKind = (zone: string, tile: Tile) => string | undefined;
+/** Says why no agent belongs on a tile, if none does. */
+export type Misplaced = (
+  zone: string,
+  tile: Tile,
+) => { kind: 'outside' } | { kind: 'blocked'; tileKind: string } | undefined;
 
 export function findStanding(
   agents: Agent[],
   cellSize: number,
-  blockedKind: BlockedKind,
+  misplaced: Misplaced,
+  stillFlickers: (id: Agent['id']) => boolean,
   { clusterSize }: MotionSettings,
 ): Finding[] {
   const matches = agents.flatMap((agent): AgentMatch[] => {
@@ -18,12 +22,13 @@ export function findStanding(
     const { id, team = null, task = null } = agent;
     const seen = { id, team, task, zone, places: [{ zone, tile }], sinceTick: null };
     const group = JSON.stringify([zone, tile, team]);
-    const together: AgentMatch = { ...seen, kind: 'cluster', group };
-    const tileKind = blockedKind(zone, tile);
-    if (tileKind === undefined) return [together];
-    return [together, { ...seen, kind: 'blocked', group: tileKind, tileKind }];
+    const rests = agent.still && !stillFlickers(id);
+    const together: AgentMatch[] = rests ? [] : [{ ...seen, kind: 'cluster', group }];
+    const why = misplaced(zone, tile);
+    if (!why) return together;
+    return [...together, { ...seen, ...why, group: why.kind === 'blocked' ? why.tileKind : zone }];
   });
   return groupMatches(matches).filter(
-    ({ kind, agents: { length } }) => kind === 'blocked' || length >= clusterSize,
+    ({ kind, agents: { length } }) => kind !== 'cluster' || length >= clusterSize,
   );
 }

@@ -2,8 +2,9 @@
 import type { MotionSettings } from '../game/config.js';
 import { secondsToTicks } from '../game/limits.js';
 import type { ZoneTile } from './agent-match.js';
-import { type AgentMatch, commonest, groupMatches } from './agent-match.js';
+import { type AgentMatch, commonest, commonTasks, groupMatches } from './agent-match.js';
 import type { Finding } from './finding.js';
+import { fruitless } from './fruitless.js';
 import { findJams } from './jam.js';
 import type { Track } from './tracks.js';
 import { matchOf } from './tracks.js';
@@ -19,14 +20,17 @@ interface DetectorRules extends MotionSettings {
 
 type Detector = (track: Track, rules: DetectorRules) => AgentMatch | undefined;
 
+export function recentTicksOf({ recentS }: MotionSettings, ticksPerSecond: number): number {
+  return Math.max(MIN_RECENT_TICKS, secondsToTicks(recentS, ticksPerSecond));
+}
+
 /** An agent gets the first kind that fits it. */
 export function findMotion(
   tracks: Track[],
   settings: MotionSettings,
   ticksPerSecond: number,
 ): Finding[] {
-  const recentTicks = Math.max(MIN_RECENT_TICKS, secondsToTicks(settings.recentS, ticksPerSecond));
-  const rules = { ...settings, recentTicks };
+  const rules = { ...settings, recentTicks: recentTicksOf(settings, ticksPerSecond) };
   const jams = findJams(tracks, settings);
   const jammed = new Set(jams.map(({ id }) => id));
   const others = tracks
@@ -37,6 +41,7 @@ export function findMotion(
         circling(track, rules) ??
         flapping(track, rules) ??
         stationary(track, rules) ??
+        fruitless(track) ??
         [],
     );
   return groupMatches([...jams, ...others]);
@@ -116,10 +121,7 @@ const flapping: Detector = (track, rules) => {
   let changes = 0;
   for (let index = from; index < tasks.length; index++) changes += changedAt(index);
   if (changes / recentTicks < flappingShare) return undefined;
-  const between = commonest(tasks.slice(from))
-    .map(([task]) => task ?? '(none)')
-    .slice(0, 3)
-    .sort();
+  const between = commonTasks(tasks.slice(from));
   // Slides back while the rule held, and then on to the first change.
   for (; from > 1 && changes / recentTicks >= flappingShare; from--) {
     changes += changedAt(from - 1) - changedAt(from - 1 + recentTicks);

@@ -40,6 +40,9 @@ export function sortFindings<F extends Finding>(findings: F[]): F[] {
 }
 
 /** These kinds need motion that fills a window. */
-export const FULL_WINDOW_KINDS: FindingKind[] = ['stationary', 'oscillating', 'jam'];
+export const FULL_WINDOW_KINDS: FindingKind[] = ['fruitless', 'stationary', 'oscillating', 'jam'];
 
-export const NOT_LOOKED_FOR = 'stationary, oscillating and jam were not looked for';
+export const NOT_LOOKED_FOR = 'fruitless, stationary, oscillating and jam were not looked for';
+
+/** These kinds come from where the agents stand in one state. */
+export const STANDING_KINDS: FindingKind[] = ['blocked', 'outside', 'cluster'];

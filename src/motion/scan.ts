@@ -1,6 +1,6 @@
 // A scan is what `plan start --motion` keeps of a run's windows.
 import type { MotionSettings } from '../game/config.js';
-import type { Finding } from './finding.js';
+import type { Finding, FindingKind } from './finding.js';
 
 export interface ScanSettings {
   settings: MotionSettings;
@@ -21,6 +21,14 @@ export interface Scan extends Pick<ScanSettings, 'changed'> {
   findings: ScanFinding[];
   dropped: number;
   error?: string;
+  /** The run was too short for these kinds, or the game lacks what they need. Schema 1 does not say. */
+  skipped?: FindingKind[];
+}
+
+/** Says whether a run showed a kind of finding. It gives nothing if the scan could not tell. */
+export function showsFinding(scan: Scan | undefined, kind: FindingKind): boolean | undefined {
+  if (scan?.findings.some((it) => it.kind === kind)) return true;
+  return scan?.skipped && scan.error === undefined && !scan.skipped.includes(kind) ? false : undefined;
 }
 
 /** Further findings of one kind and task leave room for the first of every other. */
@@ -37,7 +45,9 @@ export function keepNewFindings(scan: Scan): (tick: number, findings: Finding[])
       const key = JSON.stringify([finding.kind, taskOf(finding)]);
       const ids = known.get(key);
       if (ids && finding.agents.every((id) => ids.has(id))) continue;
-      if (scan.findings.length < (ids ? ROOM.forRepeats : ROOM.inAll)) {
+      // A kind's first finding is always kept, or the run would pass for one without it.
+      const isFirst = !scan.findings.some(({ kind }) => kind === finding.kind);
+      if (isFirst || scan.findings.length < (ids ? ROOM.forRepeats : ROOM.inAll)) {
         scan.findings.push({ ...finding, tick });
         known.set(key, new Set([...(ids ?? []), ...finding.agents]));
       } else scan.dropped++;

@@ -2,6 +2,10 @@ import type { Agent } from '../game/contract.js';
 import type { AgentMatch, ZoneTile } from './agent-match.js';
 import { commonest, tileOf, zoneOf } from './agent-match.js';
 import type { FindingKind } from './finding.js';
+import type { PastWork, WorkHistory } from './work-history.js';
+
+/** A `still` that ends this many times in a window flickers, and counts for nothing. */
+const FLICKERS = 3;
 
 /** Each list has an item for every tick from `firstTick` to the end of the window. */
 export interface Track {
@@ -18,11 +22,15 @@ export interface Track {
   /** Positions are in tiles, with their fractions. */
   xs: number[];
   ys: number[];
+  /** It is missing for an agent whose `work` never rose. */
+  pastWork?: PastWork;
 }
 
 /** Its lists are ring buffers, in which a tick's slot is its distance from `firstTick`. */
 interface AgentHistory extends Pick<Track, 'team' | 'firstTick' | 'tasks' | 'stills'> {
   still: boolean;
+  /** The agent stopped being `still` at these ticks. Only the last `FLICKERS` are kept. */
+  stillEnds: number[];
   work: number;
   workRoseAt: number;
   lastTick: number;
@@ -54,6 +62,7 @@ export class Tracker {
         log = {
           team: null,
           still: false,
+          stillEnds: [],
           work,
           workRoseAt: -1,
           firstTick: tick,
@@ -66,6 +75,7 @@ export class Tracker {
       if (work > log.work) log.workRoseAt = tick;
       log.work = work;
       log.team = agent.team ?? null;
+      if (log.still && !agent.still) log.stillEnds = [...log.stillEnds, tick].slice(-FLICKERS);
       log.still = agent.still ?? false;
       log.lastTick = tick;
       log.zones[slot] = zoneOf(agent);
@@ -78,12 +88,18 @@ export class Tracker {
     for (const [id, log] of this.logs) if (log.lastTick !== tick) this.logs.delete(id);
   }
 
-  /** An agent can be stuck only if it is there at the end, is not `still`, and did no work. */
-  suspects(): Track[] {
+  /** An agent can be stuck only if it is there at the end, is not steadily `still`, and did no work. */
+  suspects(history: WorkHistory): Track[] {
     const windowStart = this.tick - this.length + 1;
     return [...this.logs]
-      .filter(([, log]) => !log.still && log.workRoseAt <= Math.max(windowStart, log.firstTick))
-      .map(([id, log]) => this.unroll(id, log, windowStart));
+      .filter(([id, log]) => !log.still || this.stillFlickers(id))
+      .filter(([, log]) => log.workRoseAt <= Math.max(windowStart, log.firstTick))
+      .map(([id, log]) => ({ ...this.unroll(id, log, windowStart), pastWork: history.of(id) }));
+  }
+
+  stillFlickers(id: Agent['id']): boolean {
+    const earliest = this.logs.get(id)?.stillEnds.at(-FLICKERS);
+    return earliest !== undefined && earliest > this.tick - this.length + 1;
   }
 
   private unroll(id: Agent['id'], log: AgentHistory, windowStart: number): Track {
@@ -109,7 +125,7 @@ export class Tracker {
       full: firstTick === windowStart,
       places,
       tasks: inOrder(log.tasks),
-      stills: inOrder(log.stills),
+      stills: this.stillFlickers(id) ? xs.map(() => false) : inOrder(log.stills),
       xs: xs.map(inTiles),
       ys: ys.map(inTiles),
     };

@@ -1,11 +1,13 @@
 // Shows a run's agents to the detectors.
 import type { MotionSettings } from '../game/config.js';
+import type { Agent } from '../game/contract.js';
 import { secondsToTicks } from '../game/limits.js';
 import { tileOf, zoneOf } from '../motion/agent-match.js';
-import { findStanding } from '../motion/blocked-and-clustered.js';
+import { findStanding, type Misplaced } from '../motion/blocked-and-clustered.js';
 import { findMotion } from '../motion/detectors.js';
 import { type Finding, sortFindings, type Tile } from '../motion/finding.js';
 import { Tracker } from '../motion/tracks.js';
+import { WorkHistory } from '../motion/work-history.js';
 import type { ObservedRun } from './observer.js';
 import type { CheckedTerrain } from './session.js';
 
@@ -16,42 +18,64 @@ export function windowTicks(
   return Math.max(2, secondsToTicks(windowS, ticksPerSecond ?? 1));
 }
 
-/** Finds `blocked` and `cluster`, which need only the state at this tick. */
-export function findStandingIn(run: ObservedRun, settings: MotionSettings): Finding[] {
+/** Finds the kinds that need only the state at this tick. With no `motion`, `still` counts as steady. */
+export function findStandingIn(
+  run: ObservedRun,
+  settings: MotionSettings,
+  motion?: MotionWindow,
+): Finding[] {
   const agents = run.read.agents();
   const terrains = new Map<string, CheckedTerrain | undefined>();
-  const blockedKind = (zone: string, [x, y]: Tile) => {
+  const misplaced: Misplaced = (zone, [x, y]) => {
     if (!terrains.has(zone)) terrains.set(zone, run.read.terrain(zone));
     const terrain = terrains.get(zone);
-    const kind = terrain?.blocked?.length ? terrain.tileAt(x, y) : undefined;
-    return kind !== undefined && terrain?.blocked?.includes(kind) ? kind : undefined;
+    if (!terrain) return undefined;
+    const { origin, width, height, blocked } = terrain;
+    const [column, row] = [x - origin[0], y - origin[1]];
+    if (column < 0 || row < 0 || column >= width || row >= height) return { kind: 'outside' };
+    if (!blocked?.length) return undefined;
+    const tileKind = terrain.tileAt(x, y) as string;
+    return blocked.includes(tileKind) ? { kind: 'blocked', tileKind } : undefined;
   };
-  return sortFindings(findStanding(agents, run.game.cellSize, blockedKind, settings));
+  const flickers = (id: Agent['id']) => motion?.tracker.stillFlickers(id) ?? false;
+  return sortFindings(findStanding(agents, run.game.cellSize, misplaced, flickers, settings));
 }
 
 /** Tracks a run's agents over its last `ticks` ticks. */
 export class MotionWindow {
   readonly ticks: number;
+  readonly tracker: Tracker;
   private readonly run: ObservedRun;
   private readonly settings: MotionSettings;
-  private readonly tracker: Tracker;
+  private readonly history: WorkHistory;
 
   constructor(run: ObservedRun, settings: MotionSettings) {
     this.run = run;
     this.settings = settings;
     this.ticks = windowTicks(settings, run.game.ticksPerSecond);
     this.tracker = new Tracker(this.ticks, run.game.cellSize);
+    this.history = new WorkHistory(this.ticks);
   }
 
-  addTick(): void {
-    this.tracker.add(this.run.tick, this.run.read.agents());
+  /** Gives the agents that it read. */
+  addTick(): Agent[] {
+    const agents = this.run.read.agents();
+    this.tracker.add(this.run.tick, agents);
+    this.history.add(this.run.tick, agents);
+    return agents;
+  }
+
+  /** Notes the agents' `work` at a tick before the window, and gives the next tick to do so at. */
+  addEarlierTick(): number {
+    this.history.add(this.run.tick, this.run.read.agents());
+    return this.history.nextSampleAfter(this.run.tick);
   }
 
   findings(): Finding[] {
-    const { run, tracker, settings } = this;
+    const { run, tracker, history, settings } = this;
     // The detectors' time is not the game hanging.
     run.beginOwnWork();
-    return sortFindings(findMotion(tracker.suspects(), settings, run.game.ticksPerSecond ?? 1));
+    return sortFindings(findMotion(tracker.suspects(history), settings, run.game.ticksPerSecond ?? 1));
   }
 }
 

@@ -1,6 +1,7 @@
 // A frame is one tick of a run as a viewer draws it.
 import type { Agent } from '../game/contract.js';
 import { zoneOf } from '../motion/agent-match.js';
+import type { Tile } from '../motion/finding.js';
 import { hash } from '../state/hash.js';
 import type { ObservedRun } from './observer.js';
 
@@ -20,6 +21,8 @@ export interface Frame {
 export interface TerrainImage {
   width: number;
   height: number;
+  /** The first tile is left out where it is [0, 0]. */
+  origin?: Tile;
   kinds: string[];
   blocked: string[];
   colors: Record<string, string>;
@@ -85,18 +88,20 @@ function drawTerrain(
 ): { key: string; image: TerrainImage } | undefined {
   const terrain = run.read.terrain(zone);
   if (!terrain || terrain.width * terrain.height > MAX_TILES) return undefined;
-  const { width, height, blocked = [], colors = {} } = terrain;
+  const { width, height, origin, blocked = [], colors = {} } = terrain;
+  const [left, top] = origin;
+  const isMoved = left !== 0 || top !== 0;
   const kinds: string[] = [];
   const runs: number[] = [];
   let last: string | undefined;
   for (let tile = 0; tile < width * height; tile++) {
-    const kind = terrain.tileAt(tile % width, Math.floor(tile / width)) as string;
+    const kind = terrain.tileAt(left + (tile % width), top + Math.floor(tile / width)) as string;
     if (kind === last) (runs[runs.length - 1] as number)++;
     else runs.push(kinds.includes(kind) ? kinds.indexOf(kind) : kinds.push(kind) - 1, 1);
     last = kind;
   }
   return {
-    key: hash([width, kinds, runs]),
-    image: { width, height, kinds, blocked, colors, runs },
+    key: hash([width, kinds, runs, ...(isMoved ? origin : [])]),
+    image: { width, height, ...(isMoved && { origin }), kinds, blocked, colors, runs },
   };
 }

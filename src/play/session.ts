@@ -29,6 +29,7 @@ export interface SavedState {
 
 /** This terrain's `tileAt` gives undefined outside the map. */
 export interface CheckedTerrain extends Omit<Terrain, 'tileAt'> {
+  origin: [x: number, y: number];
   tileAt(x: number, y: number): string | undefined;
 }
 

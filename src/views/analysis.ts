@@ -1,6 +1,6 @@
 // What an analysis says, for the terminal and the Deck alike. It claims only what was looked at.
 import type { AnalyzeResult } from '../jobs/analyze/types.js';
-import { NOT_LOOKED_FOR } from '../motion/finding.js';
+import { type Finding, NOT_LOOKED_FOR, STANDING_KINDS } from '../motion/finding.js';
 import { describePlace } from './difference-wording.js';
 import { count } from './format-value.js';
 
@@ -25,8 +25,7 @@ export interface AnalysisView {
 const sentences = (...parts: (string | false | undefined)[]) =>
   parts.filter((part): part is string => Boolean(part));
 
-/** `blocked` and `cluster` come from one state. */
-export const isMotion = ({ kind }: { kind: string }) => kind !== 'blocked' && kind !== 'cluster';
+export const isMotion = ({ kind }: Pick<Finding, 'kind'>) => !STANDING_KINDS.includes(kind);
 
 export function analysisView(result: AnalyzeResult, command: Spell): AnalysisView {
   const failed = result.replay.result === 'fail';
@@ -63,7 +62,8 @@ export function describeState(result: AnalyzeResult): AnalysisView['state'] {
   const notes = hooks.terrain
     ? sentences(
         !has('blocked') &&
-          `No agent is on a blocked tile${has('cluster') ? '' : ', and none are piled up'}.`,
+          !has('outside') &&
+          `No agent is on a blocked tile or outside the map${has('cluster') ? '' : ', and none are piled up'}.`,
       )
     : [
         `${has('cluster') ? '' : 'No agents are piled up. '}Blocked tiles were not looked for: there is no terrain hook.`,

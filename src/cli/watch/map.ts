@@ -72,18 +72,22 @@ export function drawMap(playback: WatchPlayback, columns: number, rows: number):
   const scale = terrain
     ? 1
     : 2 ** Math.ceil(Math.log2(Math.max(1, reach('x', across), reach('y', rows))));
-  const edge = (middle: number, cells: number, size: number | undefined) => {
+  const [firstX, firstY] = terrain?.origin ?? [0, 0];
+  const edge = (middle: number, cells: number, first: number, size: number | undefined) => {
     const start = Math.floor(middle / scale) - Math.floor(cells / 2);
-    return free || size === undefined ? start : Math.max(0, Math.min(start, size - cells));
+    if (free || size === undefined) return start;
+    // An agent that has left the map is still followed.
+    if (followed && (middle < first || middle >= first + size)) return start;
+    return Math.max(first, Math.min(start, first + size - cells));
   };
   const [left, top] = [
-    edge(camera.x, across, terrain?.width),
-    edge(camera.y, rows, terrain?.height),
+    edge(camera.x, across, firstX, terrain?.width),
+    edge(camera.y, rows, firstY, terrain?.height),
   ];
   const tiles = terrain ? tilesOf(terrain) : [];
   const grid = Array.from({ length: rows }, (_, row) =>
     Array.from({ length: across }, (_, column) => {
-      const [x, y] = [left + column, top + row];
+      const [x, y] = [left + column - firstX, top + row - firstY];
       return (terrain && x >= 0 && x < terrain.width && tiles[y * terrain.width + x]) || '  ';
     }),
   );

@@ -2,7 +2,7 @@
 // every agent that pauses, so the game is played on until it fills a window of the usual length.
 import type { MotionSettings } from '../../game/config.js';
 import { secondsToTicks } from '../../game/limits.js';
-import { type Finding, FULL_WINDOW_KINDS } from '../../motion/finding.js';
+import { type Finding, type FindingKind, FULL_WINDOW_KINDS } from '../../motion/finding.js';
 import { windowTicks } from '../../play/detect.js';
 import type { MappedFindings } from '../../play/observers/findings.js';
 import type { Replay } from '../../replay/replay.js';
@@ -34,9 +34,11 @@ export async function playOn(
   if (!motion || problem || record.fault || observed.outcomeTick !== undefined) return undefined;
   const moving = known.filter(({ kind }) => kind === 'circling' || kind === 'flapping');
   const reported = new Set(moving.flatMap(({ agents }) => agents));
+  // Work that stops may only lack further inputs.
+  const kinds: FindingKind[] = FULL_WINDOW_KINDS.filter((kind) => kind !== 'fruitless');
   const findings = motion.findings.filter(
     ({ kind, agents }) =>
-      FULL_WINDOW_KINDS.includes(kind) && !agents.every((id) => reported.has(id)),
+      kinds.includes(kind) && !agents.every((id) => reported.has(id)),
   );
   const map = findings[0] === motion.findings[0] ? motion.map : undefined;
   return { findings, map, window: { from, to } };

@@ -68,26 +68,29 @@ export function findings(asked: FindingsSettings): Observer<WindowFindings> {
     if (motionFrom !== undefined) found.motion = withMap(motion?.findings() ?? []);
     attempt(run, () => {
       found.liveAgents = run.read.agents().length;
-      if (standing) found.standing = withMap(findStandingIn(run, settings));
+      if (standing) found.standing = withMap(findStandingIn(run, settings, motion));
     });
   };
   return {
     onTick(run) {
       const { tick } = run;
       if (!run.has('agents')) return Infinity;
-      if (tick < firstTick) return firstTick;
+      let next = Math.max(tick + 1, firstTick);
       if (motionFrom !== undefined) {
-        const before =
-          checkReadOnly && (tick === firstTick || tick === lastTick) && run.hashState();
+        const before = checkReadOnly && [0, firstTick, lastTick].includes(tick) && run.hashState();
         motion ??= new MotionWindow(run, settings);
-        over = !attempt(run, () => motion?.addTick());
+        const window = motion;
+        over = !attempt(run, () => {
+          if (tick >= firstTick) window.addTick();
+          else next = Math.min(window.addEarlierTick(), firstTick);
+        });
         if (before && run.hashState() !== before) {
           run.session.faults.calls.enter(HOOK.agents, tick);
           throw new ContractError('agents() changed the world, which it must only read');
         }
       }
       if (!over && tick >= lastTick) conclude(run);
-      return over ? Infinity : tick + 1;
+      return over ? Infinity : next;
     },
     onEnd(run) {
       if (run.has('agents') && !over && run.tick >= firstTick) conclude(run);

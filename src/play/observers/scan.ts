@@ -1,4 +1,6 @@
-import { sortFindings } from '../../motion/finding.js';
+import { zoneOf } from '../../motion/agent-match.js';
+import { recentTicksOf } from '../../motion/detectors.js';
+import { FINDING_KINDS, type FindingKind, FULL_WINDOW_KINDS, sortFindings } from '../../motion/finding.js';
 import { keepNewFindings, type Scan, type ScanSettings } from '../../motion/scan.js';
 import { findStandingIn, MotionWindow } from '../detect.js';
 import { describeError } from '../faults.js';
@@ -6,14 +8,35 @@ import type { ObservedRun, Observer } from '../observer.js';
 
 /** Looks for findings in every window of a run, for `plan start --motion`. */
 export function scan({ settings, changed }: ScanSettings): Observer<Scan> {
-  const found: Scan = { changed, findings: [], dropped: 0 };
+  const found: Scan = { changed, findings: [], dropped: 0, skipped: [...FINDING_KINDS] };
   const keep = keepNewFindings(found);
   let motion: MotionWindow;
   let [addedTick, scannedTick] = [-1, -1];
+  let hasWork = false;
+
+  /** Gives the kinds that the window which ends now can show. */
+  const possibleKinds = (run: ObservedRun, stateIsWhole: boolean): FindingKind[] => {
+    const isFull = addedTick + 1 >= motion.ticks;
+    const hasStretch = isFull || addedTick >= recentTicksOf(settings, run.game.ticksPerSecond ?? 1);
+    const zones = stateIsWhole ? [...new Set(run.read.agents().map(zoneOf))] : [];
+    const terrains = zones.flatMap((zone) => run.read.terrain(zone) ?? []);
+    const hasNoAgents = stateIsWhole && zones.length === 0 && run.has('terrain');
+    const possible: Partial<Record<FindingKind, boolean>> = {
+      blocked: hasNoAgents || terrains.some(({ blocked }) => blocked?.length),
+      outside: hasNoAgents || terrains.length > 0,
+      cluster: stateIsWhole,
+      fruitless: isFull && hasWork,
+    };
+    return FINDING_KINDS.filter(
+      (kind) => possible[kind] ?? (FULL_WINDOW_KINDS.includes(kind) ? isFull : hasStretch),
+    );
+  };
 
   const scanWindow = (run: ObservedRun, stateIsWhole: boolean) => {
     scannedTick = addedTick;
-    const standing = stateIsWhole ? findStandingIn(run, settings) : [];
+    const standing = stateIsWhole ? findStandingIn(run, settings, motion) : [];
+    const possible = possibleKinds(run, stateIsWhole);
+    found.skipped = found.skipped?.filter((kind) => !possible.includes(kind));
     keep(addedTick, sortFindings([...standing, ...motion.findings()]));
   };
   /** A hook that only the scan calls must not change the verdict by failing. */
@@ -31,7 +54,8 @@ export function scan({ settings, changed }: ScanSettings): Observer<Scan> {
     onTick(run) {
       motion ??= new MotionWindow(run, settings);
       attempt(run, () => {
-        motion.addTick();
+        const agents = motion.addTick();
+        hasWork ||= agents.some(({ work }) => work !== undefined);
         addedTick = run.tick;
         if (addedTick > 0 && addedTick % motion.ticks === 0) scanWindow(run, true);
       });

@@ -75,14 +75,19 @@ export class HookReader implements WorldReader {
       const expected = '{ width, height, tileAt(x, y) }, with any `blocked` as a list';
       throw wrongResult('terrain()', terrain, expected);
     }
+    const origin = terrain.origin ?? [0, 0];
+    if (!Array.isArray(origin) || origin.length !== 2 || ![...origin].every(Number.isSafeInteger)) {
+      throw wrongResult('terrain().origin', origin, 'the first tile, as whole numbers [x, y]');
+    }
+    const [left, top] = origin;
     const tileAt = (x: number, y: number) => {
-      if (x < 0 || y < 0 || x >= width || y >= height) return undefined;
+      if (x < left || y < top || x >= left + width || y >= top + height) return undefined;
       this.session.enter(HOOK.terrain);
       const kind: unknown = terrain.tileAt(x, y);
       if (typeof kind === 'string') return kind;
       throw wrongResult(`terrain().tileAt(${x}, ${y})`, kind, "the tile's kind, as text");
     };
-    return { width, height, blocked, colors, tileAt };
+    return { width, height, origin: [left, top], blocked, colors, tileAt };
   }
 
   diagnostics(): Json {

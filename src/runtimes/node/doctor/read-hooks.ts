@@ -32,8 +32,9 @@ function readTerrain(run: ObservedRun, hooks: ReadHook[]): void {
   for (const zone of zones) {
     const terrain = run.read.terrain(zone);
     if (!terrain) continue;
+    const [left, top] = terrain.origin;
     for (const y of spread(terrain.height))
-      for (const x of spread(terrain.width)) terrain.tileAt(x, y);
+      for (const x of spread(terrain.width)) terrain.tileAt(left + x, top + y);
   }
 }
 

@@ -28,10 +28,11 @@ export function wholeView(
   { terrain, scene, zone }: ZoneDrawing,
   seen: DOMRect[],
 ): Camera {
+  const [left, top] = terrain?.origin ?? [0, 0];
   const corners = terrain
     ? [
-        { x: 0, y: 0 },
-        { x: terrain.width, y: terrain.height },
+        { x: left, y: top },
+        { x: left + terrain.width, y: top + terrain.height },
       ]
     : [
         ...[scene.agents, ...scene.past].flat().filter((agent) => agent.zone === zone),
@@ -56,6 +57,7 @@ export function clampToTerrain(
 ): Camera {
   if (!terrain) return camera;
   const { x, y, scale } = camera;
+  const [left, top] = terrain.origin ?? [0, 0];
   const within = (at: number, tiles: number, pixels: number) => {
     // An agent that has left the map is still followed.
     if (at < 0 || at > tiles) return at;
@@ -63,8 +65,8 @@ export function clampToTerrain(
     return Math.max(half, Math.min(tiles - half, at));
   };
   return {
-    x: within(x, terrain.width, canvas.clientWidth),
-    y: within(y, terrain.height, canvas.clientHeight),
+    x: left + within(x - left, terrain.width, canvas.clientWidth),
+    y: top + within(y - top, terrain.height, canvas.clientHeight),
     scale,
   };
 }

@@ -114,12 +114,12 @@ export function paint(canvas: HTMLCanvasElement, camera: Camera, drawing: ZoneDr
 }
 
 function paintTerrain(ctx: Context2D, terrain: TerrainImage, pixel: number): void {
-  const { width, height } = terrain;
-  ctx.drawImage(bitmapOf(terrain), 0, 0);
+  const { width, height, origin: [left, top] = [0, 0] } = terrain;
+  ctx.drawImage(bitmapOf(terrain), left, top);
   if (pixel > 1 / 9) return;
   ctx.fillStyle = '#00000014';
-  for (let x = 1; x < width; x++) ctx.fillRect(x, 0, pixel, height);
-  for (let y = 1; y < height; y++) ctx.fillRect(0, y, width, pixel);
+  for (let x = 1; x < width; x++) ctx.fillRect(left + x, top, pixel, height);
+  for (let y = 1; y < height; y++) ctx.fillRect(left, top + y, width, pixel);
 }
 
 function paintHeat(ctx: Context2D, heat: NonNullable<ZoneDrawing['heat']>): void {
