@@ -86,7 +86,7 @@ export const OPTIONS = {
   report: { ...job, id, format: text, out: RULES.file, command: callback },
   retry: {
     ...{ ...job, id, words: texts, concurrent: asWord, limits: object, keep },
-    ...{ onLog: callback, onProgress: callback },
+    ...{ finding: RULES.finding, symptom: RULES.symptom, onLog: callback, onProgress: callback },
   },
   show: { ...job, id },
   shrink: {

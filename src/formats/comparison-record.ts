@@ -1,11 +1,12 @@
 import type { Options } from '../game/contract.js';
 import type { Limits } from '../game/limits.js';
+import type { FindingKind } from '../motion/finding.js';
 import type { ScanSettings } from '../motion/scan.js';
 import type { Decision, PairCounts, Thresholds } from '../stats/pairs.js';
 import type { Interval } from '../stats/wilson.js';
 import type { Measure } from './measure.js';
 import type { Origin } from './origin.js';
-import type { Asked, Keep, Started, Summary } from './plan-record.js';
+import type { Asked, FindingGroup, Keep, Started, Summary } from './plan-record.js';
 import type { Verdict } from './run-record.js';
 import type { SymptomKind } from './symptom.js';
 
@@ -70,6 +71,21 @@ export interface MeasuredSide {
   missing: number;
 }
 
+/** This counts each side's runs with one kind and task of finding. */
+export interface FindingChange extends Pick<FindingGroup, 'kind' | 'task'> {
+  a: number;
+  b: number;
+  examples: Partial<Record<'a' | 'b', FindingGroup['example']>>;
+}
+
+export interface FindingChanges {
+  /** This says why the sides' findings cannot be compared. There are then no groups. */
+  incomparable?: 'only_a_scanned' | 'only_b_scanned' | 'other_thresholds';
+  groups: FindingChange[];
+  /** The scan could not tell whether this many of a side's runs had a kind. */
+  unchecked: Record<'a' | 'b', Partial<Record<FindingKind, number>>>;
+}
+
 export interface Evidence extends PairCounts {
   verdict: ComparisonVerdict;
   /** Any of these makes the verdict `worse`. Schema 1 has neither this nor `faults`. */
@@ -99,6 +115,8 @@ export interface Evidence extends PairCounts {
   fixed: Flip[];
   broke: Flip[];
   metrics: Record<string, MetricChange>;
+  /** It is missing where neither side was scanned. */
+  findings?: FindingChanges;
   /** The length is in ticks and over successes only, or failing fast would look like a speed-up. */
   length: MetricChange | null;
   trace: { pairs: number; interval: Interval }[];

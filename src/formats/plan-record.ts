@@ -118,6 +118,8 @@ export interface Gate {
   passed: boolean;
   /** This counts the runs that gave a value, where some did not. */
   runs?: number;
+  /** The value is the share of runs that showed a kind of this. With `runs`, the gate never passes. */
+  of?: 'finding' | 'symptom';
 }
 
 /** A gate's name stands either for a share of the runs or for a metric. */

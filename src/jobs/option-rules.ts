@@ -2,8 +2,10 @@
 // The words of a setup are checked in the worker, which alone knows the game's options.
 import { usageError } from '../errors.js';
 import { KEEP_CHOICES } from '../formats/plan-record.js';
+import { SYMPTOM_KINDS } from '../formats/symptom.js';
 import { didYouMean } from '../game/nearest.js';
 import { MAX_SEED } from '../game/words.js';
+import { FINDING_KINDS } from '../motion/finding.js';
 import { describeValue, isObject } from '../state/json.js';
 
 export interface Rule {
@@ -69,6 +71,8 @@ export const RULES = {
   port: whole(0, 65_535),
   sample: whole(1, MAX_SEED),
   keep: oneOf(KEEP_CHOICES),
+  finding: oneOf(FINDING_KINDS),
+  symptom: oneOf(SYMPTOM_KINDS),
 } satisfies Record<string, Rule>;
 
 /** Gives what to tell the user, if the value does not fit. */

@@ -28,7 +28,9 @@ export interface Scan extends Pick<ScanSettings, 'changed'> {
 /** Says whether a run showed a kind of finding. It gives nothing if the scan could not tell. */
 export function showsFinding(scan: Scan | undefined, kind: FindingKind): boolean | undefined {
   if (scan?.findings.some((it) => it.kind === kind)) return true;
-  return scan?.skipped && scan.error === undefined && !scan.skipped.includes(kind) ? false : undefined;
+  return scan?.skipped && scan.error === undefined && !scan.skipped.includes(kind)
+    ? false
+    : undefined;
 }
 
 /** Further findings of one kind and task leave room for the first of every other. */

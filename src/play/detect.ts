@@ -75,7 +75,9 @@ export class MotionWindow {
     const { run, tracker, history, settings } = this;
     // The detectors' time is not the game hanging.
     run.beginOwnWork();
-    return sortFindings(findMotion(tracker.suspects(history), settings, run.game.ticksPerSecond ?? 1));
+    return sortFindings(
+      findMotion(tracker.suspects(history), settings, run.game.ticksPerSecond ?? 1),
+    );
   }
 }
 

@@ -1,5 +1,6 @@
-import type { RetryResult } from '../jobs/retry.js';
+import type { RetryResult } from '../jobs/retry/retry.js';
 import { count, shorten } from '../views/format-value.js';
+import { formatKindRetry } from './retry-kind-text.js';
 import { bold, type Commands, dim, lines, paintVerdict, paragraphs, table } from './text.js';
 
 const SHOWN_RETRIES = 30;
@@ -13,6 +14,7 @@ const ENDED_BY_A_LIMIT = [
 ];
 
 export function formatRetry(result: RetryResult, command: Commands): string {
+  if (result.aim) return formatKindRetry(result, result.aim, command);
   if (result.total === 0) return `${result.id} has no failures to play again.`;
   const failing = result.runs.filter(({ verdict }) => verdict !== 'success');
   const shown = [...new Set([...failing, ...result.runs])].slice(0, SHOWN_RETRIES);

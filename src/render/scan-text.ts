@@ -15,6 +15,8 @@ export function formatRunScan({ id, scan }: RunRecord, command: Commands): strin
       scan.dropped > 0 && dim(`and ${scan.dropped} more, which were not kept`),
       scan.error !== undefined && `The scan stopped ${scan.error}`,
       first && `Open one: ${command(...analyzeWords(id, first.tick, scan.changed))}`,
+      first &&
+        `After a change, see if it is gone: ${command('retry', id, '--finding', first.kind)}`,
     ),
   );
 }

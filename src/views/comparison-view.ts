@@ -30,6 +30,7 @@ import {
   toleranceOf,
 } from './comparison-wording.js';
 import { comparisonCost, costAlarms } from './cost-sections.js';
+import { findingChanges } from './finding-changes.js';
 import { count, duration } from './format-value.js';
 import { endlessAdvice, figureName } from './measure-wording.js';
 import { comparisonWords } from './repeat-command.js';
@@ -73,6 +74,7 @@ export function comparisonView(comparison: ComparisonRecord, context: ViewContex
       faults(comparison),
       measureSection(comparison),
       counted && sides(comparison),
+      findingChanges(comparison),
       context.set && scenarios(context.set.comparisons),
       trace(comparison, context),
       flips(comparison, 'fixed'),

@@ -14,6 +14,7 @@ import {
   type ViewContext,
 } from './result-frame.js';
 import type { Remark, ResultView } from './result-view.js';
+import { retryKindSteps } from './retry-steps.js';
 import { canShrink, shrinkWords } from './run-commands.js';
 import { describeSeeds, seedRange } from './seed-wording.js';
 import { planSymptoms } from './symptom-sections.js';
@@ -61,7 +62,12 @@ export function planView(plan: PlanRecord, context: ViewContext): ResultView {
       planCost(plan),
       shortest(plan),
     ]),
-    steps: [...endlessAdvice([plan]), ...failureSteps(plan, context), ...repeatStep(plan, context)],
+    steps: [
+      ...endlessAdvice([plan]),
+      ...failureSteps(plan, context),
+      ...retryKindSteps(plan, context),
+      ...repeatStep(plan, context),
+    ],
   };
 }
 

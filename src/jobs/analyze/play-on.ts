@@ -37,8 +37,7 @@ export async function playOn(
   // Work that stops may only lack further inputs.
   const kinds: FindingKind[] = FULL_WINDOW_KINDS.filter((kind) => kind !== 'fruitless');
   const findings = motion.findings.filter(
-    ({ kind, agents }) =>
-      kinds.includes(kind) && !agents.every((id) => reported.has(id)),
+    ({ kind, agents }) => kinds.includes(kind) && !agents.every((id) => reported.has(id)),
   );
   const map = findings[0] === motion.findings[0] ? motion.map : undefined;
   return { findings, map, window: { from, to } };

@@ -15,6 +15,7 @@ import { type MeanTest, mean, pairedT, welchT } from '../../stats/means.js';
 import { type PairCounts, pairsIn, type Thresholds } from '../../stats/pairs.js';
 import { Tally } from '../summary/tally.js';
 import { ChangeTally } from './change-tally.js';
+import { FindingChangeTally } from './finding-changes.js';
 import { MeasureTally, type TestSettings } from './measure-tally.js';
 import { RegressionTally } from './regression-tally.js';
 
@@ -45,6 +46,7 @@ export class ComparisonTally {
   private readonly method: Method;
   private readonly thresholds: Thresholds;
   private readonly tallies: [Tally, Tally];
+  private readonly findings: FindingChangeTally;
   private readonly seedUse: SeedUses;
   private readonly metrics = new Map<string, Values>();
   private readonly lengths: Values = [[], []];
@@ -57,6 +59,7 @@ export class ComparisonTally {
   ) {
     this.seedUse = seedUse;
     this.sides = sides;
+    this.findings = new FindingChangeTally(sides);
     this.method = settings.method;
     this.thresholds = settings;
     this.measure = measureOf(settings);
@@ -88,6 +91,7 @@ export class ComparisonTally {
   private add(side: 0 | 1, run: RunRecord, partner = run): void {
     this.tallies[side].add(run);
     this.regressions.add(side, run);
+    this.findings.add(side, run);
     if (run.verdict === 'success' && partner.verdict === 'success')
       this.lengths[side].push(run.ticks);
     for (const [name, { last }] of Object.entries(run.metrics)) {
@@ -130,6 +134,7 @@ export class ComparisonTally {
       a: this.side(0),
       b: this.side(1),
       ...this.measured.flips,
+      findings: this.findings.summarize(),
       ...this.changes(complete && this.method !== 'sequential' && !ignored),
       trace: ignored ? [] : traced ? this.trace : [...this.trace, ...this.look()],
     };

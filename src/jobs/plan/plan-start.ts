@@ -10,7 +10,7 @@ import { checkTotal } from '../../schedule/total-and-concurrency.js';
 import { splitScenarios } from '../scenarios.js';
 import { requestOf } from '../start.js';
 import { storeFirstLines } from '../store-first-lines.js';
-import { parseGate, refuseMetricNames, refuseUnreportedNames } from '../summary/gates.js';
+import { needScan, parseGate, refuseMetricNames, refuseUnreportedNames } from '../summary/gates.js';
 import { chooseScan, type MotionOptions } from './choose-scan.js';
 import { draftPlan, type PlanSettings, type ResolvedPlan, resolvePlan } from './draft-plan.js';
 import { joinIfAmongOthers } from './join-shards.js';
@@ -73,7 +73,7 @@ export async function planStart(options: PlanOptions): Promise<PlanRecord | Plan
       ...chooseSeeds({ seed, sample }, total),
       keep: options.keep,
       isolate: options.isolate,
-      scan: chooseScan(job, worker, options.motion),
+      scan: chooseScan(job, worker, options.motion || needScan(gates, worker.game)),
       gates,
     };
     const drafts = requests

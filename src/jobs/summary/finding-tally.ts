@@ -4,7 +4,7 @@ import { FINDING_KINDS, type FindingKind } from '../../motion/finding.js';
 import { taskOf } from '../../motion/scan.js';
 import { BoundedGroups } from './bounded-groups.js';
 
-const MAX_TASKS_PER_KIND = 20;
+export const MAX_TASKS_PER_KIND = 20;
 
 type Example = FindingGroup['example'];
 
@@ -36,9 +36,13 @@ export class FindingTally {
     }
   }
 
+  groupsOf(kind: FindingKind): FindingGroup[] {
+    return this.kinds.get(kind)?.list() ?? [];
+  }
+
   summarize(): ScanSummary {
     const findings = FINDING_KINDS.flatMap((kind) =>
-      (this.kinds.get(kind)?.list() ?? [])
+      this.groupsOf(kind)
         .sort((a, b) => b.runs - a.runs)
         .slice(0, MAX_TASKS_PER_KIND),
     );

@@ -23,7 +23,7 @@ export class PlanTally {
   constructor({ milestones, scan, score, gates = [], ticksPerSecond }: PlanRecord) {
     this.window = scan ? windowTicks(scan.settings, ticksPerSecond) : 0;
     this.runs = new Tally(milestones, settingsOf(scan), score?.measure);
-    this.gates = new GateTally(gates);
+    this.gates = new GateTally(gates, Boolean(scan));
   }
 
   get allSame(): boolean {

@@ -1,6 +1,11 @@
 import { zoneOf } from '../../motion/agent-match.js';
 import { recentTicksOf } from '../../motion/detectors.js';
-import { FINDING_KINDS, type FindingKind, FULL_WINDOW_KINDS, sortFindings } from '../../motion/finding.js';
+import {
+  FINDING_KINDS,
+  type FindingKind,
+  FULL_WINDOW_KINDS,
+  sortFindings,
+} from '../../motion/finding.js';
 import { keepNewFindings, type Scan, type ScanSettings } from '../../motion/scan.js';
 import { findStandingIn, MotionWindow } from '../detect.js';
 import { describeError } from '../faults.js';
