@@ -16,7 +16,8 @@ test('a finding is gated, retried and compared', async () => {
   expect(gated.code).toBe(1);
   expect(gated.stdout).toContain('actual 0.5: in 2 of 4 runs');
   expect(gated.stdout).toContain(`runback retry ${p.plans().at(-1).id} --finding stationary`);
-  const scan = async (flags) => (await p.json(`plan start total=4 seed=1 concurrent=1 ${flags}`)).json;
+  const scan = async (flags) =>
+    (await p.json(`plan start total=4 seed=1 concurrent=1 ${flags}`)).json;
   const old = await scan('--window 10');
 
   p.write(walker('seed > 3'));
@@ -32,7 +33,9 @@ test('a finding is gated, retried and compared', async () => {
     { actual: 0, passed: true },
   ]);
   const compared = await p.run(`compare --plans ${old.id} ${now.id}`);
-  expect(compared.stdout).toMatch(/stationary +Carrying +2 runs → 1 +runback analyze .* --window 10/);
+  expect(compared.stdout).toMatch(
+    /stationary +Carrying +2 runs → 1 +runback analyze .* --window 10/,
+  );
   const unlike = await p.run(`compare --plans ${p.plans()[0].id} ${now.id}`);
   expect(unlike.stdout).toContain('different thresholds (--window 30 in A, 10 in B)');
 
@@ -43,7 +46,9 @@ test('a finding is gated, retried and compared', async () => {
 
 test('a symptom is gated and retried, and one that is only allowed is not gone', async () => {
   const hurt = (value, more = '') =>
-    game(`tick(world) { if (++world.count === 5 && world.seed === 2) world.hp = ${value}; }, ${more}`);
+    game(
+      `tick(world) { if (++world.count === 5 && world.seed === 2) world.hp = ${value}; }, ${more}`,
+    );
   const p = project(hurt('NaN'));
   const { json: plan } = await p.json('plan start total=2 seed=1 concurrent=1 --require nan<=0');
   expect(plan.gates).toEqual([{ expression: 'nan<=0', actual: 0.5, passed: false, of: 'symptom' }]);
@@ -113,8 +118,10 @@ test("a comparison counts a task that is past a side's own list, and never a sid
   const scan = { settings: mergeMotion() };
   const tally = new FindingChangeTally([{ scan }, { scan }]);
   const common = Array.from({ length: 25 }, (_, at) => circle(`task ${at}`));
-  for (const found of [common, [...common, circle('rare')]]) tally.add(0, run({ scan: scanOf(found) }));
-  for (let at = 0; at < 3; at++) tally.add(1, run({ scan: scanOf([circle('rare')], { skipped: ['jam'] }) }));
+  for (const found of [common, [...common, circle('rare')]])
+    tally.add(0, run({ scan: scanOf(found) }));
+  for (let at = 0; at < 3; at++)
+    tally.add(1, run({ scan: scanOf([circle('rare')], { skipped: ['jam'] }) }));
   const { groups, unchecked } = tally.summarize();
   expect(groups[0]).toMatchObject({ task: 'rare', a: 1, b: 3 });
   expect(unchecked).toEqual({ a: {}, b: { jam: 3 } });

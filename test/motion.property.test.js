@@ -170,6 +170,35 @@ describe('flapping', () => {
   });
 });
 
+describe('fruitless', () => {
+  /** The hauler goes to and fro over `gap` tiles, and delivers on each trip until tick `until`. */
+  const hauler = (gap, until) => (tick) => ({
+    x: Math.abs((tick % (2 * gap)) - gap),
+    task: tick % (2 * gap) < gap ? 'fetch' : 'deliver',
+    work: Math.floor(Math.min(tick, until) / (2 * gap)),
+  });
+
+  test('is an agent whose trips have stopped bringing work', async () => {
+    expect(await survey([hauler(10, 60)])).toMatchObject([
+      { kind: 'fruitless', between: ['deliver', 'fetch'], sinceTick: 75 },
+    ]);
+    expect(await kindOf(hauler(200, 800), { end: 12_000 })).toBe('fruitless');
+  });
+
+  test('is never one that still delivers, however long its trip', () =>
+    holds(between(10, 500), between(400, 1500), async (gap, end) => {
+      expect(await kindOf(hauler(gap, Infinity), { end })).toBe('');
+    }));
+
+  test('is not one that never worked, searches new ground, or has long rested', async () => {
+    expect(await kindOf((tick) => ({ ...hauler(10, 0)(tick), work: 5 }))).toBe('');
+    const searcher = (tick) => ({ x: tick, work: Math.min(tick, 1) });
+    expect(await kindOf(searcher, { end: 2000 })).toBe('');
+    const rested = (tick) => ({ ...searcher(tick), still: tick < 3000 });
+    expect(await kindOf(rested, { end: 3400 })).toBe('');
+  });
+});
+
 describe('every motion kind', () => {
   const STUCK = [shuttle({ x: 0 }, { x: 1 }), loop(4), flapper, parked()];
   const changed = (change) =>
@@ -188,6 +217,14 @@ describe('every motion kind', () => {
     expect(await kinds(changed((tick) => ({ work: -tick })))).toEqual(ALL);
   });
 
+  test('does not spare two that push each other off the tile where they are still', async () => {
+    const pusher = (id) => (tick) =>
+      Math.floor(tick / 10) % 2 === id ? { still: true } : { x: 1 };
+    expect(await survey([pusher(0), pusher(1)])).toMatchObject([
+      { kind: 'oscillating', agents: [0, 1] },
+    ]);
+  });
+
   test('spares a guard or a patrol that was just relieved', async () => {
     const relieved = changed((tick) => ({ still: tick < END - 10 }));
     expect(await kinds(relieved.toSpliced(2, 1))).toEqual([]);
@@ -196,7 +233,7 @@ describe('every motion kind', () => {
   test('gives an agent the first kind that fits, and lists the kinds in order', async () => {
     const mostly = (tick) => ({ task: tick > END - 30 && tick % 2 ? 'b' : 'a' });
     const scripts = [
-      ...Array(5).fill(parked({ y: 1, still: true })),
+      ...Array(5).fill((tick) => ({ x: tick - END, y: 1 })),
       parked({ y: 2 }),
       (tick) => ({ ...flapper(tick), y: 3 }),
       (tick) => ({ ...loop(4)(tick), ...mostly(tick), y: 4 }),
@@ -217,10 +254,10 @@ describe('every motion kind', () => {
     ]);
   });
 
-  test('asks for the agents on every tick of the window, and on none before', async () => {
+  test('asks for the agents on every tick of the window, and four times a window before it', async () => {
     const asked = new Set();
     await survey([(tick) => asked.add(tick) && {}]);
-    expect([Math.min(...asked), asked.size]).toEqual([FIRST, 300]);
+    expect([[...asked].slice(0, 3), asked.size]).toEqual([[0, 75, FIRST], 302]);
   });
 });
 
@@ -255,7 +292,39 @@ describe('one state', () => {
         elsewhere: [{ zone: 'a', tiles: [[1, 0]] }],
       },
       { tileKind: 'Marked', agents: [0], zone: 'a', tiles: [[2, 0]] },
+      { kind: 'outside', agents: [5], zone: 'a', tiles: [[-1, 0]] },
     ]);
+  });
+
+  test("is outside just past each edge, wherever the map's origin is", () =>
+    holds(between(-9, 9), between(-9, 9), async (left, top) => {
+      const tileAt = (x, y) => (x === left && y === top ? 'Solid' : 'Open');
+      const terrain = () => ({
+        width: 3,
+        height: 2,
+        origin: [left, top],
+        tileAt,
+        blocked: ['Solid'],
+      });
+      const offsets = [
+        [0, 0],
+        [2, 1],
+        [-1, 0],
+        [3, 0],
+        [0, -1],
+        [0, 2],
+      ];
+      const scripts = offsets.map(([x, y]) => parked({ x: left + x, y: top + y }));
+      expect(await survey(scripts, { terrain, end: 0 })).toMatchObject([
+        { kind: 'blocked', agents: [0] },
+        { kind: 'outside', agents: [2, 3, 4, 5] },
+      ]);
+    }));
+
+  test('has no cluster of agents that are steadily still', async () => {
+    const pile = (still) => Array(5).fill((tick) => ({ still: still(tick) }));
+    expect(await kinds(pile((tick) => tick > 200))).toEqual([]);
+    expect(await kinds(pile((tick) => tick % 2 === 0))).toEqual(['stationary', 'cluster']);
   });
 
   test('labels a finding with its dominant task', async () => {
@@ -278,6 +347,7 @@ test.each([
   [{ agents: () => [{ ...one, task: {} }] }, /at 0\.task, which must be text/],
   [{ agents: () => [{ ...one, work: '3' }] }, /at 0\.work, which must be a number/],
   [{ agents: () => [one, one] }, /the id 1 twice/],
+  [{ terrain: () => ({ ...map, tileAt: String, origin: [0.5, 0] }) }, /origin.*whole numbers/],
   [{ terrain: () => map }, /: terrain\(\) returned .*tileAt\(x, y\)/],
   [{ terrain: () => ({ ...map, tileAt: () => 3 }) }, /tileAt\(0, 0\) returned 3.*as text/],
 ])('a broken hook is named with what it should return: %#', async (hooks, message) => {
@@ -296,6 +366,8 @@ describe('a scan', () => {
     expect(scan.findings.at(-1)).toMatchObject({ kind: 'circling', tick: 100 });
     for (let id = 0; id < 100; id++) keep(id, [finding(`task ${id}`, [0])]);
     expect(scan.findings).toHaveLength(60);
+    keep(101, [finding('a', [0], 'jam')]);
+    expect(scan.findings.at(-1).kind).toBe('jam');
   });
 
   test('is summed up alike in any order', () => {

@@ -2,6 +2,7 @@
 import { isFault, type RunRecord } from '../../formats/run-record.js';
 import { type ShownKind, shows } from '../../formats/shown-kinds.js';
 import type { Symptom } from '../../formats/symptom.js';
+import { isAllowed } from '../../play/symptoms/allow.js';
 
 export interface KindCheck {
   /** `unchecked` means that the run did not show it, but that this proves nothing. */
@@ -35,12 +36,12 @@ export function showingOf(run: RunRecord, aim: ShownKind): EarlierShowing {
   return { verdict, ticks, shownBy: shownBy ?? ticks, symptoms };
 }
 
-/** `isAllowed` says whether today's adapter quiets a symptom. */
+/** `allow` is that of today's adapter. */
 export function checkKind(
   before: EarlierShowing,
   now: RunRecord,
   aim: ShownKind,
-  isAllowed: (symptom: Symptom) => boolean,
+  allow: string[],
 ): KindCheck {
   const [first] = [...symptomsOf(now, aim), ...findingsOf(now, aim)];
   if (first) return { status: 'still_there', tick: first.tick };
@@ -48,7 +49,9 @@ export function checkKind(
     fault: isFault(now.verdict),
     scan_failed: aim.of === 'finding' && now.scan?.error !== undefined,
     not_looked_for: shows(now, aim) === undefined,
-    allowed: before.symptoms.some(isAllowed),
+    allowed: before.symptoms.some(({ kind, path, message }) =>
+      isAllowed(allow, kind, path ?? message),
+    ),
     ended_sooner: endedSooner(before, now, aim),
   };
   const why = (Object.keys(doubts) as (keyof typeof doubts)[]).find((it) => doubts[it]);

@@ -2,7 +2,7 @@ import { Interrupted, usageError } from '../../errors.js';
 import type { Keep } from '../../formats/plan-record.js';
 import { isFailure, type RunRecord } from '../../formats/run-record.js';
 import type { ShownKind } from '../../formats/shown-kinds.js';
-import type { Symptom, SymptomKind } from '../../formats/symptom.js';
+import type { SymptomKind } from '../../formats/symptom.js';
 import type { MotionSettings } from '../../game/config.js';
 import { LIMIT_NAMES, type Limits, limitsProblem, mergeLimits } from '../../game/limits.js';
 import { didYouMean, matchName } from '../../game/nearest.js';
@@ -93,7 +93,6 @@ export function retry(options: RetryOptions): Promise<RetryResult> {
     }
     const scan = chooseScan(job, worker, aim?.of === 'finding' && (thresholds ?? true));
     if (result.aim && scan) result.aim.changed = scan.changed;
-    const allowed = (_symptom: Symptom) => false;
     const concurrent = chooseConcurrency(job, asked.concurrent, before.size);
     await job.goLive([], concurrent);
     const setup = {
@@ -121,7 +120,7 @@ export function retry(options: RetryOptions): Promise<RetryResult> {
           const { id, seed, verdict, reason, ticks } = run.record;
           job.store.appendRuns(id, [run]);
           const { showing, ...earlier } = before.get(seed) as EarlierRun;
-          const check = aim && showing && checkKind(showing, run.record, aim, allowed);
+          const check = aim && showing && checkKind(showing, run.record, aim, worker.game.allow);
           result.runs.push({ id, seed, verdict, reason, ticks, before: earlier, ...check });
           const isFixed = check ? check.status === 'gone' : !isFailure(verdict);
           result[isFixed ? 'fixed' : 'stillFailing']++;
