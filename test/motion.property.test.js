@@ -6,6 +6,7 @@ import { keepNewFindings } from '../src/motion/scan.ts';
 import { mergeMotion } from '../src/motion/settings.ts';
 import { windowTicks } from '../src/play/detect.ts';
 import { findings } from '../src/play/observers/findings.ts';
+import { scan as scanRun } from '../src/play/observers/scan.ts';
 import { formatFindings } from '../src/render/findings-text.ts';
 import { describeTask } from '../src/views/finding-wording.ts';
 import { playInProcess } from './support/run-in-process.js';
@@ -356,6 +357,23 @@ test.each([
 
 describe('a scan', () => {
   const finding = (task, agents, kind = 'stationary') => ({ kind, task, agents });
+
+  test.each([
+    ['stay together', (_, tick) => ({ x: tick }), ['cluster']],
+    ['only pass each other', (id, tick) => ({ x: id * (tick - 20) }), []],
+    ['work', (_, tick) => ({ x: 0, work: tick }), []],
+  ])('judges five on one tile that %s', async (_, script, expected) => {
+    const observer = scanRun({ settings: mergeMotion(), changed: {} });
+    const game = {
+      create: () => ({ tick: 0 }),
+      tick: (world) => void world.tick++,
+      status: () => ({}),
+      save: (world) => world,
+      agents: ({ tick }) => [0, 1, 2, 3, 4].map((id) => ({ id, y: 0, ...script(id, tick) })),
+    };
+    await playInProcess(game, { stop: { atTick: 20 }, observers: [observer] });
+    expect(observer.result().findings.map(({ kind }) => kind)).toEqual(expected);
+  });
 
   test('keeps news only, and has room for a new kind after many repeats', () => {
     const scan = { findings: [], dropped: 0 };

@@ -10,20 +10,23 @@ export type Misplaced = (
   tile: Tile,
 ) => { kind: 'outside' } | { kind: 'blocked'; tileKind: string } | undefined;
 
+/** Only agents with equal values make a cluster, and one with no value is in none. */
+export type PileOf = (agent: Agent) => string | undefined;
+
 export function findStanding(
   agents: Agent[],
   cellSize: number,
   misplaced: Misplaced,
-  stillFlickers: (id: Agent['id']) => boolean,
+  pileOf: PileOf,
   { clusterSize }: MotionSettings,
 ): Finding[] {
   const matches = agents.flatMap((agent): AgentMatch[] => {
     const [zone, tile] = [zoneOf(agent), tileOf(agent, cellSize)];
     const { id, team = null, task = null } = agent;
     const seen = { id, team, task, zone, places: [{ zone, tile }], sinceTick: null };
-    const group = JSON.stringify([zone, tile, team]);
-    const rests = agent.still && !stillFlickers(id);
-    const together: AgentMatch[] = rests ? [] : [{ ...seen, kind: 'cluster', group }];
+    const pile = pileOf(agent);
+    const group = JSON.stringify([zone, tile, team, pile]);
+    const together: AgentMatch[] = pile === undefined ? [] : [{ ...seen, kind: 'cluster', group }];
     const why = misplaced(zone, tile);
     if (!why) return together;
     return [...together, { ...seen, ...why, group: why.kind === 'blocked' ? why.tileKind : zone }];

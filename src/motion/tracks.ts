@@ -92,9 +92,23 @@ export class Tracker {
   suspects(history: WorkHistory): Track[] {
     const windowStart = this.tick - this.length + 1;
     return [...this.logs]
-      .filter(([id, log]) => !log.still || this.stillFlickers(id))
-      .filter(([, log]) => log.workRoseAt <= Math.max(windowStart, log.firstTick))
+      .filter(([id, log]) => this.isSuspect(id, log))
       .map(([id, log]) => ({ ...this.unroll(id, log, windowStart), pastWork: history.of(id) }));
+  }
+
+  /** Names the tile on which a suspect stood `ticks` ago, and gives nothing for any other agent. */
+  earlierPlaceOf(id: Agent['id'], ticks: number): string | undefined {
+    const log = this.logs.get(id);
+    if (!log || !this.isSuspect(id, log)) return undefined;
+    const age = this.tick - Math.min(ticks, this.length - 1) - log.firstTick;
+    const slot = Math.max(0, age) % this.length;
+    const [x, y] = [log.xs[slot], log.ys[slot]] as [number, number];
+    return `${tileOf({ id, x, y }, this.cellSize)} ${log.zones[slot]}`;
+  }
+
+  private isSuspect(id: Agent['id'], { still, workRoseAt, firstTick }: AgentHistory): boolean {
+    const worked = workRoseAt > Math.max(this.tick - this.length + 1, firstTick);
+    return !worked && (!still || this.stillFlickers(id));
   }
 
   stillFlickers(id: Agent['id']): boolean {

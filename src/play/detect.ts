@@ -3,7 +3,7 @@ import type { MotionSettings } from '../game/config.js';
 import type { Agent } from '../game/contract.js';
 import { secondsToTicks } from '../game/limits.js';
 import { tileOf, zoneOf } from '../motion/agent-match.js';
-import { findStanding, type Misplaced } from '../motion/blocked-and-clustered.js';
+import { findStanding, type Misplaced, type PileOf } from '../motion/blocked-and-clustered.js';
 import { findMotion } from '../motion/detectors.js';
 import { type Finding, sortFindings, type Tile } from '../motion/finding.js';
 import { Tracker } from '../motion/tracks.js';
@@ -18,11 +18,16 @@ export function windowTicks(
   return Math.max(2, secondsToTicks(windowS, ticksPerSecond ?? 1));
 }
 
-/** Finds the kinds that need only the state at this tick. With no `motion`, `still` counts as steady. */
+/** In one state, all agents on a tile are a pile. With no `motion`, `still` counts as steady. */
+export function allButStill(motion?: MotionWindow): PileOf {
+  return ({ id, still }) => (still && !motion?.tracker.stillFlickers(id) ? undefined : '');
+}
+
+/** Finds the kinds that come from where the agents stand at this tick. */
 export function findStandingIn(
   run: ObservedRun,
   settings: MotionSettings,
-  motion?: MotionWindow,
+  pileOf: PileOf,
 ): Finding[] {
   const agents = run.read.agents();
   const terrains = new Map<string, CheckedTerrain | undefined>();
@@ -37,8 +42,7 @@ export function findStandingIn(
     const tileKind = terrain.tileAt(x, y) as string;
     return blocked.includes(tileKind) ? { kind: 'blocked', tileKind } : undefined;
   };
-  const flickers = (id: Agent['id']) => motion?.tracker.stillFlickers(id) ?? false;
-  return sortFindings(findStanding(agents, run.game.cellSize, misplaced, flickers, settings));
+  return sortFindings(findStanding(agents, run.game.cellSize, misplaced, pileOf, settings));
 }
 
 /** Tracks a run's agents over its last `ticks` ticks. */

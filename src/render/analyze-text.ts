@@ -49,8 +49,13 @@ export function formatCapture(result: AnalyzeResult, command: Commands): string 
   );
 }
 
+const misplaced = (result: AnalyzeResult) => [
+  ...ofKind(result, 'blocked'),
+  ...ofKind(result, 'outside'),
+];
+
 export function formatOpening(result: AnalyzeResult): string {
-  return paragraphs(formatHeader(result), formatState(result, ofKind(result, 'blocked')));
+  return paragraphs(formatHeader(result), formatState(result, misplaced(result)));
 }
 
 export function formatRest(result: AnalyzeResult, command: Commands): string {
@@ -65,7 +70,7 @@ export function formatRest(result: AnalyzeResult, command: Commands): string {
       symptomsTitle(result),
     ),
     formatSlowTick(result),
-    result.stateFrom === 'replay' && formatState(result, ofKind(result, 'blocked')),
+    result.stateFrom === 'replay' && formatState(result, misplaced(result)),
     view.motion &&
       section(view.motion.title, lines(formatList(result, motion), ...view.motion.notes)),
     section(`Clusters in the ${stateName(result)}`, formatList(result, clusters)),

@@ -1,7 +1,13 @@
 import type { MotionSettings } from '../../game/config.js';
 import type { Finding } from '../../motion/finding.js';
 import { HOOK } from '../call-state.js';
-import { findStandingIn, type MapExcerpt, MotionWindow, mapAround } from '../detect.js';
+import {
+  allButStill,
+  findStandingIn,
+  type MapExcerpt,
+  MotionWindow,
+  mapAround,
+} from '../detect.js';
 import { describeWithStack } from '../faults.js';
 import { ContractError } from '../hook-results.js';
 import type { ObservedRun, Observer } from '../observer.js';
@@ -68,7 +74,7 @@ export function findings(asked: FindingsSettings): Observer<WindowFindings> {
     if (motionFrom !== undefined) found.motion = withMap(motion?.findings() ?? []);
     attempt(run, () => {
       found.liveAgents = run.read.agents().length;
-      if (standing) found.standing = withMap(findStandingIn(run, settings, motion));
+      if (standing) found.standing = withMap(findStandingIn(run, settings, allButStill(motion)));
     });
   };
   return {

@@ -1,4 +1,5 @@
 import { zoneOf } from '../../motion/agent-match.js';
+import type { PileOf } from '../../motion/blocked-and-clustered.js';
 import { recentTicksOf } from '../../motion/detectors.js';
 import {
   FINDING_KINDS,
@@ -18,11 +19,12 @@ export function scan({ settings, changed }: ScanSettings): Observer<Scan> {
   let motion: MotionWindow;
   let [addedTick, scannedTick] = [-1, -1];
   let hasWork = false;
+  const recentTicks = ({ game }: ObservedRun) => recentTicksOf(settings, game.ticksPerSecond ?? 1);
 
   /** Gives the kinds that the window which ends now can show. */
   const possibleKinds = (run: ObservedRun, stateIsWhole: boolean): FindingKind[] => {
     const isFull = addedTick + 1 >= motion.ticks;
-    const hasStretch = isFull || addedTick >= recentTicksOf(settings, run.game.ticksPerSecond ?? 1);
+    const hasStretch = isFull || addedTick >= recentTicks(run);
     const zones = stateIsWhole ? [...new Set(run.read.agents().map(zoneOf))] : [];
     const terrains = zones.flatMap((zone) => run.read.terrain(zone) ?? []);
     const hasNoAgents = stateIsWhole && zones.length === 0 && run.has('terrain');
@@ -39,7 +41,9 @@ export function scan({ settings, changed }: ScanSettings): Observer<Scan> {
 
   const scanWindow = (run: ObservedRun, stateIsWhole: boolean) => {
     scannedTick = addedTick;
-    const standing = stateIsWhole ? findStandingIn(run, settings, motion) : [];
+    // A scan sees so many states that agents meet by chance in some, so its piles must have lasted.
+    const pileOf: PileOf = ({ id }) => motion.tracker.earlierPlaceOf(id, recentTicks(run));
+    const standing = stateIsWhole ? findStandingIn(run, settings, pileOf) : [];
     const possible = possibleKinds(run, stateIsWhole);
     found.skipped = found.skipped?.filter((kind) => !possible.includes(kind));
     keep(addedTick, sortFindings([...standing, ...motion.findings()]));
