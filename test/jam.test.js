@@ -5,6 +5,7 @@ import { createRandom } from '../src/game/random.ts';
 import { findMotion } from '../src/motion/detectors.ts';
 import { mergeMotion } from '../src/motion/settings.ts';
 import { Tracker } from '../src/motion/tracks.ts';
+import { WorkHistory } from '../src/motion/work-history.ts';
 import { project, REPO } from './support/project.js';
 import { check } from './support/seeded.js';
 
@@ -20,7 +21,7 @@ function find(paths, { cellSize = 1, shift = 0, ...settings } = {}) {
     });
     tracker.add(tick, agents);
   }
-  return findMotion(tracker.suspects(), mergeMotion(settings), 10).map(
+  return findMotion(tracker.suspects(new WorkHistory(1)), mergeMotion(settings), 10).map(
     ({ kind, agents }) => `${kind} ${agents.length}`,
   );
 }

@@ -23,8 +23,8 @@ test('a scan covers every window of successes, changes no run, and says what to 
   ]);
   const plan = plans().at(-1);
   expect(plan.scan).toMatchObject({ settings: { windowS: 15, clusterSize: 5 }, withFindings: 4 });
-  expect(stdout).toMatch(/flapping +Idle ↔ Nursing +2 runs +1 agent in seed 1 +runback analyze/);
-  expect(stdout).toMatch(/stationary +Carrying +4 runs/);
+  expect(stdout).toMatch(/flapping +Idle ↔ Nursing +2 +1 agent in seed 1 +runback analyze/);
+  expect(stdout).toMatch(/stationary +Carrying +4 /);
   expect(stdout).toContain(`runback analyze ${id} --tick 15 --window 15\n`);
   expect((await run(`show ${plan.id}`)).stdout).toBe(stdout);
   expect((await run(`show ${id}`)).stdout).toMatch(/tick 100 +stationary +1 agent +Carrying/);
