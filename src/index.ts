@@ -14,6 +14,12 @@ export {
   type TickContext,
 } from './game/contract.js';
 export type { Limits } from './game/limits.js';
+export {
+  definePage,
+  type PageGame,
+  type PageInput,
+  type PageSettings,
+} from './game/page-contract.js';
 export { type BotRandom, createRandom, type Random, type RandomState } from './game/random.js';
 export { createRecorder, type Recorder } from './play/recorder.js';
 export type { Json } from './state/json.js';

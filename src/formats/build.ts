@@ -1,7 +1,24 @@
 // `builds/<hash>/` holds game.js, game.js.map, build.json and files/.
 
+/** Says how a page's build is served. */
+export interface SiteLayout {
+  /** This is the page's URL within the site, such as "/index.html?level=2". */
+  page: string;
+  /**
+   * Each leads from a URL's path, or from "//host/path", to a path from the project's folder. A
+   * prefix that ends in "/" leads to a folder. The first that finds a file answers.
+   */
+  mounts: [prefix: string, target: string][];
+}
+
+/** This folder of a page's files holds what was bundled for the browser, with source maps. */
+export const BUNDLES_FOLDER = '.bundles';
+
 export interface BuildInfo {
   schema: number;
+  /** A game that runs in Node has none. */
+  runtime?: 'page';
+  site?: SiteLayout;
   hash: string;
   /** This hash is equal for two builds that differ only in comments or layout. */
   codeHash: string;

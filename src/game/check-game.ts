@@ -5,6 +5,7 @@ import { type Game, scenariosOf } from './contract.js';
 import { LIMIT_NAMES, limitsProblem } from './limits.js';
 import { didYouMean, matchName } from './nearest.js';
 import { optionFields } from './options.js';
+import { isPageGame, NOT_FOR_PAGES, type PageGame } from './page-contract.js';
 import { SYMPTOM_KINDS } from './symptom-kinds.js';
 import { COUNT_WORDS } from './words.js';
 
@@ -43,6 +44,8 @@ const GAME_RULES: Record<keyof Game, FieldRule> = {
   menus: OBJECT,
   create: HOOK,
   bot: HOOK,
+  moves: HOOK,
+  place: HOOK,
   tick: HOOK,
   status: HOOK,
   dispose: HOOK,
@@ -60,6 +63,25 @@ const GAME_RULES: Record<keyof Game, FieldRule> = {
   diagnostics: HOOK,
 };
 
+const isSize = (value: unknown) => Number.isInteger(value) && Number(value) > 0;
+
+const PAGE_RULES: Record<Exclude<keyof PageGame, keyof Game | 'runtime'>, FieldRule> = {
+  page: ['the path of an HTML file, such as "index.html"', TEXT[1]],
+  ready: HOOK,
+  viewport: [
+    'whole pixels, such as { width: 800, height: 600 }',
+    (value) => isObject(value) && isSize(value.width) && isSize(value.height),
+  ],
+  localCopies: [
+    'an object of paths by URL, such as { "https://example.com/lib.js": "vendor/lib.js" }',
+    (value) =>
+      isObject(value) &&
+      Object.entries(value).every(
+        ([url, path]) => /^(https?:)?\/\/[^/]/.test(url) && TEXT[1](path),
+      ),
+  ],
+};
+
 const SCENARIO_RULES: Record<string, FieldRule> = {
   title: TEXT,
   aliases: TEXTS,
@@ -72,10 +94,14 @@ const SCENARIO_RULES: Record<string, FieldRule> = {
 
 const RESERVED = [...COUNT_WORDS, ...LIMIT_NAMES, 'all', 'last', 'next', 'off'];
 
+/** A game with `moves` has a bot, if only the built-in one. */
 export function hooksOf(game: Game): (keyof Game)[] {
-  return (Object.keys(GAME_RULES) as (keyof Game)[]).filter((key) => game[key] !== undefined);
+  return (Object.keys(GAME_RULES) as (keyof Game)[]).filter(
+    (key) => (key === 'bot' ? (game.bot ?? game.moves) : game[key]) !== undefined,
+  );
 }
 
+/** A page's adapter passes too, for its describing keys. `isPageGame` tells it, since it has no `tick`. */
 export function checkGame(value: unknown): Game {
   if (!isObject(value)) {
     throw fileError(
@@ -83,14 +109,12 @@ export function checkGame(value: unknown): Game {
     );
   }
   // A file with no exports at all reads as CommonJS, whose default is an empty object.
-  if (value.name === undefined && value.create === undefined) {
+  if (value.name === undefined && value.create === undefined && !isPageGame(value)) {
     throw fileError('it exports no game. Write: export default defineGame({ ... })');
   }
-  checkFields(value, GAME_RULES, '');
+  checkFields(value, isPageGame(value) ? { ...GAME_RULES, ...PAGE_RULES } : GAME_RULES, '');
   need(value.name, TEXT, 'name');
-  for (const [hook, shape] of Object.entries(REQUIRED_HOOKS)) {
-    if (value[hook] === undefined) throw fileError(`it has no ${hook} hook. Add ${shape}.`);
-  }
+  (isPageGame(value) ? checkPageKeys : checkRequiredHooks)(value);
   const game = value as unknown as Game;
   const options = Object.keys(optionFields(game.options) ?? {});
   checkLimits(game.limits, 'limits');
@@ -108,6 +132,22 @@ export function checkGame(value: unknown): Game {
     checkOptionName(String(menu.option), options, `menus.${name}.option`);
   }
   return game;
+}
+
+function checkRequiredHooks(adapter: Record<string, unknown>): void {
+  for (const [hook, shape] of Object.entries(REQUIRED_HOOKS)) {
+    if (adapter[hook] === undefined) throw fileError(`it has no ${hook} hook. Add ${shape}.`);
+  }
+}
+
+function checkPageKeys(adapter: Record<string, unknown>): void {
+  need(adapter.page, PAGE_RULES.page, 'page');
+  const key = NOT_FOR_PAGES.find((it) => adapter[it] !== undefined);
+  if (key) {
+    throw fileError(
+      `definePage takes no ${key}, since a page runs its own loop and is loaded anew for each run. Remove it.`,
+    );
+  }
 }
 
 function checkScore({ score, metrics }: Game): void {

@@ -1,6 +1,6 @@
 import type { Json } from '../state/json.js';
 import type { Limits } from './limits.js';
-import type { BotRandom } from './random.js';
+import type { BotRandom, Random } from './random.js';
 
 export type Async<T> = T | Promise<T>;
 
@@ -125,6 +125,10 @@ export interface Game<W = Untyped, I = Untyped, O = Untyped> {
   create(setup: Setup<O>): Async<W>;
   /** The bot is asked for JSON inputs before each tick. A replay reads the log, and never calls it. */
   bot?(setup: Setup<O> & { random: BotRandom }): (world: W, tick: number) => Async<I[]>;
+  /** Lists the inputs worth trying now, or a sample of them. With no `bot`, a built-in one plays them. */
+  moves?(world: W, random: Random): I[];
+  /** A hint for a search: two worlds with one place count as the same. */
+  place?(world: W): Json;
   /** Changes the world in place; an immutable game keeps `{ state }`. Its result is only awaited. */
   tick(world: W, inputs: I[], context: TickContext): unknown;
   status(world: W, tick: number): Status;

@@ -17,8 +17,10 @@ export interface GameInfo {
   /** In these scenarios, lasting until the time limit is a success. */
   endless: string[];
   score?: Score;
-  /** The keys of the contract that the game sets. */
+  /** The keys of the contract that the game sets. A built-in bot counts as `bot`. */
   hooks: (keyof Game)[];
+  /** The game has `moves`, and no bot of its own. */
+  builtInBot?: boolean;
 }
 
 /** A saved state to begin from, in place of a new world. It is encoded. */

@@ -58,7 +58,8 @@ export class GameFiles {
       this.expect(join(scratch, name), null);
       for (const variable of variables) process.env[variable] = join(scratch, name);
     }
-    this.expectFolder(join(build.dir, build.files.split('/')[0] as string));
+    // Another runtime's game reads its files there, and only its adapter is evaluated here.
+    if (!build.runtime) this.expectFolder(join(build.dir, build.files.split('/')[0] as string));
     this.copyMissing();
     process.chdir(this.copy);
     const cwd = process.cwd.bind(process);

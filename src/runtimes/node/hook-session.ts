@@ -2,6 +2,7 @@
 // built-ins, so that the doctor can also run it in a page.
 import { hooksOf } from '../../game/check-game.js';
 import { type Async, endlessScenariosOf, type Game, type Setup } from '../../game/contract.js';
+import { createMovesBot } from '../../game/moves-bot.js';
 import { createBotRandom } from '../../game/random.js';
 import { HOOK } from '../../play/call-state.js';
 import { copyInputs, wrongResult } from '../../play/hook-results.js';
@@ -41,6 +42,7 @@ export function gameInfoOf(adapter: Game): GameInfo {
     score: adapter.score && { metric: adapter.score.metric, better: adapter.score.better },
     allow: adapter.allow ?? [],
     hooks: hooksOf(adapter),
+    builtInBot: !adapter.bot && adapter.moves !== undefined,
   };
 }
 
@@ -112,7 +114,7 @@ export class HookSession implements GameSession {
   }
 
   askBot(): Async<Json[]> {
-    if (!this.adapter.bot) return [];
+    if (!this.adapter.bot && !this.adapter.moves) return [];
     this.bot ??= this.createBot();
     this.enter(HOOK.bot);
     return this.clock.catchUpBot()?.then(() => this.callBot()) ?? this.callBot();
@@ -147,7 +149,14 @@ export class HookSession implements GameSession {
   private createBot(): Bot {
     const setup = this.copySetup();
     this.enter(HOOK.bot);
-    const bot = this.adapter.bot?.({ ...setup, random: createBotRandom(setup.seed) });
+    const { adapter } = this;
+    const random = createBotRandom(setup.seed);
+    if (!adapter.bot) {
+      const movesOf = (world: unknown) =>
+        copyInputs(adapter.moves?.(world, random), 'moves() returned');
+      return createMovesBot(movesOf, random);
+    }
+    const bot = adapter.bot({ ...setup, random });
     if (typeof bot === 'function') return bot;
     throw wrongResult('bot()', bot, 'a function: (world, tick) => inputs');
   }

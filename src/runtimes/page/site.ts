@@ -1,0 +1,76 @@
+// Answers a page's requests from its build.
+import { isUtf8 } from 'node:buffer';
+import { readdirSync, readFileSync } from 'node:fs';
+import { join, posix } from 'node:path';
+import { getMimeType } from 'hono/utils/mime';
+import type { Build, SiteLayout } from '../../formats/build.js';
+import { relativePath } from '../../paths.js';
+import { PAGE_URL } from './page-protocol.js';
+import { foldName, pathsFor } from './site-paths.js';
+
+export interface SiteFile {
+  /** The path is from the project's folder, and is spelled as the file's name is. */
+  path: string;
+  /** This is the value of the Content-Type header. */
+  type: string;
+  body: Buffer;
+}
+
+export class Site {
+  /** This is the whole URL of the build's page. */
+  readonly pageUrl: string;
+  private readonly layout: SiteLayout;
+  private readonly root: string;
+  /** Only these listed files are ever read, so no URL can lead out of the build. */
+  private readonly files = new Set<string>();
+  private readonly filesByFoldedName = new Map<string, string>();
+
+  constructor(build: Build) {
+    this.layout = build.site as SiteLayout;
+    this.pageUrl = new URL(this.layout.page, PAGE_URL).href;
+    this.root = join(build.dir, build.files);
+    for (const path of this.list(join(build.dir, build.files.split('/')[0] as string)).sort()) {
+      this.files.add(path);
+      this.filesByFoldedName.set(foldName(path), path);
+    }
+  }
+
+  /** Gives the answer to a request for a whole URL, or `undefined` if the build has none. */
+  find(url: string): SiteFile | undefined {
+    const path = this.pathOf(url);
+    if (path === undefined) return undefined;
+    const body = readFileSync(join(this.root, path));
+    return { path, type: mediaType(path, body), body };
+  }
+
+  /** A name in another letter case is found too, as it is on Windows and macOS. */
+  pathOf(url: string): string | undefined {
+    const paths = this.candidates(url);
+    return (
+      paths.find((path) => this.files.has(path)) ??
+      paths.map((path) => this.filesByFoldedName.get(foldName(path))).find(Boolean)
+    );
+  }
+
+  /** Gives the paths from the project's folder that a URL may mean, whether the build has them or not. */
+  candidates(url: string): string[] {
+    return pathsFor(this.layout, url);
+  }
+
+  private list(dir: string): string[] {
+    return readdirSync(dir, { withFileTypes: true }).flatMap((entry) => {
+      const path = join(dir, entry.name);
+      if (entry.isDirectory()) return this.list(path);
+      return entry.isFile() ? relativePath(this.root, path) : [];
+    });
+  }
+}
+
+/** Text is called UTF-8 only where its bytes show that, so a page's own `<meta charset>` can count. */
+function mediaType(path: string, body: Buffer): string {
+  const [type = '', charset] = (
+    getMimeType(posix.basename(path).replace(/\.cjs$/, '.js')) ?? 'application/octet-stream'
+  ).split(';');
+  const showsUtf8 = charset && isUtf8(body) && body.some((byte) => byte > 127);
+  return showsUtf8 ? `${type}; charset=utf-8` : type;
+}
