@@ -19,6 +19,7 @@ export function addRetry(cli: CliContext): void {
     .addOption(logFlag())
     .action(async (id: string, words: string[], { log, ...flags }) => {
       const { retry } = await import('../../jobs/retry/retry.js');
+      const kind = flags.finding ?? flags.symptom;
       cli.progress.start();
       const result = await retry({
         ...cli.job,
@@ -26,7 +27,10 @@ export function addRetry(cli: CliContext): void {
         id,
         words,
         onLog: cli.logTo(log),
-        onProgress: cli.progress.onRuns,
+        onProgress: kind
+          ? ({ finished, total, successes }) =>
+              cli.progress.update(finished, total, 'runs', `${kind} gone from ${successes}`)
+          : cli.progress.onRuns,
       });
       cli.finish(result, formatRetry, result.stillFailing === 0);
     });

@@ -33,6 +33,7 @@ export interface RetryOptions extends JobOptions, LogOptions {
   symptom?: SymptomKind;
   /** Default: `failures`. */
   keep?: Keep;
+  /** With `finding` or `symptom`, `successes` counts the runs from which it is gone. */
   onProgress?(progress: Progress): void;
 }
 
