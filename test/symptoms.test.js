@@ -65,10 +65,17 @@ test('a run that wins has its symptoms, and a metric that ended as NaN has no la
 
 test("a gate on a metric is missed if any run's ended as NaN, and the CSV says NaN", async () => {
   const folder = project(
-    game('metrics: ({ seed, count }) => ({ hp: seed === 2 && count > 3 ? NaN : seed }),'),
+    game(`metrics: ({ seed, count }) => ({
+      hp: seed === 2 && count > 3 ? NaN : seed,
+      mana: seed === 2 ? NaN : seed,
+    }),`),
   );
   const { code, json } = await folder.json(
-    'plan start total=3 seed=1 concurrent=1 --require hp>=0',
+    'plan start total=3 seed=1 concurrent=1 --require hp>=0 --require mana>=0',
+  );
+  expect(json.gates[1]).toMatchObject({ actual: null, passed: false });
+  expect((await folder.run(`show ${json.id}`)).stdout).toContain(
+    'hp (a finite value in 2 of 3 runs)',
   );
   expect([code, json.gates[0].actual, json.metrics.hp]).toMatchObject([
     1,

@@ -182,7 +182,13 @@ export function metrics(plan: PlanRecord, { distributions = {} }: Charts): Secti
   return {
     title: 'Metrics at the end of a run',
     table: tableOf(rows, [
-      ['Metric', ({ name }) => name],
+      [
+        'Metric',
+        ({ name, runs }) =>
+          runs < plan.finished
+            ? [name, muted(`(a finite value in ${runs} of ${count(plan.finished, 'run')})`)]
+            : name,
+      ],
       ['Mean', ({ mean }) => decimal(mean), FIGURE],
       ...extreme('Min', 'min'),
       ...extreme('Max', 'max'),

@@ -156,6 +156,12 @@ export function refuseUnreportedNames(conditions: GateCondition[], plans: PlanRe
   );
 }
 
+/** A metric that was NaN from its first sample has no series, and only its symptom tells of it. */
+function endedNotFinite({ metrics, symptoms = [] }: RunRecord, name: string): boolean {
+  if (Object.hasOwn(metrics, name)) return metrics[name]?.last === null;
+  return symptoms.some(({ kind, path }) => kind === 'nan' && path === `metrics.${name}`);
+}
+
 /** Gathers what one plan's gates need from its runs. */
 export class GateTally {
   private readonly conditions: GateCondition[];
@@ -186,7 +192,8 @@ export class GateTally {
     }
     for (const mean of this.means) {
       const value = metrics[mean.metric]?.[mean.field];
-      if (value === null && mean.field === 'last') this.notFinite.add(mean.metric);
+      if (mean.field === 'last' && endedNotFinite(record, mean.metric))
+        this.notFinite.add(mean.metric);
       if (typeof value !== 'number') continue;
       mean.sum.add(value);
       mean.runs++;
