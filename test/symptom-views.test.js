@@ -62,6 +62,10 @@ browserTest('symptoms show wherever their runs do', async () => {
   expect(shown).toContain('completed, with symptoms');
   expect(shown).toMatch(new RegExp(`nan +2 +hp is NaN +seed 2, tick 4 +runback show ${run}`));
   expect(shown).toContain('allow: ["nan:hp", "logged_error:no path for unit *"]');
+  // Markdown's escapes put an invisible character after each colon, which would spoil the paste.
+  expect(await text(`report ${plan.id} --format markdown`)).toContain(
+    '```ts\nallow: ["nan:hp", "logged_error:no path for unit *"]\n```',
+  );
 
   await text(`snapshot ${run} --out sick.json`);
   for (const words of [`show ${run}`, `analyze ${run}`, 'analyze sick.json'])

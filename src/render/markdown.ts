@@ -58,20 +58,28 @@ function draw(view: ResultView, layout: Layout, isPart = false): string {
   );
 }
 
-/** A block keeps a command exact, whatever it holds. */
 function drawRemark({ text: sentence, words }: Remark, command: Commands): string {
   if (!words) return text(sentence);
-  const line = command(...words);
-  const longest = Math.max(2, ...(line.match(/`+/g) ?? []).map(({ length }) => length));
-  const fence = '`'.repeat(longest + 1);
-  return lines(`${text(sentence)}:`, `${fence}sh`, line, fence);
+  return lines(`${text(sentence)}:`, codeBlock('sh', command(...words)));
 }
 
-function drawSection({ title, note, weight, table, grid, trace }: Section, layout: Layout): string {
+/** A block keeps a line exact, whatever it holds. */
+function codeBlock(language: string, line: string): string {
+  const longest = Math.max(2, ...(line.match(/`+/g) ?? []).map(({ length }) => length));
+  const fence = '`'.repeat(longest + 1);
+  return lines(`${fence}${language}`, line, fence);
+}
+
+function drawSection(section: Section, layout: Layout): string {
+  const { title, note, code, weight, table, grid, trace } = section;
   // Neither can be drawn as text, and a table has the grid's figures.
   if (trace || (grid && weight === 'extra')) return '';
   const rows = grid ? gridAsTable(grid) : table;
-  const body = paragraphs(rows && drawTable(rows, layout), note && text(note));
+  const body = paragraphs(
+    rows && drawTable(rows, layout),
+    note && text(note),
+    code && layout.rows > 0 && codeBlock('ts', code),
+  );
   return weight === 'main' || weight === 'decisive'
     ? paragraphs(`**${text(title)}**`, body)
     : `<details><summary>${text(title)}</summary>\n\n${body}\n\n</details>`;

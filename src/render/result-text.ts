@@ -54,10 +54,11 @@ export function formatResult(given: ResultView, command: Commands): string {
   );
 }
 
-function drawSection({ title, note, table: rows, grid }: Section, command: Commands): string {
+function drawSection({ title, note, code, table: rows, grid }: Section, command: Commands): string {
+  const said = code ? `${note} ${code}` : note;
   return section(
     title,
-    lines(rows && drawTable(rows, command), grid && drawGrid(grid, command), note && dim(note)),
+    lines(rows && drawTable(rows, command), grid && drawGrid(grid, command), said && dim(said)),
   );
 }
 

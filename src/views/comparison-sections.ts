@@ -31,21 +31,20 @@ import { amount, directionOf, figureName, formatOf } from './measure-wording.js'
 import type { Cell, Charts, Section } from './result-view.js';
 import { seedName } from './seed-wording.js';
 import { statusOf, type Tone, verdictTone } from './status.js';
+import { allowLine } from './symptom-wording.js';
 
 const FIRST_FLIPS = 10;
 
 export function faults(comparison: ComparisonRecord): Section {
   const { title, examples } = faultExamples(comparison);
-  const allowed = examples.flatMap(({ allow }) =>
-    allow === undefined ? [] : JSON.stringify(allow),
-  );
+  const allowed = examples.flatMap(({ allow }) => allow ?? []);
   return {
     title,
     weight: 'main',
-    note:
-      allowed.length > 0
-        ? `If a symptom is by design, add its line to the adapter: allow: [${allowed.join(', ')}]`
-        : undefined,
+    ...(allowed.length > 0 && {
+      note: 'If a symptom is by design, add its line to the adapter:',
+      code: allowLine(allowed),
+    }),
     table: tableOf(examples, [
       [allowed.length > 0 ? 'Kind' : 'Verdict', ({ kind }) => verdictTag(kind)],
       ['Seed', ({ seed }) => seedName(seed)],

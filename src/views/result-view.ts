@@ -51,6 +51,8 @@ export interface Gauge {
 export interface Section {
   title: string;
   note?: string;
+  /** The note ends in this line of code. It is there to be pasted, so no medium may escape or shorten it. */
+  code?: string;
   /**
    * Markdown folds a section away unless it is `main` or `decisive`. The terminal prints a
    * `decisive` one last, where it stays on the screen, and leaves an `extra` one out.

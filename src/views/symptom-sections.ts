@@ -6,7 +6,13 @@ import { type ColumnOf, FIGURE, muted, runsOf, tableOf, tag } from './cells.js';
 import { count, optionWords } from './format-value.js';
 import type { Section } from './result-view.js';
 import { seedName } from './seed-wording.js';
-import { allowAdvice, describeSymptom, symptomDetails, symptomTick } from './symptom-wording.js';
+import {
+  allowLine,
+  describeSymptom,
+  HOW_TO_ALLOW,
+  symptomDetails,
+  symptomTick,
+} from './symptom-wording.js';
 
 const FIRST_GROUPS = 12;
 
@@ -52,11 +58,8 @@ function sectionOf(parts: Part[]): Section | undefined {
   return {
     title: `Symptoms, in ${affected} of ${count(watched, 'run')}`,
     weight: 'main',
-    note: notes(
-      unwatched,
-      'They change no verdict of a run.',
-      allowAdvice(rows.slice(0, FIRST_GROUPS)),
-    ),
+    note: notes(unwatched, 'They change no verdict of a run.', HOW_TO_ALLOW),
+    code: allowLine(rows.slice(0, FIRST_GROUPS).map(({ allow }) => allow)),
     table: { ...tableOf(rows, COLUMNS), first: FIRST_GROUPS },
   };
 }

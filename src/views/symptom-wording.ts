@@ -42,10 +42,14 @@ export function symptomDetails({
 export const symptomTick = ({ tick, approximate }: Symptom) =>
   `${approximate ? 'by ' : ''}tick ${tick}`;
 
-export function allowAdvice(symptoms: Symptom[]): string {
-  const patterns = [...new Set(symptoms.map(allowPatternOf))].map((it) => JSON.stringify(it));
-  return `To quiet those that are by design, add them to the adapter: allow: [${patterns.join(', ')}]`;
+export const HOW_TO_ALLOW = 'To quiet those that are by design, add them to the adapter:';
+
+export function allowLine(patterns: string[]): string {
+  return `allow: [${[...new Set(patterns)].map((it) => JSON.stringify(it)).join(', ')}]`;
 }
+
+export const allowAdvice = (symptoms: Symptom[]) =>
+  `${HOW_TO_ALLOW} ${allowLine(symptoms.map(allowPatternOf))}`;
 
 export const kindsOf = (symptoms: Symptom[] = []) => [...new Set(symptoms.map(({ kind }) => kind))];
 

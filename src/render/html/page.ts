@@ -63,10 +63,11 @@ function drawRemark({ text, words }: Remark, command: Commands) {
   return html`${text}${words && html`: ${drawPart({ kind: 'command', words }, command)}`}`;
 }
 
-function drawSection({ title, note, table, grid, trace }: Section, tone: Tone, command: Commands) {
+function drawSection(section: Section, tone: Tone, command: Commands) {
+  const { title, note, code, table, grid, trace } = section;
   return html`<section>
 <h2>${title}</h2>
-${note && html`<p class="note">${note}</p>`}
+${note && html`<p class="note">${note}${code && html` <code>${code}</code>`}</p>`}
 ${trace && drawTrace(trace, tone)}${grid && drawGrid(grid, command)}${table && drawTable(table, command)}
 </section>
 `;

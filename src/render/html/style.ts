@@ -30,7 +30,7 @@ code { font: 12px/1.5 ui-monospace, monospace; user-select: all; } code span { d
 .muted, small { color: var(--soft); } small { display: block; font-size: 13px; }
 .detail, .origin { margin-top: 8px; } .origin { color: var(--soft); font-size: 14px; }
 .step + .step { margin-top: 10px; } h2 + .step { margin-top: 8px; }
-p > code { display: block; margin-top: 4px; padding: 8px 10px; border-radius: 6px; background: var(--page); }
+p > code { display: block; white-space: pre-wrap; overflow-wrap: anywhere; margin-top: 4px; padding: 8px 10px; border-radius: 6px; background: var(--page); }
 /* A table's holder has the width that the table needs as its font size, which makes that 1em below. */
 .fit { margin-top: 8px; container-type: inline-size; font-size: calc(var(--characters) * 8px); }
 table { width: 100%; border-collapse: collapse; font-size: 15px; font-variant-numeric: tabular-nums; }

@@ -23,7 +23,7 @@ import { Trace } from './trace.js';
 const hrefOf = ({ page, id, query }: Link) => link(page, id, query);
 
 export function ResultSection({ section }: { section: Section }) {
-  const { title, note, link: to, table, grid, trace } = section;
+  const { title, note, code, link: to, table, grid, trace } = section;
   const [all, setAll] = useState(false);
   const isCut = table?.first !== undefined && table.rows.length > table.first;
   const actions = (
@@ -41,7 +41,11 @@ export function ResultSection({ section }: { section: Section }) {
       {table && <SectionTable table={table} all={all} />}
       {grid && <Tiles grid={grid} />}
       {trace && <Trace trace={trace} />}
-      {note && <p class="muted section-note">{note}</p>}
+      {note && (
+        <p class="muted section-note">
+          {note} {code && <code>{code}</code>}
+        </p>
+      )}
     </Card>
   );
 }
