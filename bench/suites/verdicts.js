@@ -4,7 +4,7 @@ import { pathToFileURL } from 'node:url';
 import { build } from 'esbuild';
 import { REPO, scratch } from '../support/measure.js';
 
-const TRIALS = 2000;
+const TRIALS = 1000;
 const METHODS = {
   sequential: { method: 'sequential', total: 500 },
   fixed: { method: 'paired', total: 100 },

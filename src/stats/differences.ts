@@ -4,25 +4,14 @@
 // Hoeffding's bound for one look, and a normal mixture over λ gives a bound for every look at once.
 import { type MeanTest, welchT } from './means.js';
 import { type Decision, MAX_MORE_PAIRS } from './pairs.js';
+import { leastPairs } from './rare-losses.js';
 import { DEFAULT_ALPHA, type Interval } from './wilson.js';
 
-/** No test of a mean can know of a loss that it has not seen, so it waits for one as rare as this. */
-const RAREST_SHARE = 0.05;
-/** This share of alpha is the chance that such a loss stays unseen. */
-const UNSEEN_ALPHA = 1 / 8;
 /** With fewer pairs, the bound rules out no mean. */
 const PAIRS_FOR_INTERVAL = 20;
 
 /** These are squares of standard errors. One win to none reaches the first, and two the second. */
 const LEAN = { early: 1, atLast: 2 };
-
-/** A number gets no verdict from fewer pairs than this. */
-export const leastPairs = (alpha: number) =>
-  Math.ceil(Math.log(alpha * UNSEEN_ALPHA) / Math.log(1 - RAREST_SHARE));
-
-/** What happens on a smaller share of seeds than this may not have come up in so many pairs. */
-export const unseenShare = (pairs: number, alpha: number) =>
-  1 - (alpha * UNSEEN_ALPHA) ** (1 / pairs);
 
 /** `squares` is the sum of the squared distances from the mean. */
 interface Moments {
@@ -97,6 +86,8 @@ export class Differences {
       (moments.count * moments.mean) ** 2 / squaresAround(moments, 0),
     );
     if (lean >= (last ? LEAN.atLast : LEAN.early)) return false;
+    // The interval takes a hundred steps to find, and its half-width is never less than this.
+    if ((this.bound(moments.squares) / (moments.count + 1)) * this.unit > tolerance) return false;
     return this.interval()?.every((end) => Math.abs(end) <= tolerance) ?? false;
   }
 

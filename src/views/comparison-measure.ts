@@ -2,7 +2,7 @@
 import type { ComparisonRecord } from '../formats/comparison-record.js';
 import { isForeign } from '../formats/imported.js';
 import { isNumeric, measureOf } from '../formats/measure.js';
-import { leastPairs, unseenShare } from '../stats/differences.js';
+import { leastPairs, unseenShare } from '../stats/rare-losses.js';
 import { FIGURE, tableOf } from './cells.js';
 import { count } from './format-value.js';
 import { directionOf, figureName, formatOf, missingRule } from './measure-wording.js';
