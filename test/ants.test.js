@@ -31,6 +31,16 @@ test('with no bug, no ant is stuck', async () => {
   expect(plan.scan.findings.filter(({ kind }) => kind !== 'cluster')).toEqual([]);
 });
 
+test.each([
+  ['bug=none base.bug=eddy', 'better', 0],
+  ['bug=eddy base.bug=none', 'worse', 1],
+])('compare %s --by circling is %s', async (words, verdict, code) => {
+  const compared = await project().json(
+    `compare --game ants ${words} ticks=1500 seed=1 total=8 concurrent=1 --by circling`,
+  );
+  expect(compared).toMatchObject({ code, json: { verdict, regressions: [] } });
+});
+
 test('a saved world, loaded, goes on to the same state', async () => {
   const setup = { scenario: 'meadow', seed: 3, options: ants.options.parse({}) };
   const stop = { atTick: 3000 };

@@ -101,9 +101,14 @@ test('plays again on the same build or on the edited one, and compares', async (
   const compared = await play('/launch', {
     kind: 'comparison',
     words: [...words, 'concurrent=1', 'base.depth=5'],
-    flags: { alpha: '0.1' },
+    flags: { alpha: '0.1', by: 'lost' },
   });
-  expect(compared).toMatchObject({ pairs: 1, alpha: 0.1, a: { options: { depth: 5 } } });
+  expect(compared).toMatchObject({
+    by: 'lost',
+    pairs: 1,
+    alpha: 0.1,
+    a: { options: { depth: 5 } },
+  });
 
   folder.write(options().replace("'won'", "'lost'"));
   const same = await play('/again', { id: run.id });

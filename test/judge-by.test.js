@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { compare, comparePlans, planStart, sweep } from '../dist/node.js';
 import { expectRefused } from './support/expect.js';
 import { game, project } from './support/project.js';
 import { expectReplays } from './support/runs.js';
@@ -99,6 +100,8 @@ test('a new symptom makes B worse, unless A shows it later', async () => {
   expect(json.regressions).toMatchObject([{ kind: 'logged_error', seed: 3, reason: 'no weapon' }]);
   const mended = await folder.json('compare seed=1 base.flaw=log --by logged_error');
   expect(mended.json).toMatchObject({ verdict: 'better', pairs: 24, difference: -1 / 3 });
+  const csv = await folder.run('report last --format csv');
+  expect(csv.stdout).toMatch(/,a\.value,b\.value\n1,same,.*,0,0\n2,same,.*\n3,fixed,.*,1,0\n/);
   const both = await folder.json('compare seed=1 flaw=rare3 base.flaw=rare130');
   expect(both.json).toMatchObject({ verdict: 'equivalent', pairs: 130, regressions: [] });
 });
@@ -136,6 +139,42 @@ test('--by a finding scans both sides, and an agent that walks on is not frozen'
   );
   const { json } = await folder.json('compare seed=1 base.bug=true --by circling');
   expect(json).toMatchObject({ by: 'circling', verdict: 'better', pairs: 8, regressions: [] });
+});
+
+test('runback/node judges by ticks, a verdict and tick cost, and a killed comparison lists its pairs', async () => {
+  const folder = project(
+    colony(`endless: true,`).replace(
+      'status: () => ({})',
+      `status: ({ options, seed, count }) =>
+         options.flaw === 'starve' && seed % 2 && count === 4 ? { outcome: 'lost' } : {}`,
+    ),
+  );
+  const job = { cwd: folder.dir, seed: 1, concurrent: 1 };
+  const planOf = (flaw) => planStart({ ...job, total: 100, options: { flaw } });
+  const plans = { cwd: folder.dir, a: (await planOf('starve')).id, b: (await planOf('none')).id };
+  expect(await comparePlans({ ...plans, by: 'ticks' })).toMatchObject({
+    verdict: 'better',
+    difference: 4,
+    changed: 50,
+  });
+  expect(await comparePlans({ ...plans, by: 'lost:higher' })).toMatchObject({
+    verdict: 'worse',
+    difference: -0.5,
+  });
+  const swept = await sweep({ ...job, total: 2, vary: ['flaw=none,starve'], by: 'ticks' });
+  expect(swept.cells.map(({ score }) => score.mean)).toEqual([12, 8]);
+
+  const timed = await compare({ ...job, total: 3, baseOptions: { income: 2 }, by: 'tickMs' });
+  for (const side of ['a', 'b']) {
+    expect(timed.measured[side].mean).toBeGreaterThan(0);
+    expect(timed[side].cost).toBeDefined();
+  }
+  // A kill leaves only the first line.
+  const [first] = folder.read('.runback/comparisons.jsonl').split('\n').slice(-3);
+  expect(JSON.parse(first)).toMatchObject({ id: timed.id, pairs: 0 });
+  folder.write({ '.runback/comparisons.jsonl': `${first}\n` });
+  const { stdout } = await folder.run('history --kind comparisons');
+  expect(stdout).toMatch(/ 3 +interrupted +by tickMs/);
 });
 
 test('a wrong or ambiguous name is refused before any run is stored', async () => {

@@ -1,5 +1,6 @@
 import { stringify } from 'csv-stringify/sync';
 import type { ComparisonRecord } from '../formats/comparison-record.js';
+import { isNumeric, type Measure, measureOf, signOf } from '../formats/measure.js';
 import type { PlanRecord } from '../formats/plan-record.js';
 import { isFault, type RunRecord, VERDICTS } from '../formats/run-record.js';
 import type { Cell, SweepRecord } from '../formats/sweep-record.js';
@@ -42,22 +43,30 @@ export function comparisonCsv(
     return runColumns<Row>(`${name}.`, [...metrics], (it) => it[name]);
   };
   const scenario: CsvColumn<Row> = ['scenario', (row) => row.scenario];
+  const measure = measureOf(comparisons[0] ?? {});
+  const values = (['a', 'b'] as const).map(
+    (name): CsvColumn<Row> => [`${name}.value`, (row) => row[name]?.value],
+  );
   return drawCsv<Row>(rows(), [
     ['seed', (pair) => pair.seed],
-    ['change', changeIn],
+    ['change', (pair) => changeIn(pair, measure)],
     ...side('a'),
     ...side('b'),
     ['a.symptoms', ({ a }) => symptomsIn(a)],
     ['b.symptoms', ({ b }) => symptomsIn(b)],
+    ...(measure.kind === 'rate' ? [] : values),
     ...(comparisons.length > 1 ? [scenario] : []),
   ]);
 }
 
-function changeIn({ a, b }: CountedPair): string | undefined {
+function changeIn({ a, b }: CountedPair, measure: Measure): string | undefined {
   if (!a || !b) return undefined;
-  const [before, after] = [a.verdict === 'success', b.verdict === 'success'];
-  if (!before && isFault(b.verdict) && a.verdict !== b.verdict) return 'faulted';
-  return before === after ? 'same' : after ? 'fixed' : 'broke';
+  // As in the test, a run with no value counts as the worst one.
+  const worst = isNumeric(measure) ? -Infinity : Math.min(0, signOf(measure));
+  const rank = ({ value }: CountedRun) => (value === undefined ? worst : signOf(measure) * value);
+  const [before, after] = [rank(a), rank(b)];
+  if (before !== after) return after > before ? 'fixed' : 'broke';
+  return isFault(b.verdict) && a.verdict !== b.verdict ? 'faulted' : 'same';
 }
 
 export function sweepCsv({ vary, cells }: SweepRecord): Iterable<string> {

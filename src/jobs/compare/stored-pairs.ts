@@ -1,14 +1,19 @@
 import type { ComparisonRecord } from '../../formats/comparison-record.js';
+import { measureOf } from '../../formats/measure.js';
 import type { RunRecord } from '../../formats/run-record.js';
 import { seedOrder } from '../../game/sample.js';
 import type { Results } from '../../store/results.js';
+import { measureValue } from '../summary/measure-value.js';
 import { countableBySlot } from './compare-plans.js';
 import { bySide, ownRuns } from './own-runs.js';
 
 export type CountedRun = Pick<
   RunRecord,
   'id' | 'verdict' | 'reason' | 'ticks' | 'metrics' | 'symptoms'
->;
+> & {
+  /** This is the run's value of what the comparison was judged by, if it has one. */
+  value?: number;
+};
 
 /** A side is missing where the plans were unpaired, or its run has left the store. */
 export interface CountedPair {
@@ -30,7 +35,7 @@ export function countedPairs(
   const [ofA, ofB] = plans.map((plan) => {
     const runs: BySlot = new Map();
     for (const [slot, run] of countableBySlot(results, plan, plans)) {
-      runs.set(slot, { seed: run.seed, run: slim(run) });
+      runs.set(slot, { seed: run.seed, run: slim(comparison)(run) });
     }
     const { positionOf } = seedOrder(plan);
     return new Map([...runs].sort(([, x], [, y]) => positionOf(x.seed) - positionOf(y.seed)));
@@ -50,7 +55,7 @@ export function countedPairs(
 
 function* played(results: Results, comparison: ComparisonRecord): Generator<CountedPair> {
   const { seedAt } = seedOrder(comparison);
-  const [a, b] = ownRuns(results, comparison, slim);
+  const [a, b] = ownRuns(results, comparison, slim(comparison));
   const [otherA, otherB] = comparison.reused > 0 ? reusedRuns(results, comparison) : [];
   for (let position = 0; position < comparison.pairs; position++) {
     const seed = seedAt(position);
@@ -64,9 +69,13 @@ function reusedRuns(results: Results, comparison: ComparisonRecord) {
   const couldCount = (run: RunRecord) =>
     run.schema === 1 && run.node === node && run.verdict !== 'hung' && run.fault?.kind !== 'memory';
   const runs = [...results.runsOnSeeds(scenario, seed, pairs)].filter(couldCount);
-  return bySide(runs, comparison, slim);
+  return bySide(runs, comparison, slim(comparison));
 }
 
-function slim({ id, verdict, reason, ticks, metrics, symptoms }: RunRecord): CountedRun {
-  return { id, verdict, reason, ticks, metrics, symptoms };
+function slim(comparison: ComparisonRecord) {
+  return (run: RunRecord): CountedRun => {
+    const { id, verdict, reason, ticks, metrics, symptoms } = run;
+    const value = measureValue(run, measureOf(comparison));
+    return { id, verdict, reason, ticks, metrics, symptoms, value };
+  };
 }

@@ -77,7 +77,7 @@ export function KindFields(props: FormProps) {
         )}
         {takesFlag(form.kind, 'by') && (
           <Field
-            hint="rate, ticks, tickMs, a metric, verdict, finding or symptom; gold:lower turns it"
+            hint="rate, ticks, tickMs, a metric, verdict, finding or symptom; may end in :higher or :lower"
             fallback="the score, or rate"
             {...flagField(props, 'by')}
           />
