@@ -139,6 +139,15 @@ test('--by a finding scans both sides, and an agent that walks on is not frozen'
   );
   const { json } = await folder.json('compare seed=1 base.bug=true --by circling');
   expect(json).toMatchObject({ by: 'circling', verdict: 'better', pairs: 8, regressions: [] });
+  // The agents report no `work`, so no run can be looked at for this kind.
+  const blind = await folder.json(
+    'compare seed=1 total=2 base.bug=true --by fruitless --margin 0.99',
+  );
+  expect(blind.json).toMatchObject({
+    verdict: 'inconclusive',
+    untestable: 'no_value',
+    difference: null,
+  });
 });
 
 test('runback/node judges by ticks, a verdict and tick cost, and a killed comparison lists its pairs', async () => {

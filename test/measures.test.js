@@ -5,7 +5,14 @@ import { NumberTest } from '../src/jobs/compare/pair-tests.ts';
 import { RegressionTally } from '../src/jobs/compare/regression-tally.ts';
 import { measureValue } from '../src/jobs/summary/measure-value.ts';
 import { ScoreTally, withSharedWorst } from '../src/jobs/summary/score-tally.ts';
-import { GAINS, NO_CHANGE, RARE_LOSS, simulate } from './support/mean-trials.js';
+import {
+  EQUAL_MEANS,
+  GAINS,
+  NO_CHANGE,
+  RARE_LOSS,
+  simulate,
+  TOO_RARE,
+} from './support/mean-trials.js';
 import { check } from './support/seeded.js';
 
 const GOLD = { kind: 'metric', name: 'gold', better: 'higher' };
@@ -25,15 +32,34 @@ function verdictOn(pairs, { method = 'sequential', needsMargin = false } = {}) {
 
 const pairsOf = (length, pairAt) => Array.from({ length }, (_, at) => pairAt(at));
 
-test.each(Object.entries(NO_CHANGE))('with no change, alpha holds for %s', (_, draw) => {
-  const { better, worse } = simulate(draw, { trials: 150, total: 300 });
-  expect(better + worse).toBeLessThanOrEqual(0.05);
-});
+test.each(Object.entries({ ...NO_CHANGE, ...EQUAL_MEANS }))(
+  'with equal means, alpha holds for %s',
+  (_, draw) => {
+    const { better, worse } = simulate(draw, { trials: 500, total: 300 });
+    expect(better + worse).toBeLessThanOrEqual(0.05);
+  },
+);
 
 test.each(Object.entries(RARE_LOSS))('%s is neither better nor equivalent', (_, draw) => {
   const { better, equivalent } = simulate(draw, { trials: 150, total: 300 });
   expect(better).toBeLessThanOrEqual(0.025);
   expect(equivalent).toBe(0);
+});
+
+test('one rare loss that outweighs every gain rules out better', () => {
+  const [draw] = Object.values(TOO_RARE);
+  const withLossAt = (loss) => verdictOn(pairsOf(200, (at) => draw(() => Number(at === loss))));
+  expect(withLossAt(-1).decision).toBe('better');
+  for (const at of [0, 99, 199]) expect(withLossAt(at).decision).toBeUndefined();
+});
+
+test('a finding that no run could show has no share', () => {
+  const meanOf = (...skips) => {
+    const tally = new ScoreTally({ kind: 'finding', name: 'jam', better: 'lower' });
+    for (const skipped of skips) tally.add(runWith(1, { scan: { findings: [], skipped } }));
+    return tally.summarize().mean;
+  };
+  expect([meanOf(['jam']), meanOf(['jam'], [])]).toEqual([null, 0]);
 });
 
 test('a gain is found among ties, and among noise', () => {

@@ -82,7 +82,7 @@ export function measureSection(comparison: ComparisonRecord): Section | undefine
       ['Side', ({ name }) => name],
       [
         isNumeric(measure) ? 'Mean' : 'Share',
-        ({ mean }) => (mean === null ? '' : formatOf(measure)(mean)),
+        ({ mean }) => (mean === null ? 'no value' : formatOf(measure)(mean)),
         FIGURE,
       ],
       [

@@ -141,7 +141,9 @@ export function nextSteps(comparison: ComparisonRecord, context: ViewContext): R
       ),
     ];
   if (untestable === 'no_value' && comparison.measure?.kind === 'finding')
-    return say('If the runs are short, give a shorter --window.');
+    return say(
+      'If the runs are short, give a shorter --window. Some kinds also need `terrain`, or `work` in the agents.',
+    );
   if (untestable) return [];
   const caution = 'This does not mean that there is no difference.';
   if (method === 'unpaired')

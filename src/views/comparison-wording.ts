@@ -89,8 +89,7 @@ function rateClause(comparison: ComparisonRecord): string {
   }
   const measure = measureOf(comparison);
   if (untestable === 'no_value') {
-    const why =
-      measure.kind === 'finding' ? `was scanned whole and long enough to show` : 'gave a value of';
+    const why = measure.kind === 'finding' ? 'could be scanned for' : 'gave a value of';
     return `on one side or both, no run ${why} ${measure.name} (${size})`;
   }
   if (untestable === 'seed_ignored') {

@@ -33,7 +33,7 @@ export function missingRule({ kind, better }: Measure): string {
   const why = {
     rate: '',
     verdict: 'a fault',
-    finding: 'a fault or a failed scan',
+    finding: 'a fault or a scan that could not tell',
     symptom: 'a fault or an older record',
     metric: 'a fault or no finite number at its end',
     ticks: better === 'lower' ? 'no success' : 'a fault',

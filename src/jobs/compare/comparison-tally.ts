@@ -63,7 +63,7 @@ export class ComparisonTally {
     this.method = settings.method;
     this.thresholds = settings;
     this.measure = measureOf(settings);
-    this.measured = new MeasureTally(sides, this.measure, settings);
+    this.measured = new MeasureTally(this.measure, settings);
     this.counts = this.measured.test.counts;
     this.tallies = sides.map((it) => new Tally(it.milestones, settingsOf(it.scan))) as [
       Tally,

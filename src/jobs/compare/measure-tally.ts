@@ -1,16 +1,9 @@
-import type {
-  ComparedSide,
-  ComparisonRecord,
-  Evidence,
-  Flip,
-} from '../../formats/comparison-record.js';
+import type { ComparisonRecord, Evidence, Flip } from '../../formats/comparison-record.js';
 import { isNumeric, type Measure, signOf } from '../../formats/measure.js';
 import type { RunRecord } from '../../formats/run-record.js';
-import { type FindingKind, FULL_WINDOW_KINDS } from '../../motion/finding.js';
-import { windowTicks } from '../../play/detect.js';
 import type { Thresholds } from '../../stats/pairs.js';
 import type { Interval } from '../../stats/wilson.js';
-import { measureValue } from '../summary/measure-value.js';
+import { couldShow, measureValue } from '../summary/measure-value.js';
 import { NumberTest, type PairTest, type Value, YesNoTest } from './pair-tests.js';
 
 const MAX_FLIPS = 500;
@@ -28,17 +21,16 @@ export class MeasureTally {
   private readonly measure: Measure;
   private readonly method: TestSettings['method'];
   private readonly sign: number;
-  private readonly sides: [SideCount, SideCount];
+  private readonly sides = [0, 1].map(() => ({ runs: 0, missing: 0, telling: 0 })) as [
+    SideCount,
+    SideCount,
+  ];
 
-  constructor(sides: [ComparedSide, ComparedSide], measure: Measure, settings: TestSettings) {
+  constructor(measure: Measure, settings: TestSettings) {
     const { method, alpha, margin } = settings;
     this.measure = measure;
     this.method = method;
     this.sign = signOf(measure);
-    this.sides = sides.map(({ scan }) => ({ scan, runs: 0, missing: 0, telling: 0 })) as [
-      SideCount,
-      SideCount,
-    ];
     // Each side plays in processes of its own, whose luck is in all its times alike.
     this.test = isNumeric(measure)
       ? new NumberTest(method, { alpha, margin }, measure.kind === 'tickMs')
@@ -82,7 +74,7 @@ export class MeasureTally {
       }));
       return measure.kind === 'rate' ? undefined : ({ a, b, tolerance } as Evidence['measured']);
     };
-    if (sides.some(({ runs, missing }) => runs === missing)) {
+    if (sides.some(({ telling }) => telling === 0)) {
       const interval: Interval | null = isNumeric(measure) ? null : [-1, 1];
       return {
         verdict: 'inconclusive',
@@ -108,14 +100,9 @@ export class MeasureTally {
     const { measure } = this;
     const count = this.sides[side];
     const value = measureValue(run, measure);
-    const tooShort =
-      measure.kind === 'finding' &&
-      FULL_WINDOW_KINDS.includes(measure.name as FindingKind) &&
-      count.scan &&
-      run.ticks + 1 < windowTicks(count.scan.settings, run.ticksPerSecond);
     count.runs++;
     if (value === undefined) count.missing++;
-    else if (!tooShort) count.telling++;
+    else if (couldShow(run, measure)) count.telling++;
     return value === undefined ? undefined : this.turn(value);
   }
 
@@ -127,9 +114,9 @@ export class MeasureTally {
   }
 }
 
-interface SideCount extends Pick<ComparedSide, 'scan'> {
+interface SideCount {
   runs: number;
   missing: number;
-  /** These runs have a value, and were long enough to show a finding. */
+  /** These runs have a value, and could have shown a finding. */
   telling: number;
 }

@@ -1,5 +1,12 @@
 import type { Measure } from '../../formats/measure.js';
 import { isFault, type RunRecord } from '../../formats/run-record.js';
+import type { FindingKind } from '../../motion/finding.js';
+import { showsFinding } from '../../motion/scan.js';
+
+/** A run that is too short for a finding, or whose game lacks what it needs, has a no that tells nothing. */
+export function couldShow({ scan }: RunRecord, { kind, name }: Measure): boolean {
+  return kind !== 'finding' || showsFinding(scan, name as FindingKind) !== undefined;
+}
 
 /**
  * Gives a run's value, if it has one. A fault cuts a run short, so it leaves no value but a yes: fewer

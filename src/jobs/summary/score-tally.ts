@@ -3,7 +3,7 @@ import type { RunRecord } from '../../formats/run-record.js';
 import { ExactSum } from '../../stats/exact-sum.js';
 import { meanInterval } from '../../stats/means.js';
 import { wilson } from '../../stats/wilson.js';
-import { measureValue } from './measure-value.js';
+import { couldShow, measureValue } from './measure-value.js';
 
 /** Sums up one measure over runs. The sums are exact, so the order of the runs never shows. */
 export class ScoreTally {
@@ -12,6 +12,8 @@ export class ScoreTally {
   private readonly squares = new ExactSum();
   private runs = 0;
   private missing = 0;
+  /** Some run has a value, and could have shown a finding. */
+  private told = false;
   private min = Infinity;
   private max = -Infinity;
 
@@ -26,6 +28,7 @@ export class ScoreTally {
       this.missing++;
       return;
     }
+    this.told ||= couldShow(run, this.measure);
     this.sum.add(value);
     this.squares.addProduct(value, value);
     this.min = Math.min(this.min, value);
@@ -44,7 +47,7 @@ export class ScoreTally {
       min: null,
       max: null,
     };
-    if (missing === runs) return none;
+    if (!this.told) return { ...none, missing: runs };
     const worst = worstOf({ measure, min, max });
     const sum = new ExactSum().addMultiple(this.sum, 1).addProduct(missing, worst);
     const mean = sum.value / runs;
