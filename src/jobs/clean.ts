@@ -2,6 +2,7 @@ import { existsSync, readdirSync, renameSync, rmSync, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { usageError } from '../errors.js';
 import type { Build } from '../formats/build.js';
+import { removeUnshared } from '../project/folder/shared-files.js';
 import { readBuild } from '../project/read-build.js';
 import { type JobOptions, runJob } from '../schedule/job.js';
 import { readResults } from '../store/results.js';
@@ -67,8 +68,9 @@ export function clean(options: CleanOptions = {}): Promise<CleanResult> {
       (id) => statSync(store.recordingsFile(id)).mtimeMs < cutoff && !live.has(id),
     );
 
+    const linksLeft = new Map<bigint, bigint>();
     const free = (path: string) => {
-      const bytes = sizeOf(path);
+      const bytes = sizeOf(path, linksLeft);
       if (!dryRun) remove(path);
       return bytes;
     };
@@ -76,6 +78,7 @@ export function clean(options: CleanOptions = {}): Promise<CleanResult> {
       builds: oldBuilds.map(({ hash, dir }) => ({ hash, bytes: free(dir) })),
       recordings: oldGroups.map((id) => ({ id, bytes: free(store.recordingsFile(id)) })),
     };
+    if (!dryRun) removeUnshared(store.buildsDir);
     return {
       dryRun,
       ...removed,
@@ -105,8 +108,13 @@ function names(dir: string): string[] {
   return existsSync(dir) ? readdirSync(dir) : [];
 }
 
-function sizeOf(path: string): number {
-  const stats = statSync(path);
-  if (!stats.isDirectory()) return stats.size;
-  return names(path).reduce((sum, name) => sum + sizeOf(join(path, name)), 0);
+/** A file that builds share is freed with the last of them. `linksLeft` counts those down, by inode. */
+function sizeOf(path: string, linksLeft: Map<bigint, bigint>): number {
+  const stats = statSync(path, { bigint: true });
+  if (stats.isDirectory())
+    return names(path).reduce((sum, name) => sum + sizeOf(join(path, name), linksLeft), 0);
+  const left = (linksLeft.get(stats.ino) ?? stats.nlink) - 1n;
+  linksLeft.set(stats.ino, left);
+  // One link is the shared copy's own.
+  return left <= 1n ? Number(stats.size) : 0;
 }

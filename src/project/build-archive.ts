@@ -10,7 +10,7 @@ import { type Build, INFO_FILE, SCRIPT_FILE } from '../formats/build.js';
 const MAX_MB = 256;
 
 interface BuildArchive {
-  info: Pick<Build, 'schema' | 'hash' | 'codeHash' | 'files' | 'builtAt'>;
+  info: Pick<Build, 'schema' | 'runtime' | 'site' | 'hash' | 'codeHash' | 'files' | 'builtAt'>;
   /** The data is in base 64, and is null for a folder. */
   entries: [path: string, data: string | null][];
 }
@@ -18,7 +18,7 @@ interface BuildArchive {
 export const digestOf = (packed: Uint8Array) => createHash('sha256').update(packed).digest('hex');
 
 export function packBuild(build: Build): Buffer {
-  const { dir, external, schema, hash, codeHash, files, builtAt } = build;
+  const { dir, external, schema, runtime, site, hash, codeHash, files, builtAt } = build;
   if (external.length > 0) {
     throw usageError(
       `The build leaves out ${external.join(', ')} (bundle.external), which a worker with no checkout cannot load. Bundle it, or use --shard.`,
@@ -35,7 +35,7 @@ export function packBuild(build: Build): Buffer {
   const read = (path: string) =>
     statSync(path).isDirectory() ? null : readFileSync(path, 'base64');
   const archive: BuildArchive = {
-    info: { schema, hash, codeHash, files, builtAt },
+    info: { schema, runtime, site, hash, codeHash, files, builtAt },
     entries: paths.map((path) => [path.replaceAll(sep, '/'), read(join(dir, path))]),
   };
   return gzipSync(JSON.stringify(archive), { level: 1 });

@@ -57,8 +57,9 @@ async function draftToday(source: GameSource, buildsDir: string) {
   const draft = await draftBuild(source, buildsDir);
   const keepStamps = () => {
     // Plugins or globs could add to the files that the build depends on.
-    if (draft.bundle.usesGlob || source.assets.length > 0 || source.bundle?.plugins?.length) return;
-    const paths = dependencies(draft.files, source.root);
+    const usesGlob = draft.bundle.usesGlob || draft.site?.browser?.usesGlob;
+    if (usesGlob || source.assets.length > 0 || source.bundle?.plugins?.length) return;
+    const paths = [...dependencies(draft.files, source.root), ...(draft.site?.watched ?? [])];
     const stamps = Object.fromEntries(paths.map((path) => [path, stamp(path)]));
     // A file saved during the build may or may not be in it.
     if (paths.some((path) => changedSince(path, startedAt))) return;

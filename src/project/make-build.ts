@@ -1,15 +1,17 @@
 import { randomUUID } from 'node:crypto';
 import { mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
-import { dirname, join, resolve } from 'node:path';
-import { escapePath, globSync } from 'tinyglobby';
-import { fileError } from '../errors.js';
+import { dirname, join } from 'node:path';
 import { type Build, type BuildInfo, INFO_FILE, MAP_FILE, SCRIPT_FILE } from '../formats/build.js';
 import { SCHEMA } from '../formats/run-record.js';
-import { ancestors, relativePath, stat } from '../paths.js';
+import { relativePath, stat } from '../paths.js';
 import { replaceFile } from '../store/files.js';
+import { listedAssets } from './assets.js';
 import { type Bundle, bundleGame, ENV_FILES } from './bundle/bundle.js';
+import { writeShared } from './folder/shared-files.js';
 import { hashBuild } from './hash-build.js';
-import type { GameSource } from './project.js';
+import type { SiteDraft } from './page/draft-site.js';
+import { generatedAdapter, readPageAdapter } from './page/page-adapter.js';
+import { type GameSource, PAGE_FILE } from './project.js';
 import { readBuild } from './read-build.js';
 
 /** A draft is a build that is not on disk yet. */
@@ -20,37 +22,46 @@ export interface BuildDraft {
   assets: Map<string, Buffer>;
   hashes: Pick<BuildInfo, 'hash' | 'codeHash'>;
   files: string[];
+  site?: SiteDraft;
 }
 
 type BuildOrigin = Pick<BuildInfo, 'gameFile' | 'root' | 'revision'>;
 
 export async function draftBuild(source: GameSource, buildsDir: string): Promise<BuildDraft> {
   const { file, root } = source;
-  const bundle = await bundleGame(file, root, source.bundle);
+  const options = PAGE_FILE.test(file) ? { plugins: [generatedAdapter(file)] } : source.bundle;
+  const bundle = await bundleGame(file, root, options);
+  const page = readPageAdapter(source, bundle);
+  const site =
+    page && (await (await import('./page/draft-site.js')).draftSite(source, page, buildsDir));
   const named = [...bundle.named];
   const namedFiles = named.filter((path) => stat(path)?.isFile());
-  const assetFiles = [...new Set([...namedFiles, ...listedAssets(source, buildsDir)])];
-  const assets = new Map(
-    assetFiles.sort().map((asset) => [relativePath(root, asset), readFileSync(asset)]),
-  );
+  const assetFiles = site?.files ?? [
+    ...new Set([...namedFiles, ...listedAssets(source, buildsDir)]),
+  ];
+  const assets =
+    site?.assets ??
+    new Map(assetFiles.sort().map((asset) => [relativePath(root, asset), readFileSync(asset)]));
   const envFiles = ENV_FILES.map((name) => join(root, name));
   return {
     source,
     bundle,
     assets,
-    hashes: hashBuild(bundle, assets, source.bundle?.external ?? []),
+    hashes: hashBuild(bundle, assets, source.bundle?.external ?? [], site),
+    site,
     files: [...new Set([...bundle.inputs, ...named, ...assetFiles, ...envFiles])],
   };
 }
 
 export function keepBuild(draft: BuildDraft, buildsDir: string, origin: BuildOrigin): Build {
-  const { source, bundle, assets, hashes } = draft;
+  const { source, bundle, assets, hashes, site } = draft;
   const { gameFile, root, revision } = origin;
   const kept = readBuild(buildsDir, hashes.hash);
   if (!kept) {
     const located = [...bundle.sources].map((path) => relativePath(source.root, path));
     const info: BuildInfo = {
       schema: SCHEMA,
+      ...(site && { runtime: 'page', site: site.layout }),
       ...hashes,
       ...origin,
       files: filesFolder([...assets.keys(), ...located]),
@@ -65,30 +76,6 @@ export function keepBuild(draft: BuildDraft, buildsDir: string, origin: BuildOri
     replaceFile(join(dir, INFO_FILE), JSON.stringify(info, null, 2));
   }
   return readBuild(buildsDir, hashes.hash) as Build;
-}
-
-function listedAssets(source: GameSource, buildsDir: string): string[] {
-  return source.assets
-    .filter((pattern) => !pattern.startsWith('!'))
-    .flatMap((pattern) => {
-      const files = assetsMatching(pattern, source, buildsDir);
-      if (files.length > 0) return files;
-      throw fileError(
-        `assets lists "${pattern}", which matches no file under ${source.root}. Mend it in the config.`,
-      );
-    });
-}
-
-export function assetsMatching(pattern: string, { assets, root }: GameSource, buildsDir: string) {
-  const results = dirname(buildsDir);
-  const ignore = [
-    ...assets.filter((it) => it.startsWith('!')).map((it) => it.slice(1)),
-    // Results change with every run, so as assets they would make a new build each time.
-    `${escapePath(relativePath(root, ancestors(root).includes(results) ? buildsDir : results))}/**`,
-  ];
-  // A real name may hold brackets, which a glob would read as its own.
-  const glob = stat(resolve(root, pattern)) ? escapePath(pattern) : pattern;
-  return globSync(glob, { cwd: root, ignore }).map((file) => resolve(root, file));
 }
 
 /** The folder is deep enough that a path which climbs out of the project stays inside the build. */
@@ -109,7 +96,9 @@ function writeBuild(buildsDir: string, info: BuildInfo, { source, bundle, assets
     for (const [path, bytes] of assets) {
       const target = join(tempDir, info.files, path);
       mkdirSync(dirname(target), { recursive: true });
-      writeFileSync(target, bytes);
+      // A game in Node may be handed the path of its build's file, so only other runtimes share.
+      if (info.runtime) writeShared(buildsDir, target, bytes);
+      else writeFileSync(target, bytes);
     }
     writeFileSync(join(tempDir, SCRIPT_FILE), bundle.code);
     writeFileSync(join(tempDir, MAP_FILE), bundle.map);

@@ -55,9 +55,11 @@ export async function refuseMissingFiles(
   if (missing.length === 0) return;
   const paths = [...new Set(missing.map(({ path }) => path || '.'))].slice(0, MAX_NAMED);
   const quoted = (prefix: string) => paths.map((path) => JSON.stringify(prefix + path)).join(', ');
+  // A list takes the place of the whole folder, which a build of another runtime has without one.
+  const kept = build.runtime && assets.every(isExclusion) ? '".", ' : '';
   throw fileError(
     `The game looked for ${paths.join(', ')}, and its build lacks what the project has there, so it would not play as it does for you.\n` +
-      `Add assets: [${quoted('')}] to runback.config.ts, or assets: [${quoted('!')}] to play without.`,
+      `Add assets: [${kept}${quoted('')}] to runback.config.ts, or assets: [${quoted('!')}] to play without.`,
   );
 }
 

@@ -4,9 +4,10 @@ import { fileError, RunbackError, type Warning } from '../errors.js';
 import type { Config } from '../game/config.js';
 import { didYouMean, matchName } from '../game/nearest.js';
 import { findUpward, PACKAGE_DIR, stat } from '../paths.js';
+import { listFolder } from './file-stamps.js';
 
 export interface ProjectOptions {
-  /** Name an adapter's file or a bundled game. Default: `runback.game.ts`, searched upward. */
+  /** Name an adapter's file, an HTML page or a bundled game. Default: `runback.game.ts`, searched upward. */
   game?: string;
   /** Default: `RUNBACK_DIR`, the config's `results`, then `.runback`. */
   results?: string;
@@ -20,6 +21,8 @@ export interface GameSource {
   root: string;
   assets: string[];
   bundle: Config['bundle'];
+  /** The files are a git revision's, so none of them is ignored. */
+  isRevision?: boolean;
 }
 
 export interface Project {
@@ -34,6 +37,9 @@ export interface Project {
 const named = (stem: string) => ['ts', 'mts', 'js', 'mjs', 'cjs'].map((end) => `${stem}.${end}`);
 export const GAME_FILES = named('runback.game');
 export const CONFIG_FILES = named('runback.config');
+/** A page is a game by itself, for which Runback writes the adapter. */
+export const PAGE_FILE = /\.html?$/i;
+const INDEX_PAGE = 'index.html';
 const BUNDLED_DIR = join(PACKAGE_DIR, 'games');
 
 /** The Deck keeps its results folder through this, when a config that did load stops loading. */
@@ -115,7 +121,7 @@ function projectOf(options: ProjectOptions, config: Config): Project {
     const name = options.game ?? config.game;
     const ours = name && bundledGame(name, given || bundled ? cwd : (configDir as string));
     if (ours) return bundledAt(ours);
-    const path = given ?? fromConfig(config.game) ?? findUpward(cwd, GAME_FILES);
+    const path = given ?? fromConfig(config.game) ?? findUpward(cwd, GAME_FILES) ?? pageIn(cwd);
     if (path === undefined) return undefined;
     return ownAt(realpathSync(needGameFile(path, name ?? path)));
   };
@@ -149,13 +155,27 @@ function bundledGame(typed: string, dir: string): string | undefined {
   return join(BUNDLED_DIR, name, 'runback.game.ts');
 }
 
+/** Gives the folder's index.html, in any letter case. */
+export function pageIn(dir: string): string | undefined {
+  const name = listFolder(dir).find(([it]) => it.toLowerCase() === INDEX_PAGE)?.[0];
+  return name && join(dir, name);
+}
+
 function needGameFile(path: string, typed: string): string {
   const isFolder = stat(path)?.isDirectory();
-  const file = (isFolder ? GAME_FILES.map((name) => join(path, name)) : [path]).find(existsSync);
+  const file = isFolder
+    ? (GAME_FILES.map((name) => join(path, name)).find(existsSync) ?? pageIn(path))
+    : [path].find(existsSync);
   if (file) return file;
-  if (isFolder) throw fileError(`${path} holds no runback.game.ts. Name the adapter's file.`);
+  if (isFolder)
+    throw fileError(`${path} holds no runback.game.ts. Name the adapter's file, or an HTML page.`);
+  if (/^https?:\/\//.test(typed))
+    throw fileError(`${typed} is an address, and a page has no network. Name its HTML file.`);
   const siblings = existsSync(dirname(path)) ? readdirSync(dirname(path)) : [];
-  const candidates = [...bundledGames(), ...siblings.filter((it) => /\.[cm]?[jt]sx?$/.test(it))];
+  const candidates = [
+    ...bundledGames(),
+    ...siblings.filter((it) => /\.([cm]?[jt]sx?|html?)$/i.test(it)),
+  ];
   const advice = didYouMean(typed.split(/[\\/]/).at(-1) as string, candidates);
   throw fileError(`The game ${path} does not exist. ${advice || 'Check the path.'}`);
 }

@@ -13,7 +13,7 @@ const OUR_FILES = [
   'index-*.sqlite*',
   ...TABLES.map((table) => `${table}.jsonl`),
 ];
-const isOurs = (name: string) => OUR_FILES.includes(name) || /^index-\d+\.sqlite/.test(name);
+export const isOurs = (name: string) => OUR_FILES.includes(name) || /^index-\d+\.sqlite/.test(name);
 
 export interface StoredRun {
   recordText: string;

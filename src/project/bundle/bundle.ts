@@ -31,12 +31,7 @@ export const ENV_FILES = ['.env', '.env.local', '.env.production', '.env.product
 
 export async function bundleGame(file: string, root: string, options: Config['bundle'] = {}) {
   const { external = [], loader = {}, plugins = [], alias = {} } = options;
-  const define = {
-    // The value is fixed, or a library that reads it would play differently under a test runner.
-    'process.env.NODE_ENV': '"production"',
-    'import.meta.env': JSON.stringify(viteEnv(root)),
-    ...options.define,
-  };
+  const define = { ...viteDefines(root), ...options.define };
   const bundled = await bundle(file, root, 'The game', {
     define,
     alias,
@@ -54,6 +49,14 @@ export async function bundleGame(file: string, root: string, options: Config['bu
 /** A config's packages, such as esbuild plugins, are loaded from where they are installed. */
 export function bundleConfig(file: string, root: string) {
   return bundle(file, root, 'The config', { plugins: [hostModules((name) => !isAbsolute(name))] });
+}
+
+export function viteDefines(root: string): Record<string, string> {
+  return {
+    // The value is fixed, or a library that reads it would play differently under a test runner.
+    'process.env.NODE_ENV': '"production"',
+    'import.meta.env': JSON.stringify(viteEnv(root)),
+  };
 }
 
 function viteEnv(root: string): object {
@@ -95,9 +98,7 @@ async function bundle(file: string, root: string, what: string, options: BuildOp
     define: { ...LOCATION_DEFINES, ...options.define },
     plugins: [...(options.plugins ?? []), locations(root, options.loader ?? {}, located)],
   }).catch((error: BuildFailure) => {
-    const errors = error.errors?.length ? error.errors : [{ text: error.message, location: null }];
-    const problems = errors.slice(0, 5).map(describeProblem).join('\n');
-    throw fileError(`${what} does not build (${file}):\n${problems}`);
+    throw buildFailure(what, file, error);
   });
   const left = result.metafile.outputs['game.js']?.imports.find(
     ({ kind }) => kind === 'import-statement',
@@ -156,8 +157,16 @@ const ADVICE: [RegExp, string][] = [
   ],
 ];
 
+export function buildFailure(what: string, file: string, error: BuildFailure): Error {
+  const errors = error.errors?.length ? error.errors : [{ text: error.message, location: null }];
+  const problems = errors.slice(0, 5).map(describeProblem).join('\n');
+  return fileError(`${what} does not build (${file}):\n${problems}`);
+}
+
 function describeProblem({ text, location }: Pick<Message, 'text' | 'location'>): string {
-  const place = location ? `${location.file}:${location.line}:${location.column + 1}: ` : '';
+  const place = location
+    ? `${location.file.replace(/\?script=\d+$/, '')}:${location.line}:${location.column + 1}: `
+    : '';
   for (const [pattern, advice] of ADVICE) {
     const match = pattern.exec(text);
     if (match) return `  ${place}${text}\n    ${advice.replace('$1', match[1] ?? '')}`;

@@ -5,7 +5,7 @@ import type { Plugin } from 'esbuild';
 import { PACKAGE_DIR } from '../../paths.js';
 
 const STYLES = /\.(css|scss|sass|less|styl)$/;
-const MEDIA =
+export const MEDIA =
   /\.(png|jpe?g|gif|svg|webp|avif|ico|bmp|mp3|ogg|wav|flac|m4a|aac|opus|mp4|webm|woff2?|ttf|otf|eot|glb|gltf)$/i;
 
 /** Leaves `runback`, Node's modules and the externals to whoever evaluates the bundle. */

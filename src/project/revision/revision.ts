@@ -2,13 +2,14 @@
 import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
-import { Interrupted, RunbackError, type Warning } from '../../errors.js';
+import { fileError, Interrupted, RunbackError, type Warning } from '../../errors.js';
 import type { Build } from '../../formats/build.js';
 import { ancestors, isInside, PACKAGE_DIR, stat } from '../../paths.js';
+import { assetsMatching } from '../assets.js';
 import { bundleConfig } from '../bundle/bundle.js';
 import { dependencies } from '../file-stamps.js';
-import { assetsMatching, type BuildDraft, draftBuild, keepBuild } from '../make-build.js';
-import { CONFIG_FILES, type GameSource } from '../project.js';
+import { type BuildDraft, draftBuild, keepBuild } from '../make-build.js';
+import { CONFIG_FILES, type GameSource, PAGE_FILE } from '../project.js';
 import { readConfig } from '../read-config.js';
 import { borrowIgnoredCode, borrowNeeds, borrowWithImports } from './borrow.js';
 import { findCheckout, needCommit } from './git.js';
@@ -90,6 +91,8 @@ async function borrowAdapter(
   { source, tree, commit, revision, warn }: RevisionJob,
   today?: BuildDraft,
 ) {
+  if (PAGE_FILE.test(source.file))
+    throw fileError(`there is no ${tree.names([source.file])}. Take a revision that has the page.`);
   const imports = today?.bundle.imports ?? new Map();
   const data = [...(today?.assets.keys() ?? [])].map((path) => resolve(source.root, path));
   const [, ...others] = await borrowWithImports(tree, commit, source.file, imports, data);
@@ -104,7 +107,12 @@ async function borrowAdapter(
 /** Returns the game inside the tree, with the revision's config, or else today's. */
 async function sourceAt(job: RevisionJob, today?: BuildDraft): Promise<GameSource> {
   const { source, tree, commit, buildsDir } = job;
-  const moved = { ...source, file: tree.at(source.file), root: tree.at(source.root) };
+  const moved = {
+    ...source,
+    file: tree.at(source.file),
+    root: tree.at(source.root),
+    isRevision: true,
+  };
   const configsIn = (dirs: string[]) =>
     dirs
       .filter((dir) => tree.owns(dir))
@@ -134,6 +142,6 @@ async function sourceAt(job: RevisionJob, today?: BuildDraft): Promise<GameSourc
   const old = { ...moved, root: tree.at(dirname(file)), assets, bundle };
   // Today's list may name files that did not exist yet.
   const existed = (it: string) =>
-    it.startsWith('!') || assetsMatching(it, old, buildsDir).length > 0;
+    it.startsWith('!') || it === '.' || assetsMatching(it, old, buildsDir).length > 0;
   return own ? old : { ...old, assets: assets.filter(existed) };
 }

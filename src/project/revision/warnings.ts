@@ -20,7 +20,9 @@ export function revisionWarnings(
   const matters = (path: string) =>
     !ENV_FILES.includes(basename(path)) ||
     (readFileSync(path, 'utf8').match(/\bVITE_\w+/g) ?? []).some((it) =>
-      old.bundle.code.includes(it),
+      [old.bundle.code, ...(old.site?.browser?.outputs.values() ?? [])].some((code) =>
+        code.includes(it),
+      ),
     );
   const borrowed = read.filter((path) => tree.borrowed.has(path) && matters(path));
   const checks: [code: string, paths: string[], say: (names: string) => string][] = [
@@ -44,7 +46,9 @@ export function revisionWarnings(
     ],
     [
       'todays_sources',
-      old.bundle.inputs.filter((path) => tree.owns(path) && tree.today(path) === path),
+      [...old.bundle.inputs, ...(old.site?.browser?.inputs ?? [])].filter(
+        (path) => tree.owns(path) && tree.today(path) === path,
+      ),
       (names) =>
         `${revision} is built with today's ${names}, reached through an absolute path or an installed package. A change there is not compared.`,
     ],

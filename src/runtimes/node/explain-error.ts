@@ -12,6 +12,9 @@ import type { GameFiles } from './game-files.js';
 const mapping = (): typeof import('@jridgewell/trace-mapping') =>
   createRequire(import.meta.url)('@jridgewell/trace-mapping');
 
+export const BROWSER_GLOBAL =
+  /^(window|document|self|navigator|location|localStorage|Image|Audio|requestAnimationFrame) is not defined/;
+
 export class Explainer {
   private readonly build: Build;
   private readonly files: GameFiles;
@@ -78,13 +81,10 @@ export class Explainer {
         '"./folder/" + name + ".js". For a package, list it in `bundle.external` in runback.config.ts.'
       );
     }
-    if (
-      /^(window|document|self|navigator|localStorage|Image|Audio) is not defined/.test(
-        String(message),
-      )
-    ) {
+    if (BROWSER_GLOBAL.test(String(message))) {
       return (
-        'There is no browser here. Import only the simulation, or swap the package that draws ' +
+        'There is no browser here. To play the game as a page, use --game index.html, or definePage. ' +
+        'To stay in Node, import only the simulation, or swap the package that draws ' +
         'with `bundle.alias`, or a file with `bundle.plugins`, in runback.config.ts.'
       );
     }

@@ -3,6 +3,7 @@ import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import type { Browser } from 'playwright-core';
 import { messageOf, usageError } from '../../errors.js';
+import { findChromium } from './find-chromium.js';
 
 export const CHROMIUM_NAMES = ['chromium', 'chromium-browser', 'google-chrome'] as const;
 
@@ -31,7 +32,7 @@ export function findProgram(program: string, ...otherNames: string[]) {
 
 /** Starts a Chromium that can look up no host. */
 export async function launchChromium(): Promise<Browser> {
-  const { path, why } = findProgram(...CHROMIUM_NAMES);
+  const { path, why } = findChromium();
   if (!path) throw usageError(`--browser needs Chromium, and ${why}.`);
   const { chromium } = await import('playwright-core').catch((error) => {
     if (error.code !== 'ERR_MODULE_NOT_FOUND') throw error;

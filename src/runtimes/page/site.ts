@@ -5,6 +5,7 @@ import { join, posix } from 'node:path';
 import { getMimeType } from 'hono/utils/mime';
 import type { Build, SiteLayout } from '../../formats/build.js';
 import { relativePath } from '../../paths.js';
+import type { Lookups } from '../node/game-files.js';
 import { PAGE_URL } from './page-protocol.js';
 import { foldName, pathsFor } from './site-paths.js';
 
@@ -45,16 +46,18 @@ export class Site {
 
   /** A name in another letter case is found too, as it is on Windows and macOS. */
   pathOf(url: string): string | undefined {
-    const paths = this.candidates(url);
+    const paths = pathsFor(this.layout, url);
     return (
       paths.find((path) => this.files.has(path)) ??
       paths.map((path) => this.filesByFoldedName.get(foldName(path))).find(Boolean)
     );
   }
 
-  /** Gives the paths from the project's folder that a URL may mean, whether the build has them or not. */
-  candidates(url: string): string[] {
-    return pathsFor(this.layout, url);
+  /** Gives what a request that found nothing has asked of the project, which may have the file. */
+  lookupsFor(url: string): Lookups {
+    return pathsFor(this.layout, url)
+      .filter((path) => !/(^|\/)\./.test(path))
+      .map((path) => ({ path, access: 'read' }));
   }
 
   private list(dir: string): string[] {
