@@ -22,6 +22,25 @@ export interface HookCall {
   tick: number;
 }
 
+/** A fault that the game met in another process. Its message is whole. */
+export class SessionFault extends ContractError {
+  readonly kind: Fault['kind'];
+
+  constructor(kind: Fault['kind'], message: string, stack = '') {
+    super(message);
+    this.kind = kind;
+    this.stack = stack;
+  }
+}
+
+/** The user stopped the run while its game, in another process, did not answer. */
+export class SessionStopped extends Error {}
+
+interface Explainer {
+  explain(error: unknown): Explanation;
+  relativize(message: string): string;
+}
+
 const MAX_FRAMES = 10;
 const MAX_MESSAGE = 2000;
 
@@ -46,11 +65,14 @@ export function formatStack({ frames, advice }: Explanation): string {
 }
 
 /** An error's message, with its stack in the game's source. */
-export function describeWithStack(
-  source: { explain(error: unknown): Explanation; relativize(message: string): string },
-  error: unknown,
-): string {
+export function describeWithStack(source: Explainer, error: unknown): string {
   return source.relativize(describeError(error)) + formatStack(source.explain(error));
+}
+
+/** Gives the ending of a run whose session threw this in that call. */
+export function errorEnding(source: Explainer, error: unknown, call: HookCall): Ending {
+  const kind = error instanceof SessionFault ? error.kind : 'error';
+  return faultEnding(kind, source.relativize(describeError(error)), call, source.explain(error));
 }
 
 export function faultEnding(

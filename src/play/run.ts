@@ -5,7 +5,7 @@ import { type Limits, secondsToTicks } from '../game/limits.js';
 import { compileIgnore, type Ignore } from '../state/ignore.js';
 import type { Json } from '../state/json.js';
 import { HOOK } from './call-state.js';
-import { describeError, faultEnding } from './faults.js';
+import { errorEnding, faultEnding, SessionStopped } from './faults.js';
 import { encodeResult, encodeWhole, hashResult } from './hook-results.js';
 import { type InputSource, inputSourceOf } from './input-source.js';
 import { ABORTED, Judge } from './judge.js';
@@ -170,9 +170,10 @@ export class Run implements ObservedRun {
 
   private readonly listener: TickListener = {
     inputs: (): Async<Json[]> => {
-      const inputs = this.inputSource(this.session);
+      const inputs = this.inputSource.next(this.session);
       return Array.isArray(inputs) ? this.showInputs(inputs) : inputs.then(this.showInputs);
     },
+    inputsUntil: (tick) => this.inputSource.ahead(this.tick, tick),
     emit: (type, data) => {
       const event = this.telemetry.emit(this.tick, type, data);
       for (const observer of this.observers) observer.onEvent?.(event);
@@ -271,8 +272,6 @@ export class Run implements ObservedRun {
     if (!this.ending?.fault) this.error = error;
     // Reading a large source map is slow, and is not the game hanging.
     this.beginOwnWork();
-    this.end(
-      faultEnding('error', faults.relativize(describeError(error)), call, faults.explain(error)),
-    );
+    this.end(error instanceof SessionStopped ? ABORTED : errorEnding(faults, error, call));
   }
 }

@@ -1,4 +1,5 @@
 // What a run needs of a game, whichever runtime the game's code runs in.
+import type { InputLog } from '../formats/recording.js';
 import type { Agent, Async, Game, Score, Setup, Status, Terrain } from '../game/contract.js';
 import type { Json } from '../state/json.js';
 import type { CallState } from './call-state.js';
@@ -51,10 +52,19 @@ export interface WorldReader {
   diagnostics(): Json;
 }
 
+/** Where the inputs of a stretch of ticks come from. */
+export interface InputPlan {
+  log: InputLog;
+  /** With this, the bot is asked at every tick, and its inputs are given from this tick on. */
+  botFrom?: number;
+}
+
 /** The run's side of `GameSession.advance`. */
 export interface TickListener {
   /** Gives the inputs for the call of `tick` that starts at the session's tick. */
   inputs(): Async<Json[]>;
+  /** Says where the inputs until before this tick will come from, for a game that plays ahead. */
+  inputsUntil(tick: number): InputPlan;
   emit(type: string, data?: unknown): void;
   /** Judges and observes the session's tick. False ends this call of `advance`. */
   onTick(): boolean;

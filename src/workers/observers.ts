@@ -17,12 +17,12 @@ import { symptoms } from '../play/symptoms/watch.js';
 import { debug } from '../runtimes/node/debugger.js';
 import { intercept } from '../runtimes/node/doctor/intercept.js';
 import { DOCTOR_OBSERVERS } from '../runtimes/node/doctor/observers.js';
-import type { LoadedGame } from '../runtimes/node/loaded-game.js';
+import type { Runtime } from '../runtimes/runtime.js';
 import type { GameLog } from './child/game-log.js';
 
 /** What a worker offers its observers. Each names only the parts that it uses. */
 export interface WorkerContext {
-  loaded: LoadedGame;
+  runtime: Runtime;
   seed: number;
   gameLog: GameLog;
   /** Keeps memory that an observer holds until the run's end from counting against the game. */

@@ -14,7 +14,7 @@ import type { SetupOutline } from '../game/outline.js';
 import type { Request, RequestContext, Resolved } from '../game/request.js';
 import type { RunRequest } from '../play/run.js';
 import type { GameInfo } from '../play/session.js';
-import type { Lookups } from '../runtimes/node/game-files.js';
+import type { RuntimeNotes } from '../runtimes/runtime.js';
 import type { Json } from '../state/json.js';
 import type { ObserverSettings } from './observers.js';
 import type { FrameChunk } from './viewer/frame-cache.js';
@@ -84,19 +84,15 @@ export interface MethodCall {
 }
 
 /** What a worker says of the process in which it played a run. */
-export interface WorkerNotes {
+export interface WorkerNotes extends RuntimeNotes {
   /** No other run had used the game's modules. */
   fresh: boolean;
   /** How many runs this process had played before. */
   earlierRuns: number;
   /** The process ends with this run. */
   fatal?: boolean;
-  /** Only a new process can give the next run fresh modules. */
-  needsNewProcess?: boolean;
   /** How many of the game's timers fired, if any did. */
   timersFired?: number;
-  /** Files that the game looked for, which this worker has not named before. */
-  lookups?: Lookups;
 }
 
 export type Answer =

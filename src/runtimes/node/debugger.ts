@@ -3,7 +3,8 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { MAP_FILE } from '../../formats/build.js';
 import type { Channel, Observer } from '../../play/observer.js';
-import type { LoadedGame, ModuleLoader } from './loaded-game.js';
+import type { Runtime } from '../runtime.js';
+import { type LoadedGame, type ModuleLoader, nodeRuntimeFor } from './loaded-game.js';
 
 type Inspector = typeof import('node:inspector');
 
@@ -14,8 +15,9 @@ const USUAL_PORT = 9229;
 export function debug(
   { breakAt }: { breakAt?: number },
   channel: Channel<string>,
-  { loaded }: { loaded: LoadedGame },
+  { runtime }: { runtime: Runtime },
 ): Observer<undefined> & ModuleLoader {
+  const loaded = nodeRuntimeFor('The debugger', runtime);
   let inspector: Inspector;
   let clearBreakpoint: (() => void) | undefined;
   return {

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { createRequire, isBuiltin } from 'node:module';
 import { join } from 'node:path';
 import { types } from 'node:util';
-import { fileError, RunbackError } from '../../errors.js';
+import { fileError, RunbackError, usageError } from '../../errors.js';
 import { type Build, SCRIPT_FILE } from '../../formats/build.js';
 import { checkGame } from '../../game/check-game.js';
 import type { Game } from '../../game/contract.js';
@@ -10,16 +10,18 @@ import * as runback from '../../index.js';
 import { type CallState, HOOK } from '../../play/call-state.js';
 import type { Explanation } from '../../play/faults.js';
 import { describeWithStack } from '../../play/faults.js';
+import type { GameInfo } from '../../play/session.js';
 import type { GameClock } from '../../play/time/game-clock.js';
 import { VirtualGlobals } from '../../play/time/virtual-globals.js';
 import { type ProcessUse, WorkClock } from '../../play/time/work-clock.js';
+import type { Runtime, RuntimeNotes } from '../runtime.js';
 import type { Evaluate } from './bundle-host.js';
 import { compileScript, createBundleHost } from './bundle-script.js';
 import { nodeEventLoop } from './event-loop.js';
 import { Explainer } from './explain-error.js';
 import { GameFiles } from './game-files.js';
 import type { HookHost } from './hook-session.js';
-import { HookSession } from './hook-session.js';
+import { gameInfoOf, HookSession } from './hook-session.js';
 import { isExternal, ZOD } from './package-patterns.js';
 import { rememberSharedState } from './shared-state.js';
 import { virtualizeContexts } from './vm-contexts.js';
@@ -27,6 +29,14 @@ import { virtualizeContexts } from './vm-contexts.js';
 /** An observer that must evaluate the modules itself, in place of `refresh`. */
 export interface ModuleLoader {
   loadModules(): Promise<void>;
+}
+
+/** Gives the runtime to an observer that works on this process, where only a Node game runs. */
+export function nodeRuntimeFor(feature: string, runtime: Runtime): LoadedGame {
+  if (runtime instanceof LoadedGame) return runtime;
+  throw usageError(
+    `${feature} needs a game that runs in Node, and this is a ${runtime.build.runtime}.`,
+  );
 }
 
 function processUse(): ProcessUse {
@@ -38,7 +48,7 @@ function processUse(): ProcessUse {
 }
 
 /** A build, loaded in this process. It holds one evaluation of the game's modules at a time. */
-export class LoadedGame implements HookHost {
+export class LoadedGame implements HookHost, Runtime {
   readonly build: Build;
   readonly calls: CallState;
   readonly loop: ReturnType<typeof nodeEventLoop>;
@@ -101,6 +111,33 @@ export class LoadedGame implements HookHost {
     this.fresh = true;
   }
 
+  get info(): GameInfo {
+    return gameInfoOf(this.game);
+  }
+
+  get timersFired(): number {
+    return this.clock.fired;
+  }
+
+  reuse(): void {
+    this.files.restore();
+  }
+
+  settle(): Promise<void> {
+    return this.loop.settle();
+  }
+
+  dropTimers(): void {
+    this.clock.reset();
+  }
+
+  takeNotes(): RuntimeNotes {
+    return {
+      needsNewProcess: this.needsNewProcess || undefined,
+      lookups: this.files.takeLookups(),
+    };
+  }
+
   /** The modules count as used from here on. */
   openSession(): HookSession {
     this.fresh = false;
@@ -139,7 +176,7 @@ export class LoadedGame implements HookHost {
   };
 
   /** Only the end of a process frees what a run left open, or an external ES module or native addon. */
-  get needsNewProcess(): boolean {
+  private get needsNewProcess(): boolean {
     if (this.loop.hasPeers() || this.files.hasManyOpen()) return true;
     return this.externals().some(
       ({ filename, exports }) =>

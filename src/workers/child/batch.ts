@@ -6,7 +6,8 @@ import { createObservers, type Observer, type PlayAgain } from '../../play/obser
 import { RecordingObserver } from '../../play/observers/record.js';
 import { Run } from '../../play/run.js';
 import { realNow, realTimestamp } from '../../play/time/real-clock.js';
-import type { LoadedGame, ModuleLoader } from '../../runtimes/node/loaded-game.js';
+import type { ModuleLoader } from '../../runtimes/node/loaded-game.js';
+import type { Runtime } from '../../runtimes/runtime.js';
 import { OBSERVERS, type ObserverResults, type WorkerContext } from '../observers.js';
 import type { Batch, PlayRequest, RunKey, WorkerNotes } from '../protocol.js';
 import { toRecord } from '../to-record.js';
@@ -36,7 +37,7 @@ interface ActiveRun {
 /** Plays batches of runs in a worker, and reports each run to the parent. */
 export class BatchRunner {
   reportedRuns = 0;
-  private readonly loaded: LoadedGame;
+  private readonly runtime: Runtime;
   private readonly gameLog: GameLog;
   private readonly limits: SharedLimits;
   private readonly onOverMemory: () => void;
@@ -46,21 +47,16 @@ export class BatchRunner {
   private modulesAreSpoiled = false;
   private ownBytes = 0;
 
-  constructor(
-    loaded: LoadedGame,
-    gameLog: GameLog,
-    limits: SharedLimits,
-    onOverMemory: () => void,
-  ) {
-    this.loaded = loaded;
+  constructor(runtime: Runtime, gameLog: GameLog, limits: SharedLimits, onOverMemory: () => void) {
+    this.runtime = runtime;
     this.gameLog = gameLog;
     this.limits = limits;
     this.onOverMemory = onOverMemory;
   }
 
   async play(batch: Batch): Promise<void> {
-    const { loaded } = this;
-    const { calls } = loaded;
+    const { runtime } = this;
+    const { calls } = runtime;
     calls.onEnter = batch.announceCalls ? () => this.announceCall() : undefined;
     for (const [index, key] of batch.keys.entries()) {
       calls.runNumber = batch.firstRunNumber + index;
@@ -70,9 +66,9 @@ export class BatchRunner {
         this.onOverMemory();
       // A promise that the run rejected and left must surface now, and not in the next run.
       calls.enter(HOOK.background, active.run.tick);
-      await loaded.loop.settle();
-      loaded.clock.reset();
-      active.ended = { endMs: realNow(), timersFired: loaded.clock.fired };
+      await runtime.settle();
+      runtime.dropTimers();
+      active.ended = { endMs: realNow(), timersFired: runtime.timersFired };
       for (const observer of active.observers) {
         const review = observer.review?.(this.playAgain);
         if (review) await this.awaitReview(active, review);
@@ -96,12 +92,12 @@ export class BatchRunner {
   private async awaitReview({ run }: ActiveRun, review: Promise<void>): Promise<void> {
     await review;
     // A review that was cut short would leave a record that says too little.
-    if (this.loaded.calls.stopRequested) run.end(ABORTED);
+    if (this.runtime.calls.stopRequested) run.end(ABORTED);
   }
 
   private readonly playAgain: PlayAgain = async (untilTick, observer) => {
-    const { loaded, gameLog, limits } = this;
-    const { calls } = loaded;
+    const { runtime, gameLog, limits } = this;
+    const { calls } = runtime;
     const { batch, key, run } = this.active as ActiveRun;
     const { request } = batch;
     // A debugger would stop in this play too.
@@ -117,19 +113,19 @@ export class BatchRunner {
     // The first world may not have been collected yet.
     limits.set({ ...request.setup.limits, memoryMb: 2 * request.setup.limits.memoryMb });
     const asked = { ...request, stop: { atTick: untilTick }, skipMetrics: true };
-    const again = new Run(loaded.openSession(), asked, key.seed, [observer]);
+    const again = new Run(runtime.openSession(), asked, key.seed, [observer]);
     await again.play();
     calls.enter(HOOK.background, again.tick);
-    await loaded.loop.settle();
-    loaded.clock.reset();
+    await runtime.settle();
+    runtime.dropTimers();
     calls.enter(HOOK.idle, 0);
     this.modulesAreSpoiled ||= again.ending?.fault !== undefined;
     return again.outcome();
   };
 
   private async renewModules({ isolate }: PlayRequest): Promise<void> {
-    if (isolate !== false || this.modulesAreSpoiled) await this.loaded.refresh();
-    else this.loaded.files.restore();
+    if (isolate !== false || this.modulesAreSpoiled) await this.runtime.refresh();
+    else this.runtime.reuse();
   }
 
   private readonly countOwnBytes = (bytes: number): void => {
@@ -138,15 +134,15 @@ export class BatchRunner {
   };
 
   private announceCall(): void {
-    const { hook, tick } = this.loaded.calls;
+    const { hook, tick } = this.runtime.calls;
     if (hook !== 'idle') send('call', JSON.stringify({ hook, tick }));
   }
 
   private async prepare(batch: Batch, key: RunKey): Promise<ActiveRun> {
-    const { loaded, gameLog, limits, countOwnBytes } = this;
+    const { runtime, gameLog, limits, countOwnBytes } = this;
     const { request } = batch;
     const { seed } = key;
-    const context: WorkerContext = { loaded, seed, gameLog, countOwnBytes, block };
+    const context: WorkerContext = { runtime, seed, gameLog, countOwnBytes, block };
     const { observers, results } = createObservers(
       OBSERVERS,
       request.observers ?? {},
@@ -160,16 +156,16 @@ export class BatchRunner {
 
     limits.set(isDebugged ? NO_LIMITS : limits.forModules);
     if (loader) await loader.loadModules();
-    else if (!loaded.fresh) await this.renewModules(request);
+    else if (!runtime.fresh) await this.renewModules(request);
     this.modulesAreSpoiled = loader !== undefined;
-    loaded.calls.enter(HOOK.idle, 0);
+    runtime.calls.enter(HOOK.idle, 0);
     limits.set(isDebugged ? NO_LIMITS : request.setup.limits);
 
     const isRecorded = !request.inputs && (request.keep ?? 'none') !== 'none';
     const recording = isRecorded ? new RecordingObserver(this.budget, countOwnBytes) : undefined;
-    const { fresh } = loaded;
+    const { fresh } = runtime;
     const all = recording ? [recording, ...observers] : observers;
-    const run = new Run(loaded.openSession(), request, seed, all);
+    const run = new Run(runtime.openSession(), request, seed, all);
     gameLog.begin();
     const times = { startedAt: realTimestamp(), startMs: realNow() };
     this.active = {
@@ -188,9 +184,9 @@ export class BatchRunner {
 
   private report(active: ActiveRun, fatal: boolean): WorkerNotes {
     const { batch, key, run, fresh, recording, startedAt, startMs, ended } = active;
-    const { loaded, gameLog } = this;
+    const { runtime, gameLog } = this;
     const { request } = batch;
-    loaded.calls.enter(HOOK.idle, 0);
+    runtime.calls.enter(HOOK.idle, 0);
     this.active = undefined;
     const tail = gameLog.end();
     const outcome = run.outcome();
@@ -199,7 +195,7 @@ export class BatchRunner {
     this.modulesAreSpoiled ||= fault !== undefined;
     const results = active.results();
     const record = toRecord(
-      { request, key, game: run.game, build: loaded.build.hash },
+      { request, key, game: run.game, build: runtime.build.hash },
       outcome,
       { log: isFailure(verdict) ? tail : undefined, startedAt, durationMs },
       results,
@@ -208,9 +204,8 @@ export class BatchRunner {
       fresh,
       earlierRuns: this.reportedRuns++,
       fatal: fatal || undefined,
-      timersFired: (ended?.timersFired ?? loaded.clock.fired) || undefined,
-      needsNewProcess: loaded.needsNewProcess || undefined,
-      lookups: loaded.files.takeLookups(),
+      timersFired: (ended?.timersFired ?? runtime.timersFired) || undefined,
+      ...runtime.takeNotes(),
     };
     // A captured state needs the inputs that led to it, however the run went on.
     const isOfUse = replaysFromLog(fault, fatal && !ended) || results.capture !== undefined;

@@ -11,8 +11,8 @@ import { renewOptions, resolveRequest } from '../../game/request.js';
 import { CallState, HOOK } from '../../play/call-state.js';
 import { describeError, type Explanation, faultEnding, formatStack } from '../../play/faults.js';
 import { ABORTED } from '../../play/judge.js';
-import { gameInfoOf } from '../../runtimes/node/hook-session.js';
 import { LoadedGame } from '../../runtimes/node/loaded-game.js';
+import type { Runtime } from '../../runtimes/runtime.js';
 import { ValueError } from '../../state/json.js';
 import type { CallFailure, MethodCall, WorkerMethods } from '../protocol.js';
 import type { Emergency } from '../supervision.js';
@@ -37,7 +37,9 @@ new Worker(new URL('./supervisor.js', import.meta.url), { workerData: shared }).
   (error) => fail({ message: String(error.stack) }),
 );
 const gameLog = new GameLog(calls);
+/** The adapter is evaluated here whatever its runtime, since words and listings need it. */
 let loaded: LoadedGame;
+let runtime: Runtime;
 let replaySession: ReplaySession;
 let batches: BatchRunner | undefined;
 let betweenCalls = false;
@@ -62,9 +64,10 @@ const handlers: {
     limits.setBaseline();
     limits.set(loadLimits);
     loaded = new LoadedGame(build, calls, scratch);
-    batches = new BatchRunner(loaded, gameLog, limits, () => handleEmergency('memory'));
     await loaded.refresh();
-    return gameInfoOf(loaded.game);
+    runtime = loaded;
+    batches = new BatchRunner(runtime, gameLog, limits, () => handleEmergency('memory'));
+    return runtime.info;
   },
   describe: (scenario, configLimits) =>
     askGame(() => describeGame(loaded.game, scenario ?? undefined, configLimits)),
@@ -87,7 +90,8 @@ const handlers: {
   outline: (stored, configLimits) => askGame(() => outlineGame(loaded.game, stored, configLimits)),
   async openReplay(request) {
     const { ReplaySession } = await import('../viewer/replay-session.js');
-    replaySession = new ReplaySession(loaded, gameLog, limits, request);
+    await runtime.start?.();
+    replaySession = new ReplaySession(runtime, gameLog, limits, request);
     return null;
   },
   overview: (cacheFrames) => replaySession.overview(cacheFrames, channelOf('progress')),
@@ -95,6 +99,7 @@ const handlers: {
   stateAt: (tick) => replaySession.stateAt(tick),
   divergence: () => replaySession.divergence,
   async play(batch) {
+    await runtime.start?.();
     await batches?.play(batch);
     return null;
   },

@@ -5,13 +5,14 @@ import type { GameEvent, Outcome } from '../../formats/run-record.js';
 import { BoundedList } from '../../play/bounded-list.js';
 import { HOOK } from '../../play/call-state.js';
 import { findDivergence, findDivergenceSoFar } from '../../play/divergence.js';
+import { describeWithStack } from '../../play/faults.js';
 import { drawZones, type Frame, readFrame, toTrail } from '../../play/frames.js';
 import { appendInputs } from '../../play/input-log.js';
 import type { Channel, Observer } from '../../play/observer.js';
 import { progress } from '../../play/observers/progress.js';
 import { type Verification, verify } from '../../play/observers/verify.js';
 import { realNow } from '../../play/time/real-clock.js';
-import type { LoadedGame } from '../../runtimes/node/loaded-game.js';
+import type { Runtime } from '../../runtimes/runtime.js';
 import { cloneJson, type Json } from '../../state/json.js';
 import type { GameLog } from '../child/game-log.js';
 import type { SharedLimits } from '../child/shared-limits.js';
@@ -39,7 +40,7 @@ const VIEWER_BYTES = 512 * 2 ** 20;
 
 export class ReplaySession {
   divergence: ViewerDivergence | null = null;
-  private readonly loaded: LoadedGame;
+  private readonly runtime: Runtime;
   private readonly gameLog: GameLog;
   private readonly request: ViewRequest;
   private readonly limits: SharedLimits;
@@ -54,10 +55,10 @@ export class ReplaySession {
   private problem: string | undefined;
   private failedCall: FailedCall | undefined;
 
-  constructor(loaded: LoadedGame, gameLog: GameLog, limits: SharedLimits, request: ViewRequest) {
+  constructor(runtime: Runtime, gameLog: GameLog, limits: SharedLimits, request: ViewRequest) {
     this.limits = limits;
     limits.addOwnBytes(VIEWER_BYTES);
-    this.loaded = loaded;
+    this.runtime = runtime;
     this.gameLog = gameLog;
     this.request = { ...request };
   }
@@ -221,7 +222,7 @@ export class ReplaySession {
     const found = isAtEnd
       ? findDivergence(this.request, { outcome, verify, skipMetrics: true })
       : findDivergenceSoFar(record, { tick, observed: telemetry.summarize(), verify, endedEarly });
-    if (found) this.divergence = { ...found, timersFired: this.loaded.clock.fired };
+    if (found) this.divergence = { ...found, timersFired: this.runtime.timersFired };
   }
 
   /** `load` is often wrong, so a keyframe is used only once it has been seen to lead to the next. */
@@ -243,18 +244,18 @@ export class ReplaySession {
     observers: Observer[] = [],
     lastTick = this.request.lastTick,
   ): Promise<Cursor> {
-    const { loaded } = this;
+    const { runtime } = this;
     const { setup, log, checkpoints } = this.request;
     this.limits.set(setup.limits);
     await this.close();
     // The worlds of earlier plays may not have been collected yet.
     this.limits.setBaseline();
-    if (!keyframe && !loaded.fresh) {
+    if (!keyframe && !runtime.fresh) {
       this.limits.set(this.limits.forModules);
-      await loaded.refresh();
-      loaded.calls.enter(HOOK.idle, 0);
+      await runtime.refresh();
+      runtime.calls.enter(HOOK.idle, 0);
       this.limits.set(setup.limits);
-    } else if (!loaded.fresh) loaded.clock.reset();
+    } else if (!runtime.fresh) runtime.dropTimers();
     this.verifier = checkpoints && !keyframe ? verify({ checkpoints }) : undefined;
     const runRequest = {
       setup,
@@ -266,7 +267,7 @@ export class ReplaySession {
     for (const event of keyframe?.events ?? []) this.events.push(event);
     const events: Observer = { onEvent: (event) => this.events.push(event) };
     const all = [this.verifier ?? {}, events, ...observers];
-    this.cursor = new Cursor(loaded.openSession(), runRequest, setup.seed, all);
+    this.cursor = new Cursor(runtime.openSession(), runRequest, setup.seed, all);
     return this.cursor;
   }
 
@@ -275,7 +276,7 @@ export class ReplaySession {
     try {
       return read();
     } catch (error) {
-      this.problem ??= this.loaded.describe(error);
+      this.problem ??= describeWithStack(this.runtime, error);
       return undefined;
     }
   }

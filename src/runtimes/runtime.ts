@@ -1,0 +1,31 @@
+// What a worker needs of a runtime, once the adapter has said what the game is.
+import type { Build } from '../formats/build.js';
+import type { FaultSource, GameInfo, GameSession } from '../play/session.js';
+import type { Lookups } from './node/game-files.js';
+
+export interface Runtime extends FaultSource {
+  readonly build: Build;
+  readonly info: GameInfo;
+  /** The next session gets code that no run has touched, with no call of `refresh`. */
+  readonly fresh: boolean;
+  /** How many of the game's timers have fired in the latest session, where that bears on `load`. */
+  readonly timersFired: number;
+  /** Starts what sessions need and words do not. Its error is the command's, and no run's fault. */
+  start?(): Promise<void>;
+  refresh(): Promise<void>;
+  /** Readies used code for another run, for a game that needs no fresh modules. */
+  reuse(): void;
+  openSession(): GameSession;
+  /** Lets what the last session left under way come to its end. */
+  settle(): Promise<void>;
+  dropTimers(): void;
+  /** Gives what the worker reports beside the record of the run that has just ended. */
+  takeNotes(): RuntimeNotes;
+}
+
+export interface RuntimeNotes {
+  /** Only a new process can give the next run fresh modules. */
+  needsNewProcess?: boolean;
+  /** Files that the game looked for, which this worker has not named before. */
+  lookups?: Lookups;
+}
