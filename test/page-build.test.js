@@ -1,10 +1,12 @@
 import { execFileSync } from 'node:child_process';
-import { mkdirSync, readdirSync, statSync, symlinkSync, truncateSync } from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync, statSync, symlinkSync, truncateSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test, vi } from 'vitest';
 import { digestOf, packBuild, unpackBuild } from '../src/project/build-archive.ts';
+import { refuseMissingFiles } from '../src/project/missing-files.ts';
 import { buildRevision } from '../src/project/revision/revision.ts';
+import { ADAPTER_URL, PageExplainer } from '../src/runtimes/page/explain-page-error.ts';
 import { pageAdapter, pageProject, served } from './support/page-build.js';
 
 const config = (text) => `export default { ${text} };`;
@@ -72,6 +74,7 @@ test('pages are read in the encodings that editors save', async () => {
     const { find, text } = await build();
     expect(find('')).toMatchObject({ type, body: bytes });
     expect(text('node_modules/é.js')).toBe('found');
+    expect(find('node_modules/é.js').type).toBe('text/javascript; charset=utf-8');
   }
 });
 
@@ -188,6 +191,29 @@ test.each([
     'main.ts': 'let a = ;',
   });
   await expect(build()).rejects.toThrow(message);
+});
+
+test('a frame in the adapter names its source, and a file that the build lacks gets its line', async () => {
+  const folder = pageProject({
+    'runback.game.ts': pageAdapter('\nstatus: (world) => world.oops(),'),
+    'index.html': '',
+    '.gitignore': 'made',
+    'made/level.json': '',
+  });
+  const { build, site } = await folder.build();
+  const lines = readFileSync(join(build.dir, 'game.js'), 'utf8').split('\n');
+  const line = lines.findIndex((it) => it.includes('oops'));
+  const stack = `Error\n    at Object.status (${ADAPTER_URL}:${line + 1}:${lines[line].indexOf('oops') + 1})`;
+  expect(new PageExplainer(build, site).explain({ stack }).frames).toEqual([
+    { name: 'status', site: 'runback.game.ts:4:26' },
+  ]);
+  const ask = (url) =>
+    refuseMissingFiles(build, site.lookupsFor(new URL(url, site.pageUrl).href), {
+      config: {},
+      resultsDir: folder.path('.runback'),
+    });
+  await expect(ask('made/level.json')).rejects.toThrow('Add assets: [".", "made/level.json"]');
+  await expect(ask('.gitignore')).resolves.toBeUndefined();
 });
 
 test('a folder past the limit is refused before it is read', async () => {

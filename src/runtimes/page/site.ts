@@ -1,5 +1,5 @@
 // Answers a page's requests from its build.
-import { isUtf8 } from 'node:buffer';
+import { isAscii, isUtf8 } from 'node:buffer';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { getMimeType } from 'hono/utils/mime';
@@ -69,11 +69,11 @@ export class Site {
   }
 }
 
-/** Text is called UTF-8 only where its bytes show that, so a page's own `<meta charset>` can count. */
+/** A page that is all ASCII gets no charset, so that its `<meta charset>` counts for its scripts. */
 function mediaType(path: string, body: Buffer): string {
   const [type = '', charset] = (
     getMimeType(posix.basename(path).replace(/\.cjs$/, '.js')) ?? 'application/octet-stream'
   ).split(';');
-  const showsUtf8 = charset && isUtf8(body) && body.some((byte) => byte > 127);
-  return showsUtf8 ? `${type}; charset=utf-8` : type;
+  const isPlainPage = type === 'text/html' && isAscii(body);
+  return charset && isUtf8(body) && !isPlainPage ? `${type}; charset=utf-8` : type;
 }
