@@ -22,9 +22,9 @@ export function planCsv(plan: PlanRecord, runs: Iterable<RunRecord>): Iterable<s
         (run) => run.milestones.find((it) => it.name === name)?.tick,
       ],
     ),
+    ['durationMs', (run) => run.durationMs],
     ['symptoms', symptomsIn],
     ['tickMs', (run) => run.cost?.tickMs],
-    ['durationMs', (run) => run.durationMs],
   ]);
 }
 

@@ -232,8 +232,13 @@ export function metrics(comparison: ComparisonRecord): Section {
   const { length, method, state, alpha, untestable } = comparison;
   const { kind, name: judged } = measureOf(comparison);
   // The verdict has its own, stricter test of the measure.
+  const all = Math.min(comparison.a.finished, comparison.b.finished);
+  const unit = method === 'unpaired' ? 'runs' : 'pairs';
+  // A run whose metric ended as NaN is in no mean, which would otherwise look unchanged.
+  const labelOf = (name: string, valued: number) =>
+    valued < all ? `${name}, in the ${valued} of ${all} ${unit} that have it` : name;
   const rows = Object.entries(comparison.metrics).flatMap(([name, change]) =>
-    kind === 'metric' && name === judged ? [] : { name, ...change },
+    kind === 'metric' && name === judged ? [] : { name: labelOf(name, change.count), ...change },
   );
   const lengthName = method === 'unpaired' ? 'ticks, of successes' : 'ticks, where both succeeded';
   if (length && kind !== 'ticks') rows.push({ name: lengthName, ...length });
