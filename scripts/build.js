@@ -15,6 +15,7 @@ for (const entryPoints of [
   { index: 'src/index.ts', node: 'src/node.ts', cli: 'src/cli/main.ts' },
   { worker: 'src/workers/child/main.ts' },
   { supervisor: 'src/workers/child/supervisor.ts' },
+  { 'page-driver': 'src/runtimes/page/driver/main.ts' },
 ]) {
   await build({
     absWorkingDir: root,
@@ -37,10 +38,13 @@ for (const entryPoints of [
   });
 }
 
-// What `doctor --browser` runs in its page.
+// What `doctor --browser` runs in its page, and what runs in a page that is the game.
 await build({
   absWorkingDir: root,
-  entryPoints: { page: 'src/runtimes/page/page.ts' },
+  entryPoints: {
+    page: 'src/runtimes/page/page.ts',
+    'page-inside': 'src/runtimes/page/inside/main.ts',
+  },
   outdir: 'dist',
   bundle: true,
   define: { RUNBACK_VERSION: JSON.stringify(manifest.version) },

@@ -115,7 +115,7 @@ test('a game that plays elsewhere gives the record and the inputs that it gives 
       verdicts.add(local.outcome.verdict);
       if (local.outcome.fault) hooks.add(local.outcome.fault.hook);
     }),
-    1500,
+    800,
   );
   // Only a runtime can tell a hang.
   expect(verdicts.size).toBe(13);

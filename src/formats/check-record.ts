@@ -124,6 +124,7 @@ const SHAPES = {
     milestones: listOf(isObject),
     dropped: isObject,
     log: orNone(listOf(isObject)),
+    blockedRequests: orNone(listOf(text)),
     fault: orNone(isObject),
     symptoms: symptomsOf(),
     cost: costOf({ tickMs: amount }),

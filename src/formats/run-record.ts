@@ -125,6 +125,8 @@ export interface Outcome extends Ending, Telemetry {
   /** The hash is null where there was no world, or it could not be saved. */
   stateHash: string | null;
   diagnostics: Json;
+  /** A page asked for these addresses outside its build, and was refused. Queries are left out. */
+  blockedRequests?: string[];
 }
 
 /** A shard carries its whole plan's seeds and settings, so that records alone can sum the plan up. */

@@ -47,3 +47,9 @@ export const limitsProblem = settingsCheck('limit', LIMIT_NAMES, (_, value) =>
 export function secondsToTicks(seconds: number, ticksPerSecond: number): number {
   return Math.ceil(seconds * ticksPerSecond * (1 - 4 * Number.EPSILON));
 }
+
+export function describeEmergency(emergency: 'hang' | 'memory', limits: Partial<Limits>): string {
+  return emergency === 'hang'
+    ? `did not return within ${limits.hangTimeoutS} s (hangTimeoutS)`
+    : `passed the memory limit of ${limits.memoryMb} MB (memoryMb)`;
+}

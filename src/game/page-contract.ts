@@ -42,7 +42,9 @@ export interface PageGame<W = Untyped, O = Untyped> extends PageSettings<W, O> {
 export function definePage<W = Untyped, O = Record<never, never>>(
   settings: PageSettings<W, O>,
 ): PageGame<W, O> {
-  return { ...settings, ticksPerSecond: settings.ticksPerSecond ?? 60, runtime: 'page' };
+  // A page with no `status` cannot end.
+  const { ticksPerSecond = 60, endless = !settings.status } = settings;
+  return { ...settings, ticksPerSecond, endless, runtime: 'page' };
 }
 
 export function isPageGame(adapter: unknown): adapter is PageGame {

@@ -54,9 +54,17 @@ export class Judge {
 
   /** The first tick at which a limit expires, if the status stays as it is. */
   get deadline(): number {
+    return Math.min(this.limitDeadline, this.overallTicks);
+  }
+
+  /** The run will have lasted at `deadline`, and not timed out. */
+  get lastsAtDeadline(): boolean {
+    return this.endless && this.limitDeadline > this.overallTicks;
+  }
+
+  private get limitDeadline(): number {
     const noProgress = this.highest === undefined ? Infinity : this.highestAt + this.progressTicks;
-    const { wipe, pause, stall, overallTicks } = this;
-    return Math.min(wipe.deadline, pause.deadline, stall.deadline, noProgress, overallTicks);
+    return Math.min(this.wipe.deadline, this.pause.deadline, this.stall.deadline, noProgress);
   }
 
   judge(status: Status, tick: number, stopRequested: boolean): Ending | undefined {

@@ -22,6 +22,8 @@ export interface ObservedRun {
   readonly ignore: Ignore | undefined;
   /** The run ends at this tick at the latest, if its status stays as it is. */
   readonly deadline: number;
+  /** An endless run succeeds at that tick. */
+  readonly lastsAtDeadline: boolean;
   /** Both are known once the run is over. */
   readonly stateHash: string | null;
   readonly endsWithNaN: boolean;

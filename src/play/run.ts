@@ -96,6 +96,10 @@ export class Run implements ObservedRun {
     return this.request.stop?.atTick ?? this.judge.deadline;
   }
 
+  get lastsAtDeadline(): boolean {
+    return !this.request.stop && this.judge.lastsAtDeadline;
+  }
+
   has(hook: keyof Game): boolean {
     return this.game.hooks.includes(hook);
   }
@@ -130,6 +134,7 @@ export class Run implements ObservedRun {
   outcome(): Outcome {
     const { verdict, reason, fault, lasted } = this.ending as Ending;
     const { tick: ticks, stateHash, diagnostics } = this;
+    const blockedRequests = this.session.blockedRequests?.();
     return {
       verdict,
       reason,
@@ -139,6 +144,7 @@ export class Run implements ObservedRun {
       diagnostics,
       fault,
       ...(lasted && { lasted }),
+      ...(blockedRequests?.length && { blockedRequests }),
     };
   }
 

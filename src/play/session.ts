@@ -98,5 +98,7 @@ export interface GameSession {
   askBot(): Async<Json[]>;
   /** Times the game's ticks from here on, and gives a reader of the times. A runtime that cannot leaves it out. */
   timeTicks?(settings: TimingSettings): () => TickTimes;
+  /** The addresses outside its build that the game has tried to reach, if the runtime refuses them. */
+  blockedRequests?(): string[];
   close(): Promise<void>;
 }

@@ -1,3 +1,4 @@
+import { describeBlocked } from '../formats/blocked-requests.js';
 import { isForeign } from '../formats/imported.js';
 import type { OriginContext } from '../formats/origin.js';
 import { isFailure, type RunRecord } from '../formats/run-record.js';
@@ -36,6 +37,7 @@ export function formatRun(run: RunRecord, command: Commands): string {
   return paragraphs(
     headline(run),
     formatSymptoms(run.symptoms ?? []),
+    blocked(run),
     milestones(run),
     metrics(run),
     gameLog(run, BRIEF_LOG_LINES),
@@ -53,6 +55,7 @@ export function formatRunInFull(
   return paragraphs(
     lines(headline(run), dim(printable(originOf(run, context).text))),
     formatSymptoms(run.symptoms ?? [], run.symptoms ? 'None.' : NOT_WATCHED),
+    blocked(run),
     milestones(run),
     metrics(run),
     formatRunScan(run, command),
@@ -108,6 +111,10 @@ function headline(run: RunRecord): string {
 
 function when({ ticksPerSecond }: RunRecord, tick: number): string {
   return ticksPerSecond ? `${clock(tick / ticksPerSecond)} (tick ${tick})` : `tick ${tick}`;
+}
+
+function blocked({ blockedRequests }: RunRecord): string {
+  return blockedRequests ? section('Network', printable(describeBlocked(blockedRequests))) : '';
 }
 
 function milestones(run: RunRecord): string {

@@ -1,5 +1,4 @@
 // What a parent and a worker's supervisor thread say to each other, while the game may be stuck.
-import type { Limits } from '../game/limits.js';
 import type { HookCall } from '../play/faults.js';
 
 export const ANSWER_FD = 4;
@@ -15,10 +14,4 @@ export type Emergency = 'hang' | 'memory' | 'stop';
 export interface Alarm extends HookCall {
   emergency: Emergency;
   runNumber: number;
-}
-
-export function describeEmergency(emergency: 'hang' | 'memory', limits: Partial<Limits>): string {
-  return emergency === 'hang'
-    ? `did not return within ${limits.hangTimeoutS} s (hangTimeoutS)`
-    : `passed the memory limit of ${limits.memoryMb} MB (memoryMb)`;
 }

@@ -3,14 +3,13 @@ import { fileError, Interrupted } from '../errors.js';
 import type { Build } from '../formats/build.js';
 import type { LiveRun } from '../formats/live-record.js';
 import type { Ending } from '../formats/run-record.js';
-import { DEFAULT_LIMITS, type Limits } from '../game/limits.js';
+import { DEFAULT_LIMITS, describeEmergency, type Limits } from '../game/limits.js';
 import { faultEnding, type HookCall } from '../play/faults.js';
 import { ABORTED } from '../play/judge.js';
 import type { GameInfo } from '../play/session.js';
 import { BatchProgress, type PlayedRun } from './batch-progress.js';
 import type { ObserverListeners } from './observers.js';
 import type { Answer, Batch, PlayRequest, RunKey, WorkerMethods } from './protocol.js';
-import { describeEmergency } from './supervision.js';
 import { describeViewerFault, type ViewRequest } from './viewer/protocol.js';
 import { WorkerDied, WorkerProcess } from './worker-process.js';
 

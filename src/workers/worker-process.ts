@@ -72,7 +72,7 @@ export class WorkerProcess {
       const end = (death: Error) => {
         this.death ??= death;
         this.pending?.reject(this.death);
-        resolve(rm(scratch, { recursive: true, force: true }).catch(() => {}));
+        resolve(rm(scratch, { recursive: true, force: true, maxRetries: 5 }).catch(() => {}));
       };
       this.child.on('error', (error) => this.child.pid === undefined && end(error));
       this.child.on('close', (code, signal) =>

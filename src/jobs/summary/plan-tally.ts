@@ -1,5 +1,6 @@
 // A plan's last line is made here from its runs, whether played just now, before a kill, or by shards.
 import type { Warning } from '../../errors.js';
+import { describeBlocked } from '../../formats/blocked-requests.js';
 import type { PlanRecord, ScanSummary } from '../../formats/plan-record.js';
 import type { RunRecord } from '../../formats/run-record.js';
 import { NOT_LOOKED_FOR } from '../../motion/finding.js';
@@ -10,7 +11,15 @@ import { SameRuns } from './same-runs.js';
 import { Tally } from './tally.js';
 
 /** These follow from the runs, so an earlier line's are out of date. */
-const DERIVED_WARNINGS = ['seed_ignored', 'scan_failed', 'short_runs', 'missing_shard'];
+const DERIVED_WARNINGS = [
+  'seed_ignored',
+  'scan_failed',
+  'short_runs',
+  'missing_shard',
+  'no_network',
+];
+
+const MAX_BLOCKED = 20;
 
 export class PlanTally {
   readonly runs: Tally;
@@ -19,6 +28,8 @@ export class PlanTally {
   /** A scan needs this many states for a full window. It is 0 with no scan. */
   private readonly window: number;
   private shortRuns = 0;
+  /** The first addresses in sorted order are kept, whatever the order of the runs. */
+  private blocked: string[] = [];
 
   constructor({ milestones, scan, score, gates = [], ticksPerSecond }: PlanRecord) {
     this.window = scan ? windowTicks(scan.settings, ticksPerSecond) : 0;
@@ -33,6 +44,10 @@ export class PlanTally {
   add(record: RunRecord, inputsHash?: string): void {
     this.runs.add(record);
     this.gates.add(record);
+    if (record.blockedRequests)
+      this.blocked = [...new Set([...this.blocked, ...record.blockedRequests])]
+        .sort()
+        .slice(0, MAX_BLOCKED);
     this.same.add(record, inputsHash);
     if (record.verdict !== 'aborted' && record.ticks + 1 < this.window) this.shortRuns++;
   }
@@ -47,6 +62,8 @@ export class PlanTally {
     }
     if (plan.scan?.cutShort) found.push(scanCutShort(plan.scan.cutShort));
     if (this.shortRuns > 0) found.push(shortRuns(this.shortRuns));
+    if (this.blocked.length > 0)
+      found.push({ code: 'no_network', message: describeBlocked(this.blocked) });
     for (const warning of found) warn(warning);
     plan.warnings = [
       ...plan.warnings.filter(({ code }) => !DERIVED_WARNINGS.includes(code)),

@@ -144,6 +144,7 @@ class SymptomWatch implements Observer<Symptom[]> {
   private followDeadline(): number {
     const { run } = this;
     const { tick, deadline } = run;
+    if (run.lastsAtDeadline) return Infinity;
     if (this.probe?.deadline !== deadline) {
       this.probe = undefined;
       const from = deadline - frozenSpan(deadline, run.game.ticksPerSecond);

@@ -1,7 +1,6 @@
 // Plays a build in Chromium, on the same tick loop and virtual time as in a worker.
 
 import { checkGame } from '../../game/check-game.js';
-import * as runback from '../../index.js';
 import { CallState, HOOK } from '../../play/call-state.js';
 import { describeError, faultEnding } from '../../play/faults.js';
 import { createObservers } from '../../play/observer.js';
@@ -9,25 +8,13 @@ import { Run } from '../../play/run.js';
 import { outcomeOfLoss } from '../../play/telemetry.js';
 import { realNow } from '../../play/time/real-clock.js';
 import { VirtualGlobals } from '../../play/time/virtual-globals.js';
-import { addPrivateReader } from '../../state/private-fields.js';
-import {
-  type BundleHost,
-  type Evaluate,
-  evaluatorOf,
-  type GlobOptions,
-  readGlob,
-} from '../node/bundle-host.js';
+import { type Evaluate, evaluatorOf } from '../node/bundle-host.js';
 import { DOCTOR_OBSERVERS } from '../node/doctor/observers.js';
 import type { HookHost } from '../node/hook-session.js';
 import { HookSession } from '../node/hook-session.js';
+import { createBundleHost } from './bundle-host.js';
 import { pageEventLoop } from './event-loop.js';
-import {
-  HEARTBEAT,
-  PAGE_URL,
-  type PageAnswer,
-  type PageGlobals,
-  type PageRequest,
-} from './page-protocol.js';
+import { HEARTBEAT, type PageAnswer, type PageGlobals, type PageRequest } from './page-protocol.js';
 
 const HEARTBEAT_MS = 50;
 
@@ -57,26 +44,6 @@ calls.onEnter = () => {
 // Nobody reads the game's log here, and each line would be sent to the driver.
 for (const method of Object.keys(console)) Object.assign(console, { [method]() {} });
 
-const createBundleHost = (): BundleHost => ({
-  addPrivateReader,
-  require(name) {
-    if (name === 'runback') return runback;
-    missing.add(name);
-    throw new Error(`Cannot find module '${name}' in the build`);
-  },
-  locate(file, globs = {}) {
-    const url = new URL(file, PAGE_URL).href;
-    return {
-      url,
-      filename: `/${file}`,
-      dirname: `/${file.split('/').slice(0, -1).join('/')}`,
-      resolve: (path: string) => new URL(path, url).href,
-      glob: (patterns: string | string[], options?: GlobOptions) =>
-        readGlob(globs, [patterns].flat(), options),
-    };
-  },
-});
-
 async function freshGame() {
   for (const key of Reflect.ownKeys(globalThis)) {
     if (!ourGlobals.has(key)) Reflect.deleteProperty(globalThis, key);
@@ -85,7 +52,7 @@ async function freshGame() {
   globals.setSeed(0);
   clock.begin(0, 1);
   calls.enter(HOOK.module, 0);
-  return checkGame(await clock.wait(evaluate(createBundleHost())));
+  return checkGame(await clock.wait(evaluate(createBundleHost((name) => missing.add(name)))));
 }
 
 async function play({ request, seed }: PageRequest): Promise<Omit<PageAnswer, 'missing'>> {

@@ -238,5 +238,7 @@ function keeps({ keep }: PlayRequest, verdict: string): boolean {
  * Memory runs out at no exact tick.
  */
 function replaysFromLog(fault: Fault | undefined, fatal: boolean): boolean {
+  // A game that died in another process took its last inputs with it.
+  if (!fatal && fault?.kind === 'exit') return false;
   return fault?.hook !== 'bot' && !(fatal && fault?.kind === 'error') && fault?.kind !== 'memory';
 }

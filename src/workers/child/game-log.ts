@@ -4,6 +4,7 @@ import { types } from 'node:util';
 import type { LogLine } from '../../formats/run-record.js';
 import type { CallState } from '../../play/call-state.js';
 import type { LoggedError } from '../../play/symptoms/logged-errors.js';
+import type { LogEntry } from '../../runtimes/remote/protocol.js';
 import { LogTail } from '../log-tail.js';
 
 const LEVELS = ['error', 'warn', 'log', 'info', 'debug', 'trace', 'dir'] as const;
@@ -40,6 +41,13 @@ export class GameLog {
     this.isMuted = false;
     return this.lines.toArray();
   }
+
+  /** Takes a line that the game wrote in another process. */
+  readonly addRemote = ({ log, level = 'log', error }: LogEntry): void => {
+    this.add(level, log);
+    if (error && !this.isMuted)
+      this.onError?.({ error: undefined, text: error.message, callStack: () => error.stack });
+  };
 
   private watchForErrors(level: (typeof LEVELS)[number]): void {
     const methods: Record<typeof level, (...args: unknown[]) => void> = console as never;

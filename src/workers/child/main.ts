@@ -1,11 +1,12 @@
 // A worker process: the only place where a game's code runs.
+import { homedir } from 'node:os';
 import { Worker } from 'node:worker_threads';
 import { fileError, RunbackError } from '../../errors.js';
 import type { Fault } from '../../formats/run-record.js';
 import { invalidSnapshot } from '../../formats/snapshot.js';
 import { changedSettings, describeGame, openMenu } from '../../game/catalogue.js';
 import type { Async } from '../../game/contract.js';
-import { mergeLimits } from '../../game/limits.js';
+import { describeEmergency, mergeLimits } from '../../game/limits.js';
 import { outlineGame } from '../../game/outline.js';
 import { renewOptions, resolveRequest } from '../../game/request.js';
 import { CallState, HOOK } from '../../play/call-state.js';
@@ -16,7 +17,6 @@ import type { Runtime } from '../../runtimes/runtime.js';
 import { ValueError } from '../../state/json.js';
 import type { CallFailure, MethodCall, WorkerMethods } from '../protocol.js';
 import type { Emergency } from '../supervision.js';
-import { describeEmergency } from '../supervision.js';
 import { describeViewerFault } from '../viewer/protocol.js';
 import type { ReplaySession } from '../viewer/replay-session.js';
 import { BatchRunner } from './batch.js';
@@ -63,9 +63,15 @@ const handlers: {
     limits.forModules.hangTimeoutS = loadLimits.hangTimeoutS;
     limits.setBaseline();
     limits.set(loadLimits);
+    const machine = build.runtime && { env: { ...process.env }, home: homedir() };
     loaded = new LoadedGame(build, calls, scratch);
     await loaded.refresh();
     runtime = loaded;
+    if (machine) {
+      calls.enter(HOOK.idle, 0);
+      const { PageRuntime } = await import('../../runtimes/page/page-runtime.js');
+      runtime = new PageRuntime(loaded, { scratch, machine, limits, log: gameLog.addRemote });
+    }
     batches = new BatchRunner(runtime, gameLog, limits, () => handleEmergency('memory'));
     return runtime.info;
   },

@@ -26,7 +26,7 @@ const killSelf = () => killWorker(process.pid);
 /** The parent removes the scratch folder, unless it is gone itself. */
 function endWithoutParent(): void {
   try {
-    rmSync(workerData.scratch, { recursive: true, force: true });
+    rmSync(workerData.scratch, { recursive: true, force: true, maxRetries: 5, retryDelay: 10 });
   } finally {
     killSelf();
   }

@@ -1,0 +1,120 @@
+// Starts Chromium, and speaks the DevTools protocol to it over a pipe. It exits when that closes.
+import { spawn } from 'node:child_process';
+import { EventEmitter } from 'node:events';
+import { mkdirSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Readable, Writable } from 'node:stream';
+import type { Untyped } from '../../../game/contract.js';
+import { CHROMIUM_FLAGS } from '../chromium.js';
+
+const UNWANTED_FEATURES = [
+  'BackForwardCache',
+  'MediaRouter',
+  'OptimizationHints',
+  'PaintHolding',
+  'SpareRendererForSitePerProcess',
+  'Translate',
+  'WebUIOmniboxPopup',
+  'WebUIOmniboxAimPopup',
+];
+
+const FLAGS = [
+  ...CHROMIUM_FLAGS,
+  '--headless',
+  '--remote-debugging-pipe',
+  '--no-startup-window',
+  // What escapes the interception of requests can look up no host, and has no proxy to ask.
+  '--host-resolver-rules=MAP * ~NOTFOUND',
+  '--no-proxy-server',
+  // WebGL is drawn in software, alike on every machine.
+  '--enable-unsafe-swiftshader',
+  '--mute-audio',
+  '--hide-scrollbars',
+  '--accept-lang=en-US',
+  '--block-new-web-contents',
+  '--disable-extensions',
+  '--disable-default-apps',
+  '--disable-component-extensions-with-background-pages',
+  '--disable-breakpad',
+  '--disable-dev-shm-usage',
+  '--disable-hang-monitor',
+  '--disable-ipc-flooding-protection',
+  '--disable-renderer-backgrounding',
+  '--password-store=basic',
+  '--use-mock-keychain',
+  `--disable-features=${UNWANTED_FEATURES}`,
+  // Chromium refuses to start its sandbox as root.
+  ...(process.getuid?.() === 0 ? ['--no-sandbox'] : []),
+];
+
+/** An event is emitted under its session's id, with its method and parameters. */
+export class Cdp extends EventEmitter {
+  /** This says why Chromium is gone, once it is. */
+  death: Error | undefined;
+  private readonly input: Writable;
+  private readonly calls = new Map<
+    number,
+    { resolve(it: unknown): void; reject(it: Error): void }
+  >();
+  private lastId = 0;
+
+  constructor(program: string, folder: string) {
+    super();
+    mkdirSync(folder, { recursive: true });
+    const child = spawn(program, [...FLAGS, `--user-data-dir=${join(folder, 'profile')}`], {
+      stdio: ['ignore', 'ignore', 'pipe', 'pipe', 'pipe'],
+      cwd: folder,
+      // A killed Chromium leaves its temporary files. The path is relative, since a socket's must be short.
+      env: { ...process.env, TMPDIR: '.', XDG_CONFIG_HOME: folder, XDG_CACHE_HOME: folder },
+    });
+    let lastWords = '';
+    child.stderr?.setEncoding('utf8').on('data', (text: string) => {
+      lastWords = text.trim().split('\n').at(-1) ?? '';
+    });
+    this.input = (child.stdio[3] as Writable).on('error', () => {});
+    this.listenTo(child.stdio[4] as Readable);
+    child.on('error', (error) => this.end(error));
+    child.on('exit', (code, signal) =>
+      this.end(
+        new Error(
+          signal ? `it was killed by ${signal}` : `it exited with code ${code}: ${lastWords}`,
+        ),
+      ),
+    );
+  }
+
+  send(method: string, params: object = {}, sessionId?: string): Promise<Untyped> {
+    return new Promise((resolve, reject) => {
+      if (this.death) return reject(this.death);
+      const id = ++this.lastId;
+      this.calls.set(id, { resolve, reject });
+      this.input.write(`${JSON.stringify({ id, method, params, sessionId })}\0`);
+    });
+  }
+
+  private listenTo(output: Readable): void {
+    let start = '';
+    output.setEncoding('utf8').on('error', () => {});
+    output.on('data', (text: string) => {
+      const messages = text.split('\0');
+      messages[0] = start + messages[0];
+      start = messages.pop() as string;
+      for (const message of messages) this.receive(JSON.parse(message));
+    });
+  }
+
+  private receive({ id, result, error, method, params, sessionId }: Untyped): void {
+    const call = this.calls.get(id);
+    this.calls.delete(id);
+    if (error) call?.reject(new Error(error.message));
+    else if (call) call.resolve(result);
+    else if (sessionId) this.emit(sessionId, method, params);
+  }
+
+  private end(death: Error): void {
+    this.death ??= death;
+    for (const { reject } of this.calls.values()) reject(death);
+    this.calls.clear();
+    this.emit('death');
+  }
+}

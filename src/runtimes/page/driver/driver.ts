@@ -1,0 +1,174 @@
+// Carries out a run's orders in a tab, and turns a hang, too much memory or a death into its fault.
+import { describeEmergency, type Limits } from '../../../game/limits.js';
+import type { Answer, Order, RemoteFault } from '../../remote/protocol.js';
+import type { DriverSettings, PageMessage } from '../page-link.js';
+import { Cdp } from './cdp.js';
+import { Requests } from './requests.js';
+import { Tab } from './tab.js';
+import { Silence, usageOf } from './usage.js';
+
+const POLL_MS = 200;
+/** Loading is Chromium's work as much as the game's, so a short `hangTimeoutS` does not bound it. */
+const MIN_LOAD_S = 10;
+/** A tab is replaced once earlier runs have left this share of the memory limit in it. */
+const LEFTOVER_SHARE = 0.25;
+
+type RunLimits = Pick<Limits, 'hangTimeoutS' | 'memoryMb'>;
+
+export class Driver {
+  readonly requests: Requests;
+  private readonly settings: DriverSettings;
+  private cdp!: Cdp;
+  private tab: Tab | undefined;
+  private loads = 0;
+  private tick = 0;
+  private limits: RunLimits = { hangTimeoutS: 0, memoryMb: 0 };
+  private drawFrom: number | null = null;
+  /** Once a run has read pixels back, all later ones draw. */
+  private readsPixels = false;
+  /** These orders lead to the run's present tick. */
+  private played: Order[] = [];
+  private pending: { order: Order; end(answer: Answer | 'redraw'): void } | undefined;
+  /** This says how the tab was lost, until a run has been told. */
+  private loss: string | undefined;
+  private silence = new Silence();
+  private isPolling = false;
+
+  constructor(settings: DriverSettings) {
+    this.settings = settings;
+    this.requests = new Requests(settings.build);
+    setInterval(() => void this.poll(), POLL_MS);
+  }
+
+  async launch(): Promise<void> {
+    this.cdp = new Cdp(this.settings.chromium, this.settings.folder);
+    this.cdp.on('death', () => this.lose('Chromium died'));
+    await this.cdp.send('Browser.getVersion');
+  }
+
+  async serve(order: Order, limits: RunLimits, drawFrom: number | null): Promise<Answer> {
+    this.limits = limits;
+    if (order.order === 'open') {
+      [this.played, this.tick, this.drawFrom] = [[], 0, drawFrom];
+      this.requests.beginRun();
+      await this.readyTab();
+    }
+    let answer = await this.exchange(order);
+    if (answer === 'redraw') {
+      // The run repeats, so playing it again with drawing on gives the pixels that it asked for.
+      this.readsPixels = true;
+      for (const again of [...this.played, order]) {
+        answer = (await this.exchange(again)) as Answer;
+        if (!this.tab) break;
+      }
+    }
+    const { tick } = answer as Answer;
+    this.tick = tick;
+    if (order.order === 'open') this.played.push(order);
+    if (order.order === 'play') this.played.push({ ...order, until: tick });
+    return answer as Answer;
+  }
+
+  /** Ends the order under way, and closes its tab. */
+  discard(): void {
+    this.lose('the run was stopped');
+  }
+
+  private async readyTab(): Promise<void> {
+    const { memoryMb } = this.limits;
+    const usage = this.tab && (await usageOf(this.cdp, this.tab).catch(() => undefined));
+    if (memoryMb > 0 && (usage?.memoryMb ?? 0) > memoryMb * LEFTOVER_SHARE) await this.closeTab();
+    if (this.cdp.death) await this.launch();
+    this.loss = undefined;
+    if (this.tab) return;
+    const tab = new Tab(this.cdp, this.requests, {
+      onMessage: (message) => this.onMessage(message),
+      onLoss: (how) => this.lose(how),
+    });
+    await tab.create(this.settings);
+    this.tab = tab;
+  }
+
+  private exchange(order: Order): Promise<Answer | 'redraw'> {
+    return new Promise((resolve) => {
+      const pending = {
+        order,
+        end: (answer: Answer | 'redraw') => {
+          this.pending = undefined;
+          resolve(answer);
+        },
+      };
+      [this.pending, this.silence] = [pending, new Silence()];
+      const { tab } = this;
+      if (!tab) return this.lose(this.loss ?? "the page's tab died");
+      const drawFrom = this.readsPixels ? 0 : this.drawFrom;
+      const sent =
+        order.order === 'open'
+          ? tab.load({ load: ++this.loads, open: order, drawFrom })
+          : tab.order(order);
+      sent.catch((error: Error) => this.pending === pending && this.lose(error.message));
+    });
+  }
+
+  private onMessage(message: PageMessage): void {
+    if (message.load !== this.loads) return;
+    if ('answer' in message) this.pending?.end(message.answer);
+    else if ('beat' in message) this.silence = new Silence();
+    else if ('blocked' in message) this.requests.noteBlocked(message.blocked);
+    else this.pending?.end('redraw');
+  }
+
+  private lose(how: string): void {
+    this.loss = how;
+    void this.closeTab();
+    this.pending?.end({ tick: this.tick, fault: this.faultOf('exit', how) });
+  }
+
+  private async closeTab(): Promise<void> {
+    const { tab } = this;
+    this.tab = undefined;
+    await tab?.close();
+  }
+
+  private faultOf(kind: RemoteFault['kind'], message: string): RemoteFault {
+    const order = this.pending?.order;
+    const hooks = { open: 'create', play: 'tick', close: 'dispose' } as const;
+    return {
+      kind,
+      message,
+      hook: order?.order === 'read' ? order.hook : hooks[order?.order ?? 'play'],
+    };
+  }
+
+  private async poll(): Promise<void> {
+    const { tab, silence } = this;
+    if (!tab || !this.pending || this.isPolling) return;
+    this.isPolling = true;
+    const usage = await usageOf(this.cdp, tab).catch(() => undefined);
+    if (usage && this.pending && this.tab === tab) {
+      silence.add(POLL_MS, usage.processorMs);
+      const limits = { ...this.limits };
+      if (limits.hangTimeoutS > 0 && this.pending.order.order === 'open')
+        limits.hangTimeoutS = Math.max(limits.hangTimeoutS, MIN_LOAD_S);
+      if (limits.memoryMb > 0 && usage.memoryMb > limits.memoryMb)
+        await this.endRun(tab, 'memory', limits);
+      else if (limits.hangTimeoutS > 0 && this.silence.countedMs >= limits.hangTimeoutS * 1000)
+        await this.endRun(tab, 'hang', limits);
+    }
+    this.isPolling = false;
+  }
+
+  /** The page's own account has the inputs that led to the fault, which its replay needs. */
+  private async endRun(tab: Tab, kind: 'hang' | 'memory', limits: RunLimits): Promise<void> {
+    const { pending } = this;
+    const fault = this.faultOf(kind, describeEmergency(kind, limits));
+    const sofar = await tab.interrupt();
+    if (this.tab !== tab) return;
+    // An order that was answered meanwhile leaves the fault to the next one.
+    const answer = this.pending === pending ? sofar : undefined;
+    void this.closeTab();
+    this.loss = fault.message;
+    const { hook = fault.hook, stack } = answer?.fault ?? {};
+    this.pending?.end({ tick: this.tick, ...answer, fault: { ...fault, hook, stack } });
+  }
+}

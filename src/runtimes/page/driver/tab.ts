@@ -1,0 +1,177 @@
+// One tab in a browser context of its own. It serves many runs, since a new context costs a second.
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { SCRIPT_FILE } from '../../../formats/build.js';
+import type { Untyped } from '../../../game/contract.js';
+import type { Answer, Order } from '../../remote/protocol.js';
+import { ADAPTER_URL } from '../explain-page-error.js';
+import {
+  type DriverSettings,
+  PAGE_GLOBAL,
+  type PageMessage,
+  type PageStart,
+  SEND_BINDING,
+} from '../page-link.js';
+import { PAGE_URL } from '../page-protocol.js';
+import type { Cdp } from './cdp.js';
+import type { Requests } from './requests.js';
+
+/** Native code does not let the debugger in. */
+const PAUSE_WAIT_MS = 3000;
+
+export interface TabListener {
+  onMessage(message: PageMessage): void;
+  /** The page is gone, and this says how. */
+  onLoss(how: string): void;
+}
+
+export class Tab {
+  private readonly cdp: Cdp;
+  private readonly requests: Requests;
+  private readonly listener: TabListener;
+  private contextId: string | undefined;
+  private sessionId = '';
+  private startScript: string | undefined;
+  private expectsDocument = false;
+  private onPause: ((callFrameId: string) => void) | undefined;
+
+  constructor(cdp: Cdp, requests: Requests, listener: TabListener) {
+    this.cdp = cdp;
+    this.requests = requests;
+    this.listener = listener;
+  }
+
+  async create({ build, viewport }: DriverSettings): Promise<void> {
+    const { cdp } = this;
+    const { browserContextId } = await cdp.send('Target.createBrowserContext');
+    this.contextId = browserContextId;
+    const { targetId } = await cdp.send('Target.createTarget', {
+      url: 'about:blank',
+      browserContextId,
+    });
+    ({ sessionId: this.sessionId } = await cdp.send('Target.attachToTarget', {
+      targetId,
+      flatten: true,
+    }));
+    cdp.on(this.sessionId, this.onEvent);
+    const runtime = readFileSync(new URL('./page-inside.js', import.meta.url), 'utf8');
+    const adapter = readFileSync(join(build.dir, SCRIPT_FILE), 'utf8');
+    const screen = { screenWidth: viewport.width, screenHeight: viewport.height };
+    await Promise.all([
+      this.send('Page.enable'),
+      this.send('Runtime.enable'),
+      this.send('Runtime.addBinding', { name: SEND_BINDING }),
+      // A page that is stuck cannot switch the debugger on, which says where it stands.
+      this.send('Debugger.enable', { maxScriptsCacheSize: 0 }),
+      this.send('Debugger.setBreakpointsActive', { active: false }),
+      this.send('Performance.enable'),
+      this.send('Fetch.enable'),
+      this.send('Emulation.setDeviceMetricsOverride', {
+        ...viewport,
+        ...screen,
+        deviceScaleFactor: 1,
+        mobile: false,
+      }),
+      this.send('Emulation.setTimezoneOverride', { timezoneId: 'UTC' }),
+      this.send('Emulation.setLocaleOverride', { locale: 'en-US' }),
+      this.send('Emulation.setHardwareConcurrencyOverride', { hardwareConcurrency: 4 }),
+      this.send('Emulation.setFocusEmulationEnabled', { enabled: true }),
+      this.addScript(runtime),
+      this.addScript(`${PAGE_GLOBAL}.script=${adapter}\n//# sourceURL=${ADAPTER_URL}`),
+    ]);
+  }
+
+  /** Loads the page with empty storage. It answers the order in `start` once it is ready. */
+  async load(start: PageStart): Promise<void> {
+    const { startScript: identifier } = this;
+    [this.startScript] = await Promise.all([
+      this.addScript(`${PAGE_GLOBAL}.start(${literalOf(start)})`),
+      identifier && this.send('Page.removeScriptToEvaluateOnNewDocument', { identifier }),
+      identifier && this.send('Page.resetNavigationHistory'),
+      identifier &&
+        this.send('Storage.clearDataForOrigin', {
+          origin: new URL(PAGE_URL).origin,
+          storageTypes: 'cookies,file_systems,indexeddb,cache_storage',
+        }),
+      // A page's timeline stands still, and the ticks move its animations.
+      this.send('Animation.setPlaybackRate', { playbackRate: 0 }),
+    ]);
+    // A URL that differs from the tab's only in its fragment would load nothing.
+    if (identifier && this.requests.pageUrl.includes('#')) await this.navigate('about:blank');
+    await this.navigate(this.requests.pageUrl);
+  }
+
+  async order(order: Order): Promise<void> {
+    await this.send('Runtime.evaluate', {
+      expression: `${PAGE_GLOBAL}.serve(${literalOf(order)})`,
+    });
+  }
+
+  /** Stops the page where it stands, and gives the answer so far, with the call and its stack. */
+  async interrupt(): Promise<Answer | undefined> {
+    const paused = new Promise<string>((resolve) => {
+      this.onPause = resolve;
+    });
+    const read = async () => {
+      await this.send('Debugger.pause');
+      // A page that only waits has no script to pause in.
+      this.send('Runtime.evaluate', { expression: `${PAGE_GLOBAL}.answerSoFar()` }).catch(() => {});
+      const { result } = await this.send('Debugger.evaluateOnCallFrame', {
+        callFrameId: await paused,
+        expression: `${PAGE_GLOBAL}.answerSoFar()`,
+      });
+      return JSON.parse(result.value) as Answer;
+    };
+    return Promise.race([read().catch(() => undefined), sleep(PAUSE_WAIT_MS, undefined)]);
+  }
+
+  async heapBytes(): Promise<number> {
+    const { metrics } = await this.send('Performance.getMetrics');
+    return metrics.find(({ name }: Untyped) => name === 'JSHeapUsedSize').value;
+  }
+
+  async close(): Promise<void> {
+    this.cdp.off(this.sessionId, this.onEvent);
+    await this.cdp
+      .send('Target.disposeBrowserContext', { browserContextId: this.contextId })
+      .catch(() => {});
+  }
+
+  private async navigate(url: string): Promise<void> {
+    this.expectsDocument = url !== 'about:blank';
+    const { errorText } = await this.send('Page.navigate', { url });
+    if (errorText) throw new Error(`the page did not load (${errorText})`);
+  }
+
+  private send(method: string, params?: object): Promise<Untyped> {
+    return this.cdp.send(method, params, this.sessionId);
+  }
+
+  private async addScript(source: string): Promise<string> {
+    return (await this.send('Page.addScriptToEvaluateOnNewDocument', { source })).identifier;
+  }
+
+  private readonly onEvent = (method: string, params: Untyped): void => {
+    // A request may have been cancelled, and a dialog closed, by the time of the reply.
+    const reply = (name: string, given: object) => void this.send(name, given).catch(() => {});
+    if (method === 'Runtime.bindingCalled') this.listener.onMessage(JSON.parse(params.payload));
+    else if (method === 'Fetch.requestPaused') reply(...this.requests.answer(params));
+    else if (method === 'Debugger.paused') this.onPause?.(params.callFrames[0].callFrameId);
+    else if (method === 'Page.javascriptDialogOpening')
+      reply('Page.handleJavaScriptDialog', { accept: true });
+    else if (method === 'Inspector.targetCrashed') this.listener.onLoss("the page's tab died");
+    else if (method === 'Page.frameNavigated' && !params.frame.parentId) {
+      const { url } = params.frame;
+      if (this.expectsDocument && url === 'about:blank') return;
+      if (!this.expectsDocument && url !== 'about:blank')
+        this.listener.onLoss(`the page went to ${url}`);
+      this.expectsDocument = false;
+    }
+  };
+}
+
+/** The page parses this text, which keeps a key named `__proto__` a key. */
+function literalOf(value: unknown): string {
+  return JSON.stringify(JSON.stringify(value));
+}

@@ -1,0 +1,161 @@
+// The worker's side of a page. Chromium is driven from a thread, so that this one can wait for a read.
+import { once } from 'node:events';
+import { join } from 'node:path';
+import {
+  MessageChannel,
+  type MessagePort,
+  receiveMessageOnPort,
+  Worker,
+} from 'node:worker_threads';
+import { usageError } from '../../errors.js';
+import type { Build } from '../../formats/build.js';
+import type { Limits } from '../../game/limits.js';
+import type { PageGame } from '../../game/page-contract.js';
+import { type CallState, HOOK } from '../../play/call-state.js';
+import type { Explanation } from '../../play/faults.js';
+import type { GameInfo, GameSession } from '../../play/session.js';
+import { realNow } from '../../play/time/real-clock.js';
+import { gameInfoOf } from '../node/hook-session.js';
+import type { LoadedGame } from '../node/loaded-game.js';
+import type { Answer, LogEntry, Order } from '../remote/protocol.js';
+import { RemoteSession } from '../remote/remote-session.js';
+import type { Runtime, RuntimeNotes } from '../runtime.js';
+import { PageExplainer } from './explain-page-error.js';
+import { scriptAdvice } from './failed-scripts.js';
+import { findChromium } from './find-chromium.js';
+import { asGame } from './page-defaults.js';
+import type { DriverReply, DriverRequest, DriverSettings } from './page-link.js';
+import { Site } from './site.js';
+
+const DEFAULT_VIEWPORT = { width: 1280, height: 720 };
+const WAIT_SLICE_MS = 50;
+/** How long a stopped run may go on waiting for its page. */
+const STOP_GRACE_MS = 500;
+
+export interface PageHost {
+  scratch: string;
+  /** These are the user's, from before the adapter got folders of its own. */
+  machine: { env: NodeJS.ProcessEnv; home: string };
+  limits: Pick<Limits, 'hangTimeoutS' | 'memoryMb'>;
+  log(entry: LogEntry): void;
+}
+
+export class PageRuntime implements Runtime {
+  readonly build: Build;
+  readonly calls: CallState;
+  readonly info: GameInfo;
+  /** Each session loads the page anew. */
+  readonly fresh = true;
+  readonly timersFired = 0;
+  private readonly adapter: PageGame;
+  private readonly host: PageHost;
+  private readonly explainer: PageExplainer;
+  /** The driver adds one to this after each reply. */
+  private readonly replies = new Int32Array(new SharedArrayBuffer(4));
+  private port: MessagePort | undefined;
+  private lastId = 0;
+
+  constructor(loaded: LoadedGame, host: PageHost) {
+    this.build = loaded.build;
+    this.calls = loaded.calls;
+    this.adapter = loaded.game as unknown as PageGame;
+    this.info = gameInfoOf(asGame(this.adapter));
+    this.host = host;
+    this.explainer = new PageExplainer(this.build, new Site(this.build));
+  }
+
+  async start(): Promise<void> {
+    if (this.port) return;
+    const { path, why } = findChromium({
+      ...this.host.machine,
+      platform: process.platform,
+      root: '/',
+    });
+    if (!path) throw usageError(`A page needs Chromium, and ${why}.`);
+    const { port1, port2 } = new MessageChannel();
+    const settings: DriverSettings = {
+      build: this.build,
+      chromium: path,
+      folder: join(this.host.scratch, 'chromium'),
+      viewport: this.adapter.viewport ?? DEFAULT_VIEWPORT,
+    };
+    const driver = new Worker(new URL('./page-driver.js', import.meta.url), {
+      workerData: { settings, port: port2, replies: this.replies },
+      transferList: [port2],
+      env: this.host.machine.env,
+    });
+    await once(driver, 'message');
+    this.port = port1;
+    const failure = this.ask({ id: ++this.lastId, launch: true })?.failure;
+    if (!failure) return;
+    this.port = undefined;
+    await driver.terminate();
+    throw usageError(
+      `${path} does not start (${failure}). Set CHROMIUM_PATH to a Chromium that does.`,
+    );
+  }
+
+  /** Drawing on visible canvases begins at the tick `drawFrom`, which changes nothing of the run. */
+  openSession(drawFrom: number | null = null): GameSession {
+    let latest: DriverReply | undefined;
+    const exchange = (order: Order): Answer | undefined => {
+      const { hangTimeoutS, memoryMb } = this.host.limits;
+      const reply = this.ask({
+        id: ++this.lastId,
+        order,
+        limits: { hangTimeoutS, memoryMb },
+        drawFrom,
+      });
+      latest = reply ?? latest;
+      if (reply?.failure === undefined) return reply?.answer;
+      const message = `Chromium failed: ${reply.failure}`;
+      return { tick: session.tick, fault: { hook: 'background', kind: 'exit', message } };
+    };
+    const session: RemoteSession = new RemoteSession(this.info, {
+      calls: this.calls,
+      exchange,
+      log: this.host.log,
+      relativize: this.relativize,
+      explain: (error) => ({
+        ...this.explain(error),
+        advice: scriptAdvice(latest?.failedScripts ?? []),
+      }),
+    });
+    return Object.assign(session, { blockedRequests: () => latest?.blocked ?? [] });
+  }
+
+  explain(error: unknown): Explanation {
+    return this.explainer.explain(error);
+  }
+
+  readonly relativize = (message: string): string => this.explainer.relativize(message);
+
+  async refresh(): Promise<void> {}
+
+  reuse(): void {}
+
+  async settle(): Promise<void> {}
+
+  dropTimers(): void {}
+
+  takeNotes(): RuntimeNotes {
+    return {};
+  }
+
+  /** Blocks until the driver replies, or the run has been stopped for too long. */
+  private ask(request: DriverRequest): DriverReply | undefined {
+    const { calls, replies } = this;
+    const port = this.port as MessagePort;
+    calls.enter(HOOK.idle, calls.tick);
+    port.postMessage(request);
+    for (let giveUpAtMs = Infinity; realNow() < giveUpAtMs; ) {
+      const seen = Atomics.load(replies, 0);
+      const reply: DriverReply | undefined = receiveMessageOnPort(port)?.message;
+      if (reply?.id === request.id) return reply;
+      if (!reply) Atomics.wait(replies, 0, seen, WAIT_SLICE_MS);
+      if (calls.stopRequested) giveUpAtMs = Math.min(giveUpAtMs, realNow() + STOP_GRACE_MS);
+    }
+    port.postMessage({ id: ++this.lastId, discard: true } satisfies DriverRequest);
+    return undefined;
+  }
+}
