@@ -38,15 +38,25 @@ for (const entryPoints of [
   });
 }
 
-// What `doctor --browser` runs in its page, and what runs in a page that is the game.
+// What `doctor --browser` runs in its page.
 await build({
   absWorkingDir: root,
-  entryPoints: {
-    page: 'src/runtimes/page/page.ts',
-    'page-inside': 'src/runtimes/page/inside/main.ts',
-  },
+  entryPoints: { page: 'src/runtimes/page/page.ts' },
   outdir: 'dist',
   bundle: true,
+  define: { RUNBACK_VERSION: JSON.stringify(manifest.version) },
+  logLevel: 'warning',
+});
+
+// What runs in a page that is the game. A game may well name a global of its own `Map` or `Event`.
+const BUILT_INS = 'Promise, Map, Set, WeakMap, WeakSet, Symbol, Reflect, Event, Node, URL, CSS';
+await build({
+  absWorkingDir: root,
+  entryPoints: { 'page-inside': 'src/runtimes/page/inside/main.ts' },
+  outdir: 'dist',
+  bundle: true,
+  banner: { js: `'use strict'; { const { ${BUILT_INS} } = globalThis;` },
+  footer: { js: '}' },
   define: { RUNBACK_VERSION: JSON.stringify(manifest.version) },
   logLevel: 'warning',
 });

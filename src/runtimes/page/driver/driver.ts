@@ -53,6 +53,12 @@ export class Driver {
       this.requests.beginRun();
       await this.readyTab();
     }
+    // A short run may fall between two polls.
+    if (order.order === 'close' && (await this.isOver(limits.memoryMb))) {
+      void this.closeTab();
+      const message = describeEmergency('memory', limits);
+      return { tick: this.tick, fault: { hook: 'tick', kind: 'memory', message } };
+    }
     let answer = await this.exchange(order);
     if (answer === 'redraw') {
       // The run repeats, so playing it again with drawing on gives the pixels that it asked for.
@@ -74,10 +80,14 @@ export class Driver {
     this.lose('the run was stopped');
   }
 
+  private async isOver(memoryMb: number): Promise<boolean> {
+    if (!this.tab || memoryMb === 0) return false;
+    const usage = await usageOf(this.cdp, this.tab).catch(() => undefined);
+    return (usage?.memoryMb ?? 0) > memoryMb;
+  }
+
   private async readyTab(): Promise<void> {
-    const { memoryMb } = this.limits;
-    const usage = this.tab && (await usageOf(this.cdp, this.tab).catch(() => undefined));
-    if (memoryMb > 0 && (usage?.memoryMb ?? 0) > memoryMb * LEFTOVER_SHARE) await this.closeTab();
+    if (await this.isOver(this.limits.memoryMb * LEFTOVER_SHARE)) await this.closeTab();
     if (this.cdp.death) await this.launch();
     this.loss = undefined;
     if (this.tab) return;

@@ -31,7 +31,7 @@ export function virtualizeAnimations(
         effect.target?.dispatchEvent(
           new win.AnimationEvent(`animation${phase}`, { ...init, animationName }),
         );
-      if (phase === 'end') animation.dispatchEvent(new win.Event('finish'));
+      if (phase === 'end') animation.dispatchEvent(new Event('finish'));
     };
   };
 

@@ -23,7 +23,7 @@ export function holdElementLoads(win: Win, context: PageContext): void {
     const load = loads.get(element) ?? (element.localName === 'img' ? loop.begin() : undefined);
     loads.delete(element);
     if (element.localName === 'link') loadFonts(document);
-    load?.end(() => element.dispatchEvent(new win.Event(type)));
+    load?.end(() => element.dispatchEvent(new Event(type)));
     return load !== undefined;
   };
   intercept(document, 'load error', take);
@@ -137,7 +137,8 @@ export function holdElementLoads(win: Win, context: PageContext): void {
   intercept(win, 'load', () => {
     if (win.location.href === 'about:blank') return false;
     loadFonts(document);
-    loop.inTurn(() => win.dispatchEvent(new win.Event('load')));
+    loop.inTurn(() => win.dispatchEvent(new Event('load')));
+    loop.inTurn(() => win.dispatchEvent(new PageTransitionEvent('pageshow')));
     page?.end();
     return true;
   });

@@ -48,6 +48,8 @@ class PageRun {
   private session: HookSession | undefined;
   private server!: OrderServer;
   private beatAtMs = 0;
+  /** These files did not load, and have not been logged yet. */
+  private readonly failed: string[] = [];
 
   constructor(start: PageStart) {
     const { calls } = this;
@@ -178,6 +180,8 @@ class PageRun {
 
   /** What the network would have supplied is listed apart. */
   private noteFailed({ localName }: Element, url: string): void {
+    if (localName === 'script' && url === '')
+      this.context.loop.fail(new ContractError('a module that the page imports did not load'));
     if (!url.startsWith(`${location.origin}/`) || url === location.href) return;
     const path = url.slice(location.origin.length).replace(/[?#].*/, '');
     const message = `<${localName}> could not load ${path}`;
@@ -189,8 +193,6 @@ class PageRun {
     this.failed.push(message);
     this.context.loop.addSteps([() => this.logFailed()]);
   }
-
-  private readonly failed: string[] = [];
 
   private logFailed(): false {
     for (const message of this.failed.splice(0).sort())

@@ -28,7 +28,7 @@ export function watchMedia(win: Win, context: PageContext): (media: HTMLMediaEle
   } = context;
   const { prototype } = win.HTMLMediaElement;
   const playbacks = new WeakMap<HTMLMediaElement, Playback>();
-  const fire = (media: HTMLMediaElement, type: string) => media.dispatchEvent(new win.Event(type));
+  const fire = (media: HTMLMediaElement, type: string) => media.dispatchEvent(new Event(type));
 
   const playbackOf = (media: HTMLMediaElement): Playback => {
     const playback = playbacks.get(media) ?? { fromS: 0 };

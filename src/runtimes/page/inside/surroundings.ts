@@ -102,8 +102,8 @@ function refuseConnections(win: Win, { loop, noteBlocked }: PageContext): void {
       Object.assign(owner, { CONNECTING, OPEN, CLOSING, CLOSED });
     Object.assign(win, { [name]: Refused });
   };
-  refused('WebSocket', () => [new win.Event('error'), new win.CloseEvent('close', { code: 1006 })]);
-  refused('EventSource', () => [new win.Event('error')]);
+  refused('WebSocket', () => [new Event('error'), new win.CloseEvent('close', { code: 1006 })]);
+  refused('EventSource', () => [new Event('error')]);
 
   win.Navigator.prototype.sendBeacon = (url) => {
     noteBlocked(new URL(url, win.location.href).href);

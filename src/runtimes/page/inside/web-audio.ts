@@ -53,7 +53,7 @@ export function silenceWebAudio(win: Win, { loop, after, globals: { clock } }: P
     #become(state: AudioContextState): void {
       if (state === this.#state) return;
       [this.#playedMs, this.#sinceMs, this.#state] = [this.#timeMs(), clock.nowMs, state];
-      after(0, () => this.dispatchEvent(new win.Event('statechange')));
+      after(0, () => this.dispatchEvent(new Event('statechange')));
     }
   }
   Object.assign(win, { AudioContext });
@@ -65,7 +65,7 @@ export function silenceWebAudio(win: Win, { loop, after, globals: { clock } }: P
     if (delayMs < Infinity)
       endTimers.set(
         source,
-        after(delayMs, () => source.dispatchEvent(new win.Event('ended'))),
+        after(delayMs, () => source.dispatchEvent(new Event('ended'))),
       );
   };
   for (const { prototype } of [win.AudioScheduledSourceNode, win.AudioBufferSourceNode]) {
