@@ -1,10 +1,11 @@
 // Pages in real Chromium. Each command starts a browser, so one page holds many checks.
+
+import { once } from 'node:events';
 import { mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, vi } from 'vitest';
-import { once } from 'node:events';
-import { createServer } from 'node:net';
 import { CHROMIUM_NAMES } from '../src/runtimes/page/chromium.ts';
 import { needs } from './support/needs.js';
 import { project } from './support/project.js';
@@ -13,7 +14,10 @@ const { test } = needs(...CHROMIUM_NAMES);
 const FIXTURES = join(import.meta.dirname, 'fixtures/pages');
 const filesOf = (name) =>
   Object.fromEntries(
-    readdirSync(join(FIXTURES, name)).map((file) => [file, readFileSync(join(FIXTURES, name, file))]),
+    readdirSync(join(FIXTURES, name)).map((file) => [
+      file,
+      readFileSync(join(FIXTURES, name, file)),
+    ]),
   );
 const adapter = (keys) => `import { definePage } from 'runback';
 export default definePage({ name: 'page', page: 'index.html', ${keys} });`;
@@ -21,7 +25,10 @@ const steady = ({ id, planId, plan, startedAt, durationMs, cost, origin, ...rest
 
 /** A tenth of a second of silence. */
 function wave() {
-  const header = Buffer.from('RIFF....WAVEfmt \x10\0\0\0\x01\0\x01\0\x40\x1f\0\0\x40\x1f\0\0\x01\0\x08\0data....', 'latin1');
+  const header = Buffer.from(
+    'RIFF....WAVEfmt \x10\0\0\0\x01\0\x01\0\x40\x1f\0\0\x40\x1f\0\0\x01\0\x08\0data....',
+    'latin1',
+  );
   header.writeUInt32LE(836, 4);
   header.writeUInt32LE(800, 40);
   return Buffer.concat([header, Buffer.alloc(800, 128)]);
@@ -49,7 +56,8 @@ describe('a page', () => {
       'module.js': "export const size = (await (await fetch('small.json')).json()).length;",
       'dot.svg': '<svg xmlns="http://www.w3.org/2000/svg" width="3" height="3"/>',
       'beep.wav': wave(),
-      'frame.html': '<script>setTimeout(() => { parent.seen.frameDate = Date.now(); }, 100)</script>',
+      'frame.html':
+        '<script>setTimeout(() => { parent.seen.frameDate = Date.now(); }, 100)</script>',
     });
     const { json: plan } = await game.json('plan start total=2 seed=1 concurrent=1');
     const [first, second] = game.records();
@@ -85,13 +93,18 @@ describe('a page', () => {
     ]);
     // The second run follows the first in its tab, and differs only in its random values.
     expect({ ...second.diagnostics, random }).toEqual(first.diagnostics);
-    for (const [at, value] of random.entries()) expect(second.diagnostics.random[at]).not.toEqual(value);
+    for (const [at, value] of random.entries())
+      expect(second.diagnostics.random[at]).not.toEqual(value);
     expect(first.cost).toBeDefined();
     expect(first.symptoms.map(({ message, site }) => [message, site?.split(':')[0]])).toEqual([
       ['<img> could not load /missing.png', undefined],
       ['RangeError: logged', 'game.js'],
     ]);
-    const origins = ['https://a.invalid/beacon', 'https://a.invalid/data', 'https://a.invalid/lib.js'];
+    const origins = [
+      'https://a.invalid/beacon',
+      'https://a.invalid/data',
+      'https://a.invalid/lib.js',
+    ];
     expect(first.blockedRequests).toEqual([
       ...origins,
       ...['https://a.invalid/source', 'https://a.invalid/xhr', 'webrtc:', 'wss://a.invalid/socket'],
@@ -117,7 +130,9 @@ describe('a page', () => {
     await game.run('plan start total=10 seed=1 concurrent=1');
     const records = game.records();
     expect(records.map(({ verdict, reason }) => `${verdict} ${reason}`)).toEqual([
-      expect.stringMatching(/^crashed at tick 7 .*TypeError.*\n +at inListener \(game.js:\d+:\d+\)/),
+      expect.stringMatching(
+        /^crashed at tick 7 .*TypeError.*\n +at inListener \(game.js:\d+:\d+\)/,
+      ),
       expect.stringMatching(/^crashed at tick 9 .*Error: in a timer\n/),
       expect.stringMatching(/^crashed at tick 7 .*Error: rejected\n +at rejects \(game.js/),
       expect.stringMatching(/^hung hung at tick 7 in spins: .*within 1 s/),
@@ -135,13 +150,20 @@ describe('a page', () => {
 
   test('that cannot start says why', async () => {
     const game = project({
-      'index.html': '<script src="https://a.invalid/lib.js"></script><script src="js/gone.js"></script>',
+      'index.html':
+        '<script src="https://a.invalid/lib.js"></script><script src="js/gone.js"></script>',
       'runback.game.ts': adapter(''),
     });
     const { json: missing } = await game.json('start');
     expect(missing.verdict).toBe('setup_failed');
-    expect(missing.reason).toMatch(/the script \/js\/gone.js did not load.*\n.*a.invalid\/lib.js.*localCopies/);
-    game.write(adapter(`allow: ['logged_error:*/js/gone.js'], ticksPerSecond: 2, ready: () => window.game.on`));
+    expect(missing.reason).toMatch(
+      /the script \/js\/gone.js did not load.*\n.*a.invalid\/lib.js.*localCopies/,
+    );
+    game.write(
+      adapter(
+        `allow: ['logged_error:*/js/gone.js'], ticksPerSecond: 2, ready: () => window.game.on`,
+      ),
+    );
     const { json: never } = await game.json('start');
     expect(never.reason).toMatch(/never became ready.* 60 game seconds. It last threw TypeError/);
   });
@@ -161,7 +183,10 @@ describe('a page', () => {
     const temp = mkdtempSync(join(tmpdir(), 'runback-temp-'));
     onTestFinished(() => rmSync(temp, { recursive: true, force: true }));
     let connections = 0;
-    const server = createServer((socket) => socket.destroy(void connections++)).listen(0, '127.0.0.1');
+    const server = createServer((socket) => socket.destroy(void connections++)).listen(
+      0,
+      '127.0.0.1',
+    );
     onTestFinished(() => server.close());
     await once(server, 'listening');
     const address = `//127.0.0.1:${server.address().port}/`;
@@ -172,7 +197,9 @@ describe('a page', () => {
       'worker.js': `fetch('http:${address}').catch(() => {
         new WebSocket('ws:${address}').onclose = () => postMessage('refused');
       });`,
-      'runback.game.ts': adapter('limits: { overallTimeoutS: 0 }, status: () => ({ state: window.said })'),
+      'runback.game.ts': adapter(
+        'limits: { overallTimeoutS: 0 }, status: () => ({ state: window.said })',
+      ),
     });
     const commandOf = (pid) => {
       try {
@@ -183,19 +210,28 @@ describe('a page', () => {
     };
     // Each process of this Chromium names its profile.
     const ours = () => readdirSync('/proc').filter((pid) => commandOf(pid).includes(temp));
-    const { child } = game.launch('plan start total=2 seed=1 concurrent=1', { env: { TMPDIR: temp } });
+    const { child } = game.launch('plan start total=2 seed=1 concurrent=1', {
+      env: { TMPDIR: temp },
+    });
     const patiently = { timeout: 40_000, interval: 200 };
     const playing = (seed) =>
       vi.waitFor(() => {
-        const [entry] = readdirSync(game.path('.runback/live')).filter((name) => name.endsWith('.json'));
-        expect(JSON.parse(game.read(`.runback/live/${entry}`)).runs).toMatchObject([{ seed, state: 'refused' }]);
+        const [entry] = readdirSync(game.path('.runback/live')).filter((name) =>
+          name.endsWith('.json'),
+        );
+        expect(JSON.parse(game.read(`.runback/live/${entry}`)).runs).toMatchObject([
+          { seed, state: 'refused' },
+        ]);
       }, patiently);
     await playing(1);
-    for (const pid of ours()) if (commandOf(pid).includes('--type=renderer')) process.kill(pid, 'SIGKILL');
+    for (const pid of ours())
+      if (commandOf(pid).includes('--type=renderer')) process.kill(pid, 'SIGKILL');
     await playing(2);
     child.kill('SIGKILL');
     await vi.waitFor(() => expect([...ours(), ...readdirSync(temp)]).toEqual([]), patiently);
     expect(connections).toBe(0);
-    expect(game.records()).toMatchObject([{ verdict: 'crashed', reason: expect.stringContaining('tab died') }]);
+    expect(game.records()).toMatchObject([
+      { verdict: 'crashed', reason: expect.stringContaining('tab died') },
+    ]);
   });
 });

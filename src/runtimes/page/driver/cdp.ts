@@ -12,6 +12,9 @@ const UNWANTED_FEATURES = [
   'MediaRouter',
   'OptimizationHints',
   'PaintHolding',
+  // With these, each load of the page would get a new frame and compositor.
+  'ProactivelySwapBrowsingInstance',
+  'RenderDocument',
   'SpareRendererForSitePerProcess',
   'Translate',
   'WebUIOmniboxPopup',

@@ -64,7 +64,6 @@ export class Tab {
       this.send('Runtime.addBinding', { name: SEND_BINDING }),
       // A page that is stuck cannot switch the debugger on, which says where it stands.
       this.send('Debugger.enable', { maxScriptsCacheSize: 0 }),
-      this.send('Debugger.setBreakpointsActive', { active: false }),
       this.send('Performance.enable'),
       this.send('Fetch.enable'),
       this.send('Emulation.setDeviceMetricsOverride', {
@@ -157,8 +156,13 @@ export class Tab {
     const reply = (name: string, given: object) => void this.send(name, given).catch(() => {});
     if (method === 'Runtime.bindingCalled') this.listener.onMessage(JSON.parse(params.payload));
     else if (method === 'Fetch.requestPaused') reply(...this.requests.answer(params));
-    else if (method === 'Debugger.paused') this.onPause?.(params.callFrames[0].callFrameId);
-    else if (method === 'Page.javascriptDialogOpening')
+    else if (method === 'Debugger.paused' && this.onPause)
+      this.onPause(params.callFrames[0].callFrameId);
+    else if (method === 'Debugger.paused') {
+      // The game has a `debugger` statement.
+      reply('Debugger.setBreakpointsActive', { active: false });
+      reply('Debugger.resume', {});
+    } else if (method === 'Page.javascriptDialogOpening')
       reply('Page.handleJavaScriptDialog', { accept: true });
     else if (method === 'Inspector.targetCrashed') this.listener.onLoss("the page's tab died");
     else if (method === 'Page.frameNavigated' && !params.frame.parentId) {
