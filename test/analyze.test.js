@@ -137,7 +137,7 @@ test("with the file's build at hand, the first divergent tick is exact", async (
   expect([current.code, current.json.replay.tick]).toEqual([1, 42]);
 });
 
-test('agents are asked for on every tick of the window, and on none before it', async () => {
+test('agents that fail only before the window are a problem, and the window is still judged', async () => {
   const more = `agents({ count }) {
     if (count < 71) throw new Error('too early');
     return [{ id: 1, x: count % 5, y: 0, task: 'Loop' }];
@@ -147,11 +147,11 @@ test('agents are asked for on every tick of the window, and on none before it', 
     p.json('analyze s.json --circling-moves 5'),
     p.json('analyze s.json --window 31'),
   ]);
-  expect([whole.json.problems, brief(whole.json)]).toEqual([[], ['circling replay true']]);
-  expect([longer.json.replay.result, longer.json.problems]).toEqual([
-    'pass',
+  expect([whole.json.problems, brief(whole.json)]).toEqual([
     [expect.stringContaining('too early')],
+    ['circling replay true'],
   ]);
+  expect([longer.json.replay.result, brief(longer.json)]).toEqual(['pass', []]);
 });
 
 test('a hang is reported, a rejected state is invalid, and no argument is a usage error', async () => {

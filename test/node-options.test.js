@@ -58,7 +58,7 @@ test.each([
   ['start', { words: 'seed=1' }, 'words is "seed=1". It takes a list of texts.'],
   ['start', { level: 3 }, "A game's own options go under `options`."],
   ['start', { queue: 'q' }, 'has no option "queue"'],
-  ['compare', { require: 'better' }, 'has no option "require"'],
+  ['compare', { gate: 'better' }, 'has no option "gate"'],
   ['comparePlans', { a: 'a', b: 'b', fixed: true }, 'has no option "fixed"'],
   ['planStart', { total: 2, onProgress: true }, 'It takes a function.'],
   ['steerWatcher', { order: 'of' }, 'Did you mean "off"?'],

@@ -237,7 +237,7 @@ test('Ctrl-C during the checkout removes the temporary folder', async () => {
   });
   const folders = () => readdirSync(repo.path('temp')).filter((name) => name.startsWith('runback'));
   await vi.waitUntil(() => existsSync(repo.path('started')), 20_000);
-  expect(folders()).toHaveLength(1);
+  expect(folders()).toContainEqual(expect.stringMatching(/^runback-base/));
   process.kill(-child.pid, 'SIGINT');
   expect((await done).code).toBe(130);
   expect(folders()).toEqual([]);

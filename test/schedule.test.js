@@ -46,7 +46,7 @@ function fakeWorker(game = () => {}, signal = undefined) {
           stateHash: `${seed}`,
           ...own,
         };
-        played.push({ record, notes: { fresh: used++ === 0 } });
+        played.push({ record, notes: { fresh: used++ === 0 }, observed: {} });
       }
       return played;
     },

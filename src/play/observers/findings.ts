@@ -86,10 +86,13 @@ export function findings(asked: FindingsSettings): Observer<WindowFindings> {
         const before = checkReadOnly && [0, firstTick, lastTick].includes(tick) && run.hashState();
         motion ??= new MotionWindow(run, settings);
         const window = motion;
-        over = !attempt(run, () => {
-          if (tick >= firstTick) window.addTick();
-          else next = Math.min(window.addEarlierTick(), firstTick);
-        });
+        if (tick >= firstTick) over = !attempt(run, () => window.addTick());
+        else {
+          // Only `fruitless` needs the earlier ticks, so a failure there leaves the window whole.
+          attempt(run, () => {
+            next = Math.min(window.addEarlierTick(), firstTick);
+          });
+        }
         if (before && run.hashState() !== before) {
           run.session.faults.calls.enter(HOOK.agents, tick);
           throw new ContractError('agents() changed the world, which it must only read');
