@@ -197,9 +197,10 @@ describe('a page', () => {
       'worker.js': `fetch('http:${address}').catch(() => {
         new WebSocket('ws:${address}').onclose = () => postMessage('refused');
       });`,
-      'runback.game.ts': adapter(
-        'limits: { overallTimeoutS: 0 }, status: () => ({ state: window.said })',
-      ),
+      'runback.game.ts': adapter(`
+        limits: { overallTimeoutS: 0 },
+        create: ({ seed }) => seed,
+        status: (seed) => (seed === 1 && window.said ? { outcome: 'won' } : { state: window.said }),`),
     });
     const commandOf = (pid) => {
       try {
@@ -210,10 +211,10 @@ describe('a page', () => {
     };
     // Each process of this Chromium names its profile.
     const ours = () => readdirSync('/proc').filter((pid) => commandOf(pid).includes(temp));
-    const { child } = game.launch('plan start total=2 seed=1 concurrent=1', {
+    const { child } = game.launch('plan start total=3 seed=1 concurrent=1', {
       env: { TMPDIR: temp },
     });
-    const patiently = { timeout: 40_000, interval: 200 };
+    const patiently = { timeout: 60_000, interval: 200 };
     const playing = (seed) =>
       vi.waitFor(() => {
         const [entry] = readdirSync(game.path('.runback/live')).filter((name) =>
@@ -223,14 +224,15 @@ describe('a page', () => {
           { seed, state: 'refused' },
         ]);
       }, patiently);
-    await playing(1);
+    await playing(2);
     for (const pid of ours())
       if (commandOf(pid).includes('--type=renderer')) process.kill(pid, 'SIGKILL');
-    await playing(2);
+    await playing(3);
     child.kill('SIGKILL');
     await vi.waitFor(() => expect([...ours(), ...readdirSync(temp)]).toEqual([]), patiently);
     expect(connections).toBe(0);
     expect(game.records()).toMatchObject([
+      { verdict: 'success' },
       { verdict: 'crashed', reason: expect.stringContaining('tab died') },
     ]);
   });

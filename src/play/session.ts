@@ -90,6 +90,8 @@ export interface GameSession {
   readonly faults: FaultSource;
   readonly read: WorldReader;
   readonly tick: number;
+  /** A read costs as much as a walk over this many values of a state, where it is not a plain call. */
+  readonly readCost?: number;
   /** Whether there is a world to read. */
   readonly isOpen: boolean;
   open(setup: Setup, from?: SavedState): Promise<void>;

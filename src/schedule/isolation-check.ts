@@ -22,6 +22,10 @@ const references = new WeakMap<BatchWorker, { record: RunRecord; freshRuns: numb
 
 export const wasAborted = ({ record }: PlayedRun): boolean => record.verdict === 'aborted';
 
+/** A hang, a death and running out of memory come at no exact place, so a second play may differ. */
+export const mustRepeat = ({ notes, record: { fault } }: PlayedRun): boolean =>
+  !notes.fatal && (!fault || fault.kind === 'error' || fault.kind === 'invariant');
+
 /** Plays a batch, with all the second plays that its runs need before they are stored. */
 export async function playChecked(
   worker: BatchWorker,

@@ -1,6 +1,12 @@
 import { Interrupted } from '../errors.js';
 import { newRunId } from '../store/ids.js';
-import { type BatchWorker, checkRepeats, playChecked, wasAborted } from './isolation-check.js';
+import {
+  type BatchWorker,
+  checkRepeats,
+  mustRepeat,
+  playChecked,
+  wasAborted,
+} from './isolation-check.js';
 import { deliverBatch, nextBatchSize, type PoolWork } from './pool-work.js';
 
 export interface PoolHost {
@@ -35,7 +41,7 @@ export class LocalPool {
         const checked = await playChecked(worker, work.request(), keys);
         const ms = performance.now() - startMs;
         // One run is played twice, so that a game which does not repeat gets its warning.
-        const sample = checked.played.find((run) => !run.notes.fatal && !wasAborted(run));
+        const sample = checked.played.find((run) => mustRepeat(run) && !wasAborted(run));
         if (sample && !checkedRepeats) {
           checkedRepeats = true;
           const warning = await checkRepeats(worker, work.request(), sample.record);

@@ -75,14 +75,16 @@ export interface Leaves {
 
 export function leavesOf(run: ObservedRun): Leaves {
   const leaves: Leaves = { keys: [], values: [], cost: 0 };
-  leaves.cost = walkLeaves(run, () => {
-    [leaves.keys, leaves.values] = [[], []];
-    return (value, key) => {
-      leaves.keys.push(key);
-      leaves.values.push(value);
-      return true;
-    };
-  });
+  leaves.cost =
+    (run.session.readCost ?? 0) +
+    walkLeaves(run, () => {
+      [leaves.keys, leaves.values] = [[], []];
+      return (value, key) => {
+        leaves.keys.push(key);
+        leaves.values.push(value);
+        return true;
+      };
+    });
   return leaves;
 }
 

@@ -182,7 +182,7 @@ class SymptomWatch implements Observer<Symptom[]> {
   }
 
   private async followUp(playAgain: PlayAgain, span: number | undefined): Promise<void> {
-    await this.nans?.locate(playAgain, this.lookCost);
+    await this.nans?.locate(playAgain, this.lookCost + (this.run.session.readCost ?? 0));
     if (this.found.length > 0) await this.confirmGrowth(playAgain);
     if (!span) return;
     const { tick: endTick, stateHash, game } = this.run;

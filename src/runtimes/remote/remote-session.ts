@@ -34,6 +34,7 @@ export class RemoteSession implements GameSession {
   readonly game: GameInfo;
   readonly faults: RemoteHost;
   readonly read: RemoteReader;
+  readonly readCost = 2000;
   tick = 0;
   isOpen = false;
   status: Status = {};

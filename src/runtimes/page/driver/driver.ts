@@ -26,6 +26,8 @@ export class Driver {
   private drawFrom: number | null = null;
   /** Once a run has read pixels back, all later ones draw. */
   private readsPixels = false;
+  /** The page has read pixels that were not drawn, perhaps between two orders. */
+  private lacksPixels = false;
   /** These orders lead to the run's present tick. */
   private played: Order[] = [];
   private pending: { order: Order; end(answer: Answer | 'redraw'): void } | undefined;
@@ -59,10 +61,10 @@ export class Driver {
       const message = describeEmergency('memory', limits);
       return { tick: this.tick, fault: { hook: 'tick', kind: 'memory', message } };
     }
-    let answer = await this.exchange(order);
+    let answer: Answer | 'redraw' = this.lacksPixels ? 'redraw' : await this.exchange(order);
     if (answer === 'redraw') {
       // The run repeats, so playing it again with drawing on gives the pixels that it asked for.
-      this.readsPixels = true;
+      [this.readsPixels, this.lacksPixels] = [true, false];
       for (const again of [...this.played, order]) {
         answer = (await this.exchange(again)) as Answer;
         if (!this.tab) break;
@@ -125,7 +127,10 @@ export class Driver {
     if ('answer' in message) this.pending?.end(message.answer);
     else if ('beat' in message) this.silence = new Silence();
     else if ('blocked' in message) this.requests.noteBlocked(message.blocked);
-    else this.pending?.end('redraw');
+    else {
+      this.lacksPixels = true;
+      this.pending?.end('redraw');
+    }
   }
 
   private lose(how: string): void {

@@ -3,7 +3,7 @@ import type { Build } from '../../../formats/build.js';
 import { newRunId } from '../../../store/ids.js';
 import type { PlayedRun } from '../../../workers/batch-progress.js';
 import type { WorkerClient } from '../../../workers/worker-client.js';
-import { checkRepeats } from '../../isolation-check.js';
+import { checkRepeats, mustRepeat } from '../../isolation-check.js';
 import { deliverBatch, nextBatchSize, type PoolWork } from '../../pool-work.js';
 import type { BatchReply } from '../protocol.js';
 import { playTestRun, testHashOf } from '../test-run.js';
@@ -87,7 +87,7 @@ export async function playOnQueue(queue: QueueCaller, work: PoolWork, host: Queu
 async function expectedHash(worker: WorkerClient, work: PoolWork, seed: number): Promise<string> {
   const request = work.request();
   const testRun = await playTestRun(worker, request, seed);
-  const warning = !testRun.notes.fatal && (await checkRepeats(worker, request, testRun.record));
+  const warning = mustRepeat(testRun) && (await checkRepeats(worker, request, testRun.record));
   if (warning) work.onWarning(warning);
   return testHashOf(testRun);
 }
