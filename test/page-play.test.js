@@ -71,6 +71,7 @@ describe('a page', () => {
       timerId: 'number',
       stringTimer: 100,
       idle: true,
+      resized: 0,
       frameGap: 16.667,
       audio: { clock: 0.2, source: 100, element: 100, decoded: 0.1 },
       transition: 200,

@@ -80,7 +80,9 @@ export class Cdp extends EventEmitter {
     child.on('exit', (code, signal) =>
       this.end(
         new Error(
-          signal ? `it was killed by ${signal}` : `it exited with code ${code}: ${lastWords}`,
+          signal
+            ? `it was killed by ${signal}`
+            : `it exited with code ${code}${lastWords && `: ${lastWords}`}`,
         ),
       ),
     );

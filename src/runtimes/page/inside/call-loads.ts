@@ -5,6 +5,8 @@ import { define, intercept, type Win, wrap } from './patch.js';
 
 const PROGRESS_EVENTS = 'readystatechange progress load error timeout loadend';
 
+const realFrame = requestAnimationFrame.bind(window);
+
 export function holdCallLoads(win: Win, loop: PageLoop): void {
   const hold = (owner: unknown, names: string) =>
     wrap(
@@ -21,6 +23,14 @@ export function holdCallLoads(win: Win, loop: PageLoop): void {
   hold(win.HTMLImageElement.prototype, 'decode');
   hold(win.FontFace.prototype, 'load');
   hold(Object.getPrototypeOf(win.document.fonts), 'load');
+  // A step's turn comes only when no font is in flight.
+  define(
+    Object.getPrototypeOf(win.document.fonts),
+    'ready',
+    (fonts) => new Promise((resolve) => loop.inTurn(() => resolve(fonts))),
+  );
+  hold(win.StorageManager?.prototype, 'estimate persist persisted');
+  hold(win.Permissions.prototype, 'query');
   hold(win.WebAssembly, 'compile instantiate');
   hold(
     win.SubtleCrypto?.prototype,
@@ -155,7 +165,6 @@ function waitForDatabases(win: Win, loop: PageLoop): void {
 /** An observer first reports at a real frame. */
 function waitForObservers(win: Win, loop: PageLoop): void {
   if (win !== window) return;
-  const realFrame = win.requestAnimationFrame.bind(win);
   for (const { prototype } of [win.ResizeObserver, win.IntersectionObserver]) {
     wrap(
       prototype,

@@ -4,8 +4,8 @@ import type { EventLoop } from '../../../play/time/game-clock.js';
 
 /** A game that starts a load from each result would never let its clock go on. */
 const MAX_ROUNDS = 64;
-/** Some loads end with no event. */
-const POLL_MS = 10;
+/** Some loads end with no event. The polls slow down, so that a page which waits is seen to be idle. */
+const POLL_MS = { first: 2, last: 250, growth: 1.3 };
 
 const realTimeout = setTimeout.bind(window);
 const postTask = scheduler.postTask.bind(scheduler);
@@ -126,14 +126,17 @@ export class PageLoop implements EventLoop {
   }
 
   private async waitForLoads(): Promise<void> {
-    for (;;) {
+    for (let pollMs = POLL_MS.first; ; pollMs = Math.min(pollMs * POLL_MS.growth, POLL_MS.last)) {
       const before = this.inFlight.size;
       for (const load of this.inFlight) if (load.isDone?.()) this.inFlight.delete(load);
-      if (this.inFlight.size < before) this.onProgress();
+      if (this.inFlight.size < before) {
+        this.onProgress();
+        pollMs = POLL_MS.first;
+      }
       if (this.inFlight.size > 0) {
         await new Promise<void>((resolve) => {
           this.wake = resolve;
-          realTimeout(resolve, POLL_MS);
+          realTimeout(resolve, pollMs);
         });
       } else {
         // A load's events come just after its end, and may begin others.
