@@ -43,6 +43,8 @@ export interface CostSummary extends Pick<RunCost, 'usualMs' | 'earlyMs' | 'late
   climbing: number;
   /** A turn-based game has null. */
   frameMs: number | null;
+  /** As in the runs' records. */
+  runtime?: 'page';
   slowest?: SlowTick & OfRun;
   unconfirmed?: Stretch & OfRun;
 }

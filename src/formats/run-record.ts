@@ -151,6 +151,8 @@ export interface RunRecord extends Outcome, Setup {
   game: string;
   build: string;
   node: string;
+  /** A game in Node has none. */
+  runtime?: 'page';
   limits: Limits;
   /** A turn-based game has null. */
   ticksPerSecond: number | null;

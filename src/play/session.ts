@@ -22,6 +22,8 @@ export interface GameInfo {
   hooks: (keyof Game)[];
   /** The game has `moves`, and no bot of its own. */
   builtInBot?: boolean;
+  /** A game in Node has none. */
+  runtime?: 'page';
 }
 
 /** A saved state to begin from, in place of a new world. It is encoded. */

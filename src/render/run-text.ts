@@ -167,12 +167,13 @@ function outline(data: Json): string {
 
 function nextSteps(run: RunRecord, command: Commands, offerShow: boolean): string {
   const rows = [['Replay it', command('replay', run.id)]];
-  if (run.fault && run.verdict !== 'setup_failed') {
+  // The debugger can stop only a game in Node.
+  if (!run.runtime && run.fault && run.verdict !== 'setup_failed') {
     const tick = run.fault.hook === 'tick' ? run.ticks : Math.max(0, run.ticks - 1);
     rows.push(['Debug it', command('replay', run.id, '--break-at', String(tick))]);
   }
   const [symptom] = run.symptoms ?? [];
-  if (symptom && !run.fault && symptom.kind !== 'growth') {
+  if (!run.runtime && symptom && !run.fault && symptom.kind !== 'growth') {
     // A state shows NaN one tick after the call that made it.
     const tick = Math.max(0, symptom.tick - (symptom.kind === 'nan' ? 1 : 0));
     rows.push(['Debug it', command('replay', run.id, '--break-at', String(tick))]);

@@ -101,8 +101,8 @@ function figuresOf(cost: CostSummary): Figure[] {
           command: open(slowest.run, slowest.tick, [
             'replay',
             slowest.run,
-            '--break-at',
-            `${slowest.tick}`,
+            // The debugger can stop only a game in Node.
+            ...(cost.runtime ? [] : ['--break-at', `${slowest.tick}`]),
           ]),
         }
       : { name: 'Slowest tick', value: muted(`none confirmed from ${LEAST_SUSPECT_MS} ms up`) },

@@ -23,6 +23,7 @@ export function toRecord(
     game: game.name,
     build,
     node: process.version,
+    runtime: game.runtime,
     scenario: setup.scenario,
     seed: key.seed,
     options: setup.options,

@@ -34,13 +34,15 @@ export class CostTally {
   private readonly early = new MedianTime();
   private readonly late = new MedianTime();
   private climbing = 0;
+  private runtime: CostSummary['runtime'];
   private frameMs: number | null = null;
   private readonly worst: Pick<CostSummary, 'slowest' | 'unconfirmed'> = {};
 
-  add({ cost, id: run, seed, ticksPerSecond }: RunRecord): void {
+  add({ cost, id: run, seed, ticksPerSecond, runtime }: RunRecord): void {
     if (!cost) return;
     const { worst } = this;
     this.frameMs = frameMsOf(ticksPerSecond);
+    this.runtime ??= runtime;
     this.usual.add(cost.usualMs);
     if (cost.earlyMs !== undefined && cost.lateMs !== undefined) {
       this.early.add(cost.earlyMs);
@@ -53,11 +55,20 @@ export class CostTally {
   }
 
   summarize(): { cost?: CostSummary } {
-    const { usual, early, late, climbing, frameMs } = this;
+    const { usual, early, late, climbing, frameMs, runtime } = this;
     if (usual.count === 0) return {};
     const trend = early.count > 0 && { earlyMs: early.value, lateMs: late.value };
     const counts = { runs: usual.count, longRuns: early.count, climbing };
-    return { cost: { usualMs: usual.value, ...trend, ...this.worst, frameMs, ...counts } };
+    return {
+      cost: {
+        usualMs: usual.value,
+        ...trend,
+        ...this.worst,
+        frameMs,
+        ...counts,
+        ...(runtime && { runtime }),
+      },
+    };
   }
 }
 

@@ -59,7 +59,7 @@ export class PageRuntime implements Runtime {
     this.build = loaded.build;
     this.calls = loaded.calls;
     this.adapter = loaded.game as unknown as PageGame;
-    this.info = gameInfoOf(asGame(this.adapter));
+    this.info = { ...gameInfoOf(asGame(this.adapter)), runtime: 'page' };
     this.host = host;
     this.explainer = new PageExplainer(this.build, new Site(this.build));
   }

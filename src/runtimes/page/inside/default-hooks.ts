@@ -9,9 +9,13 @@ const CONTROLS =
   'button,a,input,textarea,summary,[onclick],[onmousedown],[role=button],[role=link],[role=tab],[tabindex]';
 const TEXT_TYPES = /^(text|textarea|search|number)$/;
 const START_WORDS = /\b(start|play|begin|new game|continue|ok|go)\b/i;
+const RESET_WORDS = /\b(restart|reset|new game|quit|exit|give up|erase|wipe|language)\b/i;
+/** A control that throws the game away is offered in this share of the lists of moves. */
+const RESET_SHARE = 0.02;
 const MAX_CONTROLS = 20;
 /** This many elements at most are tried for being visible. */
 const MAX_TRIED = 200;
+const MAX_STARTS = 3;
 const CANVAS_POINTS = 4;
 
 /** These elements listen to the mouse, which nothing in the DOM shows. */
@@ -53,26 +57,36 @@ export function visibleState(drawing: Drawing): unknown {
   };
 }
 
-export function usualMoves(random: Random): PageInput[] {
+/** A "Restart" that shows from the start would undo all progress. One that appears later leads on. */
+export function standingResets(): Set<Element> {
+  return new Set(shownControls().filter((control) => isNamed(control, RESET_WORDS)));
+}
+
+export function usualMoves(random: Random, resets: Set<Element>): PageInput[] {
+  const controls = visibleControls(random);
+  const others = controls.filter((control) => !resets.has(control));
+  const offersAll = random.next() < RESET_SHARE;
   return [
     ...GAME_KEYS.map((key) => ({ key })),
-    ...visibleControls(random).map(moveOn),
+    ...(offersAll ? controls : others).map(moveOn),
     ...canvasPoints(() => [random.next(), random.next()], CANVAS_POINTS),
   ];
 }
 
 /** These moves get past most start screens, and the likeliest come first. */
 export function startMoves(random: Random): PageInput[] {
-  const starts = visibleControls(random).filter((control) => {
-    const label = `${control.id} ${shownText(control) || control.getAttribute('value')}`;
-    return label.length < 60 && START_WORDS.test(label.replace(/[-_]|(?=[A-Z][a-z])/g, ' '));
-  });
+  const starts = visibleControls(random).filter((control) => isNamed(control, START_WORDS));
   return [
-    ...starts.slice(0, 1).map(moveOn),
+    ...starts.slice(0, MAX_STARTS).map(moveOn),
     { key: 'Enter' },
     { key: 'Space' },
     ...canvasPoints(() => [0.5, 0.5], 1),
   ];
+}
+
+function isNamed(control: HTMLElement, words: RegExp): boolean {
+  const label = `${control.id} ${shownText(control) || control.getAttribute('value')}`;
+  return label.length < 60 && words.test(label.replace(/[-_]|(?=[A-Z][a-z])/g, ' '));
 }
 
 function canvasPoints(shares: () => [number, number], count: number): PageInput[] {
@@ -92,7 +106,7 @@ function canvasPoints(shares: () => [number, number], count: number): PageInput[
     .map((pointer) => ({ pointer }));
 }
 
-function visibleControls(random: Random): HTMLElement[] {
+function shownControls(): HTMLElement[] {
   const isControl = (element: HTMLElement) => {
     const parent = element.parentElement as HTMLElement;
     // One listener on a board often serves all its cells.
@@ -105,11 +119,12 @@ function visibleControls(random: Random): HTMLElement[] {
   const all = [
     ...(document.body?.querySelectorAll<HTMLElement>(':not(canvas,script,style,svg *)') ?? []),
   ];
+  return all.filter((it) => isControl(it) && it.checkVisibility({ visibilityProperty: true }));
+}
+
+function visibleControls(random: Random): HTMLElement[] {
   const found: HTMLElement[] = [];
-  const shown = all.filter(
-    (it) => isControl(it) && it.checkVisibility({ visibilityProperty: true }),
-  );
-  for (const element of random.shuffle(shown).slice(0, MAX_TRIED)) {
+  for (const element of random.shuffle(shownControls()).slice(0, MAX_TRIED)) {
     if (element.matches(':disabled,[type=file]') || leavesPage(element) || !isOnTop(element))
       continue;
     if (found.push(element) === MAX_CONTROLS) break;

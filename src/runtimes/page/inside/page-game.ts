@@ -6,7 +6,7 @@ import { ContractError, copyInputs } from '../../../play/hook-results.js';
 import { asGame } from '../page-defaults.js';
 import { checkInput } from './check-input.js';
 import type { PageContext } from './context.js';
-import { startMoves, usualMoves, visibleState } from './default-hooks.js';
+import { standingResets, startMoves, usualMoves, visibleState } from './default-hooks.js';
 import type { Drawing } from './drawing.js';
 import { createPageBot } from './page-bot.js';
 import type { Step } from './page-loop.js';
@@ -32,9 +32,11 @@ export function gameOfPage(adapter: PageGame, context: PageContext, state: PageS
     globals: { clock },
   } = context;
   const player = new Player();
+  let resets = new Set<Element>();
   const game = asGame(adapter, {
     async create(setup: Setup) {
       await waitUntilReady(adapter, context, state);
+      if (!adapter.moves) resets = standingResets();
       const world = adapter.create ? adapter.create(setup) : window;
       if (!(world instanceof Promise)) return world;
       await world;
@@ -52,7 +54,7 @@ export function gameOfPage(adapter: PageGame, context: PageContext, state: PageS
       frames.schedule(releases);
     },
     save: () => visibleState(state.drawing),
-    moves: (_world, random) => usualMoves(random),
+    moves: (_world, random) => usualMoves(random, resets),
     bot: ({ random }) => {
       const movesOf = (world: unknown) =>
         copyInputs(game.moves?.(world, random), 'moves() returned') as PageInput[];
