@@ -82,7 +82,7 @@ export const OPTIONS = {
   openViewer: { ...job, ...target, target: required(RULES.viewed) },
   planResume: { ...job, ...playing, id, words: texts },
   planStart: { ...plan, motion: RULES.motion, require: RULES.gates, shard: text },
-  replay: { ...replaying, ...debug, id, current: boolean, onLog: callback },
+  replay: { ...replaying, ...debug, id, current: boolean, headed: boolean, onLog: callback },
   report: { ...job, id, format: text, out: RULES.file, command: callback },
   retry: {
     ...{ ...job, id, words: texts, concurrent: asWord, limits: object, keep },

@@ -21,14 +21,14 @@ export interface CleanResult {
   dryRun: boolean;
   /** These builds were removed. */
   builds: { hash: string; bytes: number }[];
-  /** Recordings are listed by the plan, comparison or single run that they belong to. */
+  /** Recordings, with their screenshots, are listed by the plan, comparison or single run that they belong to. */
   recordings: { id: string; bytes: number }[];
   bytes: number;
   kept: { builds: number; recordings: number };
 }
 
 const DAY_MS = 86_400_000;
-const RECORDINGS_FILE = /^([rpc][0-9a-z]{9,12})\.jsonl$/;
+const RECORDINGS_FILE = /^([rpc][0-9a-z]{9,12})\.(?:jsonl|screenshots)$/;
 
 /** Frees old builds and recordings. Records stay, and so does each game's latest build. */
 export function clean(options: CleanOptions = {}): Promise<CleanResult> {
@@ -59,13 +59,17 @@ export function clean(options: CleanOptions = {}): Promise<CleanResult> {
       (build) => usedAt(build) < cutoff && (all || !isLatest(build)) && !isLocked(build),
     );
 
-    const groups = names(store.recordingsDir).flatMap(
-      (name) => RECORDINGS_FILE.exec(name)?.[1] ?? [],
-    );
+    const groups = [
+      ...new Set(
+        names(store.recordingsDir).flatMap((name) => RECORDINGS_FILE.exec(name)?.[1] ?? []),
+      ),
+    ];
+    const pathsOf = (id: string) =>
+      [store.recordingsFile(id), store.screenshots.folderOf(id)].filter(existsSync);
     // A plan is live before it has recordings, so this order misses none that has just begun.
     const live = playingIds(store);
     const oldGroups = groups.filter(
-      (id) => statSync(store.recordingsFile(id)).mtimeMs < cutoff && !live.has(id),
+      (id) => pathsOf(id).every((path) => statSync(path).mtimeMs < cutoff) && !live.has(id),
     );
 
     const linksLeft = new Map<bigint, bigint>();
@@ -76,7 +80,10 @@ export function clean(options: CleanOptions = {}): Promise<CleanResult> {
     };
     const removed = {
       builds: oldBuilds.map(({ hash, dir }) => ({ hash, bytes: free(dir) })),
-      recordings: oldGroups.map((id) => ({ id, bytes: free(store.recordingsFile(id)) })),
+      recordings: oldGroups.map((id) => ({
+        id,
+        bytes: pathsOf(id).reduce((sum, path) => sum + free(path), 0),
+      })),
     };
     if (!dryRun) removeUnshared(store.buildsDir);
     return {

@@ -1,3 +1,4 @@
+import { usageError } from '../errors.js';
 import type { Fault, RunRecord } from '../formats/run-record.js';
 import { openRun, openRunOnToday } from '../replay/open.js';
 import type { Replay } from '../replay/replay.js';
@@ -8,6 +9,7 @@ import type { DebugOptions, LogOptions } from '../schedule/log-and-debug.js';
 import { passLog, userObservers, warnIfNeverPaused } from '../schedule/log-and-debug.js';
 import { readResults } from '../store/results.js';
 import type { PlayedRun } from '../workers/batch-progress.js';
+import type { ObserverSettings } from '../workers/observers.js';
 
 export interface ReplayOptions extends JobOptions, LogOptions, DebugOptions {
   id: string;
@@ -15,6 +17,8 @@ export interface ReplayOptions extends JobOptions, LogOptions, DebugOptions {
   current?: boolean;
   /** Look past object keys that only today's state has. */
   allowNewFields?: boolean;
+  /** Play a page in a window, at the game's own pace. */
+  headed?: boolean;
   onProgress?(progress: { tick: number; ticks: number }): void;
 }
 
@@ -83,7 +87,7 @@ async function replayOnToday(job: Job, run: RunRecord, options: ReplayOptions) {
   const botsLog = played.recordingText && JSON.parse(played.recordingText).log;
   const log = botsLog && !isUnchanged ? botsLog : own.source.log;
   const replay = today.with({ log, checkpoints: [] });
-  if (options.onLog || options.inspect || options.breakAt !== undefined)
+  if (options.headed || options.onLog || options.inspect || options.breakAt !== undefined)
     await playForUser(job, replay.on(await job.startWorker(build)), options);
   if (isUnchanged) return baseline;
 
@@ -105,7 +109,9 @@ async function replayOnToday(job: Job, run: RunRecord, options: ReplayOptions) {
 /** Makes the one play that the user's log and debugger see, and closes its worker. */
 async function playForUser(job: Job, replay: Replay, options: ReplayOptions): Promise<PlayedRun> {
   const observers = userObservers(options);
-  const played = await replay.play({ observers }, { debug: options.onDebugger });
+  const played = options.headed
+    ? await playInWindow(job, replay, observers)
+    : await replay.play({ observers }, { debug: options.onDebugger });
   await replay.worker.close();
   // A replay has no verdict of its own, unless it faults.
   const { verdict } = played.record.fault ? played.record : (replay.source.run as RunRecord);
@@ -113,6 +119,25 @@ async function playForUser(job: Job, replay: Replay, options: ReplayOptions): Pr
   passLog(options, shown);
   warnIfNeverPaused(job, options, shown);
   return played;
+}
+
+/** A play that the user cut short proves nothing, so the check is then made with no window. */
+async function playInWindow(job: Job, replay: Replay, observers: ObserverSettings) {
+  const { worker } = replay;
+  if (worker.build.runtime !== 'page') {
+    throw usageError(
+      `--headed is for pages, and ${worker.game.name} is not one. \`runback watch\` and \`runback deck\` show its runs.`,
+    );
+  }
+  await worker.call('openWindow');
+  const played = await replay.play({ observers: { ...observers, inWindow: true } });
+  if (played.record.fault?.kind !== 'exit') return played;
+  await worker.close();
+  job.warn({
+    code: 'window_closed',
+    message: `The window was closed at tick ${played.record.ticks}, so the replay is checked without one.`,
+  });
+  return replay.on(await job.startWorker(worker.build)).play({ observers });
 }
 
 /** A recording holds no fields. To name one, the bot's play is compared with the replay. */

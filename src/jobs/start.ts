@@ -54,6 +54,7 @@ export async function playRun(
         cost: {},
         startHash: true,
         symptoms: true,
+        screenshot: options.keep === 'none' ? undefined : { group: id },
       },
       keep: options.keep ?? 'all',
       origin: run.origin,

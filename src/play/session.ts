@@ -86,12 +86,21 @@ export interface FaultSource {
   relativize(message: string): string;
 }
 
+/** A game with a picture of its own draws only for someone who looks. */
+export interface Pictures {
+  /** The next picture will be of this tick. Call it first before the session opens. 0 draws every frame. */
+  prepare(tick: number): void;
+  /** Gives a JPEG in base64, if the game is still there to be seen. */
+  take(): string | undefined;
+}
+
 /** One world of a game, from its making to its end. An error that a method throws is the game's fault. */
 export interface GameSession {
   readonly game: GameInfo;
   readonly faults: FaultSource;
   readonly read: WorldReader;
   readonly tick: number;
+  readonly pictures?: Pictures;
   /** A read costs as much as a walk over this many values of a state, where it is not a plain call. */
   readonly readCost?: number;
   /** Whether there is a world to read. */

@@ -7,11 +7,14 @@ import { countedPairs } from '../jobs/compare/stored-pairs.js';
 import { traceOf } from '../jobs/history/charts.js';
 import { metricDistributions } from '../jobs/history/distribution.js';
 import { type ResultContext, resultContext } from '../jobs/history/result-context.js';
+import { lastFramesOf } from '../jobs/history/screenshots.js';
 import { upToDate } from '../jobs/history/up-to-date.js';
 import { type JobOptions, runJob } from '../schedule/job.js';
 import { type Results, readResults } from '../store/results.js';
+import type { Store } from '../store/store.js';
 import { type Found, TABLES } from '../store/tables.js';
 import type { Charts, ResultView } from '../views/result-view.js';
+import { lastFrames } from '../views/screenshot-wording.js';
 import { spellCommand } from '../views/spell-command.js';
 import type { Result } from '../views/status.js';
 import { testCases } from '../views/test-cases.js';
@@ -50,6 +53,7 @@ interface Source {
   members: Result[];
   context: ResultContext;
   results: Results;
+  store: Store;
 }
 
 /** Renders a plan, comparison or sweep as a document. */
@@ -70,7 +74,7 @@ export function report(options: ReportOptions): Promise<ReportResult> {
     const context = await resultContext(options, [entry], { kept: true });
     return readResults(job.store, (results) => {
       const members = context.set?.comparisons ?? [entry];
-      const parts = draw(format, { members, context, results }, (...words) =>
+      const parts = draw(format, { members, context, results, store: job.store }, (...words) =>
         printable(command(...words)),
       );
       if (path === undefined) return { id, format, text: gather(parts) };
@@ -115,7 +119,12 @@ function draw(format: ReportFormat, source: Source, command: Commands): Iterable
     }));
     return drawJunit(suites, command);
   }
-  const parts = members.map((it) => viewOf(it, { ...context, ...chartsOf(it, results) }));
+  const parts = members.map((it) => {
+    const part = viewOf(it, { ...context, ...chartsOf(it, results) });
+    const groups = 'cells' in it ? it.cells.flatMap(({ planId }) => planId ?? []) : [it.id];
+    const frames = format === 'html' ? lastFramesOf(source.store, results, groups) : [];
+    return { ...part, sections: [...part.sections, ...lastFrames(frames)] };
+  });
   const view = set ? { ...viewOf(set, context), parts } : (parts[0] as ResultView);
   return [(format === 'html' ? drawPage : drawMarkdown)(printable(view), command)];
 }

@@ -3,6 +3,7 @@ import { isForeign } from '../formats/imported.js';
 import type { OriginContext } from '../formats/origin.js';
 import { isFailure, type RunRecord } from '../formats/run-record.js';
 import { soleSymptom } from '../formats/symptom.js';
+import type { LastFrame } from '../jobs/history/screenshots.js';
 import { isObject, type Json } from '../state/json.js';
 import { runCostFacts } from '../views/cost-sections.js';
 import {
@@ -16,6 +17,7 @@ import {
 } from '../views/format-value.js';
 import { originOf } from '../views/origin.js';
 import { canShrink, shrinkWords } from '../views/run-commands.js';
+import { whyNoScreenshot } from '../views/screenshot-wording.js';
 import { NOT_WATCHED } from '../views/symptom-wording.js';
 import { formatRunScan } from './scan-text.js';
 import { formatSymptoms } from './symptoms-text.js';
@@ -33,10 +35,11 @@ import {
 
 const BRIEF_LOG_LINES = 10;
 
-export function formatRun(run: RunRecord, command: Commands): string {
+export function formatRun(run: RunRecord, command: Commands, frame?: LastFrame): string {
   return paragraphs(
     headline(run),
     formatSymptoms(run.symptoms ?? []),
+    lastFrame(frame),
     blocked(run),
     milestones(run),
     metrics(run),
@@ -49,12 +52,14 @@ export function formatRunInFull(
   run: RunRecord,
   command: Commands,
   context?: OriginContext,
+  frame?: LastFrame,
 ): string {
   const { dropped } = run;
   const limits = Object.entries(run.limits).map(([name, value]) => `${name}=${value}`);
   return paragraphs(
     lines(headline(run), dim(printable(originOf(run, context).text))),
     formatSymptoms(run.symptoms ?? [], run.symptoms ? 'None.' : NOT_WATCHED),
+    lastFrame(frame),
     blocked(run),
     milestones(run),
     metrics(run),
@@ -111,6 +116,10 @@ function headline(run: RunRecord): string {
 
 function when({ ticksPerSecond }: RunRecord, tick: number): string {
   return ticksPerSecond ? `${clock(tick / ticksPerSecond)} (tick ${tick})` : `tick ${tick}`;
+}
+
+function lastFrame(frame: LastFrame | undefined): string {
+  return frame ? section('Last frame', printable(frame.file ?? whyNoScreenshot(frame))) : '';
 }
 
 function blocked({ blockedRequests }: RunRecord): string {

@@ -12,6 +12,8 @@ export interface Runtime extends FaultSource {
   readonly timersFired: number;
   /** Starts what sessions need and words do not. Its error is the command's, and no run's fault. */
   start?(): Promise<void>;
+  /** Starts in a window that a person can watch. Call it in place of `start`. */
+  startInWindow?(): Promise<void>;
   refresh(): Promise<void>;
   /** Readies used code for another run, for a game that needs no fresh modules. */
   reuse(): void;

@@ -45,6 +45,7 @@ function withJobObservers({ live, onLog, registration }: Job, work: PoolWork): P
         log: onLog && true,
         startHash: true,
         symptoms: true,
+        screenshot: request.keep === 'none' ? undefined : { group: request.plan?.id ?? '' },
       } as const;
       return { ...request, observers };
     },

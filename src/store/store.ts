@@ -2,10 +2,12 @@ import { existsSync, mkdirSync, readdirSync, writeFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import type { Warning } from '../errors.js';
 import type { Recording } from '../formats/recording.js';
+import type { Screenshot } from '../formats/screenshot.js';
 import { tryParseJson } from '../state/json.js';
 import { appendLines, cannotWrite, readLines, toText } from './files.js';
 import { LiveFiles } from './live-files.js';
 import { refuseNewerEnds } from './schema-version.js';
+import { Screenshots } from './screenshots.js';
 import { type Entries, TABLES, type Table } from './tables.js';
 
 const OUR_FILES = [
@@ -18,6 +20,7 @@ export const isOurs = (name: string) => OUR_FILES.includes(name) || /^index-\d+\
 export interface StoredRun {
   recordText: string;
   recordingText?: string | undefined;
+  observed?: { screenshot?: Screenshot | undefined };
 }
 
 /** The store makes every write to the results folder. Lookups are in `Results`. */
@@ -27,6 +30,7 @@ export class Store {
   readonly live: LiveFiles;
   readonly buildsDir: string;
   readonly recordingsDir: string;
+  readonly screenshots: Screenshots;
   readonly warn: (warning: Warning) => void;
 
   constructor(dir: string, warn: (warning: Warning) => void) {
@@ -41,6 +45,7 @@ export class Store {
     this.live = new LiveFiles(dir);
     this.buildsDir = join(dir, 'builds');
     this.recordingsDir = join(dir, 'recordings');
+    this.screenshots = new Screenshots(this.recordingsDir);
     this.warn = warn;
   }
 
@@ -72,6 +77,10 @@ export class Store {
     // Recordings go first, so that no record promises one that a kill has lost.
     const recordings = runs.flatMap((run) => run.recordingText ?? []);
     if (recordings.length > 0) appendLines(this.recordingsFile(group), recordings);
+    for (const { observed, recordText } of runs) {
+      if (observed?.screenshot)
+        this.screenshots.write(group, JSON.parse(recordText).id, observed.screenshot);
+    }
     const lines = runs.map((run) => run.recordText);
     this.appendTo(this.files.runs, lines);
   }

@@ -62,6 +62,15 @@ export interface Section {
   table?: Table;
   grid?: Grid;
   trace?: Trace;
+  /** Only the HTML report has these. */
+  pictures?: Picture[];
+}
+
+export interface Picture {
+  /** The JPEG is in base64. The text describes it, or says why there is none. */
+  jpeg?: string;
+  text: string;
+  caption: Cell;
 }
 
 export interface Trace {

@@ -11,8 +11,10 @@ import { outcomeTick } from '../play/observers/outcome-tick.js';
 import { playHash, startHash } from '../play/observers/play-hash.js';
 import { progress } from '../play/observers/progress.js';
 import { scan } from '../play/observers/scan.js';
+import { screenshot } from '../play/observers/screenshot.js';
 import { trace } from '../play/observers/trace.js';
 import { verify } from '../play/observers/verify.js';
+import { inWindow } from '../play/observers/window.js';
 import { symptoms } from '../play/symptoms/watch.js';
 import { debug } from '../runtimes/node/debugger.js';
 import { intercept } from '../runtimes/node/doctor/intercept.js';
@@ -56,6 +58,8 @@ export const OBSERVERS = {
   playHash,
   cost,
   symptoms,
+  screenshot,
+  inWindow,
   log,
   debug,
 };

@@ -67,14 +67,18 @@ export interface WorkerMethods {
     stored: { scenario?: string; options?: Options },
     configLimits: Partial<Limits>,
   ): SetupOutline;
-  /** Holds one run open, for the four calls below. */
+  /** Holds one run open, for the five calls below. */
   openReplay(request: ViewRequest): null;
   /** A run that is too large for a frame cache gives none. */
   overview(cacheFrames: boolean): Overview & { frameCache?: FrameChunk[] };
   frames(request: FrameRequest): ReplayedFrames;
   stateAt(tick: number): Json;
+  /** Gives a page's JPEG, in base64. A worker that draws is asked for nothing else. */
+  pictureAt(tick: number): string;
   /** Says where the plays so far diverged from the recorded run, if they did. */
   divergence(): ViewerDivergence | null;
+  /** Later plays of a page are in a window. */
+  openWindow(): null;
   play(batch: Batch): null;
 }
 

@@ -7,6 +7,7 @@ export function addReplay(cli: CliContext): void {
     .command('replay <run>')
     .description("play a run's inputs again, and check that it comes out the same")
     .option('--current', "on today's code, in place of the build that made it")
+    .option('--headed', "play a page in a window, at the game's own pace")
     .addOption(newFieldsFlag())
     .addOption(logFlag())
     .addOption(inspectFlag())

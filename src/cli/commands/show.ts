@@ -11,6 +11,8 @@ export function addShow(cli: CliContext): void {
       const entry = await show({ ...cli.job, id });
       if (!('ticks' in entry)) return cli.finishResult(entry);
       const context = await cli.originContext([entry]);
-      cli.finish(entry, (found, command) => formatRunInFull(found, command, context));
+      const { lastFrameOf } = await import('../../jobs/history/screenshots.js');
+      const frame = await lastFrameOf(cli.job, entry);
+      cli.finish(entry, (found, command) => formatRunInFull(found, command, context, frame));
     });
 }

@@ -22,6 +22,12 @@ export function addStart(cli: CliContext): void {
         onDebugger: cli.announceDebugger,
         onSeed: (seed) => cli.note(`Rolled seed=${seed}`),
       });
-      cli.finish(run, formatRun, run.verdict === 'success');
+      const { lastFrameOf } = await import('../../jobs/history/screenshots.js');
+      const frame = await lastFrameOf(cli.job, run);
+      cli.finish(
+        run,
+        (found, command) => formatRun(found, command, frame),
+        run.verdict === 'success',
+      );
     });
 }

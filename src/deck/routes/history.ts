@@ -4,6 +4,7 @@ import { parseNumber } from '../../game/words.js';
 import { histograms, intervalTrace } from '../../jobs/history/charts.js';
 import { history, type ShowOptions, show, showResult } from '../../jobs/history/history.js';
 import { originContext } from '../../jobs/history/origins.js';
+import { lastFrameOf } from '../../jobs/history/screenshots.js';
 import { readQuery, wholeNumber } from '../request.js';
 import type { RouteContext } from './context.js';
 
@@ -50,6 +51,13 @@ export function historyRoutes({ job }: RouteContext): Hono {
     .get(
       '/origin/:id',
       byId(({ id, ...options }) => originContext(options, id)),
+    )
+    .get(
+      '/screenshot/:id',
+      byId(async (options) => {
+        const entry = await show(options);
+        return { frame: 'ticks' in entry ? await lastFrameOf(options, entry) : undefined };
+      }),
     )
     .get('/histograms/:id', byId(histograms))
     .get('/trace/:id', byId(intervalTrace));

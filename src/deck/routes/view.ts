@@ -41,6 +41,9 @@ export function viewRoutes({ job, waitUntil }: RouteContext): Hono {
   const state = route({ tick: wholeNumber }, (id, { tick }) =>
     pool.seek(id, async (viewer) => ({ tick, state: await viewer.stateAt(tick) })),
   );
+  const picture = route({ tick: wholeNumber }, (id, { tick }) =>
+    pool.seek(id, async (viewer) => ({ tick, jpeg: await viewer.pictureAt(tick) })),
+  );
   const analysis = route({}, (id, _, context) =>
     pool.withTarget(id, (target) => analyze({ ...target, signal: signalOf(context) })),
   );
@@ -58,6 +61,7 @@ export function viewRoutes({ job, waitUntil }: RouteContext): Hono {
     .get('/view/:id/overview', overview)
     .get('/view/:id/reel', reel)
     .get('/view/:id/state', state)
+    .get('/view/:id/picture', picture)
     .get('/analyze/:id', analysis)
     .get('/diff', difference)
     .post('/snapshots', limitBody(MAX_SNAPSHOT_MB), upload);

@@ -1,7 +1,9 @@
 // A viewer holds a replay open in a worker of its own, for `watch` and the Deck.
+
 import pLimit from 'p-limit';
 import { RunbackError, usageError } from '../../errors.js';
 import type { RunRecord } from '../../formats/run-record.js';
+import { lastWholeTick } from '../../formats/screenshot.js';
 import type { Options } from '../../game/contract.js';
 import { currentBuild } from '../../project/current-build.js';
 import { openProject } from '../../project/project.js';
@@ -17,6 +19,7 @@ import type {
   Overview,
   ReplayedFrames,
 } from '../../workers/viewer/protocol.js';
+import { createPictures } from './pictures.js';
 import { createViewerCheck } from './viewer-check.js';
 
 /** A live run has no record yet. */
@@ -41,6 +44,8 @@ export interface ViewedRun {
   lastTick: number | null;
   hasAgents: boolean;
   hasTerrain: boolean;
+  /** The game is a page, which draws itself. */
+  hasPictures: boolean;
 }
 
 /** Where its replay does not match what was recorded, results have `diverged`, and it warns once. */
@@ -53,6 +58,8 @@ export interface Viewer {
   skim(request: FrameRequest): Promise<FrameBatch>;
   /** Gives the encoded state, less `ignore`, once the whole replay is checked. It throws past the end. */
   stateAt(tick: number): Promise<Json>;
+  /** Gives a page's own picture, as the bytes of a JPEG in base64. */
+  pictureAt(tick: number): Promise<string>;
   /** Says whether it was opened on today's code, and that code may have changed since. */
   isOutdated(): Promise<boolean>;
   close(): Promise<void>;
@@ -79,16 +86,13 @@ async function openReplay(job: Job, options: ViewerOptions): Promise<Replay> {
   return new Replay(worker, { setup: { scenario, seed, options: given, limits } });
 }
 
-/** A replay stops short of a call that hung or ended the process, since it would do so again. */
 function lastSafeTick({ lastTick: tick, fault }: Replay['source']): number | undefined {
   if (!fault || tick === undefined) return tick;
-  const { hook, kind } = fault;
-  const comesAfterTick = hook === 'tick' || hook === 'bot';
-  const last = comesAfterTick || kind === 'error' || kind === 'invariant' ? tick : tick - 1;
-  if (last >= 0 && hook !== 'create') return last;
+  const last = lastWholeTick(tick, fault);
+  if (last !== undefined) return last;
   throw new NoWorld(
     'usage',
-    `It failed in ${hook}() before its first tick, so there is no world to show.`,
+    `It failed in ${fault.hook}() before its first tick, so there is no world to show.`,
   );
 }
 
@@ -137,6 +141,14 @@ async function viewerOn(job: Job, replay: Replay, given: JobOptions): Promise<Vi
       await skim({ from: Math.floor(share * found.ticks), count: 1 });
     return checked(found, true);
   };
+  const checkTick = (tick: number) => {
+    if (!Number.isInteger(tick) || tick < 0 || tick > (lastTick ?? Infinity)) {
+      const range = lastTick === undefined ? '0 or more' : `from 0 to ${lastTick}`;
+      throw usageError(`There is no tick ${tick}. Give a whole number, ${range}.`);
+    }
+  };
+  const hasPictures = worker.build.runtime === 'page';
+  const pictureAt = createPictures(job, replay, view);
   return {
     viewed: {
       game: name,
@@ -147,6 +159,7 @@ async function viewerOn(job: Job, replay: Replay, given: JobOptions): Promise<Vi
       lastTick: lastTick ?? null,
       hasAgents: hooks.includes('agents'),
       hasTerrain: hooks.includes('terrain'),
+      hasPictures,
     },
     overview(onTick) {
       onProgress = onTick ?? onProgress;
@@ -156,16 +169,18 @@ async function viewerOn(job: Job, replay: Replay, given: JobOptions): Promise<Vi
     reel,
     skim,
     async stateAt(tick) {
-      if (!Number.isInteger(tick) || tick < 0 || tick > (lastTick ?? Infinity)) {
-        const range = lastTick === undefined ? '0 or more' : `from 0 to ${lastTick}`;
-        throw usageError(`There is no tick ${tick}. Give a whole number, ${range}.`);
-      }
+      checkTick(tick);
       // A state has no room to say that it is in doubt, so the warning must come before it.
       if (lastTick !== undefined) playedThrough ??= overview ?? reel({ from: lastTick, count: 1 });
       await playedThrough;
       const state = await ask('stateAt', tick);
       await check.update(false);
       return state;
+    },
+    async pictureAt(tick) {
+      if (!hasPictures) throw usageError(`${name} is no page, so it has no picture of its own.`);
+      checkTick(tick);
+      return pictureAt(tick);
     },
     async isOutdated() {
       const { current, gameFile, hash } = worker.build;

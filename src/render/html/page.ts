@@ -7,6 +7,7 @@ import {
   isChart,
   isLong,
   type Part,
+  type Picture,
   partsOf,
   type Remark,
   type ResultView,
@@ -23,18 +24,20 @@ import { STYLE } from './style.js';
 const FIRST_ROWS = 50;
 
 export function drawPage(view: ResultView, command: Commands): string {
+  const views = [view, ...(view.parts ?? [])];
+  const hasPictures = views.some(({ sections }) => sections.some((it) => it.pictures));
   return String(html`<!doctype html>
 <html lang="en">
 <head>
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; ${hasPictures && html`img-src data:; `}style-src 'unsafe-inline'">
 <title>${view.title}: ${view.status.text} · Runback</title>
 <style>${raw(STYLE)}</style>
 </head>
 <body>
 <main>
-${[view, ...(view.parts ?? [])].map((it) => drawResult(it, command))}
+${views.map((it) => drawResult(it, command))}
 <footer>Runback ${VERSION}</footer>
 </main>
 </body>
@@ -64,13 +67,20 @@ function drawRemark({ text, words }: Remark, command: Commands) {
 }
 
 function drawSection(section: Section, tone: Tone, command: Commands) {
-  const { title, note, code, table, grid, trace } = section;
+  const { title, note, code, table, grid, trace, pictures } = section;
   return html`<section>
 <h2>${title}</h2>
 ${note && html`<p class="note">${note}${code && html` <code>${code}</code>`}</p>`}
-${trace && drawTrace(trace, tone)}${grid && drawGrid(grid, command)}${table && drawTable(table, command)}
+${trace && drawTrace(trace, tone)}${grid && drawGrid(grid, command)}${table && drawTable(table, command)}${pictures && html`<div class="pictures">${pictures.map((it) => drawPicture(it, command))}</div>`}
 </section>
 `;
+}
+
+function drawPicture({ jpeg, text, caption }: Picture, command: Commands) {
+  const image = jpeg
+    ? html`<img src="data:image/jpeg;base64,${jpeg}" alt="${text}">`
+    : html`<p class="note">${text}</p>`;
+  return html`<figure>${image}<figcaption>${drawCell(caption, command)}</figcaption></figure>\n`;
 }
 
 function drawGrid({ columns, rows }: Grid, command: Commands) {

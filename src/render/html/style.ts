@@ -17,6 +17,8 @@ h1, h2, p, figure, dl, dd { margin: 0; overflow-wrap: anywhere; }
 h1 { font-size: 16px; color: var(--soft); font-weight: 600; }
 h1 .tag { margin-right: 8px; font-size: 14px; }
 h2 { font-size: 16px; break-after: avoid; }
+.pictures { display: grid; grid-template-columns: repeat(auto-fill, minmax(min(100%, 380px), 1fr)); gap: 16px; margin-top: 12px; }
+.pictures img { max-width: 100%; border: 1px solid var(--rule); } .pictures small { display: block; }
 .lead { margin-top: 12px; font-size: 23px; line-height: 1.3; font-weight: 600; }
 .caution { margin-top: 12px; padding: 6px 12px; border-left: 3px solid var(--warn);
   background: color-mix(in srgb, var(--warn) 10%, transparent); }

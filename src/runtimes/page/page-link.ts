@@ -11,7 +11,7 @@ export interface PageStart {
   /** Each load of the page has its own number, since the last may still be talking. */
   load: number;
   open: OpenOrder;
-  /** Visible canvases are drawn on from this tick. 0 includes the loading, and null is never. */
+  /** Pictures are right from this tick on. 0 draws everything, and null nothing that is visible. */
   drawFrom: number | null;
 }
 
@@ -30,10 +30,12 @@ export interface DriverSettings {
   /** Chromium keeps its profile in this folder, which ends with the worker. */
   folder: string;
   viewport: { width: number; height: number };
+  headed?: boolean;
 }
 
 export type DriverRequest = { id: number } & (
   | { launch: true }
+  | { picture: true }
   | { order: Order; limits: Pick<Limits, 'hangTimeoutS' | 'memoryMb'>; drawFrom: number | null }
   /** The run was stopped, and its page may be stuck. */
   | { discard: true }
@@ -42,6 +44,7 @@ export type DriverRequest = { id: number } & (
 export interface DriverReply {
   id: number;
   answer?: Answer;
+  jpeg?: string;
   /** The driver itself has failed. */
   failure?: string;
   /** These lists are of the whole run so far. */

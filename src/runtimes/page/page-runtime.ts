@@ -13,7 +13,7 @@ import type { Limits } from '../../game/limits.js';
 import type { PageGame } from '../../game/page-contract.js';
 import { type CallState, HOOK } from '../../play/call-state.js';
 import type { Explanation } from '../../play/faults.js';
-import type { GameInfo, GameSession } from '../../play/session.js';
+import type { GameInfo, GameSession, Pictures } from '../../play/session.js';
 import { realNow } from '../../play/time/real-clock.js';
 import { gameInfoOf } from '../node/hook-session.js';
 import type { LoadedGame } from '../node/loaded-game.js';
@@ -28,6 +28,8 @@ import type { DriverReply, DriverRequest, DriverSettings } from './page-link.js'
 import { Site } from './site.js';
 
 const DEFAULT_VIEWPORT = { width: 1280, height: 720 };
+/** This many frames before a picture are drawn in full. */
+const DRAWN_FRAMES = 2;
 const WAIT_SLICE_MS = 50;
 /** How long a stopped run may go on waiting for its page. */
 const STOP_GRACE_MS = 500;
@@ -64,7 +66,17 @@ export class PageRuntime implements Runtime {
     this.explainer = new PageExplainer(this.build, new Site(this.build));
   }
 
-  async start(): Promise<void> {
+  async startInWindow(): Promise<void> {
+    const { DISPLAY, WAYLAND_DISPLAY } = this.host.machine.env;
+    if (process.platform === 'linux' && !DISPLAY && !WAYLAND_DISPLAY) {
+      throw usageError(
+        '--headed needs a display, and neither DISPLAY nor WAYLAND_DISPLAY is set. `runback deck` shows the run in a browser elsewhere.',
+      );
+    }
+    await this.start(true);
+  }
+
+  async start(headed = false): Promise<void> {
     if (this.port) return;
     const { path, why } = findChromium({
       ...this.host.machine,
@@ -78,6 +90,7 @@ export class PageRuntime implements Runtime {
       chromium: path,
       folder: join(this.host.scratch, 'chromium'),
       viewport: this.adapter.viewport ?? DEFAULT_VIEWPORT,
+      headed,
     };
     const driver = new Worker(new URL('./page-driver.js', import.meta.url), {
       workerData: { settings, port: port2, replies: this.replies },
@@ -90,13 +103,20 @@ export class PageRuntime implements Runtime {
     if (!failure) return;
     this.port = undefined;
     await driver.terminate();
-    throw usageError(
-      `${path} does not start (${failure}). Set CHROMIUM_PATH to a Chromium that does.`,
-    );
+    const advice = headed
+      ? '--headed needs a display that it can open, and a Chromium that has windows'
+      : 'Set CHROMIUM_PATH to a Chromium that does';
+    throw usageError(`${path} does not start (${failure}). ${advice}.`);
   }
 
-  /** Drawing on visible canvases begins at the tick `drawFrom`, which changes nothing of the run. */
-  openSession(drawFrom: number | null = null): GameSession {
+  openSession(): GameSession {
+    let drawFrom: number | null = null;
+    const pictures: Pictures = {
+      prepare(tick) {
+        drawFrom = Math.max(0, tick - DRAWN_FRAMES);
+      },
+      take: () => this.ask({ id: ++this.lastId, picture: true })?.jpeg,
+    };
     let latest: DriverReply | undefined;
     const exchange = (order: Order): Answer | undefined => {
       const { hangTimeoutS, memoryMb } = this.host.limits;
@@ -121,7 +141,7 @@ export class PageRuntime implements Runtime {
         advice: scriptAdvice(latest?.failedScripts ?? []),
       }),
     });
-    return Object.assign(session, { blockedRequests: () => latest?.blocked ?? [] });
+    return Object.assign(session, { pictures, blockedRequests: () => latest?.blocked ?? [] });
   }
 
   explain(error: unknown): Explanation {

@@ -103,6 +103,11 @@ const handlers: {
   overview: (cacheFrames) => replaySession.overview(cacheFrames, channelOf('progress')),
   frames: (request) => replaySession.frames(request),
   stateAt: (tick) => replaySession.stateAt(tick),
+  pictureAt: (tick) => replaySession.pictureAt(tick),
+  async openWindow() {
+    await runtime.startInWindow?.();
+    return null;
+  },
   divergence: () => replaySession.divergence,
   async play(batch) {
     await runtime.start?.();

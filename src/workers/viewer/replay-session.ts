@@ -1,5 +1,5 @@
 // A session holds one run open for a viewer, and seeks to its ticks as quickly as is safe.
-import { permanentFileError, usageError } from '../../errors.js';
+import { fileError, permanentFileError, usageError } from '../../errors.js';
 import type { InputLog } from '../../formats/recording.js';
 import type { GameEvent, Outcome } from '../../formats/run-record.js';
 import { BoundedList } from '../../play/bounded-list.js';
@@ -52,6 +52,7 @@ export class ReplaySession {
   private events = new BoundedList<GameEvent>(0, RECENT_EVENTS);
   /** The last state is kept, since a failed run is opened at its end. */
   private lastState: Json | undefined;
+  private pictureTick: number | undefined;
   private problem: string | undefined;
   private failedCall: FailedCall | undefined;
 
@@ -162,6 +163,19 @@ export class ReplaySession {
     throw permanentFileError(`There is no state at tick ${tick}. ${why}`);
   }
 
+  async pictureAt(tick: number): Promise<string> {
+    let jpeg: string | undefined;
+    this.pictureTick = tick;
+    this.cursor?.run.session.pictures?.prepare(tick);
+    const { outcome } = await this.seek(tick, (run) => {
+      if (run.tick === tick) jpeg = run.session.pictures?.take();
+      return undefined;
+    });
+    if (jpeg) return jpeg;
+    const why = outcome?.fault ? describeViewerFault(outcome) : 'Chromium gave none.';
+    throw fileError(`There is no picture of tick ${tick}. ${why}`);
+  }
+
   async close(): Promise<void> {
     await this.cursor?.close();
   }
@@ -267,7 +281,9 @@ export class ReplaySession {
     for (const event of keyframe?.events ?? []) this.events.push(event);
     const events: Observer = { onEvent: (event) => this.events.push(event) };
     const all = [this.verifier ?? {}, events, ...observers];
-    this.cursor = new Cursor(runtime.openSession(), runRequest, setup.seed, all);
+    const session = runtime.openSession();
+    if (this.pictureTick !== undefined) session.pictures?.prepare(this.pictureTick);
+    this.cursor = new Cursor(session, runRequest, setup.seed, all);
     return this.cursor;
   }
 

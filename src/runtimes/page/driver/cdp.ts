@@ -23,7 +23,6 @@ const UNWANTED_FEATURES = [
 
 const FLAGS = [
   ...CHROMIUM_FLAGS,
-  '--headless',
   '--remote-debugging-pipe',
   '--no-startup-window',
   // What escapes the interception of requests can look up no host, and has no proxy to ask.
@@ -50,6 +49,13 @@ const FLAGS = [
   ...(process.getuid?.() === 0 ? ['--no-sandbox'] : []),
 ];
 
+const WINDOW_FLAGS = [
+  '--ozone-platform-hint=auto',
+  '--no-default-browser-check',
+  '--disable-backgrounding-occluded-windows',
+  '--disable-background-timer-throttling',
+];
+
 /** An event is emitted under its session's id, with its method and parameters. */
 export class Cdp extends EventEmitter {
   /** This says why Chromium is gone, once it is. */
@@ -61,10 +67,11 @@ export class Cdp extends EventEmitter {
   >();
   private lastId = 0;
 
-  constructor(program: string, folder: string) {
+  constructor(program: string, folder: string, headed = false) {
     super();
     mkdirSync(folder, { recursive: true });
-    const child = spawn(program, [...FLAGS, `--user-data-dir=${join(folder, 'profile')}`], {
+    const flags = [...FLAGS, ...(headed ? WINDOW_FLAGS : ['--headless'])];
+    const child = spawn(program, [...flags, `--user-data-dir=${join(folder, 'profile')}`], {
       stdio: ['ignore', 'ignore', 'pipe', 'pipe', 'pipe'],
       cwd: folder,
       // A killed Chromium leaves its temporary files. The path is relative, since a socket's must be short.

@@ -24,6 +24,8 @@ export class Driver {
   private tick = 0;
   private limits: RunLimits = { hangTimeoutS: 0, memoryMb: 0 };
   private drawFrom: number | null = null;
+  /** A picture of this run lacked a frame that was skipped. */
+  private drawsAll = false;
   /** Once a run has read pixels back, all later ones draw. */
   private readsPixels = false;
   /** The page has read pixels that were not drawn, perhaps between two orders. */
@@ -43,15 +45,16 @@ export class Driver {
   }
 
   async launch(): Promise<void> {
-    this.cdp = new Cdp(this.settings.chromium, this.settings.folder);
+    this.cdp = new Cdp(this.settings.chromium, this.settings.folder, this.settings.headed);
     this.cdp.on('death', () => this.lose('Chromium died'));
     await this.cdp.send('Browser.getVersion');
   }
 
   async serve(order: Order, limits: RunLimits, drawFrom: number | null): Promise<Answer> {
     this.limits = limits;
+    this.drawFrom = drawFrom;
     if (order.order === 'open') {
-      [this.played, this.tick, this.drawFrom] = [[], 0, drawFrom];
+      [this.played, this.tick, this.drawsAll] = [[], 0, false];
       this.requests.beginRun();
       await this.readyTab();
     }
@@ -75,6 +78,15 @@ export class Driver {
     if (order.order === 'open') this.played.push(order);
     if (order.order === 'play') this.played.push({ ...order, until: tick });
     return answer as Answer;
+  }
+
+  /** Gives the page's picture, as a JPEG in base64. */
+  async picture(): Promise<string | undefined> {
+    if (await this.tab?.lacksDrawing()) {
+      this.drawsAll = true;
+      for (const again of this.played) await this.exchange(again);
+    }
+    return this.tab?.screenshot();
   }
 
   /** Ends the order under way, and closes its tab. */
@@ -113,11 +125,11 @@ export class Driver {
       [this.pending, this.silence] = [pending, new Silence()];
       const { tab } = this;
       if (!tab) return this.lose(this.loss ?? "the page's tab died");
-      const drawFrom = this.readsPixels ? 0 : this.drawFrom;
+      const drawFrom = this.readsPixels || this.drawsAll ? 0 : this.drawFrom;
       const sent =
         order.order === 'open'
           ? tab.load({ load: ++this.loads, open: order, drawFrom })
-          : tab.order(order);
+          : tab.order(order, drawFrom);
       sent.catch((error: Error) => this.pending === pending && this.lose(error.message));
     });
   }

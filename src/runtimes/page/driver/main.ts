@@ -21,6 +21,7 @@ function reply(message: DriverReply): void {
 
 async function answer(request: DriverRequest): Promise<Omit<DriverReply, 'id'>> {
   if ('launch' in request) await driver.launch();
+  if ('picture' in request) return { jpeg: await driver.picture() };
   if (!('order' in request)) return {};
   const answered = await driver.serve(request.order, request.limits, request.drawFrom);
   const { blocked, failedScripts } = driver.requests;

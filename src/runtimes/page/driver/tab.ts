@@ -19,6 +19,12 @@ import type { Requests } from './requests.js';
 
 /** Native code does not let the debugger in. */
 const PAUSE_WAIT_MS = 3000;
+const PICTURE_WAIT_MS = 60_000;
+/** A picture takes the first of these qualities at which it fits in 300 kB. */
+const JPEG_QUALITIES = [80, 40, 10, 1];
+const MAX_JPEG_BASE64 = 400_000;
+/** A window's tabs and address bar are about this tall. */
+const TOOLBAR_PIXELS = 90;
 
 export interface TabListener {
   onMessage(message: PageMessage): void;
@@ -42,12 +48,13 @@ export class Tab {
     this.listener = listener;
   }
 
-  async create({ build, viewport }: DriverSettings): Promise<void> {
+  async create({ build, viewport, headed }: DriverSettings): Promise<void> {
     const { cdp } = this;
     const { browserContextId } = await cdp.send('Target.createBrowserContext');
     this.contextId = browserContextId;
     const { targetId } = await cdp.send('Target.createTarget', {
       url: 'about:blank',
+      ...(headed && { newWindow: true, ...viewport, height: viewport.height + TOOLBAR_PIXELS }),
       browserContextId,
     });
     ({ sessionId: this.sessionId } = await cdp.send('Target.attachToTarget', {
@@ -76,6 +83,7 @@ export class Tab {
       this.send('Emulation.setLocaleOverride', { locale: 'en-US' }),
       this.send('Emulation.setHardwareConcurrencyOverride', { hardwareConcurrency: 4 }),
       this.send('Emulation.setFocusEmulationEnabled', { enabled: true }),
+      headed && this.send('Input.setIgnoreInputEvents', { ignore: true }),
       this.addScript(runtime),
       this.addScript(`${PAGE_GLOBAL}.script=${adapter}\n//# sourceURL=${ADAPTER_URL}`),
     ]);
@@ -101,10 +109,24 @@ export class Tab {
     await this.navigate(this.requests.pageUrl);
   }
 
-  async order(order: Order): Promise<void> {
+  async order(order: Order, drawFrom: number | null): Promise<void> {
     await this.send('Runtime.evaluate', {
-      expression: `${PAGE_GLOBAL}.serve(${literalOf(order)})`,
+      expression: `${PAGE_GLOBAL}.serve(${literalOf(order)},${drawFrom})`,
     });
+  }
+
+  /** Says whether a frame that was skipped would still be visible. */
+  async lacksDrawing(): Promise<boolean> {
+    const expression = `${PAGE_GLOBAL}.lacksDrawing()`;
+    return (await this.sendOrGiveUp('Runtime.evaluate', { expression }))?.result.value === true;
+  }
+
+  async screenshot(): Promise<string | undefined> {
+    for (const quality of JPEG_QUALITIES) {
+      const shot = await this.sendOrGiveUp('Page.captureScreenshot', { format: 'jpeg', quality });
+      if (!shot || shot.data.length <= MAX_JPEG_BASE64) return shot?.data;
+    }
+    return undefined;
   }
 
   /** Stops the page where it stands, and gives the answer so far, with the call and its stack. */
@@ -147,6 +169,12 @@ export class Tab {
     return this.cdp.send(method, params, this.sessionId);
   }
 
+  /** Nothing watches for a hang between orders. */
+  private sendOrGiveUp(method: string, params: object): Promise<Untyped> {
+    const answer = this.send(method, params).catch(() => undefined);
+    return Promise.race([answer, sleep(PICTURE_WAIT_MS, undefined)]);
+  }
+
   private async addScript(source: string): Promise<string> {
     return (await this.send('Page.addScriptToEvaluateOnNewDocument', { source })).identifier;
   }
@@ -164,6 +192,7 @@ export class Tab {
       reply('Debugger.resume', {});
     } else if (method === 'Page.javascriptDialogOpening')
       reply('Page.handleJavaScriptDialog', { accept: true });
+    else if (method === 'Inspector.detached') this.listener.onLoss("the page's tab was closed");
     else if (method === 'Inspector.targetCrashed') this.listener.onLoss("the page's tab died");
     else if (method === 'Page.frameNavigated' && !params.frame.parentId) {
       const { url } = params.frame;

@@ -1,7 +1,9 @@
 // Drawing costs most of a frame, so what nobody would see is skipped. A canvas that is in no document
 // is drawn on, since games read their sprites, text and collision maps back from those.
+
 import type { Untyped } from '../../../game/contract.js';
 import { type Win, wrap, wrapSetter } from './patch.js';
+import { WebGlFrames } from './webgl-frames.js';
 
 const PAINTS_2D =
   'clearRect fillRect strokeRect fill stroke fillText strokeText drawImage putImageData';
@@ -18,6 +20,10 @@ const MAX_HASHED_WORDS = 4096;
 export class Drawing {
   /** Visible canvases are drawn on too. */
   isOn = false;
+  /** A picture will be taken, so all that could last until then is drawn. */
+  isWatched = false;
+  private readonly webGlFrames = new WebGlFrames();
+  private hasCopiedStale = false;
   /** These are the calls of the latest frame that had any, if they are being noted. */
   lastCalls: unknown[][] = [];
   private calls: unknown[][] | undefined;
@@ -34,7 +40,13 @@ export class Drawing {
     this.calls = [];
   }
 
+  /** A picture would lack something that was skipped. */
+  get isLacking(): boolean {
+    return this.hasCopiedStale || this.webGlFrames.isBehind;
+  }
+
   readonly endFrame = (): false => {
+    this.webGlFrames.endFrame();
     if (this.calls?.length) [this.lastCalls, this.calls] = [this.calls, []];
     return false;
   };
@@ -45,7 +57,10 @@ export class Drawing {
       if (this.calls && this.calls.length < MAX_CALLS)
         this.calls.push([name, ...args.map(summarize)]);
     };
-    const paints = (owner: object, names: string, isSkipped: (canvas: Untyped) => boolean) =>
+    const noteStaleCopy = () => {
+      this.hasCopiedStale = true;
+    };
+    const paints = (owner: object, names: string, isSkipped: (context: Untyped) => boolean) =>
       wrap(
         owner,
         names,
@@ -53,7 +68,8 @@ export class Drawing {
           function (...args) {
             const { canvas } = this;
             note(name, args);
-            const skips = isSkipped(canvas);
+            const skips = isSkipped(this);
+            if (!skips && stale.has(args[0])) noteStaleCopy();
             if (skips || stale.has(args[0])) stale.add(canvas);
             // The browser throws for an image that is missing or broken, which is the game's fault.
             if (skips && name === 'drawImage' && !isDrawable(args[0])) native.apply(this, args);
@@ -77,20 +93,31 @@ export class Drawing {
       win.CanvasRenderingContext2D,
       win.OffscreenCanvasRenderingContext2D,
     ]) {
-      paints(prototype, PAINTS_2D, (canvas) => !this.isOn && canvas.isConnected === true);
+      paints(
+        prototype,
+        PAINTS_2D,
+        ({ canvas }) => !this.isOn && !this.isWatched && canvas.isConnected === true,
+      );
       reads(prototype, 'getImageData', ({ canvas }) => canvas);
       reads(prototype, 'createPattern', (_, [source]) => source);
     }
     const webGl = [win.WebGLRenderingContext, win.WebGL2RenderingContext].map((it) => it.prototype);
     for (const prototype of webGl) {
-      paints(prototype, PAINTS_GL, () => !this.isOn);
+      paints(
+        prototype,
+        PAINTS_GL,
+        (gl) => !this.isWatched || this.webGlFrames.skips(gl, !this.isOn),
+      );
       reads(prototype, 'readPixels', ({ canvas }) => canvas);
       wrap(
         prototype,
         'texImage2D texSubImage2D',
         (native) =>
           function (...args) {
-            if (stale.has(args.at(-1))) stale.add(this.canvas);
+            if (stale.has(args.at(-1))) {
+              stale.add(this.canvas);
+              noteStaleCopy();
+            }
             return native.apply(this, args);
           },
       );

@@ -59,6 +59,7 @@ class PageRun {
     this.start = start;
     this.state = { drawing: new Drawing(() => this.askForDrawing()), drawFrom: start.drawFrom };
     this.state.drawing.isOn = start.drawFrom === 0;
+    this.state.drawing.isWatched = start.drawFrom !== null;
     this.context = {
       globals,
       loop,
@@ -129,7 +130,12 @@ class PageRun {
     this.state.drawing.install(win);
   }
 
-  async serve(order: Order): Promise<void> {
+  get lacksDrawing(): boolean {
+    return this.state.drawing.isLacking;
+  }
+
+  async serve(order: Order, drawFrom = this.start.drawFrom): Promise<void> {
+    this.state.drawFrom = drawFrom;
     this.send({ answer: await this.server.serve(order) });
   }
 
@@ -218,7 +224,8 @@ const entry = {
     entry.run = new PageRun(parse(text));
     void entry.run.open(entry.script);
   },
-  serve: (text: string) => void entry.run?.serve(parse(text)),
+  serve: (text: string, drawFrom: number | null) => void entry.run?.serve(parse(text), drawFrom),
+  lacksDrawing: () => entry.run?.lacksDrawing,
   answerSoFar: () => stringify(entry.run?.answerSoFar()),
   importInTurn: (load: () => Promise<unknown>) => entry.run?.importInTurn(load),
 };

@@ -1,3 +1,4 @@
+import { StoredPicture } from './picture.js';
 import './run.css';
 import './playback-controls.css';
 import './panels.css';
@@ -104,7 +105,10 @@ function RunView({ id, run, query }: Pick<Address, 'id' | 'query'> & { run?: Run
           what was logged.
         </p>
       ) : (
-        <OpenRunPlaceholder opening={opening} />
+        <>
+          <OpenRunPlaceholder opening={opening} />
+          {run && run.verdict !== 'success' && <StoredPicture id={id} />}
+        </>
       )}
       <div class="columns details">
         <Postmortem
@@ -119,7 +123,7 @@ function RunView({ id, run, query }: Pick<Address, 'id' | 'query'> & { run?: Run
           run={run}
           openRun={openRun}
           playback={playback}
-          withState={openRun !== undefined && drawsWorld(openRun)}
+          withState={openRun !== undefined && (drawsWorld(openRun) || openRun.viewed.hasPictures)}
         />
       </div>
       {openRun ? (

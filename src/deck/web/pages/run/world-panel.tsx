@@ -8,6 +8,7 @@ import { AgentList, AgentSelect } from './agent-list.js';
 import { Caption } from './caption.js';
 import { type CameraMode, type Focus, toQuery } from './focus.js';
 import { teamColors } from './paint.js';
+import { Picture } from './picture.js';
 import { PlaybackControls, useKeys } from './playback-controls.js';
 import { type Scene, sceneAt } from './scene.js';
 import type { ScrubberProps } from './scrubber.js';
@@ -40,8 +41,11 @@ export function WorldPanel(props: WorldPanelProps) {
   );
   const markers = useMemo(() => props.markers.toSorted((a, b) => a.tick - b.tick), [props.markers]);
   const scenes = openRuns.map(({ buffer }) => sceneAt(buffer, playback.tick));
-  const drawn = openRuns.every(drawsWorld);
-  const [first, second] = drawn ? [] : openRuns;
+  const [wantsMap, setWantsMap] = useState(false);
+  const hasMap = openRuns.every(drawsWorld);
+  const isPage = openRuns.every(({ viewed }) => viewed.hasPictures);
+  const drawn = hasMap && (wantsMap || !isPage);
+  const [first, second] = drawn || isPage ? [] : openRuns;
   const states = [
     useStateAt(first?.buffer, playback),
     useStateAt(second?.buffer, playback),
@@ -89,12 +93,26 @@ export function WorldPanel(props: WorldPanelProps) {
     selected: focus.selected,
     onSelect: (selected: Focus['selected']) => onFocus({ selected }),
   };
-  const hasAgents = openRuns.some(({ viewed }) => viewed.hasAgents);
+  const hasAgents = drawn && openRuns.some(({ viewed }) => viewed.hasAgents);
   return (
     <>
       <section class="card world-panel">
         <header>
           <div class="row">
+            {isPage && hasMap && (
+              <fieldset class="switch" aria-label="View">
+                {[false, true].map((map) => (
+                  <button
+                    key={map}
+                    type="button"
+                    aria-pressed={drawn === map}
+                    onClick={() => setWantsMap(map)}
+                  >
+                    {map ? 'Map' : 'Picture'}
+                  </button>
+                ))}
+              </fieldset>
+            )}
             {drawn && (
               <fieldset class="switch" aria-label="Camera">
                 {MODES.filter(([mode]) => hasAgents || mode !== 'follow').map(([mode, name]) => (
@@ -120,7 +138,7 @@ export function WorldPanel(props: WorldPanelProps) {
                 {titles && <AgentSelect {...agentList} />}
               </>
             )}
-            {!drawn && (
+            {!drawn && !isPage && (
               <span class="muted">
                 With an <code>agents</code> or <code>terrain</code> hook, the world is drawn here.
               </span>
@@ -161,6 +179,8 @@ export function WorldPanel(props: WorldPanelProps) {
                   <World
                     {...{ openRun, scene, layers, colorOf, focus, finding, findings, onFocus }}
                   />
+                ) : isPage ? (
+                  <Picture key={buffer.id} {...{ buffer, playback }} />
                 ) : (
                   <StateView
                     seen={states[side as 0 | 1]}
