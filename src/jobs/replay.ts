@@ -135,7 +135,7 @@ async function playInWindow(job: Job, replay: Replay, observers: ObserverSetting
   await worker.close();
   job.warn({
     code: 'window_closed',
-    message: `The window was closed at tick ${played.record.ticks}, so the replay is checked without one.`,
+    message: `The window was closed or lost at tick ${played.record.ticks}, so the replay is checked without one.`,
   });
   return replay.on(await job.startWorker(worker.build)).play({ observers });
 }

@@ -15,9 +15,12 @@ export interface LastFrame extends StoredScreenshot {
 }
 
 /** Gives undefined for a run that is not meant to have one. */
-export function lastFrameOf(options: JobOptions, run: RunRecord): Promise<LastFrame | undefined> {
+export async function lastFrameOf(
+  options: JobOptions,
+  run: RunRecord,
+): Promise<LastFrame | undefined> {
+  if (!isFailure(run.verdict)) return undefined;
   return runReadingJob({ ...options, onWarning: undefined }, async ({ store }) => {
-    if (!isFailure(run.verdict)) return undefined;
     const found = store.screenshots.find(run);
     const isPage =
       found.file ?? found.missing ?? readBuild(store.buildsDir, run.build)?.runtime === 'page';
