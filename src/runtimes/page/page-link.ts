@@ -7,6 +7,9 @@ import type { Answer, OpenOrder, Order } from '../remote/protocol.js';
 export const PAGE_GLOBAL = '__runback';
 export const SEND_BINDING = '__runbackSend';
 
+/** Chromium's files lie in this folder of the worker's scratch folder. */
+export const CHROMIUM_FOLDER = 'chromium';
+
 export interface PageStart {
   /** Each load of the page has its own number, since the last may still be talking. */
   load: number;

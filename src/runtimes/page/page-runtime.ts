@@ -24,7 +24,12 @@ import { PageExplainer } from './explain-page-error.js';
 import { scriptAdvice } from './failed-scripts.js';
 import { findChromium } from './find-chromium.js';
 import { asGame } from './page-defaults.js';
-import type { DriverReply, DriverRequest, DriverSettings } from './page-link.js';
+import {
+  CHROMIUM_FOLDER,
+  type DriverReply,
+  type DriverRequest,
+  type DriverSettings,
+} from './page-link.js';
 import { Site } from './site.js';
 
 const DEFAULT_VIEWPORT = { width: 1280, height: 720 };
@@ -88,7 +93,7 @@ export class PageRuntime implements Runtime {
     const settings: DriverSettings = {
       build: this.build,
       chromium: path,
-      folder: join(this.host.scratch, 'chromium'),
+      folder: join(this.host.scratch, CHROMIUM_FOLDER),
       viewport: this.adapter.viewport ?? DEFAULT_VIEWPORT,
       headed,
     };

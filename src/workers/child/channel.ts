@@ -7,6 +7,7 @@ import { ANSWER_FD } from '../supervision.js';
 
 /** Waking the parent for every short run would cost more than the run. */
 const MAX_WAIT_MS = 300;
+const SUPERVISOR_WAIT_MS = 5000;
 const MAX_WAITING_CHARS = 1 << 17;
 
 let waiting = '';
@@ -37,6 +38,8 @@ function flush(): void {
   try {
     for (let done = 0; done < bytes.length; ) done += writeSync(ANSWER_FD, bytes, done);
   } catch {
+    // The parent is gone. The supervisor ends this process, once it has seen to the scratch folder.
+    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, SUPERVISOR_WAIT_MS);
     killSelf();
   }
   flushedAt = realNow();

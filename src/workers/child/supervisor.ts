@@ -1,10 +1,13 @@
 // A thread beside the game's, which keeps running when the game does not yield.
-import { rmSync, writeSync } from 'node:fs';
+import { spawn } from 'node:child_process';
+import { existsSync, rmSync, writeSync } from 'node:fs';
 import { Socket } from 'node:net';
+import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { workerData } from 'node:worker_threads';
 import { CallState } from '../../play/call-state.js';
 import type { LiveUpdate } from '../../play/observers/live.js';
+import { CHROMIUM_FOLDER } from '../../runtimes/page/page-link.js';
 import { killWorker } from '../process-group.js';
 import { readLines } from '../read-lines.js';
 import type { Alarm, Emergency, Order } from '../supervision.js';
@@ -25,8 +28,15 @@ const killSelf = () => killWorker(process.pid);
 
 /** The parent removes the scratch folder, unless it is gone itself. */
 function endWithoutParent(): void {
+  const { scratch } = workerData;
   try {
-    rmSync(workerData.scratch, { recursive: true, force: true, maxRetries: 5, retryDelay: 10 });
+    // Chromium writes there until it dies with this process, so a process that outlives both removes it.
+    if (existsSync(join(scratch, CHROMIUM_FOLDER))) {
+      const remove = 'fs.rmSync(process.argv[1], { recursive: true, force: true, maxRetries: 5 })';
+      const script = `setTimeout(() => ${remove}, 200)`;
+      const options = { detached: true, stdio: 'ignore', cwd: dirname(scratch) } as const;
+      spawn(process.execPath, ['-e', script, scratch], options);
+    } else rmSync(scratch, { recursive: true, force: true });
   } finally {
     killSelf();
   }
