@@ -41,7 +41,7 @@ for (const entryPoints of [
 // What `doctor --browser` runs in its page.
 await build({
   absWorkingDir: root,
-  entryPoints: { page: 'src/runtimes/page/page.ts' },
+  entryPoints: { 'browser-check-inside': 'src/runtimes/browser-check/main.ts' },
   outdir: 'dist',
   bundle: true,
   define: { RUNBACK_VERSION: JSON.stringify(manifest.version) },

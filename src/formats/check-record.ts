@@ -125,6 +125,7 @@ const SHAPES = {
     dropped: isObject,
     log: orNone(listOf(isObject)),
     blockedRequests: orNone(listOf(text)),
+    realTimeUses: orNone(listOf(having({ feature: text, site: orNone(text) }))),
     fault: orNone(isObject),
     symptoms: symptomsOf(),
     cost: costOf({ tickMs: amount }),

@@ -6,6 +6,7 @@ import type { Scan, ScanSettings } from '../motion/scan.js';
 import type { Json } from '../state/json.js';
 import type { RunCost } from './cost.js';
 import type { Origin } from './origin.js';
+import type { RealTimeUse } from './real-time.js';
 import type { Symptom } from './symptom.js';
 
 /** Every stored format shares this version. */
@@ -127,6 +128,8 @@ export interface Outcome extends Ending, Telemetry {
   diagnostics: Json;
   /** A page asked for these addresses outside its build, and was refused. Queries are left out. */
   blockedRequests?: string[];
+  /** A page used these features, which keep time of their own. */
+  realTimeUses?: RealTimeUse[];
 }
 
 /** A shard carries its whole plan's seeds and settings, so that records alone can sum the plan up. */

@@ -135,6 +135,7 @@ export class Run implements ObservedRun {
     const { verdict, reason, fault, lasted } = this.ending as Ending;
     const { tick: ticks, stateHash, diagnostics } = this;
     const blockedRequests = this.session.blockedRequests?.();
+    const realTimeUses = this.session.realTimeUses?.();
     return {
       verdict,
       reason,
@@ -145,6 +146,7 @@ export class Run implements ObservedRun {
       fault,
       ...(lasted && { lasted }),
       ...(blockedRequests?.length && { blockedRequests }),
+      ...(realTimeUses?.length && { realTimeUses }),
     };
   }
 

@@ -1,4 +1,5 @@
 // What a run needs of a game, whichever runtime the game's code runs in.
+import type { RealTimeUse } from '../formats/real-time.js';
 import type { InputLog } from '../formats/recording.js';
 import type { Agent, Async, Game, Score, Setup, Status, Terrain } from '../game/contract.js';
 import type { Json } from '../state/json.js';
@@ -24,7 +25,22 @@ export interface GameInfo {
   builtInBot?: boolean;
   /** A game in Node has none. */
   runtime?: 'page';
+  /** Each thing that the game's runtime cannot do maps to a sentence that says why. */
+  lacks?: Partial<Record<Capability, string>>;
 }
+
+/** A game in Node has all of these. */
+export type Capability =
+  /** A run can be played on code that an earlier run has used. */
+  | 'reuse'
+  /** Inputs are logged, and can be given again with no bot. */
+  | 'inputs'
+  /** The world can be read at any tick, or left unread. */
+  | 'reading'
+  /** A session can begin from a saved state. */
+  | 'loading'
+  /** The game's calls of built-ins can be counted and perturbed. */
+  | 'interception';
 
 /** A saved state to begin from, in place of a new world. It is encoded. */
 export interface SavedState {
@@ -113,5 +129,7 @@ export interface GameSession {
   timeTicks?(settings: TimingSettings): () => TickTimes;
   /** The addresses outside its build that the game has tried to reach, if the runtime refuses them. */
   blockedRequests?(): string[];
+  /** What the game has used so far that keeps time of its own. */
+  realTimeUses?(): RealTimeUse[];
   close(): Promise<void>;
 }

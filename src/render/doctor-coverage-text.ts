@@ -1,5 +1,5 @@
 // Puts into words what the doctor reached and did not reach.
-import type { BrowserResult } from '../jobs/doctor/browser-result.js';
+import type { BrowserResult } from '../jobs/doctor/browser-check.js';
 import type { CheckCoverage, RunCoverage } from '../jobs/doctor/coverage.js';
 import type { DoctorResult } from '../jobs/doctor/doctor.js';
 import { count, decimal, percent } from '../views/format-value.js';
@@ -31,6 +31,15 @@ export function listUnchecked({ notes, coverage }: DoctorResult): (string | fals
         ? `The end of ${cutShort === 1 ? 'one other run' : `each of ${cutShort} other runs`}.`
         : `The end of any run. ${describeStops(furthest as RunCoverage)}`),
   ];
+}
+
+/** Checks that share a reason share a line. */
+export function listInapplicable({ checks }: Coverage): string[] {
+  const reasons = new Set(checks.flatMap(({ reason }) => reason ?? []));
+  return Array.from(reasons, (reason) => {
+    const names = checks.filter((it) => it.reason === reason).map(({ check }) => check);
+    return `${names.join(', ')}: ${reason}`;
+  });
 }
 
 function describeStops({ seed, runTicks, stoppedAt }: RunCoverage): string {

@@ -7,6 +7,7 @@ import {
   formatConclusion,
   formatFurthest,
   formatIsolation,
+  listInapplicable,
   listUnchecked,
 } from './doctor-coverage-text.js';
 import { formatDifferences } from './replay-text.js';
@@ -56,6 +57,7 @@ export function formatDoctor(result: DoctorResult, command: Commands): string {
         'Hooks you could add',
         table(missingHooks.map(({ hook, unlocks }) => [hook, unlocks])),
       ),
+    section('Checks that do not apply', lines(...listInapplicable(result.coverage))),
     section('Not checked', lines(...listUnchecked(result))),
     formatConclusion(result),
   );

@@ -1,6 +1,7 @@
 import { describeBlocked } from '../formats/blocked-requests.js';
 import { isForeign } from '../formats/imported.js';
 import type { OriginContext } from '../formats/origin.js';
+import { describeUnheld, isUnheld, nameUse } from '../formats/real-time.js';
 import { isFailure, type RunRecord } from '../formats/run-record.js';
 import { soleSymptom } from '../formats/symptom.js';
 import type { LastFrame } from '../jobs/history/screenshots.js';
@@ -41,6 +42,7 @@ export function formatRun(run: RunRecord, command: Commands, frame?: LastFrame):
     formatSymptoms(run.symptoms ?? []),
     lastFrame(frame),
     blocked(run),
+    unheld(run),
     milestones(run),
     metrics(run),
     gameLog(run, BRIEF_LOG_LINES),
@@ -61,6 +63,7 @@ export function formatRunInFull(
     formatSymptoms(run.symptoms ?? [], run.symptoms ? 'None.' : NOT_WATCHED),
     lastFrame(frame),
     blocked(run),
+    unheld(run),
     milestones(run),
     metrics(run),
     formatRunScan(run, command),
@@ -120,6 +123,11 @@ function when({ ticksPerSecond }: RunRecord, tick: number): string {
 
 function lastFrame(frame: LastFrame | undefined): string {
   return frame ? section('Last frame', printable(frame.file ?? whyNoScreenshot(frame))) : '';
+}
+
+function unheld({ realTimeUses = [] }: RunRecord): string {
+  const names = realTimeUses.filter(isUnheld).map(nameUse);
+  return names.length > 0 ? section('Real time', printable(describeUnheld(names))) : '';
 }
 
 function blocked({ blockedRequests }: RunRecord): string {

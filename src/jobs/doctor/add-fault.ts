@@ -1,4 +1,5 @@
 // Adds a fault to the context, with the further diagnosis that its kind needs.
+
 import type { CallSite } from '../../runtimes/node/doctor/interceptors.js';
 import { advise } from './advice.js';
 import type { Baseline } from './baseline.js';
@@ -6,6 +7,7 @@ import { diagnose } from './diagnose.js';
 import { diagnoseLoad } from './diagnose-load.js';
 import type { Diagnosis } from './diagnosis.js';
 import type { Mismatch } from './mismatch.js';
+import { blameUnheld } from './real-time.js';
 
 export async function addMismatch(baseline: Baseline, mismatch: Mismatch): Promise<Diagnosis> {
   const explain = mismatch.kind === 'save_incomplete' ? diagnoseLoad : diagnose;
@@ -14,11 +16,15 @@ export async function addMismatch(baseline: Baseline, mismatch: Mismatch): Promi
   return found;
 }
 
-export async function addFault({ context, runner, played }: Baseline, fault: Diagnosis) {
+export async function addFault({ context, runner, played, results }: Baseline, fault: Diagnosis) {
   const needsSite = fault.kind === 'unseeded' && !context.known('unseeded');
   // The fault is kept first, since time may run out while its site is looked for.
   context.add(fault);
   if (!needsSite) return;
+  if (!context.can('interception')) {
+    Object.assign(fault, blameUnheld(fault, results.played.record));
+    return;
+  }
   // Where the bot's inputs differ, the bot must get to play that tick.
   const stopAt = (fault.tick ?? 0) + (/^inputs\b/.test(fault.path ?? '') ? 1 : 0);
   const { intercept } = await runner.play({ ...played, intercept: { stopAt }, stopAt });

@@ -1,10 +1,9 @@
 // Replays the doctor's seeds in Chromium, and compares each with its replay in Node.
-import type { Browser } from 'playwright-core';
+import type { Browser } from '../../runtimes/browser-check/browser.js';
 import type { Job } from '../../schedule/job.js';
-import { PageClient } from '../../workers/page-client.js';
+import { BrowserClient } from '../../workers/browser-client.js';
 import type { WorkerClient } from '../../workers/worker-client.js';
 import type { Baseline } from './baseline.js';
-import type { BrowserResult } from './browser-result.js';
 import { diagnose } from './diagnose.js';
 import type { Diagnosis } from './diagnosis.js';
 import { findMismatch } from './mismatch.js';
@@ -15,6 +14,20 @@ const KIND = 'browser_differs';
 const TIME_SHARE = 1 / 3;
 const NODE_GLOBAL = /^ReferenceError: (process|Buffer|global|setImmediate|clearImmediate) is not/;
 
+export interface BrowserResult {
+  version: string;
+  /** It is `unchecked` if the build cannot be played in a page, or no seed had a run to replay. */
+  result: 'pass' | 'fail' | 'unchecked';
+  /** This many seeds were played both in Node and in the page. */
+  seeds: number;
+  agreed: number;
+  /** The page played no run further than this. */
+  ticks: number;
+  scenarios: string[];
+  /** This says why the result is `unchecked`. */
+  reason?: string;
+}
+
 export type BrowserCheck = ReturnType<typeof createBrowserCheck>;
 
 export function createBrowserCheck(
@@ -23,9 +36,9 @@ export function createBrowserCheck(
   worker: WorkerClient,
   everySeed: boolean,
 ) {
-  const page = new PageClient(browser, worker, job.signal);
+  const page = new BrowserClient(browser, worker, job.signal);
   const pageRunner = new TrialRunner(job, [worker, page]);
-  const version = browser.version();
+  const { version } = browser;
   const createdMs = performance.now();
   const scenarios = new Set<string>();
   /** Each seed maps to whether it agreed. A long run is played twice, first in part and then whole. */

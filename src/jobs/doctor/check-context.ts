@@ -1,5 +1,6 @@
-import type { GameInfo } from '../../play/session.js';
+import type { Capability, GameInfo } from '../../play/session.js';
 import { READ_HOOKS, type ReadHook } from '../../runtimes/node/doctor/read-hooks.js';
+import { inapplicableChecks } from './applicability.js';
 import { CoverageTracker } from './coverage.js';
 import type { Diagnosis } from './diagnosis.js';
 import { failureOf } from './failure.js';
@@ -31,11 +32,18 @@ export class CheckContext {
     this.runner = runner;
     this.game = game;
     this.heavy = heavy;
-    const lacked = NEEDED_HOOKS.filter(({ hook }) => !game.hooks.includes(hook));
+    const inapplicable = inapplicableChecks(game);
+    const lacked = NEEDED_HOOKS.filter(
+      ({ hook, check }) => !game.hooks.includes(hook) && !inapplicable.has(check),
+    );
     const hookless = lacked.map(({ check }) => check);
-    this.coverage = new CoverageTracker(hookless, game.ticksPerSecond ?? 1);
+    this.coverage = new CoverageTracker(hookless, inapplicable, game.ticksPerSecond ?? 1);
     for (const { hook, what } of lacked)
       this.unchecked.add(`${what}: the game has no \`${hook}\`.`);
+  }
+
+  can(capability: Capability): boolean {
+    return this.game.lacks?.[capability] === undefined;
   }
 
   get hasFault(): boolean {

@@ -22,7 +22,9 @@ export type CheckName = (typeof CHECKS)[number];
 export interface CheckCoverage {
   check: CheckName;
   /** A check is `blocked` by a fault, and has `no_hook` if the game lacks the hook that it tests. */
-  status: 'ran' | 'out_of_time' | 'blocked' | 'no_hook';
+  status: 'ran' | 'out_of_time' | 'blocked' | 'no_hook' | 'not_applicable';
+  /** This says why the game's runtime makes a check `not_applicable`. */
+  reason?: string;
   /** It ran on this many seeds. */
   seeds: number;
 }
@@ -54,17 +56,19 @@ export class CoverageTracker {
   /** A check was left undone for lack of time. */
   ranOutOfTime = false;
   private readonly hookless: CheckName[];
+  private readonly inapplicable: Map<CheckName, string>;
   private readonly ticksPerSecond: number;
   /** The key is the seed. */
   private readonly runs = new Map<number, TrackedRun>();
 
-  constructor(hookless: CheckName[], ticksPerSecond: number) {
+  constructor(hookless: CheckName[], inapplicable: Map<CheckName, string>, ticksPerSecond: number) {
+    this.inapplicable = inapplicable;
     this.hookless = hookless;
     this.ticksPerSecond = ticksPerSecond;
   }
 
   applies(check: CheckName): boolean {
-    return !this.hookless.includes(check);
+    return !this.hookless.includes(check) && !this.inapplicable.has(check);
   }
 
   noteRun(setup: TrialSetup, ticks: number, ended: boolean): void {
@@ -81,6 +85,8 @@ export class CoverageTracker {
   conclude(hasFound: (check: CheckName) => boolean) {
     const runs = [...this.runs.values()];
     const checks = CHECKS.map((check): CheckCoverage => {
+      const reason = this.inapplicable.get(check);
+      if (reason) return { check, status: 'not_applicable', reason, seeds: 0 };
       if (!this.applies(check)) return { check, status: 'no_hook', seeds: 0 };
       const passed = runs.filter(({ reached }) => reached.has(check)).length;
       const seeds = passed || Number(hasFound(check));

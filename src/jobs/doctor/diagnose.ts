@@ -32,7 +32,7 @@ export async function diagnose(
   const investigate = async () => {
     if (first.kind !== 'unseeded' && !runner.overLimit)
       mismatch = (await asUnseeded(runner, first)) ?? first;
-    if (mismatch.kind === 'unseeded' && previous && !runner.overLimit)
+    if (mismatch.kind === 'unseeded' && previous && runner.reusesCode && !runner.overLimit)
       mismatch = (await asBuiltInState(runner, mismatch, previous)) ?? mismatch;
     let { range } = mismatch;
     for (let tries = mismatch.kind === 'unseeded' ? TRIES : 1; tries > 0; tries--) {

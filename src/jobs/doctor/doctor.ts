@@ -1,14 +1,15 @@
+import { usageError } from '../../errors.js';
 import { matchName } from '../../game/nearest.js';
 import type { Request, Resolved } from '../../game/request.js';
 import { chooseSeeds, seedOrder } from '../../game/sample.js';
 import { MAX_SEED, splitWords, type Word } from '../../game/words.js';
-import { launchChromium } from '../../runtimes/page/chromium.js';
+import { Browser } from '../../runtimes/browser-check/browser.js';
 import { type Job, type JobOptions, runJob } from '../../schedule/job.js';
 import type { WorkerClient } from '../../workers/worker-client.js';
 import { spellWord, splitScenarios } from '../scenarios.js';
 import { requestOf } from '../start.js';
+import type { BrowserResult } from './browser-check.js';
 import { createBrowserCheck } from './browser-check.js';
-import type { BrowserResult } from './browser-result.js';
 import { CheckContext } from './check-context.js';
 import type { CheckCoverage, RunCoverage } from './coverage.js';
 import type { Diagnosis } from './diagnosis.js';
@@ -37,7 +38,7 @@ export interface DoctorResult {
   /** Time ran out before each check had run once, so an empty `faults` is no pass. */
   outOfTime: boolean;
   browser?: BrowserResult;
-  /** It is null if a fault, or the budget, kept it from being tested. */
+  /** It is null if a fault, the budget or the runtime kept it from being tested. */
   isolation: Isolation | null;
   /** The notes say what may be a slip, and what could not be checked. */
   notes: DoctorNote[];
@@ -75,10 +76,14 @@ const MOST_SEEDS = 100_000;
 /** Looks for whatever would keep a game's runs from repeating, and names the cause. */
 export function doctor(options: DoctorOptions = {}): Promise<DoctorResult> {
   return runJob(options, async (job) => {
-    const chromium = options.browser ? job.own(await launchChromium()) : undefined;
+    const chromium = options.browser ? job.own(await Browser.launch()) : undefined;
     const startMs = performance.now();
     job.workers.startSpares(2);
     const worker = await job.startCurrentWorker();
+    if (chromium && worker.build.runtime)
+      throw usageError(
+        `--browser compares a game in Node with Chromium, and this is a ${worker.build.runtime}. Leave it out.`,
+      );
     const { requests, words } = await resolveAll(job, worker, requestOf(options));
     const { total, seed: given } = requests[0] as (typeof requests)[number];
     const choice = chooseSeeds({ seed: given, sample: options.sample }, total ?? 1);
@@ -91,7 +96,8 @@ export function doctor(options: DoctorOptions = {}): Promise<DoctorResult> {
     const context = new CheckContext(runner, worker.game, heavy);
     const browser = chromium && createBrowserCheck(job, chromium, worker, total !== undefined);
     const checker = new SeedChecker(context, budgetMs, browser);
-    const isolationMs = checker.shares[worker.game.isolate ? 'savingMs' : 'leaksMs'];
+    const { savingMs, leaksMs } = checker.shares;
+    const isolationMs = !context.can('reuse') ? 0 : worker.game.isolate ? savingMs : leaksMs;
     const most = total ?? Math.min(MOST_SEEDS, choice.sample ? Infinity : MAX_SEED - seed + 1);
     let seeds = 0;
     const checkUpTo = async (count: number, keptMs: number) => {
@@ -157,13 +163,15 @@ function conclude(
   }
   const ofSeeds = ignoredSeed.conclude();
   context.add(ofSeeds.fault);
-  const { notes, ...rest } = context.hookNotes.conclude(context.game.hooks);
+  const { notes, ...rest } = context.hookNotes.conclude(context.game);
+  const { realTimeUses } = context.runner;
+  notes.push(...realTimeUses.notes());
   for (const message of [...unchecked, ...ofSeeds.unchecked])
     notes.push({ kind: 'not_checked', message });
   if (isolation && context.hasFault) isolation.optOutAdvised = false;
   // Without a fault, only time can have kept a check from running.
   coverage.ranOutOfTime ||= !context.hasFault;
-  const warnings = onceForEachSite(context.warnings);
+  const warnings = [...onceForEachSite(context.warnings), ...realTimeUses.warnings()];
   return { faults, warnings, isolation, notes, ...rest, reach: coverage.conclude(context.known) };
 }
 

@@ -1,4 +1,5 @@
 // Each check plays a seed in two ways that a sound game cannot tell apart.
+import { isUnheld, nameUse } from '../../formats/real-time.js';
 import { type Baseline, compareWith } from './baseline.js';
 import type { CheckName } from './coverage.js';
 import { checkLoads } from './load-check.js';
@@ -19,11 +20,14 @@ export const FAULT_CHECKS: [CheckName, (baseline: Baseline) => Promise<Mismatch 
 
 async function checkUnseeded(baseline: Baseline) {
   const { runner, played, results, context } = baseline;
-  const [{ intercept }, again] = await runner.playBoth({ ...played, intercept: {} }, played);
+  const watched = context.can('interception') ? { ...played, intercept: {} } : played;
+  const [{ intercept, record }, again] = await runner.playBoth(watched, played);
   let found = findMismatch('unseeded', [played, played], [results.played, again]);
   if (found) return found;
   const before = context.unseededSites.size;
   for (const { site } of intercept?.unseeded ?? []) context.unseededSites.add(site);
+  for (const use of record.realTimeUses?.filter(isUnheld) ?? [])
+    context.unseededSites.add(nameUse(use));
   // Only a new site causes more trials, so that a harmless call does not slow every seed.
   if (context.unseededSites.size === before || context.known('unseeded')) return undefined;
   for (let toss = 1; toss < TOSSES && !found && !runner.isOverBudget; toss++)

@@ -1,4 +1,5 @@
 // Gathers what the doctor has to say of an adapter, short of a fault.
+import type { GameInfo } from '../../play/session.js';
 import type { Inspection } from '../../runtimes/node/doctor/inspect.js';
 import type { CallSite } from '../../runtimes/node/doctor/interceptors.js';
 import { median, tickMsOf } from './budget.js';
@@ -11,6 +12,7 @@ export interface DoctorNote {
     | 'bar_out_of_range'
     | 'json_loss'
     | 'unseen_state'
+    | 'simulated'
     | 'not_checked';
   message: string;
   /** `json_loss` and `unseen_state` have paths. A path has `*` for its numbers. */
@@ -58,7 +60,7 @@ export class HookNotes {
     for (const { site, call } of sites) this.unseenSites.set(site, call);
   }
 
-  conclude(hooks: string[]) {
+  conclude({ hooks, lacks }: GameInfo) {
     const timed = this.inspections.slice(0, MOST_TIMED);
     const ms = median(timed.map((it) => it.checkpointMs));
     // The first runs' ticks are cold, and would make a checkpoint look cheap.
@@ -67,7 +69,8 @@ export class HookNotes {
     const hook = hooks.includes('fingerprint') ? 'fingerprint' : 'save';
     const checkpoint: CheckpointCost | null = timed.length > 0 ? { hook, ms, ticks, bytes } : null;
     const missingHooks = Object.entries(UNLOCKS)
-      .filter(([name]) => !hooks.includes(name))
+      .filter(([name]) => !hooks.some((it) => it === name))
+      .filter(([name]) => name !== 'load' || !lacks?.loading)
       .filter(([name]) => name !== 'fingerprint' || ticks >= COSTLY_CHECKPOINT)
       .map(([name, unlocks]) => ({ hook: name, unlocks }));
     return { notes: [...notesOn(this.inspections, this.unseenSites)], missingHooks, checkpoint };

@@ -52,6 +52,7 @@ export async function checkIsolation(
 ): Promise<Isolation | null> {
   const { runner } = context;
   const optedOut = !context.game.isolate;
+  if (!context.can('reuse')) return null;
   // Any fault would make two trials of a seed differ, or end them.
   if (context.hasFault) return null;
   const allowedMs = Math.min(shareMs, runner.leftMs);

@@ -1,7 +1,9 @@
 // Follows one long run to its end. The usual checks play a seed some 15 times, one after another.
 // These play it once, and then about four times over, on both workers at once.
+
 import { type PerturbableCall, variantCount } from '../../runtimes/node/doctor/perturbations.js';
 import { addMismatch } from './add-fault.js';
+import { inapplicableChecks } from './applicability.js';
 import { type Baseline, compareWith } from './baseline.js';
 import { intervalFor } from './budget.js';
 import type { CheckName } from './coverage.js';
@@ -123,7 +125,10 @@ function loadTrials({ replayed, results }: Baseline, every: number, checks: Chec
 
 async function playCombined(whole: Baseline, endMs: number): Promise<void> {
   const { runner, context, results, replayed } = whole;
-  const planned = planTrials(whole);
+  const inapplicable = inapplicableChecks(context.game);
+  const planned = planTrials(whole).filter((it) =>
+    it.checks.some((check) => !inapplicable.has(check)),
+  );
   const checks = new Set(planned.flatMap((it) => it.checks));
   // These come last, since they may take any time.
   const heavy = context.heavy ? loadTrials(whole, 1, []) : [];

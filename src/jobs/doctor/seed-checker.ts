@@ -1,5 +1,7 @@
 // Takes one seed after another through every check, and keeps the first case of each cause.
+
 import { addMismatch } from './add-fault.js';
+import { inapplicableChecks } from './applicability.js';
 import { type Baseline, playBaseline } from './baseline.js';
 import type { BrowserCheck } from './browser-check.js';
 import { divideBudget } from './budget.js';
@@ -113,7 +115,7 @@ async function checkRun(baseline: Baseline): Promise<boolean> {
 function isDue(kind: CheckName, { context, replayed }: Baseline): boolean {
   // Every seed is checked for `unseeded`, since that would pass for any other fault.
   if (kind === 'unseeded') return true;
-  if (context.known(kind)) return false;
+  if (context.known(kind) || inapplicableChecks(context.game).has(kind)) return false;
   if (kind === 'module_state') return !context.game.isolate;
   const isChangedBy = (hook: string) => context.known('observer_changes_world', hook);
   const isSkewed = isChangedBy('save') || (replayed.sampleMetrics && isChangedBy('metrics'));

@@ -1,7 +1,7 @@
 // A trial is one play of a seed. The doctor plays a seed many times, with one thing changed each time.
+
 import { Interrupted } from '../../errors.js';
 import type { Build } from '../../formats/build.js';
-
 import type { RunRecord } from '../../formats/run-record.js';
 import { Replay, type ReplayWorker } from '../../replay/replay.js';
 import type { ReplaySource } from '../../replay/source.js';
@@ -9,6 +9,7 @@ import type { Job } from '../../schedule/job.js';
 import type { PlayedRun } from '../../workers/batch-progress.js';
 import type { ObserverResults, ObserverSettings } from '../../workers/observers.js';
 import type { WorkerClient } from '../../workers/worker-client.js';
+import { RealTimeUses } from './real-time.js';
 
 export type TrialSetup = ReplaySource['setup'];
 
@@ -55,6 +56,7 @@ export async function bothSides<T>(work: (side: 0 | 1) => Promise<T>): Promise<[
 export class TrialRunner {
   readonly job: Job;
   readonly build: Build;
+  readonly realTimeUses = new RealTimeUses();
   plays = 0;
   ticks = 0;
   /** The game keeps state on a built-in, which only a new process is free of. */
@@ -69,6 +71,11 @@ export class TrialRunner {
     this.job = job;
     this.clients = clients;
     this.build = clients[0].build;
+  }
+
+  /** Whether anything of one run can be left for the next. */
+  get reusesCode(): boolean {
+    return !this.clients[0].game.lacks?.reuse;
   }
 
   get isOverBudget(): boolean {
@@ -115,6 +122,7 @@ export class TrialRunner {
   /** Adds a played trial to the totals. */
   count({ record, observed }: Played, { from, sampleMetrics }: Trial): TrialResult {
     this.plays++;
+    this.realTimeUses.add(record);
     this.ticks += record.ticks - (from?.tick ?? 0);
     const result = { ...observed, record, sampleMetrics };
     const kind = record.fault?.kind;

@@ -33,6 +33,7 @@ const VARIANT_NAMES: Partial<Record<PerturbableCall, string[]>> = {
 /** A check may also meet a fault, such as `unseeded`. `ran` hears of each kind once it is done. */
 export async function findWarnings(baseline: Baseline, ran?: (kind: CheckName) => void) {
   const { runner, context, replayed } = baseline;
+  if (!context.can('interception')) return;
   // A replay has no bot, whose calls are no concern of a player's.
   const usual: Trial = { ...replayed, intercept: {} };
   const result = await runner.play(usual);

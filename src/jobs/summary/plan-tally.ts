@@ -1,7 +1,9 @@
 // A plan's last line is made here from its runs, whether played just now, before a kill, or by shards.
+
 import type { Warning } from '../../errors.js';
 import { describeBlocked } from '../../formats/blocked-requests.js';
 import type { PlanRecord, ScanSummary } from '../../formats/plan-record.js';
+import { describeUnheld, isUnheld, nameUse } from '../../formats/real-time.js';
 import type { RunRecord } from '../../formats/run-record.js';
 import { NOT_LOOKED_FOR } from '../../motion/finding.js';
 import { settingsOf } from '../../motion/scan.js';
@@ -17,6 +19,7 @@ const DERIVED_WARNINGS = [
   'short_runs',
   'missing_shard',
   'no_network',
+  'real_time',
 ];
 
 const MAX_BLOCKED = 20;
@@ -30,6 +33,7 @@ export class PlanTally {
   private shortRuns = 0;
   /** The first addresses in sorted order are kept, whatever the order of the runs. */
   private blocked: string[] = [];
+  private readonly unheld = new Set<string>();
 
   constructor({ milestones, scan, score, gates = [], ticksPerSecond }: PlanRecord) {
     this.window = scan ? windowTicks(scan.settings, ticksPerSecond) : 0;
@@ -44,6 +48,7 @@ export class PlanTally {
   add(record: RunRecord, inputsHash?: string): void {
     this.runs.add(record);
     this.gates.add(record);
+    for (const use of record.realTimeUses ?? []) if (isUnheld(use)) this.unheld.add(nameUse(use));
     if (record.blockedRequests)
       this.blocked = [...new Set([...this.blocked, ...record.blockedRequests])]
         .sort()
@@ -64,6 +69,8 @@ export class PlanTally {
     if (this.shortRuns > 0) found.push(shortRuns(this.shortRuns));
     if (this.blocked.length > 0)
       found.push({ code: 'no_network', message: describeBlocked(this.blocked) });
+    if (this.unheld.size > 0)
+      found.push({ code: 'real_time', message: describeUnheld([...this.unheld].sort()) });
     for (const warning of found) warn(warning);
     plan.warnings = [
       ...plan.warnings.filter(({ code }) => !DERIVED_WARNINGS.includes(code)),

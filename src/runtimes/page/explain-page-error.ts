@@ -1,9 +1,12 @@
 // Turns a stack from a page into one in the user's files. Source maps are read at the first fault.
+
 import { existsSync, readFileSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { originalPositionFor, TraceMap } from '@jridgewell/trace-mapping';
 import { BUNDLES_FOLDER, type Build, MAP_FILE } from '../../formats/build.js';
+import type { RealTimeUse } from '../../formats/real-time.js';
 import type { Explanation, StackFrame } from '../../play/faults.js';
+import type { RealTimeCall } from './page-link.js';
 import { PAGE_URL } from './page-protocol.js';
 import type { Site } from './site.js';
 
@@ -19,6 +22,8 @@ export interface PageFrame {
 }
 
 const STACK_LINE = /^\s*at (?:async )?(?:(.*?) \()?(https?:\/\/\S+):(\d+):(\d+)\)?$/;
+
+const LIBRARY_SITE = /(^|\/)(node_modules|vendor)\/|\.min\.js:/;
 
 export class PageExplainer {
   private readonly build: Build;
@@ -41,6 +46,17 @@ export class PageExplainer {
         );
       });
     return { frames };
+  }
+
+  /** Adds the calls that are new to `uses`. A call through a library is placed where the game made it. */
+  addUses(uses: RealTimeUse[], calls: RealTimeCall[]): void {
+    for (const call of calls) {
+      const sites = this.explain(call).frames.map((frame) => frame.site);
+      const site = sites.find((it) => !LIBRARY_SITE.test(it)) ?? sites[0];
+      const { feature } = call;
+      if (!uses.some((it) => it.feature === feature && it.site === site))
+        uses.push({ feature, ...(site && { site }) });
+    }
   }
 
   frameOf(frame: PageFrame): StackFrame | undefined {

@@ -1,6 +1,8 @@
 // What the worker, the driver's thread and the code inside a page say to each other.
+
 import type { Build } from '../../formats/build.js';
 import type { Limits } from '../../game/limits.js';
+import type { Lookups } from '../node/game-files.js';
 import type { Answer, OpenOrder, Order } from '../remote/protocol.js';
 
 /** The global through which the driver calls into a page, and the function by which the page answers. */
@@ -23,9 +25,16 @@ export type PageMessage = { load: number } & (
   /** The game's calls go on returning. */
   | { beat: true }
   | { blocked: string }
+  | { realTime: RealTimeCall }
   /** The game has read pixels that were not drawn. */
   | { needsDrawing: true }
 );
+
+/** The game used a feature that keeps time of its own. */
+export interface RealTimeCall {
+  feature: string;
+  stack: string;
+}
 
 export interface DriverSettings {
   build: Build;
@@ -53,4 +62,7 @@ export interface DriverReply {
   /** These lists are of the whole run so far. */
   blocked?: string[];
   failedScripts?: string[];
+  /** These two have what is new since the last reply. */
+  realTime?: RealTimeCall[];
+  lookups?: Lookups;
 }

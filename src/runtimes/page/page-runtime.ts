@@ -1,4 +1,5 @@
 // The worker's side of a page. Chromium is driven from a thread, so that this one can wait for a read.
+
 import { once } from 'node:events';
 import { join } from 'node:path';
 import {
@@ -9,12 +10,14 @@ import {
 } from 'node:worker_threads';
 import { usageError } from '../../errors.js';
 import type { Build } from '../../formats/build.js';
+import type { RealTimeUse } from '../../formats/real-time.js';
 import type { Limits } from '../../game/limits.js';
 import type { PageGame } from '../../game/page-contract.js';
 import { type CallState, HOOK } from '../../play/call-state.js';
 import type { Explanation } from '../../play/faults.js';
 import type { GameInfo, GameSession, Pictures } from '../../play/session.js';
 import { realNow } from '../../play/time/real-clock.js';
+import type { Lookups } from '../node/game-files.js';
 import { gameInfoOf } from '../node/hook-session.js';
 import type { LoadedGame } from '../node/loaded-game.js';
 import type { Answer, LogEntry, Order } from '../remote/protocol.js';
@@ -23,7 +26,7 @@ import type { Runtime, RuntimeNotes } from '../runtime.js';
 import { PageExplainer } from './explain-page-error.js';
 import { scriptAdvice } from './failed-scripts.js';
 import { findChromium } from './find-chromium.js';
-import { asGame } from './page-defaults.js';
+import { asGame, PAGE_LACKS } from './page-defaults.js';
 import {
   CHROMIUM_FOLDER,
   type DriverReply,
@@ -61,12 +64,13 @@ export class PageRuntime implements Runtime {
   private readonly replies = new Int32Array(new SharedArrayBuffer(4));
   private port: MessagePort | undefined;
   private lastId = 0;
+  private readonly lookups: Lookups = [];
 
   constructor(loaded: LoadedGame, host: PageHost) {
     this.build = loaded.build;
     this.calls = loaded.calls;
     this.adapter = loaded.game as unknown as PageGame;
-    this.info = { ...gameInfoOf(asGame(this.adapter)), runtime: 'page' };
+    this.info = { ...gameInfoOf(asGame(this.adapter)), runtime: 'page', lacks: PAGE_LACKS };
     this.host = host;
     this.explainer = new PageExplainer(this.build, new Site(this.build));
   }
@@ -123,6 +127,7 @@ export class PageRuntime implements Runtime {
       take: () => this.ask({ id: ++this.lastId, picture: true })?.jpeg,
     };
     let latest: DriverReply | undefined;
+    const uses: RealTimeUse[] = [];
     const exchange = (order: Order): Answer | undefined => {
       const { hangTimeoutS, memoryMb } = this.host.limits;
       const reply = this.ask({
@@ -132,6 +137,8 @@ export class PageRuntime implements Runtime {
         drawFrom,
       });
       latest = reply ?? latest;
+      this.explainer.addUses(uses, reply?.realTime ?? []);
+      this.lookups.push(...(reply?.lookups ?? []));
       if (reply?.failure === undefined) return reply?.answer;
       const message = `Chromium failed: ${reply.failure}`;
       return { tick: session.tick, fault: { hook: 'background', kind: 'exit', message } };
@@ -146,7 +153,11 @@ export class PageRuntime implements Runtime {
         advice: scriptAdvice(latest?.failedScripts ?? []),
       }),
     });
-    return Object.assign(session, { pictures, blockedRequests: () => latest?.blocked ?? [] });
+    return Object.assign(session, {
+      pictures,
+      blockedRequests: () => latest?.blocked ?? [],
+      realTimeUses: () => uses,
+    });
   }
 
   explain(error: unknown): Explanation {
@@ -164,7 +175,7 @@ export class PageRuntime implements Runtime {
   dropTimers(): void {}
 
   takeNotes(): RuntimeNotes {
-    return {};
+    return this.lookups.length > 0 ? { lookups: this.lookups.splice(0) } : {};
   }
 
   /** Blocks until the driver replies, or the run has been stopped for too long. */

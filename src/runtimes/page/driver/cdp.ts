@@ -104,6 +104,18 @@ export class Cdp extends EventEmitter {
     });
   }
 
+  /** Opens a blank tab in a browser context of its own. */
+  async openTab(placing: object = {}): Promise<{ browserContextId: string; sessionId: string }> {
+    const { browserContextId } = await this.send('Target.createBrowserContext');
+    const { targetId } = await this.send('Target.createTarget', {
+      url: 'about:blank',
+      ...placing,
+      browserContextId,
+    });
+    const { sessionId } = await this.send('Target.attachToTarget', { targetId, flatten: true });
+    return { browserContextId, sessionId };
+  }
+
   private listenTo(output: Readable): void {
     let start = '';
     output.setEncoding('utf8').on('error', () => {});

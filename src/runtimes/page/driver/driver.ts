@@ -1,7 +1,7 @@
 // Carries out a run's orders in a tab, and turns a hang, too much memory or a death into its fault.
 import { describeEmergency, type Limits } from '../../../game/limits.js';
 import type { Answer, Order, RemoteFault } from '../../remote/protocol.js';
-import type { DriverSettings, PageMessage } from '../page-link.js';
+import type { DriverSettings, PageMessage, RealTimeCall } from '../page-link.js';
 import { Cdp } from './cdp.js';
 import { Requests } from './requests.js';
 import { Tab } from './tab.js';
@@ -17,6 +17,7 @@ type RunLimits = Pick<Limits, 'hangTimeoutS' | 'memoryMb'>;
 
 export class Driver {
   readonly requests: Requests;
+  readonly realTime: RealTimeCall[] = [];
   private readonly settings: DriverSettings;
   private cdp!: Cdp;
   private tab: Tab | undefined;
@@ -56,6 +57,7 @@ export class Driver {
     if (order.order === 'open') {
       [this.played, this.tick, this.drawsAll] = [[], 0, false];
       this.requests.beginRun();
+      this.realTime.length = 0;
       await this.readyTab();
     }
     // A short run may fall between two polls.
@@ -138,6 +140,7 @@ export class Driver {
     if (message.load !== this.loads) return;
     if ('answer' in message) this.pending?.end(message.answer);
     else if ('beat' in message) this.silence = new Silence();
+    else if ('realTime' in message) this.realTime.push(message.realTime);
     else if ('blocked' in message) this.requests.noteBlocked(message.blocked);
     else {
       this.lacksPixels = true;

@@ -25,7 +25,8 @@ async function answer(request: DriverRequest): Promise<Omit<DriverReply, 'id'>> 
   if (!('order' in request)) return {};
   const answered = await driver.serve(request.order, request.limits, request.drawFrom);
   const { blocked, failedScripts } = driver.requests;
-  return { answer: answered, blocked, failedScripts };
+  const news = { realTime: driver.realTime.splice(0), lookups: driver.requests.lookups.splice(0) };
+  return { ...news, answer: answered, blocked, failedScripts };
 }
 
 port.on('message', (request: DriverRequest) => {

@@ -1,5 +1,7 @@
 // Answers every request of a page from its build, and notes those that lead elsewhere.
+
 import type { Build } from '../../../formats/build.js';
+import type { Lookups } from '../../node/game-files.js';
 import { PAGE_URL } from '../page-protocol.js';
 import { Site } from '../site.js';
 import { orderLoading } from './order-loading.js';
@@ -29,6 +31,9 @@ export class Requests {
   /** The two lists are sorted, since the order of requests depends on the machine. */
   blocked: string[] = [];
   failedScripts: string[] = [];
+  /** The build lacks these paths, which the project may have. Each is listed once for all runs. */
+  readonly lookups: Lookups = [];
+  private readonly lookedUp = new Set<string>();
   private readonly site: Site;
   private readonly kept = new Map<string, object>();
   private keptChars = 0;
@@ -51,6 +56,7 @@ export class Requests {
     const response = this.responseTo(url, resourceType);
     if (response) return ['Fetch.fulfillRequest', { requestId, ...response }];
     if (resourceType === 'Script') this.failedScripts = withUrl(this.failedScripts, url);
+    if (resourceType !== 'Other') this.noteLookups(url);
     if (url.startsWith(PAGE_URL))
       return [
         'Fetch.fulfillRequest',
@@ -59,6 +65,14 @@ export class Requests {
     // The browser asks for icons by itself, at no fixed time.
     if (resourceType !== 'Other') this.noteBlocked(url);
     return ['Fetch.failRequest', { requestId, errorReason: 'InternetDisconnected' }];
+  }
+
+  private noteLookups(url: string): void {
+    for (const lookup of this.site.lookupsFor(url)) {
+      if (this.lookedUp.has(lookup.path)) continue;
+      this.lookedUp.add(lookup.path);
+      this.lookups.push(lookup);
+    }
   }
 
   private responseTo(url: string, resourceType: string): object | undefined {

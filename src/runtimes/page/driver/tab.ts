@@ -50,17 +50,10 @@ export class Tab {
 
   async create({ build, viewport, headed }: DriverSettings): Promise<void> {
     const { cdp } = this;
-    const { browserContextId } = await cdp.send('Target.createBrowserContext');
-    this.contextId = browserContextId;
-    const { targetId } = await cdp.send('Target.createTarget', {
-      url: 'about:blank',
-      ...(headed && { newWindow: true, ...viewport, height: viewport.height + TOOLBAR_PIXELS }),
-      browserContextId,
-    });
-    ({ sessionId: this.sessionId } = await cdp.send('Target.attachToTarget', {
-      targetId,
-      flatten: true,
-    }));
+    const inWindow = { newWindow: true, ...viewport, height: viewport.height + TOOLBAR_PIXELS };
+    ({ browserContextId: this.contextId, sessionId: this.sessionId } = await cdp.openTab(
+      headed ? inWindow : {},
+    ));
     cdp.on(this.sessionId, this.onEvent);
     const runtime = readFileSync(new URL('./page-inside.js', import.meta.url), 'utf8');
     const adapter = readFileSync(join(build.dir, SCRIPT_FILE), 'utf8');

@@ -1,4 +1,5 @@
 // The driver runs this in a page and in each of its frames, before their first script.
+
 import { checkGame } from '../../../game/check-game.js';
 import type { Untyped } from '../../../game/contract.js';
 import type { PageGame } from '../../../game/page-contract.js';
@@ -25,6 +26,7 @@ import { Frames } from './frames.js';
 import { gameOfPage, type PageState } from './page-game.js';
 import { PageLoop } from './page-loop.js';
 import type { Win } from './patch.js';
+import { watchRealTime } from './real-time.js';
 import { emptyStorage, fixSurroundings } from './surroundings.js';
 import { virtualizeTime } from './time.js';
 import { silenceWebAudio } from './web-audio.js';
@@ -128,6 +130,7 @@ class PageRun {
     silenceWebAudio(win, context);
     fixSurroundings(win, context);
     this.state.drawing.install(win);
+    watchRealTime(win, (feature, stack) => this.send({ realTime: { feature, stack } }));
   }
 
   get lacksDrawing(): boolean {

@@ -1,4 +1,4 @@
-// Plays a build in Chromium, on the same tick loop and virtual time as in a worker.
+// Plays a Node game's build in Chromium, on the same tick loop and virtual time as in a worker.
 
 import { checkGame } from '../../game/check-game.js';
 import { CallState, HOOK } from '../../play/call-state.js';
@@ -12,9 +12,9 @@ import { type Evaluate, evaluatorOf } from '../node/bundle-host.js';
 import { DOCTOR_OBSERVERS } from '../node/doctor/observers.js';
 import type { HookHost } from '../node/hook-session.js';
 import { HookSession } from '../node/hook-session.js';
-import { createBundleHost } from './bundle-host.js';
+import { createBundleHost } from '../page/bundle-host.js';
 import { pageEventLoop } from './event-loop.js';
-import { HEARTBEAT, type PageAnswer, type PageGlobals, type PageRequest } from './page-protocol.js';
+import { HEARTBEAT, type PageAnswer, type PageGlobals, type PageRequest } from './protocol.js';
 
 const HEARTBEAT_MS = 50;
 
