@@ -6,10 +6,12 @@ import { existsSync, readFileSync } from 'node:fs';
 import { expect, onTestFinished, test } from 'vitest';
 import { ScreenshotBudget } from '../src/play/observers/screenshot.ts';
 import { findProgram } from '../src/runtimes/page/chromium.ts';
+import { findChromium } from '../src/runtimes/page/find-chromium.ts';
 import { browserTest } from './support/browser.js';
 import { startDeck } from './support/deck.js';
 import { expectLayout } from './support/layout.js';
 import { game, project } from './support/project.js';
+import { redisTest, startRedis, startWorker } from './support/redis.js';
 
 // From the left: drawn once, never cleared, the DOM, and WebGL that stops drawing at tick 30.
 const PAGE = `<body style="margin:0;display:flex">
@@ -113,6 +115,19 @@ browserTest(
   },
   240_000,
 );
+
+const queueTest = findChromium().path ? redisTest : browserTest;
+
+queueTest('a screenshot comes through the queue, of a page that failed to load too', async () => {
+  const folder = project({ 'index.html': '<h1>Loading</h1><script>null.start()</script>' });
+  const { url } = await startRedis();
+  await startWorker(url, 'far');
+  await folder.run(`plan start total=1 seed=1 --queue ${url}`);
+  const [{ id, planId, verdict }] = folder.records();
+  expect(verdict).toBe('setup_failed');
+  const jpeg = readFileSync(folder.path(`.runback/recordings/${planId}.screenshots/${id}.jpg`));
+  expect(jpeg.toString('hex', 0, 3)).toBe('ffd8ff');
+});
 
 test('a plan with many failures pictures few, and the shortest of each kind', () => {
   const budget = new ScreenshotBudget();
