@@ -85,6 +85,8 @@ browserTest(
       await expect.poll(() => canvas.evaluate(coloursOf), { timeout: 60_000 }).toBe(colours);
     };
     await expectPicture(25, EARLY);
+    const asked = await page.evaluate(() => performance.getEntries().map(({ name }) => name));
+    expect(asked.flatMap((url) => /picture\?.*/.exec(url) ?? [])).toEqual(['picture?tick=25']);
     for (const [tick, colours] of [
       [65, LATE],
       [20, EARLY],

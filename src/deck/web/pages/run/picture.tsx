@@ -14,15 +14,20 @@ export function Picture({ buffer, playback }: { buffer: FrameBuffer; playback: P
   const tick = Math.min(Math.floor(playback.tick), buffer.lastTick);
   const [shown, setShown] = useState<{ tick?: number; jpeg?: string; error?: string }>({});
   const busy = useRef(false);
+  const latest = useRef(tick);
+  latest.current = tick;
   useEffect(() => {
     if (busy.current || shown.tick === tick) return;
     busy.current = true;
-    void call<{ jpeg: string }>(withQuery(viewPath(buffer.id, '/picture'), { tick }))
-      .catch((error: Error) => ({ error: error.message }))
-      .then((found) => {
-        busy.current = false;
-        setShown({ tick, ...found });
-      });
+    // Playback is at tick 0 for the first render only, and that picture would cost a browser's start.
+    setTimeout(async () => {
+      const asked = { tick: latest.current };
+      const found = await call<{ jpeg: string }>(
+        withQuery(viewPath(buffer.id, '/picture'), asked),
+      ).catch((error: Error) => ({ error: error.message }));
+      busy.current = false;
+      setShown({ ...asked, ...found });
+    });
   }, [tick, shown]);
   if (shown.error) return <ErrorNotice message={shown.error} onRetry={() => setShown({})} />;
   const lag = Math.abs(tick - (shown.tick ?? -Infinity));
