@@ -14,8 +14,10 @@ export function checkOptions({ ahead, replay, bot, motion }: AnalyzeOptions): vo
 export function checkFit({ worker, source }: Replay, options: AnalyzeOptions): void {
   const { run, lastTick: end = 0 } = source;
   const { ahead, bot, replay, tick = end } = options;
-  const { name, hooks } = worker.game;
+  const { name, hooks, lacks } = worker.game;
   if (tick > end) throw usageError(`--tick ${tick} is past the end, which is at tick ${end}.`);
+  if (ahead && lacks?.loading)
+    throw usageError(`${lacks.loading} Leave --ahead out, to replay from the seed.`);
   if (ahead && !hooks.includes('load')) {
     throw usageError(
       `--ahead needs a load hook, and ${name} has none. Add load(saved), or leave --ahead out to replay from the seed.`,

@@ -32,10 +32,10 @@ export interface ModuleLoader {
 }
 
 /** Gives the runtime to an observer that works on this process, where only a Node game runs. */
-export function nodeRuntimeFor(feature: string, runtime: Runtime): LoadedGame {
+export function nodeRuntimeFor(feature: string, runtime: Runtime, advice = ''): LoadedGame {
   if (runtime instanceof LoadedGame) return runtime;
   throw usageError(
-    `${feature} needs a game that runs in Node, and this is a ${runtime.build.runtime}.`,
+    `${feature} needs a game that runs in Node, and this is a ${runtime.build.runtime}. ${advice}`.trim(),
   );
 }
 
