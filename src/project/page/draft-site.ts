@@ -6,7 +6,7 @@ import type { SiteLayout } from '../../formats/build.js';
 import { didYouMean } from '../../game/nearest.js';
 import type { PageGame } from '../../game/page-contract.js';
 import { ancestors, isInside, relativePath, stat } from '../../paths.js';
-import { PAGE_URL } from '../../runtimes/page/page-protocol.js';
+import { PAGE_URL } from '../../runtimes/page/page-url.js';
 import { mountKey } from '../../runtimes/page/site-paths.js';
 import { ENV_FILES } from '../bundle/bundle.js';
 import { FolderFiles } from '../folder/folder-files.js';

@@ -4,7 +4,7 @@ import { extname, resolve } from 'node:path';
 import { build, type Loader } from 'esbuild';
 import { getMimeType } from 'hono/utils/mime';
 import type { SiteLayout } from '../../formats/build.js';
-import { PAGE_URL } from '../../runtimes/page/page-protocol.js';
+import { PAGE_URL } from '../../runtimes/page/page-url.js';
 import { pathsFor } from '../../runtimes/page/site-paths.js';
 import type { FolderFiles } from '../folder/folder-files.js';
 import { findFile, linksOut } from './find-file.js';

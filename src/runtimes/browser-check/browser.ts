@@ -7,7 +7,7 @@ import { messageOf, usageError } from '../../errors.js';
 import type { Untyped } from '../../game/contract.js';
 import { Cdp } from '../page/driver/cdp.js';
 import { findChromium } from '../page/find-chromium.js';
-import { PAGE_URL } from '../page/page-protocol.js';
+import { PAGE_URL } from '../page/page-url.js';
 import { HEARTBEAT } from './protocol.js';
 
 const EMPTY_PAGE = {

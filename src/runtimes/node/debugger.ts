@@ -17,7 +17,11 @@ export function debug(
   channel: Channel<string>,
   { runtime }: { runtime: Runtime },
 ): Observer<undefined> & ModuleLoader {
-  const loaded = nodeRuntimeFor('The debugger', runtime, "Leave out --inspect and --break-at. `--log -` prints the game's log, and `replay --headed` shows a page.");
+  const loaded = nodeRuntimeFor(
+    'The debugger',
+    runtime,
+    "Leave out --inspect and --break-at. `--log -` prints the game's log, and `replay --headed` shows a page.",
+  );
   let inspector: Inspector;
   let clearBreakpoint: (() => void) | undefined;
   return {

@@ -2,7 +2,7 @@
 import * as runback from '../../index.js';
 import { addPrivateReader } from '../../state/private-fields.js';
 import { type BundleHost, type GlobOptions, readGlob } from '../node/bundle-host.js';
-import { PAGE_URL } from './page-protocol.js';
+import { PAGE_URL } from './page-url.js';
 
 export const createBundleHost = (onMissing?: (name: string) => void): BundleHost => ({
   addPrivateReader,

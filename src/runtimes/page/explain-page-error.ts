@@ -7,7 +7,7 @@ import { BUNDLES_FOLDER, type Build, MAP_FILE } from '../../formats/build.js';
 import type { RealTimeUse } from '../../formats/real-time.js';
 import type { Explanation, StackFrame } from '../../play/faults.js';
 import type { RealTimeCall } from './page-link.js';
-import { PAGE_URL } from './page-protocol.js';
+import { PAGE_URL } from './page-url.js';
 import type { Site } from './site.js';
 
 /** Give the adapter's script this `sourceURL` in the page, so that its frames can be told. */

@@ -1,4 +1,4 @@
-import { PAGE_URL } from './page-protocol.js';
+import { PAGE_URL } from './page-url.js';
 
 const SHOWN_SCRIPTS = 3;
 

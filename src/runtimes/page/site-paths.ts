@@ -1,7 +1,7 @@
 // Says which paths of a project a URL may mean. Building a site and serving it both go by this.
 import { posix } from 'node:path';
 import type { SiteLayout } from '../../formats/build.js';
-import { PAGE_URL } from './page-protocol.js';
+import { PAGE_URL } from './page-url.js';
 
 /** The paths are from the project's folder, and the first that is a file answers. */
 export function pathsFor({ mounts }: Pick<SiteLayout, 'mounts'>, url: string): string[] {

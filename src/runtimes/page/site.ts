@@ -6,7 +6,7 @@ import { getMimeType } from 'hono/utils/mime';
 import type { Build, SiteLayout } from '../../formats/build.js';
 import { relativePath } from '../../paths.js';
 import type { Lookups } from '../node/game-files.js';
-import { PAGE_URL } from './page-protocol.js';
+import { PAGE_URL } from './page-url.js';
 import { foldName, pathsFor } from './site-paths.js';
 
 export interface SiteFile {

@@ -2,7 +2,7 @@
 
 import type { Build } from '../../../formats/build.js';
 import type { Lookups } from '../../node/game-files.js';
-import { PAGE_URL } from '../page-protocol.js';
+import { PAGE_URL } from '../page-url.js';
 import { Site } from '../site.js';
 import { orderLoading } from './order-loading.js';
 

@@ -13,7 +13,7 @@ import {
   type PageStart,
   SEND_BINDING,
 } from '../page-link.js';
-import { PAGE_URL } from '../page-protocol.js';
+import { PAGE_URL } from '../page-url.js';
 import type { Cdp } from './cdp.js';
 import type { Requests } from './requests.js';
 
