@@ -1,4 +1,4 @@
-// The doctor on a page, in real Chromium.
+// The doctor and other commands on a page, in real Chromium.
 import { expect } from 'vitest';
 import { CHROMIUM_NAMES } from '../src/runtimes/page/chromium.ts';
 import { needs } from './support/needs.js';
@@ -65,4 +65,17 @@ fetch(['level', 'json'].join('.'));`);
   const ignored = await run('start');
   expect(ignored.stderr).toMatch(/level\.json.*assets/s);
   expect(ignored.code).toBe(3);
+});
+
+test("a page's run is shrunk and analyzed, and what needs Node is refused with the next step", async () => {
+  const { run, json } = page(
+    "onkeydown = ({ key }) => { if (key === 'x') throw new Error('no x'); };",
+    "bot: () => (_, tick) => [{ key: tick === 1 ? 'x' : 'a' }],",
+  );
+  expect((await json('start seed=1')).json.verdict).toBe('crashed');
+  const shrunk = await run('shrink last --out .runback/shrunk.json');
+  expect(shrunk.stdout).toContain('from 2 inputs in 2 ticks to 1 input in 1 tick');
+  expect((await run('analyze .runback/shrunk.json')).stdout).toContain('Error: no x');
+  expect((await run('analyze last --ahead')).stderr).toContain('a save. Leave --ahead out');
+  expect((await run('start --inspect')).stderr).toContain('is a page. Leave out --inspect');
 });
