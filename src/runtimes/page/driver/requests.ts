@@ -12,13 +12,18 @@ const MAX_URL = 300;
 const MAX_KEPT_CHARS = 1 << 26;
 
 const HEADERS = Object.entries({
-  'Cache-Control': 'no-store',
   'Access-Control-Allow-Origin': '*',
   // An isolated page has a clock that is fine enough to time a tick.
   'Cross-Origin-Opener-Policy': 'same-origin',
   'Cross-Origin-Embedder-Policy': 'credentialless',
   'Cross-Origin-Resource-Policy': 'cross-origin',
 }).map(([name, value]) => ({ name, value }));
+
+/** A kept script is not sent and parsed again for each run. A kept image would load at once, unlike a new one. */
+const cachingOf = (resourceType?: string) => ({
+  name: 'Cache-Control',
+  value: resourceType === 'Script' ? 'max-age=31536000, immutable' : 'no-store',
+});
 
 interface PausedRequest {
   requestId: string;
@@ -60,7 +65,7 @@ export class Requests {
     if (url.startsWith(PAGE_URL))
       return [
         'Fetch.fulfillRequest',
-        { requestId, responseCode: 404, responseHeaders: HEADERS, body: '' },
+        { requestId, responseCode: 404, responseHeaders: [...HEADERS, cachingOf()], body: '' },
       ];
     // The browser asks for icons by itself, at no fixed time.
     if (resourceType !== 'Other') this.noteBlocked(url);
@@ -84,6 +89,7 @@ export class Requests {
       responseCode: 200,
       responseHeaders: [
         ...HEADERS,
+        cachingOf(resourceType),
         { name: 'Content-Type', value: file.type },
         { name: 'Content-Length', value: String(bytes.length) },
       ],
