@@ -8,7 +8,7 @@ export function describeBlocked(urls: string[]): string {
   const more = urls.length > SHOWN ? ', and more' : '';
   const file = sorted.find((url) => url.startsWith('http'));
   const advice = file
-    ? ` To supply a file, save a copy, and add localCopies: { "${file}": "path/of/the/copy" } to definePage.`
+    ? ` To supply a file, save a copy, and add localCopies: { "${file}": "path/of/the/copy" } to definePage. If the game has no adapter, "runback init" writes one.`
     : '';
   return `A page has no network, so these requests failed: ${sorted.slice(0, SHOWN).join(', ')}${more}.${advice}`;
 }
