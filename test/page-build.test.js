@@ -207,6 +207,11 @@ test('a frame in the adapter names its source, and a file that the build lacks g
   expect(new PageExplainer(build, site).explain({ stack }).frames).toEqual([
     { name: 'status', site: 'runback.game.ts:4:26' },
   ]);
+  // V8 gives one function either name, as it was compiled in this run or in an earlier one.
+  for (const name of ['v.status', 'x.event.add.v.status [as on]']) {
+    const renamed = { stack: stack.replace('Object.status', name) };
+    expect(new PageExplainer(build, site).explain(renamed).frames[0].name).toBe('status');
+  }
   const ask = (url) =>
     refuseMissingFiles(build, site.lookupsFor(new URL(url, site.pageUrl).href), {
       config: {},

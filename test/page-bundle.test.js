@@ -62,7 +62,7 @@ browserTest('a Vite project runs in a browser, and its stacks name its sources',
   const stacks = await page.evaluate('[fail(), inline(), classic()]');
   expect(stacks.map((stack) => explainer.explain({ stack }).frames)).toEqual([
     [{ name: 'fail', site: 'src/main.ts:20:40' }],
-    [{ name: 'window.inline', site: 'index.html:4:25' }],
+    [{ name: 'inline', site: 'index.html:4:25' }],
     [{ name: 'classic', site: 'index.html:7:37' }],
   ]);
   expect(explainer.relativize(`No ${built.site.pageUrl}`)).toBe('No index.html');

@@ -61,10 +61,7 @@ export class PageExplainer {
 
   frameOf(frame: PageFrame): StackFrame | undefined {
     const { dir, files } = this.build;
-    const name = frame.name.replace(/^Object\.| \[as .*/g, '');
-    // esbuild names a module's wrapper after its path.
-    const named = (site?: string) =>
-      site ? { name: /[/<]/.test(name) ? '' : name, site } : undefined;
+    const named = (site?: string) => (site ? { name: steadyName(frame.name), site } : undefined);
     if (frame.url === ADAPTER_URL) return named(this.original(join(dir, MAP_FILE), '.', frame));
     const path = this.site.pathOf(frame.url);
     if (path === undefined) return undefined;
@@ -97,4 +94,11 @@ export class PageExplainer {
     const path = posix.join(folder, source).replace(/^.*node_modules\//, 'node_modules/');
     return `${path}:${found.line}:${found.column + 1}`;
   }
+}
+
+/** What V8 puts before a function's last dot depends on how it was compiled, and so on earlier runs. */
+function steadyName(given: string): string {
+  const name = given.replace(/ \[as .*/, '');
+  // esbuild names a module's wrapper after its path.
+  return /[/<]/.test(name) ? '' : name.replace(/\S*\./, '');
 }
