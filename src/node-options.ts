@@ -82,6 +82,10 @@ export const OPTIONS = {
   openViewer: { ...job, ...target, target: required(RULES.viewed) },
   planResume: { ...job, ...playing, id, words: texts },
   planStart: { ...plan, motion: RULES.motion, require: RULES.gates, shard: text },
+  query: {
+    ...{ ...replaying, ...target, paths: texts, tick, from: tick, to: tick },
+    ...{ agent: RULES.agent, writes: boolean, current: boolean },
+  },
   replay: { ...replaying, ...debug, id, current: boolean, headed: boolean, onLog: callback },
   report: { ...job, id, format: text, out: RULES.file, command: callback },
   retry: {

@@ -1,4 +1,5 @@
 // Each command's job, as a function that returns the command's JSON result.
+
 import { deck as deckJob } from './deck/server.js';
 import { analyze as analyzeJob } from './jobs/analyze/analyze.js';
 import { list as listJob, menu as menuJob } from './jobs/catalogue.js';
@@ -19,6 +20,7 @@ import {
 import { steerWatcher as steerWatcherJob } from './jobs/live/watch.js';
 import { planResume as planResumeJob } from './jobs/plan/plan-resume.js';
 import { planStart as planStartJob } from './jobs/plan/plan-start.js';
+import { query as queryJob } from './jobs/query/query.js';
 import { worker as workerJob } from './jobs/queue-worker.js';
 import { replay as replayJob } from './jobs/replay.js';
 import { retry as retryJob } from './jobs/retry/retry.js';
@@ -54,6 +56,7 @@ export type { PlanStatus, StopOptions, StopResult } from './jobs/live/live.js';
 export type { SteerResult } from './jobs/live/watch.js';
 export type { Resumed, ResumeOptions } from './jobs/plan/plan-resume.js';
 export type { PlanOptions, PlanSet, Progress } from './jobs/plan/plan-start.js';
+export type { QueryChange, QueryOptions, QueryResult } from './jobs/query/types.js';
 export type { WorkerOptions, WorkerResult } from './jobs/queue-worker.js';
 export type { ReplayOptions, ReplayResult } from './jobs/replay.js';
 export type { RetryOptions, RetryResult } from './jobs/retry/retry.js';
@@ -88,6 +91,7 @@ export const planResume = checked('planResume', planResumeJob, OPTIONS.planResum
 export const planStart = checked('planStart', planStartJob, OPTIONS.planStart);
 export const planStatus = checked('planStatus', planStatusJob, OPTIONS.job);
 export const planStop = checked('planStop', planStopJob, OPTIONS.stop);
+export const query = checked('query', queryJob, OPTIONS.query);
 export const replay = checked('replay', replayJob, OPTIONS.replay);
 export const report = checked('report', reportJob, OPTIONS.report);
 export const retry = checked('retry', retryJob, OPTIONS.retry);

@@ -60,7 +60,11 @@ browserTest('symptoms show wherever their runs do', async () => {
   const [{ run }, { allow, site }] = plan.symptoms;
   const shown = await text(`show ${plan.id}`);
   expect(shown).toContain('completed, with symptoms');
-  expect(shown).toMatch(new RegExp(`nan +2 +hp is NaN +seed 2, tick 4 +runback show ${run}`));
+  expect(shown).toMatch(
+    new RegExp(
+      `nan +2 +hp is NaN +seed 2, tick 4 +runback query ${run} --path hp --tick 4 --writes`,
+    ),
+  );
   expect(shown).toContain('allow: ["nan:hp", "logged_error:no path for unit *"]');
   // Markdown's escapes put an invisible character after each colon, which would spoil the paste.
   expect(await text(`report ${plan.id} --format markdown`)).toContain(

@@ -1,4 +1,5 @@
 // Each command imports its job only when it runs, so that no command pays for another's libraries.
+
 import { Command, CommanderError } from 'commander';
 import { Interrupted, RunbackError } from '../errors.js';
 import { LIMIT_NAMES } from '../game/limits.js';
@@ -18,6 +19,7 @@ import { addList } from './commands/list.js';
 import { addLive } from './commands/live.js';
 import { addMenu } from './commands/menu.js';
 import { addPlan } from './commands/plan.js';
+import { addQuery } from './commands/query.js';
 import { addReplay } from './commands/replay.js';
 import { addReport } from './commands/report.js';
 import { addRetry } from './commands/retry.js';
@@ -50,6 +52,7 @@ const COMMANDS = [
   addDiff,
   addSnapshot,
   addAnalyze,
+  addQuery,
   addShrink,
   addDoctor,
   addImport,

@@ -43,6 +43,7 @@ export const RULES = {
   texts: { takes: 'a list of texts', fits: isList },
   gates: { takes: 'a list of gates', fits: (value) => isText(value) || isList(value) },
   id: { takes: 'an id, the start of one, or "last"', fits: isText },
+  agent: { takes: "an agent's id", fits: (it) => isText(it) || typeof it === 'number' },
   file: { takes: 'the name of a file', fits: (value) => isText(value) && value !== '' },
   files: { takes: 'a list of files to import', fits: (value) => isList(value) && value.length > 0 },
   host: {

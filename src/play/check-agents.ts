@@ -61,3 +61,10 @@ function wrongAgent(value: unknown, path: string, expected: string): ContractErr
     path,
   );
 }
+
+/** An agent may be the game's own object, which leads on to all of its world. */
+export function contractFieldsOf(agent: unknown): unknown {
+  if (!isObject(agent)) return agent;
+  const { id, x, y, zone, team, task, name, still, work, bars } = agent;
+  return { id, x, y, zone, team, task, name, still, work, bars };
+}

@@ -99,7 +99,11 @@ export interface MapExcerpt {
 
 const MAP_REACH = { x: 12, y: 5 };
 
-export function mapAround(run: ObservedRun, { zone, tiles, agents: ids }: Finding): MapExcerpt {
+export function mapAround(
+  run: ObservedRun,
+  { zone, tiles, agents: ids }: Pick<Finding, 'zone' | 'tiles' | 'agents'>,
+  agents = run.read.agents(),
+): MapExcerpt {
   const [x, y] = tiles[0] as Tile;
   const origin: Tile = [x - MAP_REACH.x, y - MAP_REACH.y];
   const terrain = run.read.terrain(zone);
@@ -113,8 +117,7 @@ export function mapAround(run: ObservedRun, { zone, tiles, agents: ids }: Findin
       span(MAP_REACH.x, origin[0]).map((column) => terrain?.tileAt(column, row) ?? null),
     ),
     blocked: terrain?.blocked ?? [],
-    agents: run.read
-      .agents()
+    agents: agents
       .filter((agent) => zoneOf(agent) === zone)
       .map((agent) => ({
         tile: tileOf(agent, run.game.cellSize),

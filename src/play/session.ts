@@ -5,6 +5,7 @@ import type { Agent, Async, Game, Score, Setup, Status, Terrain } from '../game/
 import type { Json } from '../state/json.js';
 import type { CallState } from './call-state.js';
 import type { Explanation } from './faults.js';
+import type { TraceAnswer, TraceRequest } from './query/trace.js';
 import type { TickTimes, TimingSettings } from './tick-timer.js';
 
 /** What is known of a game without playing it. */
@@ -127,6 +128,8 @@ export interface GameSession {
   askBot(): Async<Json[]>;
   /** Times the game's ticks from here on, and gives a reader of the times. A runtime that cannot leaves it out. */
   timeTicks?(settings: TimingSettings): () => TickTimes;
+  /** Finds the lines that write to the world in one tick. A runtime that cannot leaves it out. */
+  trace?(request: TraceRequest): TraceAnswer;
   /** The addresses outside its build that the game has tried to reach, if the runtime refuses them. */
   blockedRequests?(): string[];
   /** What the game has used so far that keeps time of its own. */

@@ -12,6 +12,7 @@ import {
 } from '../views/analysis.js';
 import { describeSlowTick } from '../views/cost-sections.js';
 import { clock, count, optionWords, shorten } from '../views/format-value.js';
+import { analysisSteps } from '../views/query-commands.js';
 import { NOT_WATCHED } from '../views/symptom-wording.js';
 import { formatFindings, formatMapExcerpt } from './findings-text.js';
 import { formatDifferences } from './replay-text.js';
@@ -19,6 +20,7 @@ import { formatSymptoms } from './symptoms-text.js';
 import {
   bold,
   type Commands,
+  formatSteps,
   green,
   indent,
   lines,
@@ -75,6 +77,7 @@ export function formatRest(result: AnalyzeResult, command: Commands): string {
       section(view.motion.title, lines(formatList(result, motion), ...view.motion.notes)),
     section(`Clusters in the ${stateName(result)}`, formatList(result, clusters)),
     formatGaps(view),
+    formatSteps(analysisSteps(result), command),
   );
 }
 

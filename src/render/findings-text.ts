@@ -1,4 +1,4 @@
-import type { Finding } from '../motion/finding.js';
+import type { Finding, Tile } from '../motion/finding.js';
 import type { MapExcerpt } from '../play/detect.js';
 import { describePlace, describeSince, describeTask } from '../views/finding-wording.js';
 import { count, shorten } from '../views/format-value.js';
@@ -44,7 +44,11 @@ function spanOf(length: number, isWanted: (index: number) => boolean): number[] 
 }
 
 /** Each tile is two characters wide, which is about square on a terminal. */
-export function formatMapExcerpt({ zone, origin, rows, blocked, agents }: MapExcerpt): string {
+export function formatMapExcerpt(
+  { zone, origin, rows, blocked, agents }: MapExcerpt,
+  subject?: string,
+  trail: Tile[] = [],
+): string {
   const hasTerrain = rows.flat().some((kind) => kind !== null);
   const grid = rows.map((row, y) =>
     row.map((kind, x) => {
@@ -53,7 +57,15 @@ export function formatMapExcerpt({ zone, origin, rows, blocked, agents }: MapExc
       );
       const stuck = here.filter(({ involved }) => involved).length;
       const isBlank = hasTerrain && kind === null && here.length === 0;
-      return { kind: here.length > 0 ? null : kind, stuck, others: here.length - stuck, isBlank };
+      const isTrail = trail.some((tile) => tile[0] === origin[0] + x && tile[1] === origin[1] + y);
+      const others = isTrail ? 0 : here.length - stuck;
+      return {
+        kind: here.length > 0 || isTrail ? null : kind,
+        stuck,
+        others,
+        isBlank: isBlank && !isTrail,
+        isTrail,
+      };
     }),
   );
   const cells = grid.flat();
@@ -68,8 +80,9 @@ export function formatMapExcerpt({ zone, origin, rows, blocked, agents }: MapExc
         ),
     ),
   );
-  const draw = ({ kind, stuck, others, isBlank }: (typeof cells)[number]) => {
+  const draw = ({ kind, stuck, others, isBlank, isTrail }: (typeof cells)[number]) => {
     if (stuck > 0) return red(stuck === 1 ? '@' : stuck > 9 ? '+' : String(stuck));
+    if (isTrail) return bold('*');
     if (others > 0) return 'o';
     return isBlank ? ' ' : dim(kind === null ? '.' : (glyphs.get(kind) as string));
   };
@@ -80,12 +93,13 @@ export function formatMapExcerpt({ zone, origin, rows, blocked, agents }: MapExc
     return `${dim(String(origin[1] + y).padStart(4))}  ${shown.join(' ').trimEnd()}`;
   });
   const legend = [
-    cells.some(({ stuck }) => stuck > 0) && '@ one of them (a digit or + for more)',
+    cells.some(({ stuck }) => stuck > 0) && `@ ${subject ?? 'one of them (a digit or + for more)'}`,
+    cells.some(({ stuck, isTrail }) => stuck === 0 && isTrail) && '* its way',
     cells.some(({ stuck, others }) => stuck === 0 && others > 0) && 'o another agent',
     ...Array.from(glyphs, ([kind, glyph]) => `${glyph} ${shorten(kind, 20)}`),
   ];
   return lines(
-    `Round the first finding, in ${zone}, from x=${origin[0] + (xs[0] ?? 0)}:`,
+    `Round ${subject ?? 'the first finding'}, in ${zone}, from x=${origin[0] + (xs[0] ?? 0)}:`,
     ...drawn,
     indent(dim(legend.filter(Boolean).join('   '))),
   );

@@ -12,10 +12,12 @@ import {
   WITHOUT_PRIVATE,
 } from '../views/difference-wording.js';
 import { count, optionWords, shorten } from '../views/format-value.js';
+import { diffSteps, replaySteps } from '../views/query-commands.js';
 import {
   bold,
   type Commands,
   dim,
+  formatSteps,
   green,
   indent,
   lines,
@@ -70,6 +72,7 @@ export function formatReplay(result: ReplayResult, command: Commands): string {
       replay.onlyNewFields && NEW_FIELDS,
     ),
     notes,
+    formatSteps(replaySteps(result), command),
   );
 }
 
@@ -98,7 +101,7 @@ function describeCause({ replay, run }: ReplayResult): string {
   );
 }
 
-export function formatDiff(result: DiffResult): string {
+export function formatDiff(result: DiffResult, command: Commands): string {
   const { a, b, beyond } = result;
   const runs = table(
     [a, b].map((run, index) => [
@@ -118,6 +121,7 @@ export function formatDiff(result: DiffResult): string {
     beyond && bold(describeBeyond(beyond)),
     beyond && formatDifferences(beyond.differences, beyond.differenceCount, ['A', 'B']),
     notes,
+    formatSteps(diffSteps(result), command),
   );
 }
 

@@ -17,6 +17,7 @@ import {
   ticksAndTime,
 } from '../views/format-value.js';
 import { originOf } from '../views/origin.js';
+import { causeSteps } from '../views/query-commands.js';
 import { canShrink, shrinkWords } from '../views/run-commands.js';
 import { whyNoScreenshot } from '../views/screenshot-wording.js';
 import { NOT_WATCHED } from '../views/symptom-wording.js';
@@ -195,6 +196,7 @@ function nextSteps(run: RunRecord, command: Commands, offerShow: boolean): strin
     const tick = Math.max(0, symptom.tick - (symptom.kind === 'nan' ? 1 : 0));
     rows.push(['Debug it', command('replay', run.id, '--break-at', String(tick))]);
   }
+  for (const { text, words } of causeSteps(run.id, run)) rows.push([text, command(...words)]);
   if (canShrink(run.verdict, run.fault) || (!run.fault && soleSymptom(run.symptoms)))
     rows.push(['Shrink it', command(...shrinkWords(run.id))]);
   if (isFailure(run.verdict) && !run.fault) rows.push(['Analyze it', command('analyze', run.id)]);

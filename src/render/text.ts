@@ -24,6 +24,10 @@ export const paintStatus = ({ text, tone }: Status) =>
 export const remarkText = ({ text, words }: Remark, command: Commands) =>
   words ? `${text}: ${command(...words)}` : text;
 
+/** Lists commands to run next, each beside what it is for. */
+export const formatSteps = (steps: Remark[], command: Commands) =>
+  table(steps.map(({ text, words = [] }) => [text, command(...words)]));
+
 export function paintVerdict(verdict: string): string {
   if (verdict === 'success') return green(verdict);
   return isFault(verdict) ? red(verdict) : styleText('yellow', verdict);

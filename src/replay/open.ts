@@ -34,7 +34,7 @@ export async function openRunOnToday(job: Job, run: RunRecord, given: JobOptions
 export async function openTarget(job: Job, options: TargetOptions): Promise<Replay> {
   const { target } = options;
   if (typeof target !== 'string' || target.trim() === '')
-    throw usageError('analyze needs a snapshot file, or the id of a run.');
+    throw usageError('Name a snapshot file, or the id of a run.');
   const path = resolve(options.cwd ?? '.', target);
   // An id has only letters and digits.
   const looksLikeFile = () =>

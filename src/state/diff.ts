@@ -48,6 +48,15 @@ export function diff(expected: Json, actual: Json, allowNewFields = false): Diff
   return { differences, count, onlyNewFields: count > 0 && count === newFields };
 }
 
+/** Reports every difference, with no limit. A value that is absent is `undefined`. */
+export function eachDifference(
+  expected: Json | undefined,
+  actual: Json | undefined,
+  report: Report,
+): void {
+  compareChild('', expected, actual, [], (path, difference) => report(path.slice(1), difference));
+}
+
 /**
  * A shipped game, and a build that Runback 0.1 made, cannot read private fields. Where only one of
  * two states has any, this gives both without them.

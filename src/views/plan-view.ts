@@ -5,6 +5,7 @@ import { costAlarms, planCost } from './cost-sections.js';
 import { count, optionWords, percent, span } from './format-value.js';
 import { endlessAdvice, missingSentence, scoreSentence } from './measure-wording.js';
 import { findings, funnel, gates, metrics, reasons, shortest, verdicts } from './plan-sections.js';
+import { invariantStep } from './query-commands.js';
 import {
   frameOf,
   onItsGame,
@@ -64,6 +65,7 @@ export function planView(plan: PlanRecord, context: ViewContext): ResultView {
     ]),
     steps: [
       ...endlessAdvice([plan]),
+      ...querySteps(plan),
       ...failureSteps(plan, context),
       ...retryKindSteps(plan, context),
       ...repeatStep(plan, context),
@@ -81,6 +83,11 @@ export function planProgress(plan: PlanRecord): Remark | undefined {
         ? `Incomplete: ${finished} of ${total} are among the imported runs, and finished.`
         : 'It is not known to have completed.',
   };
+}
+
+function querySteps(plan: PlanRecord): Remark[] {
+  const broken = plan.reasons.find(({ verdict }) => verdict === 'invariant_failed');
+  return broken && !isForeign(plan) ? [invariantStep(broken.shortest.id)] : [];
 }
 
 function failureSteps(plan: PlanRecord, context: ViewContext): Remark[] {

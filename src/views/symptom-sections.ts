@@ -4,6 +4,7 @@ import type { SweepRecord } from '../formats/sweep-record.js';
 import { NONE } from '../store/traits.js';
 import { type ColumnOf, FIGURE, muted, runsOf, tableOf, tag } from './cells.js';
 import { count, optionWords } from './format-value.js';
+import { nanSteps } from './query-commands.js';
 import type { Section } from './result-view.js';
 import { seedName } from './seed-wording.js';
 import {
@@ -92,10 +93,10 @@ const COLUMNS: ColumnOf<Row>[] = [
   ['Example', (group) => muted(`${seedName(group.seed)}, ${symptomTick(group)}`)],
   [
     '',
-    ({ run: id, tick }) => ({
+    ({ run: id, ...symptom }) => ({
       kind: 'command',
-      words: ['show', id],
-      link: { page: 'run', id, query: { tick }, label: 'Open the run' },
+      words: nanSteps(id, [symptom])[0]?.words ?? ['show', id],
+      link: { page: 'run', id, query: { tick: symptom.tick }, label: 'Open the run' },
     }),
   ],
 ];

@@ -15,6 +15,10 @@ import { screenshot } from '../play/observers/screenshot.js';
 import { trace } from '../play/observers/trace.js';
 import { verify } from '../play/observers/verify.js';
 import { inWindow } from '../play/observers/window.js';
+import { changes } from '../play/query/changes.js';
+import { story } from '../play/query/story.js';
+import { values } from '../play/query/values.js';
+import { writes } from '../play/query/writes.js';
 import { symptoms } from '../play/symptoms/watch.js';
 import { debug } from '../runtimes/node/debugger.js';
 import { intercept } from '../runtimes/node/doctor/intercept.js';
@@ -43,10 +47,15 @@ function log(_settings: true, channel: Channel<LogLine>, { gameLog }: WorkerCont
 }
 
 export const OBSERVERS = {
+  // Its traps must be gone before another observer reads the state.
+  writes,
   verify,
   scan,
   trace,
   capture,
+  values,
+  changes,
+  story,
   inputs,
   outcomeTick,
   findings,

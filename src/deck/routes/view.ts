@@ -4,6 +4,7 @@ import { z } from 'zod';
 import { MAX_SNAPSHOT_MB } from '../../formats/snapshot.js';
 import { analyze } from '../../jobs/analyze/analyze.js';
 import { diff } from '../../jobs/diff/diff.js';
+import { query } from '../../jobs/query/query.js';
 import { limitBody, readQuery, wholeNumber } from '../request.js';
 import { ViewerPool } from '../viewer-pool.js';
 import type { RouteContext } from './context.js';
@@ -47,6 +48,13 @@ export function viewRoutes({ job, waitUntil }: RouteContext): Hono {
   const analysis = route({}, (id, _, context) =>
     pool.withTarget(id, (target) => analyze({ ...target, signal: signalOf(context) })),
   );
+  const changes = route(
+    { path: z.string(), from: wholeNumber, to: wholeNumber },
+    (id, { path, ...range }, context) =>
+      pool.withTarget(id, (target) =>
+        query({ ...target, ...range, paths: [path], writes: true, signal: signalOf(context) }),
+      ),
+  );
   const difference = route({ a: z.string(), b: z.string() }, (_, runs, context) =>
     diff({ ...job, ...runs, signal: signalOf(context) }),
   );
@@ -63,6 +71,7 @@ export function viewRoutes({ job, waitUntil }: RouteContext): Hono {
     .get('/view/:id/state', state)
     .get('/view/:id/picture', picture)
     .get('/analyze/:id', analysis)
+    .get('/query/:id', changes)
     .get('/diff', difference)
     .post('/snapshots', limitBody(MAX_SNAPSHOT_MB), upload);
 }

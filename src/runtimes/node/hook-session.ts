@@ -1,11 +1,13 @@
 // The session of a `defineGame` adapter, whose hooks are called in this thread. It uses no Node
 // built-ins, so that the doctor can also run it in a page.
+
 import { hooksOf } from '../../game/check-game.js';
 import { type Async, endlessScenariosOf, type Game, type Setup } from '../../game/contract.js';
 import { createMovesBot } from '../../game/moves-bot.js';
 import { createBotRandom } from '../../game/random.js';
 import { HOOK } from '../../play/call-state.js';
 import { copyInputs, wrongResult } from '../../play/hook-results.js';
+import type { TraceAnswer, TraceRequest } from '../../play/query/trace.js';
 import type {
   FaultSource,
   GameInfo,
@@ -19,6 +21,7 @@ import { WorkClock } from '../../play/time/work-clock.js';
 import { decode } from '../../state/encode.js';
 import { cloneJson, type Json } from '../../state/json.js';
 import { HookReader } from './hook-reader.js';
+import { Tracer } from './trace/tracer.js';
 
 /** What a session needs from the place where the game's modules were evaluated. */
 export interface HookHost extends FaultSource {
@@ -57,6 +60,7 @@ export class HookSession implements GameSession {
   isOpen = false;
   private setup!: Setup;
   private bot: Bot | undefined;
+  private tracer: Tracer | undefined;
   private timer: TickTimer | undefined;
 
   constructor(adapter: Game, host: HookHost) {
@@ -111,6 +115,11 @@ export class HookSession implements GameSession {
     const timer = new TickTimer(this.faults.workClock ?? new WorkClock(), settings, this.tick);
     this.timer = timer;
     return () => timer.result();
+  }
+
+  trace(request: TraceRequest): TraceAnswer {
+    this.tracer ??= new Tracer(this);
+    return this.tracer.answer(request);
   }
 
   askBot(): Async<Json[]> {

@@ -15,6 +15,7 @@ import type { Limits } from '../../game/limits.js';
 import type { PageGame } from '../../game/page-contract.js';
 import { type CallState, HOOK } from '../../play/call-state.js';
 import type { Explanation } from '../../play/faults.js';
+import type { TraceAnswer, TraceRequest } from '../../play/query/trace.js';
 import type { GameInfo, GameSession, Pictures } from '../../play/session.js';
 import { realNow } from '../../play/time/real-clock.js';
 import type { Lookups } from '../node/game-files.js';
@@ -153,8 +154,11 @@ export class PageRuntime implements Runtime {
         advice: scriptAdvice(latest?.failedScripts ?? []),
       }),
     });
+    const trace = (request: TraceRequest) =>
+      session.ask({ order: 'read', hook: 'save', trace: request }) as unknown as TraceAnswer;
     return Object.assign(session, {
       pictures,
+      trace,
       blockedRequests: () => latest?.blocked ?? [],
       realTimeUses: () => uses,
     });

@@ -1,5 +1,7 @@
 // The game's half of the protocol: it carries out orders on a session beside it.
+
 import type { Status } from '../../game/contract.js';
+import { contractFieldsOf } from '../../play/check-agents.js';
 import { describeError } from '../../play/faults.js';
 import { encodeResult } from '../../play/hook-results.js';
 import { inputSourceOf } from '../../play/input-source.js';
@@ -100,7 +102,8 @@ export class OrderServer {
     return broken === undefined && before !== undefined && isJudgedAlike(before, status);
   }
 
-  private valueOf({ hook, zone = 'main' }: ReadOrder): Json {
+  private valueOf({ hook, zone = 'main', trace }: ReadOrder): Json {
+    if (trace) return (this.session.trace?.(trace) ?? null) as Json;
     const { read, game, tick } = this.session;
     if (hook === 'zones') return read.zones();
     if (hook === 'diagnostics') return encode(read.diagnostics());
@@ -141,13 +144,6 @@ function isJudgedAlike(a: Status, b: Status): boolean {
     !a.stalled === !b.stalled &&
     typeof a.progress === typeof b.progress
   );
-}
-
-/** An agent may be the game's own object, which leads on to all of its world. */
-function contractFieldsOf(agent: unknown): unknown {
-  if (!isObject(agent)) return agent;
-  const { id, x, y, zone, team, task, name, still, work, bars } = agent;
-  return { id, x, y, zone, team, task, name, still, work, bars };
 }
 
 function listTiles(terrain: CheckedTerrain | undefined): TerrainValue | null {

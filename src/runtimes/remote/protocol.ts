@@ -1,8 +1,10 @@
 // What a worker says to a game that runs elsewhere. Each order gets one answer, and both are JSON.
+
 import type { InputLog } from '../../formats/recording.js';
 import type { Fault } from '../../formats/run-record.js';
 import type { Setup, Status } from '../../game/contract.js';
 import type { Hook } from '../../game/hooks.js';
+import type { TraceRequest } from '../../play/query/trace.js';
 import type { SavedState } from '../../play/session.js';
 import type { TickTimes, TimingSettings } from '../../play/tick-timer.js';
 import type { Json } from '../../state/json.js';
@@ -42,6 +44,8 @@ export interface ReadOrder {
   hook: ReadHook;
   /** `terrain` takes a zone. */
   zone?: string;
+  /** Only a runtime whose sessions have `trace` sends this, and its answer then takes the hook's place. */
+  trace?: TraceRequest;
 }
 
 /** A terrain's `tiles` are the kinds of all its tiles, row by row. */

@@ -44,3 +44,13 @@ export function CommandLine({ words }: Words) {
     </div>
   );
 }
+
+/** Lists commands to run next, each under what it is for. */
+export function Steps({ steps }: { steps: (Words & { text: string })[] }) {
+  return steps.map(({ text, words }) => (
+    <div key={text}>
+      <p class="muted">{text}</p>
+      <CommandLine words={words} />
+    </div>
+  ));
+}

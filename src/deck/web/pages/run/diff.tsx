@@ -7,8 +7,10 @@ import {
   WITHOUT_PRIVATE,
 } from '../../../../views/difference-wording.js';
 import { count, shorten } from '../../../../views/format-value.js';
+import { diffSteps } from '../../../../views/query-commands.js';
 import { type Address, link } from '../../address.js';
 import { useApi, withQuery } from '../../api.js';
+import { Steps } from '../../components/command.js';
 import { Badge } from '../../components/indicators.js';
 import { Card, PageHead } from '../../components/layout.js';
 import { Warnings, WhenLoaded } from '../../components/notices.js';
@@ -114,6 +116,7 @@ function SideBySide({ result, query }: { result: DiffResult; query: Address['que
             actions={goThere}
           >
             <Differences differences={differences} total={differenceCount} sides={SIDES} />
+            <Steps steps={diffSteps(result)} />
           </Card>
         )}
         <Card title="Setups and endings">

@@ -4,6 +4,7 @@ import type { AnalyzeResult } from '../../../../jobs/analyze/types.js';
 import { type AnalysisView, analysisView } from '../../../../views/analysis.js';
 import { describePlace, describeSince, describeTask } from '../../../../views/finding-wording.js';
 import { count, shellQuote } from '../../../../views/format-value.js';
+import { analysisSteps, causeSteps } from '../../../../views/query-commands.js';
 import {
   allowAdvice,
   describeSymptom,
@@ -12,6 +13,7 @@ import {
   symptomTick,
 } from '../../../../views/symptom-wording.js';
 import type { Loaded } from '../../api.js';
+import { Steps } from '../../components/command.js';
 import { Badge } from '../../components/indicators.js';
 import { Card } from '../../components/layout.js';
 import { Message, Warnings, WhenLoaded } from '../../components/notices.js';
@@ -47,6 +49,11 @@ export function Postmortem({
   const result = analysis?.data;
   const view = result && analysisView({ ...result, file: result.file && name }, command);
   const ticksPerSecond = run?.ticksPerSecond ?? result?.ticksPerSecond ?? null;
+  const steps = result
+    ? analysisSteps({ ...result, file: result.file && name })
+    : run && analysis
+      ? causeSteps(run.id, run)
+      : [];
   // The page is drawn for every frame, and these lists are the same for all of them.
   const lists = useMemo(() => {
     const findings = markers.filter(({ finding }) => finding);
@@ -124,6 +131,7 @@ export function Postmortem({
           </WhenLoaded>
         )}
         {lists}
+        <Steps steps={steps} />
       </div>
     </Card>
   );

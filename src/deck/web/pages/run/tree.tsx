@@ -1,6 +1,7 @@
 // The tree draws only its open branches, since a state may be huge.
+
 import { useEffect, useMemo, useRef, useState } from 'preact/hooks';
-import { encodeNumber, splitPrivate, tagOf } from '../../../../state/encode.js';
+import { decode, encodeNumber, entryName, splitPrivate, tagOf } from '../../../../state/encode.js';
 import { isObject, type Json } from '../../../../state/json.js';
 import {
   countPacked,
@@ -9,10 +10,12 @@ import {
   type TypedArrayTag,
   unpack,
 } from '../../../../state/typed-arrays.js';
+import { joinPath } from '../../../../state/walk.js';
 import { formatValue } from '../../../../views/difference-wording.js';
 import { count, shorten } from '../../../../views/format-value.js';
 import { call, mayPass } from '../../api.js';
 import { ErrorNotice, Loading } from '../../components/notices.js';
+import { FieldChanges } from './field-changes.js';
 import { type FrameBuffer, viewPath } from './frame-buffer.js';
 import type { Playback } from './use-playback.js';
 
@@ -21,15 +24,19 @@ const INLINE_WIDTH = 56;
 const PREVIEW_WIDTH = 48;
 const PLAYING_PAUSE_MS = 200;
 
-/** `size` is set where `entries` holds only the first of them. */
-type Branch = { kind: string; entries: [string, Json][]; size?: number };
+/** `size` is set where `entries` holds only the first of them, and `steps` where a path names them otherwise. */
+type Branch = { kind: string; entries: [string, Json][]; size?: number; steps?: string[] };
 
 /** Returns undefined for a value that has no parts. */
 function open(value: Json | undefined, shown = PAGE): Branch | undefined {
   const [rest, fields] = splitPrivate(value ?? null);
   const branch = openPublic(rest, shown);
   return branch && fields
-    ? { ...branch, entries: [...Object.entries(fields), ...branch.entries] }
+    ? {
+        ...branch,
+        entries: [...Object.entries(fields), ...branch.entries],
+        steps: branch.steps && [...Object.keys(fields), ...branch.steps],
+      }
     : branch;
 }
 
@@ -47,7 +54,8 @@ function openPublic(value: Json, shown: number): Branch | undefined {
     };
   const pairs = body as [Json, Json][];
   const nameOf = (key: Json) => (typeof key === 'string' ? key : shorten(formatValue(key), 40));
-  return { kind: 'map key', entries: pairs.map(([key, item]) => [nameOf(key), item]) };
+  const steps = pairs.map(([key], index) => String(entryName(decode(key), index)));
+  return { kind: 'map key', entries: pairs.map(([key, item]) => [nameOf(key), item]), steps };
 }
 
 /** Unpacks little more than is shown. Every 32 digits are 24 bytes, which is whole items of any type. */
@@ -71,10 +79,13 @@ interface TreeProps {
   other?: Json;
   /** This many levels start open, where they are small. */
   depth?: number;
+  /** The value lies at this path, and a click on a field under it gives that field's. */
+  path?: string;
+  onField?(path: string): void;
 }
 
 export function Tree(props: TreeProps) {
-  const { value, other, depth = 0 } = props;
+  const { value, other, depth = 0, path = '', onField } = props;
   const [shown, setShown] = useState(PAGE);
   const branch = useMemo(() => open(value, shown), [value, shown]);
   const others = useMemo(() => new Map(open(other, shown)?.entries), [other, shown]);
@@ -90,6 +101,8 @@ export function Tree(props: TreeProps) {
           other={others.get(name)}
           compared={other !== undefined}
           depth={depth}
+          path={joinPath(path, branch.steps?.[index] ?? name)}
+          onField={onField}
         />
       ))}
       {size > shown && (
@@ -104,9 +117,10 @@ export function Tree(props: TreeProps) {
 }
 
 function TreeNode(
-  props: Required<Omit<TreeProps, 'other'>> & TreeProps & { name: string; compared: boolean },
+  props: Required<Omit<TreeProps, 'other' | 'onField'>> &
+    TreeProps & { name: string; compared: boolean },
 ) {
-  const { name, value, other, compared, depth } = props;
+  const { name, value, other, compared, depth, path, onField } = props;
   const branch = open(value);
   const [isOpen, setOpen] = useState(depth > 0 && (branch?.entries.length ?? 0) <= 12);
   const text = formatValue(value);
@@ -116,9 +130,25 @@ function TreeNode(
     isPacked ? JSON.stringify(value) === JSON.stringify(other) : text === formatValue(other);
   const differs = compared && !isSame() ? 'differs' : undefined;
   if (!branch || (text.length <= INLINE_WIDTH && !isPacked)) {
+    const field = (
+      <>
+        <b>{name}</b> <span class={differs}>{shorten(text, 2000)}</span>
+      </>
+    );
     return (
       <li>
-        <b>{name}</b> <span class={differs}>{shorten(text, 2000)}</span>
+        {onField ? (
+          <button
+            type="button"
+            class="field"
+            title="Show its changes, and who wrote them"
+            onClick={() => onField(path)}
+          >
+            {field}
+          </button>
+        ) : (
+          field
+        )}
       </li>
     );
   }
@@ -133,7 +163,13 @@ function TreeNode(
           {!isOpen && !isPacked && <small>{preview(text)}</small>}
         </summary>
         {isOpen && (
-          <Tree value={value} other={compared ? (other ?? null) : undefined} depth={depth - 1} />
+          <Tree
+            value={value}
+            other={compared ? (other ?? null) : undefined}
+            depth={depth - 1}
+            path={path}
+            onField={onField}
+          />
         )}
       </details>
     </li>
@@ -169,6 +205,8 @@ export function useStateAt(buffer: FrameBuffer | undefined, playback: Playback) 
   }, [buffer, tick, round, found.error]);
   return {
     ...found,
+    id: buffer?.id,
+    goTo: playback.goTo,
     behind: found.now?.tick !== tick && !playback.playing,
     retry: () => setFound({}),
   };
@@ -182,10 +220,19 @@ interface StateViewProps {
 }
 
 export function StateView({ seen, beside, depth }: StateViewProps) {
-  const { now, before, error, behind, retry } = seen;
+  const { now, before, error, behind, retry, id, goTo } = seen;
+  const [field, setField] = useState<{ path: string; tick: number }>();
   const other = beside ?? before;
   const tree = useMemo(
-    () => now && <Tree value={now.state} other={other?.state} depth={depth} />,
+    () =>
+      now && (
+        <Tree
+          value={now.state}
+          other={other?.state}
+          depth={depth}
+          onField={(path) => setField({ path, tick: now.tick })}
+        />
+      ),
     [now, other],
   );
   if (error)
@@ -205,7 +252,12 @@ export function StateView({ seen, beside, depth }: StateViewProps) {
         )}{' '}
         {behind && <span class="spinner" />}
       </p>
-      <div class="scroll-area">{tree}</div>
+      {field && id && (
+        <FieldChanges {...field} id={id} onGo={goTo} onClose={() => setField(undefined)} />
+      )}
+      <div class="scroll-area" hidden={field !== undefined}>
+        {tree}
+      </div>
     </section>
   );
 }
