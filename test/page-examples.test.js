@@ -26,16 +26,20 @@ for (const [name, words, metric, reason] of [
     });
   });
 
-test('the built-in bot starts a game, spares its "Restart", and goes on after its end', async () => {
+test('the built-in bot gets past an intro, spares its "Restart", and goes on after its end', async () => {
   const p = project({
     'index.html': `<button onclick="void 0">Continue</button>
       <button onclick="playing = true; steps = 0">New game</button>
       <button id="again" hidden onclick="againButton.hidden = true; steps = 0; rounds++">Restart</button>
+      <style>@keyframes intro { to { opacity: 0 } }</style><p id="intro" style="animation: intro 0.1s">3</p>
       <script>
+        // Older games wait for this name alone.
+        var introEnded = false;
+        intro.addEventListener('webkitAnimationEnd', () => { introEnded = true; });
         var [playing, steps, rounds, againButton] = [false, 0, 0, document.getElementById('again')];
         onkeydown = ({ key }) => {
           if (key === 'Enter' || key === ' ') return false;
-          if (playing && ++steps === 40) againButton.hidden = false;
+          if (introEnded && playing && ++steps === 40) againButton.hidden = false;
         };
         onkeyup = () => false;
         setInterval(() => { if (rounds === 2) throw new Error('two rounds were played'); }, 100);

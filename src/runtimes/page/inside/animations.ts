@@ -2,6 +2,7 @@
 import type { PageContext } from './context.js';
 import type { Step } from './page-loop.js';
 import { intercept, type Win } from './patch.js';
+import { prefixedEventSender } from './prefixed-events.js';
 
 const NATIVE_EVENTS =
   'transitionrun transitionstart transitionend transitioncancel webkitTransitionEnd ' +
@@ -14,6 +15,7 @@ export function virtualizeAnimations(
   const { document } = win;
   const seen = new WeakMap<Animation, { atMs: number; playedMs: number }>();
   intercept(win, NATIVE_EVENTS);
+  const send = prefixedEventSender(win);
 
   const eventOf = (animation: Animation, phase: string): Step => {
     const effect = animation.effect as KeyframeEffect;
@@ -24,12 +26,16 @@ export function virtualizeAnimations(
     const init = { bubbles: true, elapsedTime, pseudoElement: effect.pseudoElement ?? '' };
     return () => {
       if (propertyName)
-        effect.target?.dispatchEvent(
-          new win.TransitionEvent(`transition${phase}`, { ...init, propertyName }),
+        send(
+          effect.target,
+          `transition${phase}`,
+          (type) => new win.TransitionEvent(type, { ...init, propertyName }),
         );
       else if (animationName)
-        effect.target?.dispatchEvent(
-          new win.AnimationEvent(`animation${phase}`, { ...init, animationName }),
+        send(
+          effect.target,
+          `animation${phase}`,
+          (type) => new win.AnimationEvent(type, { ...init, animationName }),
         );
       if (phase === 'end') animation.dispatchEvent(new Event('finish'));
     };
