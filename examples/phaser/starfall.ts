@@ -3,7 +3,7 @@ import { type GameObjects, Math as Maths, type Physics, Scene, type Types } from
 
 export const WIDTH = 640;
 export const HEIGHT = 480;
-export const STARS_TO_WIN = 50;
+const STARS_TO_WIN = 50;
 const SHIP_SPEED = 300;
 const DROP_EVERY_MS = 400;
 
