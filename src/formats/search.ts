@@ -18,7 +18,7 @@ export type Candidate = Route & { cause: string } & (
     | { kind: 'symptom'; symptom: Symptom }
   );
 
-/** The best state so far: by the count of milestones, then progress, then score, then the order of finding. */
+/** The best state so far: by the count of milestones, then progress, then score, then what the slow fields have gained. */
 export interface Furthest extends Route {
   progress: number | null;
   score: number | null;

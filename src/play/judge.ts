@@ -7,7 +7,7 @@ const OUTCOMES = { won: 'success', lost: 'lost', draw: 'draw' } as const;
 /** A condition that ends the run once it has held for its limit. */
 class Grace {
   private readonly ticks: number;
-  private since = -1;
+  since = -1;
 
   constructor(ticks: number) {
     this.ticks = ticks;
@@ -26,6 +26,13 @@ class Grace {
     if (this.since < 0) this.since = tick;
     return tick - this.since >= this.ticks;
   }
+}
+
+/** What a judge remembers of a run: when each grace began, and the highest progress and its tick. */
+export interface JudgeState {
+  since: [wipe: number, pause: number, stall: number];
+  highest?: number;
+  highestAt: number;
 }
 
 /** The judge gives every verdict but a fault's. It must see each new status, and its `deadline`. */
@@ -50,6 +57,16 @@ export class Judge {
     this.stall = new Grace(ticks(limits.stallGraceS));
     this.progressTicks = ticks(limits.noProgressS);
     this.overallTicks = ticks(limits.overallTimeoutS);
+  }
+
+  save(): JudgeState {
+    const { wipe, pause, stall, highest, highestAt } = this;
+    return { since: [wipe.since, pause.since, stall.since], highest, highestAt };
+  }
+
+  restore({ since, highest, highestAt }: JudgeState): void {
+    [this.wipe.since, this.pause.since, this.stall.since] = since;
+    [this.highest, this.highestAt] = [highest, highestAt];
   }
 
   /** The first tick at which a limit expires, if the status stays as it is. */

@@ -41,10 +41,10 @@ export class Run implements ObservedRun {
   stateHash: string | null = null;
   endsWithNaN = false;
   readonly ignore: Ignore | undefined;
+  readonly judge: Judge;
   private readonly request: RunRequest;
   private readonly seed: number;
   private readonly inputSource: InputSource;
-  private readonly judge: Judge;
   private readonly observers: Observer[];
   private readonly inputObservers: Observer[];
   private readonly tickObservers: { observer: Observer; dueTick: number }[];
@@ -75,6 +75,7 @@ export class Run implements ObservedRun {
       this.game.ticksPerSecond ?? 1,
       this.game.endless.includes(scenario),
     );
+    if (request.from?.judge) this.judge.restore(request.from.judge);
     this.ignore = compileIgnore(this.game.ignore);
     const sampled = this.has('metrics') && !request.skipMetrics;
     this.observers = sampled ? [this.metricsSampler(), ...observers] : observers;

@@ -2,9 +2,11 @@
 import type { RealTimeUse } from '../formats/real-time.js';
 import type { InputLog } from '../formats/recording.js';
 import type { Agent, Async, Game, Score, Setup, Status, Terrain } from '../game/contract.js';
+import type { Random } from '../game/random.js';
 import type { Json } from '../state/json.js';
 import type { CallState } from './call-state.js';
 import type { Explanation } from './faults.js';
+import type { JudgeState } from './judge.js';
 import type { TraceAnswer, TraceRequest } from './query/trace.js';
 import type { TickTimes, TimingSettings } from './tick-timer.js';
 
@@ -47,6 +49,8 @@ export type Capability =
 export interface SavedState {
   tick: number;
   state: Json;
+  /** With this, the game's limits go on counting from where they stood. */
+  judge?: JudgeState;
 }
 
 /** This terrain's `tileAt` gives undefined outside the map. */
@@ -69,6 +73,8 @@ export interface WorldReader {
   zones(): string[];
   terrain(zone: string): CheckedTerrain | undefined;
   diagnostics(): Json;
+  moves(random: Random): Json[];
+  place(): Json;
 }
 
 /** Where the inputs of a stretch of ticks come from. */

@@ -13,6 +13,7 @@ import type { Limits } from '../game/limits.js';
 import type { SetupOutline } from '../game/outline.js';
 import type { Request, RequestContext, Resolved } from '../game/request.js';
 import type { RunRequest } from '../play/run.js';
+import type { SearchRound } from '../play/search/protocol.js';
 import type { GameInfo } from '../play/session.js';
 import type { RuntimeNotes } from '../runtimes/runtime.js';
 import type { Json } from '../state/json.js';
@@ -80,6 +81,8 @@ export interface WorkerMethods {
   /** Later plays of a page are in a window. */
   openWindow(): null;
   play(batch: Batch): null;
+  /** Its reports come as messages. A worker that searches is asked for nothing else. */
+  search(round: SearchRound): null;
 }
 
 export interface MethodCall {

@@ -6,6 +6,7 @@ import type { Ending } from '../formats/run-record.js';
 import { DEFAULT_LIMITS, describeEmergency, type Limits } from '../game/limits.js';
 import { faultEnding, type HookCall } from '../play/faults.js';
 import { ABORTED } from '../play/judge.js';
+import type { SearchMessage, SearchRound } from '../play/search/protocol.js';
 import type { GameInfo } from '../play/session.js';
 import { BatchProgress, type PlayedRun } from './batch-progress.js';
 import type { ObserverListeners } from './observers.js';
@@ -114,6 +115,25 @@ export class WorkerClient {
     const [played] = await this.play(request, [key], listeners);
     if (!played) throw new Interrupted();
     return played;
+  }
+
+  /** Plays a round of a search. If the process dies, this gives the ending that it met at a tick. */
+  async search(
+    round: SearchRound,
+    limits: Limits,
+    onMessage: (message: SearchMessage) => void,
+  ): Promise<((tick: number) => Ending) | undefined> {
+    try {
+      const child = await this.processFor(limits, false);
+      child.onAnswer = ([kind, name, message]) =>
+        kind === 'message' && name === 'search' && onMessage(JSON.parse(message));
+      await child.call('search', round);
+      return undefined;
+    } catch (error) {
+      if (!(error instanceof WorkerDied)) throw error;
+      this.child = undefined;
+      return (tick) => endingOf(error, limits, error.alarm ?? { hook: 'tick', tick });
+    }
   }
 
   /** The run under way, if its request has the observer `live`. */

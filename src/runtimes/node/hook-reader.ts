@@ -1,8 +1,9 @@
 // Calls the hooks that read a world, and holds their results to the contract.
 import type { Agent, Game, Status } from '../../game/contract.js';
+import type { Random } from '../../game/random.js';
 import { HOOK } from '../../play/call-state.js';
 import { checkAgents } from '../../play/check-agents.js';
-import { checkStatus, copyResult, wrongResult } from '../../play/hook-results.js';
+import { checkStatus, copyInputs, copyResult, wrongResult } from '../../play/hook-results.js';
 import type { CheckedTerrain, FaultSource, WorldReader } from '../../play/session.js';
 import type { Json } from '../../state/json.js';
 
@@ -93,6 +94,17 @@ export class HookReader implements WorldReader {
   diagnostics(): Json {
     const found = this.adapter.diagnostics?.(this.worldFor(HOOK.diagnostics)) ?? null;
     return copyResult(found, 'diagnostics() returned', 'diagnostics');
+  }
+
+  /** This and `place` choose inputs, so their faults and their timers are a bot's. */
+  moves(random: Random): Json[] {
+    const moves = this.adapter.moves ? this.adapter.moves(this.worldFor(HOOK.bot), random) : [];
+    return copyInputs(moves, 'moves() returned');
+  }
+
+  place(): Json {
+    const place = this.adapter.place?.(this.worldFor(HOOK.bot)) ?? null;
+    return copyResult(place, 'place() returned', 'place');
   }
 
   /** Marks the start of a call of this hook, and gives the world to pass to it. */

@@ -1,6 +1,7 @@
 // The game's half of the protocol: it carries out orders on a session beside it.
 
 import type { Status } from '../../game/contract.js';
+import { createRandom } from '../../game/random.js';
 import { contractFieldsOf } from '../../play/check-agents.js';
 import { describeError } from '../../play/faults.js';
 import { encodeResult } from '../../play/hook-results.js';
@@ -102,9 +103,11 @@ export class OrderServer {
     return broken === undefined && before !== undefined && isJudgedAlike(before, status);
   }
 
-  private valueOf({ hook, zone = 'main', trace }: ReadOrder): Json {
+  private valueOf({ hook, zone = 'main', seed = 0, trace }: ReadOrder): Json {
     if (trace) return (this.session.trace?.(trace) ?? null) as Json;
     const { read, game, tick } = this.session;
+    if (hook === 'moves') return encode(read.moves(createRandom(seed)));
+    if (hook === 'place') return encode(read.place());
     if (hook === 'zones') return read.zones();
     if (hook === 'diagnostics') return encode(read.diagnostics());
     if (hook === 'terrain') return listTiles(read.terrain(zone)) as Json;

@@ -33,7 +33,7 @@ export interface PlayOrder {
   timing?: TimingSettings;
 }
 
-export type ReadHook = Extract<
+type ReadHook = Extract<
   Hook,
   'save' | 'fingerprint' | 'metrics' | 'agents' | 'zones' | 'terrain' | 'diagnostics'
 >;
@@ -41,12 +41,18 @@ export type ReadHook = Extract<
 /** The answer's `value` is what the hook returned, encoded as a state is. */
 export interface ReadOrder {
   order: 'read';
-  hook: ReadHook;
+  hook: ReadHook | 'moves' | 'place';
+  /** `moves` draws from a generator with this seed. */
+  seed?: number;
   /** `terrain` takes a zone. */
   zone?: string;
   /** Only a runtime whose sessions have `trace` sends this, and its answer then takes the hook's place. */
   trace?: TraceRequest;
 }
+
+/** `moves` and `place` choose inputs, so their faults are a bot's. */
+export const hookOfRead = ({ hook }: ReadOrder): Hook =>
+  hook === 'moves' || hook === 'place' ? 'bot' : hook;
 
 /** A terrain's `tiles` are the kinds of all its tiles, row by row. */
 export interface TerrainValue {

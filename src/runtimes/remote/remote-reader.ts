@@ -1,10 +1,11 @@
 // Reads a world that lives in another process.
 import type { Agent, Status } from '../../game/contract.js';
+import type { Random } from '../../game/random.js';
 import { checkAgents } from '../../play/check-agents.js';
 import type { CheckedTerrain, FaultSource, GameInfo, WorldReader } from '../../play/session.js';
 import { decode, decodeWithPrivate } from '../../state/encode.js';
 import type { Json } from '../../state/json.js';
-import type { ReadHook, ReadOrder, TerrainValue } from './protocol.js';
+import type { ReadOrder, TerrainValue } from './protocol.js';
 
 /** The parts of a session that reading needs. */
 interface Readable {
@@ -56,7 +57,7 @@ export class RemoteReader implements WorldReader {
   }
 
   terrain(zone: string): CheckedTerrain | undefined {
-    const terrain = this.ask('terrain', zone) as TerrainValue | null;
+    const terrain = this.ask('terrain', { zone }) as TerrainValue | null;
     if (!terrain) return undefined;
     const { tiles, width, height, origin = [0, 0], blocked, colors } = terrain;
     const [left, top] = origin;
@@ -71,9 +72,19 @@ export class RemoteReader implements WorldReader {
     return decode(this.ask('diagnostics')) as Json;
   }
 
+  moves(random: Random): Json[] {
+    return decode(this.ask('moves', { seed: random.int(0, 2 ** 31) }) ?? []) as Json[];
+  }
+
+  place(): Json {
+    return decode(this.ask('place')) as Json;
+  }
+
   /** A hook that the game lacks costs no order. */
-  private ask(hook: ReadHook, zone?: string): Json {
+  private ask(hook: ReadOrder['hook'], details?: Pick<ReadOrder, 'zone' | 'seed'>): Json {
     const { session } = this;
-    return session.game.hooks.includes(hook) ? session.ask({ order: 'read', hook, zone }) : null;
+    return session.game.hooks.includes(hook)
+      ? session.ask({ order: 'read', hook, ...details })
+      : null;
   }
 }

@@ -13,7 +13,14 @@ import type {
 } from '../../play/session.js';
 import type { TickTimes, TimingSettings } from '../../play/tick-timer.js';
 import type { Json } from '../../state/json.js';
-import type { Answer, Entry, LogEntry, Order, ReadOrder } from './protocol.js';
+import {
+  type Answer,
+  type Entry,
+  hookOfRead,
+  type LogEntry,
+  type Order,
+  type ReadOrder,
+} from './protocol.js';
 import { RemoteReader } from './remote-reader.js';
 
 /** An order lasts about this long, so that a stop is soon heard and a journal stays short. */
@@ -104,7 +111,7 @@ export class RemoteSession implements GameSession {
     const answer = this.send(order) as Answer | undefined;
     this.take(answer);
     // What is wrong with the value is that hook's fault.
-    this.faults.calls.enter(HOOK[order.hook], this.tick);
+    this.faults.calls.enter(HOOK[hookOfRead(order)], this.tick);
     return answer?.value ?? null;
   }
 

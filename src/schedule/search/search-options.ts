@@ -2,7 +2,6 @@ import type { Candidate, SearchProgress } from '../../formats/search.js';
 import type { PlayRequest } from '../../workers/protocol.js';
 import type { WorkerClient } from '../../workers/worker-client.js';
 
-/** `searchGame(job, options): Promise<SearchTotals>` in `search-game.ts` takes these. */
 export interface SearchOptions {
   /** The search plays this worker's build, in workers of its own. This one stays free for the caller. */
   worker: WorkerClient;

@@ -22,6 +22,7 @@ import type { ReplaySession } from '../viewer/replay-session.js';
 import { BatchRunner } from './batch.js';
 import { channelOf, killSelf, send } from './channel.js';
 import { GameLog } from './game-log.js';
+import type { SearchRunner } from './search-runner.js';
 import { EMERGENCY_HANDLER, SharedLimits } from './shared-limits.js';
 
 const scratch = process.argv[2] as string;
@@ -42,6 +43,7 @@ let loaded: LoadedGame;
 let runtime: Runtime;
 let replaySession: ReplaySession;
 let batches: BatchRunner | undefined;
+let searcher: SearchRunner | undefined;
 let betweenCalls = false;
 /** The size of the process when it last answered. */
 let answeredRss = process.memoryUsage.rss();
@@ -109,6 +111,13 @@ const handlers: {
     return null;
   },
   divergence: () => replaySession.divergence,
+  async search(round) {
+    const { SearchRunner } = await import('./search-runner.js');
+    await runtime.start?.();
+    if (round.start) searcher = new SearchRunner(runtime, gameLog, limits, round.start);
+    await searcher?.play(round);
+    return null;
+  },
   async play(batch) {
     await runtime.start?.();
     await batches?.play(batch);
@@ -176,7 +185,8 @@ function reportFatal(kind: Fault['kind'], message: string, error: unknown): void
   const ending = faultEnding(kind, loaded.relativize(message), call, explanation);
   if (replaySession && call.hook !== 'module')
     fail({ kind: 'file', message: describeViewerFault(ending) });
-  const reported = batches?.reportFatal(ending);
+  searcher?.reportFatal(ending);
+  const reported = searcher !== undefined || batches?.reportFatal(ending);
   // A fault between runs was left behind by a finished one, so the parent starts another worker.
   if (reported || batches?.reportedRuns) killSelf();
   else
@@ -187,7 +197,7 @@ function reportFatal(kind: Fault['kind'], message: string, error: unknown): void
 function handleEmergency(emergency: Emergency, callCount = calls.callCount): void {
   if (calls.hook === 'idle' || (emergency !== 'memory' && callCount !== calls.callCount)) return;
   if (emergency === 'stop') {
-    batches?.reportFatal(ABORTED);
+    (searcher ?? batches)?.reportFatal(ABORTED);
     killSelf();
   } else {
     const message = describeEmergency(emergency, limits);

@@ -1,6 +1,6 @@
 // Carries out a run's orders in a tab, and turns a hang, too much memory or a death into its fault.
 import { describeEmergency, type Limits } from '../../../game/limits.js';
-import type { Answer, Order, RemoteFault } from '../../remote/protocol.js';
+import { type Answer, hookOfRead, type Order, type RemoteFault } from '../../remote/protocol.js';
 import type { DriverSettings, PageMessage, RealTimeCall } from '../page-link.js';
 import { Cdp } from './cdp.js';
 import { Requests } from './requests.js';
@@ -166,7 +166,7 @@ export class Driver {
     return {
       kind,
       message,
-      hook: order?.order === 'read' ? order.hook : hooks[order?.order ?? 'play'],
+      hook: order?.order === 'read' ? hookOfRead(order) : hooks[order?.order ?? 'play'],
     };
   }
 

@@ -1,0 +1,166 @@
+// What a search has learned of the fields of a state: which are clocks, which seldom change, and
+// how large a change of each is worth noting.
+import { avalanche, hashWord } from '../../state/hash.js';
+
+/** An object with more names than this is a dictionary, whose further entries are all alike. */
+const MAX_NAMES = 64;
+const MAX_KINDS = 2000;
+const MAX_FIELDS = { ofKind: 20_000, inAll: 100_000 };
+/** Whole numbers up to this size may be ids, and are never rounded. */
+const SMALL_INTEGER = 128;
+/** A bucket spans about this many usual steps of its field. */
+const STEPS_PER_BUCKET = 3;
+/** Past this many buckets, an amount has a fixed number for each doubling. */
+const LINEAR_BUCKETS = 64;
+const BUCKETS_PER_DOUBLING = 16;
+/** A kind becomes fast above the first rate of changes for each tick, and slow again below the second. */
+const RATE = { fast: 1 / 16, slow: 1 / 32 };
+const MIN_CHANGES = 8;
+
+export const combine = (a: number, b: number): number => avalanche(Math.imul(a, 0x9e3779b1) + b);
+
+/** The fields whose paths differ only in their indices and ids are of one kind. */
+export class Kind {
+  readonly id: number;
+  readonly children = new Map<string, Kind>();
+  fields = 0;
+  /** The slow fields, such as keys held and doors open, make up a state's context. */
+  isSlow = true;
+  /** This many looks saw a field of this kind change, and the latest of them was `changedAt`. */
+  changes = 0;
+  changedAt = -1;
+  changesInLook = 0;
+  bucketSize = 1;
+  private steps = 0;
+  private unitSteps = 0;
+  private logSteps = 0;
+  private isWhole = true;
+  private isSmall = true;
+
+  constructor(id: number) {
+    this.id = id;
+  }
+
+  /** Buckets follow the size of a step, so pixels, metres and a generator's words all get a useful few. */
+  noteStep(from: number, to: number, ticks: number): void {
+    const step = Math.abs(to - from);
+    if (!(step > 0 && step < Infinity)) return;
+    this.isWhole &&= Number.isInteger(to);
+    this.isSmall &&= Math.abs(to) <= SMALL_INTEGER;
+    if (step <= ticks) this.unitSteps++;
+    this.logSteps += Math.log2(step / Math.sqrt(ticks));
+    const steps = ++this.steps;
+    // Each new size makes old states look new, so it is chosen ever more seldom.
+    if ((steps & (steps - 1)) !== 0) return;
+    const size = Math.log2(STEPS_PER_BUCKET) + this.logSteps / steps;
+    if (this.isWhole && (this.isSmall || this.unitSteps * 4 >= steps)) this.bucketSize = 1;
+    else if (Math.abs(size - Math.log2(this.bucketSize)) > 0.75)
+      this.bucketSize = 2 ** Math.round(size);
+  }
+
+  classify(looks: number, ticks: number): void {
+    // Where looks lie far apart, a field cannot be seen to change more often than they come.
+    const rate = this.changes / Math.min(ticks, 8 * looks);
+    if (this.changes >= MIN_CHANGES) this.isSlow = rate < (this.isSlow ? RATE.fast : RATE.slow);
+  }
+}
+
+/** One path of a state, with the value that the last look saw there. */
+export class Field {
+  readonly id: number;
+  readonly kind: Kind;
+  named: Map<string, Field> | undefined;
+  items: Field[] | undefined;
+  /** An `x` and its `y` are one position. */
+  partner: Field | undefined;
+  value: unknown;
+  /** The value at tick 0, if the field was there. */
+  first: unknown;
+  /** This hashes the field's id and the bucket of its value. */
+  hash = 0;
+  /** How far the value has come from `first`, in a direction that may be an achievement. */
+  gain = 0;
+  seenAt = -1;
+  /** A field that moved with no input has the values that it had at some ticks, until an input alters one. */
+  clock: Map<number, unknown> | undefined;
+
+  constructor(id: number, kind: Kind) {
+    this.id = id;
+    this.kind = kind;
+  }
+
+  set(value: unknown, isSize: boolean, isExact: boolean): void {
+    const { first } = this;
+    this.value = value;
+    if (typeof value !== 'number') {
+      const word = typeof value === 'boolean' ? Number(value) : hashWord(String(value));
+      this.hash = combine(this.id, word);
+      this.gain = value === first ? 0 : 1;
+      return;
+    }
+    this.hash = combine(this.id, isExact ? hashWord(value) : this.bucketOf(value));
+    const rise = value - (typeof first === 'number' ? first : 0);
+    // A number that falls may be health, but a list that shrinks is mostly of things to collect.
+    const gain = isSize ? Math.abs(rise) : Math.log2(1 + rise / this.kind.bucketSize);
+    this.gain = gain > 0 && gain < Infinity && !this.partner ? gain : 0;
+  }
+
+  private bucketOf(value: number): number {
+    if (!Number.isFinite(value)) return 2 ** 30;
+    const buckets = value / this.kind.bucketSize;
+    const size = Math.abs(buckets) / LINEAR_BUCKETS;
+    if (this.partner || size <= 1) return Math.floor(buckets) | 0;
+    return Math.sign(value) * Math.floor(LINEAR_BUCKETS + BUCKETS_PER_DOUBLING * Math.log2(size));
+  }
+}
+
+const PARTNERS: [RegExp, string][] = [
+  [/x$/, 'y'],
+  [/y$/, 'x'],
+  [/X$/, 'Y'],
+  [/Y$/, 'X'],
+  [/^row$/, 'col'],
+  [/^col$/, 'row'],
+];
+
+export class FieldTree {
+  readonly kinds = [new Kind(0)];
+  readonly root = new Field(0, this.kinds[0] as Kind);
+  private size = 0;
+
+  /** A state with ever new ids must not fill the memory, so past a limit there is no further field. */
+  child(parent: Field, key: string | number, isId: boolean): Field | undefined {
+    const known = typeof key === 'number' ? parent.items?.[key] : parent.named?.get(key);
+    if (known || this.size >= MAX_FIELDS.inAll) return known;
+    const kind = this.kindOf(parent.kind, isId || /\d/.test(`${key}`) ? '*' : `${key}`);
+    if (!kind || kind.fields >= MAX_FIELDS.ofKind) return undefined;
+    const field = new Field(combine(parent.id, hashWord(key)), kind);
+    kind.fields++;
+    this.size++;
+    if (typeof key === 'number') {
+      parent.items ??= [];
+      parent.items[key] = field;
+      if (key === 1 && parent.value === 2) pair(field, parent.items[0]);
+    } else {
+      parent.named ??= new Map();
+      const rule = PARTNERS.find(([ending]) => ending.test(key));
+      if (rule) pair(field, parent.named.get(key.replace(...rule)));
+      parent.named.set(key, field);
+    }
+    return field;
+  }
+
+  private kindOf({ children }: Kind, key: string): Kind | undefined {
+    const name = children.has(key) || children.size < MAX_NAMES ? key : '*';
+    if (!children.has(name) && this.kinds.length < MAX_KINDS) {
+      const kind = new Kind(this.kinds.length);
+      this.kinds.push(kind);
+      children.set(name, kind);
+    }
+    return children.get(name);
+  }
+}
+
+function pair(field: Field, other: Field | undefined): void {
+  if (typeof other?.value === 'number') [field.partner, other.partner] = [other, field];
+}
