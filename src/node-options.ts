@@ -75,6 +75,11 @@ export const OPTIONS = {
     ...{ ...job, ...setup, total: asWord, sample, onProgress: callback },
     ...{ heavy: boolean, browser: boolean, budgetS: RULES.amount },
   },
+  explore: {
+    ...{ ...job, ...setup, concurrent: asWord, sample, budget: RULES.amount, ticks: RULES.limit },
+    ...{ stopAt: RULES.stopAt, out: RULES.folder },
+    ...{ onLive: callback, onStart: callback, onProgress: callback },
+  },
   history: { ...job, ...FILTER_RULES },
   importRecords: { ...job, files: required(RULES.files), require: RULES.gates },
   list: { ...job, scenario: text },
@@ -92,6 +97,7 @@ export const OPTIONS = {
     ...{ ...job, id, words: texts, concurrent: asWord, limits: object, keep },
     ...{ finding: RULES.finding, symptom: RULES.symptom, onLog: callback, onProgress: callback },
   },
+  retryCases: { ...job, files: RULES.cases, id: RULES.id, onProgress: callback },
   show: { ...job, id },
   shrink: {
     ...job,

@@ -39,7 +39,9 @@ it('lists newest first, by scenario, verdict and plan, a page at a time', async 
 
 it('finds an id by its start or as `last`, and refuses one that is unclear', async () => {
   const p = project(CAVES);
-  expect(await p.run('show last')).toEqual(refusal('There is no run, plan, comparison or sweep'));
+  expect(await p.run('show last')).toEqual(
+    refusal('There is no run, plan, comparison, sweep or exploration'),
+  );
   const { json: plan } = await p.json('plan start cave total=2 seed=1 concurrent=1');
   expect((await p.json('show last')).json).toEqual(plan);
   const { json: run } = await p.json('start field seed=6');

@@ -37,9 +37,11 @@ export const collect = (value: string, earlier: string[] = []) => [...earlier, v
 export const logFlag = () =>
   new Option('--log <file>', 'append all that the game logs to a file (- for stderr)');
 
+export const detachFlag = () => new Option('--detach', 'go on in the background, and print the id');
+
 export function addLiveFlags(command: Command): Command {
   return command
-    .option('--detach', 'go on in the background, and print the id')
+    .addOption(detachFlag())
     .option('--pace <n>', 'play at N times real time, to be watched', parserOf(RULES.pace));
 }
 

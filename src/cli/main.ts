@@ -12,6 +12,7 @@ import { addCompare } from './commands/compare.js';
 import { addDeck } from './commands/deck.js';
 import { addDiff } from './commands/diff.js';
 import { addDoctor } from './commands/doctor.js';
+import { addExplore } from './commands/explore.js';
 import { addHistory } from './commands/history.js';
 import { addImport } from './commands/import.js';
 import { addInit } from './commands/init.js';
@@ -42,6 +43,7 @@ const COMMANDS = [
   addPlan,
   addCompare,
   addSweep,
+  addExplore,
   addLive,
   addWatch,
   addHistory,

@@ -7,7 +7,7 @@ const QUIET_MS = 200;
 /** In a pipe, lines start this far apart, and then grow rarer. */
 const LINE_EVERY_MS = 1000;
 
-type ProgressUnit = 'ticks' | 'runs' | 'pairs' | 'pairs at most' | 's' | '% spent';
+type ProgressUnit = 'ticks' | 'runs' | 'cases' | 'pairs' | 'pairs at most' | 's' | '% spent';
 
 /** The display writes to stderr: a bar on a terminal, and plain lines in a pipe. */
 export class ProgressDisplay {

@@ -13,11 +13,13 @@ export const KINDS = {
     flags: ['base', 'by', 'alpha', 'margin', 'fixed', 'motion', ...OF_MANY_RUNS],
   },
   sweep: { command: ['sweep'], flags: ['vary', 'by', 'motion', ...OF_MANY_RUNS] },
+  exploration: { command: ['explore'], flags: ['budget', 'ticks', 'stop-at', 'sample'] },
 } as const;
 
 export type Kind = keyof typeof KINDS;
 
-export type TextFlag = 'pace' | 'keep' | 'sample' | 'base' | 'by' | 'alpha' | 'margin';
+export type TextFlag =
+  'pace' | 'keep' | 'sample' | 'base' | 'by' | 'alpha' | 'margin' | 'budget' | 'ticks' | 'stop-at';
 
 export interface Flags
   extends Partial<Record<TextFlag, string>>,

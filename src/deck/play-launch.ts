@@ -3,6 +3,7 @@ import { usageError } from '../errors.js';
 import type { Keep } from '../formats/plan-record.js';
 import { cannotBe, parseNumber } from '../game/words.js';
 import { compare } from '../jobs/compare/compare.js';
+import { explore } from '../jobs/explore/explore.js';
 import { RULES, type Rule, refusalOf } from '../jobs/option-rules.js';
 import { planStart } from '../jobs/plan/plan-start.js';
 import { start } from '../jobs/start.js';
@@ -20,6 +21,7 @@ export const LAUNCH = {
     .strictObject({
       ...{ pace: z.string(), keep: z.string(), sample: z.string() },
       ...{ base: z.string(), by: z.string(), alpha: z.string(), margin: z.string() },
+      ...{ budget: z.string(), ticks: z.string(), 'stop-at': z.string() },
       ...{ motion: z.boolean(), isolate: z.boolean(), fixed: z.boolean() },
       ...{ vary: WORDS, require: WORDS },
     })
@@ -32,7 +34,10 @@ const REVISION = /^[\p{L}\d_@][\p{L}\d_@./+#~^{}-]*$/u;
 
 export async function playLaunch({ kind, words, flags }: Launch, job: JobOptions & LiveOptions) {
   const stray = Object.keys(flags).find((name) => !takesFlag(kind, name));
-  if (stray) throw usageError(`${stray} has no use in a ${kind}. Leave it out.`);
+  if (stray)
+    throw usageError(
+      `${stray} has no use in ${kind === 'exploration' ? 'an' : 'a'} ${kind}. Leave it out.`,
+    );
   if (flags.base !== undefined && !REVISION.test(flags.base)) {
     throw usageError(
       `The revision "${flags.base}" is refused. Name a branch, a tag or a commit, such as main or HEAD~1.`,
@@ -58,9 +63,12 @@ export async function playLaunch({ kind, words, flags }: Launch, job: JobOptions
     sample: number('sample', RULES.sample),
     pace: number('pace', RULES.pace),
     alpha: number('alpha', RULES.share),
+    budget: number('budget', RULES.amount),
+    ticks: number('ticks', RULES.limit),
+    stopAt: read('stop-at', RULES.stopAt),
     margin: number('margin', RULES.share),
   };
-  return { run: start, plan: planStart, comparison: compare, sweep }[kind]({
+  return { run: start, plan: planStart, comparison: compare, sweep, exploration: explore }[kind]({
     ...job,
     ...flags,
     ...values,

@@ -110,6 +110,8 @@ const shard = orNone(
   }),
 );
 
+const FOUND = { ...EXAMPLE, ticks: amount, inputs: amount, shrunk: text };
+
 const SHAPES = {
   runs: Object.entries<ValueCheck>({
     ...ENTRY,
@@ -171,6 +173,25 @@ const SHAPES = {
         verdicts: mapOf(number),
         symptoms: SUMMED.symptoms,
         symptomRuns,
+      }),
+    ),
+  }),
+  explorations: Object.entries<ValueCheck>({
+    ...STARTED,
+    ...{ build: text, origin, options: isObject, limits: mapOf(number), asked: isObject },
+    ...{ budget: isObject, returns: mapOf(amount), ticks: amount, states: amount },
+    ...{ seeds: listOf(number), milestones: listOf(text) },
+    faults: listOf(having({ ...FOUND, verdict: text, message: text, site: orNone(text) })),
+    symptoms: (list) => list !== undefined && symptomsOf(FOUND)(list),
+    won: orNone(having(FOUND)),
+    unconfirmed: listOf(having({ kind: text, message: text })),
+    furthest: (it) => it === null || having({ milestones: listOf(text) })(it),
+    maps: listOf(
+      having({
+        zone: text,
+        width: whole(1, 2 ** 20),
+        height: whole(1, 2 ** 20),
+        runs: listOf(amount),
       }),
     ),
   }),

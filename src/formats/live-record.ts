@@ -1,6 +1,7 @@
 import type { Agent, Setup } from '../game/contract.js';
 import type { Limits } from '../game/limits.js';
 import type { Interval } from '../stats/wilson.js';
+import type { ExplorationRecord } from './exploration-record.js';
 import type { Measure } from './measure.js';
 import type { Origin } from './origin.js';
 
@@ -30,7 +31,7 @@ export type LiveSide = Pick<LiveRun, 'build' | 'options' | 'limits' | 'origin'>;
 
 export interface LivePlan {
   id: string;
-  kind: 'plan' | 'comparison' | 'sweep';
+  kind: 'plan' | 'comparison' | 'sweep' | 'exploration';
   /** `interrupted` means that its process died. */
   state: 'running' | 'stopping' | 'interrupted';
   game: string;
@@ -47,6 +48,11 @@ export interface LivePlan {
   successes: number;
   /** For a comparison, this counts B's runs with a fault. */
   faults?: number;
+  /** An exploration has this, and its `total` and `finished` are in this unit. */
+  explored?: { unit: 's' | 'ticks' } & Pick<
+    ExplorationRecord,
+    'states' | 'furthest' | 'scoreMetric'
+  >;
   msLeft: number | null;
   /** A comparison has its two sides in place of a build and an origin. */
   build?: string;

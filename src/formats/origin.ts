@@ -25,5 +25,5 @@ export interface OriginContext {
   /** The key is a build's hash. */
   builds: Record<string, BuildStanding>;
   /** The key is the id of a run whose plan or comparison is stored. */
-  partOf: Record<string, { kind: 'plan' | 'comparison'; origin?: Partial<Origin> }>;
+  partOf: Record<string, { kind: 'plan' | 'comparison' | 'exploration'; origin?: Partial<Origin> }>;
 }

@@ -18,4 +18,6 @@ export interface Recording {
   id: string;
   log: InputLog;
   checkpoints: Checkpoint[];
+  /** The run's fault is its bot's, so the bot is asked all along, and takes over at this tick. */
+  botFrom?: number;
 }

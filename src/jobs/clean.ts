@@ -21,14 +21,14 @@ export interface CleanResult {
   dryRun: boolean;
   /** These builds were removed. */
   builds: { hash: string; bytes: number }[];
-  /** Recordings, with their screenshots, are listed by the plan, comparison or single run that they belong to. */
+  /** Recordings, with their screenshots, are listed by the plan, comparison, exploration or single run that they belong to. */
   recordings: { id: string; bytes: number }[];
   bytes: number;
   kept: { builds: number; recordings: number };
 }
 
 const DAY_MS = 86_400_000;
-const RECORDINGS_FILE = /^([rpc][0-9a-z]{9,12})\.(?:jsonl|screenshots)$/;
+const RECORDINGS_FILE = /^([rpce][0-9a-z]{9,12})\.(?:jsonl|screenshots)$/;
 
 /** Frees old builds and recordings. Records stay, and so does each game's latest build. */
 export function clean(options: CleanOptions = {}): Promise<CleanResult> {

@@ -1,6 +1,8 @@
 // The command's flags, the Deck and `runback/node` all check a job's options by these rules.
 // The words of a setup are checked in the worker, which alone knows the game's options.
+
 import { usageError } from '../errors.js';
+import { STOP_AT } from '../formats/exploration-record.js';
 import { KEEP_CHOICES } from '../formats/plan-record.js';
 import { SYMPTOM_KINDS } from '../formats/symptom.js';
 import { didYouMean } from '../game/nearest.js';
@@ -45,6 +47,11 @@ export const RULES = {
   id: { takes: 'an id, the start of one, or "last"', fits: isText },
   agent: { takes: "an agent's id", fits: (it) => isText(it) || typeof it === 'number' },
   file: { takes: 'the name of a file', fits: (value) => isText(value) && value !== '' },
+  folder: { takes: 'the name of a folder', fits: (value) => isText(value) && value !== '' },
+  cases: {
+    takes: 'a list of files or folders',
+    fits: (value) => isList(value) && value.length > 0,
+  },
   files: { takes: 'a list of files to import', fits: (value) => isList(value) && value.length > 0 },
   host: {
     takes: 'an address, such as 127.0.0.1',
@@ -72,6 +79,7 @@ export const RULES = {
   port: whole(0, 65_535),
   sample: whole(1, MAX_SEED),
   keep: oneOf(KEEP_CHOICES),
+  stopAt: oneOf(STOP_AT),
   finding: oneOf(FINDING_KINDS),
   symptom: oneOf(SYMPTOM_KINDS),
 } satisfies Record<string, Rule>;

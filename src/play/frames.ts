@@ -82,7 +82,7 @@ export function drawZones(
   );
 }
 
-function drawTerrain(
+export function drawTerrain(
   run: ObservedRun,
   zone: string,
 ): { key: string; image: TerrainImage } | undefined {

@@ -1,5 +1,6 @@
 import { stringify } from 'csv-stringify/sync';
 import type { ComparisonRecord } from '../formats/comparison-record.js';
+import type { ExplorationRecord } from '../formats/exploration-record.js';
 import { isNumeric, type Measure, measureOf, signOf } from '../formats/measure.js';
 import type { PlanRecord } from '../formats/plan-record.js';
 import { isFault, type RunRecord, VERDICTS } from '../formats/run-record.js';
@@ -7,7 +8,7 @@ import type { Cell, SweepRecord } from '../formats/sweep-record.js';
 import { SYMPTOM_KINDS } from '../formats/symptom.js';
 import type { CountedPair, CountedRun } from '../jobs/compare/stored-pairs.js';
 import { wordValue } from '../views/format-value.js';
-import { kindsOf } from '../views/symptom-wording.js';
+import { describeSymptom, kindsOf } from '../views/symptom-wording.js';
 import { printable } from './text.js';
 
 type CsvColumn<Row> = [name: string, read: (row: Row) => unknown];
@@ -98,6 +99,33 @@ export function sweepCsv({ vary, cells }: SweepRecord): Iterable<string> {
     ),
     ...(scored === undefined ? [] : score),
   ]);
+}
+
+/** Each fault, symptom and win has a row, and so has what did not confirm. */
+export function explorationCsv({ faults, symptoms, won, unconfirmed }: ExplorationRecord) {
+  type Row = Record<string, unknown>;
+  const rows: Row[] = [
+    ...faults.map((it) => ({ ...it, found: 'fault', kind: it.verdict })),
+    ...symptoms.map((it) => ({ ...it, found: 'symptom', message: describeSymptom(it) })),
+    ...(won ? [{ ...won, found: 'win' }] : []),
+    ...unconfirmed.map((it) => ({ ...it, found: 'unconfirmed' })),
+  ];
+  const names = [
+    'found',
+    'kind',
+    'message',
+    'site',
+    'seed',
+    'run',
+    'ticks',
+    'inputs',
+    'shrunk',
+    'file',
+  ];
+  return drawCsv<Row>(
+    rows,
+    names.map((name) => [name, (row) => row[name]]),
+  );
 }
 
 /** The field is empty for a run that was not watched. */

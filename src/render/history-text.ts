@@ -6,7 +6,13 @@ import { rowOf } from '../views/rows.js';
 import { tableWithOrigins } from './list-text.js';
 import { type Commands, dim, paintStatus, paragraphs, section } from './text.js';
 
-const STATUS_HEADS = { plans: 'state', comparisons: 'verdict', sweeps: 'state', runs: 'verdict' };
+const STATUS_HEADS = {
+  plans: 'state',
+  comparisons: 'verdict',
+  sweeps: 'state',
+  explorations: 'state',
+  runs: 'verdict',
+};
 const KINDS = Object.keys(STATUS_HEADS) as Table[];
 
 interface HistoryLayout {

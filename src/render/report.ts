@@ -19,7 +19,7 @@ import { spellCommand } from '../views/spell-command.js';
 import type { Result } from '../views/status.js';
 import { testCases } from '../views/test-cases.js';
 import { viewOf } from '../views/view-of.js';
-import { comparisonCsv, planCsv, sweepCsv } from './csv.js';
+import { comparisonCsv, explorationCsv, planCsv, sweepCsv } from './csv.js';
 import { drawPage } from './html/page.js';
 import { drawJunit } from './junit.js';
 import { drawMarkdown } from './markdown.js';
@@ -27,7 +27,7 @@ import { EXTENSIONS, FORMATS, type ReportFormat } from './report-formats.js';
 import { type Commands, printable } from './text.js';
 
 export interface ReportOptions extends JobOptions {
-  /** The id names a plan, comparison or sweep. It may be a unique prefix, or `last`. */
+  /** The id names a plan, comparison, sweep or exploration. It may be a unique prefix, or `last`. */
   id: string;
   /** The default goes by the extension of `out`, or else is `markdown`. */
   format?: ReportFormat;
@@ -46,7 +46,7 @@ export interface ReportResult {
   text?: string;
 }
 
-type ReportSource = Found<'plans' | 'comparisons' | 'sweeps'>;
+type ReportSource = Found<'plans' | 'comparisons' | 'sweeps' | 'explorations'>;
 
 interface Source {
   /** These are the one result that was asked for, or every comparison of its set. */
@@ -56,7 +56,7 @@ interface Source {
   store: Store;
 }
 
-/** Renders a plan, comparison or sweep as a document. */
+/** Renders a plan, comparison, sweep or exploration as a document. */
 export function report(options: ReportOptions): Promise<ReportResult> {
   return runJob(options, async (job) => {
     const { out, game, results: folder } = options;
@@ -103,7 +103,9 @@ function findSource(results: Results, typed: string): ReportSource {
   const advice = planId
     ? `It is part of ${planId}: runback report ${planId}`
     : `It was played alone: runback show ${id}`;
-  throw usageError(`${id} is a run, and a report is of a plan, comparison or sweep. ${advice}`);
+  throw usageError(
+    `${id} is a run, and a report is of a plan, comparison, sweep or exploration. ${advice}`,
+  );
 }
 
 /** The document comes in parts, since a row for each run may not fit in memory. */
@@ -131,13 +133,14 @@ function draw(format: ReportFormat, source: Source, command: Commands): Iterable
 
 function drawCsv({ members, context, results }: Source): Iterable<string> {
   const [entry] = members as [Result];
+  if ('furthest' in entry) return explorationCsv(entry);
   if ('cells' in entry) return sweepCsv(entry);
   if (!('method' in entry)) return planCsv(entry, results.runsOf(entry.id));
   return comparisonCsv(context.set?.comparisons ?? [entry], (it) => countedPairs(results, it));
 }
 
 function chartsOf(entry: Result, results: Results): Charts {
-  if ('cells' in entry) return {};
+  if ('cells' in entry || 'furthest' in entry) return {};
   if ('method' in entry) return { trace: traceOf(entry, results) };
   return { distributions: Object.fromEntries(metricDistributions(() => results.runsOf(entry.id))) };
 }

@@ -6,6 +6,7 @@ import { isFailure, type RunRecord } from '../formats/run-record.js';
 import { soleSymptom } from '../formats/symptom.js';
 import type { LastFrame } from '../jobs/history/screenshots.js';
 import { isObject, type Json } from '../state/json.js';
+import { isExplorationId } from '../store/ids.js';
 import { runCostFacts } from '../views/cost-sections.js';
 import {
   clock,
@@ -94,7 +95,7 @@ export function formatRunInFull(
       'Record',
       table([
         ['started', run.startedAt],
-        ...(run.planId ? [['plan', run.planId]] : []),
+        ...(run.planId ? [[isExplorationId(run.planId) ? 'exploration' : 'plan', run.planId]] : []),
         ...(isForeign(run)
           ? [['imported from', `${run.imported.from}; --json has its record, under "original"`]]
           : [

@@ -48,17 +48,30 @@ export async function openTarget(job: Job, options: TargetOptions): Promise<Repl
   return replay.with({ setup: { ...replay.source.setup, scenario, options: renewed } });
 }
 
-async function openFile(job: Job, path: string, given: JobOptions): Promise<Replay> {
-  job.workers.startSpares(1);
+/** Files of one game share a worker through this. The key is the game's name. */
+export type GameWorkers = Map<string | undefined, Promise<Replay['worker']>>;
+
+/** Opens a snapshot on the game as it is today. */
+export async function openFile(
+  job: Job,
+  path: string,
+  given: JobOptions,
+  workers: GameWorkers = new Map(),
+): Promise<Replay> {
+  if (workers.size === 0) job.workers.startSpares(1);
   let worker!: Replay['worker'];
   // A file that is refused gets one message, so the warning of another game waits until it has opened.
   const warnings: Warning[] = [];
   const file = await readSnapshot(path, async (writer) => {
-    worker = await (writer
-      ? startWorkerOnToday(job, { id: path, isFile: true, ...writer }, given, (warning) =>
-          warnings.push(warning),
-        )
-      : job.startCurrentWorker());
+    const starting =
+      workers.get(writer?.game)?.then((used) => used.revive()) ??
+      (writer
+        ? startWorkerOnToday(job, { id: path, isFile: true, ...writer }, given, (warning) =>
+            warnings.push(warning),
+          )
+        : job.startCurrentWorker());
+    workers.set(writer?.game, starting);
+    worker = await starting;
     return worker;
   });
   const { scenario, scenarioCount, options, limits } = await outlineOf(job, worker, file).catch(

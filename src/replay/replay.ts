@@ -38,11 +38,12 @@ export class Replay<Worker extends ReplayWorker<unknown> = WorkerClient> {
     this: Replay<ReplayWorker<Played>>,
     changes: Partial<PlayRequest> = {},
     listeners?: ObserverListeners,
+    id = this.source.run?.id ?? 'replay',
   ): Promise<Played> {
-    const { setup, run } = this.source;
+    const { setup } = this.source;
     const own = requestOf(this.source);
     const request = { ...own, ...changes, observers: { ...own.observers, ...changes.observers } };
-    const key = { id: run?.id ?? 'replay', seed: setup.seed };
+    const key = { id, seed: setup.seed };
     const played = await this.worker.playOne(request, key, listeners);
     if (this.worker.stopped) throw new Interrupted();
     return played;
@@ -72,7 +73,7 @@ export class Replay<Worker extends ReplayWorker<unknown> = WorkerClient> {
 }
 
 function requestOf(source: ReplaySource): PlayRequest {
-  const { log, from, lastTick, fault, skipMetrics, checkpoints, snapshot } = source;
+  const { log, botFrom, from, lastTick, fault, skipMetrics, checkpoints, snapshot } = source;
   const { seed, ...setup } = source.setup;
   // A fault in `tick` or `bot` comes in the call that starts at the last tick.
   const failedCall = fault?.hook === 'tick' || fault?.hook === 'bot' ? 1 : 0;
@@ -82,6 +83,7 @@ function requestOf(source: ReplaySource): PlayRequest {
     setup,
     from,
     inputs: log,
+    botFrom,
     stop: isOpenEnded ? undefined : { atTick: lastTick + failedCall },
     skipMetrics: skipMetrics && fault?.hook !== 'metrics',
     observers: {

@@ -10,6 +10,7 @@ export interface ReplaySource {
   setup: Setup & { limits: Limits };
   /** Without a log, the bot plays. */
   log?: InputLog;
+  botFrom?: number;
   from?: SavedState;
   /** The replay plays to this tick whatever the outcome. Without one, it plays to its verdict. */
   lastTick?: number;
@@ -30,7 +31,7 @@ export type ReplayOrigin = Partial<
 
 export function sourceOfRun(run: RunRecord, recording: Recording | undefined): ReplaySource {
   const { scenario, seed, options, limits, ticks, fault } = run;
-  const { log, checkpoints = [] } = recording ?? {};
+  const { log, botFrom, checkpoints = [] } = recording ?? {};
   const setup = { scenario, seed, options, limits };
-  return { setup, log, lastTick: ticks, fault, checkpoints, run, origin: run };
+  return { setup, log, botFrom, lastTick: ticks, fault, checkpoints, run, origin: run };
 }

@@ -27,7 +27,7 @@ export interface LiveOptions {
 
 export type PlanProgress = Pick<
   LivePlan,
-  'total' | 'finished' | 'successes' | 'rate' | 'interval' | 'faults' | 'measure'
+  'total' | 'finished' | 'successes' | 'rate' | 'interval' | 'faults' | 'measure' | 'explored'
 >;
 
 /** Estimates are noted ever further apart, as an interval narrows ever more slowly. A day gives under 200. */

@@ -50,6 +50,8 @@ function last<T extends Table>(source: IdSource, tables: readonly T[]): Found<T>
     // The plan that was playing when a sweep stopped is not the last one stored.
     const hasPlan = planId && latest.some(({ table }) => table === 'plans');
     if (hasPlan && matching(source, 'plans', planId).length > 0) return true;
+    const isExplored = planId && latest.some(({ table }) => table === 'explorations');
+    if (isExplored && matching(source, 'explorations', planId).length > 0) return true;
     return latest.some((other) => other.entry.id === planId || other.entry.id === sweepId);
   };
   return latest
@@ -64,7 +66,7 @@ function describeMiss(source: IdSource, typed: string, prefix: string, tables: r
   if (other) {
     const listable = tables.includes('runs') && other !== 'sweeps';
     const advice = listable ? ` List its runs: runback history --plan ${typed}` : '';
-    return `${typed} is a ${singular(other)}, and this needs a ${what}.${advice}`;
+    return `${typed} is ${other === 'explorations' ? 'an' : 'a'} ${singular(other)}, and this needs a ${what}.${advice}`;
   }
   const query = (table: Table) => `select id from ${table} order by start desc limit 20000`;
   const ids = tables.flatMap((table) => source.sql.all<Row>(query(table))).map(({ id }) => id);

@@ -12,7 +12,9 @@ export const newRunId = () => randomId('r', 12);
 export const newPlanId = () => randomId('p', 9);
 export const newComparisonId = () => randomId('c', 9);
 export const newSweepId = () => randomId('s', 9);
+export const newExplorationId = () => randomId('e', 9);
 
 export const derivedPlanId = (hash: string) => `p${hash.slice(0, 12)}`;
 
 export const isComparisonId = (id: string) => new RegExp(`^c[${DIGITS}]{9}$`).test(id);
+export const isExplorationId = (id: string) => new RegExp(`^e[${DIGITS}]{9}$`).test(id);

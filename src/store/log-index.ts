@@ -17,7 +17,7 @@ import { TRAIT_TABLES } from './trait-index.js';
 const LINES_PER_TRANSACTION = 50_000;
 const MAX_WARNINGS = 5;
 
-export const INDEX_FILE = 'index-5.sqlite';
+export const INDEX_FILE = 'index-6.sqlite';
 
 export function createTables(sql: Sql): void {
   // Without recursive triggers, a replaced row fires none.

@@ -176,7 +176,8 @@ export class Results {
   buildUses(): Map<string, string> {
     const rows = this.sql.all<{ build: string; at: string }>(
       `select build, max(startedAt) as at from
-        (select build, startedAt from runs union all select build, startedAt from plans) group by build`,
+        (select build, startedAt from runs union all select build, startedAt from plans
+          union all select build, startedAt from explorations) group by build`,
     );
     return new Map(rows.map(({ build, at }) => [build, at]));
   }

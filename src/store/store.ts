@@ -41,6 +41,7 @@ export class Store {
       plans: plans ? resolve(plans) : join(dir, 'plans.jsonl'),
       comparisons: join(dir, 'comparisons.jsonl'),
       sweeps: join(dir, 'sweeps.jsonl'),
+      explorations: join(dir, 'explorations.jsonl'),
     };
     this.live = new LiveFiles(dir);
     this.buildsDir = join(dir, 'builds');

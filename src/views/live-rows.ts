@@ -1,9 +1,11 @@
 // A live row is what `status` and the Deck's cards say of something that is playing.
+
 import type { LivePlan, LiveRun } from '../formats/live-record.js';
 import { measureOf } from '../formats/measure.js';
 import type { OriginContext } from '../formats/origin.js';
 import { changeFormat } from './comparison-wording.js';
-import { clock, decimal, percent, span } from './format-value.js';
+import { furthestPoint } from './exploration-wording.js';
+import { clock, count, decimal, percent, span } from './format-value.js';
 import { originOf } from './origin.js';
 import { statusOf } from './status.js';
 
@@ -34,6 +36,21 @@ export function livePlanRow(plan: LivePlan, context?: OriginContext) {
     timeLeft:
       msLeft === null ? '' : `${compared ? 'up to ' : ''}${clock(Math.ceil(msLeft / 1000))}`,
     origin: originOf(plan, context),
+    ...(plan.explored && exploredPart(plan, plan.explored)),
+  };
+}
+
+/** An exploration has no rate. Its new states and its furthest point stand in that place. */
+function exploredPart({ finished, total }: LivePlan, explored: NonNullable<LivePlan['explored']>) {
+  return {
+    counted: 'Search',
+    finished: `${finished} of ${total} ${explored.unit}`,
+    share: finished / (total || 1),
+    ...(explored.unit === 's' && { timeLeft: finished < total ? clock(total - finished) : '' }),
+    rateLabel: 'Seen',
+    rate: count(explored.states, 'new state'),
+    intervalLabel: 'Furthest',
+    interval: furthestPoint(explored),
   };
 }
 

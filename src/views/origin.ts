@@ -25,7 +25,7 @@ export interface HasOrigin extends Played {
 export interface OriginPart {
   text: string;
   /** The text goes on with this id. */
-  of?: { kind: 'run' | 'plan' | 'comparison' | 'sweep'; id: string };
+  of?: { kind: 'run' | 'plan' | 'comparison' | 'sweep' | 'exploration'; id: string };
 }
 
 export interface OriginView {
@@ -71,7 +71,9 @@ function ownParts(entry: HasOrigin, context?: OriginContext): OriginPart[] {
             text: `${side ? `side ${side} of` : 'in'} comparison`,
             of: { kind: 'comparison', id: planId },
           }
-        : { text: 'in', of: { kind: 'plan', id: planId } }),
+        : whole?.kind === 'exploration'
+          ? { text: 'found by exploration', of: { kind: 'exploration', id: planId } }
+          : { text: 'in', of: { kind: 'plan', id: planId } }),
     repeats && {
       text: `${repeats.how === 'retry' ? 'retry of' : 'repeats'} ${repeats.kind}`,
       of: { kind: repeats.kind, id: repeats.id },

@@ -1,6 +1,7 @@
 // These words play a result's seeds and setup again, on the code as it is today.
 
 import type { ComparisonRecord } from '../formats/comparison-record.js';
+import type { ExplorationRecord } from '../formats/exploration-record.js';
 import { isImportedPlan } from '../formats/imported.js';
 import { measureOf, spellMeasure } from '../formats/measure.js';
 import type { Asked, PlanRecord } from '../formats/plan-record.js';
@@ -15,6 +16,7 @@ import type { Result } from './status.js';
 
 /** There is no such command for an imported plan, or for a sweep that did not store its words. */
 export function repeatWords(result: Result, set?: ComparisonRecord[]): string[] | undefined {
+  if ('furthest' in result) return explorationWords(result);
   if ('cells' in result) return sweepWords(result);
   if (!('method' in result)) return planWords(result);
   return comparisonWords(result, seedWords(result), set);
@@ -77,6 +79,18 @@ function sweepWords(sweep: SweepRecord): string[] | undefined {
     ...vary.flatMap(({ option, values }) => ['--vary', `${option}=${varyList(values)}`]),
     ...scanFlags(scan),
     ...playFlags(asked, keep),
+  ];
+}
+
+function explorationWords(record: ExplorationRecord): string[] {
+  const { asked, seed, sample, budget, stopAt, out } = record;
+  return [
+    ...['explore', ...setupWords(asked)],
+    ...(sample === undefined ? [`seed=${seed}`] : flag('--sample', sample)),
+    ...flag('--budget', budget.seconds ?? 0, budget.ticks === null ? undefined : 0),
+    ...flag('--ticks', budget.ticks, null),
+    ...flag('--stop-at', stopAt),
+    ...flag('--out', out),
   ];
 }
 

@@ -64,6 +64,16 @@ export interface Section {
   trace?: Trace;
   /** Only the HTML report has these. */
   pictures?: Picture[];
+  /** Only the Deck and the HTML report draw these. */
+  maps?: MapDrawing[];
+}
+
+/** Each layer is an SVG path, in tiles. */
+export interface MapDrawing {
+  title: string;
+  width: number;
+  height: number;
+  layers: { label: string; color: string; path: string }[];
 }
 
 export interface Picture {

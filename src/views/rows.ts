@@ -1,5 +1,7 @@
 // A row is what a list says of one result, in the terminal and in the Deck alike.
+
 import type { ComparisonRecord } from '../formats/comparison-record.js';
+import type { ExplorationRecord } from '../formats/exploration-record.js';
 import { isNumeric, measureOf } from '../formats/measure.js';
 import type { OriginContext } from '../formats/origin.js';
 import type { PlanRecord } from '../formats/plan-record.js';
@@ -8,6 +10,7 @@ import type { SweepRecord } from '../formats/sweep-record.js';
 import type { Interval } from '../stats/wilson.js';
 import type { Entries, Table } from '../store/tables.js';
 import { changeRange, leadSentence } from './comparison-wording.js';
+import { explorationLead, furthestPoint } from './exploration-wording.js';
 import { count, lastValue, percent, shorten, ticksAndTime } from './format-value.js';
 import { figureName, formatOf, scoreSentence } from './measure-wording.js';
 import { type OriginView, originOf } from './origin.js';
@@ -16,7 +19,7 @@ import { sweepLead } from './sweep-view.js';
 import { kindsOf } from './symptom-wording.js';
 
 export interface Row {
-  kind: 'run' | 'plan' | 'comparison' | 'sweep';
+  kind: 'run' | 'plan' | 'comparison' | 'sweep' | 'exploration';
   id: string;
   game: string;
   scenario: string;
@@ -41,12 +44,18 @@ const REASON_WIDTH = 200;
 export function rowOf(entry: Entries[Table], context?: OriginContext, metric?: string): Row {
   const { id, game, scenario, startedAt } = entry;
   const shared = { id, game, scenario, startedAt, detail: '', origin: originOf(entry, context) };
-  if ('ticks' in entry) {
+  if ('reason' in entry) {
     const status = { text: entry.verdict, tone: verdictTone(entry.verdict) };
     return { ...shared, running: false, status, ...ofRun(entry, metric) };
   }
   const own =
-    'cells' in entry ? ofSweep(entry) : 'method' in entry ? ofComparison(entry) : ofPlan(entry);
+    'furthest' in entry
+      ? ofExploration(entry)
+      : 'cells' in entry
+        ? ofSweep(entry)
+        : 'method' in entry
+          ? ofComparison(entry)
+          : ofPlan(entry);
   return { ...shared, running: entry.state === 'running', status: statusOf(entry), ...own };
 }
 
@@ -122,5 +131,18 @@ function ofSweep(sweep: SweepRecord): OwnPart {
     ],
     detail: `varies ${vary.map(({ option }) => option).join(' × ')}`,
     summary: sweepLead(sweep),
+  };
+}
+
+function ofExploration(record: ExplorationRecord): OwnPart {
+  const { ticks, states, won } = record;
+  return {
+    kind: 'exploration',
+    figures: [
+      ['ticks', `${ticks}`],
+      ['states', `${states}`],
+    ],
+    detail: won ? 'won' : furthestPoint(record),
+    summary: explorationLead(record),
   };
 }

@@ -1,4 +1,5 @@
 import type { ComparisonRecord } from '../formats/comparison-record.js';
+import type { ExplorationRecord } from '../formats/exploration-record.js';
 import type { LivePlan } from '../formats/live-record.js';
 import type { PlanRecord } from '../formats/plan-record.js';
 import { isFault } from '../formats/run-record.js';
@@ -6,7 +7,7 @@ import type { SweepRecord } from '../formats/sweep-record.js';
 import { count } from './format-value.js';
 
 export type Tone = 'good' | 'bad' | 'warn' | 'plain';
-export type Result = PlanRecord | ComparisonRecord | SweepRecord;
+export type Result = PlanRecord | ComparisonRecord | SweepRecord | ExplorationRecord;
 
 export interface Status {
   text: string;
@@ -39,6 +40,8 @@ export function statusOf(result: Result | LivePlan): Status {
   }
   if (problems.length > 0) return state === 'completed' ? bad() : bad(state);
   if (state !== 'completed') return { text: state, tone: state === 'running' ? 'plain' : 'warn' };
+  if ('furthest' in result && result.unconfirmed.length > 0)
+    return { text: `${state}, ${result.unconfirmed.length} not confirmed`, tone: 'warn' };
   const gates = 'gates' in result ? (result.gates?.length ?? 0) : 0;
   const text = gates > 0 ? `${count(gates, 'gate')} passed` : state;
   if (hasSymptoms(result)) return { text: `${text}, with symptoms`, tone: 'warn' };
@@ -56,6 +59,7 @@ function problemsOf(result: Result | LivePlan): string[] {
   if ('msLeft' in result)
     return some(result.faults ?? 0, 'fault', result.kind === 'comparison' ? ' in B' : '');
   if ('method' in result) return some(faultsOfB(result), 'fault', ' in B');
+  if ('furthest' in result) return some(result.faults.length, 'fault');
   if ('cells' in result) {
     const faults = result.cells.reduce((sum, cell) => sum + faultsIn(cell), 0);
     return some(faults, 'fault');

@@ -1,6 +1,7 @@
 // A CI server shows a result as test cases.
 
 import type { ComparisonRecord } from '../formats/comparison-record.js';
+import type { ExplorationRecord } from '../formats/exploration-record.js';
 import { isForeign } from '../formats/imported.js';
 import type { PlanRecord } from '../formats/plan-record.js';
 import { isFault, type RunRecord } from '../formats/run-record.js';
@@ -13,6 +14,13 @@ import {
   rateSentence,
 } from './comparison-wording.js';
 import { costAlarms } from './cost-sections.js';
+import {
+  describeFoundFault,
+  describeSize,
+  explorationLead,
+  reachSentences,
+  UNCONFIRMED_NOTE,
+} from './exploration-wording.js';
 import { count, optionWords } from './format-value.js';
 import { gateStatus, gateValue, ONLY_COMPLETED } from './gate-wording.js';
 import { planProgress } from './plan-view.js';
@@ -37,7 +45,8 @@ export function* testCases(result: Result, runs: () => Iterable<RunRecord>): Gen
     if (code === 'missing_records')
       yield { name: 'every run is in the log', result: 'error', type: code, lines: [message] };
   }
-  if ('cells' in result) yield* sweepCases(result);
+  if ('furthest' in result) yield* explorationCases(result);
+  else if ('cells' in result) yield* sweepCases(result);
   else yield* 'method' in result ? comparisonCases(result) : planCases(result, runs());
 }
 
@@ -122,4 +131,33 @@ function sweepCases(sweep: SweepRecord): TestCase[] {
       lines: [said.join(', ')],
     };
   });
+}
+
+/** As for the exit code, only a confirmed fault fails a search that completed. */
+function* explorationCases(record: ExplorationRecord): Generator<TestCase> {
+  const { state, durationMs, faults, symptoms, unconfirmed } = record;
+  yield {
+    name: 'the search completed',
+    durationMs,
+    result: state === 'completed' ? undefined : 'error',
+    type: state,
+    lines: [explorationLead(record), ...reachSentences(record)],
+  };
+  for (const fault of faults) {
+    const said = `${describeFoundFault(fault)}${fault.site ? `, at ${fault.site}` : ''}`;
+    const lines = [
+      said,
+      `Seed ${fault.seed}, ${describeSize(fault)}`,
+      fault.file ?? '',
+      toSeeWhy({}, fault.run),
+    ];
+    yield { name: `fault: ${said}`, result: 'error', type: fault.verdict, lines };
+  }
+  for (const it of symptoms)
+    yield {
+      name: `symptom: ${describeSymptom(it)}`,
+      lines: [{ text: 'To see more', words: ['show', it.run] }],
+    };
+  for (const { kind, message } of unconfirmed)
+    yield { name: `unconfirmed ${kind}: ${message}`, result: 'skipped', lines: [UNCONFIRMED_NOTE] };
 }

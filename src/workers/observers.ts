@@ -12,6 +12,7 @@ import { playHash, startHash } from '../play/observers/play-hash.js';
 import { progress } from '../play/observers/progress.js';
 import { scan } from '../play/observers/scan.js';
 import { screenshot } from '../play/observers/screenshot.js';
+import { terrains } from '../play/observers/terrains.js';
 import { trace } from '../play/observers/trace.js';
 import { verify } from '../play/observers/verify.js';
 import { inWindow } from '../play/observers/window.js';
@@ -59,6 +60,7 @@ export const OBSERVERS = {
   inputs,
   outcomeTick,
   findings,
+  terrains,
   ...DOCTOR_OBSERVERS,
   intercept,
   progress,

@@ -56,6 +56,12 @@ export class WorkerClient {
     return this;
   }
 
+  /** Replaces a process that a run has ended, so that calls other than `play` can follow it. */
+  async revive(): Promise<this> {
+    await this.processFor({ ...DEFAULT_LIMITS, ...this.options.configLimits }, false);
+    return this;
+  }
+
   /** Holds a run open for a viewer, whose calls `listeners` then hear. */
   async openReplay(view: ViewRequest, listeners: ObserverListeners): Promise<void> {
     const child = await this.processFor(view.setup.limits, false);

@@ -21,7 +21,7 @@ const FILTERS = [
 export function addHistory(cli: CliContext): void {
   cli.program
     .command('history [scenario]')
-    .description('stored runs, plans, comparisons and sweeps, newest first')
+    .description('stored runs, plans, comparisons, sweeps and explorations, newest first')
     .option('--kind <kind>', `only one of: ${TABLES.join(', ')}`)
     .option('--scenario <name>', 'only this scenario')
     .option('--verdict <verdict>', 'only runs with this verdict')

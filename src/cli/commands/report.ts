@@ -6,7 +6,7 @@ import { parserOf } from '../flags.js';
 export function addReport(cli: CliContext): void {
   cli.program
     .command('report')
-    .description('a plan, comparison or sweep as a page, Markdown, JUnit or CSV')
+    .description('a plan, comparison, sweep or exploration as a page, Markdown, JUnit or CSV')
     .argument('<id>', 'an id, the start of one, or `last`')
     .option('--format <name>', `${FORMATS.join(', ')} (default: by --out's extension, or markdown)`)
     .option('--out <file>', 'where to write it (default: stdout)', parserOf(RULES.file))

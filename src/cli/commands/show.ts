@@ -4,12 +4,12 @@ import type { CliContext } from '../context.js';
 export function addShow(cli: CliContext): void {
   cli.program
     .command('show')
-    .description("a run's record, or the summary of a plan, comparison or sweep")
+    .description("a run's record, or the summary of a plan, comparison, sweep or exploration")
     .argument('<id>', 'an id, the start of one, or `last`')
     .action(async (id: string) => {
       const { show } = await import('../../jobs/history/history.js');
       const entry = await show({ ...cli.job, id });
-      if (!('ticks' in entry)) return cli.finishResult(entry);
+      if (!('reason' in entry)) return cli.finishResult(entry);
       const context = await cli.originContext([entry]);
       const { lastFrameOf } = await import('../../jobs/history/screenshots.js');
       const frame = await lastFrameOf(cli.job, entry);

@@ -43,7 +43,13 @@ export function historyRoutes({ job }: RouteContext): Hono {
   return new Hono()
     .get('/history', async (context) => {
       const found = await history({ ...readQuery(context, FILTERS), ...job });
-      const entries = [...found.runs, ...found.plans, ...found.comparisons, ...found.sweeps];
+      const entries = [
+        ...found.runs,
+        ...found.plans,
+        ...found.comparisons,
+        ...found.sweeps,
+        ...found.explorations,
+      ];
       return context.json<object>({ ...found, ...(await originContext(job, entries)) });
     })
     .get('/show/:id', byId(show))
@@ -56,7 +62,7 @@ export function historyRoutes({ job }: RouteContext): Hono {
       '/screenshot/:id',
       byId(async (options) => {
         const entry = await show(options);
-        return { frame: 'ticks' in entry ? await lastFrameOf(options, entry) : undefined };
+        return { frame: 'reason' in entry ? await lastFrameOf(options, entry) : undefined };
       }),
     )
     .get('/histograms/:id', byId(histograms))

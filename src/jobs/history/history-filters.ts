@@ -10,7 +10,7 @@ import { type TraitFilter, traitsWanted } from '../../store/traits.js';
 import { checkValues, RULES } from '../option-rules.js';
 
 export interface HistoryFilters extends TraitFilter {
-  /** The kind is `runs`, `plans`, `comparisons` or `sweeps`. */
+  /** The kind is `runs`, `plans`, `comparisons`, `sweeps` or `explorations`. */
   kind?: string;
   scenario?: string;
   verdict?: string;

@@ -1,4 +1,5 @@
 import type { ComparisonRecord } from '../../formats/comparison-record.js';
+import type { ExplorationRecord } from '../../formats/exploration-record.js';
 import { isImportedPlan } from '../../formats/imported.js';
 import type { PlanRecord } from '../../formats/plan-record.js';
 import type { RunRecord } from '../../formats/run-record.js';
@@ -8,7 +9,13 @@ import { readResults } from '../../store/results.js';
 import { type Entries, TABLES, type Table } from '../../store/tables.js';
 import { checkFilters, type HistoryFilters } from './history-filters.js';
 import { type ResultContext, resultContext } from './result-context.js';
-import { comparisonUpToDate, sweepUpToDate, upToDate, withTrueCounts } from './up-to-date.js';
+import {
+  comparisonUpToDate,
+  sweepUpToDate,
+  upToDate,
+  withTrueCounts,
+  withTrueState,
+} from './up-to-date.js';
 
 export interface HistoryOptions extends JobOptions, HistoryFilters {}
 
@@ -19,6 +26,7 @@ export interface History {
   plans: PlanRecord[];
   comparisons: ComparisonRecord[];
   sweeps: SweepRecord[];
+  explorations: ExplorationRecord[];
   /** There are older runs that fit the filters, or with `kind`, older entries of that kind. */
   more: boolean;
   /** This lists every scenario in the store, whatever the filters. */
@@ -30,7 +38,10 @@ export function history(options: HistoryOptions = {}): Promise<History> {
     const { kinds, limit, offset, filter } = await checkFilters(job, options);
     return readResults(job.store, (results) => {
       const { plan } = options;
-      const whole = plan === undefined ? plan : results.find(plan, ['plans', 'comparisons']).entry;
+      const whole =
+        plan === undefined
+          ? plan
+          : results.find(plan, ['plans', 'comparisons', 'explorations']).entry;
       const { scenario } = filter;
       // Only an imported plan mixes scenarios. Searching another for one would read it all.
       const cannotFit =
@@ -50,6 +61,7 @@ export function history(options: HistoryOptions = {}): Promise<History> {
         plans: page('plans').map((found) => withTrueCounts(found, results)),
         comparisons: page('comparisons').map((found) => comparisonUpToDate(found, results)),
         sweeps: page('sweeps').map((found) => sweepUpToDate(found, results)),
+        explorations: page('explorations').map((found) => withTrueState(found, results)),
         more,
         scenarios: results.scenarios(),
       };
@@ -58,7 +70,7 @@ export function history(options: HistoryOptions = {}): Promise<History> {
 }
 
 export interface ShowOptions extends JobOptions {
-  /** This is the id of a run, plan, comparison or sweep, a unique prefix of one, or `last`. */
+  /** This is the id of a run, plan, comparison, sweep or exploration, a unique prefix of one, or `last`. */
   id: string;
 }
 
@@ -80,5 +92,5 @@ export interface ShownResult {
 export async function showResult(options: ShowOptions): Promise<ShownResult> {
   // The entry carries its own warnings, and a page that follows it would repeat them.
   const entry = await show({ ...options, onWarning: undefined });
-  return { entry, context: 'ticks' in entry ? {} : await resultContext(options, [entry]) };
+  return { entry, context: 'reason' in entry ? {} : await resultContext(options, [entry]) };
 }

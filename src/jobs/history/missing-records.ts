@@ -7,7 +7,7 @@ import type { Results } from '../../store/results.js';
 import type { Found } from '../../store/tables.js';
 import { countedPairs } from '../compare/stored-pairs.js';
 
-export type Summed = Found<'plans' | 'comparisons' | 'sweeps'>;
+export type Summed = Found<'plans' | 'comparisons' | 'sweeps' | 'explorations'>;
 
 type RunCounts = { counted: number; stored: number };
 
@@ -28,6 +28,10 @@ export function missingRecords(found: Summed, results: Results): Warning | undef
 function partsOf({ table, entry }: Summed, results: Results): RunCounts[] {
   if (table === 'plans') return [ofPlan(entry, results)];
   if (table === 'comparisons') return ofComparison(entry, results);
+  if (table === 'explorations') {
+    const runs = [...entry.faults, ...entry.symptoms, entry.won].flatMap((it) => it?.run ?? []);
+    return [{ counted: runs.length, stored: runs.filter((id) => results.get('runs', id)).length }];
+  }
   return entry.cells.map(({ planId, finished }) => ({
     counted: finished,
     stored: results.countFinished(planId, 'seeds'),

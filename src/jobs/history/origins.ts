@@ -17,7 +17,7 @@ export function originContext(
   return runReadingJob({ ...options, onWarning: undefined }, async (job) => {
     const [entries, partOf] = readResults(job.store, (results) => {
       const found = typeof asked === 'string' ? [results.find(asked, TABLES).entry] : asked;
-      const runs = found.filter((entry) => 'ticks' in entry);
+      const runs = found.filter((entry) => 'reason' in entry);
       return [found, wholesOf(results, runs)] as const;
     });
     return { builds: await buildStandings(job, entries), partOf };
@@ -30,6 +30,10 @@ function wholesOf(results: Results, runs: RunRecord[]): OriginContext['partOf'] 
     const own = runs.filter(({ planId }) => planId === id);
     const plan = results.get('plans', id);
     if (plan) for (const run of own) found.push([run.id, { kind: 'plan', origin: plan.origin }]);
+    const exploration = plan ? undefined : results.get('explorations', id);
+    if (exploration)
+      for (const run of own)
+        found.push([run.id, { kind: 'exploration', origin: exploration.origin }]);
     const comparison = plan ? undefined : results.get('comparisons', id);
     if (!comparison) continue;
     const sideOf = sideOfRun(comparison);

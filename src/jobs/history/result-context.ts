@@ -11,7 +11,7 @@ import type { Entries } from '../../store/tables.js';
 import { type ComparisonSet, setOf } from '../compare/comparison-set.js';
 import { buildStandings, orUnknown } from './build-standings.js';
 
-type Result = Entries['plans' | 'comparisons' | 'sweeps'];
+type Result = Entries['plans' | 'comparisons' | 'sweeps' | 'explorations'];
 
 export interface ResultContext {
   /** A summary has only reasons, so these are the faults of its shortest crashes, by run. */

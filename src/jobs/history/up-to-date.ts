@@ -21,7 +21,9 @@ export function upToDate(
       ? planUpToDate(found.entry, results)
       : found.table === 'sweeps'
         ? sweepUpToDate(found.entry, results)
-        : comparisonUpToDate(found.entry, results);
+        : found.table === 'explorations'
+          ? withTrueState(found.entry, results)
+          : comparisonUpToDate(found.entry, results);
   const now = { ...found, entry } as Summed;
   const missing = missingRecords(now, results);
   if (!missing) return now;
@@ -30,7 +32,7 @@ export function upToDate(
 }
 
 /** A line that says `running` is all that a killed process leaves. */
-function withTrueState<T extends Started>(entry: T, results: Results): T {
+export function withTrueState<T extends Started>(entry: T, results: Results): T {
   return entry.state === 'running' && !results.isLive(entry.id)
     ? { ...entry, state: 'interrupted' }
     : entry;

@@ -4,7 +4,7 @@ import type { Warning } from '../../errors.js';
 import { isForeign, isImportedPlan } from '../../formats/imported.js';
 import type { PlanRecord } from '../../formats/plan-record.js';
 import { type RunRecord, SCHEMA } from '../../formats/run-record.js';
-import { isComparisonId } from '../../store/ids.js';
+import { isComparisonId, isExplorationId } from '../../store/ids.js';
 import type { Results } from '../../store/results.js';
 import { joinShards } from '../plan/join-shards.js';
 import { seedIgnored } from '../summary/plan-tally.js';
@@ -21,7 +21,7 @@ export function planToStore(
   hints: PlanHints,
   gates?: PlanRecord['gates'],
 ): PlanRecord | undefined {
-  if (isComparisonId(id)) return undefined;
+  if (isComparisonId(id) || isExplorationId(id)) return undefined;
   const joined = joinShards(results, id, gates);
   if (joined) return joined;
   const stored = results.get('plans', id);

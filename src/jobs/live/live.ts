@@ -45,7 +45,10 @@ export function stop({ target, ...options }: StopOptions = {}): Promise<StopResu
     const runs = alive.flatMap((entry) => entry.runs);
     const owning = (id: string) => alive.filter(({ ids }) => ids.includes(id));
     const plans = alive.flatMap((entry) => entry.plans);
-    const chosen = choose(job, target, runs, plans, 'run');
+    // An exploration has no live runs, so it is chosen as a run is.
+    const isSearch = ({ kind }: LivePlan) => kind === 'exploration';
+    const others = plans.filter((it) => !isSearch(it));
+    const chosen = choose(job, target, [...runs, ...plans.filter(isSearch)], others, 'run');
     const plan = chosen.find((it) => 'kind' in it);
     return plan ? stopCommands(job, owning(plan.id)) : stopRuns(job, alive, chosen as LiveRun[]);
   });

@@ -3,7 +3,8 @@ import { isFailure, type RunRecord } from '../../formats/run-record.js';
 import { type ShownKind, shows } from '../../formats/shown-kinds.js';
 import { mergeMotion } from '../../motion/settings.js';
 import { needReplayable } from '../../schedule/find-build.js';
-import type { Job } from '../../schedule/job.js';
+import { type Job, type JobOptions, runReadingJob } from '../../schedule/job.js';
+import { isExplorationId } from '../../store/ids.js';
 import { readResults } from '../../store/results.js';
 import { type EarlierShowing, showingOf } from './is-gone.js';
 
@@ -15,6 +16,10 @@ export function chooseRuns(job: Job, typed: string, aim: ShownKind | undefined) 
     const { table, entry } = results.find(typed, ['runs', 'plans']);
     needReplayable(entry);
     const isOne = table === 'runs';
+    if (isOne && isExplorationId(entry.planId ?? ''))
+      throw usageError(
+        `No bot played ${entry.id}, which an exploration found. retryCases({ id }) plays its inputs.`,
+      );
     const before = new Map<number, EarlierRun>();
     let [checked, unchecked] = [0, 0];
     for (const run of isOne ? [entry] : results.runsOf(entry.id)) {
@@ -44,4 +49,14 @@ function neverLookedFor(id: string, { of, kind }: ShownKind, scanned: boolean) {
         ? 'Its runs were too short, or the game lacked a hook that this kind needs.'
         : 'Play the plan with --motion.';
   return usageError(`No run of ${id} was looked at for ${kind}. ${advice}`);
+}
+
+/** Says whether this id names an exploration or one of its runs, which are retried as cases. */
+export function isExplored(options: JobOptions, id: string): Promise<boolean> {
+  return runReadingJob(options, async ({ store }) => {
+    const { table, entry } = readResults(store, (results) =>
+      results.find(id, ['runs', 'plans', 'explorations']),
+    );
+    return table === 'runs' ? isExplorationId(entry.planId ?? '') : table === 'explorations';
+  });
 }

@@ -1,4 +1,5 @@
-// What a smaller run must still show: a run's fault, or one of its symptoms.
+// What a smaller run must still show: a run's fault, one of its symptoms, or its win.
+
 import { usageError } from '../../errors.js';
 import type { Fault, RunRecord } from '../../formats/run-record.js';
 import {
@@ -9,6 +10,7 @@ import {
 } from '../../formats/symptom.js';
 import type { Replay } from '../../replay/replay.js';
 import { staysFrozen } from '../../replay/symptoms.js';
+import type { PlayRequest } from '../../workers/protocol.js';
 import { callsTo, failsAlike, needShrinkableFault, reproduce } from './reproduce.js';
 
 /** What one play showed, and the calls of `tick` that this took. */
@@ -43,7 +45,7 @@ export function chooseAim(run: RunRecord, kind: SymptomKind | undefined): Aim {
   throw refuse(`it showed no ${kind}. ${choices ? `Choose ${choices}.` : 'It has no symptom.'}`);
 }
 
-function faultAim(wanted: Fault): Aim {
+export function faultAim(wanted: Fault): Aim {
   return {
     async reproduce(whole) {
       const { record } = await reproduce(whole);
@@ -60,7 +62,23 @@ function faultAim(wanted: Fault): Aim {
   };
 }
 
-function symptomAim(run: RunRecord, wanted: Symptom): Aim {
+/** Has the judge give a replay's verdict, with a time limit just past its last tick. */
+export function withinItsTicks({ source, worker }: Replay): Partial<PlayRequest> {
+  const { seed, limits, ...setup } = source.setup;
+  const seconds = ((source.lastTick ?? 0) + 1) / (worker.game.ticksPerSecond ?? 1);
+  const overallTimeoutS = Math.min(limits.overallTimeoutS || Infinity, seconds);
+  return { setup: { ...setup, limits: { ...limits, overallTimeoutS } }, stop: undefined };
+}
+
+export const winAim: Pick<Aim, 'shownBy'> = {
+  async shownBy(candidate) {
+    const { verdict, lasted, ticks } = (await candidate.play(withinItsTicks(candidate))).record;
+    const isWon = verdict === 'success' && !lasted && ticks <= (candidate.source.lastTick ?? 0);
+    return isWon ? { calls: ticks } : undefined;
+  },
+};
+
+export function symptomAim(run: Pick<RunRecord, 'id' | 'ticks'>, wanted: Symptom): Aim {
   const frozenFor = wanted.kind === 'frozen' ? run.ticks - wanted.tick : undefined;
   const shownBy = (candidate: Replay) =>
     frozenFor ? freezesAlike(wanted, candidate, frozenFor) : showsAlike(wanted, candidate);

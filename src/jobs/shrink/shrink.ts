@@ -1,18 +1,16 @@
 import { resolve } from 'node:path';
-import { Interrupted } from '../../errors.js';
-import type { InputLog } from '../../formats/recording.js';
 import type { Fault, RunRecord } from '../../formats/run-record.js';
 import type { Symptom, SymptomKind } from '../../formats/symptom.js';
 import { openRun } from '../../replay/open.js';
-import type { Replay } from '../../replay/replay.js';
 import { checkWritable, writeSnapshot } from '../../replay/write-snapshot.js';
 import { needReplayable } from '../../schedule/find-build.js';
 import { type JobOptions, runJob } from '../../schedule/job.js';
 import type { Json } from '../../state/json.js';
 import { readResults } from '../../store/results.js';
-import { type Aim, chooseAim, type Shown } from './aim.js';
+import { chooseAim } from './aim.js';
 import { callsTo, failsAlike, findInputs } from './reproduce.js';
-import { type Case, Search } from './search.js';
+import type { Case } from './search.js';
+import { shrinkReplay } from './shrink-replay.js';
 
 export interface ShrinkSize {
   inputs: number;
@@ -55,9 +53,6 @@ export interface ShrinkResult {
 const DEFAULT_BUDGET_S = 60;
 /** A longer timer would fire at once. */
 const MAX_TIMER_MS = 2 ** 31 - 1;
-/** A candidate has hung when one call takes this many times as long as the whole run did. */
-const HANG_FACTOR = 4;
-const MIN_HANG_S = 1;
 
 /** Finds the fewest inputs and ticks that still meet a run's fault or symptom, and writes them as a snapshot. */
 export function shrink(options: ShrinkOptions): Promise<ShrinkResult> {
@@ -77,18 +72,30 @@ export function shrink(options: ShrinkOptions): Promise<ShrinkResult> {
     const replay = stored.with({ log });
     const startMs = performance.now();
     const whole = await aim.reproduce(replay);
-    const hurried = withShortHangs(replay, performance.now() - startMs);
-    const found = await search(hurried, aim, whole, plays + 1, { ...options, budget, spent });
+    const searchMs = performance.now();
+    const timer =
+      budget > 0
+        ? setTimeout(() => spent.abort(), Math.min(budget * 1000, MAX_TIMER_MS))
+        : undefined;
+    const found = await shrinkReplay(replay, aim, {
+      calls: whole.calls,
+      wholeMs: searchMs - startMs,
+      onTry(_, best, tried) {
+        const seconds = (performance.now() - searchMs) / 1000;
+        options.onProgress?.({ ...sizeOf(best), replays: plays + 1 + tried, seconds, budget });
+        return true;
+      },
+    }).finally(() => clearTimeout(timer));
 
     // A stopped worker plays no more, and the best case so far is written even after Ctrl-C.
     const writer = signal.aborted
       ? await job.startWorker(worker.build, new AbortController().signal)
       : worker;
-    const { best, shown } = found;
+    const { best, shown = whole } = found;
     const { fault, symptom } = shown;
     const { id, game, scenario, seed, verdict, ticks } = run;
     const ended = found.finished ? 'minimal' : spent.signal.aborted ? 'budget' : 'interrupted';
-    const smallest = replayOf(best, replay.on(writer));
+    const smallest = found.smallest.on(writer);
     const at = { tick: fault?.tick ?? best.length, frozenFor: aim.frozenFor };
     const { bytes, played } = await writeSnapshot(out, smallest.with({ run: undefined }), at);
     const confirmed = fault
@@ -101,7 +108,7 @@ export function shrink(options: ShrinkOptions): Promise<ShrinkResult> {
       budget,
       before: { inputs: log.inputs.length, ticks: run.fault && fault ? callsTo(run.fault) : ticks },
       after: sizeOf(best),
-      replays: found.replays + (fault ? 1 : 2),
+      replays: plays + 1 + found.replays + (fault ? 1 : 2),
       inputs: best.inputs.map(({ index, tick }) => ({ tick, input: log.inputs[index] as Json })),
       fault,
       symptom,
@@ -110,55 +117,6 @@ export function shrink(options: ShrinkOptions): Promise<ShrinkResult> {
       botRan: stored.source.log === undefined,
     };
   });
-}
-
-/** `wholeMs` is how long the replay of the whole log took. */
-function withShortHangs(replay: Replay, wholeMs: number): Replay {
-  const { setup } = replay.source;
-  const hangS = Math.max(MIN_HANG_S, (HANG_FACTOR * wholeMs) / 1000);
-  const hangTimeoutS = Math.min(setup.limits.hangTimeoutS || Infinity, hangS);
-  return replay.with({ setup: { ...setup, limits: { ...setup.limits, hangTimeoutS } } });
-}
-
-/** `first` comes from the replay of the whole log, and `earlierPlays` includes that replay. */
-async function search(
-  replay: Replay,
-  aim: Aim,
-  first: Shown,
-  earlierPlays: number,
-  { budget, spent, onProgress }: ShrinkOptions & { budget: number; spent: AbortController },
-) {
-  const startMs = performance.now();
-  let shown = first;
-  let replays = earlierPlays;
-  const inputs = (replay.source.log as InputLog).ticks.map((tick, index) => ({ index, tick }));
-  const whole = { inputs: inputs.filter(({ tick }) => tick < first.calls), length: first.calls };
-  const searcher: Search = new Search(whole, async (candidate) => {
-    const seconds = (performance.now() - startMs) / 1000;
-    onProgress?.({ ...sizeOf(searcher.best), replays, seconds, budget });
-    const met = await aim.shownBy(replayOf(candidate, replay));
-    replays++;
-    shown = met ?? shown;
-    return met?.calls;
-  });
-  const timer =
-    budget > 0 ? setTimeout(() => spent.abort(), Math.min(budget * 1000, MAX_TIMER_MS)) : undefined;
-  try {
-    return { best: await searcher.run(), shown, replays, finished: true };
-  } catch (error) {
-    if (!(error instanceof Interrupted)) throw error;
-    return { best: searcher.best, shown, replays, finished: false };
-  } finally {
-    clearTimeout(timer);
-  }
-}
-
-function replayOf({ inputs, length }: Case, whole: Replay): Replay {
-  const log = {
-    ticks: inputs.map(({ tick }) => tick),
-    inputs: inputs.map(({ index }) => whole.source.log?.inputs[index] as Json),
-  };
-  return whole.with({ log, lastTick: length, fault: undefined });
 }
 
 function sizeOf({ inputs, length }: Case): ShrinkSize {

@@ -6,6 +6,7 @@ import {
   type Grid,
   isChart,
   isLong,
+  type MapDrawing,
   type Part,
   type Picture,
   partsOf,
@@ -67,11 +68,11 @@ function drawRemark({ text, words }: Remark, command: Commands) {
 }
 
 function drawSection(section: Section, tone: Tone, command: Commands) {
-  const { title, note, code, table, grid, trace, pictures } = section;
+  const { title, note, code, table, grid, trace, pictures, maps } = section;
   return html`<section>
 <h2>${title}</h2>
 ${note && html`<p class="note">${note}${code && html` <code>${code}</code>`}</p>`}
-${trace && drawTrace(trace, tone)}${grid && drawGrid(grid, command)}${table && drawTable(table, command)}${pictures && html`<div class="pictures">${pictures.map((it) => drawPicture(it, command))}</div>`}
+${trace && drawTrace(trace, tone)}${grid && drawGrid(grid, command)}${table && drawTable(table, command)}${maps && html`<div class="pictures">${maps.map(drawMap)}</div>`}${pictures && html`<div class="pictures">${pictures.map((it) => drawPicture(it, command))}</div>`}
 </section>
 `;
 }
@@ -81,6 +82,14 @@ function drawPicture({ jpeg, text, caption }: Picture, command: Commands) {
     ? html`<img src="data:image/jpeg;base64,${jpeg}" alt="${text}">`
     : html`<p class="note">${text}</p>`;
   return html`<figure>${image}<figcaption>${drawCell(caption, command)}</figcaption></figure>\n`;
+}
+
+function drawMap({ title, width, height, layers }: MapDrawing) {
+  const paths = layers.map(({ color, path }) => html`<path d="${path}" fill="${color}"/>`);
+  const legend = layers.map(
+    ({ color, label }) => html` <span style="color: ${color}">■</span> ${label}`,
+  );
+  return html`<figure><svg viewBox="0 0 ${width} ${height}" role="img" aria-label="${title}" shape-rendering="crispEdges" style="max-height: 420px">${paths}</svg><figcaption>${title}:${legend}</figcaption></figure>\n`;
 }
 
 function drawGrid({ columns, rows }: Grid, command: Commands) {

@@ -161,7 +161,9 @@ export class BatchRunner {
     runtime.calls.enter(HOOK.idle, 0);
     limits.set(isDebugged ? NO_LIMITS : request.setup.limits);
 
-    const isRecorded = !request.inputs && (request.keep ?? 'none') !== 'none';
+    // A replay has its recording already. An exploration's run is given inputs too, but is a new run.
+    const isNew = !request.inputs || request.plan !== undefined;
+    const isRecorded = isNew && (request.keep ?? 'none') !== 'none';
     const recording = isRecorded ? new RecordingObserver(this.budget, countOwnBytes) : undefined;
     const { fresh } = runtime;
     const all = recording ? [recording, ...observers] : observers;

@@ -21,6 +21,7 @@ export const PAGES = new Map<string, Page>([
   ['plan', { view: ResultPage, tab: 'History' }],
   ['comparison', { view: ResultPage, tab: 'History' }],
   ['sweep', { view: ResultPage, tab: 'History' }],
+  ['exploration', { view: ResultPage, tab: 'History' }],
   ['launch', { view: LaunchPage, tab: 'Launch' }],
   ['live', { view: LivePage, tab: 'Live' }],
   ['run', { view: RunPage, tab: 'History' }],

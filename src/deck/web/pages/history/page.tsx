@@ -16,7 +16,13 @@ const LATEST = 6;
 /** Past this many rows, the pager is repeated under them. */
 const LONG_LIST = 12;
 
-const TITLES = { plans: 'Plans', comparisons: 'Comparisons', sweeps: 'Sweeps', runs: 'Runs' };
+const TITLES = {
+  plans: 'Plans',
+  comparisons: 'Comparisons',
+  sweeps: 'Sweeps',
+  explorations: 'Explorations',
+  runs: 'Runs',
+};
 const KINDS = Object.keys(TITLES) as Table[];
 
 export function HistoryPage({ query }: Address) {

@@ -1,5 +1,6 @@
 import { isForeign } from '../../../../formats/imported.js';
 import type { ResultView } from '../../../../views/result-view.js';
+import { rowOf } from '../../../../views/rows.js';
 import type { Result } from '../../../../views/status.js';
 import { link } from '../../address.js';
 import { Command } from '../../components/command.js';
@@ -23,7 +24,7 @@ export function localTime(timestamp: string): string {
 export function ResultHead({ result, view }: { result: Result; view: ResultView }) {
   const { id, game, state } = result;
   const { status, progress, origin, gauge } = view;
-  const kind = 'cells' in result ? 'sweep' : 'method' in result ? 'comparison' : 'plan';
+  const { kind } = rowOf(result);
   return (
     <>
       <PageHead

@@ -1,4 +1,5 @@
 // The Deck's layout of a result's sections. Each count and bar is a link to the runs that it counts.
+
 import type { ComponentChildren } from 'preact';
 import { useState } from 'preact/hooks';
 import {
@@ -18,12 +19,13 @@ import { link } from '../../address.js';
 import { Command } from '../../components/command.js';
 import { Badge, IntervalBar, Meter } from '../../components/indicators.js';
 import { Card } from '../../components/layout.js';
+import { Maps } from './maps.js';
 import { Trace } from './trace.js';
 
 const hrefOf = ({ page, id, query }: Link) => link(page, id, query);
 
 export function ResultSection({ section }: { section: Section }) {
-  const { title, note, code, link: to, table, grid, trace } = section;
+  const { title, note, code, link: to, table, grid, trace, maps } = section;
   const [all, setAll] = useState(false);
   const isCut = table?.first !== undefined && table.rows.length > table.first;
   const actions = (
@@ -41,6 +43,7 @@ export function ResultSection({ section }: { section: Section }) {
       {table && <SectionTable table={table} all={all} />}
       {grid && <Tiles grid={grid} />}
       {trace && <Trace trace={trace} />}
+      {maps && <Maps maps={maps} />}
       {note && (
         <p class="muted section-note">
           {note} {code && <code>{code}</code>}

@@ -24,12 +24,12 @@ export function ResultPage({ id }: Address) {
   const entry = loaded.data?.entry;
   useFollowing(loaded);
   useEffect(() => {
-    if (entry && 'ticks' in entry) location.replace(link('run', entry.id));
+    if (entry && 'reason' in entry) location.replace(link('run', entry.id));
   }, [entry]);
   return (
     <WhenLoaded loaded={loaded} what="Reading the results">
       {({ entry: found, context }) =>
-        !('ticks' in found) && <Shown result={found} context={context} />
+        !('reason' in found) && <Shown result={found} context={context} />
       }
     </WhenLoaded>
   );
@@ -38,7 +38,7 @@ export function ResultPage({ id }: Address) {
 function useFollowing({ data, reload }: Loaded<ShownResult>): void {
   const askedAt = useRef(performance.now());
   useEffect(() => {
-    if (!data || 'ticks' in data.entry) return;
+    if (!data || 'reason' in data.entry) return;
     const followed = data.context.set?.comparisons ?? [data.entry];
     const waits = followed.flatMap(({ state }) => (state === 'completed' ? [] : FOLLOW_MS[state]));
     if (waits.length === 0) return;

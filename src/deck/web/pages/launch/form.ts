@@ -24,6 +24,10 @@ export interface FormProps {
 
 export const FIRST_LAUNCH: Launch = { kind: 'plan', words: ['total=100'], flags: {} };
 const BASE = 'base.';
+const UNUSED_WORDS: Partial<Record<Kind, string[]>> = {
+  run: ['total', 'concurrent'],
+  exploration: ['total'],
+};
 
 export function withText(typed: FieldTexts, name: string, text: string | undefined): FieldTexts {
   const next = new Map(typed);
@@ -41,7 +45,7 @@ export const isVaried = ({ kind, vary }: Form, name: string) => kind === 'sweep'
 export function launchOf(form: Form): Launch {
   const { kind, scenario } = form;
   const applies = ([name]: [string, string]) =>
-    !isVaried(form, name) && (kind !== 'run' || (name !== 'total' && name !== 'concurrent'));
+    !isVaried(form, name) && !UNUSED_WORDS[kind]?.includes(name);
   const require = form.flags.require?.map((gate) => gate.trim()).filter(Boolean);
   const flags = Object.entries({ ...form.flags, require, vary: toWords(form.vary) }).filter(
     ([name, value]) => takesFlag(kind, name) && (Array.isArray(value) ? value.length > 0 : value),

@@ -1,4 +1,5 @@
 import type { ComponentChildren } from 'preact';
+import { STOP_AT } from '../../../../formats/exploration-record.js';
 import { KEEP_CHOICES } from '../../../../formats/plan-record.js';
 import { LIMIT_NAMES } from '../../../../game/limits.js';
 import { wordValue } from '../../../../views/format-value.js';
@@ -22,6 +23,7 @@ const KIND_TEXTS: Record<Kind, { title: string; about: string; total?: string }>
     about: 'A plan for each combination of values, on the same seeds.',
     total: 'Runs in each cell',
   },
+  exploration: { title: 'Explore', about: 'A search for faults and a win, with no bot.' },
 };
 
 function flagField({ form, change }: FormProps, name: TextFlag) {
@@ -36,6 +38,7 @@ function flagField({ form, change }: FormProps, name: TextFlag) {
 export function KindFields(props: FormProps) {
   const { form, change } = props;
   const { about, total } = KIND_TEXTS[form.kind];
+  const isMany = form.kind !== 'run';
   return (
     <>
       <div class="kinds" role="radiogroup" aria-label="Kind">
@@ -60,7 +63,8 @@ export function KindFields(props: FormProps) {
             {...wordField(props, 'total')}
           />
         )}
-        {total && (
+        {form.kind === 'exploration' && <SearchFields {...props} />}
+        {isMany && (
           <Field
             hint="A fixed set of scattered seeds"
             fallback={form.words.has('seed') ? undefined : 'a fresh one'}
@@ -68,11 +72,13 @@ export function KindFields(props: FormProps) {
           />
         )}
         <Field
-          hint={total && 'Or the first of seeds in a row'}
-          fallback={total ? undefined : 'a fresh one'}
+          hint={
+            total ? 'Or the first of seeds in a row' : isMany ? 'Or one seed to stay on' : undefined
+          }
+          fallback={isMany ? undefined : 'a fresh one'}
           {...wordField(props, 'seed')}
         />
-        {total && (
+        {isMany && (
           <Field hint="Runs at a time" fallback="one a core" {...wordField(props, 'concurrent')} />
         )}
         {takesFlag(form.kind, 'by') && (
@@ -82,8 +88,26 @@ export function KindFields(props: FormProps) {
             {...flagField(props, 'by')}
           />
         )}
-        <Field hint="Times real time" fallback="full speed" {...flagField(props, 'pace')} />
+        {takesFlag(form.kind, 'pace') && (
+          <Field hint="Times real time" fallback="full speed" {...flagField(props, 'pace')} />
+        )}
       </div>
+    </>
+  );
+}
+
+function SearchFields(props: FormProps) {
+  const budget = props.form.flags.ticks ? 'no limit' : '60';
+  return (
+    <>
+      <Field hint="Seconds to search" fallback={budget} {...flagField(props, 'budget')} />
+      <Field hint="Ticks to search" fallback="no limit" {...flagField(props, 'ticks')} />
+      <Field
+        hint="End at the first one"
+        choices={[...STOP_AT]}
+        fallback="none"
+        {...flagField(props, 'stop-at')}
+      />
     </>
   );
 }
@@ -99,6 +123,7 @@ export function MoreFlags(props: FormProps) {
   const { kind, flags } = form;
   const offered = ['keep', 'require', 'alpha', 'margin', ...Object.keys(SWITCHES)];
   const names = offered.filter((name) => takesFlag(kind, name));
+  if (names.length === 0) return null;
   return (
     <details class="card">
       <summary>

@@ -51,12 +51,14 @@ export function PlanCard({ plan, cell, estimates, context, stop }: PlanCardProps
             <Stat label={intervalLabel}>{interval || '–'}</Stat>
           </div>
         </div>
-        <IntervalChart
-          id={rated.id}
-          estimates={estimates[rated.id] ?? []}
-          signed={kind === 'comparison'}
-          numeric={isNumeric(measureOf(plan))}
-        />
+        {!plan.explored && (
+          <IntervalChart
+            id={rated.id}
+            estimates={estimates[rated.id] ?? []}
+            signed={kind === 'comparison'}
+            numeric={isNumeric(measureOf(plan))}
+          />
+        )}
       </div>
     </Card>
   );

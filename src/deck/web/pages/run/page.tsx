@@ -27,7 +27,7 @@ export function RunPage({ id, query }: Address) {
       <a href={link('history')}>Choose one in the history</a>
     </Empty>
   );
-  if (!id || (record.data && !('ticks' in record.data))) return noRun;
+  if (!id || (record.data && !('reason' in record.data))) return noRun;
   return (
     <WhenLoaded loaded={record} what="Reading the run">
       {(run) => (
