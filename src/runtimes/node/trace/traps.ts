@@ -1,5 +1,14 @@
 // Traps note each write to a live world, with its stack. They leave its values, keys and identities as they are.
 import { fieldsOf, isContainer } from '../../../state/walk.js';
+import {
+  type Collection,
+  type Fields,
+  swapContents,
+  swapEntry,
+  swapField,
+  swapPresence,
+  swapTail,
+} from './swaps.js';
 
 const MAX_TRAPS = 300_000;
 const MAX_WRITES = 200_000;
@@ -16,9 +25,6 @@ export interface LoggedWrite {
   /** The first call takes the write back, and the next makes it again. */
   swap(): void;
 }
-
-type Collection = unknown[] | Map<unknown, unknown> | Set<unknown> | Int8Array;
-type Fields = Record<string, unknown>;
 
 export class Traps {
   readonly writes: LoggedWrite[] = [];
@@ -172,24 +178,8 @@ export class Traps {
   }
 
   private swapContents(collection: Collection): () => void {
-    const copy = (): unknown[] =>
-      Array.isArray(collection) ? collection.slice() : [...collection];
-    let held = copy();
-    this.copied += held.length;
-    return () => {
-      const items = held;
-      held = copy();
-      if (Array.isArray(collection)) {
-        collection.length = 0;
-        Object.assign(collection, items).length = items.length;
-      } else if (collection instanceof Map) {
-        collection.clear();
-        for (const [key, item] of items as [unknown, unknown][]) collection.set(key, item);
-      } else if (collection instanceof Set) {
-        collection.clear();
-        for (const item of items) collection.add(item);
-      } else collection.set(items as number[]);
-    };
+    this.copied += 'size' in collection ? collection.size : collection.length;
+    return swapContents(collection);
   }
 }
 
@@ -200,43 +190,4 @@ function isPlainData(value: unknown): value is object {
     isContainer(value) &&
     /^\[object (Object|Array|Map|Set)]$/.test(Object.prototype.toString.call(value))
   );
-}
-
-function swapField(object: Fields, key: string): () => void {
-  let held = object[key];
-  return () => {
-    if (!Object.hasOwn(object, key)) return;
-    const now = object[key];
-    Reflect.set(object, key, held);
-    held = now;
-  };
-}
-
-function swapPresence(object: Fields, key: string): () => void {
-  let held: PropertyDescriptor | undefined;
-  return () => {
-    const now = Object.getOwnPropertyDescriptor(object, key);
-    if (held) Reflect.defineProperty(object, key, held);
-    else Reflect.deleteProperty(object, key);
-    held = now;
-  };
-}
-
-function swapEntry(map: Map<unknown, unknown>, key: unknown): () => void {
-  let held = map.get(key);
-  return () => {
-    const now = map.get(key);
-    map.set(key, held);
-    held = now;
-  };
-}
-
-function swapTail(items: unknown[]): () => void {
-  const { length } = items;
-  let held: unknown[] = [];
-  return () => {
-    const now = items.splice(length);
-    for (const item of held) items.push(item);
-    held = now;
-  };
 }
