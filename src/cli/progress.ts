@@ -26,9 +26,10 @@ export class ProgressDisplay {
   update(done: number, total: number, unit: ProgressUnit, detail = ''): void {
     if (this.startMs === undefined) [this.startMs, this.before] = [performance.now(), done];
     const elapsed = performance.now() - this.startMs;
+    const msEach = unit === 's' ? 1000 : elapsed / (done - this.before);
     const left =
       done > this.before && done < total
-        ? `${clock(Math.ceil((elapsed * (total - done)) / (done - this.before) / 1000))} left`
+        ? `${clock(Math.ceil((msEach * (total - done)) / 1000))} left`
         : '';
     const amount = unit === '% spent' ? `${done}${unit}` : `${done}/${total} ${unit}`;
     const text = [amount, detail, left].filter(Boolean).join(', ');

@@ -34,6 +34,8 @@ export interface Unconfirmed {
   kind: Candidate['kind'];
   message: string;
   site: string | null;
+  /** A fault was in this hook. */
+  hook?: Fault['hook'];
   seed: number;
   ticks: number;
 }

@@ -8,9 +8,10 @@ import {
   describeFoundFault,
   describeSize,
   explorationLead,
+  furthestPoint,
   grouped,
   reachSentences,
-  UNCONFIRMED_NOTE,
+  whyUnconfirmed,
 } from './exploration-wording.js';
 import { optionWords, shorten } from './format-value.js';
 import { causeSteps } from './query-commands.js';
@@ -102,7 +103,7 @@ function unconfirmed(record: ExplorationRecord): Section {
   return {
     title: 'Not confirmed',
     weight: 'main',
-    note: UNCONFIRMED_NOTE,
+    note: whyUnconfirmed(record.unconfirmed),
     table: tableOf(record.unconfirmed, [
       ['Kind', ({ kind }) => tag(kind, 'warn')],
       ['What the search met', ({ message, site }) => [message, ...asides(site && `at ${site}`)]],
@@ -111,12 +112,13 @@ function unconfirmed(record: ExplorationRecord): Section {
   };
 }
 
-function bestRun({ won, furthest }: ExplorationRecord): Section | undefined {
+function bestRun(record: ExplorationRecord): Section | undefined {
+  const { won, furthest } = record;
   const best = won ?? furthest;
   const run = best?.run;
   if (!best || !run) return undefined;
   return {
-    title: won ? 'The win' : 'The furthest run',
+    title: won ? 'The win' : furthestPoint(record) ? 'The furthest run' : 'One of its runs',
     weight: 'main',
     table: tableOf(
       [best],
@@ -146,7 +148,7 @@ function steps(record: ExplorationRecord, context: ViewContext): Remark[] {
       text: 'After a fix, play them again',
       words: onItsGame(['retry', cases ?? id], context),
     },
-    (loadDisagreed || record.unconfirmed.length > 0) && {
+    (loadDisagreed || record.unconfirmed.some(({ hook }) => hook !== 'bot')) && {
       text: 'Find out why a replay differs',
       words: onItsGame(['doctor', scenario], context),
     },

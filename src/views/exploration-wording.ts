@@ -1,5 +1,5 @@
 // What is said of an exploration, while it plays and when it has ended.
-import type { ExplorationRecord, FoundRun } from '../formats/exploration-record.js';
+import type { ExplorationRecord, FoundRun, Unconfirmed } from '../formats/exploration-record.js';
 import type { Fault } from '../formats/run-record.js';
 import { count, decimal, duration, optionWords, shorten } from './format-value.js';
 
@@ -108,6 +108,15 @@ export function budgetFact({ budget: { seconds, ticks } }: ExplorationRecord): s
   return limits.filter(Boolean).join(' or ') || 'none';
 }
 
-export const UNCONFIRMED_NOTE =
-  'The search met these, and a replay of their inputs from the seed did not. ' +
-  'The usual causes are state that save() leaves out, and a game that does not repeat.';
+export function whyUnconfirmed(unconfirmed: Unconfirmed[]): string {
+  const inMoves = unconfirmed.filter(({ hook }) => hook === 'bot').length;
+  return [
+    'The search met these, and a replay of their inputs from the seed did not.',
+    inMoves > 0 &&
+      'Only the search calls place(), or moves() beside a bot, so no replay meets a fault there.',
+    inMoves < unconfirmed.length &&
+      'The usual causes are state that save() leaves out, and a game that does not repeat.',
+  ]
+    .filter(Boolean)
+    .join(' ');
+}

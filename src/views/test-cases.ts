@@ -19,7 +19,7 @@ import {
   describeSize,
   explorationLead,
   reachSentences,
-  UNCONFIRMED_NOTE,
+  whyUnconfirmed,
 } from './exploration-wording.js';
 import { count, optionWords } from './format-value.js';
 import { gateStatus, gateValue, ONLY_COMPLETED } from './gate-wording.js';
@@ -158,6 +158,10 @@ function* explorationCases(record: ExplorationRecord): Generator<TestCase> {
       name: `symptom: ${describeSymptom(it)}`,
       lines: [{ text: 'To see more', words: ['show', it.run] }],
     };
-  for (const { kind, message } of unconfirmed)
-    yield { name: `unconfirmed ${kind}: ${message}`, result: 'skipped', lines: [UNCONFIRMED_NOTE] };
+  for (const it of unconfirmed)
+    yield {
+      name: `unconfirmed ${it.kind}: ${it.message}`,
+      result: 'skipped',
+      lines: [whyUnconfirmed([it])],
+    };
 }

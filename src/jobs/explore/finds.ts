@@ -172,5 +172,6 @@ function unconfirmedOf(candidate: Candidate): Unconfirmed {
     kind === 'symptom'
       ? [allowPatternOf(candidate.symptom), candidate.symptom.site]
       : [candidate.ending.reason.split('\n')[0] || 'won', candidate.ending.fault?.site];
-  return { kind, message, site, seed, ticks };
+  const hook = kind === 'symptom' ? undefined : candidate.ending.fault?.hook;
+  return { kind, message, site, hook, seed, ticks };
 }
