@@ -7,6 +7,7 @@ import { expect, test } from 'vitest';
 import { zoneMaps } from '../src/jobs/explore/zone-maps.ts';
 import { browserTest } from './support/browser.js';
 import { startDeck } from './support/deck.js';
+import { expectLayout } from './support/layout.js';
 import { game, project, REPO, USER_ENV } from './support/project.js';
 import { eventually } from './support/runs.js';
 
@@ -192,6 +193,7 @@ browserTest('the Deck launches, shows, stops and maps an exploration', async () 
   await page.getByRole('button', { name: /^Stop/ }).first().click();
   await page.getByText('Open exploration').click();
   await page.getByRole('img', { name: 'main' }).waitFor();
+  await expectLayout(page);
   await page.getByText('Open the run').first().click();
   await page.getByText('found by exploration').waitFor();
 });
