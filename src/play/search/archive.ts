@@ -2,7 +2,7 @@
 import type { Random } from '../../game/random.js';
 import { combine } from './fields.js';
 import type { Reading } from './reading.js';
-import { type Branch, compareStandings, type Point } from './routes.js';
+import { type Branch, comparePoints, compareStandings, gainOf, type Point } from './routes.js';
 import { StateIndex } from './state-index.js';
 
 /** An archive may hold this much. Inputs are measured in characters of JSON. */
@@ -10,22 +10,31 @@ const MAX = { entries: 100_000, inputChars: 16_000_000 };
 const MAX_LEADERS = 64;
 /** Plays start from the leaders this often, while those lead to anything. */
 const LEADER_SHARE = { least: 0.05, most: 0.5 };
+const RECENT_SHARE = 0.3;
 const STEP_BACK_SHARE = 0.25;
+/** At this risk, a state is passed over for the one before it half of the time. */
+const EVEN_RISK = 1;
 /** A choice weighs this many indexes at most. */
 const MAX_WEIGHED = 24;
 const LEAST_PAYOFF = 0.03;
+const CROWD_WEIGHT = 0.05;
+const NOISY_SHARE = 0.1;
 const PAYOFF_RATE = 0.1;
 /** A route to a known value is worth new tries if it takes less than this share of the ticks. */
 const MUCH_SHORTER = 0.95;
 /** A state that has led nowhere after this many visits may be doomed, and gives way to others at times. */
 const STALE = { visits: 16, share: 0.05 };
 
-/** Each field is indexed alone and within each context. Contexts and whole states have an index each. */
+/**
+ * Each field is indexed alone and within each context, and a position also by regions. Contexts and
+ * whole states have an index each.
+ */
 const CONTEXTS = -1;
 const CELLS = -2;
-const keyOfIndex = (kind: number, inContext: boolean) => 2 * kind + Number(inContext);
+const keyOfIndex = (kind: number, way: number) => 3 * kind + way;
 
-const comparePoints = (a: Point, b: Point) => compareStandings(a, b) || a.gain - b.gain;
+const hasGained = (point: Point, old: Point) =>
+  gainOf(point) > gainOf(old) || point.milestones.length > old.milestones.length;
 
 export class Archive {
   /** Each of these was the best state when it was found. The last is the best now. */
@@ -58,8 +67,12 @@ export class Archive {
       const { partner, kind } = field;
       const hash = field.hash + (partner && !partner.clock ? partner.hash : 0);
       const id = Math.min(kind.id, partner?.kind.id ?? Infinity);
-      this.file(keyOfIndex(id, false), hash, point, true);
-      if (!kind.isSlow) this.file(keyOfIndex(id, true), combine(context, hash), point, false);
+      this.file(keyOfIndex(id, 0), hash, point, true, kind.isCrowd);
+      if (kind.isSlow || kind.isCrowd) continue;
+      this.file(keyOfIndex(id, 1), combine(context, hash), point, false);
+      if (!partner) continue;
+      const region = field.regionHash() + (partner.clock ? 0 : partner.regionHash());
+      this.file(keyOfIndex(id, 2), combine(context, region), point, false);
     }
     this.file(CONTEXTS, context, point, false);
     this.file(CELLS, cell, point, true);
@@ -84,11 +97,14 @@ export class Archive {
       point = leaders.at(-Math.floor((leaders.length + 1) ** (random.next() ** 2))) as Point;
     } else {
       const index = this.chooseIndex();
-      const entry = index.first();
+      // An obstacle that takes many tries lies just past the last things found.
+      const entry = random.next() < RECENT_SHARE ? index.recent(random.next()) : index.first();
       this.source = index;
       entry.visits++;
       point = entry.point;
     }
+    // The way past a pit begins before the fall.
+    while (point.before && random.next() * (point.risk + EVEN_RISK) > EVEN_RISK) point = point.before;
     if (random.next() >= STEP_BACK_SHARE) return point;
     for (let steps = 2 ** random.int(0, 5); steps > 0; steps--) point = point.before ?? point;
     return point;
@@ -112,9 +128,11 @@ export class Archive {
     return [...new Set(points.flat())].slice(0, count);
   }
 
-  private file(indexKey: number, hash: number, point: Point, byStanding: boolean): void {
+  private file(indexKey: number, hash: number, point: Point, byStanding: boolean, isOfCrowd = false): void {
     const { verdict } = this;
     const index = this.byKey.get(indexKey) ?? this.addIndex(indexKey, byStanding);
+    index.offers++;
+    index.isOfCrowd = isOfCrowd;
     // The engine keeps an integer of 30 bits with no allocation.
     const key = hash & 0x3fffffff;
     const entry = index.entries.get(key);
@@ -123,8 +141,8 @@ export class Archive {
       this.entries++;
       verdict.isKept = true;
       verdict.isNew = true;
-      // Whole states differ in any noise, so a new one promises nothing.
-      if (indexKey === CELLS) return;
+      // Where most whole states are new, they differ in noise.
+      if (isOfCrowd || (indexKey === CELLS && index.entries.size > NOISY_SHARE * index.offers)) return;
       const worth = index.entries.size ** -0.5;
       if (byStanding || indexKey === CONTEXTS) this.found += worth;
       else this.found += worth / 2;
@@ -135,9 +153,8 @@ export class Archive {
     entry.metIn = this.play;
     const old = entry.point;
     const lead = byStanding ? comparePoints(point, old) : compareStandings(point, old);
-    const hasGained = point.gain > old.gain || point.milestones.length > old.milestones.length;
     let { visits } = entry;
-    if (lead > 0 && byStanding) visits = hasGained ? 0 : visits >> 1;
+    if (lead > 0 && byStanding) visits = hasGained(point, old) ? 0 : visits >> 1;
     else if (lead >= 0 && point.tick < old.tick) {
       if (point.tick < MUCH_SHORTER * old.tick) visits >>= 1;
     } else if (lead < 0 || !this.givesWay(visits, old, point)) return;
@@ -166,7 +183,8 @@ export class Archive {
       const index = (
         indexes.length > MAX_WEIGHED ? random.pick(indexes) : indexes[at]
       ) as StateIndex;
-      const weight = (LEAST_PAYOFF + index.payoff) / Math.sqrt(1 + index.first().visits);
+      const { visits, point } = index.first();
+      const weight = (index.isOfCrowd ? CROWD_WEIGHT : 1) * (LEAST_PAYOFF + index.payoff) / Math.sqrt(1 + visits + point.risk);
       total += weight;
       if (random.next() * total < weight) chosen = index;
     }
@@ -206,7 +224,7 @@ export class Archive {
   /** The last input stands for all, and a branch itself takes as much as a few of them. */
   private measure(branch: Branch): number {
     const { inputs } = branch.log;
-    const chars = 64 + inputs.length * (8 + JSON.stringify(inputs.at(-1) ?? 0).length);
+    const chars = 64 + 4 * branch.looks.ticks.length + inputs.length * (8 + JSON.stringify(inputs.at(-1) ?? 0).length);
     this.charsOf.set(branch, chars);
     return chars;
   }

@@ -24,6 +24,9 @@ export interface EpisodePlan {
   /** The play follows these inputs, and nothing else, as far as `mostTicks` or the game's end. */
   script?: InputLog;
   mover?: Mover;
+  taste?: number;
+  /** The play's patience counts from here, if not from its start. */
+  patientFrom?: number;
   /** The bot takes over after this many of the play's own ticks. */
   botAfter?: number;
   /** The play ends after this many ticks with nothing new, and at the latest after `mostTicks`. */
@@ -74,6 +77,8 @@ export class Episode implements Observer, InputSource {
     this.host = host;
     this.branch = new Branch(start);
     this.lookout = new Lookout(state, start, this.branch, host);
+    this.lookout.promisingAt = plan.patientFrom ?? start.tick;
+    this.branch.taste = plan.taste ?? this.branch.taste;
     this.calledUntil = this.savedAt = firstTick;
     this.logged = inputSourceOf(script ?? start.branch.logBetween(firstTick, start.tick));
     this.loggedUntil = script ? Infinity : start.tick;
@@ -133,7 +138,7 @@ export class Episode implements Observer, InputSource {
     if (!plan.mover || tick >= this.botFrom) return Math.min(this.lookAt, endTick());
     if (tick >= this.chooseAt) {
       const moves = () => this.host.movesAt(this, run);
-      const [inputs, ticks] = plan.mover({ moves, cell: lookout.cell });
+      const [inputs, ticks] = plan.mover({ tick, moves, cell: lookout.cell });
       this.chosen = { tick, inputs };
       this.chooseAt = tick + ticks;
     }
@@ -143,6 +148,7 @@ export class Episode implements Observer, InputSource {
   onEnd(run: ObservedRun): void {
     this.hash = run.stateHash;
     const isOwn = run.tick >= this.plan.start.tick && this.plan.purpose !== 'blind';
+    if (isOwn) this.lookout.markRisk(run.tick);
     if (isOwn && !run.ending?.fault) this.lookout.noteEnd(run);
   }
 

@@ -1,68 +1,25 @@
-// What a search has learned of the fields of a state: which are clocks, which seldom change, and
-// how large a change of each is worth noting.
+// The paths of a state, each with the value that a search last saw there.
 import { avalanche, hashWord } from '../../state/hash.js';
+import { type Gains, Kind } from './kind.js';
 
 /** An object with more names than this is a dictionary, whose further entries are all alike. */
 const MAX_NAMES = 64;
 const MAX_KINDS = 2000;
 const MAX_FIELDS = { ofKind: 20_000, inAll: 100_000 };
-/** Whole numbers up to this size may be ids, and are never rounded. */
-const SMALL_INTEGER = 128;
-/** A bucket spans about this many usual steps of its field. */
-const STEPS_PER_BUCKET = 3;
 /** Past this many buckets, an amount has a fixed number for each doubling. */
 const LINEAR_BUCKETS = 64;
 const BUCKETS_PER_DOUBLING = 16;
-/** A kind becomes fast above the first rate of changes for each tick, and slow again below the second. */
-const RATE = { fast: 1 / 16, slow: 1 / 32 };
-const MIN_CHANGES = 8;
+const REGION_BUCKETS = 6;
 
 export const combine = (a: number, b: number): number => avalanche(Math.imul(a, 0x9e3779b1) + b);
 
-/** The fields whose paths differ only in their indices and ids are of one kind. */
-export class Kind {
-  readonly id: number;
-  readonly children = new Map<string, Kind>();
-  fields = 0;
-  /** The slow fields, such as keys held and doors open, make up a state's context. */
-  isSlow = true;
-  /** This many looks saw a field of this kind change, and the latest of them was `changedAt`. */
-  changes = 0;
-  changedAt = -1;
-  changesInLook = 0;
-  bucketSize = 1;
-  private steps = 0;
-  private unitSteps = 0;
-  private logSteps = 0;
-  private isWhole = true;
-  private isSmall = true;
-
-  constructor(id: number) {
-    this.id = id;
-  }
-
-  /** Buckets follow the size of a step, so pixels, metres and a generator's words all get a useful few. */
-  noteStep(from: number, to: number, ticks: number): void {
-    const step = Math.abs(to - from);
-    if (!(step > 0 && step < Infinity)) return;
-    this.isWhole &&= Number.isInteger(to);
-    this.isSmall &&= Math.abs(to) <= SMALL_INTEGER;
-    if (step <= ticks) this.unitSteps++;
-    this.logSteps += Math.log2(step / Math.sqrt(ticks));
-    const steps = ++this.steps;
-    // Each new size makes old states look new, so it is chosen ever more seldom.
-    if ((steps & (steps - 1)) !== 0) return;
-    const size = Math.log2(STEPS_PER_BUCKET) + this.logSteps / steps;
-    if (this.isWhole && (this.isSmall || this.unitSteps * 4 >= steps)) this.bucketSize = 1;
-    else if (Math.abs(size - Math.log2(this.bucketSize)) > 0.75)
-      this.bucketSize = 2 ** Math.round(size);
-  }
-
-  classify(looks: number, ticks: number): void {
-    // Where looks lie far apart, a field cannot be seen to change more often than they come.
-    const rate = this.changes / Math.min(ticks, 8 * looks);
-    if (this.changes >= MIN_CHANGES) this.isSlow = rate < (this.isSlow ? RATE.fast : RATE.slow);
-  }
+/** What a large collection added to the last full look. A quick look takes it as unchanged. */
+export interface Bulk {
+  object: unknown;
+  cost: number;
+  cell: number;
+  context: number;
+  gains: Gains;
 }
 
 /** One path of a state, with the value that the last look saw there. */
@@ -81,6 +38,9 @@ export class Field {
   /** How far the value has come from `first`, in a direction that may be an achievement. */
   gain = 0;
   seenAt = -1;
+  bulk: Bulk | undefined;
+  /** This was the hash before the last change in this play. */
+  formerHash = 0;
   /** A field that moved with no input has the values that it had at some ticks, until an input alters one. */
   clock: Map<number, unknown> | undefined;
 
@@ -103,6 +63,11 @@ export class Field {
     // A number that falls may be health, but a list that shrinks is mostly of things to collect.
     const gain = isSize ? Math.abs(rise) : Math.log2(1 + rise / this.kind.bucketSize);
     this.gain = gain > 0 && gain < Infinity && !this.partner ? gain : 0;
+  }
+
+  regionHash(): number {
+    const region = Math.floor(Number(this.value) / (REGION_BUCKETS * this.kind.bucketSize));
+    return combine(this.id, region | 0);
   }
 
   private bucketOf(value: number): number {

@@ -5,6 +5,7 @@ import type { ObservedRun } from '../observer.js';
 import { lookAtState, NanPlaces } from '../symptoms/look.js';
 import { pathsOf } from '../symptoms/state-walk.js';
 import { type Sighting, sightingOfSymptom } from './findings.js';
+import type { Gains } from './kind.js';
 import type { LookMode } from './reading.js';
 import type { Branch, Point, Standing } from './routes.js';
 import type { SeedState } from './seed-state.js';
@@ -12,6 +13,8 @@ import type { SeedState } from './seed-state.js';
 /** Each tick pays for a walk over this many values, so a large state is looked at more seldom. */
 const VALUES_PER_TICK = 300;
 const VALUES_PER_AGENT = 4;
+/** A state counts as visited this often, divided by the looks until the end that followed it. */
+const RISK = 32;
 const MAX_MILESTONES = 1000;
 
 export const gapFor = (cost: number): number => Math.max(1, Math.ceil(cost / VALUES_PER_TICK));
@@ -33,7 +36,7 @@ export class Lookout {
   private readonly branch: Branch;
   private readonly listener: LookListener;
   private milestones: string[];
-  private readonly due = { look: 0, nans: 0, agents: 0 };
+  private readonly due = { look: 0, full: 0, nans: 0, agents: 0 };
   private lookedAt = -1;
   /** A NaN spreads, so only a route's first is near its cause. */
   private isSpoiled = false;
@@ -62,7 +65,10 @@ export class Lookout {
     if (tick >= due.look || isLast) {
       const played = isIdle ? 'idle' : 'play';
       const opening = state.reader.looks === 0 ? 'first' : 'return';
-      this.lookAtFields(run, this.lookedAt < 0 ? opening : played);
+      // A game in another process sends its whole state for any look.
+      const isFull = tick >= due.full || isLast || readCost > 0 || state.reader.hasPlace;
+      this.lookAtFields(run, this.lookedAt < 0 ? opening : played, isFull);
+      if (isFull) due.full = tick + gapFor(state.stateValues);
       this.lookedAt = tick;
       due.look = tick + gapFor(state.lookCost + readCost);
     }
@@ -82,32 +88,44 @@ export class Lookout {
   noteEnd(run: ObservedRun): void {
     if (run.has('agents')) this.state.tiles.look(run);
     if (run.endsWithNaN) this.lookForNans(run);
-    this.listener.onStanding(this.pointAt(run, this.lastKept.gain), run.status.state);
+    this.listener.onStanding(this.pointAt(run, this.lastKept.gains), run.status.state);
   }
 
-  private lookAtFields(run: ObservedRun, mode: LookMode): void {
+  /** The states just before a game's end are likely past saving, so others are tried first. */
+  markRisk(endTick: number): void {
+    const gap = gapFor(this.state.lookCost);
+    for (let point: Point | undefined = this.lastKept; point; point = point.before) {
+      point.risk += RISK / (1 + (endTick - point.tick) / gap);
+      if (point.branch !== this.branch) return;
+    }
+  }
+
+  private lookAtFields(run: ObservedRun, mode: LookMode, isFull: boolean): void {
     const { state } = this;
-    const reading = state.reader.read(run, mode);
+    const reading = state.reader.read(run, mode, isFull);
     const { hasPlace } = state.reader;
-    state.lookCost = reading.cost;
-    if (!hasPlace) state.stateValues = reading.cost;
+    // A world that has just been made has new collections, whether or not `save` copies them.
+    if (mode !== 'return') state.lookCost = reading.cost - (run.session.readCost ? 0 : reading.sparedCost);
+    if (isFull && !hasPlace) state.stateValues = reading.cost;
     if (reading.hasNan && !hasPlace && !this.isSpoiled) this.lookForNans(run);
     this.hasMoved ||= mode === 'play' && reading.cell !== this.cell;
     this.cell = reading.cell;
+    this.branch.looks.ticks.push(run.tick);
+    this.branch.looks.cells.push(reading.cell);
     if (mode === 'return') return;
-    const point = this.pointAt(run, reading.gain);
+    const point = this.pointAt(run, state.reader.gainsOf(reading));
     const { isKept, isNew, isPromising } = state.archive.offer(point, reading);
-    if (isPromising) this.promisingAt = run.tick;
+    if (isPromising) this.promisingAt = Math.max(this.promisingAt, run.tick);
     if (isNew) this.listener.onNewState();
     if (!isKept) return;
     this.lastKept = point;
     this.listener.onStanding(point, run.status.state);
   }
 
-  private pointAt(run: ObservedRun, gain: number): Point {
+  private pointAt(run: ObservedRun, gains: Gains): Point {
     const { branch, milestones, lastKept: before } = this;
     const progress = run.status.progress ?? null;
-    return { branch, tick: run.tick, gain, before, milestones, progress, merit: meritOf(run) };
+    return { branch, tick: run.tick, gains, risk: 0, timeLeft: Math.max(1e-6, 1 - run.tick / run.deadline), before, milestones, progress, merit: meritOf(run) };
   }
 
   /** Gives the look's cost. */

@@ -10,6 +10,7 @@ const OFFERED_INPUTS = 16;
 
 /** What a mover knows of the tick that it is to choose for. */
 export interface Turn {
+  tick: number;
   moves(): Json[];
   /** This hashes the state at the last look. */
   cell: number;
@@ -55,8 +56,7 @@ export function rotatingMover(turns: Uint16Array): Mover {
 }
 
 /** Draws moves by weights of its own, so that one play keeps to a few of them and leaves others out. */
-export function leaningMover(random: Random): Mover {
-  const taste = random.int(0, 2 ** 30);
+export function leaningMover(random: Random, taste: number): Mover {
   const weightOf = (word: number) => ((combine(taste, word) >>> 0) / 2 ** 32) ** 6;
   return (turn) => {
     let chosen: Json | undefined;
@@ -67,6 +67,22 @@ export function leaningMover(random: Random): Mover {
       if (random.next() * total < weight) chosen = move;
     }
     return [give(chosen), 1];
+  };
+}
+
+/** Gives a log's inputs for as long as the game offers them, and then leaves the rest to `onwards`. */
+export function followingMover(log: InputLog, onwards: Mover): Mover {
+  let next = 0;
+  return (turn) => {
+    const dueTick = log.ticks[next];
+    if (dueTick === undefined) return onwards(turn);
+    if (dueTick > turn.tick) return [[], dueTick - turn.tick];
+    const inputs: Json[] = [];
+    while (log.ticks[next] === dueTick) inputs.push(log.inputs[next++] ?? null);
+    const offered = turn.moves().map(hashWord);
+    if (inputs.every((input) => offered.includes(hashWord(input)))) return [inputs, 1];
+    next = Infinity;
+    return onwards(turn);
   };
 }
 

@@ -21,7 +21,7 @@ import {
 } from './findings.js';
 import { SeenInputs } from './movers.js';
 import type { FatalMove, SearchMessage, SearchReport, SearchStart } from './protocol.js';
-import { type Branch, compareStandings, type Point, SaveBudget } from './routes.js';
+import { type Branch, comparePoints, gainOf, type Point, SaveBudget } from './routes.js';
 import type { SeedState } from './seed-state.js';
 
 /** A move that was given this often before it ended a process is harmless in most states. */
@@ -138,7 +138,8 @@ export class Player implements EpisodeHost {
     this.report = emptyReport();
     if (furthest?.foundAt === undefined) return report;
     const { point, seed, state = null, foundAt } = furthest;
-    const { milestones, progress, merit, gain } = point;
+    const { milestones, progress, merit } = point;
+    const gain = gainOf(point);
     const score = merit !== null && this.host.game.score?.better === 'lower' ? -merit : merit;
     const route = point.branch.routeTo(seed, point.tick);
     furthest.foundAt = undefined;
@@ -206,7 +207,7 @@ export class Player implements EpisodeHost {
 
   onStanding(point: Point, state: string | undefined): void {
     const best = this.furthest?.point;
-    if (best && (compareStandings(point, best) || point.gain - best.gain) <= 0) return;
+    if (best && comparePoints(point, best) <= 0) return;
     const { seed } = (this.episode as Episode).state;
     this.furthest = { point, seed, state, foundAt: this.report.ticks };
   }

@@ -2,6 +2,7 @@
 import type { InputLog } from '../../formats/recording.js';
 import type { Route } from '../../formats/search.js';
 import type { SavedState } from '../session.js';
+import { type Gains, sumOfGains } from './kind.js';
 
 /** Saved states may hold this many values in all. The oldest go first. */
 const MAX_SAVED_VALUES = 1_500_000;
@@ -29,23 +30,37 @@ export function compareStandings(a: Standing, b: Standing): number {
 export interface Point extends Standing {
   branch: Branch;
   tick: number;
-  /** How much the slow fields have gained since tick 0. */
-  gain: number;
+  gains: Gains;
+  /** This counts as visits, and rises with each play that ended soon after this state. */
+  risk: number;
+  /** This share of the time until the game's next limit is left. */
+  timeLeft: number;
   /** A play from here may start a little earlier, since this state may be past saving. */
   before: Point | undefined;
 }
+
+/** How much the slow fields have gained since tick 0. */
+export const gainOf = (point: Point): number => sumOfGains(point.gains);
+
+export const comparePoints = (a: Point, b: Point): number =>
+  compareStandings(a, b) || (a.gains === b.gains ? 0 : gainOf(a) - gainOf(b));
 
 export class Branch {
   readonly parent: Branch | undefined;
   readonly fromTick: number;
   readonly log: InputLog = { ticks: [], inputs: [] };
+  /** Each look has its tick, and the hash of the state that it saw. */
+  readonly looks = { ticks: [] as number[], cells: [] as number[] };
   readonly saves: SavedState[] = [];
+  /** This seeds the weights of moves, which later branches may keep. */
+  taste: number;
   /** The bot gave all of the route's inputs before this tick. */
   botTicks: number;
 
   constructor(from?: Pick<Point, 'branch' | 'tick'>) {
     this.parent = from?.branch;
     this.fromTick = from?.tick ?? 0;
+    this.taste = from?.branch.taste ?? 0;
     this.botTicks = Math.min(this.fromTick, from?.branch.botTicks ?? 0);
   }
 
@@ -94,6 +109,8 @@ export class Branch {
   trim(tick: number): void {
     const length = this.log.ticks.findLastIndex((it) => it < tick) + 1;
     this.log.ticks.length = this.log.inputs.length = length;
+    const { ticks, cells } = this.looks;
+    ticks.length = cells.length = ticks.findLastIndex((it) => it <= tick) + 1;
   }
 }
 

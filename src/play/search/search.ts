@@ -124,7 +124,9 @@ export class Search {
 
   private async playOnwards(state: SeedState): Promise<void> {
     const { player } = this;
-    const start = state.archive.choose();
+    const target = state.archive.choose();
+    const shortcut = this.planner.shortcut(state, target);
+    const start = shortcut?.start ?? target;
     const isTrusted = player.savesStates && this.agreements >= LOAD_CHECKS.first;
     const save = isTrusted ? start.branch.saveBefore(start.tick) : undefined;
     const isCheckDue = this.checkTicks + start.tick < LOAD_CHECKS.share * player.ticks;
@@ -132,7 +134,7 @@ export class Search {
     if (save) player.saves.touch(save);
     if (start.tick > 0) player.report.returns[save ? 'load' : 'replay']++;
     const episode = await player.play(state, {
-      ...this.planner.onwards(state, start, save),
+      ...this.planner.onwards(state, start, save, shortcut),
       wantsHash,
     });
     const isSound =

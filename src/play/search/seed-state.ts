@@ -3,7 +3,7 @@ import type { Random } from '../../game/random.js';
 import type { GameInfo } from '../session.js';
 import { Archive } from './archive.js';
 import { TileLog } from './reached.js';
-import { StateReader } from './reading.js';
+import { StateReader } from './state-reader.js';
 import { Branch, type Point } from './routes.js';
 
 /** The moves of this many states are tried in turn. Further states share their counters. */
@@ -17,7 +17,7 @@ export class SeedState {
   readonly tiles = new TileLog();
   readonly turns = new Uint16Array(TURN_SLOTS);
   readonly root: Point = {
-    ...{ branch: new Branch(), tick: 0, gain: 0, before: undefined },
+    ...{ branch: new Branch(), tick: 0, gains: [], risk: 0, timeLeft: 1, before: undefined },
     ...{ milestones: [], progress: null, merit: null },
   };
   /** These are played before any further choice. */
@@ -30,6 +30,7 @@ export class SeedState {
   stuck: Point | undefined;
   plays = 0;
   ticks = 0;
+  shortcutTicks = 0;
   lastNewAt = 0;
   /** This many plays in a row have ended before their first tick. */
   emptyPlays = 0;

@@ -1,5 +1,7 @@
 // One way of telling states apart, with a state for each value that it has seen.
-import type { Point } from './routes.js';
+import { gainOf, type Point } from './routes.js';
+
+const RECENT = 64;
 
 export interface Entry {
   point: Point;
@@ -21,11 +23,16 @@ export class StateIndex {
   readonly entries = new Map<number, Entry>();
   /** This is a moving mean of what plays from this index have found. */
   payoff = 0.5;
+  /** How many states have been offered to it. */
+  offers = 0;
+  isOfCrowd = false;
   /** A state with one more unit of gain is tried 2 to this power times as often. */
   private readonly greed: number;
   /** The queue is a binary heap. Visits only rise, so an entry is moved back only once it is first. */
   private queue: Entry[] = [];
   private added = 0;
+  /** These are the entries in the order in which they were found. */
+  private found: Entry[] = [];
 
   constructor(greed: number) {
     this.greed = greed;
@@ -35,6 +42,7 @@ export class StateIndex {
     const entry = { point, visits: 0, metIn: play, priority: 0, order: 0, at: this.queue.length };
     this.entries.set(key, entry);
     this.queue.push(entry);
+    this.found.push(entry);
     this.renew(entry, point, 0);
   }
 
@@ -54,6 +62,11 @@ export class StateIndex {
     }
   }
 
+  /** Gives one of the entries that were found last. `draw` is from 0 to 1. */
+  recent(draw: number): Entry {
+    return this.found.at(-Math.floor(Math.min(RECENT, this.found.length + 1) ** draw)) as Entry;
+  }
+
   /** Forgets the half of the entries that would be tried last. */
   halve(): void {
     for (const entry of this.queue) entry.priority = this.priorityOf(entry);
@@ -61,10 +74,11 @@ export class StateIndex {
     for (const [at, entry] of sorted.entries()) entry.at = at;
     this.queue = sorted.slice(0, Math.ceil(sorted.length / 2));
     for (const [key, { at }] of this.entries) if (at >= this.queue.length) this.entries.delete(key);
+    this.found = [...this.entries.values()];
   }
 
   private priorityOf({ visits, point }: Entry): number {
-    return Math.log2(1 + visits) - this.greed * (point.gain + 2 * point.milestones.length);
+    return Math.log2((1 + visits + point.risk) / point.timeLeft ** 2) - (this.greed && this.greed * (gainOf(point) + 2 * point.milestones.length));
   }
 
   private requeue(entry: Entry): void {
