@@ -2,7 +2,11 @@
 import { createRandom } from 'runback';
 
 const WIDTH = 9;
-const ROOM = '######### #...#...# #.......# #.#...#.# #...#...# #.......# #..#....# #########'.replaceAll(' ', '');
+const ROOM =
+  '######### #...#...# #.......# #.#...#.# #...#...# #.......# #..#....# #########'.replaceAll(
+    ' ',
+    '',
+  );
 const MARKS = [10, 34, 58];
 const STEPS = { up: -WIDTH, down: WIDTH, left: -1, right: 1 };
 const isFree = (crates, at) => ROOM[at] === '.' && !crates.includes(at);

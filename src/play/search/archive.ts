@@ -104,7 +104,8 @@ export class Archive {
       point = entry.point;
     }
     // The way past a pit begins before the fall.
-    while (point.before && random.next() * (point.risk + EVEN_RISK) > EVEN_RISK) point = point.before;
+    while (point.before && random.next() * (point.risk + EVEN_RISK) > EVEN_RISK)
+      point = point.before;
     if (random.next() >= STEP_BACK_SHARE) return point;
     for (let steps = 2 ** random.int(0, 5); steps > 0; steps--) point = point.before ?? point;
     return point;
@@ -128,7 +129,13 @@ export class Archive {
     return [...new Set(points.flat())].slice(0, count);
   }
 
-  private file(indexKey: number, hash: number, point: Point, byStanding: boolean, isOfCrowd = false): void {
+  private file(
+    indexKey: number,
+    hash: number,
+    point: Point,
+    byStanding: boolean,
+    isOfCrowd = false,
+  ): void {
     const { verdict } = this;
     const index = this.byKey.get(indexKey) ?? this.addIndex(indexKey, byStanding);
     index.offers++;
@@ -142,7 +149,8 @@ export class Archive {
       verdict.isKept = true;
       verdict.isNew = true;
       // Where most whole states are new, they differ in noise.
-      if (isOfCrowd || (indexKey === CELLS && index.entries.size > NOISY_SHARE * index.offers)) return;
+      if (isOfCrowd || (indexKey === CELLS && index.entries.size > NOISY_SHARE * index.offers))
+        return;
       const worth = index.entries.size ** -0.5;
       if (byStanding || indexKey === CONTEXTS) this.found += worth;
       else this.found += worth / 2;
@@ -184,7 +192,9 @@ export class Archive {
         indexes.length > MAX_WEIGHED ? random.pick(indexes) : indexes[at]
       ) as StateIndex;
       const { visits, point } = index.first();
-      const weight = (index.isOfCrowd ? CROWD_WEIGHT : 1) * (LEAST_PAYOFF + index.payoff) / Math.sqrt(1 + visits + point.risk);
+      const weight =
+        ((index.isOfCrowd ? CROWD_WEIGHT : 1) * (LEAST_PAYOFF + index.payoff)) /
+        Math.sqrt(1 + visits + point.risk);
       total += weight;
       if (random.next() * total < weight) chosen = index;
     }
@@ -224,7 +234,10 @@ export class Archive {
   /** The last input stands for all, and a branch itself takes as much as a few of them. */
   private measure(branch: Branch): number {
     const { inputs } = branch.log;
-    const chars = 64 + 4 * branch.looks.ticks.length + inputs.length * (8 + JSON.stringify(inputs.at(-1) ?? 0).length);
+    const chars =
+      64 +
+      4 * branch.looks.ticks.length +
+      inputs.length * (8 + JSON.stringify(inputs.at(-1) ?? 0).length);
     this.charsOf.set(branch, chars);
     return chars;
   }

@@ -105,7 +105,8 @@ export class Lookout {
     const reading = state.reader.read(run, mode, isFull);
     const { hasPlace } = state.reader;
     // A world that has just been made has new collections, whether or not `save` copies them.
-    if (mode !== 'return') state.lookCost = reading.cost - (run.session.readCost ? 0 : reading.sparedCost);
+    if (mode !== 'return')
+      state.lookCost = reading.cost - (run.session.readCost ? 0 : reading.sparedCost);
     if (isFull && !hasPlace) state.stateValues = reading.cost;
     if (reading.hasNan && !hasPlace && !this.isSpoiled) this.lookForNans(run);
     this.hasMoved ||= mode === 'play' && reading.cell !== this.cell;
@@ -125,7 +126,17 @@ export class Lookout {
   private pointAt(run: ObservedRun, gains: Gains): Point {
     const { branch, milestones, lastKept: before } = this;
     const progress = run.status.progress ?? null;
-    return { branch, tick: run.tick, gains, risk: 0, timeLeft: Math.max(1e-6, 1 - run.tick / run.deadline), before, milestones, progress, merit: meritOf(run) };
+    return {
+      branch,
+      tick: run.tick,
+      gains,
+      risk: 0,
+      timeLeft: Math.max(1e-6, 1 - run.tick / run.deadline),
+      before,
+      milestones,
+      progress,
+      merit: meritOf(run),
+    };
   }
 
   /** Gives the look's cost. */

@@ -4,7 +4,14 @@ import type { Random } from '../../game/random.js';
 import type { GameInfo, SavedState } from '../session.js';
 import type { EpisodePlan } from './episode.js';
 import { gapFor } from './lookout.js';
-import { followingMover, holdingMover, leaningMover, type Mover, pageMover, rotatingMover } from './movers.js';
+import {
+  followingMover,
+  holdingMover,
+  leaningMover,
+  type Mover,
+  pageMover,
+  rotatingMover,
+} from './movers.js';
 import type { Point } from './routes.js';
 import type { SeedState } from './seed-state.js';
 import { type Shortcut, shortcutTo } from './shortcut.js';
@@ -54,7 +61,8 @@ export class Planner {
   /** Gives a shorter way to try towards a state, while the seed has ticks to spare for that. */
   shortcut(state: SeedState, target: Point): Shortcut | undefined {
     // Leaving out a release would leave a page's key down.
-    if (this.game.runtime === 'page' || state.shortcutTicks > SHORTCUTS.share * state.ticks) return undefined;
+    if (this.game.runtime === 'page' || state.shortcutTicks > SHORTCUTS.share * state.ticks)
+      return undefined;
     const shortcut = shortcutTo(target, state.root);
     const ticks = shortcut ? shortcut.endTick - shortcut.start.tick : 0;
     state.shortcutTicks += ticks + SHORTCUTS.searchCost * target.tick;
@@ -62,14 +70,22 @@ export class Planner {
   }
 
   /** A play lasts in proportion to what it costs to get to its start. */
-  onwards(state: SeedState, start: Point, save: SavedState | undefined, shortcut?: Shortcut): EpisodePlan {
+  onwards(
+    state: SeedState,
+    start: Point,
+    save: SavedState | undefined,
+    shortcut?: Shortcut,
+  ): EpisodePlan {
     const { random, game } = this;
     const gap = gapFor(Math.max(state.lookCost, state.stateValues));
     const returnTicks =
       start.tick - (save?.tick ?? 0) + (game.runtime === 'page' ? PAGE_START_TICKS : 0);
     const doublings = Math.floor((PATIENCE.doublings + 1) * random.next() ** 2);
     const looks = PATIENCE.looks * 2 ** doublings;
-    const patience = Math.max(Math.max(looks * Math.ceil(Math.sqrt(gap)), LOOKS_PER_RETURN * gap), returnTicks);
+    const patience = Math.max(
+      Math.max(looks * Math.ceil(Math.sqrt(gap)), LOOKS_PER_RETURN * gap),
+      returnTicks,
+    );
     const taste = random.int(0, 1) ? start.branch.taste : random.int(0, 2 ** 30);
     const plan = { start, save, taste, mover: this.mover(state, start, taste), patience };
     const mostTicks = MOST_PATIENCES * patience;

@@ -13,7 +13,6 @@ const COST = { change: 4, blockItem: 1 / 8 };
 const CLOCK_TICKS = 16;
 const MIN_BULK_COST = 200;
 
-
 /** The first look of a seed is `first`, and that of each later play is `return`. */
 export type LookMode = 'first' | 'return' | 'idle' | 'play';
 
@@ -80,10 +79,15 @@ export class Reading extends StateWalk {
       // Only a collection has a value of its own, which is its size.
       const isBulk = this.cost - cost > MIN_BULK_COST && typeof field.value === 'number';
       if (isBulk && isSame) this.sparedCost = sparedCost + this.cost - cost;
-      field.bulk = !isBulk ? undefined : {
-        object: value, cost: this.cost - cost, cell: this.cell - cell, context: this.context - context,
-        gains: gainers.slice(gainersBefore).map((kind) => [kind, kind.gainInLook]),
-      };
+      field.bulk = !isBulk
+        ? undefined
+        : {
+            object: value,
+            cost: this.cost - cost,
+            cell: this.cell - cell,
+            context: this.context - context,
+            gains: gainers.slice(gainersBefore).map((kind) => [kind, kind.gainInLook]),
+          };
     }
     this.field = parent;
   }
@@ -191,4 +195,3 @@ export class Reading extends StateWalk {
     return field.clock !== undefined;
   }
 }
-

@@ -3,8 +3,8 @@ import type { Random } from '../../game/random.js';
 import type { GameInfo } from '../session.js';
 import { Archive } from './archive.js';
 import { TileLog } from './reached.js';
-import { StateReader } from './state-reader.js';
 import { Branch, type Point } from './routes.js';
+import { StateReader } from './state-reader.js';
 
 /** The moves of this many states are tried in turn. Further states share their counters. */
 const TURN_SLOTS = 2 ** 20;

@@ -78,7 +78,10 @@ export class StateIndex {
   }
 
   private priorityOf({ visits, point }: Entry): number {
-    return Math.log2((1 + visits + point.risk) / point.timeLeft ** 2) - (this.greed && this.greed * (gainOf(point) + 2 * point.milestones.length));
+    return (
+      Math.log2((1 + visits + point.risk) / point.timeLeft ** 2) -
+      (this.greed && this.greed * (gainOf(point) + 2 * point.milestones.length))
+    );
   }
 
   private requeue(entry: Entry): void {
