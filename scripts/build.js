@@ -16,6 +16,7 @@ for (const entryPoints of [
   { worker: 'src/workers/child/main.ts' },
   { supervisor: 'src/workers/child/supervisor.ts' },
   { 'page-driver': 'src/runtimes/page/driver/main.ts' },
+  { 'program-driver': 'src/runtimes/program/driver/main.ts' },
 ]) {
   await build({
     absWorkingDir: root,

@@ -20,6 +20,12 @@ export {
   type PageInput,
   type PageSettings,
 } from './game/page-contract.js';
+export {
+  defineProgram,
+  type ProgramGame,
+  type ProgramSettings,
+  type Report,
+} from './game/program-contract.js';
 export { type BotRandom, createRandom, type Random, type RandomState } from './game/random.js';
 export { createRecorder, type Recorder } from './play/recorder.js';
 export type { Json } from './state/json.js';

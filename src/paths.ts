@@ -27,8 +27,15 @@ export function stat(path: string): Stats | undefined {
   }
 }
 
+export function isExecutable(path: string): boolean {
+  return ((stat(path)?.mode ?? 0) & 0o100) !== 0;
+}
+
 export function findUpward(dir: string, names: string[]): string | undefined {
   return ancestors(dir)
     .flatMap((folder) => names.map((name) => join(folder, name)))
     .find((file) => existsSync(file));
 }
+
+/** A compiled program runs only on the system that it was built on. */
+export const SYSTEM = `${process.platform}-${process.arch}`;

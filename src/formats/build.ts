@@ -14,11 +14,23 @@ export interface SiteLayout {
 /** This folder of a page's files holds what was bundled for the browser, with source maps. */
 export const BUNDLES_FOLDER = '.bundles';
 
+/** Says how a program's build is run. Paths are from the project's folder. */
+export interface ProgramLayout {
+  /** The program starts in this folder, which is the adapter's. */
+  folder: string;
+  executables: string[];
+  /** The build was made on this system, such as "linux-x64". It is not hashed. */
+  system: string;
+}
+
+/** A game that runs in Node names no runtime. */
+export type RuntimeName = 'page' | 'program';
+
 export interface BuildInfo {
   schema: number;
-  /** A game that runs in Node has none. */
-  runtime?: 'page';
+  runtime?: RuntimeName;
   site?: SiteLayout;
+  program?: ProgramLayout;
   hash: string;
   /** This hash is equal for two builds that differ only in comments or layout. */
   codeHash: string;

@@ -1,4 +1,5 @@
 // What a game's ticks cost. It depends on the machine, so nothing hashes it or holds it equal.
+import type { RuntimeName } from './build.js';
 
 /** The calls of `tick` from `from` to `to` took at most `ms` together. */
 export interface Stretch {
@@ -44,7 +45,7 @@ export interface CostSummary extends Pick<RunCost, 'usualMs' | 'earlyMs' | 'late
   /** A turn-based game has null. */
   frameMs: number | null;
   /** As in the runs' records. */
-  runtime?: 'page';
+  runtime?: RuntimeName;
   slowest?: SlowTick & OfRun;
   unconfirmed?: Stretch & OfRun;
 }

@@ -4,6 +4,7 @@ import type { Limits } from '../game/limits.js';
 import type { SeedChoice } from '../game/sample.js';
 import type { Scan, ScanSettings } from '../motion/scan.js';
 import type { Json } from '../state/json.js';
+import type { RuntimeName } from './build.js';
 import type { RunCost } from './cost.js';
 import type { Origin } from './origin.js';
 import type { RealTimeUse } from './real-time.js';
@@ -155,7 +156,7 @@ export interface RunRecord extends Outcome, Setup {
   build: string;
   node: string;
   /** A game in Node has none. */
-  runtime?: 'page';
+  runtime?: RuntimeName;
   limits: Limits;
   /** A turn-based game has null. */
   ticksPerSecond: number | null;

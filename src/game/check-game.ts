@@ -6,6 +6,7 @@ import { LIMIT_NAMES, limitsProblem } from './limits.js';
 import { didYouMean, matchName } from './nearest.js';
 import { optionFields } from './options.js';
 import { isPageGame, NOT_FOR_PAGES, type PageGame } from './page-contract.js';
+import { DESCRIBING_KEYS, isProgramGame, type ProgramGame } from './program-contract.js';
 import { SYMPTOM_KINDS } from './symptom-kinds.js';
 import { COUNT_WORDS } from './words.js';
 
@@ -82,6 +83,15 @@ const PAGE_RULES: Record<Exclude<keyof PageGame, keyof Game | 'runtime'>, FieldR
   ],
 };
 
+const PROGRAM_RULES: Record<Exclude<keyof ProgramGame, keyof Game | 'runtime'>, FieldRule> = {
+  command: ['a function such as ({ seed }) => ["./game", String(seed)]', HOOK[1]],
+  read: HOOK,
+  logFile: TEXT,
+  files: HOOK,
+  env: HOOK,
+  dropRoot: BOOLEAN,
+};
+
 const SCENARIO_RULES: Record<string, FieldRule> = {
   title: TEXT,
   aliases: TEXTS,
@@ -101,7 +111,7 @@ export function hooksOf(game: Game): (keyof Game)[] {
   );
 }
 
-/** A page's adapter passes too, for its describing keys. `isPageGame` tells it, since it has no `tick`. */
+/** A page's or a program's adapter passes too, for its describing keys, although it has no `tick`. */
 export function checkGame(value: unknown): Game {
   if (!isObject(value)) {
     throw fileError(
@@ -109,12 +119,17 @@ export function checkGame(value: unknown): Game {
     );
   }
   // A file with no exports at all reads as CommonJS, whose default is an empty object.
-  if (value.name === undefined && value.create === undefined && !isPageGame(value)) {
+  if (value.name === undefined && value.create === undefined && value.runtime === undefined) {
     throw fileError('it exports no game. Write: export default defineGame({ ... })');
   }
-  checkFields(value, isPageGame(value) ? { ...GAME_RULES, ...PAGE_RULES } : GAME_RULES, '');
+  const [ownRules, checkKeys] = isPageGame(value)
+    ? [PAGE_RULES, checkPageKeys]
+    : isProgramGame(value)
+      ? [PROGRAM_RULES, checkProgramKeys]
+      : [{}, checkRequiredHooks];
+  checkFields(value, { ...ownRules, ...GAME_RULES }, '');
   need(value.name, TEXT, 'name');
-  (isPageGame(value) ? checkPageKeys : checkRequiredHooks)(value);
+  checkKeys(value);
   const game = value as unknown as Game;
   const options = Object.keys(optionFields(game.options) ?? {});
   checkLimits(game.limits, 'limits');
@@ -150,7 +165,20 @@ function checkPageKeys(adapter: Record<string, unknown>): void {
   }
 }
 
-function checkScore({ score, metrics }: Game): void {
+function checkProgramKeys(adapter: Record<string, unknown>): void {
+  need(adapter.command, PROGRAM_RULES.command, 'command');
+  const key = Object.keys(GAME_RULES).find(
+    (it) => adapter[it] !== undefined && !DESCRIBING_KEYS.some((known) => known === it),
+  );
+  if (key) {
+    throw fileError(
+      `defineProgram takes no ${key}, since the game runs in a process of its own, and speaks for itself. Remove it.`,
+    );
+  }
+}
+
+function checkScore(game: Game): void {
+  const { score, metrics } = game;
   if (!score) return;
   need(score.metric, TEXT, 'score.metric');
   need(
@@ -158,7 +186,7 @@ function checkScore({ score, metrics }: Game): void {
     ['"higher" or "lower"', (it) => it === 'higher' || it === 'lower'],
     'score.better',
   );
-  if (!metrics) {
+  if (!metrics && !isProgramGame(game)) {
     throw fileError(
       `its score is the metric "${score.metric}", and it has no metrics hook. Add metrics(world), which returns it.`,
     );

@@ -39,6 +39,8 @@ export interface Config {
   maxTotal?: number;
   /** The game reads these files, folders or globs. They are hashed with the build, and travel with it. */
   assets?: string[];
+  /** This compiles the game before a build is taken. A shell reads text, and none reads a list. */
+  prepare?: string | string[];
   /** These settings are passed to esbuild. */
   bundle?: {
     define?: Record<string, string>;

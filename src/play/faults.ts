@@ -14,6 +14,8 @@ export interface Explanation {
   /** These are the game's own frames, innermost first. */
   frames: StackFrame[];
   advice?: string;
+  /** The game is a program that has no hooks to name. */
+  hasNoHooks?: boolean;
 }
 
 /** One call into the game. */
@@ -90,10 +92,11 @@ export function faultEnding(
     return { verdict: 'invariant_failed', reason, fault };
   }
   if (kind === 'hang') {
-    const reason = `hung at tick ${tick} in ${frame?.name || hook}: ${call} ${message}${stack}`;
+    const subject = explanation.hasNoHooks ? ':' : ` in ${frame?.name || hook}: ${call}`;
+    const reason = `hung at tick ${tick}${subject} ${message}${stack}`;
     return { verdict: 'hung', reason, fault };
   }
-  const where = message.startsWith(`${hook}(`) ? '' : ` in ${call}`;
+  const where = explanation.hasNoHooks || message.startsWith(`${hook}(`) ? '' : ` in ${call}`;
   return {
     verdict: kind === 'error' && hook === 'create' ? 'setup_failed' : 'crashed',
     reason: `at tick ${tick}${where}: ${message}${stack}`,

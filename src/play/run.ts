@@ -207,7 +207,7 @@ export class Run implements ObservedRun {
     const { setup, from } = this.request;
     this.started = true;
     for (const observer of this.observers) observer.onStart?.(this);
-    await this.session.open({ ...setup, seed: this.seed }, from);
+    await this.session.open({ ...setup, seed: this.seed }, from, this.listener.emit);
     this.listener.onTick();
   }
 

@@ -1,4 +1,5 @@
 // What a run needs of a game, whichever runtime the game's code runs in.
+import type { RuntimeName } from '../formats/build.js';
 import type { RealTimeUse } from '../formats/real-time.js';
 import type { InputLog } from '../formats/recording.js';
 import type { Agent, Async, Game, Score, Setup, Status, Terrain } from '../game/contract.js';
@@ -27,7 +28,7 @@ export interface GameInfo {
   /** The game has `moves`, and no bot of its own. */
   builtInBot?: boolean;
   /** A game in Node has none. */
-  runtime?: 'page';
+  runtime?: RuntimeName;
   /** Each thing that the game's runtime cannot do maps to a sentence that says why. */
   lacks?: Partial<Record<Capability, string>>;
 }
@@ -128,7 +129,8 @@ export interface GameSession {
   readonly readCost?: number;
   /** Whether there is a world to read. */
   readonly isOpen: boolean;
-  open(setup: Setup, from?: SavedState): Promise<void>;
+  /** `emit` is for a game that has events at its first tick. */
+  open(setup: Setup, from?: SavedState, emit?: TickListener['emit']): Promise<void>;
   advance(listener: TickListener): Promise<void>;
   /** The inputs that the game's own bot gives at this tick. */
   askBot(): Async<Json[]>;
@@ -136,6 +138,8 @@ export interface GameSession {
   timeTicks?(settings: TimingSettings): () => TickTimes;
   /** Finds the lines that write to the world in one tick. A runtime that cannot leaves it out. */
   trace?(request: TraceRequest): TraceAnswer;
+  /** A game that gives its state only now and then says whether it has done so often enough since this tick. */
+  hasSeenStateSince?(tick: number): boolean;
   /** The addresses outside its build that the game has tried to reach, if the runtime refuses them. */
   blockedRequests?(): string[];
   /** What the game has used so far that keeps time of its own. */

@@ -5,12 +5,16 @@ import { dirname, isAbsolute, join, normalize, sep } from 'node:path';
 import { gunzipSync, gzipSync } from 'node:zlib';
 import { fileError, usageError } from '../errors.js';
 import { type Build, INFO_FILE, SCRIPT_FILE } from '../formats/build.js';
+import { SYSTEM } from '../paths.js';
 
 /** This is half of what Redis takes in one value. */
 const MAX_MB = 256;
 
 interface BuildArchive {
-  info: Pick<Build, 'schema' | 'runtime' | 'site' | 'hash' | 'codeHash' | 'files' | 'builtAt'>;
+  info: Pick<
+    Build,
+    'schema' | 'runtime' | 'site' | 'program' | 'hash' | 'codeHash' | 'files' | 'builtAt'
+  >;
   /** The data is in base 64, and is null for a folder. */
   entries: [path: string, data: string | null][];
 }
@@ -18,7 +22,7 @@ interface BuildArchive {
 export const digestOf = (packed: Uint8Array) => createHash('sha256').update(packed).digest('hex');
 
 export function packBuild(build: Build): Buffer {
-  const { dir, external, schema, runtime, site, hash, codeHash, files, builtAt } = build;
+  const { dir, external, schema, runtime, site, program, hash, codeHash, files, builtAt } = build;
   if (external.length > 0) {
     throw usageError(
       `The build leaves out ${external.join(', ')} (bundle.external), which a worker with no checkout cannot load. Bundle it, or use --shard.`,
@@ -35,7 +39,7 @@ export function packBuild(build: Build): Buffer {
   const read = (path: string) =>
     statSync(path).isDirectory() ? null : readFileSync(path, 'base64');
   const archive: BuildArchive = {
-    info: { schema, runtime, site, hash, codeHash, files, builtAt },
+    info: { schema, runtime, site, program, hash, codeHash, files, builtAt },
     entries: paths.map((path) => [path.replaceAll(sep, '/'), read(join(dir, path))]),
   };
   return gzipSync(JSON.stringify(archive), { level: 1 });
@@ -46,6 +50,11 @@ export function unpackBuild(packed: Buffer, digest: string, parent: string): Bui
   if (digestOf(packed) !== digest)
     throw fileError('The build in the queue does not have the hash that was asked for.');
   const { info, entries }: BuildArchive = JSON.parse(gunzipSync(packed).toString());
+  if (info.program && info.program.system !== SYSTEM) {
+    throw fileError(
+      `The program was built on ${info.program.system}, and this worker is on ${SYSTEM}. Give each system a queue of its own.`,
+    );
+  }
   const [tempDir, dir] = [join(parent, `.${randomUUID()}`), join(parent, digest)];
   const inside = (path: string) => {
     if (!isAbsolute(path) && normalize(path).split(sep)[0] !== '..') return join(tempDir, path);

@@ -13,7 +13,12 @@ interface Stamps {
   stamps: Record<string, string>;
 }
 
-export async function currentBuild(source: GameSource, buildsDir: string): Promise<Build> {
+export async function currentBuild(
+  source: GameSource,
+  buildsDir: string,
+  signal?: AbortSignal,
+): Promise<Build> {
+  if (source.prepare) await (await import('./prepare.js')).prepare(source, signal);
   const known = stampedHash(source, buildsDir);
   const kept = known === undefined ? undefined : readBuild(buildsDir, known);
   if (kept?.gameFile === source.file && !kept.revision) return { ...kept, current: true };
@@ -59,7 +64,8 @@ async function draftToday(source: GameSource, buildsDir: string) {
     // Plugins or globs could add to the files that the build depends on.
     const usesGlob = draft.bundle.usesGlob || draft.site?.browser?.usesGlob;
     if (usesGlob || source.assets.length > 0 || source.bundle?.plugins?.length) return;
-    const paths = [...dependencies(draft.files, source.root), ...(draft.site?.watched ?? [])];
+    const { watched = [] } = draft.site ?? draft.program ?? {};
+    const paths = [...dependencies(draft.files, source.root), ...watched];
     const stamps = Object.fromEntries(paths.map((path) => [path, stamp(path)]));
     // A file saved during the build may or may not be in it.
     if (paths.some((path) => changedSince(path, startedAt))) return;

@@ -1,6 +1,7 @@
 // A build's hash covers all that decides how it plays, and nothing of where the checkout lies.
 import { createHash } from 'node:crypto';
 import { posix } from 'node:path';
+import type { ProgramLayout } from '../formats/build.js';
 import type { Bundle } from './bundle/bundle.js';
 import type { SiteDraft } from './page/draft-site.js';
 
@@ -12,16 +13,18 @@ export function hashBuild(
   assets: Map<string, Buffer>,
   external: string[],
   site?: SiteDraft,
+  program?: ProgramLayout,
 ) {
   const digest = createHash('sha256').update(portableCode(bundle));
   digest.update(JSON.stringify(external));
   if (site) digest.update(JSON.stringify(site.layout));
+  if (program) digest.update(JSON.stringify([program.folder, program.executables]));
   const entries = [...assets].map(([path, bytes]) => {
     const content = site?.browser?.outputs.has(path)
       ? portableOutput(path, bytes, site.browser.modules)
       : bytes;
-    // A site's paths are its URLs, so all of each one counts.
-    return `${site ? path : portablePath(path)}\0${createHash('sha256').update(content).digest('hex')}`;
+    // A site or a program finds its files by their paths, so all of each one counts.
+    return `${site || program ? path : portablePath(path)}\0${createHash('sha256').update(content).digest('hex')}`;
   });
   digest.update(JSON.stringify(entries.sort()));
   const codeHash = digest.copy().digest('hex').slice(0, 16);

@@ -10,8 +10,9 @@ import { type Bundle, bundleGame, ENV_FILES } from './bundle/bundle.js';
 import { writeShared } from './folder/shared-files.js';
 import { hashBuild } from './hash-build.js';
 import type { SiteDraft } from './page/draft-site.js';
-import { generatedAdapter, readPageAdapter } from './page/page-adapter.js';
+import type { ProgramDraft } from './program/draft-program.js';
 import { type GameSource, PAGE_FILE } from './project.js';
+import { generatedAdapter, readAdapter } from './read-adapter.js';
 import { readBuild } from './read-build.js';
 
 /** A draft is a build that is not on disk yet. */
@@ -23,6 +24,7 @@ export interface BuildDraft {
   hashes: Pick<BuildInfo, 'hash' | 'codeHash'>;
   files: string[];
   site?: SiteDraft;
+  program?: ProgramDraft;
 }
 
 type BuildOrigin = Pick<BuildInfo, 'gameFile' | 'root' | 'revision'>;
@@ -31,30 +33,38 @@ export async function draftBuild(source: GameSource, buildsDir: string): Promise
   const { file, root } = source;
   const options = PAGE_FILE.test(file) ? { plugins: [generatedAdapter(file)] } : source.bundle;
   const bundle = await bundleGame(file, root, options);
-  const page = readPageAdapter(source, bundle);
+  const adapter = readAdapter(source, bundle);
   const site =
-    page && (await (await import('./page/draft-site.js')).draftSite(source, page, buildsDir));
+    adapter?.runtime === 'page'
+      ? await (await import('./page/draft-site.js')).draftSite(source, adapter, buildsDir)
+      : undefined;
+  const program =
+    adapter?.runtime === 'program'
+      ? await (await import('./program/draft-program.js')).draftProgram(source, adapter, buildsDir)
+      : undefined;
+  const taken = site ?? program;
   const named = [...bundle.named];
   const namedFiles = named.filter((path) => stat(path)?.isFile());
-  const assetFiles = site?.files ?? [
+  const assetFiles = taken?.files ?? [
     ...new Set([...namedFiles, ...listedAssets(source, buildsDir)]),
   ];
   const assets =
-    site?.assets ??
+    taken?.assets ??
     new Map(assetFiles.sort().map((asset) => [relativePath(root, asset), readFileSync(asset)]));
   const envFiles = ENV_FILES.map((name) => join(root, name));
   return {
     source,
     bundle,
     assets,
-    hashes: hashBuild(bundle, assets, source.bundle?.external ?? [], site),
+    hashes: hashBuild(bundle, assets, source.bundle?.external ?? [], site, program?.layout),
     site,
+    program,
     files: [...new Set([...bundle.inputs, ...named, ...assetFiles, ...envFiles])],
   };
 }
 
 export function keepBuild(draft: BuildDraft, buildsDir: string, origin: BuildOrigin): Build {
-  const { source, bundle, assets, hashes, site } = draft;
+  const { source, bundle, assets, hashes, site, program } = draft;
   const { gameFile, root, revision } = origin;
   const kept = readBuild(buildsDir, hashes.hash);
   if (!kept) {
@@ -62,6 +72,7 @@ export function keepBuild(draft: BuildDraft, buildsDir: string, origin: BuildOri
     const info: BuildInfo = {
       schema: SCHEMA,
       ...(site && { runtime: 'page', site: site.layout }),
+      ...(program && { runtime: 'program', program: program.layout }),
       ...hashes,
       ...origin,
       files: filesFolder([...assets.keys(), ...located]),

@@ -21,6 +21,7 @@ export interface GameSource {
   root: string;
   assets: string[];
   bundle: Config['bundle'];
+  prepare?: Config['prepare'];
   /** The files are a git revision's, so none of them is ignored. */
   isRevision?: boolean;
 }
@@ -115,7 +116,13 @@ function projectOf(options: ProjectOptions, config: Config): Project {
   });
   const ownAt = (file: string) => {
     const root = configDir ? realpathSync(configDir) : dirname(file);
-    return { file, root, assets: config.assets ?? [], bundle: config.bundle };
+    return {
+      file,
+      root,
+      assets: config.assets ?? [],
+      bundle: config.bundle,
+      prepare: config.prepare,
+    };
   };
   const findGame = (): GameSource | undefined => {
     const name = options.game ?? config.game;

@@ -43,6 +43,10 @@ const CONFIG = settings<Config>({
   maxPlans: ceiling,
   maxTotal: ceiling,
   assets: listOf(isText, 'a list of text'),
+  prepare: z.custom(
+    (value) => isText(value) || (Array.isArray(value) && value.length > 0 && value.every(isText)),
+    'a command, such as "make" or ["cargo", "build"]',
+  ),
   bundle: settings<Required<Config>['bundle']>({
     define: table,
     loader: table,

@@ -1,7 +1,18 @@
 // What a worker needs of a runtime, once the adapter has said what the game is.
 import type { Build } from '../formats/build.js';
+import type { Limits } from '../game/limits.js';
 import type { FaultSource, GameInfo, GameSession } from '../play/session.js';
 import type { Lookups } from './node/game-files.js';
+import type { LogEntry } from './remote/protocol.js';
+
+/** What a worker gives a runtime whose game runs in another process. */
+export interface RuntimeHost {
+  scratch: string;
+  /** These are the user's, from before the adapter got folders of its own. */
+  machine: { env: NodeJS.ProcessEnv; home: string };
+  limits: Pick<Limits, 'hangTimeoutS' | 'memoryMb'>;
+  log(entry: LogEntry): void;
+}
 
 export interface Runtime extends FaultSource {
   readonly build: Build;

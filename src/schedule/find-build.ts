@@ -49,7 +49,7 @@ async function buildToday(job: Job): Promise<Build | undefined> {
   const source = job.project.findGame();
   if (!source) return undefined;
   job.store.create();
-  return job.openBuild((dir) => currentBuild(source, dir));
+  return job.openBuild((dir) => currentBuild(source, dir, job.signal));
 }
 
 /** Without --game, this takes the project's game if it is the run's, or else the run's own game file. */

@@ -96,7 +96,7 @@ export class Job {
     const source = other ?? needGame(this.project);
     const worker = this.workers.take();
     this.store.create();
-    await worker.load(await this.openBuild((dir) => currentBuild(source, dir)));
+    await worker.load(await this.openBuild((dir) => currentBuild(source, dir, this.signal)));
     if (!other) await publishCatalogue(this.store.dir, worker, this.project.config.limits ?? {});
     return worker;
   }

@@ -7,6 +7,7 @@ import type { Duplex, Readable } from 'node:stream';
 import { fileURLToPath } from 'node:url';
 import { getHeapStatistics } from 'node:v8';
 import { RunbackError } from '../errors.js';
+import { killProgramIn } from '../runtimes/program/process-tree.js';
 import { killWorker, OWN_GROUP } from './process-group.js';
 import type { Answer, CallFailure, MethodCall, WorkerMethods } from './protocol.js';
 import { readLines } from './read-lines.js';
@@ -61,7 +62,10 @@ export class WorkerProcess {
       env: { ...process.env, NODE_OPTIONS, TZ: 'UTC', LC_ALL: 'en_US.UTF-8' },
     });
     // What the game started may hold the pipes open.
-    this.child.on('exit', () => OWN_GROUP && killWorker(this.child.pid as number));
+    this.child.on('exit', () => {
+      if (OWN_GROUP) killWorker(this.child.pid as number);
+      killProgramIn(scratch);
+    });
     const streams = this.child.stdio as unknown as Duplex[];
     this.answers = streams[ANSWER_FD] as Duplex;
     this.supervisor = streams[SUPERVISOR_FD] as Duplex;

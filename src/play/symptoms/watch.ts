@@ -163,6 +163,7 @@ class SymptomWatch implements Observer<Symptom[]> {
     const waited = limit ? secondsToTicks(limits[limit], game.ticksPerSecond ?? 1) : this.frozenFor;
     if (!waited || ending?.fault || isAllowed(game.allow, 'frozen')) return undefined;
     const span = Math.min(waited, frozenSpan(tick, game.ticksPerSecond));
+    if (this.run.session.hasSeenStateSince?.(tick - span) === false) return undefined;
     if (this.probe?.fromTick !== tick - span || this.probe.deadline !== tick)
       this.probe = undefined;
     return span >= MIN_FROZEN_TICKS && this.probe?.cameBack !== false ? span : undefined;

@@ -4,7 +4,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { basename, dirname, extname, join } from 'node:path';
 import { globSync } from 'tinyglobby';
 import { fileError } from '../../errors.js';
-import { ancestors, isInside, stat } from '../../paths.js';
+import { ancestors, isExecutable, isInside, stat } from '../../paths.js';
 import { gitList } from './git.js';
 import type { OldTree } from './old-tree.js';
 import { foldersAbove } from './packages.js';
@@ -33,6 +33,18 @@ export function borrowNeeds(tree: OldTree, needs: string[], read: string[]): voi
     return basename(path) !== 'package.json';
   };
   for (const path of needs.filter(isWanted)) tree.borrow(path);
+}
+
+/** A program gets today's ignored files that `prepare` did not make, but never today's executable. */
+export function borrowIgnoredData(tree: OldTree, paths: string[], isPrepared: boolean): void {
+  const missing = paths.filter((path) => !tree.has(path));
+  const compiled = missing.filter(isExecutable);
+  if (compiled.length > 0 && !isPrepared) {
+    throw fileError(
+      `git ignores ${tree.names(compiled)}, and today's would hide every change. Add the command that compiles the game to runback.config.ts, as in prepare: "make".`,
+    );
+  }
+  for (const path of missing) if (!isExecutable(path)) tree.borrow(path);
 }
 
 /** A revision may import generated code that today's game no longer does. */

@@ -9,9 +9,10 @@ import { assetsMatching } from '../assets.js';
 import { bundleConfig } from '../bundle/bundle.js';
 import { dependencies } from '../file-stamps.js';
 import { type BuildDraft, draftBuild, keepBuild } from '../make-build.js';
+import { prepare } from '../prepare.js';
 import { CONFIG_FILES, type GameSource, PAGE_FILE } from '../project.js';
 import { readConfig } from '../read-config.js';
-import { borrowIgnoredCode, borrowNeeds, borrowWithImports } from './borrow.js';
+import { borrowIgnoredCode, borrowIgnoredData, borrowNeeds, borrowWithImports } from './borrow.js';
 import { findCheckout, needCommit } from './git.js';
 import { OldTree } from './old-tree.js';
 import { linkPackages, linkSurroundings } from './packages.js';
@@ -70,9 +71,14 @@ async function buildIn(job: RevisionJob): Promise<Build> {
   const read = today?.files ?? [source.file];
   await tree.matchUnchanged(read);
   linkSurroundings(tree);
-  borrowNeeds(tree, dependencies(read, source.root), read);
+  // Today's compiled files would look up to date to `prepare`, so they wait until it has run.
+  const ignored = new Set(today?.program?.files.filter((path) => tree.isIgnored(path)));
+  for (const path of today?.bundle.inputs ?? []) ignored.delete(path);
+  const needs = dependencies(read, source.root).filter((path) => !ignored.has(path));
+  borrowNeeds(tree, needs, read);
   if (!tree.has(source.file)) await borrowAdapter(job, today);
   const old = await sourceAt(job, today);
+  borrowIgnoredData(tree, [...ignored], old.prepare !== undefined);
   const draft = await draftBuild(old, buildsDir).catch(() => {
     if (signal?.aborted) throw new Interrupted();
     borrowIgnoredCode(tree, dirname(buildsDir));
@@ -94,7 +100,9 @@ async function borrowAdapter(
   if (PAGE_FILE.test(source.file))
     throw fileError(`there is no ${tree.names([source.file])}. Take a revision that has the page.`);
   const imports = today?.bundle.imports ?? new Map();
-  const data = [...(today?.assets.keys() ?? [])].map((path) => resolve(source.root, path));
+  const data = [...(today?.assets.keys() ?? [])]
+    .map((path) => resolve(source.root, path))
+    .filter((path) => !today?.program || !tree.isIgnored(path));
   const [, ...others] = await borrowWithImports(tree, commit, source.file, imports, data);
   warn({
     code: 'adapter_missing',
@@ -104,7 +112,7 @@ async function borrowAdapter(
   });
 }
 
-/** Returns the game inside the tree, with the revision's config, or else today's. */
+/** Prepares and returns the game inside the tree, with the revision's config, or else today's. */
 async function sourceAt(job: RevisionJob, today?: BuildDraft): Promise<GameSource> {
   const { source, tree, commit, buildsDir } = job;
   const moved = {
@@ -138,10 +146,18 @@ async function sourceAt(job: RevisionJob, today?: BuildDraft): Promise<GameSourc
   }
   linkPackages(tree);
   if (!file) return moved;
-  const { assets = [], bundle } = await readConfig(tree.at(file));
-  const old = { ...moved, root: tree.at(dirname(file)), assets, bundle };
+  const {
+    assets = [],
+    bundle,
+    prepare: command = source.prepare,
+  } = await readConfig(tree.at(file));
+  const old = { ...moved, root: tree.at(dirname(file)), assets, bundle, prepare: command };
+  await prepare(old, job.signal);
   // Today's list may name files that did not exist yet.
   const existed = (it: string) =>
-    it.startsWith('!') || it === '.' || assetsMatching(it, old, buildsDir).length > 0;
+    it.startsWith('!') ||
+    it === '.' ||
+    (today?.program && tree.isIgnored(resolve(source.root, it))) ||
+    assetsMatching(it, old, buildsDir).length > 0;
   return own ? old : { ...old, assets: assets.filter(existed) };
 }

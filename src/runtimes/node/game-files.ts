@@ -23,7 +23,7 @@ const MAX_OPEN_FILES = 200;
 /** These modules reach files without `node:fs`. */
 const BYPASSES_FS = /\.require\("(node:)?(child_process|worker_threads|sqlite|wasi)"\)/;
 /** Each variable names a place where a game may keep a save, and gets an empty folder. */
-const USER_FOLDERS = {
+export const USER_FOLDERS = {
   home: ['HOME', 'USERPROFILE', 'APPDATA', 'LOCALAPPDATA', 'XDG_DATA_HOME', 'XDG_CONFIG_HOME'],
   tmp: ['TMPDIR', 'TMP', 'TEMP'],
 };

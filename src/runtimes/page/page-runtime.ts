@@ -11,7 +11,6 @@ import {
 import { usageError } from '../../errors.js';
 import type { Build } from '../../formats/build.js';
 import type { RealTimeUse } from '../../formats/real-time.js';
-import type { Limits } from '../../game/limits.js';
 import type { PageGame } from '../../game/page-contract.js';
 import { type CallState, HOOK } from '../../play/call-state.js';
 import type { Explanation } from '../../play/faults.js';
@@ -21,9 +20,9 @@ import { realNow } from '../../play/time/real-clock.js';
 import type { Lookups } from '../node/game-files.js';
 import { gameInfoOf } from '../node/hook-session.js';
 import type { LoadedGame } from '../node/loaded-game.js';
-import type { Answer, LogEntry, Order } from '../remote/protocol.js';
+import type { Answer, Order } from '../remote/protocol.js';
 import { RemoteSession } from '../remote/remote-session.js';
-import type { Runtime, RuntimeNotes } from '../runtime.js';
+import type { Runtime, RuntimeHost, RuntimeNotes } from '../runtime.js';
 import { PageExplainer } from './explain-page-error.js';
 import { scriptAdvice } from './failed-scripts.js';
 import { findChromium } from './find-chromium.js';
@@ -43,14 +42,6 @@ const WAIT_SLICE_MS = 50;
 /** How long a stopped run may go on waiting for its page. */
 const STOP_GRACE_MS = 500;
 
-export interface PageHost {
-  scratch: string;
-  /** These are the user's, from before the adapter got folders of its own. */
-  machine: { env: NodeJS.ProcessEnv; home: string };
-  limits: Pick<Limits, 'hangTimeoutS' | 'memoryMb'>;
-  log(entry: LogEntry): void;
-}
-
 export class PageRuntime implements Runtime {
   readonly build: Build;
   readonly calls: CallState;
@@ -59,7 +50,7 @@ export class PageRuntime implements Runtime {
   readonly fresh = true;
   readonly timersFired = 0;
   private readonly adapter: PageGame;
-  private readonly host: PageHost;
+  private readonly host: RuntimeHost;
   private readonly explainer: PageExplainer;
   /** The driver adds one to this after each reply. */
   private readonly replies = new Int32Array(new SharedArrayBuffer(4));
@@ -67,7 +58,7 @@ export class PageRuntime implements Runtime {
   private lastId = 0;
   private readonly lookups: Lookups = [];
 
-  constructor(loaded: LoadedGame, host: PageHost) {
+  constructor(loaded: LoadedGame, host: RuntimeHost) {
     this.build = loaded.build;
     this.calls = loaded.calls;
     this.adapter = loaded.game as unknown as PageGame;

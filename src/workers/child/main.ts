@@ -71,8 +71,11 @@ const handlers: {
     runtime = loaded;
     if (machine) {
       calls.enter(HOOK.idle, 0);
-      const { PageRuntime } = await import('../../runtimes/page/page-runtime.js');
-      runtime = new PageRuntime(loaded, { scratch, machine, limits, log: gameLog.addRemote });
+      const Remote =
+        build.runtime === 'page'
+          ? (await import('../../runtimes/page/page-runtime.js')).PageRuntime
+          : (await import('../../runtimes/program/program-runtime.js')).ProgramRuntime;
+      runtime = new Remote(loaded, { scratch, machine, limits, log: gameLog.addRemote });
     }
     batches = new BatchRunner(runtime, gameLog, limits, () => handleEmergency('memory'));
     return runtime.info;

@@ -8,6 +8,7 @@ import { workerData } from 'node:worker_threads';
 import { CallState } from '../../play/call-state.js';
 import type { LiveUpdate } from '../../play/observers/live.js';
 import { CHROMIUM_FOLDER } from '../../runtimes/page/page-link.js';
+import { killProgramIn } from '../../runtimes/program/process-tree.js';
 import { killWorker } from '../process-group.js';
 import { readLines } from '../read-lines.js';
 import type { Alarm, Emergency, Order } from '../supervision.js';
@@ -30,13 +31,14 @@ const killSelf = () => killWorker(process.pid);
 function endWithoutParent(): void {
   const { scratch } = workerData;
   try {
+    killProgramIn(scratch);
     // Chromium writes there until it dies with this process, so a process that outlives both removes it.
     if (existsSync(join(scratch, CHROMIUM_FOLDER))) {
       const remove = 'fs.rmSync(process.argv[1], { recursive: true, force: true, maxRetries: 5 })';
       const script = `setTimeout(() => ${remove}, 200)`;
       const options = { detached: true, stdio: 'ignore', cwd: dirname(scratch) } as const;
       spawn(process.execPath, ['-e', script, scratch], options);
-    } else rmSync(scratch, { recursive: true, force: true });
+    } else rmSync(scratch, { recursive: true, force: true, maxRetries: 5 });
   } finally {
     killSelf();
   }

@@ -1,17 +1,19 @@
-// Reads from a page's adapter what its build depends on, or writes an adapter for a bare page.
+// Reads from a page's or a program's adapter what its build depends on, or writes an adapter for a bare page.
 import { readFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { basename, dirname } from 'node:path';
 import { createContext, runInContext } from 'node:vm';
 import { originalPositionFor, TraceMap } from '@jridgewell/trace-mapping';
 import type { Plugin } from 'esbuild';
-import { fileError } from '../../errors.js';
-import { checkGame } from '../../game/check-game.js';
-import { isPageGame, type PageGame } from '../../game/page-contract.js';
-import * as runback from '../../index.js';
-import { createBundleHost } from '../../runtimes/node/bundle-script.js';
-import { BROWSER_GLOBAL } from '../../runtimes/node/explain-error.js';
-import type { Bundle } from '../bundle/bundle.js';
-import type { GameSource } from '../project.js';
+import { fileError } from '../errors.js';
+import { checkGame } from '../game/check-game.js';
+import { isPageGame, type PageGame } from '../game/page-contract.js';
+import { isProgramGame, type ProgramGame } from '../game/program-contract.js';
+import * as runback from '../index.js';
+import { createBundleHost } from '../runtimes/node/bundle-script.js';
+import { BROWSER_GLOBAL } from '../runtimes/node/explain-error.js';
+import type { Bundle } from './bundle/bundle.js';
+import type { GameSource } from './project.js';
 
 const BARE_PAGE_SECONDS = 60;
 const TIMEOUT_MS = 10_000;
@@ -38,25 +40,30 @@ export function generatedAdapter(file: string): Plugin {
 }
 
 /** Gives `undefined` for a game that runs in Node, none of whose code is run here. */
-export function readPageAdapter(source: GameSource, bundle: Bundle): PageGame | undefined {
-  const usesDefinePage = (text: string) =>
-    /\bdefinePage\b/.test(text) && /["']runback["']/.test(text);
-  if (!usesDefinePage(bundle.code)) return undefined;
-  const { inputs } = bundle;
-  if (inputs.length > 0 && !inputs.some((file) => usesDefinePage(readFileSync(file, 'utf8'))))
-    return undefined;
+export function readAdapter(
+  source: GameSource,
+  bundle: Bundle,
+): PageGame | ProgramGame | undefined {
+  const isProgram = mentions(bundle, /\bdefineProgram\b/);
+  if (!isProgram && !mentions(bundle, /\bdefinePage\b/)) return undefined;
   try {
-    const adapter = checkGame(evaluate(source, bundle));
-    return isPageGame(adapter) ? adapter : undefined;
+    const adapter = checkGame(evaluate(source, bundle, isProgram));
+    return isPageGame(adapter) || isProgramGame(adapter) ? adapter : undefined;
   } catch (error) {
     throw fileError(`The game does not load (${source.file}): ${describe(error, bundle)}`);
   }
 }
 
+function mentions({ code, inputs }: Bundle, name: RegExp): boolean {
+  const isIn = (text: string) => name.test(text) && /["']runback["']/.test(text);
+  return isIn(code) && (inputs.length === 0 || inputs.some((it) => isIn(readFileSync(it, 'utf8'))));
+}
+
 /** The adapter gets a context of its own, so that it can neither print nor keep the command alive. */
-function evaluate({ root }: GameSource, { code }: Bundle): unknown {
+function evaluate({ root, file }: GameSource, { code }: Bundle, isProgram: boolean): unknown {
   const host = createBundleHost(root, (name) => {
     if (name === 'runback') return runback;
+    if (isProgram) return createRequire(file)(name);
     throw fileError(`a page's adapter runs in the browser, so it cannot import "${name}".`);
   });
   const doNothing = () => 0;
@@ -67,6 +74,7 @@ function evaluate({ root }: GameSource, { code }: Bundle): unknown {
       ...{ crypto, performance, Event, EventTarget, AbortController },
       ...{ setTimeout: doNothing, setInterval: doNothing },
       ...{ clearTimeout: doNothing, clearInterval: doNothing },
+      ...(isProgram && { process, Buffer }),
       __host: host,
       __errors: errors,
     },
@@ -77,7 +85,9 @@ function evaluate({ root }: GameSource, { code }: Bundle): unknown {
   runInContext(start, context, { timeout: TIMEOUT_MS });
   if (errors.length > 0) throw errors[0];
   if (!host.exports)
-    throw fileError('its top level waits for something. Wait in `ready` or `create`.');
+    throw fileError(
+      `its top level waits for something. ${isProgram ? 'Remove that `await`.' : 'Wait in `ready` or `create`.'}`,
+    );
   return host.exports.default;
 }
 
