@@ -3,6 +3,7 @@ import { expect, test } from 'vitest';
 import { Branch } from '../src/play/search/routes.ts';
 import { shortcutTo } from '../src/play/search/shortcut.ts';
 import { StateIndex } from '../src/play/search/state-index.ts';
+import { browserTest } from './support/browser.js';
 import { game, project } from './support/project.js';
 
 /** A lock of 14 turns, in which a wrong one starts it anew. Random play opens it once in 4 ** 14 tries. */
@@ -84,6 +85,17 @@ test('a place stands for the state, and a large state is seldom saved', async ()
   expect(found).toMatchObject({ faults: [], unconfirmed: [] });
   expect(found.states).toBeGreaterThan(5);
   expect(found.states).toBeLessThan(30);
+});
+
+browserTest('a page is searched with its usual keys, which go down and come up again', async () => {
+  const page = `<!doctype html><p id="at"></p><script>
+    let presses = 0;
+    onkeyup = () => { at.textContent = 'pressed ' + ++presses; };
+  </script>`;
+  const words = '--game index.html --ticks 2000 seed=1 concurrent=1';
+  const found = await search({ 'index.html': page }, words);
+  expect(found).toMatchObject({ ticks: 2000, faults: [], unconfirmed: [] });
+  expect(found.states).toBeGreaterThan(15);
 });
 
 const pointOf = (branch, tick, before) => ({

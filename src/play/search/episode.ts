@@ -17,6 +17,9 @@ import type { SeedState } from './seed-state.js';
 /** On the way back, states are saved this many looks apart, and the target if it is this far from the last. */
 const SAVE_GAP = { onTheWay: 256, atTarget: 4 };
 
+/** With no move to choose, a page is looked at this many ticks apart at least. */
+const PAGE_GAP = 30;
+
 export interface EpisodePlan {
   /** The play's own ticks begin here. It gets here from `save`, or else from the seed. */
   start: Point;
@@ -131,18 +134,21 @@ export class Episode implements Observer, InputSource {
         ? this.stop(run)
         : Math.min(saveAt, plan.start.tick, this.lastTick);
     const endTick = () => Math.min(this.lastTick, lookout.promisingAt + plan.patience);
+    // Each order to a page is a round trip, so it is looked at where a move is chosen anyway.
+    const isPage = run.game.runtime === 'page';
     if (plan.purpose === 'blind') this.lookAt = Infinity;
     else if (tick >= this.lookAt || tick >= endTick())
       this.lookAt = lookout.look(run, plan.purpose === 'idle', tick >= endTick());
     if (tick >= endTick()) return this.stop(run);
-    if (!plan.mover || tick >= this.botFrom) return Math.min(this.lookAt, endTick());
+    if (!plan.mover || tick >= this.botFrom)
+      return Math.min(Math.max(this.lookAt, isPage ? tick + PAGE_GAP : 0), endTick());
     if (tick >= this.chooseAt) {
       const moves = () => this.host.movesAt(this, run);
       const [inputs, ticks] = plan.mover({ tick, moves, cell: lookout.cell });
       this.chosen = { tick, inputs };
       this.chooseAt = tick + ticks;
     }
-    return Math.min(this.lookAt, this.chooseAt, this.botFrom, endTick());
+    return Math.min(isPage ? Infinity : this.lookAt, this.chooseAt, this.botFrom, endTick());
   }
 
   onEnd(run: ObservedRun): void {

@@ -4,6 +4,7 @@ import { type Gains, Kind } from './kind.js';
 
 /** An object with more names than this is a dictionary, whose further entries are all alike. */
 const MAX_NAMES = 64;
+const MAX_RECORD_ITEMS = 12;
 const MAX_KINDS = 2000;
 const MAX_FIELDS = { ofKind: 20_000, inAll: 100_000 };
 /** Past this many buckets, an amount has a fixed number for each doubling. */
@@ -97,7 +98,9 @@ export class FieldTree {
   child(parent: Field, key: string | number, isId: boolean): Field | undefined {
     const known = typeof key === 'number' ? parent.items?.[key] : parent.named?.get(key);
     if (known || this.size >= MAX_FIELDS.inAll) return known;
-    const kind = this.kindOf(parent.kind, isId || /\d/.test(`${key}`) ? '*' : `${key}`);
+    const tag = tagOf(parent);
+    const name = tag ? `${tag} ${key}` : isId || /\d/.test(`${key}`) ? '*' : `${key}`;
+    const kind = this.kindOf(parent.kind, name);
     if (!kind || kind.fields >= MAX_FIELDS.ofKind) return undefined;
     const field = new Field(combine(parent.id, hashWord(key)), kind);
     kind.fields++;
@@ -105,7 +108,8 @@ export class FieldTree {
     if (typeof key === 'number') {
       parent.items ??= [];
       parent.items[key] = field;
-      if (key === 1 && parent.value === 2) pair(field, parent.items[0]);
+      const before = parent.items[key - 1];
+      if ((tag || parent.value === 2) && !before?.partner) pair(field, before);
     } else {
       parent.named ??= new Map();
       const rule = PARTNERS.find(([ending]) => ending.test(key));
@@ -124,6 +128,13 @@ export class FieldTree {
     }
     return children.get(name);
   }
+}
+
+/** A short list that begins with a word, as a page's drawing call does, is a record with no names. */
+function tagOf({ value: size, items }: Field): string | undefined {
+  const tag = items?.[0]?.value;
+  const isTag = typeof tag === 'string' && /^[a-z]{1,24}$/i.test(tag);
+  return isTag && Number(size) <= MAX_RECORD_ITEMS ? tag : undefined;
 }
 
 function pair(field: Field, other: Field | undefined): void {

@@ -2,7 +2,7 @@
 import type { InputLog } from '../../formats/recording.js';
 import type { Random } from '../../game/random.js';
 import { hashWord } from '../../state/hash.js';
-import { isObject, type Json } from '../../state/json.js';
+import type { Json } from '../../state/json.js';
 import { combine } from './fields.js';
 
 const MAX_SEEN_INPUTS = 512;
@@ -19,8 +19,8 @@ export interface Turn {
 /** Gives a tick's inputs, and the number of ticks until it chooses again. */
 export type Mover = (turn: Turn) => [inputs: Json[], ticks: number];
 
-const give = (move: Json | undefined): Json[] => (move === undefined ? [] : [move]);
-const upTo = (random: Random, power: number) => random.int(1, 2 ** random.int(0, power));
+export const give = (move: Json | undefined): Json[] => (move === undefined ? [] : [move]);
+export const upTo = (random: Random, power: number) => random.int(1, 2 ** random.int(0, power));
 
 /** Holds each move, or none, for up to 2 ** `power` ticks. */
 export function holdingMover(random: Random, power: number): Mover {
@@ -83,34 +83,6 @@ export function followingMover(log: InputLog, onwards: Mover): Mover {
     if (inputs.every((input) => offered.includes(hashWord(input)))) return [inputs, 1];
     next = Infinity;
     return onwards(turn);
-  };
-}
-
-/** On a page, a key stays down from its press to its release, so one order plays many ticks. */
-export function pageMover(random: Random, played: InputLog): Mover {
-  const held = new Map<string, Json>();
-  const power = random.int(3, 6);
-  const nameOf = (input: Json | undefined) =>
-    isObject(input) && ('key' in input ? `key ${input.key}` : 'pointer' in input && 'pointer');
-  const note = (input: Json) => {
-    const name = nameOf(input);
-    if (!name || !isObject(input)) return;
-    if (input.down === true) held.set(name, { ...input, down: false });
-    else held.delete(name);
-  };
-  played.inputs.forEach(note);
-  return (turn) => {
-    const moves = turn.moves();
-    const move = moves[random.int(0, moves.length)];
-    const name = nameOf(move);
-    const isPress = name && isObject(move) && !('down' in move);
-    const isHeld = isPress && held.has(name);
-    const inputs = isHeld ? [] : give(isPress && random.int(0, 2) ? { ...move, down: true } : move);
-    // The move goes first, since a release may take its element away.
-    for (const [other, release] of held)
-      if (other !== name && random.int(0, 1)) inputs.push(release);
-    inputs.forEach(note);
-    return [inputs, 1 + upTo(random, power)];
   };
 }
 

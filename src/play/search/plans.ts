@@ -4,14 +4,8 @@ import type { Random } from '../../game/random.js';
 import type { GameInfo, SavedState } from '../session.js';
 import type { EpisodePlan } from './episode.js';
 import { gapFor } from './lookout.js';
-import {
-  followingMover,
-  holdingMover,
-  leaningMover,
-  type Mover,
-  pageMover,
-  rotatingMover,
-} from './movers.js';
+import { followingMover, holdingMover, leaningMover, type Mover, rotatingMover } from './movers.js';
+import { PageMovers } from './page-movers.js';
 import type { Point } from './routes.js';
 import type { SeedState } from './seed-state.js';
 import { type Shortcut, shortcutTo } from './shortcut.js';
@@ -38,10 +32,12 @@ export const hasOwnBot = (game: GameInfo): boolean =>
 export class Planner {
   private readonly game: GameInfo;
   private readonly random: Random;
+  private readonly pageMovers: PageMovers;
 
   constructor(game: GameInfo, random: Random) {
     this.game = game;
     this.random = random;
+    this.pageMovers = new PageMovers(random);
   }
 
   /** A seed is first played with no input, and then by the bot. A page's bot knows start screens. */
@@ -108,7 +104,8 @@ export class Planner {
   /** With no taste, it plays as the built-in bot does. */
   private mover(state: SeedState, start: Point, taste?: number): Mover {
     const { random, game } = this;
-    if (game.runtime === 'page') return pageMover(random, start.branch.logBetween(0, start.tick));
+    if (game.runtime === 'page')
+      return this.pageMovers.after(start.branch.logBetween(0, start.tick));
     if (taste === undefined) return holdingMover(random, 5);
     const draw = random.next();
     // Moves can be tried in turn only where each state is seen.
