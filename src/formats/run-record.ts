@@ -157,6 +157,8 @@ export interface RunRecord extends Outcome, Setup {
   node: string;
   /** A game in Node has none. */
   runtime?: RuntimeName;
+  /** The game is a program that only reports, so the run has no inputs. */
+  oneWay?: boolean;
   limits: Limits;
   /** A turn-based game has null. */
   ticksPerSecond: number | null;

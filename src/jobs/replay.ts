@@ -37,6 +37,8 @@ export interface ReplayResult {
   allowNewFields: boolean;
   /** The inputs came from the bot, since the run has no recording. */
   botRan: boolean;
+  /** The game is a one-way program, so only its reports were compared. */
+  oneWay?: boolean;
 }
 
 /** Replays a stored run, and checks that it comes out the same. */
@@ -54,6 +56,7 @@ export function replay(options: ReplayOptions): Promise<ReplayResult> {
       current: options.current ?? false,
       allowNewFields: options.allowNewFields ?? false,
       botRan: replay.source.log === undefined,
+      ...(run.oneWay && { oneWay: true }),
     };
   });
 }

@@ -8,8 +8,11 @@ import { findMotion } from '../motion/detectors.js';
 import { type Finding, sortFindings, type Tile } from '../motion/finding.js';
 import { Tracker } from '../motion/tracks.js';
 import { WorkHistory } from '../motion/work-history.js';
+import { HOOK } from './call-state.js';
+import { ContractError } from './hook-results.js';
 import type { ObservedRun } from './observer.js';
 import type { CheckedTerrain } from './session.js';
+import { MAX_GAP_SHARE } from './session.js';
 
 export function windowTicks(
   { windowS }: MotionSettings,
@@ -77,10 +80,23 @@ export class MotionWindow {
 
   findings(): Finding[] {
     const { run, tracker, history, settings } = this;
+    this.needReports();
     // The detectors' time is not the game hanging.
     run.beginOwnWork();
     return sortFindings(
       findMotion(tracker.suspects(history), settings, run.game.ticksPerSecond ?? 1),
+    );
+  }
+
+  /** An agent whose position is only held over would pass for stationary. */
+  private needReports(): void {
+    const { session, tick } = this.run;
+    const gap = session.longestGap?.('agents', tick - this.ticks) ?? 0;
+    const most = Math.max(1, Math.floor(this.ticks * MAX_GAP_SHARE));
+    if (gap <= most) return;
+    session.faults.calls.enter(HOOK.agents, tick);
+    throw new ContractError(
+      `the program reported no agents${gap < Infinity ? ` for ${gap} ticks` : ''}. Give "agents" in a report at least every ${most} ticks`,
     );
   }
 }

@@ -46,6 +46,12 @@ export type Capability =
   /** The game's calls of built-ins can be counted and perturbed. */
   | 'interception';
 
+/** A one-way program plays by itself, and is known only by its reports. */
+export const isOneWay = ({ lacks }: GameInfo): boolean => lacks?.inputs !== undefined;
+
+/** A stretch shows nothing of a value that went unreported for more than this share of it. */
+export const MAX_GAP_SHARE = 0.25;
+
 /** A saved state to begin from, in place of a new world. It is encoded. */
 export interface SavedState {
   tick: number;
@@ -138,8 +144,8 @@ export interface GameSession {
   timeTicks?(settings: TimingSettings): () => TickTimes;
   /** Finds the lines that write to the world in one tick. A runtime that cannot leaves it out. */
   trace?(request: TraceRequest): TraceAnswer;
-  /** A game that gives its state only now and then says whether it has done so often enough since this tick. */
-  hasSeenStateSince?(tick: number): boolean;
+  /** A game that reports only now and then gives the most ticks for which a value was held over. */
+  longestGap?(value: 'save' | 'agents', fromTick: number): number;
   /** The addresses outside its build that the game has tried to reach, if the runtime refuses them. */
   blockedRequests?(): string[];
   /** What the game has used so far that keeps time of its own. */

@@ -41,6 +41,7 @@ export function formatCapture(result: AnalyzeResult, command: Commands): string 
   const noLoad =
     result.hooks.agents &&
     !result.hooks.load &&
+    !result.oneWay &&
     `The file is well formed. ${result.game} has no load hook, so only a replay can show its agents: add load(saved), or leave --no-replay out.`;
   return paragraphs(
     formatHeader(result),

@@ -1,6 +1,7 @@
 import { styleText } from 'node:util';
 import type { Diagnosis } from '../jobs/doctor/diagnosis.js';
 import type { DoctorResult } from '../jobs/doctor/doctor.js';
+import { REPORTS_COMPARED } from '../views/difference-wording.js';
 import { count, decimal, duration } from '../views/format-value.js';
 import {
   formatBrowser,
@@ -103,12 +104,13 @@ function wordsToRepeat({ kind, scenario, seed, after }: Diagnosis, result: Docto
   ];
 }
 
-function formatCoverage({ game, coverage, checkpoint }: DoctorResult): string {
+function formatCoverage({ game, coverage, checkpoint, oneWay }: DoctorResult): string {
   const { seed, sample, seeds, scenarios, plays, ticks, durationMs, heavy } = coverage;
   const where = scenarios.length > 1 ? ` in ${count(scenarios.length, 'scenario')}` : '';
   return lines(
     `${game}: ${count(seeds, 'seed')} ${sample ? `of --sample ${sample}` : `from seed=${seed}`}${where}${heavy ? ', with --heavy' : ''}. ` +
       `${count(plays, 'play')} and ${count(ticks, 'tick')} in ${duration(durationMs)}.`,
+    oneWay && REPORTS_COMPARED,
     formatFurthest(coverage),
     checkpoint !== null &&
       `A checkpoint (${checkpoint.hook} and hash) takes ${decimal(checkpoint.ms)} ms, as long as ` +

@@ -6,8 +6,9 @@ import {
   describeBeyond,
   describeDivergence,
   describePlace,
+  describeSame,
   differenceCells,
-  SAME_RUNS,
+  REPORTS_COMPARED,
   STATE_AGREES,
   WITHOUT_PRIVATE,
 } from '../views/difference-wording.js';
@@ -45,13 +46,16 @@ export function formatReplay(result: ReplayResult, command: Commands): string {
       replay.result === 'pass' &&
       "Today's code is the build that played it.",
     replay.withoutPrivate && WITHOUT_PRIVATE,
-    result.botRan
-      ? 'It has no recording, so its setup was played again, bot and all.'
-      : result.current &&
+    result.oneWay
+      ? REPORTS_COMPARED
+      : result.botRan
+        ? 'It has no recording, so its setup was played again, bot and all.'
+        : result.current &&
           `The bot was not run: these are the recorded inputs. To see a change to the bot: ${command('retry', run.id)}`,
   );
   if (replay.result === 'pass') {
-    const what = fault ? 'meets the same fault again' : 'reaches the same state';
+    const agrees = result.oneWay ? 'gives the same reports' : 'reaches the same state';
+    const what = fault ? 'meets the same fault again' : agrees;
     return paragraphs(
       lines(
         `${green('PASS')} The replay ${what} on ${where}${apart(result.allowNewFields && result.build !== run.build)}.`,
@@ -86,7 +90,7 @@ function describeFaults(recorded: Fault | undefined, { replay, reason }: ReplayR
   return `The recorded fault did not happen again: ${shorten(recorded.message, 200)}`;
 }
 
-function describeCause({ replay, run }: ReplayResult): string {
+function describeCause({ replay, run, oneWay }: ReplayResult): string {
   if (replay.cause === 'code_changed') {
     const why =
       replay.exact || replay.differences.length > 0
@@ -95,6 +99,8 @@ function describeCause({ replay, run }: ReplayResult): string {
     return `The code changed since this run was recorded (on build ${run.build}).${why}`;
   }
   if (replay.cause !== 'nondeterministic') return '';
+  if (oneWay)
+    return 'The build is the same, so the program does not repeat. Look for the clock, threads, or randomness that does not come from the seed.';
   return lines(
     'The code is the same, so the game is nondeterministic. Look for a bot that changes the world,',
     'state kept in a module, or randomness that does not come from the seed.',
@@ -112,8 +118,14 @@ export function formatDiff(result: DiffResult, command: Commands): string {
       `${paintVerdict(run.verdict)} after ${count(run.ticks, 'tick')}`,
     ]),
   );
-  const notes = paragraphs(runs, result.withoutPrivate && WITHOUT_PRIVATE, result.nodeNote);
-  if (result.same) return paragraphs(bold(`${SAME_RUNS}${apart(result.allowNewFields)}.`), notes);
+  const notes = paragraphs(
+    runs,
+    result.oneWay && REPORTS_COMPARED,
+    result.withoutPrivate && WITHOUT_PRIVATE,
+    result.nodeNote,
+  );
+  if (result.same)
+    return paragraphs(bold(`${describeSame(result)}${apart(result.allowNewFields)}.`), notes);
   return paragraphs(
     bold(describeDivergence(result)),
     formatDifferences(result.differences, result.differenceCount, ['A', 'B']),

@@ -198,8 +198,8 @@ function nextSteps(run: RunRecord, command: Commands, offerShow: boolean): strin
     rows.push(['Debug it', command('replay', run.id, '--break-at', String(tick))]);
   }
   for (const { text, words } of causeSteps(run.id, run)) rows.push([text, command(...words)]);
-  if (canShrink(run.verdict, run.fault) || (!run.fault && soleSymptom(run.symptoms)))
-    rows.push(['Shrink it', command(...shrinkWords(run.id))]);
+  const hasAim = canShrink(run.verdict, run.fault) || (!run.fault && soleSymptom(run.symptoms));
+  if (hasAim && !run.oneWay) rows.push(['Shrink it', command(...shrinkWords(run.id))]);
   if (isFailure(run.verdict) && !run.fault) rows.push(['Analyze it', command('analyze', run.id)]);
   if (isFailure(run.verdict)) rows.push(['Try a fix', command('retry', run.id)]);
   if (offerShow) rows.push(['See it all', command('show', run.id)]);

@@ -1,4 +1,5 @@
 // A game with `isolate: false` promises that used modules play as fresh ones do. This file checks that.
+import { isDeepStrictEqual } from 'node:util';
 import type { Warning } from '../errors.js';
 import type { RunRecord } from '../formats/run-record.js';
 import { diff } from '../state/diff.js';
@@ -88,8 +89,14 @@ export async function checkRepeats(
   record: RunRecord,
 ): Promise<Warning | undefined> {
   const again = await playAgain(worker, request, record, true);
-  const path = again && firstDifference(record, again.record);
-  return path === undefined ? undefined : nondeterministic(record.seed, path);
+  if (!again) return undefined;
+  const path = firstDifference(record, again.record);
+  if (worker.game.runtime !== 'program')
+    return path === undefined ? undefined : nondeterministic(record.seed, path);
+  // A program's state may be little more than its last report, so the earlier ones count too.
+  const isSame =
+    path === undefined && isDeepStrictEqual(record.reportedHashes, again.record.reportedHashes);
+  return isSame ? undefined : programDiffers(record.seed, path ?? 'in what it reported on the way');
 }
 
 /** The result is undefined if the plan was stopped. */
@@ -132,5 +139,15 @@ function nondeterministic(seed: number, path: string): Warning {
       `Seed ${seed} played differently (${path}) twice from fresh modules, so these runs will ` +
       'not replay. `runback doctor` finds the cause, such as crypto, process.hrtime, or a save() ' +
       'that changes the world.',
+  };
+}
+
+function programDiffers(seed: number, path: string): Warning {
+  return {
+    code: 'nondeterministic',
+    message:
+      `Seed ${seed} played differently (${path}) in two processes, so these runs will not replay. ` +
+      "Runback cannot hold a program's clock or randomness still. Seed every generator from the " +
+      "run's seed, and count ticks in place of time. `runback doctor` finds the first difference.",
   };
 }

@@ -92,7 +92,13 @@ function describeMotion(result: AnalyzeResult): AnalysisView['motion'] {
   };
 }
 
-function describeGaps({ hooks, game, window, fault, problems, mode }: AnalyzeResult): string[] {
+function describeGaps(result: AnalyzeResult): string[] {
+  const { hooks, game, window, fault, problems, mode } = result;
+  if (!hooks.agents && result.oneWay) {
+    return [
+      `${game} reported no agents, so no finding was looked for. With "agents" in its reports, giving { id, x, y, task }\nfor each, analyze says who is stuck, circling, flapping or piled up, where, and since when.`,
+    ];
+  }
   if (!hooks.agents) {
     return [
       `${game} has no agents hook, so no finding was looked for. With agents(world), giving { id, x, y, task }\nfor each, analyze says who is stuck, circling, flapping or piled up, where, and since when.`,

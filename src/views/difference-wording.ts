@@ -9,8 +9,12 @@ import { count, shorten } from './format-value.js';
 const VALUE_WIDTH = 60;
 const PARTS = { state: 'state', reported: 'status, events or metrics', inputs: 'inputs' };
 
-export const SAME_RUNS =
-  'The two runs are the same: every input, and the state, status, events and metrics at every tick';
+export const describeSame = ({ oneWay }: { oneWay?: boolean }) =>
+  oneWay
+    ? 'The two runs report the same at every tick'
+    : 'The two runs are the same: every input, and the state, status, events and metrics at every tick';
+export const REPORTS_COMPARED =
+  'This is a one-way program, so each seed was played again and the reports were compared. What it does not report was not seen.';
 export const WITHOUT_PRIVATE =
   '#private fields were not compared, since only one side has any. A shipped game, or a build made by an earlier Runback, cannot read them.';
 export const STATE_AGREES =

@@ -96,7 +96,7 @@ function failureSteps(plan: PlanRecord, context: ViewContext): Remark[] {
     plan.reasons.find((it) => canShrink(it.verdict, context.faults?.[it.shortest.id]))?.shortest ??
     plan.shortest.find(({ verdict }) => verdict === 'invariant_failed');
   return [
-    ...(run
+    ...(run && !context.oneWay
       ? [{ text: 'Find the fewest inputs that still fail', words: shrinkWords(run.id) }]
       : []),
     {

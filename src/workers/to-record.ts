@@ -1,5 +1,6 @@
 import { type Outcome, type RunRecord, SCHEMA } from '../formats/run-record.js';
 import type { GameInfo } from '../play/session.js';
+import { isOneWay } from '../play/session.js';
 import type { ObserverResults } from './observers.js';
 import type { PlayRequest, RunKey } from './protocol.js';
 
@@ -24,6 +25,7 @@ export function toRecord(
     build,
     node: process.version,
     runtime: game.runtime,
+    oneWay: isOneWay(game) || undefined,
     scenario: setup.scenario,
     seed: key.seed,
     options: setup.options,

@@ -6,6 +6,7 @@ import { sortFindings } from '../../motion/finding.js';
 import { mergeMotion } from '../../motion/settings.js';
 import { windowTicks } from '../../play/detect.js';
 import type { MappedFindings } from '../../play/observers/findings.js';
+import { isOneWay } from '../../play/session.js';
 import { openTarget } from '../../replay/open.js';
 import { Replay } from '../../replay/replay.js';
 import { symptomsOf } from '../../replay/symptoms.js';
@@ -54,6 +55,7 @@ class Analysis {
       game: worker.game.name,
       ticksPerSecond: worker.game.ticksPerSecond,
       hooks: { load: has('load'), agents: has('agents'), terrain: has('terrain'), bot: has('bot') },
+      ...(isOneWay(worker.game) && { oneWay: true }),
       build: worker.build.hash,
       scenario: setup.scenario,
       seed: setup.seed,
@@ -226,6 +228,7 @@ class Analysis {
   ): void {
     const { result } = this;
     const { standing, motion, liveAgents = null, problem } = observed.findings ?? {};
+    if (observed.findings?.hasNoAgents) result.hooks.agents = false;
     // The first failure of a hook says all that its later ones would.
     if (problem && result.problems.length === 0) result.problems.push(problem);
     if (source !== 'ahead') {

@@ -54,6 +54,8 @@ export interface AnalyzeResult {
   run?: string;
   game: string;
   ticksPerSecond: number | null;
+  /** The game is a one-way program, whose `hooks` say what its reports have. */
+  oneWay?: boolean;
   hooks: Record<'load' | 'agents' | 'terrain' | 'bot', boolean>;
   build: string;
   scenario: string;

@@ -41,6 +41,8 @@ export interface DiffResult {
   withoutPrivate?: boolean;
   /** This is set if the runs differ or did not replay, and one was recorded on another Node version. */
   nodeNote?: string;
+  /** A run is a one-way program's, so only reports were compared. */
+  oneWay?: boolean;
   a: DiffedRun;
   b: DiffedRun;
 }
@@ -100,6 +102,7 @@ export function diff(options: DiffOptions): Promise<DiffResult> {
       allowNewFields: options.allowNewFields ?? false,
       ...(withoutPrivate && { withoutPrivate }),
       ...(nodeNote && { nodeNote }),
+      ...((a.oneWay || b.oneWay) && { oneWay: true }),
       a: summarize(a),
       b: summarize(b),
     };

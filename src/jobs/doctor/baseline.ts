@@ -56,7 +56,7 @@ export async function playBaseline(
   const previous = { setup: below, stopAt: last?.stopAt ?? other?.record.ticks };
   const { ticks } = first.record;
   coverage.noteRun(setup, ticks, !wasStopped(first));
-  const inspected = await inspectHooks(context, setup, ticks);
+  const inspected = context.can('reading') ? await inspectHooks(context, setup, ticks) : first;
   if (!inspected) return undefined;
   coverage.noteCheck('hook_failed', setup, ticks);
   context.hookNotes.add(first, inspected);
@@ -72,7 +72,10 @@ export async function playBaseline(
   const result = await runner.play(played);
   if (context.failed(result)) return undefined;
   const replayed: Trial = { ...played, log: result.inputLog, stopAt: result.record.ticks };
-  const results = { played: result, replayed: await runner.play(replayed) };
+  const results = {
+    played: result,
+    replayed: context.can('inputs') ? await runner.play(replayed) : result,
+  };
   return { context, runner, played, replayed, results, previous, hooks, costs, isFirst: !last };
 }
 

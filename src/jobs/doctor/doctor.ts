@@ -3,6 +3,7 @@ import { matchName } from '../../game/nearest.js';
 import type { Request, Resolved } from '../../game/request.js';
 import { chooseSeeds, seedOrder } from '../../game/sample.js';
 import { MAX_SEED, splitWords, type Word } from '../../game/words.js';
+import { isOneWay } from '../../play/session.js';
 import { Browser } from '../../runtimes/browser-check/browser.js';
 import { type Job, type JobOptions, runJob } from '../../schedule/job.js';
 import type { WorkerClient } from '../../workers/worker-client.js';
@@ -50,6 +51,8 @@ export interface DoctorResult {
   words: string[];
   budgetS?: number;
   game: string;
+  /** The game is a one-way program, so only its reports were compared. */
+  oneWay?: boolean;
   build: string;
   coverage: {
     scenarios: string[];
@@ -134,6 +137,7 @@ export function doctor(options: DoctorOptions = {}): Promise<DoctorResult> {
       words,
       budgetS: options.budgetS,
       game: worker.game.name,
+      ...(isOneWay(worker.game) && { oneWay: true }),
       build: worker.build.hash,
       coverage: {
         scenarios: requests.slice(0, seeds).map(({ scenario }) => scenario),

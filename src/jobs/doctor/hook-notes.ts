@@ -1,5 +1,7 @@
 // Gathers what the doctor has to say of an adapter, short of a fault.
+
 import type { GameInfo } from '../../play/session.js';
+import { isOneWay } from '../../play/session.js';
 import type { Inspection } from '../../runtimes/node/doctor/inspect.js';
 import type { CallSite } from '../../runtimes/node/doctor/interceptors.js';
 import { median, tickMsOf } from './budget.js';
@@ -60,7 +62,8 @@ export class HookNotes {
     for (const { site, call } of sites) this.unseenSites.set(site, call);
   }
 
-  conclude({ hooks, lacks }: GameInfo) {
+  conclude(game: GameInfo) {
+    const { hooks, lacks } = game;
     const timed = this.inspections.slice(0, MOST_TIMED);
     const ms = median(timed.map((it) => it.checkpointMs));
     // The first runs' ticks are cold, and would make a checkpoint look cheap.
@@ -69,7 +72,7 @@ export class HookNotes {
     const hook = hooks.includes('fingerprint') ? 'fingerprint' : 'save';
     const checkpoint: CheckpointCost | null = timed.length > 0 ? { hook, ms, ticks, bytes } : null;
     const missingHooks = Object.entries(UNLOCKS)
-      .filter(([name]) => !hooks.some((it) => it === name))
+      .filter(([name]) => !isOneWay(game) && !hooks.some((it) => it === name))
       .filter(([name]) => name !== 'load' || !lacks?.loading)
       .filter(([name]) => name !== 'fingerprint' || ticks >= COSTLY_CHECKPOINT)
       .map(([name, unlocks]) => ({ hook: name, unlocks }));

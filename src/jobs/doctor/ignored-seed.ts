@@ -52,7 +52,10 @@ export class IgnoredSeedCheck {
     const ignoring = alike.find((it) => !wasStopped(it.result) && it.alike >= FEWEST_ALIKE);
     if (ignoring) {
       const { scenario, seed } = ignoring.trial.setup;
-      const advice = `All ${ignoring.alike} seeds tried gave one run. Use \`seed\` in create(), or \`random\` in the bot.`;
+      const fix = ignoring.result.record.oneWay
+        ? 'Pass `seed` in the command, or read it from RUNBACK_SETUP, and report what it changes.'
+        : 'Use `seed` in create(), or `random` in the bot.';
+      const advice = `All ${ignoring.alike} seeds tried gave one run. ${fix}`;
       return { fault: { kind: 'seed_ignored', scenario, seed, advice }, unchecked: [] };
     }
     const unchecked = alike

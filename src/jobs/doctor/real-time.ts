@@ -33,9 +33,13 @@ export class RealTimeUses {
 /** Says what may have caused an `unseeded` fault, where the game's calls cannot be intercepted. */
 export function blameUnheld(
   { path }: Diagnosis,
-  { realTimeUses = [] }: RunRecord,
+  { realTimeUses = [], runtime }: RunRecord,
 ): Partial<Diagnosis> {
   const start = `Something outside the seed decides ${path ? `\`${path}\`` : 'the state'}`;
+  if (runtime === 'program')
+    return {
+      advice: `${start}, such as the clock, threads, or a generator that is not seeded. Seed each from the run's seed, and count ticks in place of time.`,
+    };
   const [likeliest, ...others] = realTimeUses.filter(isUnheld);
   if (!likeliest)
     return {

@@ -1,15 +1,18 @@
 // An exploration's first line is drafted here from its request.
+
 import { usageError } from '../../errors.js';
 import type { ExplorationRecord, StopAt } from '../../formats/exploration-record.js';
 import { SCHEMA } from '../../formats/run-record.js';
 import type { Request } from '../../game/request.js';
 import { chooseSeeds, type SampleOptions } from '../../game/sample.js';
 import type { GameInfo } from '../../play/session.js';
+import { isOneWay } from '../../play/session.js';
 import type { Job, JobOptions } from '../../schedule/job.js';
 import type { LiveOptions } from '../../schedule/live-registration.js';
 import { chooseConcurrency } from '../../schedule/total-and-concurrency.js';
 import { newExplorationId } from '../../store/ids.js';
 import type { WorkerClient } from '../../workers/worker-client.js';
+import { needInputs } from '../need-inputs.js';
 import { askedOf } from '../plan/draft-plan.js';
 import { requestOf } from '../start.js';
 
@@ -40,6 +43,7 @@ export async function draftExploration(
   given: ExploreOptions,
 ): Promise<ExplorationRecord> {
   const { game, build } = worker;
+  needInputs(game.name, isOneWay(game), "explore tries a game's inputs");
   needMovesOrBot(game);
   const request = requestOf(given);
   const resolved = await worker.call('resolve', request, {

@@ -16,6 +16,8 @@ type Result = Entries['plans' | 'comparisons' | 'sweeps' | 'explorations'];
 export interface ResultContext {
   /** A summary has only reasons, so these are the faults of its shortest crashes, by run. */
   faults?: Record<string, Fault | undefined>;
+  /** Those runs are a one-way program's, and have no inputs to shrink. */
+  oneWay?: boolean;
   /** The set holds every scenario that was compared together with this one. */
   set?: ComparisonSet;
   /** `--game` must take this to reach the result's game, if that is not the project's. */
@@ -41,7 +43,9 @@ export function resultContext(
 async function fromStore({ store }: Job, found: Result[]): Promise<ResultContext> {
   const crashes = found
     .flatMap((result) => ('reasons' in result ? result.reasons : []))
-    .flatMap(({ verdict, shortest }) => (verdict === 'crashed' ? shortest.id : []));
+    .flatMap(({ verdict, shortest }) =>
+      ['crashed', 'invariant_failed'].includes(verdict) ? shortest.id : [],
+    );
   const only = found.length === 1 ? (found[0] as Partial<ComparisonRecord>) : {};
   const { set: ids = [] } = only;
   if (crashes.length === 0 && ids.length < 2) return {};
@@ -55,6 +59,7 @@ async function fromStore({ store }: Job, found: Result[]): Promise<ResultContext
     });
     return {
       faults: Object.fromEntries(crashes.map((id) => [id, results.get('runs', id)?.fault])),
+      oneWay: crashes.some((id) => results.get('runs', id)?.oneWay) || undefined,
       set: members.length > 1 ? setOf(members) : undefined,
     };
   });

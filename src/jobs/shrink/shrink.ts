@@ -7,6 +7,7 @@ import { needReplayable } from '../../schedule/find-build.js';
 import { type JobOptions, runJob } from '../../schedule/job.js';
 import type { Json } from '../../state/json.js';
 import { readResults } from '../../store/results.js';
+import { needInputs } from '../need-inputs.js';
 import { chooseAim } from './aim.js';
 import { callsTo, failsAlike, findInputs } from './reproduce.js';
 import type { Case } from './search.js';
@@ -62,6 +63,7 @@ export function shrink(options: ShrinkOptions): Promise<ShrinkResult> {
     checkWritable(out);
     const run = readResults(job.store, (results) => results.findRun(options.id));
     needReplayable(run);
+    needInputs(run.game, run.oneWay, "shrink drops a run's inputs");
     const aim = chooseAim(run, options.symptom);
 
     const spent = new AbortController();

@@ -34,6 +34,8 @@ export interface WindowFindings {
   /** It is earlier than was asked, if a fault came first. */
   tick?: number;
   liveAgents?: number;
+  /** A one-way program has reported none so far. */
+  hasNoAgents?: boolean;
   standing?: MappedFindings;
   motion?: MappedFindings;
   /** How `agents` or `terrain` failed. */
@@ -71,7 +73,13 @@ export function findings(asked: FindingsSettings): Observer<WindowFindings> {
       return mapped;
     };
     found.tick = run.tick;
-    if (motionFrom !== undefined) found.motion = withMap(motion?.findings() ?? []);
+    if (run.session.longestGap?.('agents', 0) === Infinity) {
+      found.hasNoAgents = true;
+      return;
+    }
+    attempt(run, () => {
+      if (motionFrom !== undefined) found.motion = withMap(motion?.findings() ?? []);
+    });
     attempt(run, () => {
       found.liveAgents = run.read.agents().length;
       if (standing) found.standing = withMap(findStandingIn(run, settings, allButStill(motion)));

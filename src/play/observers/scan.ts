@@ -44,9 +44,10 @@ export function scan({ settings, changed }: ScanSettings): Observer<Scan> {
     // A scan sees so many states that agents meet by chance in some, so its piles must have lasted.
     const pileOf: PileOf = ({ id }) => motion.tracker.earlierPlaceOf(id, recentTicks(run));
     const standing = stateIsWhole ? findStandingIn(run, settings, pileOf) : [];
+    const moving = motion.findings();
     const possible = possibleKinds(run, stateIsWhole);
     found.skipped = found.skipped?.filter((kind) => !possible.includes(kind));
-    keep(addedTick, sortFindings([...standing, ...motion.findings()]));
+    keep(addedTick, sortFindings([...standing, ...moving]));
   };
   /** A hook that only the scan calls must not change the verdict by failing. */
   const attempt = ({ session, tick }: ObservedRun, work: () => void) => {

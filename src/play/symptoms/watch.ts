@@ -4,6 +4,7 @@ import { TIMEOUT_LIMITS } from '../../formats/run-record.js';
 import type { Symptom } from '../../formats/symptom.js';
 import { secondsToTicks } from '../../game/limits.js';
 import type { ObservedRun, Observer, PlayAgain } from '../observer.js';
+import { MAX_GAP_SHARE } from '../session.js';
 import { isAllowed } from './allow.js';
 import { FreezeProbe, frozenSpan } from './freeze-probe.js';
 import { findFreeze } from './frozen.js';
@@ -163,7 +164,8 @@ class SymptomWatch implements Observer<Symptom[]> {
     const waited = limit ? secondsToTicks(limits[limit], game.ticksPerSecond ?? 1) : this.frozenFor;
     if (!waited || ending?.fault || isAllowed(game.allow, 'frozen')) return undefined;
     const span = Math.min(waited, frozenSpan(tick, game.ticksPerSecond));
-    if (this.run.session.hasSeenStateSince?.(tick - span) === false) return undefined;
+    const gap = this.run.session.longestGap?.('save', tick - span) ?? 0;
+    if (gap > span * MAX_GAP_SHARE) return undefined;
     if (this.probe?.fromTick !== tick - span || this.probe.deadline !== tick)
       this.probe = undefined;
     return span >= MIN_FROZEN_TICKS && this.probe?.cameBack !== false ? span : undefined;

@@ -12,14 +12,13 @@ import type {
   WorldReader,
 } from '../../play/session.js';
 import type { Json } from '../../state/json.js';
+import { Gaps } from './gaps.js';
 import { faultOfEnd, logEntryOf, ProgramFault, showLine } from './program-faults.js';
-import type { Line, ProgramProcess } from './program-process.js';
 import type { ProgramHost } from './program-host.js';
+import type { Line, ProgramProcess } from './program-process.js';
 import { type CheckedReport, checkReport, markedValue } from './report.js';
 
 const WORDING = { exit: 'and reported no outcome', hang: 'reported no new tick' };
-/** With fewer saves in a stretch, a state that seems to stand still may only be unreported. */
-const SAVES_TO_SEE = 3;
 
 export class OneWaySession implements GameSession {
   readonly game: GameInfo;
@@ -29,7 +28,7 @@ export class OneWaySession implements GameSession {
   private program!: ProgramProcess;
   private readLine: ((line: string) => unknown) | undefined;
   private held: Omit<CheckedReport, 'tick' | 'events'> = { status: {} };
-  private saveTicks: number[] = [];
+  private readonly gaps = { save: new Gaps(), agents: new Gaps() };
   /** This report has been read, and the run has not reached it. */
   private ahead: CheckedReport | undefined;
   private reportedTick = 0;
@@ -83,8 +82,8 @@ export class OneWaySession implements GameSession {
     return [];
   }
 
-  hasSeenStateSince(tick: number): boolean {
-    return (this.saveTicks.at(-SAVES_TO_SEE) ?? -1) >= tick;
+  longestGap(value: 'save' | 'agents', fromTick: number): number {
+    return this.gaps[value].longest(fromTick, this.tick);
   }
 
   async close(): Promise<void> {
@@ -105,7 +104,8 @@ export class OneWaySession implements GameSession {
         agents: agents ?? held.agents,
         save: save ?? held.save,
       };
-      if (save !== undefined) this.saveTicks = [...this.saveTicks.slice(-SAVES_TO_SEE), tick];
+      if (save !== undefined) this.gaps.save.note(tick);
+      if (agents) this.gaps.agents.note(tick);
       for (const { type, data } of events) emit?.(type, data);
     }
     this.faults.calls.enter(HOOK.idle, this.tick);
@@ -122,7 +122,9 @@ export class OneWaySession implements GameSession {
       if (error instanceof SessionStopped) throw error;
       this.last = { error };
     }
-    if (this.last) this.program.end();
+    if (!this.last) return;
+    this.faults.calls.enter(HOOK.idle, this.reportedTick);
+    this.program.end((text) => this.faults.host.log(logEntryOf('stderr', text)));
   }
 
   private nextReport(): CheckedReport {

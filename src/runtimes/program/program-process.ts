@@ -106,12 +106,15 @@ export class ProgramProcess {
     return { source, text, unfinished };
   }
 
-  /** Kills the process with all that it has started, and drops its unread lines. */
-  end(): void {
+  /** Kills the process with all that it has started, and drops its unread lines, or hands on those of its error output. */
+  end(onErrorLine?: (text: string) => void): void {
     if (!this.isRunning) return;
     this.isRunning = false;
     this.send({ end: true });
-    while (!('ended' in this.take()));
+    for (let event = this.take(); !('ended' in event); event = this.take()) {
+      if (!onErrorLine || !('text' in event) || event.source !== 'stderr') continue;
+      for (const text of event.text.split(/\r?\n/)) onErrorLine(text);
+    }
   }
 
   private send(request: DriverRequest): void {

@@ -72,6 +72,8 @@ export class ProgramRuntime implements Runtime, ProgramHost {
       PYTHONUNBUFFERED: '1',
       ...(process.platform === 'linux' && { PYTHONUSERBASE: join(machine.home, '.local') }),
       ...machine.env,
+      // Some engines take their language from this variable alone.
+      LANG: 'en_US.UTF-8',
       // Every Linux has this locale, and few servers have the worker's.
       ...(process.platform === 'linux' && { LC_ALL: 'C.UTF-8' }),
     });

@@ -87,6 +87,8 @@ export class Child {
   }
 
   async end(): Promise<void> {
+    // Error output that was written before the last report may still be in its pipe.
+    await nextTurn();
     this.isEnded = true;
     if (!this.hasExited) this.tree?.kill();
     await this.exited;

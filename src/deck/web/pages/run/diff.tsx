@@ -3,7 +3,8 @@ import type { DiffResult } from '../../../../jobs/diff/diff.js';
 import {
   describeBeyond,
   describeDivergence,
-  SAME_RUNS,
+  describeSame,
+  REPORTS_COMPARED,
   WITHOUT_PRIVATE,
 } from '../../../../views/difference-wording.js';
 import { count, shorten } from '../../../../views/format-value.js';
@@ -43,7 +44,8 @@ export function DiffPage({ query }: Address) {
   return (
     <>
       <PageHead title="Side by side" actions={actions}>
-        {data && (data.same ? `${SAME_RUNS}.` : describeDivergence(data))}
+        {data && (data.same ? `${describeSame(data)}.` : describeDivergence(data))}
+        {data?.oneWay && ` ${REPORTS_COMPARED}`}
         {data?.withoutPrivate && ` ${WITHOUT_PRIVATE}`}
         {data?.beyond && ` ${describeBeyond(data.beyond)}`}
       </PageHead>
