@@ -136,6 +136,7 @@ test('symptoms and findings come from reports, and claim nothing of what was not
   ]);
   expect(runs.map(({ scan }) => kinds(scan.findings))).toEqual([['stationary'], [], [], []]);
   expect(runs[1].scan.error).toContain('reported no agents for 30 ticks');
+  expect(runs[1].scan.skipped).toContain('flapping');
   expect(runs[2].scan.skipped).toContain('stationary');
   const [stuck, unseen] = await Promise.all([0, 2].map((at) => run(`analyze ${runs[at].id}`)));
   expect(stuck.stdout).toContain('stationary');
@@ -144,7 +145,7 @@ test('symptoms and findings come from reports, and claim nothing of what was not
 
 test('a program that does not repeat is named by a plan, replay and the doctor', async () => {
   const p = program(
-    `say 3 '"progress":'$1; say 5 '"metrics":{"roll":'\${ROLL:-$$}'}'; say 9 ${WON}`,
+    `say 2 '"events":[{"type":"saw'$1'"}]'; say 3 '"events":[{"type":"on"}]'; say 5 '"metrics":{"roll":'\${ROLL:-$$}'}'; say 9 ${WON}`,
   );
   const { json: plan } = await p.json('plan start seed=1 total=2');
   expect(plan.warnings[0].message).toContain("cannot hold a program's clock");
@@ -157,9 +158,24 @@ test('a program that does not repeat is named by a plan, replay and the doctor',
     p.run('doctor seed=1 total=1', steady),
   ]);
   expect(replayed).toMatchObject({ code: 1, stdout: expect.stringContaining('does not repeat') });
-  expect(diffed.stdout).toMatch(/tick 3.*progress.*reports were compared/s);
+  expect(diffed.stdout).toMatch(/tick 2.*saw1.*reports were compared/s);
   expect(sick.json.faults).toMatchObject([{ kind: 'unseeded', tick: 5, path: 'metrics.roll' }]);
   expect(sound.stdout).toMatch(/reports were compared.*do not apply.*No faults and no warnings/s);
+});
+
+test('a difference in any report counts, although no later one shows it', async () => {
+  const p = program(
+    `say 1 '"save":{"a":1},"agents":[{"id":1,"x":'$X',"y":0}]'
+    say 2 '"agents":[]'; say 3 ${WON}`,
+  );
+  const play = async (X) => (await p.json('start seed=1', { env: { X } })).json.id;
+  const [a, b] = [await play('1'), await play('2')];
+  const env = { X: '2' };
+  const [replayed, diffed] = await Promise.all(
+    [`replay ${a}`, `diff ${a} ${b}`].map((words) => p.json(words, { env })),
+  );
+  expect(replayed.json.replay.differences).toMatchObject([{ path: 'reportedHashes.agents' }]);
+  expect(diffed.json.same).toBe(false);
 });
 
 test('the longest gap between reports is that of a plain search', () => {

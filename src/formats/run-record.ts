@@ -103,7 +103,10 @@ export interface LogLine {
  * Each is a sum over the ticks so far, modulo 2^32. Two plays that began at different ticks can
  * therefore be compared by what each has gained since a tick that both have.
  */
-export interface ReportedHashes {
+/** A one-way program's run has one of these for each kind of value that it reported. */
+export type GivenHashes = { save?: number; agents?: number; everyMetric?: number };
+
+export interface ReportedHashes extends GivenHashes {
   status: number;
   events: number;
   metrics: number;

@@ -69,9 +69,19 @@ export function between(lastGoodTick: number | null, tick: number) {
 }
 
 /** A run that was cut off inside a call, or took its process down, may have lost reports. */
-export function hasWholeReports({ stateHash, fault }: Outcome): boolean {
+export function hasWholeReports({
+  stateHash,
+  fault,
+  oneWay,
+}: Outcome & { oneWay?: boolean }): boolean {
+  if (oneWay && fault?.kind === 'exit') return stateHash !== null;
   if (fault?.hook === 'background') return false;
   return fault ? fault.kind === 'error' || fault.kind === 'invariant' : stateHash !== null;
+}
+
+/** Says whether two plays of a one-way program gave the same values in every report. Other games' plays do. */
+export function gaveAlike({ reportedHashes: a }: Outcome, { reportedHashes: b }: Outcome): boolean {
+  return a?.save === b?.save && a?.agents === b?.agents && a?.everyMetric === b?.everyMetric;
 }
 
 function inWholeReports(

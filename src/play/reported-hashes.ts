@@ -80,7 +80,8 @@ export class ReportedLog {
 
   /** `tick` must be the run's. */
   at(tick: number): Omit<Reported, 'metrics'> {
-    const events = this.eventsTick === tick - 1 ? this.events : [];
+    // A program's report gives its events the tick that it is of.
+    const events = this.eventsTick >= tick - 1 ? this.events : [];
     return {
       status: Object.fromEntries(STATUS_KEYS.map((key, at) => [key, this.status[at] as Json])),
       events: events.map(

@@ -137,12 +137,14 @@ export class Run implements ObservedRun {
     const { tick: ticks, stateHash, diagnostics } = this;
     const blockedRequests = this.session.blockedRequests?.();
     const realTimeUses = this.session.realTimeUses?.();
+    const telemetry = this.telemetry.summarize();
+    Object.assign(telemetry.reportedHashes ?? {}, this.session.givenHashes?.());
     return {
       verdict,
       reason,
       ticks,
       stateHash,
-      ...this.telemetry.summarize(),
+      ...telemetry,
       diagnostics,
       fault,
       ...(lasted && { lasted }),

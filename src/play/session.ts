@@ -2,6 +2,7 @@
 import type { RuntimeName } from '../formats/build.js';
 import type { RealTimeUse } from '../formats/real-time.js';
 import type { InputLog } from '../formats/recording.js';
+import type { GivenHashes } from '../formats/run-record.js';
 import type { Agent, Async, Game, Score, Setup, Status, Terrain } from '../game/contract.js';
 import type { Random } from '../game/random.js';
 import type { Json } from '../state/json.js';
@@ -146,6 +147,8 @@ export interface GameSession {
   trace?(request: TraceRequest): TraceAnswer;
   /** A game that reports only now and then gives the most ticks for which a value was held over. */
   longestGap?(value: 'save' | 'agents', fromTick: number): number;
+  /** Such a game also hashes each value that it has given, since a run samples only some. */
+  givenHashes?(): GivenHashes;
   /** The addresses outside its build that the game has tried to reach, if the runtime refuses them. */
   blockedRequests?(): string[];
   /** What the game has used so far that keeps time of its own. */

@@ -88,7 +88,12 @@ function describeMotion(result: AnalyzeResult): AnalysisView['motion'] {
     : `That is less than a full window, so ${NOT_LOOKED_FOR}. Give a shorter --window.`;
   return {
     title: `Motion in ticks ${window.from} to ${window.to}, ${how}`,
-    notes: sentences(!findings.some(isMotion) && nothing, !window.full && short),
+    notes: sentences(
+      !findings.some(isMotion) && nothing,
+      !window.full && short,
+      result.oneWay &&
+        'Agents were seen only in reports, so circling or flapping between two would not show.',
+    ),
   };
 }
 

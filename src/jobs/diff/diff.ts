@@ -1,5 +1,5 @@
 import type { RunRecord } from '../../formats/run-record.js';
-import type { Divergence } from '../../play/divergence.js';
+import { type Divergence, gaveAlike } from '../../play/divergence.js';
 import { openRun } from '../../replay/open.js';
 import type { Replay } from '../../replay/replay.js';
 import { noteNode } from '../../replay/verify.js';
@@ -84,7 +84,15 @@ export function diff(options: DiffOptions): Promise<DiffResult> {
     }
     const endsApart =
       a.verdict !== b.verdict || (verified.includes(false) && resultHashOf(a) !== resultHashOf(b));
-    const where = divergence ?? (endsApart ? { kind: 'ending' as const, tick: ticks } : undefined);
+    const gaveApart = !divergence && !options.allowNewFields && !gaveAlike(a, b);
+    if (gaveApart) {
+      job.warn({
+        code: 'reports_differ',
+        message: `The reports differ by tick ${ticks}, in agents or metrics that no \`save\` holds. Put them in it to find the tick and the field.`,
+      });
+    }
+    const lastKind = endsApart ? 'ending' : gaveApart && 'reported';
+    const where = divergence ?? (lastKind ? ({ kind: lastKind, tick: ticks } as const) : undefined);
     const nodeNote = [older, newer]
       .filter((_, index) => where || !verified[index])
       .flatMap(({ id, node }) => Object.values(noteNode(node)).map((note) => `${id}: ${note}`))

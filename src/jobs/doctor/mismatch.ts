@@ -1,4 +1,5 @@
 // Says whether two trials diverge, going by the hashes of their states and of what they reported.
+import { gaveAlike } from '../../play/divergence.js';
 import { sameFault } from '../../play/faults.js';
 import { type Trial, type TrialResult, wasStopped } from './trial-runner.js';
 
@@ -43,6 +44,7 @@ function endAlike(shorter: TrialResult, longer: TrialResult): boolean {
   if (ticks === longer.record.ticks) {
     return (
       stateHash === longer.record.stateHash &&
+      gaveAlike(shorter.record, longer.record) &&
       (shorter.reportHashes?.lastMetrics ?? 0) === (longer.reportHashes?.lastMetrics ?? 0) &&
       sameFault(fault, longer.record.fault)
     );

@@ -157,7 +157,9 @@ async function viewerOn(job: Job, replay: Replay, given: JobOptions): Promise<Vi
       options,
       ticksPerSecond,
       lastTick: lastTick ?? null,
-      hasAgents: hooks.includes('agents'),
+      hasAgents: source.run?.oneWay
+        ? source.run.reportedHashes?.agents !== undefined
+        : hooks.includes('agents'),
       hasTerrain: hooks.includes('terrain'),
       hasPictures,
     },

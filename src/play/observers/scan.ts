@@ -28,10 +28,13 @@ export function scan({ settings, changed }: ScanSettings): Observer<Scan> {
     const zones = stateIsWhole ? [...new Set(run.read.agents().map(zoneOf))] : [];
     const terrains = zones.flatMap((zone) => run.read.terrain(zone) ?? []);
     const hasNoAgents = stateIsWhole && zones.length === 0 && run.has('terrain');
+    const gap = run.session.longestGap?.('agents', addedTick - motion.ticks) ?? 0;
     const possible: Partial<Record<FindingKind, boolean>> = {
       blocked: hasNoAgents || terrains.some(({ blocked }) => blocked?.length),
       outside: hasNoAgents || terrains.length > 0,
       cluster: stateIsWhole,
+      // A task that changes on most ticks shows only in reports that come as often.
+      ...(gap * settings.flappingShare > 1 && { flapping: false }),
       fruitless: isFull && hasWork,
     };
     return FINDING_KINDS.filter(

@@ -1,9 +1,11 @@
 // The session of a program that only reports. It plays ahead by itself, and the run follows its reports.
+
+import type { GivenHashes } from '../../formats/run-record.js';
 import type { Setup, Status } from '../../game/contract.js';
 import { HOOK } from '../../play/call-state.js';
 import { checkAgents } from '../../play/check-agents.js';
 import { SessionStopped } from '../../play/faults.js';
-import { ContractError } from '../../play/hook-results.js';
+import { ContractError, hashResult } from '../../play/hook-results.js';
 import type {
   GameInfo,
   GameSession,
@@ -11,6 +13,8 @@ import type {
   TickListener,
   WorldReader,
 } from '../../play/session.js';
+import { hashWord } from '../../state/hash.js';
+import { compileIgnore, type Ignore } from '../../state/ignore.js';
 import type { Json } from '../../state/json.js';
 import { Gaps } from './gaps.js';
 import { faultOfEnd, logEntryOf, ProgramFault, showLine } from './program-faults.js';
@@ -32,12 +36,15 @@ export class OneWaySession implements GameSession {
   /** This report has been read, and the run has not reached it. */
   private ahead: CheckedReport | undefined;
   private reportedTick = 0;
+  private readonly hashes: GivenHashes = {};
+  private readonly ignore: Ignore | undefined;
   /** No report will come. The run meets `error` once it has passed the last. */
   private last: { error?: unknown } | undefined;
 
   constructor(runtime: ProgramHost) {
     this.game = runtime.info;
     this.faults = runtime;
+    this.ignore = compileIgnore(this.game.ignore);
   }
 
   readonly read: WorldReader = {
@@ -86,6 +93,10 @@ export class OneWaySession implements GameSession {
     return this.gaps[value].longest(fromTick, this.tick);
   }
 
+  givenHashes(): GivenHashes {
+    return this.hashes;
+  }
+
   async close(): Promise<void> {
     this.isOpen = false;
     this.program.end();
@@ -106,9 +117,18 @@ export class OneWaySession implements GameSession {
       };
       if (save !== undefined) this.gaps.save.note(tick);
       if (agents) this.gaps.agents.note(tick);
+      this.addToHash('save', save);
+      this.addToHash('agents', agents && { agents });
+      this.addToHash('everyMetric', metrics && { metrics });
       for (const { type, data } of events) emit?.(type, data);
     }
     this.faults.calls.enter(HOOK.idle, this.tick);
+  }
+
+  private addToHash(name: keyof GivenHashes, value: unknown): void {
+    if (value === undefined) return;
+    const own = hashResult('save', value, this.ignore);
+    this.hashes[name] = hashWord([this.hashes[name] ?? 0, this.tick, own]) >>> 0;
   }
 
   private readAhead(): void {

@@ -89,6 +89,7 @@ export class ProgramProcess {
   next(): Line | ProgramEnd {
     while (this.nextText === this.texts.length) {
       const event = this.take(true);
+      if ('failed' in event) throw new Error(`Runback lost the program: ${event.failed}`);
       if ('text' in event) {
         this.batch = event;
         [this.texts, this.nextText] = [event.text.split('\n'), 0];

@@ -98,7 +98,7 @@ export class ProgramRuntime implements Runtime, ProgramHost {
     const { hangTimeoutS, memoryMb } = this.host.limits;
     try {
       program.start({
-        command: command.map((word, at) => (at === 0 && this.installedAt(word)) || place(word)),
+        command: command.map((word) => this.installedAt(place(word)) ?? place(word)),
         env: { RUNBACK_SETUP: JSON.stringify(copyOf(setup)), ...env },
         files,
         logFile: adapter.logFile,
@@ -155,8 +155,15 @@ export class ProgramRuntime implements Runtime, ProgramHost {
     return (this.build.program as ProgramLayout).folder;
   }
 
-  private installedAt(program: string): string | undefined {
-    return isInstalled(program) ? resolve(this.build.root, this.folder, program) : undefined;
+  private installedAt(word: string): string | undefined {
+    if (!isInstalled(word)) return undefined;
+    const { root } = this.build;
+    const path = resolve(
+      root,
+      this.folder,
+      word.replace(RUN_ROOT, () => root),
+    );
+    return existsSync(path) ? path : undefined;
   }
 
   /** An option may name a file of the project that the build lacks. */

@@ -30,4 +30,6 @@ port.on('message', async (request: DriverRequest) => {
     post({ failed: messageOf(error), code, exists });
   });
 });
+// The worker blocks while it waits, so it would never hear of this thread's end.
+process.on('uncaughtException', (error) => post({ failed: messageOf(error) }));
 parentPort?.postMessage('ready');
