@@ -39,7 +39,10 @@ export async function worker(options: WorkerOptions): Promise<WorkerResult> {
   onNews(
     `Worker ${name} serves ${connection.address}, ${cores} at a time, on Node ${process.version}.`,
   );
-  if (!signal.aborted) await once(signal, 'abort');
-  await server.close();
+  try {
+    if (!signal.aborted) await Promise.race([once(signal, 'abort'), connection.errors.repeated]);
+  } finally {
+    await server.close();
+  }
   return { name, ...server.served };
 }

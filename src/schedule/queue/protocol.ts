@@ -5,8 +5,11 @@ import type { LiveRun } from '../../formats/live-record.js';
 import type { PlayedRun } from '../../workers/batch-progress.js';
 import type { PlayRequest, RunKey } from '../../workers/protocol.js';
 
-/** The number rises whenever these shapes change, so that unlike versions never meet. */
-export const QUEUE = 'runback-2';
+/**
+ * The number rises whenever these shapes change, so that unlike versions never meet. The braces put
+ * every key in one slot of a Redis Cluster, which BullMQ's scripts need.
+ */
+export const QUEUE = '{runback-2}';
 
 export const KEYS = {
   /** This sorted set holds each `ServerInfo` as JSON, scored by when it expires on the clock of Redis. */

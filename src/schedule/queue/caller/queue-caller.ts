@@ -1,18 +1,14 @@
 // The caller sends each batch to the queue, again if need be, until a result is back.
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Queue } from 'bullmq';
-import type { Redis } from 'ioredis';
 import { fileError, type Warning } from '../../../errors.js';
-import type { Build } from '../../../formats/build.js';
 import type { LiveRun } from '../../../formats/live-record.js';
-import { digestOf, packBuild } from '../../../project/build-archive.js';
 import { newRunId } from '../../../store/ids.js';
 import type { PlayedRun } from '../../../workers/batch-progress.js';
-import { type Connection, connect, duplicate } from '../connection.js';
+import { type Connection, connect, type RedisClient, redisTime } from '../connection.js';
 import type { BatchReply } from '../protocol.js';
 import {
   decodeMessage,
-  KEEP_S,
   KEYS,
   ORDERS_EVERY_MS,
   ORDERS_EXPIRY_S,
@@ -22,6 +18,7 @@ import {
   refusalKey,
   type ServerInfo,
 } from '../protocol.js';
+import { Uploads } from './uploads.js';
 
 interface SentBatch {
   batch: QueuedBatch;
@@ -45,14 +42,15 @@ export class QueueCaller {
   private servers: ServerInfo[] = [];
   /** Rejects once there is no one left to play. */
   readonly broken: Promise<never>;
+  readonly uploads: Uploads;
   private readonly id = newRunId();
-  private readonly redis: Redis;
-  private readonly listener: Redis;
+  private readonly redis: RedisClient;
+  private readonly listener: RedisClient;
+  private readonly noteError: (error: unknown) => void;
   private readonly address: string;
   private readonly queue: Queue<QueuedBatch>;
   readonly warn: (warning: Warning) => void;
   private readonly sent = new Map<string, SentBatch>();
-  private readonly archives = new Map<string, { digest: string; bytes: Buffer }>();
   private readonly orders: Orders = {
     refused: [],
     stoppedPools: [],
@@ -63,6 +61,7 @@ export class QueueCaller {
   /** Silence is counted in checks, since a caller that was suspended has not been listening. */
   private silentMs = 0;
   private checking = false;
+  private closed = false;
   private break!: (error: unknown) => void;
 
   static async open(
@@ -72,7 +71,7 @@ export class QueueCaller {
   ): Promise<QueueCaller> {
     const caller = new QueueCaller(await connect(url), warn);
     try {
-      await caller.awaitServers(signal);
+      await Promise.race([caller.awaitServers(signal), caller.broken]);
       return caller;
     } catch (error) {
       await caller.close();
@@ -80,20 +79,24 @@ export class QueueCaller {
     }
   }
 
-  private constructor({ bullmq, redis, address }: Connection, warn: (warning: Warning) => void) {
+  private constructor(connection: Connection, warn: (warning: Warning) => void) {
+    const { bullmq, redis, address, errors } = connection;
     this.redis = redis;
-    this.listener = duplicate(redis);
+    this.listener = connection.another();
+    this.uploads = new Uploads(connection);
+    this.noteError = errors.note;
     this.address = address;
     this.warn = warn;
     this.queue = new bullmq.Queue<QueuedBatch>(QUEUE, {
       connection: redis,
       streams: { events: { maxLen: 100 } },
     });
-    this.queue.on('error', () => {});
+    this.queue.on('error', errors.note);
     this.broken = new Promise((_, reject) => {
       this.break = reject;
     });
     this.broken.catch(() => {});
+    errors.repeated.catch(this.break);
     this.timers.push(
       setInterval(() => this.writeOrders(), ORDERS_EVERY_MS),
       setInterval(() => this.check(), CHECK_EVERY_MS),
@@ -113,18 +116,6 @@ export class QueueCaller {
 
   reportAgents(agents: boolean): void {
     this.orders.agents = agents;
-  }
-
-  /** Uploads a build, and gives the digest by which batches ask for it. */
-  offer(build: Build): string {
-    let archive = this.archives.get(build.hash);
-    if (!archive) {
-      const bytes = packBuild(build);
-      archive = { digest: digestOf(bytes), bytes };
-      this.archives.set(build.hash, archive);
-      this.redis.set(KEYS.archive(archive.digest), bytes, 'EX', KEEP_S).catch(this.break);
-    }
-    return archive.digest;
   }
 
   /** The result is undefined if the pool is stopped first. */
@@ -161,8 +152,10 @@ export class QueueCaller {
   }
 
   async close(): Promise<void> {
+    this.closed = true;
     for (const timer of this.timers) clearInterval(timer);
     this.listener.disconnect();
+    this.uploads.close();
     if (this.redis.status === 'ready') {
       const cleared = this.redis.del(KEYS.orders(this.id), KEYS.inbox(this.id)).catch(() => {});
       await Promise.race([cleared, sleep(STOP_WAIT_MS, undefined, { ref: false })]);
@@ -171,21 +164,20 @@ export class QueueCaller {
   }
 
   private enqueue(batch: QueuedBatch): void {
-    this.queue.add('batch', batch, { ...JOB_OPTIONS, jobId: batch.id }).catch(() => {
-      // The next check sends it again.
-    });
+    // If this fails, the next check sends the batch again.
+    this.queue.add('batch', batch, { ...JOB_OPTIONS, jobId: batch.id }).catch(this.noteError);
   }
 
   private writeOrders(): void {
     if (this.redis.status !== 'ready') return;
     this.redis
       .set(KEYS.orders(this.id), JSON.stringify(this.orders), 'EX', ORDERS_EXPIRY_S)
-      .catch(() => {});
+      .catch(this.noteError);
   }
 
   private async awaitServers(signal: AbortSignal): Promise<void> {
     for (let waited = 0; waited < FIRST_WAIT_MS && !signal.aborted; waited += 100) {
-      await this.readServers();
+      await this.readServers().catch(this.noteError);
       if (this.servers.length > 0) return;
       await sleep(100);
     }
@@ -195,8 +187,8 @@ export class QueueCaller {
   }
 
   private async readServers(): Promise<void> {
-    const [now] = await this.redis.time();
-    const listed = await this.redis.zrangebyscore(KEYS.servers, Number(now), '+inf');
+    const now = await redisTime(this.redis);
+    const listed = await this.redis.zrangebyscore(KEYS.servers, now, '+inf');
     this.servers = listed.map((text) => JSON.parse(text));
     if (listed.length > 0) this.silentMs = 0;
   }
@@ -218,10 +210,11 @@ export class QueueCaller {
         message: `${trouble} at ${this.address}. Waiting up to ${GIVE_UP_MS / 1000} s.`,
       });
     }
+    this.uploads.renew();
     if (this.checking) return;
     this.checking = true;
     this.restore()
-      .catch(() => {})
+      .catch(this.noteError)
       .finally(() => {
         this.checking = false;
       });
@@ -230,10 +223,6 @@ export class QueueCaller {
   /** Puts back whatever Redis has lost. */
   private async restore(): Promise<void> {
     await this.readServers();
-    for (const { digest, bytes } of this.archives.values()) {
-      const key = KEYS.archive(digest);
-      if (!(await this.redis.expire(key, KEEP_S))) await this.redis.set(key, bytes, 'EX', KEEP_S);
-    }
     const asked = [...this.sent.values()];
     const queued = await Promise.all(
       asked.map(({ batch }) => this.redis.exists(this.queue.toKey(batch.id))),
@@ -246,8 +235,11 @@ export class QueueCaller {
   }
 
   private async listen(): Promise<void> {
-    while (this.listener.status !== 'end') {
-      const popped = await this.listener.blpop(KEYS.inbox(this.id), 5).catch(() => sleep(100));
+    while (!this.closed) {
+      const popped = await this.listener.blpop(KEYS.inbox(this.id), 5).catch((error) => {
+        this.noteError(error);
+        return sleep(100);
+      });
       if (popped) this.read(popped[1]);
     }
   }

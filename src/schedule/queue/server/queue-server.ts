@@ -4,7 +4,7 @@ import type { Job, Worker } from 'bullmq';
 import { Interrupted, messageOf } from '../../../errors.js';
 import type { WorkerClient } from '../../../workers/worker-client.js';
 import { type CheckedBatch, playChecked } from '../../isolation-check.js';
-import type { Connection } from '../connection.js';
+import { type Connection, type RedisClient, redisTime } from '../connection.js';
 import type { BatchUpdate } from '../protocol.js';
 import {
   encodeMessage,
@@ -34,6 +34,7 @@ export class QueueServer {
   private readonly connection: Connection;
   private readonly info: ServerInfo;
   private readonly report: (news: string) => void;
+  private readonly downloads: RedisClient;
   private readonly cache: WorkerCache;
   private readonly consumer: Worker<QueuedBatch>;
   private readonly timer: NodeJS.Timeout;
@@ -42,7 +43,8 @@ export class QueueServer {
   private closing = false;
 
   constructor(connection: Connection, info: ServerInfo, report: (news: string) => void) {
-    const { bullmq, redis, address } = connection;
+    const { bullmq, redis, address, errors } = connection;
+    this.downloads = connection.another();
     this.connection = connection;
     this.info = info;
     this.report = report;
@@ -54,7 +56,7 @@ export class QueueServer {
       runRetryDelay: 250,
       ...RECOVERY,
     });
-    this.consumer.on('error', () => {});
+    this.consumer.on('error', errors.note).on('failed', (_, error) => errors.note(error));
     const lost = () => {
       if (this.closing) return;
       report(`Redis at ${address} is gone. Waiting for it.`);
@@ -69,18 +71,17 @@ export class QueueServer {
 
   /** The expiry is by the clock of Redis, since the machines' own may differ. */
   async heartbeat(): Promise<void> {
-    const { redis } = this.connection;
+    const { redis, errors } = this.connection;
     if (redis.status !== 'ready') return;
     try {
-      const now = Number((await redis.time())[0]);
+      const now = await redisTime(redis);
       if (this.closing) return;
-      await redis
-        .multi()
-        .zadd(KEYS.servers, now + SERVER_EXPIRY_S, JSON.stringify(this.info))
-        .zremrangebyscore(KEYS.servers, 0, now - 1)
-        .exec();
-    } catch {
-      // The next heartbeat tries again.
+      await Promise.all([
+        redis.zadd(KEYS.servers, now + SERVER_EXPIRY_S, JSON.stringify(this.info)),
+        redis.zremrangebyscore(KEYS.servers, 0, now - 1),
+      ]);
+    } catch (error) {
+      errors.note(error);
     }
   }
 
@@ -92,14 +93,15 @@ export class QueueServer {
     const leaving = Promise.all([
       redis.zrem(KEYS.servers, JSON.stringify(this.info)),
       this.consumer.close(),
-    ]);
+    ]).catch(() => {});
+    this.downloads.disconnect();
     await this.cache.close();
-    await Promise.race([leaving.catch(() => {}), sleep(2000, undefined, { ref: false })]);
+    await Promise.race([leaving, sleep(2000, undefined, { ref: false })]);
     redis.disconnect();
   }
 
   private async take(job: Job<QueuedBatch>, token: string | undefined): Promise<void> {
-    const { bullmq, redis } = this.connection;
+    const { bullmq } = this.connection;
     const batch = job.data;
     const pass = async () => {
       await job.moveToDelayed(Date.now() + PASS_MS, token);
@@ -119,7 +121,7 @@ export class QueueServer {
     let message: [BatchUpdate, string[]?] | undefined;
     try {
       const build = await this.cache.build(batch.archive, () =>
-        redis.getBuffer(KEYS.archive(batch.archive)),
+        this.downloads.getBuffer(KEYS.archive(batch.archive)),
       );
       message =
         build && (await this.cache.lend(batch.pool, build, (worker) => this.play(worker, batch)));
@@ -140,7 +142,7 @@ export class QueueServer {
       worker.stop();
     };
     const timer = setInterval(
-      () => this.followOrders(worker, batch, drop).catch(() => {}),
+      () => this.followOrders(worker, batch, drop).catch(this.connection.errors.note),
       ORDERS_EVERY_MS,
     );
     let checked: CheckedBatch;
@@ -207,10 +209,7 @@ export class QueueServer {
   ): Promise<void> {
     const message = { batch: id, server: this.info.name, ...update };
     const key = KEYS.inbox(caller);
-    await this.connection.redis
-      .pipeline()
-      .rpush(key, encodeMessage(message, lines))
-      .expire(key, KEEP_S)
-      .exec();
+    const { redis } = this.connection;
+    await Promise.all([redis.rpush(key, encodeMessage(message, lines)), redis.expire(key, KEEP_S)]);
   }
 }

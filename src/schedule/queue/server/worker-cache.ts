@@ -11,6 +11,8 @@ const MAX_BUILDS = 16;
 export class WorkerCache {
   private readonly dir = mkdtempSync(join(tmpdir(), 'runback-worker-'));
   private readonly builds = new Map<string, Build>();
+  /** Batches that need one build at the same time share its download. */
+  private readonly downloads = new Map<string, Promise<Buffer | null>>();
   /** The worker that has been idle longest comes first. */
   private idle: { pool: string; worker: WorkerClient }[] = [];
   private readonly busy = new Set<WorkerClient>();
@@ -22,7 +24,7 @@ export class WorkerCache {
 
   /** The result is undefined if `fetch` finds no archive. */
   async build(digest: string, fetch: () => Promise<Buffer | null>): Promise<Build | undefined> {
-    const archive = this.builds.has(digest) ? null : await fetch();
+    const archive = this.builds.has(digest) ? null : await this.download(digest, fetch);
     const build =
       this.builds.get(digest) ?? (archive ? unpackBuild(archive, digest, this.dir) : undefined);
     if (!build) return undefined;
@@ -35,6 +37,13 @@ export class WorkerCache {
       rmSync(dir, { recursive: true, force: true });
     }
     return build;
+  }
+
+  private download(digest: string, fetch: () => Promise<Buffer | null>): Promise<Buffer | null> {
+    const download =
+      this.downloads.get(digest) ?? fetch().finally(() => this.downloads.delete(digest));
+    this.downloads.set(digest, download);
+    return download;
   }
 
   /** Lends a worker that has played only for this pool. One that is stopped, or fails, is not kept. */
