@@ -5,7 +5,7 @@ import type { ZoneTile } from './agent-match.js';
 import { type AgentMatch, commonest, commonTasks, groupMatches } from './agent-match.js';
 import type { Finding } from './finding.js';
 import { fruitless } from './fruitless.js';
-import { findJams } from './jam.js';
+import { type CrowdMember, findJams, memberOf } from './jam.js';
 import type { Track } from './tracks.js';
 import { matchOf } from './tracks.js';
 
@@ -26,25 +26,27 @@ export function recentTicksOf({ recentS }: MotionSettings, ticksPerSecond: numbe
 
 /** An agent gets the first kind that fits it. */
 export function findMotion(
-  tracks: Track[],
+  tracks: Iterable<Track>,
   settings: MotionSettings,
   ticksPerSecond: number,
 ): Finding[] {
   const rules = { ...settings, recentTicks: recentTicksOf(settings, ticksPerSecond) };
-  const jams = findJams(tracks, settings);
+  const members: CrowdMember[] = [];
+  const alone: AgentMatch[] = [];
+  for (const track of tracks) {
+    const member = memberOf(track, settings);
+    if (member) members.push(member);
+    const match =
+      oscillating(track, rules) ??
+      circling(track, rules) ??
+      flapping(track, rules) ??
+      stationary(track, rules) ??
+      fruitless(track);
+    if (match) alone.push(match);
+  }
+  const jams = findJams(members, settings);
   const jammed = new Set(jams.map(({ id }) => id));
-  const others = tracks
-    .filter(({ id }) => !jammed.has(id))
-    .flatMap(
-      (track) =>
-        oscillating(track, rules) ??
-        circling(track, rules) ??
-        flapping(track, rules) ??
-        stationary(track, rules) ??
-        fruitless(track) ??
-        [],
-    );
-  return groupMatches([...jams, ...others]);
+  return groupMatches([...jams, ...alone.filter(({ id }) => !jammed.has(id))]);
 }
 
 const asSet = (items: unknown[]) => items.map((item) => JSON.stringify(item)).sort();

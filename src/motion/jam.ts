@@ -16,24 +16,29 @@ const ADVANCING_SHARE = 0.6;
 const OFFSETS = [-2, -1, 0, 1, 2];
 const NEAR = OFFSETS.flatMap((dx) => OFFSETS.map((dy) => [dx, dy]));
 
-interface CrowdMember {
-  track: Track;
+export interface CrowdMember {
+  /** This is its match if its crowd is a jam. */
+  match: AgentMatch;
   gait: Gait;
   place: ZoneTile;
 }
 
-export function findJams(tracks: Track[], { jamSize, windowS }: MotionSettings): AgentMatch[] {
+/** Gives nothing for an agent that cannot be in a jam. */
+export function memberOf(track: Track, { windowS }: MotionSettings): CrowdMember | undefined {
   const maxReach = Math.min(DRIFT.inAll, DRIFT.eachSecond * windowS);
-  const members = tracks.flatMap((track): CrowdMember[] => {
-    // Whoever ran into the jam during the first half of the window is in it too.
-    if (!track.full || reachSince(track, track.xs.length >> 1) > maxReach) return [];
-    const gait = gaitOf(track, maxReach);
-    return gait === 'gliding' ? [] : [{ track, gait, place: track.places.at(-1) as ZoneTile }];
-  });
+  // Whoever ran into the jam during the first half of the window is in it too.
+  if (!track.full || reachSince(track, track.xs.length >> 1) > maxReach) return undefined;
+  const gait = gaitOf(track, maxReach);
+  if (gait === 'gliding') return undefined;
+  const place = track.places.at(-1) as ZoneTile;
+  return { match: matchOf('jam', track, 0, [place], null), gait, place };
+}
+
+export function findJams(members: CrowdMember[], { jamSize }: MotionSettings): AgentMatch[] {
   return crowdsOf(members)
     .filter((crowd) => crowd.length >= jamSize && isJam(crowd))
     .flatMap((crowd, index) =>
-      middleFirst(crowd).map(({ track, place }) => matchOf('jam', track, 0, [place], index)),
+      middleFirst(crowd).map(({ match }) => ({ ...match, group: `${index}` })),
     );
 }
 

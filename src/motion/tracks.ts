@@ -2,6 +2,7 @@ import type { Agent } from '../game/contract.js';
 import type { AgentMatch, ZoneTile } from './agent-match.js';
 import { commonest, tileOf, zoneOf } from './agent-match.js';
 import type { FindingKind } from './finding.js';
+import { PositionRing, ValueRing } from './rings.js';
 import type { PastWork, WorkHistory } from './work-history.js';
 
 /** A `still` that ends this many times in a window flickers, and counts for nothing. */
@@ -26,18 +27,19 @@ export interface Track {
   pastWork?: PastWork;
 }
 
-/** Its lists are ring buffers, in which a tick's slot is its distance from `firstTick`. */
-interface AgentHistory extends Pick<Track, 'team' | 'firstTick' | 'tasks' | 'stills'> {
+/** In its rings, a tick's age is its distance from `firstTick`. */
+interface AgentHistory extends Pick<Track, 'team' | 'firstTick'> {
   still: boolean;
   /** The agent stopped being `still` at these ticks. Only the last `FLICKERS` are kept. */
   stillEnds: number[];
   work: number;
   workRoseAt: number;
   lastTick: number;
-  zones: string[];
+  zones: ValueRing<string>;
+  tasks: ValueRing<string | null>;
+  stills: ValueRing<boolean>;
   /** Positions are in the game's own units. */
-  xs: number[];
-  ys: number[];
+  positions: PositionRing;
 }
 
 export class Tracker {
@@ -58,7 +60,6 @@ export class Tracker {
       const { work = 0 } = agent;
       let log = this.logs.get(agent.id);
       if (log?.lastTick !== tick - 1) {
-        const rings = { zones: [], tasks: [], stills: [], xs: [], ys: [] };
         log = {
           team: null,
           still: false,
@@ -67,43 +68,48 @@ export class Tracker {
           workRoseAt: -1,
           firstTick: tick,
           lastTick: tick,
-          ...rings,
+          zones: new ValueRing(this.length),
+          tasks: new ValueRing(this.length),
+          stills: new ValueRing(this.length),
+          positions: new PositionRing(this.length),
         };
         this.logs.set(agent.id, log);
       }
-      const slot = (tick - log.firstTick) % this.length;
+      const age = tick - log.firstTick;
       if (work > log.work) log.workRoseAt = tick;
       log.work = work;
       log.team = agent.team ?? null;
       if (log.still && !agent.still) log.stillEnds = [...log.stillEnds, tick].slice(-FLICKERS);
       log.still = agent.still ?? false;
       log.lastTick = tick;
-      log.zones[slot] = zoneOf(agent);
-      log.tasks[slot] = agent.task ?? null;
-      log.stills[slot] = log.still;
-      log.xs[slot] = agent.x;
-      log.ys[slot] = agent.y;
+      log.zones.set(age, zoneOf(agent));
+      log.tasks.set(age, agent.task ?? null);
+      log.stills.set(age, log.still);
+      log.positions.set(age, agent.x, agent.y);
     }
     if (this.logs.size === agents.length) return;
     for (const [id, log] of this.logs) if (log.lastTick !== tick) this.logs.delete(id);
   }
 
-  /** An agent can be stuck only if it is there at the end, is not steadily `still`, and did no work. */
-  suspects(history: WorkHistory): Track[] {
+  /**
+   * An agent can be stuck only if it is there at the end, is not steadily `still`, and did no work.
+   * Tracks come one at a time, since each is many times the size of its rings.
+   */
+  *suspects(history: WorkHistory): Generator<Track> {
     const windowStart = this.tick - this.length + 1;
-    return [...this.logs]
-      .filter(([id, log]) => this.isSuspect(id, log))
-      .map(([id, log]) => ({ ...this.unroll(id, log, windowStart), pastWork: history.of(id) }));
+    for (const [id, log] of this.logs) {
+      if (this.isSuspect(id, log))
+        yield { ...this.unroll(id, log, windowStart), pastWork: history.of(id) };
+    }
   }
 
   /** Names the tile on which a suspect stood `ticks` ago, and gives nothing for any other agent. */
   earlierPlaceOf(id: Agent['id'], ticks: number): string | undefined {
     const log = this.logs.get(id);
     if (!log || !this.isSuspect(id, log)) return undefined;
-    const age = this.tick - Math.min(ticks, this.length - 1) - log.firstTick;
-    const slot = Math.max(0, age) % this.length;
-    const [x, y] = [log.xs[slot], log.ys[slot]] as [number, number];
-    return `${tileOf({ id, x, y }, this.cellSize)} ${log.zones[slot]}`;
+    const age = Math.max(0, this.tick - Math.min(ticks, this.length - 1) - log.firstTick);
+    const [x, y] = [log.positions.x(age), log.positions.y(age)];
+    return `${tileOf({ id, x, y }, this.cellSize)} ${log.zones.at(age)}`;
   }
 
   private isSuspect(id: Agent['id'], { still, workRoseAt, firstTick }: AgentHistory): boolean {
@@ -118,9 +124,9 @@ export class Tracker {
 
   private unroll(id: Agent['id'], log: AgentHistory, windowStart: number): Track {
     const firstTick = Math.max(log.firstTick, windowStart);
-    const oldest = (firstTick - log.firstTick) % this.length;
-    const inOrder = <T>(ring: T[]) => ring.slice(oldest).concat(ring.slice(0, oldest));
-    const [xs, ys] = [inOrder(log.xs), inOrder(log.ys)];
+    const [from, to] = [firstTick - log.firstTick, log.lastTick - log.firstTick];
+    const inOrder = <T>(ring: ValueRing<T>) => ring.between(from, to);
+    const { xs, ys } = log.positions.between(from, to);
     const known = new Map<string, ZoneTile>();
     let last: ZoneTile | undefined;
     const places = inOrder(log.zones).map((zone, index) => {
