@@ -7,7 +7,8 @@ import { SCHEMA } from '../formats/run-record.js';
 import { describeIssues, PLAIN_WORDING, sentence } from '../game/issue-wording.js';
 import { type JobOptions, runJob } from '../schedule/job.js';
 import { tryParseJson } from '../state/json.js';
-import { cannotWrite, replaceFile, toText } from '../store/files.js';
+import { cannotWrite, replaceFile } from '../store/files.js';
+import { decodeUserText } from '../store/user-text.js';
 import type { Preset } from './launch.js';
 import { LAUNCH } from './play-launch.js';
 
@@ -26,7 +27,7 @@ function read(file: string): Preset[] {
     fileError(`The presets in ${file} cannot be read. ${why} Mend the file, or delete it.`);
   let text: string;
   try {
-    text = existsSync(file) ? toText(readFileSync(file)) : '';
+    text = existsSync(file) ? decodeUserText(readFileSync(file), 'It') : '';
   } catch (error) {
     throw unreadable(sentence(messageOf(error)));
   }

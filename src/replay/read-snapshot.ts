@@ -4,7 +4,7 @@ import { gunzipSync } from 'node:zlib';
 import { messageOf } from '../errors.js';
 import { invalidSnapshot, MAX_SNAPSHOT_MB, type SnapshotFile } from '../formats/snapshot.js';
 import { isObject, MAX_DEPTH } from '../state/json.js';
-import { toText } from '../store/files.js';
+import { decodeUserText } from '../store/user-text.js';
 import type { WorkerClient } from '../workers/worker-client.js';
 
 const MAX_BYTES = MAX_SNAPSHOT_MB * 2 ** 20;
@@ -22,8 +22,8 @@ type OpenGame = (writer?: { game: string; build: string }) => Promise<WorkerClie
 export async function readSnapshot(path: string, openGame: OpenGame): Promise<SnapshotFile> {
   const stored = await readBytes(path);
   const bytes = isGzipName(path) && stored.length > 0 ? unzip(path, stored) : stored;
-  checkNesting(path, bytes);
-  const text = toText(bytes);
+  const text = decodeUserText(bytes, path, invalidSnapshot);
+  checkNesting(path, text);
   const parsed = parse(path, text);
   const { game, build } = isOurs(parsed) ? parsed : {};
   const worker = await openGame(
@@ -81,14 +81,15 @@ const [QUOTE, BACKSLASH, OPEN_ARRAY, CLOSE_ARRAY, OPEN_OBJECT, CLOSE_OBJECT] =
   Buffer.from('"\\[]{}');
 
 /** This comes before parsing, which would spend gigabytes on a file of nothing but brackets. */
-function checkNesting(path: string, bytes: Buffer): void {
+function checkNesting(path: string, text: string): void {
   let depth = 0;
-  for (let at = 0; at < bytes.length; at++) {
-    const byte = bytes[at];
-    if (byte === QUOTE) {
-      for (at++; at < bytes.length && bytes[at] !== QUOTE; at++) if (bytes[at] === BACKSLASH) at++;
-    } else if (byte === CLOSE_ARRAY || byte === CLOSE_OBJECT) depth--;
-    else if ((byte === OPEN_ARRAY || byte === OPEN_OBJECT) && ++depth > MAX_FILE_DEPTH) {
+  for (let at = 0; at < text.length; at++) {
+    const code = text.charCodeAt(at);
+    if (code === QUOTE) {
+      for (at++; at < text.length && text.charCodeAt(at) !== QUOTE; at++)
+        if (text.charCodeAt(at) === BACKSLASH) at++;
+    } else if (code === CLOSE_ARRAY || code === CLOSE_OBJECT) depth--;
+    else if ((code === OPEN_ARRAY || code === OPEN_OBJECT) && ++depth > MAX_FILE_DEPTH) {
       throw invalidSnapshot(`${path} has nesting over ${MAX_DEPTH} levels deep.`);
     }
   }

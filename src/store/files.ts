@@ -88,7 +88,12 @@ export interface FileLine {
 }
 
 /** Reads a file of any size in bounded memory. A missing file has no lines. */
-export function* readLines(file: string, from = 0, longest = Infinity): Generator<FileLine> {
+export function* readLines(
+  file: string,
+  from = 0,
+  longest = Infinity,
+  recode = (chunk: Buffer) => chunk,
+): Generator<FileLine> {
   if (!existsSync(file)) return;
   const descriptor = openSync(file, 'r');
   try {
@@ -109,7 +114,7 @@ export function* readLines(file: string, from = 0, longest = Infinity): Generato
       const position = from === 0 ? null : start + dropped + rest.length;
       const size = readSync(descriptor, chunk, 0, chunk.length, position);
       if (size === 0) break;
-      rest = Buffer.concat([rest, chunk.subarray(0, size)]);
+      rest = Buffer.concat([rest, recode(chunk.subarray(0, size))]);
       for (let at = rest.indexOf(NEWLINE); at >= 0; at = rest.indexOf(NEWLINE)) {
         yield take(at, true);
       }

@@ -1,3 +1,4 @@
+import { isUtf8 } from 'node:buffer';
 import { accessSync, constants, statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
@@ -5,8 +6,9 @@ import { fileError, messageOf, usageError } from '../../errors.js';
 import { isForeign } from '../../formats/imported.js';
 import type { AskedRuns, PlanRecord } from '../../formats/plan-record.js';
 import { type Job, type JobOptions, runJob } from '../../schedule/job.js';
-import { readLines, toText } from '../../store/files.js';
+import { toText } from '../../store/files.js';
 import { type Results, readResults } from '../../store/results.js';
+import { readUserLines, undecodable } from '../../store/user-text.js';
 import { mismatchedShards } from '../plan/join-shards.js';
 import {
   type GateCondition,
@@ -122,13 +124,17 @@ class Importer {
     let [line, batchStart] = [0, 0];
     let advice: string | undefined;
     for (const [id, asked] of askedBeside(path)) this.asked.set(id, asked);
-    for (const { bytes, end, tooLong } of readLines(path, 0, MAX_LINE_MB * 2 ** 20)) {
+    for (const { bytes, end, tooLong } of readUserLines(path, MAX_LINE_MB * 2 ** 20)) {
       line++;
       const text = toText(bytes).trim();
       if (text === '' && !tooLong) continue;
       const read: ImportedLine | BadLine = tooLong
         ? { problem: `is longer than the limit of ${MAX_LINE_MB} MB` }
         : readLine(text);
+      if ('run' in read && !isUtf8(bytes)) {
+        this.refusals.push(`${undecodable(`Line ${line} of ${file}`)} Then import it again.`);
+        return report;
+      }
       if ('run' in read) batch.push(read);
       else {
         if (report.skipped++ < NAMED_LINES) report.problems.push({ line, problem: read.problem });

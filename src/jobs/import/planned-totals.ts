@@ -4,7 +4,8 @@ import { dirname, join } from 'node:path';
 import { z } from 'zod';
 import type { AskedRuns } from '../../formats/plan-record.js';
 import { tryParseJson } from '../../state/json.js';
-import { readLines, toText } from '../../store/files.js';
+import { toText } from '../../store/files.js';
+import { readUserLines } from '../../store/user-text.js';
 
 const MAX_LINE_BYTES = 16 * 2 ** 20;
 const count = z.int().min(0);
@@ -32,7 +33,7 @@ export function* askedBeside(log: string): Generator<[id: string, asked: AskedRu
     const file = join(dirname(log), name);
     try {
       if (!statSync(file).isFile()) continue;
-      for (const { bytes } of readLines(file, 0, MAX_LINE_BYTES)) {
+      for (const { bytes } of readUserLines(file, MAX_LINE_BYTES)) {
         const { data } = summary.safeParse(tryParseJson(toText(bytes)));
         if (data) yield data;
       }

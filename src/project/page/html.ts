@@ -1,6 +1,7 @@
 // Reads what an HTML file refers to.
 import { isUtf8 } from 'node:buffer';
 import { type DefaultTreeAdapterTypes, parse } from 'parse5';
+import { markedEncoding } from '../../store/user-text.js';
 
 type Element = DefaultTreeAdapterTypes.Element;
 
@@ -31,9 +32,8 @@ const CLASSIC_TYPE = /^((text|application)\/(x-)?(java|ecma)script)?$/;
 
 /** Decodes as a browser does with no word from the server. */
 export function decodeText(bytes: Buffer): string {
-  const mark = bytes.subarray(0, 2).toString('hex');
   const unmarked = isUtf8(bytes) ? 'utf-8' : 'windows-1252';
-  return new TextDecoder({ fffe: 'utf-16le', feff: 'utf-16be' }[mark] ?? unmarked).decode(bytes);
+  return new TextDecoder(markedEncoding(bytes) ?? unmarked).decode(bytes);
 }
 
 export function readHtml(bytes: Buffer): Html {
