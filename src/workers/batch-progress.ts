@@ -68,7 +68,7 @@ export class BatchProgress {
     const { batch, game, build, startedAt } = this;
     const { request } = batch;
     const record = toRecord({ request, key, game, build }, outcomeOfLoss(ending, this.call.tick), {
-      log: this.logTail.toArray(),
+      log: this.logTail.toRecord(),
       startedAt: startedAt.toISOString(),
       durationMs: Date.now() - startedAt.getTime(),
     });

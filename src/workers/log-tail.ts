@@ -3,6 +3,8 @@ import { BoundedList } from '../play/bounded-list.js';
 
 const KEPT_LINES = 50;
 const MAX_LINE = 1000;
+/** A line is cut to its length only once its paths are short, so that no part of one stays. */
+const MAX_RAW_LINE = 8 * MAX_LINE;
 
 /** The end of a game's log, as a failed run's record keeps it. */
 export class LogTail extends BoundedList<LogLine> {
@@ -11,6 +13,13 @@ export class LogTail extends BoundedList<LogLine> {
   }
 
   add(line: LogLine): void {
-    this.push({ ...line, text: line.text.slice(0, MAX_LINE) });
+    this.push({ ...line, text: line.text.slice(0, MAX_RAW_LINE) });
+  }
+
+  toRecord(relativize = (text: string) => text): LogLine[] {
+    return this.toArray().map((line) => ({
+      ...line,
+      text: relativize(line.text).slice(0, MAX_LINE),
+    }));
   }
 }

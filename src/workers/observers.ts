@@ -39,10 +39,10 @@ export interface WorkerContext {
 }
 
 /** Sends each line of the game's log as it is written, so that it costs the worker no memory. */
-function log(_settings: true, channel: Channel<LogLine>, { gameLog }: WorkerContext) {
+function log(_settings: true, channel: Channel<LogLine>, { gameLog, runtime }: WorkerContext) {
   return {
     onStart() {
-      gameLog.onLine = channel.send;
+      gameLog.onLine = (line) => channel.send({ ...line, text: runtime.relativize(line.text) });
     },
   } satisfies Observer;
 }

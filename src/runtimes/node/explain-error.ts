@@ -15,6 +15,8 @@ const mapping = (): typeof import('@jridgewell/trace-mapping') =>
 export const BROWSER_GLOBAL =
   /^(window|document|self|navigator|location|localStorage|Image|Audio|requestAnimationFrame) is not defined/;
 
+const OWN_SITE = '<runback>';
+
 export class Explainer {
   private readonly build: Build;
   private readonly files: GameFiles;
@@ -37,20 +39,40 @@ export class Explainer {
     const [before, after] = line.split(join(this.build.dir, SCRIPT_FILE));
     const position = /^:(\d+):(\d+)\)?$/.exec(after ?? '');
     if (!position) return undefined;
-    const { TraceMap, originalPositionFor } = mapping();
-    this.map ??= new TraceMap(readFileSync(join(this.build.dir, MAP_FILE), 'utf8'));
-    const found = originalPositionFor(this.map, {
-      line: Number(position[1]),
-      column: Number(position[2]) - 1,
-    });
-    if (found.source === null || /^(<stdin>|host(-esm)?:)/.test(found.source)) return undefined;
-    const file = decodeURI(found.source).replace(/^.*node_modules\//, 'node_modules/');
+    const site = this.siteAt(Number(position[1]), Number(position[2]));
+    if (!site) return undefined;
     const name = (before as string).replace(/^\s*at (async )?(Object\.)?| \[as .*|\s*\($/g, '');
     return {
       // esbuild names a CommonJS module's wrapper after its path.
       name: /[/<]/.test(name) ? '' : name,
-      site: `${file}:${found.line}:${found.column + 1}`,
+      site,
     };
+  }
+
+  /** Rewrites the stacks within a text, such as a logged error, to name source lines and none of this machine's folders. */
+  relativizeStacks(text: string): string {
+    if (!/:\d+:\d+/.test(text)) return text;
+    const script = join(this.build.dir, SCRIPT_FILE);
+    return text
+      .replaceAll(script, '<build>')
+      .replace(/<build>:(\d+):(\d+)/g, (_, line, column) => this.siteAt(+line, +column) ?? OWN_SITE)
+      .replaceAll(dirname(import.meta.url), OWN_SITE)
+      .replaceAll(import.meta.dirname, OWN_SITE)
+      .replace(/<runback>[\\/][\w.-]+:\d+:\d+/g, OWN_SITE)
+      .replace(
+        /\n +at (?:[^(\n]*\((?:<runback>|node:[^)\n]*)\)|(?:async )?(?:<runback>|node:\S*))/g,
+        '',
+      )
+      .replace(/( {4}at (?:[^(\n]*\()?)[^()\n]*node_modules[\\/]/g, '$1node_modules/');
+  }
+
+  private siteAt(line: number, column: number): string | undefined {
+    const { TraceMap, originalPositionFor } = mapping();
+    this.map ??= new TraceMap(readFileSync(join(this.build.dir, MAP_FILE), 'utf8'));
+    const found = originalPositionFor(this.map, { line, column: column - 1 });
+    if (found.source === null || /^(<stdin>|host(-esm)?:)/.test(found.source)) return undefined;
+    const file = decodeURI(found.source).replace(/^.*node_modules\//, 'node_modules/');
+    return `${file}:${found.line}:${found.column + 1}`;
   }
 
   /** A frame of a `node:vm` script or of an external package names its own file. */

@@ -161,7 +161,7 @@ export class LoadedGame implements HookHost, Runtime {
   }
 
   relativize(message: string): string {
-    return this.files.relativize(message);
+    return this.files.relativize(this.explainer.relativizeStacks(message));
   }
 
   private readonly require = (name: string): unknown => {

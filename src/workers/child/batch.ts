@@ -199,7 +199,11 @@ export class BatchRunner {
     const record = toRecord(
       { request, key, game: run.game, build: runtime.build.hash },
       outcome,
-      { log: isFailure(verdict) ? tail : undefined, startedAt, durationMs },
+      {
+        log: isFailure(verdict) ? tail.toRecord((text) => runtime.relativize(text)) : undefined,
+        startedAt,
+        durationMs,
+      },
       results,
     );
     const notes: WorkerNotes = {

@@ -35,11 +35,11 @@ export class GameLog {
   }
 
   /** Gives the last lines since `begin`. */
-  end(): LogLine[] {
+  end(): LogTail {
     this.onLine = undefined;
     this.onError = undefined;
     this.isMuted = false;
-    return this.lines.toArray();
+    return this.lines;
   }
 
   /** Takes a line that the game wrote in another process. */
