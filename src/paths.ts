@@ -1,5 +1,5 @@
-import { existsSync, type Stats, statSync } from 'node:fs';
-import { dirname, join, relative, sep } from 'node:path';
+import { existsSync, realpathSync, type Stats, statSync } from 'node:fs';
+import { basename, dirname, join, relative, sep } from 'node:path';
 
 /** This code runs from `dist/`, one level below Runback's own folder. */
 export const PACKAGE_DIR = dirname(import.meta.dirname);
@@ -25,6 +25,13 @@ export function stat(path: string): Stats | undefined {
   } catch {
     return undefined;
   }
+}
+
+/** Resolves the links among a path's folders, as esbuild and git do. The path need not exist. */
+export function inRealFolder(path: string): string {
+  const dir = dirname(path);
+  if (dir === path) return path;
+  return join(stat(dir) ? realpathSync(dir) : inRealFolder(dir), basename(path));
 }
 
 export function isExecutable(path: string): boolean {

@@ -1,6 +1,6 @@
 // A small game to edit. Swap the bodies of these hooks for calls into your own game.
 import { createRandom, defineGame } from 'runback';
-import * as z from 'zod';
+import * as z from 'zod/v4';
 
 const ROOMS = 10;
 

@@ -229,6 +229,7 @@ test('Ctrl-C during the checkout removes the temporary folder', async () => {
     '.gitattributes': '*.ts filter=slow',
   });
   repo.commit();
+  repo.write(duel(bot(2)));
   repo.git('config', 'filter.slow.smudge', 'touch started; sleep 20');
   mkdirSync(repo.path('temp'));
   const { child, done } = repo.launch('compare', {

@@ -35,7 +35,10 @@ const GAME_RULES: Record<keyof Game, FieldRule> = {
   name: TEXT,
   ticksPerSecond: POSITIVE,
   scenarios: OBJECT,
-  options: ['a zod 4 object', (value) => optionFields(value) !== undefined],
+  options: [
+    'a zod 4 object (in a project that has zod 3, import it from "zod/v4")',
+    (value) => optionFields(value) !== undefined,
+  ],
   limits: OBJECT,
   isolate: BOOLEAN,
   endless: BOOLEAN,

@@ -6,7 +6,8 @@ import { SCHEMA } from '../formats/run-record.js';
 import { relativePath, stat } from '../paths.js';
 import { replaceFile } from '../store/files.js';
 import { listedAssets } from './assets.js';
-import { type Bundle, bundleGame, ENV_FILES } from './bundle/bundle.js';
+import { type Bundle, bundleGame } from './bundle/bundle.js';
+import { ENV_FILES } from './bundle/vite-env.js';
 import { writeShared } from './folder/shared-files.js';
 import { hashBuild } from './hash-build.js';
 import type { SiteDraft } from './page/draft-site.js';
@@ -32,7 +33,8 @@ type BuildOrigin = Pick<BuildInfo, 'gameFile' | 'root' | 'revision'>;
 export async function draftBuild(source: GameSource, buildsDir: string): Promise<BuildDraft> {
   const { file, root } = source;
   const options = PAGE_FILE.test(file) ? { plugins: [generatedAdapter(file)] } : source.bundle;
-  const bundle = await bundleGame(file, root, options);
+  const plugins = [...(source.revisionPlugins ?? []), ...(options?.plugins ?? [])];
+  const bundle = await bundleGame(file, root, { ...options, plugins });
   const adapter = readAdapter(source, bundle);
   const site =
     adapter?.runtime === 'page'

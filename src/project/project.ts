@@ -1,9 +1,10 @@
 import { existsSync, readdirSync, readFileSync, realpathSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
+import type { Plugin } from 'esbuild';
 import { fileError, RunbackError, type Warning } from '../errors.js';
 import type { Config } from '../game/config.js';
 import { didYouMean, matchName } from '../game/nearest.js';
-import { findUpward, PACKAGE_DIR, stat } from '../paths.js';
+import { findUpward, inRealFolder, PACKAGE_DIR, stat } from '../paths.js';
 import { listFolder } from './file-stamps.js';
 
 export interface ProjectOptions {
@@ -24,6 +25,8 @@ export interface GameSource {
   prepare?: Config['prepare'];
   /** The files are a git revision's, so none of them is ignored. */
   isRevision?: boolean;
+  /** These fill in a revision's files as esbuild loads them. */
+  revisionPlugins?: Plugin[];
 }
 
 export interface Project {
@@ -94,7 +97,7 @@ function locate(options: ProjectOptions) {
   const bundled = options.game === undefined ? undefined : bundledGame(options.game, cwd);
   const given = options.game === undefined || bundled ? undefined : resolve(cwd, options.game);
   const configFile = (given && findUpward(given, CONFIG_FILES)) ?? findUpward(cwd, CONFIG_FILES);
-  return { cwd, bundled, given, configFile };
+  return { cwd, bundled, given, configFile: configFile && inRealFolder(configFile) };
 }
 
 function projectOf(options: ProjectOptions, config: Config): Project {
@@ -115,7 +118,7 @@ function projectOf(options: ProjectOptions, config: Config): Project {
     bundle: undefined,
   });
   const ownAt = (file: string) => {
-    const root = configDir ? realpathSync(configDir) : dirname(file);
+    const root = configDir ?? dirname(file);
     return {
       file,
       root,
@@ -139,7 +142,7 @@ function projectOf(options: ProjectOptions, config: Config): Project {
     const isOurs = !own || (configFile && realpathSync(own) === realpathSync(configFile));
     return isOurs ? ownAt(file) : undefined;
   };
-  return { config, resultsDir, findGame, gameAt };
+  return { config, resultsDir: inRealFolder(resultsDir), findGame, gameAt };
 }
 
 export function needGame(project: Project): GameSource {

@@ -1,6 +1,5 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { isAbsolute, join, resolve } from 'node:path';
-import { parseEnv } from 'node:util';
 import { type BuildFailure, type BuildOptions, build, type Message, type Plugin } from 'esbuild';
 import { fileError } from '../../errors.js';
 import type { Config } from '../../game/config.js';
@@ -10,12 +9,13 @@ import {
   scriptBanner,
   withoutStrictMode,
 } from '../../runtimes/node/bundle-script.js';
-import { isExternal } from '../../runtimes/node/package-patterns.js';
+import { isExternal, ZOD } from '../../runtimes/node/package-patterns.js';
 import { hostModules, ownZod, screenImports } from './imports-plugin.js';
 import { LOCATION_DEFINES, type Located, locations } from './location-plugin.js';
 import { nameNatively } from './native-names.js';
 import { addPrivateReaders } from './private-readers.js';
 import { splitIntoSteps } from './split-steps.js';
+import { withViteEnv } from './vite-env.js';
 
 export interface Bundle extends Located {
   code: string;
@@ -26,46 +26,29 @@ export interface Bundle extends Located {
   modules: string[];
 }
 
-/** As in Vite, the last file wins. */
-export const ENV_FILES = ['.env', '.env.local', '.env.production', '.env.production.local'];
-
 export async function bundleGame(file: string, root: string, options: Config['bundle'] = {}) {
   const { external = [], loader = {}, plugins = [], alias = {} } = options;
-  const define = { ...viteDefines(root), ...options.define };
-  const bundled = await bundle(file, root, 'The game', {
-    define,
-    alias,
-    loader: loader as BuildOptions['loader'],
-    plugins: [
-      hostModules((name) => isExternal(name, external), alias),
-      ...(plugins as Plugin[]),
-      ownZod(),
-      screenImports(loader),
-    ],
-  });
+  const bundleWith = (defines: Record<string, string>) =>
+    bundle(file, root, 'The game', {
+      define: { ...defines, ...options.define },
+      alias,
+      loader: loader as BuildOptions['loader'],
+      plugins: [
+        hostModules((name) => isExternal(name, external), alias),
+        ...(plugins as Plugin[]),
+        ownZod(),
+        screenImports(loader),
+      ],
+    });
+  const bundled = await withViteEnv(root, bundleWith, ({ code }) => code);
   return { ...bundled, code: splitIntoSteps(bundled.code, bundled.modules) };
 }
 
 /** A config's packages, such as esbuild plugins, are loaded from where they are installed. */
-export function bundleConfig(file: string, root: string) {
-  return bundle(file, root, 'The config', { plugins: [hostModules((name) => !isAbsolute(name))] });
-}
-
-export function viteDefines(root: string): Record<string, string> {
-  return {
-    // The value is fixed, or a library that reads it would play differently under a test runner.
-    'process.env.NODE_ENV': '"production"',
-    'import.meta.env': JSON.stringify(viteEnv(root)),
-  };
-}
-
-function viteEnv(root: string): object {
-  const variables = ENV_FILES.map((name) => join(root, name))
-    .filter((file) => existsSync(file))
-    .flatMap((file) => Object.entries(parseEnv(new TextDecoder().decode(readFileSync(file)))))
-    .filter(([name]) => name.startsWith('VITE_'));
-  const builtIn = { MODE: 'production', PROD: true, DEV: false, SSR: false, BASE_URL: '/' };
-  return { ...builtIn, ...Object.fromEntries(variables) };
+export function bundleConfig(file: string, root: string, plugins: Plugin[] = []) {
+  return bundle(file, root, 'The config', {
+    plugins: [hostModules((name) => !isAbsolute(name)), ...plugins],
+  });
 }
 
 async function bundle(file: string, root: string, what: string, options: BuildOptions) {
@@ -100,6 +83,7 @@ async function bundle(file: string, root: string, what: string, options: BuildOp
   }).catch((error: BuildFailure) => {
     throw buildFailure(what, file, error);
   });
+  refuseZod3(what, file, entry, result.warnings);
   const left = result.metafile.outputs['game.js']?.imports.find(
     ({ kind }) => kind === 'import-statement',
   );
@@ -132,7 +116,23 @@ async function bundle(file: string, root: string, what: string, options: BuildOp
   return { ...located, code, map, inputs, imports, modules } satisfies Bundle;
 }
 
+/** What zod 3 lacks would only fail once the adapter runs, as "(void 0) is not a function". */
+function refuseZod3(what: string, file: string, entry: string, warnings: Message[]): void {
+  const errors = warnings.filter(
+    ({ id, text, location }) =>
+      id === 'import-is-undefined' &&
+      location?.file === entry &&
+      ZOD.test(text.split('"').at(-2) ?? ''),
+  );
+  if (errors.length > 0) throw buildFailure(what, file, { errors } as BuildFailure);
+}
+
 const ADVICE: [RegExp, string][] = [
+  [
+    /no matching export in "[^"]*node_modules\/zod\//i,
+    "Check the name. In a project that has zod 3, write `import * as z from 'zod/v4'`, which needs no install.",
+  ],
+  [/^Unexpected "\\x(ff|fe)"/, 'The file seems to be UTF-16. Save it as UTF-8.'],
   [
     /Invalid alias name/,
     '`bundle.alias` swaps packages. To swap a file, give `bundle.plugins` an onResolve for it.',

@@ -6,9 +6,10 @@ import { BUNDLES_FOLDER } from '../../formats/build.js';
 import { relativePath } from '../../paths.js';
 import { globKey, readGlob } from '../../runtimes/node/bundle-host.js';
 import { urlPathOf } from '../../runtimes/page/site-paths.js';
-import { buildFailure, viteDefines } from '../bundle/bundle.js';
+import { buildFailure } from '../bundle/bundle.js';
 import { ownZod } from '../bundle/imports-plugin.js';
 import { type Located, locations } from '../bundle/location-plugin.js';
+import { withViteEnv } from '../bundle/vite-env.js';
 import type { GameSource } from '../project.js';
 import type { Html } from './html.js';
 import { SOURCES_URL } from './layout.js';
@@ -77,45 +78,50 @@ async function addBundle(job: BrowserJob, name: string, entries: string[], into:
   const { root, bundle: options = {} } = job.source;
   const { external = [], loader = {}, plugins = [], alias = {} } = options;
   const imports = entries.map((path) => `import ${JSON.stringify(`./${path}`)};`);
-  const result = await build({
-    stdin: { contents: imports.join('\n'), resolveDir: root },
-    absWorkingDir: root,
-    outfile: `${name}.js`,
-    publicPath: `/${BUNDLES_FOLDER}`,
-    write: false,
-    bundle: true,
-    format: 'esm',
-    platform: 'browser',
-    target: 'es2022',
-    jsx: 'automatic',
-    keepNames: true,
-    legalComments: 'none',
-    sourcemap: 'external',
-    sourcesContent: false,
-    metafile: true,
-    logLevel: 'silent',
-    banner: { js: BANNER },
-    define: {
-      'import.meta.url': '__runbackHere.url',
-      'import.meta.glob': '__runbackHere.glob',
-      'import.meta.resolve': '__runbackHere.resolve',
-      'import.meta.hot': 'undefined',
-      ...viteDefines(dirname(job.pageFile)),
-      ...options.define,
-    },
-    alias,
-    external,
-    loader: loader as BuildOptions['loader'],
-    plugins: [
-      inlineScripts(job),
-      ...(plugins as Plugin[]),
-      ownZod(),
-      viteImports({ ...job, loaders: loader }),
-      locations(root, loader, into),
-    ],
-  }).catch((error) => {
-    throw buildFailure('The page', job.pageFile, error);
-  });
+  const bundleWith = (defines: Record<string, string>) =>
+    build({
+      stdin: { contents: imports.join('\n'), resolveDir: root },
+      absWorkingDir: root,
+      outfile: `${name}.js`,
+      publicPath: `/${BUNDLES_FOLDER}`,
+      write: false,
+      bundle: true,
+      format: 'esm',
+      platform: 'browser',
+      target: 'es2022',
+      jsx: 'automatic',
+      keepNames: true,
+      legalComments: 'none',
+      sourcemap: 'external',
+      sourcesContent: false,
+      metafile: true,
+      logLevel: 'silent',
+      banner: { js: BANNER },
+      define: {
+        'import.meta.url': '__runbackHere.url',
+        'import.meta.glob': '__runbackHere.glob',
+        'import.meta.resolve': '__runbackHere.resolve',
+        'import.meta.hot': 'undefined',
+        ...defines,
+        ...options.define,
+      },
+      alias,
+      external,
+      loader: loader as BuildOptions['loader'],
+      plugins: [
+        ...(job.source.revisionPlugins ?? []),
+        inlineScripts(job),
+        ...(plugins as Plugin[]),
+        ownZod(),
+        viteImports({ ...job, loaders: loader }),
+        locations(root, loader, into),
+      ],
+    }).catch((error) => {
+      throw buildFailure('The page', job.pageFile, error);
+    });
+  const result = await withViteEnv(dirname(job.pageFile), bundleWith, ({ outputFiles }) =>
+    outputFiles.flatMap(({ path, text }) => (path.endsWith('.js') ? text : [])).join('\n'),
+  );
   for (const { path, contents } of result.outputFiles)
     into.outputs.set(relativePath(root, path), Buffer.from(contents));
   const modules = Object.keys(result.metafile.inputs);

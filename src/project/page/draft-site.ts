@@ -8,7 +8,7 @@ import type { PageGame } from '../../game/page-contract.js';
 import { ancestors, isInside, relativePath, stat } from '../../paths.js';
 import { PAGE_URL } from '../../runtimes/page/page-url.js';
 import { mountKey } from '../../runtimes/page/site-paths.js';
-import { ENV_FILES } from '../bundle/bundle.js';
+import { ENV_FILES } from '../bundle/vite-env.js';
 import { FolderFiles } from '../folder/folder-files.js';
 import { type GameSource, PAGE_FILE } from '../project.js';
 import {

@@ -19,7 +19,7 @@ function inAbsentModule(tree: OldTree, path: string): boolean {
 /** `needs` is all that today's build depends on, and `read` the part of it that is game. */
 export function borrowNeeds(tree: OldTree, needs: string[], read: string[]): void {
   const game = new Set(read);
-  const folders = new Set(foldersAbove(tree.files.keys()));
+  const folders = new Set(foldersAbove(tree.files));
   const hasSettings = (dir: string) =>
     ancestors(dir).some((above) => SETTINGS.some((name) => tree.files.has(join(above, name))));
   const isWanted = (path: string) => {
@@ -110,7 +110,7 @@ async function formerPaths(tree: OldTree, commit: string) {
   for (let at = 0; at < fields.length; at += 3)
     moved.set(join(tree.top, fields[at + 2] as string), join(tree.top, fields[at + 1] as string));
   // Git does not see a move that is not staged.
-  const gone = [...tree.files.keys()].filter((path) => !existsSync(path));
+  const gone = [...tree.files].filter((path) => !existsSync(path));
   return (path: string) =>
     moved.get(path) ??
     gone.find((old) => basename(old) === basename(path) && !/^index\./.test(basename(path)));

@@ -6,30 +6,36 @@ import {
   existsSync,
   lstatSync,
   mkdirSync,
-  readFileSync,
   realpathSync,
   symlinkSync,
 } from 'node:fs';
-import { dirname, join, parse, relative, resolve, sep } from 'node:path';
+import { basename, dirname, join, parse, relative, resolve, sep } from 'node:path';
 import { ancestors, isInside, relativePath, stat } from '../../paths.js';
-import { findCommit, git, gitList } from './git.js';
+import { ENV_FILES } from '../bundle/vite-env.js';
+import { dependencies } from '../file-stamps.js';
+import { findCommit, gitList } from './git.js';
+import { LINK_MODE, type RevisionFile, RevisionFiles } from './revision-files.js';
+
+/** These decide which file an import means, and esbuild reads them without telling a plugin. */
+const SETTINGS = ['package.json', 'tsconfig.json', 'jsconfig.json', ...ENV_FILES];
 
 /** Paths are today's, unless they come from `at`. */
 export class OldTree {
   readonly top: string;
   /** This folder stands in for the file system's root. */
   readonly mirror: string;
-  readonly files = new Map<string, { repository: string; blob: string }>();
+  readonly files = new Set<string>();
+  readonly contents: RevisionFiles;
   /** The commits of these submodules are not at hand. */
   readonly absentModules: string[] = [];
   readonly ignored = new Set<string>();
   readonly borrowed = new Set<string>();
-  private readonly scratch: string;
-  private indexes = 0;
+  /** Today's sparse checkout leaves these out, and so does the tree until a build fails without them. */
+  private readonly leftOut: RevisionFile[] = [];
 
-  constructor(top: string, scratch: string) {
+  constructor(top: string, scratch: string, signal?: AbortSignal) {
     this.top = top;
-    this.scratch = scratch;
+    this.contents = new RevisionFiles(scratch, (path) => this.at(path), signal);
     this.mirror = join(scratch, 'tree');
   }
 
@@ -60,54 +66,45 @@ export class OldTree {
     return shown.slice(0, 5).join(', ') + (shown.length > 5 ? ` and ${shown.length - 5} more` : '');
   }
 
-  async checkOut(repository: string, commit: string, signal?: AbortSignal): Promise<void> {
-    const options = {
-      env: { GIT_INDEX_FILE: join(this.scratch, `index${this.indexes++}`) },
-      signal,
-    };
-    // Even an index of our own would run a hook, and a split one would write into .git.
-    const settings = [
-      `core.hooksPath=${join(this.scratch, 'hooks')}`,
-      'core.splitIndex=false',
-      'core.sparseCheckout=false',
-      'submodule.recurse=false',
-    ].flatMap((setting) => ['-c', setting]);
-    const target = this.at(repository);
-    mkdirSync(target, { recursive: true });
-    await git(repository, [...settings, 'read-tree', commit], options);
-    await git(repository, [...settings, 'checkout-index', '--all', `--prefix=${target}/`], options);
+  /** Lays out the revision's files, of which all but links and settings are still empty. */
+  async layOut(repository: string, commit: string): Promise<void> {
+    mkdirSync(this.at(repository), { recursive: true });
     const others = ['ls-files', '-z', '--others', '--ignored', '--exclude-standard', '--directory'];
     for (const name of await gitList(repository, others))
       this.ignored.add(resolve(repository, name));
+    const isLeftOut = await sparseFilter(repository);
+    const files: RevisionFile[] = [];
     for (const entry of await gitList(repository, ['ls-tree', '-r', '-z', commit])) {
-      const [, type, id = ''] = entry.split(/[ \t]/);
-      const path = join(repository, entry.slice(entry.indexOf('\t') + 1));
-      if (type === 'blob') this.files.set(path, { repository, blob: id });
+      const [mode = '', type, id = ''] = entry.split(/[ \t]/);
+      const name = entry.slice(entry.indexOf('\t') + 1);
+      // Git refuses to check such a path out, since it would lead out of the folder.
+      if (/(^|[\\/])(\.\.|\.git)([\\/]|$)/i.test(name)) continue;
+      const path = join(repository, name);
+      if (type === 'blob')
+        (isLeftOut(path) ? this.leftOut : files).push({ path, repository, commit, blob: id, mode });
       else if (existsSync(join(path, '.git')) && (await findCommit(path, id)))
-        await this.checkOut(path, id, signal);
+        await this.layOut(path, id);
       else this.absentModules.push(path);
     }
+    await this.add(files);
   }
 
-  /** A fresh checkout can differ from a file that git calls unchanged, as in its line ends. */
-  async matchUnchanged(paths: string[]): Promise<void> {
-    const differing = paths.filter(
-      (path) =>
-        this.files.has(path) &&
-        stat(path)?.isFile() &&
-        lstatSync(this.at(path), { throwIfNoEntry: false })?.isFile() &&
-        !path.includes('\n') &&
-        !readFileSync(path).equals(readFileSync(this.at(path))),
-    );
-    const repositoryOf = (path: string) => this.files.get(path)?.repository as string;
-    for (const repository of new Set(differing.map(repositoryOf))) {
-      const own = differing.filter((path) => repositoryOf(path) === repository);
-      const input = `${own.join('\n')}\n`;
-      const listed = await git(repository, ['hash-object', '--stdin-paths'], { input });
-      const blobs = listed.split('\n');
-      for (const [index, path] of own.entries())
-        if (blobs[index] === this.files.get(path)?.blob) copyFileSync(path, this.at(path));
+  addLeftOut(): Promise<void> {
+    return this.add(this.leftOut.splice(0));
+  }
+
+  private async add(files: RevisionFile[]): Promise<void> {
+    const added = files.filter(({ path }) => this.makeRoom(path));
+    for (const file of added) {
+      this.files.add(file.path);
+      this.contents.addEmpty(file);
     }
+    const first = added
+      .filter(({ path, mode }) => mode === LINK_MODE || SETTINGS.includes(basename(path)))
+      .map(({ path }) => this.at(path));
+    await this.contents.fill(first);
+    // Each round fills in what a link leads to, or what a tsconfig of the last one extends.
+    while (await this.contents.fill(dependencies(first, this.at(this.top)).filter(isSetting)));
   }
 
   /** Copies in today's file, unless the revision has one there. */
@@ -132,4 +129,16 @@ export class OldTree {
     mkdirSync(dirname(this.at(path)), { recursive: true });
     return true;
   }
+}
+
+const isSetting = (path: string) => path.endsWith('.json') || SETTINGS.includes(basename(path));
+
+/** Gives a test of whether a path is a file, or lies in a folder, that a sparse checkout leaves out. */
+async function sparseFilter(repository: string): Promise<(path: string) => boolean> {
+  const listed = await gitList(repository, ['ls-files', '-z', '-t']);
+  const skipped = listed
+    .filter((it) => it.startsWith('S '))
+    .map((it) => join(repository, it.slice(2)));
+  const absent = new Set([...new Set(skipped.flatMap(ancestors))].filter((it) => !existsSync(it)));
+  return (path) => absent.size > 0 && ancestors(path).some((it) => absent.has(it));
 }

@@ -32,7 +32,7 @@ export function linkSurroundings(tree: OldTree): void {
 /** Each package gets a link, since one to all of node_modules leads back to today's workspaces. */
 export function linkPackages(tree: OldTree): void {
   const workspaces = workspacesOf(tree);
-  for (const dir of foldersAbove([...tree.files.keys(), ...tree.borrowed])) {
+  for (const dir of foldersAbove([...tree.files, ...tree.borrowed])) {
     const modules = join(dir, 'node_modules');
     const names = entries(modules).flatMap((name) =>
       name.startsWith('@') ? entries(join(modules, name)).map((it) => `${name}/${it}`) : name,
@@ -53,7 +53,7 @@ export function linkPackages(tree: OldTree): void {
 
 function workspacesOf(tree: OldTree): Map<string, string> {
   const workspaces = new Map<string, string>();
-  for (const file of tree.files.keys()) {
+  for (const file of tree.files) {
     if (basename(file) !== 'package.json' || !tree.owns(file)) continue;
     const name = packageName(tree.at(dirname(file)));
     if (name) workspaces.set(name, dirname(file));
@@ -67,11 +67,13 @@ function packageName(dir: string): string | undefined {
 }
 
 /** Looks only beside and above the game's files. */
-export function changedLockfiles(tree: OldTree, used: string[]): string[] {
+export async function changedLockfiles(tree: OldTree, used: string[]): Promise<string[]> {
   const read = (path: string) =>
     stat(path)?.isFile() ? readFileSync(path, 'latin1').replaceAll('\r\n', '\n') : undefined;
-  return foldersAbove(used)
+  const lockfiles = foldersAbove(used)
     .filter((dir) => tree.owns(dir))
     .flatMap((dir) => LOCKFILES.map((name) => join(dir, name)))
-    .filter((path) => !tree.isIgnored(path) && read(path) !== read(tree.at(path)));
+    .filter((path) => !tree.isIgnored(path));
+  await tree.contents.fill(lockfiles.map((path) => tree.at(path)));
+  return lockfiles.filter((path) => read(path) !== read(tree.at(path)));
 }

@@ -18,6 +18,9 @@ import { OldTree } from './old-tree.js';
 import { linkPackages, linkSurroundings } from './packages.js';
 import { revisionWarnings } from './warnings.js';
 
+/** A bundle names each package and each of Node's modules that it imports as `host:NAME`. */
+const MAY_READ_FILES = /^host:(?!(runback|(node:)?(path|url|os|process))$)/;
+
 interface RevisionContext {
   buildsDir: string;
   warn(warning: Warning): void;
@@ -42,8 +45,8 @@ export async function buildRevision(
     const commit = await needCommit(top, revision);
     const short = commit.slice(0, 7);
     const label = commit.startsWith(revision) ? short : `${revision} (${short})`;
-    const scratch = realpathSync(mkdtempSync(join(tmpdir(), 'runback-base-')));
-    const tree = new OldTree(top, scratch);
+    const scratch = realpathSync.native(mkdtempSync(join(tmpdir(), 'runback-base-')));
+    const tree = new OldTree(top, scratch, context.signal);
     try {
       return {
         build: await buildIn({ ...context, source, tree, commit, revision }),
@@ -65,11 +68,11 @@ export async function buildRevision(
 
 async function buildIn(job: RevisionJob): Promise<Build> {
   const { source, tree, commit, revision, buildsDir, signal } = job;
-  await tree.checkOut(tree.top, commit, signal);
+  await tree.layOut(tree.top, commit);
   // An adapter that is written for the old sources need not build on today's.
   const today = await draftBuild(source, buildsDir).catch(() => undefined);
   const read = today?.files ?? [source.file];
-  await tree.matchUnchanged(read);
+  await tree.contents.fill(read.map((path) => tree.at(path)));
   linkSurroundings(tree);
   // Today's compiled files would look up to date to `prepare`, so they wait until it has run.
   const ignored = new Set(today?.program?.files.filter((path) => tree.isIgnored(path)));
@@ -79,18 +82,30 @@ async function buildIn(job: RevisionJob): Promise<Build> {
   if (!tree.has(source.file)) await borrowAdapter(job, today);
   const old = await sourceAt(job, today);
   borrowIgnoredData(tree, [...ignored], old.prepare !== undefined);
-  const draft = await draftBuild(old, buildsDir).catch(() => {
+  const draft = await draftFilled(job, old).catch(async () => {
     if (signal?.aborted) throw new Interrupted();
+    // A program's adapter may read any file while it loads.
+    if (today?.program) await tree.contents.fillAll();
+    await tree.addLeftOut();
     borrowIgnoredCode(tree, dirname(buildsDir));
-    return draftBuild(old, buildsDir);
+    linkPackages(tree);
+    return draftFilled(job, old);
   });
   if (signal?.aborted) throw new Interrupted();
-  for (const warning of revisionWarnings(tree, revision, draft, read)) job.warn(warning);
+  for (const warning of await revisionWarnings(tree, revision, draft, read)) job.warn(warning);
   return keepBuild(draft, buildsDir, {
     gameFile: source.file,
     root: source.root,
     revision: draft.hashes.hash === today?.hashes.hash ? undefined : commit,
   });
+}
+
+/** Drafts again until the draft has read no file that was still empty. */
+async function draftFilled({ tree, buildsDir }: RevisionJob, old: GameSource): Promise<BuildDraft> {
+  for (;;) {
+    const draft = await draftBuild(old, buildsDir);
+    if (!(await tree.contents.fill(draft.files))) return draft;
+  }
 }
 
 async function borrowAdapter(
@@ -120,6 +135,7 @@ async function sourceAt(job: RevisionJob, today?: BuildDraft): Promise<GameSourc
     file: tree.at(source.file),
     root: tree.at(source.root),
     isRevision: true,
+    revisionPlugins: [tree.contents.plugin],
   };
   const configsIn = (dirs: string[]) =>
     dirs
@@ -146,12 +162,20 @@ async function sourceAt(job: RevisionJob, today?: BuildDraft): Promise<GameSourc
   }
   linkPackages(tree);
   if (!file) return moved;
+  const { modules } = await bundleConfig(
+    tree.at(file),
+    tree.at(dirname(file)),
+    moved.revisionPlugins,
+  );
+  // Nothing tells which files the config's own code or its `prepare` will read.
+  if (modules.some((name) => MAY_READ_FILES.test(name))) await tree.contents.fillAll();
   const {
     assets = [],
     bundle,
     prepare: command = source.prepare,
   } = await readConfig(tree.at(file));
   const old = { ...moved, root: tree.at(dirname(file)), assets, bundle, prepare: command };
+  if (command !== undefined) await tree.contents.fillAll();
   await prepare(old, job.signal);
   // Today's list may name files that did not exist yet.
   const existed = (it: string) =>

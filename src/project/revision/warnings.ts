@@ -1,34 +1,31 @@
 // Names each part of a revision's build that is really today's, where that can hide a change.
 
-import { readFileSync } from 'node:fs';
 import { basename } from 'node:path';
 import type { Warning } from '../../errors.js';
 import { isInside } from '../../paths.js';
-import { ENV_FILES } from '../bundle/bundle.js';
+import { ENV_FILES, variablesIn } from '../bundle/vite-env.js';
 import type { BuildDraft } from '../make-build.js';
 import type { OldTree } from './old-tree.js';
 import { changedLockfiles } from './packages.js';
 
-export function revisionWarnings(
+export async function revisionWarnings(
   tree: OldTree,
   revision: string,
   old: BuildDraft,
   readToday: string[],
-): Warning[] {
+): Promise<Warning[]> {
   const read = old.files.map((path) => tree.today(path));
   // A .env file only matters to a game that uses one of its variables.
+  const scripts = [old.bundle.code, ...(old.site?.browser?.outputs.values() ?? [])];
+  const uses = (text: string) => scripts.some((code) => code.includes(text));
   const matters = (path: string) =>
     !ENV_FILES.includes(basename(path)) ||
-    (readFileSync(path, 'utf8').match(/\bVITE_\w+/g) ?? []).some((it) =>
-      [old.bundle.code, ...(old.site?.browser?.outputs.values() ?? [])].some((code) =>
-        code.includes(it),
-      ),
-    );
+    (uses('VITE_') && variablesIn(path).some(([name]) => uses(name)));
   const borrowed = read.filter((path) => tree.borrowed.has(path) && matters(path));
   const checks: [code: string, paths: string[], say: (names: string) => string][] = [
     [
       'lockfile_differs',
-      changedLockfiles(tree, [...read, ...readToday]),
+      await changedLockfiles(tree, [...read, ...readToday]),
       (names) =>
         `The lockfile has changed since ${revision} (${names}). Both sides use the packages installed today.`,
     ],
