@@ -4,7 +4,7 @@ import { fileError, messageOf, type Warning } from '../errors.js';
 import type { OriginContext } from '../formats/origin.js';
 import type { ResultContext } from '../jobs/history/result-context.js';
 import { formatResult } from '../render/result-text.js';
-import { type Commands, printable, programName } from '../render/text.js';
+import { type Commands, printable, programName, respellCommands } from '../render/text.js';
 import type { JobOptions } from '../schedule/job.js';
 import type { LiveOptions } from '../schedule/live-registration.js';
 import type { Entries, Table } from '../store/tables.js';
@@ -71,7 +71,7 @@ export class CliContext {
   }
 
   private print(text: string): void {
-    this.progress.interrupt(() => process.stderr.write(`${printable(text)}\n`));
+    this.progress.interrupt(() => process.stderr.write(`${respellCommands(printable(text))}\n`));
   }
 
   /** Prints the start of a text report ahead of slow work. With --json, it prints nothing. */
@@ -84,7 +84,7 @@ export class CliContext {
     this.progress.stop();
     const text = this.flags.json
       ? JSON.stringify(result, null, 2)
-      : format(printable(result), this.command);
+      : respellCommands(format(printable(result), this.command));
     process.stdout.write(`${text}\n`);
     process.exitCode = this.interrupted ? EXIT.interrupted : passed ? EXIT.done : EXIT.failed;
   }

@@ -1,7 +1,6 @@
-import { constants } from 'node:buffer';
-import { closeSync, mkdirSync, openSync, writeFileSync } from 'node:fs';
-import { dirname, extname, resolve } from 'node:path';
-import { fileError, messageOf, usageError } from '../errors.js';
+import { extname, resolve } from 'node:path';
+import type { Writable } from 'node:stream';
+import { usageError } from '../errors.js';
 import { didYouMean, matchName } from '../game/nearest.js';
 import { countedPairs } from '../jobs/compare/stored-pairs.js';
 import { traceOf } from '../jobs/history/charts.js';
@@ -9,8 +8,9 @@ import { metricDistributions } from '../jobs/history/distribution.js';
 import { type ResultContext, resultContext } from '../jobs/history/result-context.js';
 import { lastFramesOf } from '../jobs/history/screenshots.js';
 import { upToDate } from '../jobs/history/up-to-date.js';
+import { inRealFolder } from '../paths.js';
 import { type JobOptions, runJob } from '../schedule/job.js';
-import { type Results, readResults } from '../store/results.js';
+import { type Results, readResults, readResultsAsync } from '../store/results.js';
 import type { Store } from '../store/store.js';
 import { type Found, TABLES } from '../store/tables.js';
 import type { Charts, ResultView } from '../views/result-view.js';
@@ -24,6 +24,7 @@ import { drawPage } from './html/page.js';
 import { drawJunit } from './junit.js';
 import { drawMarkdown } from './markdown.js';
 import { EXTENSIONS, FORMATS, type ReportFormat } from './report-formats.js';
+import { gather, toFile, toStream } from './report-output.js';
 import { type Commands, printable } from './text.js';
 
 export interface ReportOptions extends JobOptions {
@@ -58,13 +59,21 @@ interface Source {
 
 /** Renders a plan, comparison, sweep or exploration as a document. */
 export function report(options: ReportOptions): Promise<ReportResult> {
+  return reportTo(undefined, options);
+}
+
+/** As `report`, but a document with no `out` goes to the stream, in place of being returned. */
+export function reportTo(
+  stream: Writable | undefined,
+  options: ReportOptions,
+): Promise<ReportResult> {
   return runJob(options, async (job) => {
     const { out, game, results: folder } = options;
     const shell = { program: 'runback', game, results: folder };
     const { command = (...words) => spellCommand(shell, words) } = options;
     const format = chooseFormat(options);
     const path = out === undefined ? undefined : resolve(options.cwd ?? '', out);
-    if (path && Object.values(job.store.files).includes(path)) {
+    if (path && Object.values(job.store.files).includes(inRealFolder(path))) {
       throw usageError(`${out} holds the results themselves. Give --out another file.`);
     }
     const { entry } = readResults(job.store, (results) =>
@@ -72,13 +81,15 @@ export function report(options: ReportOptions): Promise<ReportResult> {
     );
     const { id } = entry;
     const context = await resultContext(options, [entry], { kept: true });
-    return readResults(job.store, (results) => {
+    const print = stream && toStream(stream, job.signal);
+    return readResultsAsync(job.store, async (results) => {
       const members = context.set?.comparisons ?? [entry];
       const parts = draw(format, { members, context, results, store: job.store }, (...words) =>
         printable(command(...words)),
       );
-      if (path === undefined) return { id, format, text: gather(parts) };
-      write(path, parts);
+      if (path !== undefined) await toFile(path, parts, job.signal);
+      else if (print) await print(parts);
+      else return { id, format, text: await gather(parts, job.signal) };
       return { id, format, file: out };
     });
   });
@@ -143,29 +154,4 @@ function chartsOf(entry: Result, results: Results): Charts {
   if ('cells' in entry || 'furthest' in entry) return {};
   if ('method' in entry) return { trace: traceOf(entry, results) };
   return { distributions: Object.fromEntries(metricDistributions(() => results.runsOf(entry.id))) };
-}
-
-function gather(parts: Iterable<string>): string {
-  let text = '';
-  for (const part of parts) {
-    if (text.length + part.length > constants.MAX_STRING_LENGTH / 2) {
-      throw usageError('This report is too long to print. Write it to a file with --out.');
-    }
-    text += part;
-  }
-  return text;
-}
-
-function write(path: string, parts: Iterable<string>): void {
-  let descriptor: number | undefined;
-  try {
-    mkdirSync(dirname(path), { recursive: true });
-    descriptor = openSync(path, 'w');
-    for (const part of parts) writeFileSync(descriptor, part);
-  } catch (error) {
-    if (!(error instanceof Error && 'syscall' in error)) throw error;
-    throw fileError(`Cannot write the report (${messageOf(error)}). Give --out another file.`);
-  } finally {
-    if (descriptor !== undefined) closeSync(descriptor);
-  }
 }

@@ -8,8 +8,18 @@ import type { Status } from '../views/status.js';
 /** Spells a command for the user to paste, with the flags that lead to the same game and results. */
 export type Commands = (...words: string[]) => string;
 
-/** Under npx or an npm script, `runback` is not on the user's own PATH. */
-export const programName = () => (process.env.npm_command ? 'npx runback' : 'runback');
+/** Under a package manager, `runback` is not on the user's own PATH. */
+export function programName(
+  { npm_config_user_agent: agent = '', npm_command } = process.env,
+): string {
+  if (agent.startsWith('yarn/')) return 'yarn runback';
+  if (agent.startsWith('pnpm/')) return 'pnpm exec runback';
+  return npm_command ? 'npx runback' : 'runback';
+}
+
+/** Spells the commands that a sentence quotes as the user would type them. */
+export const respellCommands = (text: string) =>
+  text.replace(/(?<=`|: )runback(?= [a-z])/g, programName());
 
 export const bold = (text: string) => styleText('bold', text);
 export const dim = (text: string) => styleText('dim', text);

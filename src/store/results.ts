@@ -22,31 +22,61 @@ const NOT_SUPERSEDED = `(verdict <> 'aborted' or not exists (select 1 from runs 
 
 /** Opens the index, brings it up to date, and closes it after `read`. A damaged one is made anew. */
 export function readResults<T>(store: Store, read: (results: Results) => T): T {
-  const attempt = (index: string) => {
-    // The live ids are read before and after, since a plan may begin or end meanwhile.
-    const liveBefore = store.live.liveIds();
-    const sql = openSql(index);
+  for (let tries = triesOnDisk(store); ; tries--) {
     try {
-      createTables(sql);
-      for (const table of TABLES) catchUp(sql, table, store.files[table], store.warn);
-      return read(new Results(store, sql, liveBefore));
-    } finally {
-      sql.close();
-    }
-  };
-  // A folder that was never played into gets no file: nothing there would hide it from git.
-  const ours = existsSync(store.buildsDir) || existsSync(join(store.dir, 'runs.jsonl'));
-  const file = join(store.dir, INDEX_FILE);
-  for (let tries = ours && isWritable(store.dir) ? 2 : 0; tries > 0; tries--) {
-    try {
-      return attempt(file);
+      const { results, sql } = openIndex(store, tries);
+      try {
+        return read(results);
+      } finally {
+        sql.close();
+      }
     } catch (error) {
-      if (!isSqlError(error)) throw error;
-      for (const path of [file, `${file}-journal`]) rmSync(path, { force: true });
+      dropDamagedIndex(store, error, tries);
     }
   }
-  // The records are the truth, so no trouble with the index may keep them from a reader.
-  return attempt(':memory:');
+}
+
+/** As `readResults`, for a reader that pauses. */
+export async function readResultsAsync<T>(
+  store: Store,
+  read: (results: Results) => Promise<T>,
+): Promise<T> {
+  for (let tries = triesOnDisk(store); ; tries--) {
+    try {
+      const { results, sql } = openIndex(store, tries);
+      return await read(results).finally(sql.close);
+    } catch (error) {
+      dropDamagedIndex(store, error, tries);
+    }
+  }
+}
+
+/** A folder that was never played into gets no file: nothing there would hide it from git. */
+function triesOnDisk(store: Store): number {
+  const ours = existsSync(store.buildsDir) || existsSync(join(store.dir, 'runs.jsonl'));
+  return ours && isWritable(store.dir) ? 2 : 0;
+}
+
+/** The records are the truth, so with no tries left they are indexed in memory. */
+function openIndex(store: Store, tries: number): { results: Results; sql: Sql } {
+  // The live ids are read before and after, since a plan may begin or end meanwhile.
+  const liveBefore = store.live.liveIds();
+  const sql = openSql(tries > 0 ? join(store.dir, INDEX_FILE) : ':memory:');
+  try {
+    createTables(sql);
+    for (const table of TABLES) catchUp(sql, table, store.files[table], store.warn);
+    return { results: new Results(store, sql, liveBefore), sql };
+  } catch (error) {
+    sql.close();
+    throw error;
+  }
+}
+
+/** Throws the error again unless a new index could mend it. */
+function dropDamagedIndex(store: Store, error: unknown, tries: number): void {
+  if (tries === 0 || !isSqlError(error)) throw error;
+  const file = join(store.dir, INDEX_FILE);
+  for (const path of [file, `${file}-journal`]) rmSync(path, { force: true });
 }
 
 function isWritable(dir: string): boolean {

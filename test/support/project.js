@@ -22,7 +22,10 @@ export const BIN = join(REPO, 'bin/runback.js');
  */
 export const USER_ENV = Object.fromEntries(
   Object.entries(process.env).filter(
-    ([name]) => !/^(npm_command|RUNBACK_.*|FORCE_COLOR|NODE_EXTRA_CA_CERTS)$/.test(name),
+    ([name]) =>
+      !/^(npm_command|npm_config_user_agent|RUNBACK_.*|FORCE_COLOR|NODE_EXTRA_CA_CERTS)$/.test(
+        name,
+      ),
   ),
 );
 

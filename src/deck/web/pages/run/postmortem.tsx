@@ -3,8 +3,9 @@ import type { RunRecord } from '../../../../formats/run-record.js';
 import type { AnalyzeResult } from '../../../../jobs/analyze/types.js';
 import { type AnalysisView, analysisView } from '../../../../views/analysis.js';
 import { describePlace, describeSince, describeTask } from '../../../../views/finding-wording.js';
-import { count, shellQuote } from '../../../../views/format-value.js';
+import { count } from '../../../../views/format-value.js';
 import { analysisSteps, causeSteps } from '../../../../views/query-commands.js';
+import { type Shell, spellCommand } from '../../../../views/spell-command.js';
 import {
   allowAdvice,
   describeSymptom,
@@ -13,6 +14,7 @@ import {
   symptomTick,
 } from '../../../../views/symptom-wording.js';
 import type { Loaded } from '../../api.js';
+import { useApi } from '../../api.js';
 import { Steps } from '../../components/command.js';
 import { Badge } from '../../components/indicators.js';
 import { Card } from '../../components/layout.js';
@@ -36,8 +38,6 @@ interface PostmortemProps {
 
 const LISTED = 200;
 
-const command = (...words: string[]) => ['runback', ...words.map(shellQuote)].join(' ');
-
 export function Postmortem({
   run,
   name = 'FILE',
@@ -46,6 +46,8 @@ export function Postmortem({
   onCheck,
   onChoose,
 }: PostmortemProps) {
+  const shell = useApi<Shell>('/shell').data ?? { program: 'runback' };
+  const command = (...words: string[]) => spellCommand(shell, words);
   const result = analysis?.data;
   const view = result && analysisView({ ...result, file: result.file && name }, command);
   const ticksPerSecond = run?.ticksPerSecond ?? result?.ticksPerSecond ?? null;
