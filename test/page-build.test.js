@@ -65,14 +65,15 @@ test('a build has the folder and what the page names, and nothing else', async (
 
 test('pages are read in the encodings that editors save', async () => {
   const page = '<p>é</p>\r\n<script src="node_modules/é.js"></script>';
-  for (const [bytes, type] of [
-    [Buffer.from(`\uFEFF${page}`), 'text/html; charset=utf-8'],
+  const withLf = Buffer.from(`\uFEFF${page.replace('\r', '')}`);
+  for (const [bytes, type, body = bytes] of [
+    [Buffer.from(`\uFEFF${page}`), 'text/html; charset=utf-8', withLf],
     [Buffer.from(`\uFEFF${page}`, 'utf16le'), 'text/html'],
     [Buffer.from(page, 'latin1'), 'text/html'],
   ]) {
     const { build } = pageProject({ 'Index.HTML': bytes, 'node_modules/é.js': 'found' });
     const { find, text } = await build();
-    expect(find('')).toMatchObject({ type, body: bytes });
+    expect(find('')).toMatchObject({ type, body });
     expect(text('node_modules/é.js')).toBe('found');
     expect(find('node_modules/é.js').type).toBe('text/javascript; charset=utf-8');
   }

@@ -15,6 +15,7 @@ export async function detached(
   if (log === '-') throw usageError('With --detach, nobody would see --log -. Give --log a file.');
   const child = spawn(process.execPath, [...process.execArgv, ...process.argv.slice(1)], {
     detached: true,
+    windowsHide: true,
     stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
     env: { ...process.env, [DETACHED_ENV]: '1' },
   });

@@ -33,6 +33,7 @@ import { addWatch } from './commands/watch.js';
 import { addWorker } from './commands/worker.js';
 import { CliContext } from './context.js';
 import { EXIT } from './exit-codes.js';
+import { lostCommasAdvice, restoreCommas } from './lost-commas.js';
 import { guardPassword } from './password.js';
 
 const COMMANDS = [
@@ -85,7 +86,7 @@ for (const stream of [process.stdout, process.stderr]) stream.on('error', () => 
 // `guardPassword` may throw before any flag is parsed.
 if (process.argv.includes('--json')) program.setOptionValue('json', true);
 try {
-  await program.parseAsync(guardPassword(process.argv));
+  await program.parseAsync(restoreCommas(guardPassword(process.argv)));
 } catch (error) {
   report(error);
 }
@@ -99,7 +100,8 @@ function report(error: unknown): void {
     cli.fail('interrupted', 'Interrupted.');
   } else if (error instanceof RunbackError) {
     const next = error.resumable && cli.command('plan', 'resume', error.resumable);
-    cli.fail(error.kind, next ? `${error.message} Go on with: ${next}` : error.message);
+    const message = error.message + (error.kind === 'usage' ? lostCommasAdvice(process.argv) : '');
+    cli.fail(error.kind, next ? `${message} Go on with: ${next}` : message);
   } else if (error instanceof Error && 'syscall' in error) {
     cli.fail('file', `${error.message}. Check the path, its permissions and the free space.`);
   } else {

@@ -47,6 +47,8 @@ export interface Config {
     loader?: Record<string, string>;
     alias?: Record<string, string>;
     external?: string[];
+    /** Text files keep their CRLF line ends in a build. Default: they get LF. */
+    keepLineEnds?: boolean;
     plugins?: { name: string; setup(build: Untyped): unknown }[];
   };
 }

@@ -1,9 +1,10 @@
-import { existsSync, readdirSync, renameSync, rmSync, statSync } from 'node:fs';
+import { existsSync, readdirSync, rmSync, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { usageError } from '../errors.js';
 import type { Build } from '../formats/build.js';
 import { removeUnshared } from '../project/folder/shared-files.js';
 import { readBuild } from '../project/read-build.js';
+import { renameWhenFree } from '../rename.js';
 import { type JobOptions, runJob } from '../schedule/job.js';
 import { readResults } from '../store/results.js';
 import type { Store } from '../store/store.js';
@@ -106,9 +107,9 @@ function playingIds({ live }: Store): Set<string> {
 /** The path is renamed first, since a kill must not leave a build that lacks some of its files. */
 function remove(path: string): void {
   const discarded = join(dirname(path), `.${basename(path)}.removed`);
-  rmSync(discarded, { recursive: true, force: true });
-  renameSync(path, discarded);
-  rmSync(discarded, { recursive: true, force: true });
+  rmSync(discarded, { recursive: true, force: true, maxRetries: 5 });
+  renameWhenFree(path, discarded);
+  rmSync(discarded, { recursive: true, force: true, maxRetries: 5 });
 }
 
 function names(dir: string): string[] {

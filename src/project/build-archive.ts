@@ -1,11 +1,12 @@
 // A build archive carries a build and its assets to a machine that has no checkout.
 import { createHash, randomUUID } from 'node:crypto';
-import { mkdirSync, readdirSync, readFileSync, renameSync, statSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, isAbsolute, join, normalize, sep } from 'node:path';
 import { gunzipSync, gzipSync } from 'node:zlib';
 import { fileError, usageError } from '../errors.js';
 import { type Build, INFO_FILE, SCRIPT_FILE } from '../formats/build.js';
 import { SYSTEM } from '../paths.js';
+import { renameWhenFree } from '../rename.js';
 
 /** This is half of what Redis takes in one value. */
 const MAX_MB = 256;
@@ -65,6 +66,6 @@ export function unpackBuild(packed: Buffer, digest: string, parent: string): Bui
     mkdirSync(data === null ? inside(path) : dirname(inside(path)), { recursive: true });
     if (data !== null) writeFileSync(inside(path), data, 'base64');
   }
-  renameSync(tempDir, dir);
+  renameWhenFree(tempDir, dir);
   return { ...info, dir, root: dir, gameFile: join(dir, SCRIPT_FILE), external: [] };
 }

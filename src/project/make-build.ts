@@ -1,15 +1,17 @@
 import { randomUUID } from 'node:crypto';
-import { mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { type Build, type BuildInfo, INFO_FILE, MAP_FILE, SCRIPT_FILE } from '../formats/build.js';
 import { SCHEMA } from '../formats/run-record.js';
 import { relativePath, stat } from '../paths.js';
+import { renameWhenFree } from '../rename.js';
 import { replaceFile } from '../store/files.js';
 import { listedAssets } from './assets.js';
 import { type Bundle, bundleGame } from './bundle/bundle.js';
 import { ENV_FILES } from './bundle/vite-env.js';
 import { writeShared } from './folder/shared-files.js';
 import { hashBuild } from './hash-build.js';
+import { withBuildLineEnds } from './line-ends.js';
 import type { SiteDraft } from './page/draft-site.js';
 import type { ProgramDraft } from './program/draft-program.js';
 import { type GameSource, PAGE_FILE } from './project.js';
@@ -53,6 +55,9 @@ export async function draftBuild(source: GameSource, buildsDir: string): Promise
   const assets =
     taken?.assets ??
     new Map(assetFiles.sort().map((asset) => [relativePath(root, asset), readFileSync(asset)]));
+  // A program's build serves one system only, and its tools may need that system's line ends.
+  if (!program)
+    for (const [path, bytes] of assets) assets.set(path, withBuildLineEnds(bytes, source.bundle));
   const envFiles = ENV_FILES.map((name) => join(root, name));
   return {
     source,
@@ -116,9 +121,9 @@ function writeBuild(buildsDir: string, info: BuildInfo, { source, bundle, assets
     writeFileSync(join(tempDir, SCRIPT_FILE), bundle.code);
     writeFileSync(join(tempDir, MAP_FILE), bundle.map);
     writeFileSync(join(tempDir, INFO_FILE), JSON.stringify(info, null, 2));
-    renameSync(tempDir, join(buildsDir, info.hash));
+    renameWhenFree(tempDir, join(buildsDir, info.hash));
   } catch (error) {
-    rmSync(tempDir, { recursive: true, force: true });
+    rmSync(tempDir, { recursive: true, force: true, maxRetries: 5 });
     // Another command may have made the same build first.
     if (!readBuild(buildsDir, info.hash)) throw error;
   }

@@ -16,6 +16,8 @@ export async function prepare({ prepare, root }: GameSource, signal?: AbortSigna
     cwd: root,
     shell,
     signal,
+    // In a terminal it shares the console, so that Ctrl-C reaches all that it starts.
+    windowsHide: !process.stderr.isTTY,
     stdio: ['ignore', 'pipe', 'pipe'],
   });
   let output = '';

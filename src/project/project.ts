@@ -133,13 +133,14 @@ function projectOf(options: ProjectOptions, config: Config): Project {
     if (ours) return bundledAt(ours);
     const path = given ?? fromConfig(config.game) ?? findUpward(cwd, GAME_FILES) ?? pageIn(cwd);
     if (path === undefined) return undefined;
-    return ownAt(realpathSync(needGameFile(path, name ?? path)));
+    return ownAt(realpathSync.native(needGameFile(path, name ?? path)));
   };
   const gameAt = (file: string) => {
     if (!existsSync(file)) return undefined;
     if (dirname(dirname(file)) === BUNDLED_DIR) return bundledAt(file);
     const own = findUpward(file, CONFIG_FILES);
-    const isOurs = !own || (configFile && realpathSync(own) === realpathSync(configFile));
+    const isOurs =
+      !own || (configFile && realpathSync.native(own) === realpathSync.native(configFile));
     return isOurs ? ownAt(file) : undefined;
   };
   return { config, resultsDir: inRealFolder(resultsDir), findGame, gameAt };

@@ -52,6 +52,7 @@ const CONFIG = settings<Config>({
     loader: table,
     alias: table,
     external: listOf((name) => isText(name) && !/^[./]/.test(name), 'a list of package names'),
+    keepLineEnds: z.boolean('true or false'),
     plugins: listOf(
       (it) => typeof it?.setup === 'function',
       'a list of esbuild plugins, each { name, setup }',

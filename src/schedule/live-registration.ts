@@ -6,8 +6,8 @@ import type { Started } from '../formats/plan-record.js';
 import { SCHEMA } from '../formats/run-record.js';
 import type { Config } from '../game/config.js';
 import { newRunId } from '../store/ids.js';
+import { thisProcess } from '../store/is-alive.js';
 import type { LiveEntry, LiveFiles } from '../store/live-files.js';
-import { thisProcess } from '../store/process-folder.js';
 import type { WorkerClient } from '../workers/worker-client.js';
 
 const HEARTBEAT_MS = 200;

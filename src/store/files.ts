@@ -5,13 +5,13 @@ import {
   openSync,
   readFileSync,
   readSync,
-  renameSync,
   rmSync,
   statSync,
   writeFileSync,
   writeSync,
 } from 'node:fs';
 import { fileError, messageOf } from '../errors.js';
+import { renameWhenFree } from '../rename.js';
 
 const NEWLINE = 10;
 const CHUNK_BYTES = 1 << 22;
@@ -21,11 +21,11 @@ export function draftOf(file: string): string {
 }
 
 /** A reader sees the old text or the new, never a part. */
-export function replaceFile(file: string, text: string | Uint8Array): void {
+export function replaceFile(file: string, text: string | Uint8Array, waitMs?: number): void {
   const draft = draftOf(file);
   try {
     writeFileSync(draft, text);
-    renameSync(draft, file);
+    renameWhenFree(draft, file, { waitMs });
   } catch (error) {
     rmSync(draft, { force: true });
     throw error;

@@ -4,8 +4,8 @@ import { join } from 'node:path';
 import type { Estimate, Live, LivePlan, LiveRun } from '../formats/live-record.js';
 import { SCHEMA } from '../formats/run-record.js';
 import { replaceFile } from './files.js';
-import type { Heartbeat } from './process-folder.js';
-import { isAlive, ProcessFolder } from './process-folder.js';
+import { type Heartbeat, isAlive } from './is-alive.js';
+import { ProcessFolder } from './process-folder.js';
 
 export interface LiveEntry extends Heartbeat {
   schema: number;
@@ -27,6 +27,8 @@ export type StopTarget = string;
 
 const SHOW_DEAD_MS = 3_600_000;
 const WATCHED_FOR_MS = 3000;
+/** A user's program may hold `live.json` open for good, and must not stall every heartbeat. */
+const PUBLISH_WAIT_MS = 40;
 
 export class LiveFiles {
   private readonly folder: ProcessFolder<LiveEntry>;
@@ -87,7 +89,7 @@ export class LiveFiles {
   publish(): Live {
     const live = this.summarize();
     try {
-      replaceFile(this.summaryFile, JSON.stringify(live, null, 2));
+      replaceFile(this.summaryFile, JSON.stringify(live, null, 2), PUBLISH_WAIT_MS);
     } catch {
       // Its `updatedAt` tells a reader that it is stale.
     }

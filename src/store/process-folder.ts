@@ -1,48 +1,10 @@
 // Processes see each other through folders. Each keeps its state in NAME.json, and others leave
 // messages for it as empty files called NAME.MESSAGE.
-import { mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
-import { hostname } from 'node:os';
+import { mkdirSync, readdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { isObject } from '../state/json.js';
 import { replaceFile, tryReadJson } from './files.js';
-
-export interface Heartbeat {
-  pid: number;
-  host: string;
-  /** The start time, where the system gives one, tells a process from a later one with its pid. */
-  born: string | null;
-  beatAt: number;
-}
-
-/** A process that cannot be looked up counts as dead after this long with no heartbeat. */
-const SILENCE_MS = 10_000;
-
-/** Returns `undefined` for a process that is gone or is a zombie. */
-function startTimeOf(pid: number): string | undefined {
-  try {
-    const fields = readFileSync(`/proc/${pid}/stat`, 'latin1').split(') ').at(-1)?.split(' ') ?? [];
-    return fields[0] === 'Z' ? undefined : fields[19];
-  } catch {
-    return undefined;
-  }
-}
-
-export const thisProcess = (): Omit<Heartbeat, 'beatAt'> => ({
-  pid: process.pid,
-  host: hostname(),
-  born: startTimeOf(process.pid) ?? null,
-});
-
-export function isAlive({ pid, host, born, beatAt }: Heartbeat): boolean {
-  const recent = Date.now() - beatAt < SILENCE_MS;
-  if (host !== hostname()) return recent;
-  if (born !== null) return startTimeOf(pid) === born;
-  try {
-    return recent && process.kill(pid, 0);
-  } catch (error) {
-    return recent && (error as NodeJS.ErrnoException).code === 'EPERM';
-  }
-}
+import { type Heartbeat, isAlive, thisProcess } from './is-alive.js';
 
 export class ProcessFolder<State extends object> {
   readonly dir: string;

@@ -1,4 +1,4 @@
-import { accessSync, constants, existsSync, rmSync } from 'node:fs';
+import { accessSync, constants, existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { badKey } from '../formats/check-record.js';
 import { isImportedPlan } from '../formats/imported.js';
@@ -8,7 +8,8 @@ import { readRange, toText } from './files.js';
 import { type Filter, type Row, selection } from './filter.js';
 import { findById } from './find-by-id.js';
 import { catchUp, createTables, INDEX_FILE } from './log-index.js';
-import { isSqlError, openSql, type Sql } from './sqlite.js';
+import { discardDatabase, openSql, type Sql } from './sqlite.js';
+import { isSqlError } from './sqlite-driver.js';
 import type { Store } from './store.js';
 import { type Entries, type Found, TABLES, type Table } from './tables.js';
 import { TraitIndex } from './trait-index.js';
@@ -75,8 +76,7 @@ function openIndex(store: Store, tries: number): { results: Results; sql: Sql } 
 /** Throws the error again unless a new index could mend it. */
 function dropDamagedIndex(store: Store, error: unknown, tries: number): void {
   if (tries === 0 || !isSqlError(error)) throw error;
-  const file = join(store.dir, INDEX_FILE);
-  for (const path of [file, `${file}-journal`]) rmSync(path, { force: true });
+  discardDatabase(join(store.dir, INDEX_FILE));
 }
 
 function isWritable(dir: string): boolean {

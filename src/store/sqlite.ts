@@ -1,5 +1,5 @@
-// This is the only module that knows the SQLite driver.
-import Database from 'libsql';
+import { existsSync, rmSync, truncateSync } from 'node:fs';
+import { openDatabase, type Statement } from './sqlite-driver.js';
 
 /** libsql aborts the whole process when it is handed a boolean or a Buffer. */
 export type SqlValue = string | number | null;
@@ -8,18 +8,29 @@ export type Sql = ReturnType<typeof openSql>;
 
 /** The journal mode is the default, since this SQLite predates a fix for WAL corruption. */
 export function openSql(file: string) {
-  const database = new Database(file, { timeout: 60_000 });
-  const prepared = new Map<string, Database.Statement>();
+  const database = openDatabase(file);
+  database.exec('pragma busy_timeout = 60000');
+  const prepared = new Map<string, Statement>();
   const prepare = (text: string) => {
     if (!prepared.has(text)) prepared.set(text, database.prepare(text));
-    return prepared.get(text) as Database.Statement;
+    return prepared.get(text) as Statement;
   };
   return {
     exec: (statements: string) => void database.exec(statements),
-    all: <Row>(query: string, ...values: SqlValue[]) => prepare(query).all(values) as Row[],
-    run: (statement: string, ...values: SqlValue[]) => void prepare(statement).run(values),
+    all: <Row>(query: string, ...values: SqlValue[]) => prepare(query).all(...values) as Row[],
+    run: (statement: string, ...values: SqlValue[]) => void prepare(statement).run(...values),
     /** Takes the write lock first, so that two writers wait in turn and never deadlock. */
-    transaction: <T>(work: () => T): T => database.transaction(work).immediate(),
+    transaction<T>(work: () => T): T {
+      database.exec('begin immediate');
+      try {
+        const result = work();
+        database.exec('commit');
+        return result;
+      } catch (error) {
+        database.exec('rollback');
+        throw error;
+      }
+    },
     close: () => void database.close(),
   };
 }
@@ -35,8 +46,11 @@ export function insertRows(sql: Sql, table: string, rows: SqlValue[][]): void {
   }
 }
 
-/** The driver gives no code to a file that it cannot open. */
-export function isSqlError(error: unknown): boolean {
-  const { code, message } = error as { code?: unknown; message?: unknown };
-  return String(code).startsWith('SQLITE_') || String(message).startsWith('ConnectionFailed');
+/** Makes way for a new database. An empty file is one. */
+export function discardDatabase(file: string, platform = process.platform): void {
+  for (const path of [file, `${file}-journal`].filter((it) => existsSync(it))) {
+    // libsql keeps a closed file open until its statements are collected, and Windows will not delete it.
+    if (platform === 'win32') truncateSync(path);
+    else rmSync(path, { force: true });
+  }
 }

@@ -1,8 +1,6 @@
 import type { Options } from '../game/contract.js';
 import { splitList } from '../game/words.js';
 
-export { shellQuote } from '../game/shell-quote.js';
-
 export function count(amount: number, noun: string): string {
   return `${amount} ${noun}${amount === 1 ? '' : 's'}`;
 }

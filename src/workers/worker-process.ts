@@ -12,7 +12,7 @@ import { killWorker, OWN_GROUP } from './process-group.js';
 import type { Answer, CallFailure, MethodCall, WorkerMethods } from './protocol.js';
 import { readLines } from './read-lines.js';
 import type { Alarm, Order } from './supervision.js';
-import { ANSWER_FD, SUPERVISOR_FD } from './supervision.js';
+import { ALARM_FD, ANSWER_FD, ORDER_FD } from './supervision.js';
 
 /** The process ended without answering. */
 export class WorkerDied extends Error {
@@ -56,8 +56,9 @@ export class WorkerProcess {
     const NODE_OPTIONS = process.env.NODE_OPTIONS?.replace(INSPECT_FLAGS, '');
     const scratch = join(tmpdir(), `runback-scratch-${randomUUID()}`);
     this.child = spawn(process.execPath, [...(this.hasLargerHeap ? [heap] : []), script, scratch], {
-      stdio: ['ignore', 'ignore', 'pipe', 'ipc', 'pipe', 'pipe'],
+      stdio: ['ignore', 'ignore', 'pipe', 'ipc', 'pipe', 'pipe', 'pipe'],
       detached: OWN_GROUP,
+      windowsHide: true,
       // A run must not depend on the machine's time zone or locale.
       env: { ...process.env, NODE_OPTIONS, TZ: 'UTC', LC_ALL: 'en_US.UTF-8' },
     });
@@ -68,9 +69,10 @@ export class WorkerProcess {
     });
     const streams = this.child.stdio as unknown as Duplex[];
     this.answers = streams[ANSWER_FD] as Duplex;
-    this.supervisor = streams[SUPERVISOR_FD] as Duplex;
+    // A failed write means that the child is gone, which `close` reports.
+    this.supervisor = (streams[ORDER_FD] as Duplex).on('error', () => {});
     const stderr = keepTail(this.child.stderr as Readable);
-    const alarm = keepTail(this.supervisor);
+    const alarm = keepTail(streams[ALARM_FD] as Duplex);
     readLines(this.answers, (line) => this.receive(line.split('\t') as Answer));
     this.closed = new Promise((resolve) => {
       const end = (death: Error) => {

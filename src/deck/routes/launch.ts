@@ -2,6 +2,7 @@ import { Hono } from 'hono';
 import { streamSSE } from 'hono/streaming';
 import { z } from 'zod';
 import { messageOf, type Warning } from '../../errors.js';
+import { quotingOf } from '../../game/shell-quote.js';
 import { list, menu } from '../../jobs/catalogue.js';
 import { followLive, type LiveView } from '../../jobs/live/follow-live.js';
 import { stop } from '../../jobs/live/live.js';
@@ -19,7 +20,12 @@ export function launchRoutes(routeContext: RouteContext): Hono {
   const { job } = routeContext;
   const launcher = new JobLauncher(routeContext);
   const small = limitBody(1);
-  const shell: Shell = { program: programName(), game: job.game, results: job.results };
+  const shell: Shell = {
+    program: programName(),
+    game: job.game,
+    results: job.results,
+    quoting: quotingOf(),
+  };
   return new Hono()
     .get('/shell', (context) => context.json(shell))
     .get('/catalogue', async (context) => context.json<object>(await list(job)))

@@ -16,6 +16,7 @@ import { nameNatively } from './native-names.js';
 import { addPrivateReaders } from './private-readers.js';
 import { splitIntoSteps } from './split-steps.js';
 import { withViteEnv } from './vite-env.js';
+import { textImports } from '../line-ends.js';
 
 export interface Bundle extends Located {
   code: string;
@@ -37,6 +38,7 @@ export async function bundleGame(file: string, root: string, options: Config['bu
         hostModules((name) => isExternal(name, external), alias),
         ...(plugins as Plugin[]),
         ownZod(),
+        textImports(options),
         screenImports(loader),
       ],
     });

@@ -1,4 +1,3 @@
-import { readFileSync } from 'node:fs';
 import { isBuiltin } from 'node:module';
 import { basename, extname } from 'node:path';
 import type { Plugin } from 'esbuild';
@@ -58,7 +57,6 @@ export function screenImports(loaders: Record<string, string>): Plugin {
     setup(build) {
       build.onLoad({ filter: /./, namespace: 'file' }, ({ path, suffix }) => {
         const query = new URLSearchParams(suffix);
-        if (query.has('raw')) return { contents: readFileSync(path), loader: 'text' };
         if (query.has('worker') || query.has('sharedworker')) {
           const message = `${basename(path)} is a web worker, which cannot run headless. Call its code directly.`;
           return {

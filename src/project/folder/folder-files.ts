@@ -58,7 +58,10 @@ export class FolderFiles {
     }
     this.ignored.clear();
     if (inRepository) await this.askGit(dir);
-    await this.walk(dir, [realpathSync(dir)], Boolean(inRepository), [root, realpathSync(dir)]);
+    await this.walk(dir, [realpathSync.native(dir)], Boolean(inRepository), [
+      root,
+      realpathSync.native(dir),
+    ]);
   }
 
   /** `path` is from the project's folder, and is kept as it is written. */
@@ -99,7 +102,7 @@ export class FolderFiles {
       const target = entry.isSymbolicLink() ? stat(path) : entry;
       if (!target || this.isResults(path)) continue;
       const real = entry.isSymbolicLink()
-        ? realpathSync(path)
+        ? realpathSync.native(path)
         : join(above.at(-1) as string, entry.name);
       if (entry.isSymbolicLink() && !homes.some((home) => isPlainlyInside(home, real))) continue;
       if (target.isFile()) this.add(relativePath(this.source.root, path));
@@ -111,7 +114,7 @@ export class FolderFiles {
   /** Results change with every run, so in a build they would make a new one each time. */
   private isResults(path: string): boolean {
     const results = join(this.buildsDir, '..');
-    if (!isInside(results, this.source.root)) return path === results;
+    if (!isInside(results, this.source.root)) return relative(results, path) === '';
     return isOurs(relative(results, path));
   }
 

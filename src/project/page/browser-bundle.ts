@@ -15,6 +15,7 @@ import type { Html } from './html.js';
 import { SOURCES_URL } from './layout.js';
 import type { EntryScript } from './named-files.js';
 import { type ViteContext, viteImports } from './vite-plugin.js';
+import { textImports } from '../line-ends.js';
 
 export interface BrowserBundle extends Located {
   /** The keys are paths from the project's folder. */
@@ -26,7 +27,7 @@ export interface BrowserBundle extends Located {
   workers: [url: string, path: string][];
 }
 
-export interface BrowserJob extends Omit<ViteContext, 'loaders'> {
+export interface BrowserJob extends Omit<ViteContext, 'options'> {
   source: GameSource;
   html: Html;
   scripts: EntryScript[];
@@ -113,7 +114,8 @@ async function addBundle(job: BrowserJob, name: string, entries: string[], into:
         inlineScripts(job),
         ...(plugins as Plugin[]),
         ownZod(),
-        viteImports({ ...job, loaders: loader }),
+        textImports(options),
+        viteImports({ ...job, options }),
         locations(root, loader, into),
       ],
     }).catch((error) => {

@@ -23,8 +23,8 @@ export function findFile(root: string, path: string): string | undefined {
 export function linksOut(root: string, path: string): boolean {
   const file = resolve(root, path);
   if (file.split(sep).includes('node_modules')) return false;
-  const real = realpathSync(file);
+  const real = realpathSync.native(file);
   // A path that climbs has left the project in the open, and may lead anywhere below where it turns.
-  const home = realpathSync(resolve(root, /^(\.\.\/)*/.exec(path)?.[0] ?? ''));
+  const home = realpathSync.native(resolve(root, /^(\.\.\/)*/.exec(path)?.[0] ?? ''));
   return !isPlainlyInside(home, real);
 }

@@ -3,11 +3,13 @@ import { readFileSync } from 'node:fs';
 import { isBuiltin } from 'node:module';
 import { basename, dirname, extname, join } from 'node:path';
 import type { Plugin } from 'esbuild';
+import type { Config } from '../../game/config.js';
 import { PACKAGE_DIR } from '../../paths.js';
 import { MEDIA } from '../bundle/imports-plugin.js';
+import { withBuildLineEnds } from '../line-ends.js';
 
 export interface ViteContext {
-  loaders: Record<string, string>;
+  options: Config['bundle'];
   pageFile: string;
   /** Says whether the page's import map answers a specifier. */
   isMapped(specifier: string): boolean;
@@ -15,7 +17,7 @@ export interface ViteContext {
   fileAt(urlPath: string): string | undefined;
 }
 
-export function viteImports({ loaders, pageFile, isMapped, fileAt }: ViteContext): Plugin {
+export function viteImports({ options, pageFile, isMapped, fileAt }: ViteContext): Plugin {
   return {
     name: 'runback-vite-imports',
     setup(build) {
@@ -49,10 +51,9 @@ export function viteImports({ loaders, pageFile, isMapped, fileAt }: ViteContext
       build.onLoad({ filter: /./, namespace: 'file' }, ({ path, suffix }) => {
         const query = new URLSearchParams(suffix);
         const as = (loader: 'text' | 'file' | 'dataurl') => ({
-          contents: readFileSync(path),
+          contents: withBuildLineEnds(readFileSync(path), options),
           loader,
         });
-        if (query.has('raw')) return as('text');
         if (query.has('inline') && !query.has('worker'))
           return as(path.endsWith('.css') ? 'text' : 'dataurl');
         if (query.has('worker') || query.has('sharedworker')) {
@@ -66,7 +67,7 @@ export function viteImports({ loaders, pageFile, isMapped, fileAt }: ViteContext
             ],
           };
         }
-        if (!suffix && extname(path) in loaders) return undefined;
+        if (!suffix && extname(path) in (options?.loader ?? {})) return undefined;
         return query.has('url') || MEDIA.test(path) ? as('file') : undefined;
       });
     },

@@ -30,7 +30,7 @@ export function git(cwd: string, args: string[], options: GitOptions = {}): Prom
     const child = execFile(
       'git',
       ['-c', 'core.fsmonitor=false', ...args],
-      { cwd, env, maxBuffer: Number.POSITIVE_INFINITY },
+      { cwd, env, windowsHide: true, maxBuffer: Number.POSITIVE_INFINITY },
       (error, stdout, stderr) => {
         options.signal?.removeEventListener('abort', stop);
         if (!error) resolve(stdout.replace(/\n$/, ''));
@@ -62,7 +62,7 @@ export async function findCheckout(file: string): Promise<string> {
     if (bundled) throw installed;
     throw noRevision(`${file} is in no git repository. Commit it to one`);
   });
-  return realpathSync(top);
+  return realpathSync.native(top);
 }
 
 export async function findCommit(top: string, revision: string): Promise<string | undefined> {

@@ -125,7 +125,7 @@ export class OldTree {
     const nearest = ancestors(this.at(path)).find(isTaken) as string;
     if (nearest === this.at(path) || !stat(nearest)?.isDirectory()) return false;
     // Through a link, a write would land in the user's own files.
-    if (!isInside(this.mirror, realpathSync(nearest))) return false;
+    if (!isInside(this.mirror, realpathSync.native(nearest))) return false;
     mkdirSync(dirname(this.at(path)), { recursive: true });
     return true;
   }

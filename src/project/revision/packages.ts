@@ -38,7 +38,7 @@ export function linkPackages(tree: OldTree): void {
       name.startsWith('@') ? entries(join(modules, name)).map((it) => `${name}/${it}`) : name,
     );
     for (const name of names.filter((it) => stat(join(modules, it))?.isDirectory())) {
-      const real = realpathSync(join(modules, name));
+      const real = realpathSync.native(join(modules, name));
       const then = tree.has(join(real, 'package.json')) ? real : (workspaces.get(name) ?? real);
       tree.link(join(modules, name), tree.owns(real) ? tree.at(then) : real);
     }

@@ -1,7 +1,7 @@
 // Turns a stack in the bundle into one in the user's source. The map is read at the first fault.
 import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { dirname, join } from 'node:path';
+import { dirname, join, sep } from 'node:path';
 import type { TraceMap } from '@jridgewell/trace-mapping';
 import { type Build, MAP_FILE, SCRIPT_FILE } from '../../formats/build.js';
 import type { Explanation, StackFrame } from '../../play/faults.js';
@@ -87,7 +87,10 @@ export class Explainer {
       '<anonymous>',
     ];
     if (!site || ours.some((start) => site.startsWith(start))) return undefined;
-    const file = this.files.relativize(site).replace(/^.*node_modules\//, 'node_modules/');
+    const file = this.files
+      .relativize(site)
+      .replaceAll(sep, '/')
+      .replace(/^.*node_modules\//, 'node_modules/');
     return { name: name.replace(/^Object\.| \[as .*/g, ''), site: file };
   }
 

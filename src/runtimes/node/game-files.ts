@@ -13,7 +13,7 @@ import {
 import { devNull } from 'node:os';
 import { dirname, join, relative, resolve } from 'node:path';
 import type { Build } from '../../formats/build.js';
-import { isInside, relativePath } from '../../paths.js';
+import { isInside, relativePath, replaceFolder } from '../../paths.js';
 import { type Access, redirectFsCalls } from './fs-calls.js';
 
 /** Folders above the copy, so that a path which climbs out of the project stays in the scratch. */
@@ -107,10 +107,8 @@ export class GameFiles {
 
   /** A record must not depend on where its build or its scratch lies. */
   relativize(text: string): string {
-    return text
-      .replaceAll(`${this.kept}/`, '')
-      .replaceAll(`${this.copy}/`, '')
-      .replaceAll(this.scratch, '<scratch>');
+    const own = replaceFolder(replaceFolder(text, this.kept, ''), this.copy, '');
+    return replaceFolder(own, this.scratch, '<scratch>/').replaceAll(this.scratch, '<scratch>');
   }
 
   private redirect(path: string, access: Access): string | undefined {
@@ -173,7 +171,8 @@ export class GameFiles {
   private removeChanged(folder: string): void {
     for (const name of existsSync(folder) ? readdirSync(folder) : []) {
       const path = join(folder, name);
-      if (stampOf(path) !== this.stamps.get(path)) rmSync(path, { recursive: true, force: true });
+      if (stampOf(path) !== this.stamps.get(path))
+        rmSync(path, { recursive: true, force: true, maxRetries: 5 });
       else if (this.sources.get(path) === null) this.removeChanged(path);
     }
   }

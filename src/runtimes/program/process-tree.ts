@@ -40,6 +40,8 @@ export class ProcessTree {
 
   usage(memoryMb: number): TreeUsage {
     const limitKb = memoryMb * 1024 || Infinity;
+    // Windows has no `ps`, so a program there always seems to be waiting.
+    if (process.platform === 'win32') return { processorMs: 0, isBusy: false, isOverMemory: false };
     if (process.platform !== 'linux') return this.usageByPs(limitKb);
     const members = this.scan();
     const kilobytes = (file: string, fields: RegExp) =>
@@ -59,7 +61,7 @@ export class ProcessTree {
   kill(): void {
     const { leader } = this;
     if (process.platform === 'win32') {
-      if (leader) spawnSync('taskkill', ['/pid', `${leader}`, '/t', '/f']);
+      if (leader) spawnSync('taskkill', ['/pid', `${leader}`, '/t', '/f'], { windowsHide: true });
       return;
     }
     const killed = new Set<number>();
@@ -108,9 +110,11 @@ export class ProcessTree {
     }
   }
 
-  /** Windows has no `ps`, so a program there always seems to be waiting. */
   private usageByPs(limitKb: number): TreeUsage {
-    const { stdout } = spawnSync('ps', ['-axo', 'pgid=,rss=,state=,time='], { encoding: 'utf8' });
+    const { stdout } = spawnSync('ps', ['-axo', 'pgid=,rss=,state=,time='], {
+      encoding: 'utf8',
+      windowsHide: true,
+    });
     const rows = (stdout ?? '')
       .split('\n')
       .map((line) => line.trim().split(/\s+/))

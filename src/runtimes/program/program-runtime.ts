@@ -5,7 +5,7 @@ import { RunbackError } from '../../errors.js';
 import type { Build, ProgramLayout } from '../../formats/build.js';
 import type { Setup } from '../../game/contract.js';
 import type { ProgramGame } from '../../game/program-contract.js';
-import { relativePath } from '../../paths.js';
+import { relativePath, replaceFolder } from '../../paths.js';
 import { type CallState, HOOK } from '../../play/call-state.js';
 import type { Explanation } from '../../play/faults.js';
 import { wrongResult } from '../../play/hook-results.js';
@@ -127,7 +127,7 @@ export class ProgramRuntime implements Runtime, ProgramHost {
 
   readonly relativize = (message: string): string => {
     const folder = this.program?.folder;
-    const own = folder ? message.replaceAll(`${folder}/`, '') : message;
+    const own = folder ? replaceFolder(message, folder, '') : message;
     return this.loaded.relativize(own).replace(/(?<=<scratch>\/program\/run)-\d+/g, '');
   };
 

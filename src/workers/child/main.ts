@@ -216,6 +216,6 @@ process.on('unhandledRejection', (error) => reportFatal('error', describeError(e
 process.on('exit', (code) =>
   reportFatal('exit', `the game called process.exit(${code})`, new Error()),
 );
-// On Windows, Ctrl-C reaches every process of the console, and the parent decides what it means.
+// A service manager may interrupt every process, and the parent decides what that means.
 process.on('SIGINT', () => {});
 process.on('message', (call: MethodCall) => void answer(call));

@@ -12,7 +12,7 @@ import { killProgramIn } from '../../runtimes/program/process-tree.js';
 import { killWorker } from '../process-group.js';
 import { readLines } from '../read-lines.js';
 import type { Alarm, Emergency, Order } from '../supervision.js';
-import { ANSWER_FD, SUPERVISOR_FD } from '../supervision.js';
+import { ALARM_FD, ANSWER_FD, ORDER_FD } from '../supervision.js';
 import { EMERGENCY_HANDLER, SharedLimits } from './shared-limits.js';
 import { StuckTime } from './stuck-time.js';
 
@@ -37,14 +37,14 @@ function endWithoutParent(): void {
       const remove = 'fs.rmSync(process.argv[1], { recursive: true, force: true, maxRetries: 5 })';
       const script = `setTimeout(() => ${remove}, 200)`;
       const options = { detached: true, stdio: 'ignore', cwd: dirname(scratch) } as const;
-      spawn(process.execPath, ['-e', script, scratch], options);
+      spawn(process.execPath, ['-e', script, scratch], { ...options, windowsHide: true });
     } else rmSync(scratch, { recursive: true, force: true, maxRetries: 5 });
   } finally {
     killSelf();
   }
 }
 
-const orders = new Socket({ fd: SUPERVISOR_FD })
+const orders = new Socket({ fd: ORDER_FD })
   .on('error', endWithoutParent)
   .on('close', endWithoutParent);
 readLines(orders, (line) => {
@@ -65,7 +65,7 @@ async function interruptGame(emergency: Emergency): Promise<void> {
   session.disconnect();
   if (calls.callCount !== callCount) return;
   // Native code does not let the inspector in.
-  writeSync(SUPERVISOR_FD, JSON.stringify({ emergency, hook, tick, runNumber } satisfies Alarm));
+  writeSync(ALARM_FD, JSON.stringify({ emergency, hook, tick, runNumber } satisfies Alarm));
   killSelf();
 }
 

@@ -74,6 +74,7 @@ export class Cdp extends EventEmitter {
     const child = spawn(program, [...flags, `--user-data-dir=${join(folder, 'profile')}`], {
       stdio: ['ignore', 'ignore', 'pipe', 'pipe', 'pipe'],
       cwd: folder,
+      windowsHide: !headed,
       // A killed Chromium leaves its temporary files. The path is relative, since a socket's must be short.
       env: { ...process.env, TMPDIR: '.', XDG_CONFIG_HOME: folder, XDG_CACHE_HOME: folder },
     });

@@ -62,7 +62,14 @@ export class Child {
       for (const variable of variables) env[variable] = join(folder.dir, name);
     for (const [name, value] of Object.entries(launch.env)) env[name] = place(value);
     const detached = process.platform !== 'win32';
-    const child = spawn(program, args, { cwd: folder.cwd, env, detached, uid: owner, gid: owner });
+    const child = spawn(program, args, {
+      cwd: folder.cwd,
+      env,
+      detached,
+      windowsHide: true,
+      uid: owner,
+      gid: owner,
+    });
     if (child.pid) writeFileSync(join(folder.parent, PID_FILE), `${child.pid}`);
     await once(child, 'spawn');
     this.process = child;
@@ -159,7 +166,8 @@ export class Child {
 
   private async reportExit(child: ChildProcessWithoutNullStreams, closed: Promise<unknown>) {
     this.hasExited = true;
-    if (!this.isEnded) this.tree?.kill();
+    // Windows finds a tree only by its leader, whose process id may be another's by now.
+    if (!this.isEnded && process.platform !== 'win32') this.tree?.kill();
     rmSync(join(this.folder.parent, PID_FILE), { force: true });
     if (this.isEnded) return;
     await Promise.race([closed, sleep(CLOSE_WAIT_MS).then(() => nextTurn())]);

@@ -9,7 +9,6 @@ import {
   mkdirSync,
   readdirSync,
   realpathSync,
-  renameSync,
   rmSync,
   utimesSync,
   writeFileSync,
@@ -17,6 +16,7 @@ import {
 import { dirname, join, resolve } from 'node:path';
 import type { Build, ProgramLayout } from '../../../formats/build.js';
 import { isInside } from '../../../paths.js';
+import { renameWhenFree } from '../../../rename.js';
 import { PROGRAM_FOLDER } from '../program-link.js';
 
 /** Every copy has this time, so that a write shows however soon it comes. */
@@ -57,7 +57,7 @@ export class RunFolder {
     const last = this.dir;
     this.dir = join(this.parent, `run-${++this.runs}`);
     mkdirSync(this.parent, { recursive: true });
-    if (existsSync(last)) renameSync(last, this.dir);
+    if (existsSync(last)) renameWhenFree(last, this.dir);
     else mkdirSync(this.dir);
     this.removeChanged('');
     this.copyMissing(owner);
