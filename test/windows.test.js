@@ -150,21 +150,24 @@ describe('the index', () => {
 describe('with no /proc', () => {
   const beat = (pid, beatAt) => ({ pid, host: hostname(), born: null, beatAt });
 
-  test.skipIf(spawnSync('ps').error)('a suspended process is alive, and neither a dead one nor the heir to its pid is', async () => {
-    const child = spawn('sleep', ['60']);
-    onTestFinished(() => void child.kill('SIGKILL'));
-    child.kill('SIGSTOP');
-    // Linux works a start time out from the boot's, to within a second.
-    const beatAt = Date.now() + 2000;
-    vi.setSystemTime(beatAt + 60_000);
-    onTestFinished(() => void vi.useRealTimers());
-    expect(isAlive(beat(child.pid, beatAt))).toBe(true);
-    expect(isAlive(beat(child.pid, Date.now() - 3_600_000))).toBe(false);
-    expect(isAlive(beat(child.pid, Date.now()))).toBe(true);
-    child.kill('SIGKILL');
-    await once(child, 'exit');
-    expect(isAlive(beat(child.pid, Date.now()))).toBe(false);
-  });
+  test.skipIf(spawnSync('ps').error)(
+    'a suspended process is alive, and neither a dead one nor the heir to its pid is',
+    async () => {
+      const child = spawn('sleep', ['60']);
+      onTestFinished(() => void child.kill('SIGKILL'));
+      child.kill('SIGSTOP');
+      // Linux works a start time out from the boot's, to within a second.
+      const beatAt = Date.now() + 2000;
+      vi.setSystemTime(beatAt + 60_000);
+      onTestFinished(() => void vi.useRealTimers());
+      expect(isAlive(beat(child.pid, beatAt))).toBe(true);
+      expect(isAlive(beat(child.pid, Date.now() - 3_600_000))).toBe(false);
+      expect(isAlive(beat(child.pid, Date.now()))).toBe(true);
+      child.kill('SIGKILL');
+      await once(child, 'exit');
+      expect(isAlive(beat(child.pid, Date.now()))).toBe(false);
+    },
+  );
 
   test("the system's own tool says when a process began", () => {
     const began = Date.UTC(2025, 2, 4, 5, 6, 7);

@@ -23,7 +23,8 @@ export function restoreCommas(args: string[], platform = process.platform): stri
 export function lostCommasAdvice(args: string[], platform = process.platform): string {
   const isBare = (arg = '') => /^\w[\w.]*$/.test(arg);
   const isSuspect = (arg: string, at: number) =>
-    /^(\w[\w.]*=)?[\w.]+( [\w.]+)+$/.test(arg) || (/^[\w.]+=[^,]+$/.test(arg) && isBare(args[at + 1]));
+    /^(\w[\w.]*=)?[\w.]+( [\w.]+)+$/.test(arg) ||
+    (/^[\w.]+=[^,]+$/.test(arg) && isBare(args[at + 1]));
   return platform === 'win32' && args.some(isSuspect)
     ? '\nPowerShell drops the commas of a list, unless it is in quotes: "party=A,B,C".'
     : '';

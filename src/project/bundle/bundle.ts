@@ -10,13 +10,13 @@ import {
   withoutStrictMode,
 } from '../../runtimes/node/bundle-script.js';
 import { isExternal, ZOD } from '../../runtimes/node/package-patterns.js';
+import { textImports } from '../line-ends.js';
 import { hostModules, ownZod, screenImports } from './imports-plugin.js';
 import { LOCATION_DEFINES, type Located, locations } from './location-plugin.js';
 import { nameNatively } from './native-names.js';
 import { addPrivateReaders } from './private-readers.js';
 import { splitIntoSteps } from './split-steps.js';
 import { withViteEnv } from './vite-env.js';
-import { textImports } from '../line-ends.js';
 
 export interface Bundle extends Located {
   code: string;

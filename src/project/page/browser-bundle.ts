@@ -10,12 +10,12 @@ import { buildFailure } from '../bundle/bundle.js';
 import { ownZod } from '../bundle/imports-plugin.js';
 import { type Located, locations } from '../bundle/location-plugin.js';
 import { withViteEnv } from '../bundle/vite-env.js';
+import { textImports } from '../line-ends.js';
 import type { GameSource } from '../project.js';
 import type { Html } from './html.js';
 import { SOURCES_URL } from './layout.js';
 import type { EntryScript } from './named-files.js';
 import { type ViteContext, viteImports } from './vite-plugin.js';
-import { textImports } from '../line-ends.js';
 
 export interface BrowserBundle extends Located {
   /** The keys are paths from the project's folder. */

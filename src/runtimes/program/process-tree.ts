@@ -61,7 +61,10 @@ export class ProcessTree {
   kill(): void {
     const { leader } = this;
     if (process.platform === 'win32') {
-      if (leader) spawnSync('taskkill', ['/pid', `${leader}`, '/t', '/f'], { windowsHide: true });
+      if (!leader) return;
+      const flags = ['/pid', `${leader}`, '/t', '/f'];
+      // The run waits for the leader's end, so that must come even where taskkill is missing or refuses.
+      if (spawnSync('taskkill', flags, { windowsHide: true }).status !== 0) killProcess(leader);
       return;
     }
     const killed = new Set<number>();
