@@ -82,6 +82,7 @@ export const OPTIONS = {
   },
   history: { ...job, ...FILTER_RULES },
   importRecords: { ...job, files: required(RULES.files), require: RULES.gates },
+  init: { ...job, language: oneOf(['python', 'cpp']) },
   list: { ...job, scenario: text },
   menu: { ...job, ...setup, name: required(text) },
   openViewer: { ...job, ...target, target: required(RULES.viewed) },

@@ -61,7 +61,7 @@ export async function describeGame(
   };
 }
 
-function defaultsOf(game: Game, scenario: string): Options {
+export function defaultsOf(game: Game, scenario: string): Options {
   const given: Partial<Options> = scenariosOf(game)[scenario]?.defaults ?? {};
   checkDefaults(game, scenario, given);
   return Object.fromEntries(

@@ -89,6 +89,7 @@ const PAGE_RULES: Record<Exclude<keyof PageGame, keyof Game | 'runtime'>, FieldR
 const PROGRAM_RULES: Record<Exclude<keyof ProgramGame, keyof Game | 'runtime'>, FieldRule> = {
   command: ['a function such as ({ seed }) => ["./game", String(seed)]', HOOK[1]],
   read: HOOK,
+  linked: BOOLEAN,
   logFile: TEXT,
   files: HOOK,
   env: HOOK,
@@ -170,6 +171,8 @@ function checkPageKeys(adapter: Record<string, unknown>): void {
 
 function checkProgramKeys(adapter: Record<string, unknown>): void {
   need(adapter.command, PROGRAM_RULES.command, 'command');
+  if (adapter.linked && (adapter.read ?? adapter.logFile))
+    throw fileError('a linked program answers for itself, so it takes no read or logFile.');
   const key = Object.keys(GAME_RULES).find(
     (it) => adapter[it] !== undefined && !DESCRIBING_KEYS.some((known) => known === it),
   );

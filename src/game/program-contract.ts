@@ -26,6 +26,7 @@ export const DESCRIBING_KEYS = [
   'refuse',
   'menus',
   'ignore',
+  'readSnapshot',
   'cellSize',
 ] as const;
 
@@ -34,6 +35,8 @@ export interface ProgramSettings<O = Untyped>
   extends Pick<Game<Untyped, Untyped, O>, (typeof DESCRIBING_KEYS)[number]> {
   /** Returns the program and its arguments, which no shell reads. */
   command(setup: Setup<O>): string[];
+  /** The program uses a client, and takes orders. */
+  linked?: boolean;
   /** For a program that cannot be changed. Returns what a line of its output means, if anything. */
   read?(setup: Setup<O>): (line: string) => Report | undefined;
   /** `read` gets the lines of this file as the program writes them, in place of its output. */

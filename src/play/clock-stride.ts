@@ -14,9 +14,9 @@ export class Stride {
   }
 
   /** Begins a stride that should last `wantedMs`, and gives its ticks. `tookMs` is the last one's time. */
-  next(wantedMs: number, tookMs = this.elapsedMs): number {
+  next(wantedMs: number, tookMs = this.elapsedMs, growth = MAX_GROWTH): number {
     const ticks = Math.ceil((this.ticks * wantedMs) / Math.max(tookMs, 1e-4));
-    return this.begin(Math.min(ticks, this.ticks * MAX_GROWTH));
+    return this.begin(Math.min(ticks, this.ticks * growth));
   }
 
   /** Begins a stride of this many ticks. Default: as many as the last. */

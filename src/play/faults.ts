@@ -56,7 +56,7 @@ export function describeError(error: unknown): string {
 
 /** The innermost frame in the user's own files says more than one deep in a library. */
 export function ownFrame(frames: StackFrame[]): StackFrame | undefined {
-  return frames.find((frame) => !frame.site.includes('node_modules/')) ?? frames[0];
+  return frames.find((frame) => !/(node_modules|site-packages)\//.test(frame.site)) ?? frames[0];
 }
 
 export function formatStack({ frames, advice }: Explanation): string {

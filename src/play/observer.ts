@@ -4,7 +4,7 @@ import type { Game, Status } from '../game/contract.js';
 import type { Limits } from '../game/limits.js';
 import type { Ignore } from '../state/ignore.js';
 import type { Json } from '../state/json.js';
-import type { GameInfo, GameSession, WorldReader } from './session.js';
+import type { GameInfo, GameSession, ReadTicks, WorldReader } from './session.js';
 import type { TelemetryLog } from './telemetry.js';
 
 /** An observer may read this much of a run, and may end or pause it. */
@@ -58,6 +58,9 @@ export interface Observer<Result = unknown> {
   onStart?(run: ObservedRun): void;
   /** The run calls this at its first tick, and then at the tick that the last call returned. */
   onTick?(run: ObservedRun): number;
+  /** A game that `readsAhead` must stop at this tick. Before it, `onTick` makes only the reads of `readsUntil`. */
+  stopTick?(): number;
+  readsUntil?(tick: number): ReadTicks;
   /** The run calls this just before each call of `tick`, which may change the inputs. */
   onInputs?(tick: number, inputs: Json[]): void;
   onEvent?(event: GameEvent): void;

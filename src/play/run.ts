@@ -1,7 +1,7 @@
 import type { InputLog } from '../formats/recording.js';
 import type { Ending, Outcome } from '../formats/run-record.js';
 import type { Async, Game, Setup, Status } from '../game/contract.js';
-import { type Limits, secondsToTicks } from '../game/limits.js';
+import type { Limits } from '../game/limits.js';
 import { compileIgnore, type Ignore } from '../state/ignore.js';
 import type { Json } from '../state/json.js';
 import { HOOK } from './call-state.js';
@@ -9,6 +9,7 @@ import { errorEnding, faultEnding, SessionStopped } from './faults.js';
 import { encodeResult, encodeWhole, hashResult } from './hook-results.js';
 import { type InputSource, inputSourceOf } from './input-source.js';
 import { ABORTED, Judge } from './judge.js';
+import { MetricsSampler } from './metrics-sampler.js';
 import type { ObservedRun, Observer } from './observer.js';
 import type { GameInfo, GameSession, SavedState, TickListener, WorldReader } from './session.js';
 import { TelemetryLog } from './telemetry.js';
@@ -78,7 +79,13 @@ export class Run implements ObservedRun {
     if (request.from?.judge) this.judge.restore(request.from.judge);
     this.ignore = compileIgnore(this.game.ignore);
     const sampled = this.has('metrics') && !request.skipMetrics;
-    this.observers = sampled ? [this.metricsSampler(), ...observers] : observers;
+    const sampler = () =>
+      new MetricsSampler(
+        this.game.ticksPerSecond ?? 1,
+        () => this.sampleMetrics(),
+        request.from?.tick,
+      );
+    this.observers = sampled ? [sampler(), ...observers] : observers;
     this.inputObservers = observers.filter(({ onInputs }) => onInputs);
     this.tickObservers = this.observers
       .filter(({ onTick }) => onTick)
@@ -202,7 +209,9 @@ export class Run implements ObservedRun {
       if (tick >= this.dueTick) this.showTick();
       return this.ending === undefined && !this.paused && this.interruptions.length === 0;
     },
-    untilTick: () => Math.min(this.dueTick, this.deadline),
+    untilTick: () =>
+      Math.min(this.session.readsAhead ? this.stopTick() : this.dueTick, this.deadline),
+    readsUntil: (tick) => Object.assign({}, ...this.observers.map((it) => it.readsUntil?.(tick))),
   };
 
   private async start(): Promise<void> {
@@ -228,23 +237,16 @@ export class Run implements ObservedRun {
     this.dueTick = dueTick;
   }
 
+  private stopTick(): number {
+    return Math.min(...this.tickObservers.map((it) => it.observer.stopTick?.() ?? it.dueTick));
+  }
+
   private verdictOn(status: Status): Ending | undefined {
     const { stop } = this.request;
     const { stopRequested } = this.session.faults.calls;
     if (!stop) return this.judge.judge(status, this.tick, stopRequested);
     if (this.tick >= stop.atTick) return REACHED;
     return stopRequested ? ABORTED : undefined;
-  }
-
-  private metricsSampler(): Observer {
-    const ticksPerSecond = this.game.ticksPerSecond ?? 1;
-    let second = Math.floor((this.request.from?.tick ?? 0) / ticksPerSecond);
-    return {
-      onTick: () => {
-        this.sampleMetrics();
-        return ticksPerSecond <= 1 ? this.tick + 1 : secondsToTicks(++second, ticksPerSecond);
-      },
-    };
   }
 
   private sampleMetrics(): void {

@@ -30,6 +30,8 @@ export interface GameInfo {
   builtInBot?: boolean;
   /** A game in Node has none. */
   runtime?: RuntimeName;
+  /** A linked program speaks this version of the protocol. */
+  protocol?: number;
   /** Each thing that the game's runtime cannot do maps to a sentence that says why. */
   lacks?: Partial<Record<Capability, string>>;
 }
@@ -92,6 +94,11 @@ export interface InputPlan {
   botFrom?: number;
 }
 
+export const AHEAD_HOOKS = ['metrics', 'save'] as const;
+export type AheadHook = (typeof AHEAD_HOOKS)[number];
+/** Each hook maps to the ticks at which it is read. */
+export type ReadTicks = Partial<Record<AheadHook, number[]>>;
+
 /** The run's side of `GameSession.advance`. */
 export interface TickListener {
   /** Gives the inputs for the call of `tick` that starts at the session's tick. */
@@ -106,6 +113,8 @@ export interface TickListener {
    * skip it until then, for as long as the status stays the same and the invariants hold.
    */
   untilTick(): number;
+  /** Lists the reads that observers will make after the session's tick, as far as this one. */
+  readsUntil?(tick: number): ReadTicks;
 }
 
 /** The runtime's part in reporting a fault. */
@@ -134,6 +143,8 @@ export interface GameSession {
   readonly pictures?: Pictures;
   /** A read costs as much as a walk over this many values of a state, where it is not a plain call. */
   readonly readCost?: number;
+  /** The game makes the reads of `readsUntil` as it plays ahead, so `untilTick` need not stop for them. */
+  readonly readsAhead?: boolean;
   /** Whether there is a world to read. */
   readonly isOpen: boolean;
   /** `emit` is for a game that has events at its first tick. */

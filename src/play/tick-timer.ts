@@ -28,6 +28,20 @@ export interface TickTimes {
   suspects?: Stretch[];
 }
 
+/** Gives the longest stretches that may be suspects, with this one if it is among them. */
+export function withSuspect(
+  suspects: Stretch[] | undefined,
+  { from, to, ms }: Stretch,
+  { within }: TimingSettings,
+): Stretch[] | undefined {
+  const mayBe = within
+    ? within.some((it) => it.from <= from && to <= it.to)
+    : ms >= LEAST_SUSPECT_MS;
+  if (!mayBe || ms <= (suspects?.[MAX_SUSPECTS - 1]?.ms ?? -1)) return suspects;
+  const all = [...(suspects ?? []), { from, to, ms: roundMs(ms) }];
+  return all.sort((a, b) => b.ms - a.ms).slice(0, MAX_SUSPECTS);
+}
+
 /** A session calls `begin` and `end` around each call of the game's `tick` from `dueTick` on. */
 export class TickTimer {
   dueTick: number;
@@ -95,13 +109,8 @@ export class TickTimer {
   }
 
   private suspect(from: number, to: number, ms: number): void {
-    const { within } = this.settings;
-    if (within ? !within.some((it) => it.from <= from && to <= it.to) : ms < LEAST_SUSPECT_MS)
-      return;
-    const suspects = this.suspects ?? [];
-    if (ms <= (suspects[MAX_SUSPECTS - 1]?.ms ?? -1)) return;
-    suspects.push({ from, to, ms: roundMs(ms) });
-    this.suspects = suspects.sort((a, b) => b.ms - a.ms).slice(0, MAX_SUSPECTS);
+    if (ms >= LEAST_SUSPECT_MS || this.settings.within)
+      this.suspects = withSuspect(this.suspects, { from, to, ms }, this.settings);
   }
 
   private nextDue(tick: number): number {

@@ -112,6 +112,17 @@ export function formatIsolation({ isolation, faults }: DoctorResult): string {
   return lines(`${costs} ${saves}`, advice && `${seen} ${advice}`);
 }
 
+export function formatClient({ client }: DoctorResult): string {
+  if (!client) return '';
+  const skipped = client.filter(({ status }) => status === 'skipped');
+  const passed = client.filter(({ status }) => status === 'passed').length;
+  const reasons = Array.from(new Set(skipped.map(({ message }) => message)), (reason) => {
+    const names = skipped.filter(({ message }) => message === reason).map(({ check }) => check);
+    return `Skipped ${names.join(', ')}: ${reason}`;
+  });
+  return lines(`It passes ${passed} of the ${client.length} checks of the protocol.`, ...reasons);
+}
+
 export function formatBrowser(browser: BrowserResult): string {
   const { version, seeds, agreed, ticks, scenarios, reason } = browser;
   const tally = `${agreed} of ${count(seeds, 'seed')} agreed with Node, in ${count(scenarios.length, 'scenario')}, up to tick ${ticks}.`;

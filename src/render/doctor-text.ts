@@ -5,6 +5,7 @@ import { REPORTS_COMPARED } from '../views/difference-wording.js';
 import { count, decimal, duration } from '../views/format-value.js';
 import {
   formatBrowser,
+  formatClient,
   formatConclusion,
   formatFurthest,
   formatIsolation,
@@ -50,6 +51,7 @@ export function formatDoctor(result: DoctorResult, command: Commands): string {
     ...faults.map(describe(red('fault'))),
     ...warnings.map(describe(styleText('yellow', 'warning'))),
     section('Checked', formatCoverage(result)),
+    section('Client', formatClient(result)),
     result.browser && formatBrowser(result.browser),
     section('Fresh modules', formatIsolation(result)),
     section('Notes', lines(...noted)),

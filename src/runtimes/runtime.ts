@@ -1,5 +1,6 @@
 // What a worker needs of a runtime, once the adapter has said what the game is.
 import type { Build } from '../formats/build.js';
+import type { Setup } from '../game/contract.js';
 import type { Limits } from '../game/limits.js';
 import type { FaultSource, GameInfo, GameSession } from '../play/session.js';
 import type { Lookups } from './node/game-files.js';
@@ -25,6 +26,8 @@ export interface Runtime extends FaultSource {
   start?(): Promise<void>;
   /** Starts in a window that a person can watch. Call it in place of `start`. */
   startInWindow?(): Promise<void>;
+  /** Tests the client that the game links, on this setup. */
+  conform?(setup: Setup): ClientCheck[];
   refresh(): Promise<void>;
   /** Readies used code for another run, for a game that needs no fresh modules. */
   reuse(): void;
@@ -34,6 +37,13 @@ export interface Runtime extends FaultSource {
   dropTimers(): void;
   /** Gives what the worker reports beside the record of the run that has just ended. */
   takeNotes(): RuntimeNotes;
+}
+
+export interface ClientCheck {
+  check: string;
+  status: 'passed' | 'failed' | 'skipped';
+  /** This says what is wrong, or why the check could not be made. */
+  message?: string;
 }
 
 export interface RuntimeNotes {

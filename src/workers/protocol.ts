@@ -8,14 +8,14 @@ import type { Keep } from '../formats/plan-record.js';
 import type { PlanSeeds, Shard } from '../formats/run-record.js';
 import type { SnapshotContents } from '../formats/snapshot.js';
 import type { Catalogue, MenuResult } from '../game/catalogue.js';
-import type { Options } from '../game/contract.js';
+import type { Options, Setup } from '../game/contract.js';
 import type { Limits } from '../game/limits.js';
 import type { SetupOutline } from '../game/outline.js';
 import type { Request, RequestContext, Resolved } from '../game/request.js';
 import type { RunRequest } from '../play/run.js';
 import type { SearchRound } from '../play/search/protocol.js';
 import type { GameInfo } from '../play/session.js';
-import type { RuntimeNotes } from '../runtimes/runtime.js';
+import type { ClientCheck, RuntimeNotes } from '../runtimes/runtime.js';
 import type { Json } from '../state/json.js';
 import type { ObserverSettings } from './observers.js';
 import type { FrameChunk } from './viewer/frame-cache.js';
@@ -80,6 +80,8 @@ export interface WorkerMethods {
   divergence(): ViewerDivergence | null;
   /** Later plays of a page are in a window. */
   openWindow(): null;
+  /** Tests a linked program's client on this setup. */
+  conform(setup: Setup & { limits: Limits }): ClientCheck[];
   play(batch: Batch): null;
   /** Its reports come as messages. A worker that searches is asked for nothing else. */
   search(round: SearchRound): null;

@@ -1,3 +1,4 @@
+import { spawnSync } from 'node:child_process';
 import { test } from 'vitest';
 import { findProgram } from '../../src/runtimes/page/chromium.ts';
 
@@ -7,7 +8,16 @@ import { findProgram } from '../../src/runtimes/page/chromium.ts';
  */
 export function needs(program, ...otherNames) {
   const { path, why } = findProgram(program, ...otherNames);
-  if (path) return { path, test };
+  return path ? { path, test } : missing(why);
+}
+
+/** As `needs`, for a library that this command finds. `input` is its standard input. */
+export function needsLibrary(library, [program, ...args], input) {
+  const isFound = spawnSync(program, args, { input }).status === 0;
+  return isFound ? { test } : missing(`${library} is not installed for ${program}`);
+}
+
+function missing(why) {
   return {
     test: (name) =>
       test(name, ({ skip }) => {

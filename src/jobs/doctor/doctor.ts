@@ -5,6 +5,7 @@ import { chooseSeeds, seedOrder } from '../../game/sample.js';
 import { MAX_SEED, splitWords, type Word } from '../../game/words.js';
 import { isOneWay } from '../../play/session.js';
 import { Browser } from '../../runtimes/browser-check/browser.js';
+import type { ClientCheck } from '../../runtimes/runtime.js';
 import { type Job, type JobOptions, runJob } from '../../schedule/job.js';
 import type { WorkerClient } from '../../workers/worker-client.js';
 import { spellWord, splitScenarios } from '../scenarios.js';
@@ -12,6 +13,7 @@ import { requestOf } from '../start.js';
 import type { BrowserResult } from './browser-check.js';
 import { createBrowserCheck } from './browser-check.js';
 import { CheckContext } from './check-context.js';
+import { checkClient } from './client-check.js';
 import type { CheckCoverage, RunCoverage } from './coverage.js';
 import type { Diagnosis } from './diagnosis.js';
 import { checkMenus } from './failure.js';
@@ -39,6 +41,8 @@ export interface DoctorResult {
   /** Time ran out before each check had run once, so an empty `faults` is no pass. */
   outOfTime: boolean;
   browser?: BrowserResult;
+  /** A linked program's client has been put through the conformance suite. */
+  client?: ClientCheck[];
   /** It is null if a fault, the budget or the runtime kept it from being tested. */
   isolation: Isolation | null;
   /** The notes say what may be a slip, and what could not be checked. */
@@ -102,6 +106,10 @@ export function doctor(options: DoctorOptions = {}): Promise<DoctorResult> {
     const { savingMs, leaksMs } = checker.shares;
     const isolationMs = !context.can('reuse') ? 0 : worker.game.isolate ? savingMs : leaksMs;
     const most = total ?? Math.min(MOST_SEEDS, choice.sample ? Infinity : MAX_SEED - seed + 1);
+    const client = await checkClient(context, worker, {
+      ...(requests[0] as Resolved),
+      seed: seedAt(0),
+    });
     let seeds = 0;
     const checkUpTo = async (count: number, keptMs: number) => {
       while (seeds < count && (seeds === 0 || runner.leftMs > keptMs) && !checker.gaveUp) {
@@ -134,6 +142,7 @@ export function doctor(options: DoctorOptions = {}): Promise<DoctorResult> {
       ...found,
       outOfTime: reach.checks.some(({ status }) => status === 'out_of_time'),
       ...(browser && { browser: browser.conclude() }),
+      client,
       words,
       budgetS: options.budgetS,
       game: worker.game.name,

@@ -36,7 +36,9 @@ export class SeedChecker {
   }
 
   get gaveUp(): boolean {
-    return this.context.runner.overLimit !== undefined || this.failuresInARow >= MOST_FAILURES;
+    const { runner, known } = this.context;
+    if (known('broken_client')) return true;
+    return runner.overLimit !== undefined || this.failuresInARow >= MOST_FAILURES;
   }
 
   async check(setup: TrialSetup): Promise<void> {

@@ -32,7 +32,12 @@ export class RecordingObserver implements Observer {
         return Infinity;
       }
     }
-    const affordable = stride.next(budget.waitMs, elapsedMs);
+    // Each stride costs a program an order, whose own time keeps the estimate low.
+    const affordable = stride.next(
+      budget.waitMs,
+      elapsedMs,
+      run.session.readsAhead ? Infinity : undefined,
+    );
     return tick + stride.begin(Math.max(affordable, checkpoints.nextTick - tick));
   }
 

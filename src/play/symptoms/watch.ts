@@ -4,7 +4,7 @@ import { TIMEOUT_LIMITS } from '../../formats/run-record.js';
 import type { Symptom } from '../../formats/symptom.js';
 import { secondsToTicks } from '../../game/limits.js';
 import type { ObservedRun, Observer, PlayAgain } from '../observer.js';
-import { MAX_GAP_SHARE } from '../session.js';
+import { MAX_GAP_SHARE, type ReadTicks } from '../session.js';
 import { isAllowed } from './allow.js';
 import { FreezeProbe, frozenSpan } from './freeze-probe.js';
 import { findFreeze } from './frozen.js';
@@ -23,6 +23,9 @@ const WIDE_GAP = 1000;
 const GROWTH_LOOKS = 21;
 /** A shorter stretch cannot show a state twice over. */
 const MIN_FROZEN_TICKS = 4;
+
+const usualLookAfter = (tick: number) =>
+  tick + Math.floor(Math.min(Math.max(GAP.min, tick / 4), GAP.max));
 
 /** A play with a `stop` has no verdict. `frozenFor` takes it for timed out, and asks about that many last ticks. */
 export type SymptomSettings = true | { frozenFor: number };
@@ -48,6 +51,7 @@ class SymptomWatch implements Observer<Symptom[]> {
   private readonly gameLog: GameConsole;
   private run!: ObservedRun;
   private nextLook = GAP.min;
+  private nextProbe = Infinity;
   private lastLook = -1;
   private lookCost = 0;
   private nans: NanSightings | undefined;
@@ -74,11 +78,31 @@ class SymptomWatch implements Observer<Symptom[]> {
     if (tick >= this.nextLook && !run.ending) {
       this.growth ??= new Growth();
       this.lookAtState(this.growth.isDue(tick));
-      const forLength = Math.min(Math.max(GAP.min, tick / 4), GAP.max);
       const forSize = Math.min(this.lookCost * TICKS_PER_VALUE, Math.max(WIDE_GAP, tick));
-      this.nextLook = tick + Math.floor(Math.max(forLength, forSize));
+      const wanted = tick + Math.floor(forSize);
+      this.nextLook = usualLookAfter(tick);
+      // A game that reads ahead has been told the usual ticks, and can be read at no others.
+      if (!run.session.readsAhead) this.nextLook = Math.max(this.nextLook, wanted);
+      else while (this.nextLook < wanted) this.nextLook = usualLookAfter(this.nextLook);
     }
-    return Math.min(this.nextLook, this.followDeadline());
+    this.nextProbe = this.followDeadline();
+    return Math.min(this.nextLook, this.nextProbe);
+  }
+
+  /** The looks can be told ahead while the state is small, and no probe can begin among them. */
+  stopTick(): number {
+    const { tick, deadline, lastsAtDeadline, game } = this.run;
+    const probeAt = lastsAtDeadline
+      ? Infinity
+      : deadline - frozenSpan(deadline, game.ticksPerSecond);
+    const isSmall = this.lastLook >= 0 && this.lookCost * TICKS_PER_VALUE <= GAP.max;
+    return Math.min(isSmall && probeAt > tick ? probeAt : this.nextLook, this.nextProbe);
+  }
+
+  readsUntil(lastTick: number): ReadTicks {
+    const save: number[] = [];
+    for (let tick = this.nextLook; tick <= lastTick; tick = usualLookAfter(tick)) save.push(tick);
+    return { save };
   }
 
   onEnd(run: ObservedRun): void {

@@ -58,6 +58,11 @@ export class ProcessTree {
     };
   }
 
+  /** Many runtimes answer SIGQUIT with a stack. */
+  quit(): void {
+    if (this.leader && process.platform !== 'win32') killProcess(-this.leader, 'SIGQUIT');
+  }
+
   kill(): void {
     const { leader } = this;
     if (process.platform === 'win32') {
@@ -167,9 +172,9 @@ function readOrEmpty(path: string): string {
   }
 }
 
-function killProcess(pid: number): void {
+function killProcess(pid: number, signal = 'SIGKILL'): void {
   try {
-    process.kill(pid, 'SIGKILL');
+    process.kill(pid, signal);
   } catch {
     // The process is gone already.
   }

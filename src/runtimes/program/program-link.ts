@@ -5,6 +5,8 @@ import type { Limits } from '../../game/limits.js';
 
 /** This folder of a worker's scratch holds all that belongs to its program. */
 export const PROGRAM_FOLDER = 'program';
+/** Every copy of a build's file has this time, so that a write shows however soon it comes. */
+export const COPY_TIME = new Date('2025-01-01T00:00:00Z');
 export const MAX_LINE_MB = 8;
 /** This stands for the run's copy of the project's folder, which only the driver knows. */
 export const RUN_ROOT = '\u{f0000}';
@@ -35,7 +37,7 @@ export interface Launch {
   limits: Pick<Limits, 'hangTimeoutS' | 'memoryMb'>;
 }
 
-export type DriverRequest = { start: Launch } | { write: string } | { end: true };
+export type DriverRequest = { start: Launch } | { write: string } | { quit: true } | { end: true };
 
 export type Source = 'stdout' | 'stderr' | 'logFile';
 

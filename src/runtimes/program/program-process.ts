@@ -107,6 +107,11 @@ export class ProgramProcess {
     return { source, text, unfinished };
   }
 
+  /** Asks the process for its last words, and kills it soon after. `next` gives them, and then its exit. */
+  quit(): void {
+    this.send({ quit: true });
+  }
+
   /** Kills the process with all that it has started, and drops its unread lines, or hands on those of its error output. */
   end(onErrorLine?: (text: string) => void): void {
     if (!this.isRunning) return;

@@ -19,7 +19,7 @@ import { checkCommand, isInstalled, pathsIn } from './command.js';
 import { OneWaySession } from './one-way-session.js';
 import { ProgramFault } from './program-faults.js';
 import type { ProgramHost } from './program-host.js';
-import { RUN_ROOT } from './program-link.js';
+import { type Launch, RUN_ROOT } from './program-link.js';
 import { ProgramProcess } from './program-process.js';
 
 const ONE_WAY_LACKS: GameInfo['lacks'] = {
@@ -33,11 +33,11 @@ const ONE_WAY_LACKS: GameInfo['lacks'] = {
 export class ProgramRuntime implements Runtime, ProgramHost {
   readonly build: Build;
   readonly calls: CallState;
-  readonly info: GameInfo;
+  info: GameInfo;
   readonly host: RuntimeHost;
   readonly timersFired = 0;
-  private readonly loaded: LoadedGame;
-  private program: ProgramProcess | undefined;
+  protected readonly loaded: LoadedGame;
+  protected program: ProgramProcess | undefined;
   /** A program that does not start is the command's error, and no run's fault. */
   private startError: RunbackError | undefined;
   private readonly lookedUp = new Set<string>();
@@ -85,8 +85,14 @@ export class ProgramRuntime implements Runtime, ProgramHost {
   }
 
   launch(setup: Setup): ProgramProcess {
-    const { adapter, loaded } = this;
     const program = this.program as ProgramProcess;
+    const launch = this.launchOf(setup);
+    this.starting(() => program.start(launch));
+    return program;
+  }
+
+  protected launchOf(setup: Setup): Launch {
+    const { adapter, loaded } = this;
     this.calls.enter(HOOK.create, 0);
     const command = checkCommand(adapter.command(copyOf(setup)));
     const [files, ownEnv] = [this.textsOf('files', setup), this.textsOf('env', setup)];
@@ -96,20 +102,27 @@ export class ProgramRuntime implements Runtime, ProgramHost {
     const place = (text: string) => text.replaceAll(loaded.files.root, RUN_ROOT);
     const env = Object.fromEntries(Object.entries(ownEnv).map(([name, it]) => [name, place(it)]));
     const { hangTimeoutS, memoryMb } = this.host.limits;
+    return {
+      command: command.map((word) => this.installedAt(place(word)) ?? place(word)),
+      env: { RUNBACK_SETUP: JSON.stringify(copyOf(setup)), ...env },
+      files,
+      logFile: adapter.logFile,
+      dropRoot: adapter.dropRoot,
+      limits: { hangTimeoutS, memoryMb },
+    };
+  }
+
+  protected starting(start: () => void): void {
     try {
-      program.start({
-        command: command.map((word) => this.installedAt(place(word)) ?? place(word)),
-        env: { RUNBACK_SETUP: JSON.stringify(copyOf(setup)), ...env },
-        files,
-        logFile: adapter.logFile,
-        dropRoot: adapter.dropRoot,
-        limits: { hangTimeoutS, memoryMb },
-      });
+      start();
     } catch (error) {
       if (error instanceof RunbackError) this.startError = error;
       throw error;
     }
-    return program;
+  }
+
+  protected endProcess(): void {
+    this.program?.end();
   }
 
   readerFor(setup: Setup): ((line: string) => unknown) | undefined {
@@ -132,14 +145,14 @@ export class ProgramRuntime implements Runtime, ProgramHost {
   };
 
   async refresh(): Promise<void> {
-    this.program?.end();
+    this.endProcess();
     await this.loaded.refresh();
   }
 
   reuse(): void {}
 
   async settle(): Promise<void> {
-    this.program?.end();
+    this.endProcess();
     const { startError } = this;
     this.startError = undefined;
     if (startError) throw startError;

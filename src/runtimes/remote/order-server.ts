@@ -12,7 +12,15 @@ import type { TickTimes } from '../../play/tick-timer.js';
 import { encode } from '../../state/encode.js';
 import { compileIgnore } from '../../state/ignore.js';
 import { cloneJson, isObject, type Json } from '../../state/json.js';
-import type { Answer, Entry, Order, PlayOrder, ReadOrder, TerrainValue } from './protocol.js';
+import {
+  type Answer,
+  type Entry,
+  isJudgedAlike,
+  type Order,
+  type PlayOrder,
+  type ReadOrder,
+  type TerrainValue,
+} from './protocol.js';
 
 export class OrderServer {
   private readonly session: GameSession;
@@ -136,16 +144,6 @@ function isSame(a: Status, b: Status): boolean {
     a.wiped === b.wiped &&
     a.paused === b.paused &&
     a.stalled === b.stalled
-  );
-}
-
-function isJudgedAlike(a: Status, b: Status): boolean {
-  return (
-    a.outcome === b.outcome &&
-    !a.wiped === !b.wiped &&
-    !a.paused === !b.paused &&
-    !a.stalled === !b.stalled &&
-    typeof a.progress === typeof b.progress
   );
 }
 

@@ -5,7 +5,12 @@ import type { Fault } from '../../formats/run-record.js';
 import type { Setup, Status } from '../../game/contract.js';
 import type { Hook } from '../../game/hooks.js';
 import type { TraceRequest } from '../../play/query/trace.js';
-import type { SavedState } from '../../play/session.js';
+import {
+  AHEAD_HOOKS,
+  type AheadHook,
+  type ReadTicks,
+  type SavedState,
+} from '../../play/session.js';
 import type { TickTimes, TimingSettings } from '../../play/tick-timer.js';
 import type { Json } from '../../state/json.js';
 
@@ -29,8 +34,21 @@ export interface PlayOrder {
   log: InputLog;
   /** With this, the bot is asked at every tick, and its inputs are given from this tick on. */
   botFrom?: number;
+  /** A game whose host `readsAhead` lists these reads in its journal. */
+  readAt?: ReadTicks;
   /** The game may time its ticks from here on. */
   timing?: TimingSettings;
+}
+
+/** An order goes on past a change of status only if this holds. */
+export function isJudgedAlike(a: Status, b: Status): boolean {
+  return (
+    (a.outcome ?? null) === (b.outcome ?? null) &&
+    !a.wiped === !b.wiped &&
+    !a.paused === !b.paused &&
+    !a.stalled === !b.stalled &&
+    (typeof a.progress === 'number') === (typeof b.progress === 'number')
+  );
 }
 
 type ReadHook = Extract<
@@ -54,6 +72,10 @@ export interface ReadOrder {
 export const hookOfRead = ({ hook }: ReadOrder): Hook =>
   hook === 'moves' || hook === 'place' ? 'bot' : hook;
 
+/** An order calls these after a tick, so their faults are at the tick that it led to. */
+export const JUDGING_HOOKS = ['status', 'invariants', ...AHEAD_HOOKS] as const;
+export type JudgingHook = (typeof JUDGING_HOOKS)[number];
+
 /** A terrain's `tiles` are the kinds of all its tiles, row by row. */
 export interface TerrainValue {
   width: number;
@@ -71,6 +93,7 @@ export type Entry = { tick: number } & (
   /** A status holds until the next. */
   | { status: Status }
   | { broken: string }
+  | { read: AheadHook; value: Json }
   | LogEntry
 );
 
@@ -88,6 +111,8 @@ export interface RemoteFault {
   message: string;
   /** Default: `error`. After any other kind, the game takes no more orders. */
   kind?: Exclude<Fault['kind'], 'invariant'>;
+  /** The game takes no more orders, although the fault is an `error`. */
+  isFatal?: boolean;
   /** The stack is text in the game's language, which its runtime knows how to read. */
   stack?: string;
 }

@@ -1,11 +1,18 @@
 // Reads a world that lives in another process.
 import type { Agent, Status } from '../../game/contract.js';
 import type { Random } from '../../game/random.js';
+import { HOOK } from '../../play/call-state.js';
 import { checkAgents } from '../../play/check-agents.js';
-import type { CheckedTerrain, FaultSource, GameInfo, WorldReader } from '../../play/session.js';
+import type {
+  AheadHook,
+  CheckedTerrain,
+  FaultSource,
+  GameInfo,
+  WorldReader,
+} from '../../play/session.js';
 import { decode, decodeWithPrivate } from '../../state/encode.js';
 import type { Json } from '../../state/json.js';
-import type { ReadOrder, TerrainValue } from './protocol.js';
+import type { JudgingHook, ReadOrder, TerrainValue } from './protocol.js';
 
 /** The parts of a session that reading needs. */
 interface Readable {
@@ -13,7 +20,9 @@ interface Readable {
   readonly faults: FaultSource;
   readonly status: Status;
   readonly broken: string | undefined;
-  raiseFaultOf(hook: 'status' | 'invariants'): void;
+  readonly tick: number;
+  readonly aheadReads: Partial<Record<AheadHook, { tick: number; value: Json }>>;
+  raiseFaultOf(hook: JudgingHook): void;
   ask(order: ReadOrder): Json;
 }
 
@@ -35,13 +44,15 @@ export class RemoteReader implements WorldReader {
   }
 
   state(hook: 'save' | 'fingerprint'): unknown {
-    const encoded = this.session.ask({ order: 'read', hook });
+    const made = hook === 'save' ? this.readAhead(hook) : undefined;
+    const encoded = made ? made.value : this.session.ask({ order: 'read', hook });
     this.session.faults.calls.beginEncoding();
     return decodeWithPrivate(encoded);
   }
 
   metrics(): unknown {
-    return decode(this.ask('metrics') ?? {});
+    const made = this.readAhead('metrics');
+    return decode(made ? made.value : (this.ask('metrics') ?? {}));
   }
 
   agents(): Agent[] {
@@ -78,6 +89,15 @@ export class RemoteReader implements WorldReader {
 
   place(): Json {
     return decode(this.ask('place')) as Json;
+  }
+
+  private readAhead(hook: AheadHook): { value: Json } | undefined {
+    const { session } = this;
+    const made = session.aheadReads[hook];
+    session.raiseFaultOf(hook);
+    if (made?.tick !== session.tick) return undefined;
+    session.faults.calls.enter(HOOK[hook], session.tick);
+    return made;
   }
 
   /** A hook that the game lacks costs no order. */

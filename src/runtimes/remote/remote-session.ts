@@ -5,6 +5,7 @@ import { HOOK } from '../../play/call-state.js';
 import { Stride } from '../../play/clock-stride.js';
 import { SessionFault, SessionStopped } from '../../play/faults.js';
 import type {
+  AheadHook,
   FaultSource,
   GameInfo,
   GameSession,
@@ -17,6 +18,8 @@ import {
   type Answer,
   type Entry,
   hookOfRead,
+  JUDGING_HOOKS,
+  type JudgingHook,
   type LogEntry,
   type Order,
   type ReadOrder,
@@ -35,6 +38,10 @@ export interface RemoteHost extends FaultSource {
   exchange(order: Order): Async<Answer | undefined>;
   /** `calls` has the line's hook and tick. */
   log(entry: LogEntry): void;
+  /** The game follows `readAt`. */
+  readonly readsAhead?: boolean;
+  /** Default: 1. Later orders are sized by how long the last one took. */
+  readonly firstOrderTicks?: number;
 }
 
 export class RemoteSession implements GameSession {
@@ -42,25 +49,33 @@ export class RemoteSession implements GameSession {
   readonly faults: RemoteHost;
   readonly read: RemoteReader;
   readonly readCost = 2000;
+  readonly readsAhead: boolean | undefined;
   tick = 0;
   isOpen = false;
   status: Status = {};
   broken: string | undefined;
+  /** The game has made these reads as it played. */
+  aheadReads: Partial<Record<AheadHook, { tick: number; value: Json }>> = {};
   /** This answer's fault is raised when the run reads the hook that failed. */
   private failedJudging: Answer | undefined;
+  private setup!: Setup;
   private botInputs: Json[] = [];
   private readonly stride = new Stride();
-  private orderTicks = 1;
+  private orderTicks: number;
   private timing: TimingSettings | undefined;
   private times: TickTimes = {};
 
   constructor(game: GameInfo, host: RemoteHost) {
     this.game = game;
     this.faults = host;
+    this.readsAhead = host.readsAhead;
+    this.orderTicks = host.firstOrderTicks ?? 1;
     this.read = new RemoteReader(this);
   }
 
   async open(setup: Setup, from?: SavedState): Promise<void> {
+    this.setup = setup;
+    this.aheadReads = {};
     this.tick = from?.tick ?? 0;
     const answer = await this.send({ order: 'open', setup, from });
     this.isOpen = !answer?.fault || isJudging(answer.fault.hook);
@@ -75,7 +90,8 @@ export class RemoteSession implements GameSession {
     const { log, botFrom } = listener.inputsUntil(until);
     this.timing = undefined;
     stride.begin(until - tick);
-    const answer = await this.send({ order: 'play', until, log, botFrom, timing });
+    const readAt = this.readsAhead ? listener.readsUntil?.(until) : undefined;
+    const answer = await this.send({ order: 'play', until, log, botFrom, readAt, timing });
     // An order that an observer cut short says little of how long a whole one may be.
     if (until - tick === this.orderTicks || stride.elapsedMs > ORDER_MS)
       this.orderTicks = stride.next(ORDER_MS);
@@ -101,7 +117,13 @@ export class RemoteSession implements GameSession {
     this.take(answer);
   }
 
-  raiseFaultOf(hook: 'status' | 'invariants'): void {
+  /** Goes on from a loaded copy of this state, in the same process. */
+  async reload(state: Json): Promise<void> {
+    await this.close();
+    await this.open(this.setup, { tick: this.tick, state });
+  }
+
+  raiseFaultOf(hook: JudgingHook): void {
     if (this.failedJudging?.fault?.hook === hook) this.raiseFault(this.failedJudging);
   }
 
@@ -157,6 +179,7 @@ export class RemoteSession implements GameSession {
     if ('inputs' in entry) this.botInputs = entry.inputs;
     else if ('status' in entry) this.status = entry.status;
     else if ('broken' in entry) this.broken = entry.broken;
+    else if ('read' in entry) this.aheadReads[entry.read] = entry;
     else {
       this.faults.calls.enter(HOOK[hookOf(entry) ?? 'tick'], entry.tick);
       if ('event' in entry) listener?.emit(entry.event, entry.data);
@@ -170,18 +193,18 @@ export class RemoteSession implements GameSession {
       throw new SessionStopped();
     }
     if (!answer.fault) return;
-    const { hook, kind = 'error', message, stack } = answer.fault;
-    if (kind !== 'error') this.isOpen = false;
+    const { hook, kind = 'error', message, stack, isFatal } = answer.fault;
+    if (kind !== 'error' || isFatal) this.isOpen = false;
     this.faults.calls.enter(HOOK[hook], this.tick);
     throw new SessionFault(kind, message, stack);
   }
 }
 
-const isJudging = (hook: Hook | undefined) => hook === 'status' || hook === 'invariants';
+const isJudging = (hook: Hook | undefined) => JUDGING_HOOKS.some((it) => it === hook);
 
 const hookOf = (entry: Entry) => ('log' in entry ? entry.hook : undefined);
 
 /** These entries come before the judging of their tick, and all others after it. */
 function isJudged(entry: Entry): boolean {
-  return 'status' in entry || 'broken' in entry || isJudging(hookOf(entry));
+  return 'status' in entry || 'broken' in entry || 'read' in entry || isJudging(hookOf(entry));
 }

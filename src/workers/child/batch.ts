@@ -5,6 +5,7 @@ import { ABORTED } from '../../play/judge.js';
 import { createObservers, type Observer, type PlayAgain } from '../../play/observer.js';
 import { RecordingObserver } from '../../play/observers/record.js';
 import { Run } from '../../play/run.js';
+import type { GameInfo } from '../../play/session.js';
 import { realNow, realTimestamp } from '../../play/time/real-clock.js';
 import type { ModuleLoader } from '../../runtimes/node/loaded-game.js';
 import type { Runtime } from '../../runtimes/runtime.js';
@@ -214,7 +215,8 @@ export class BatchRunner {
       ...runtime.takeNotes(),
     };
     // A captured state needs the inputs that led to it, however the run went on.
-    const isOfUse = replaysFromLog(fault, fatal && !ended) || results.capture !== undefined;
+    const isOfUse =
+      replaysFromLog(run.game, fault, fatal && !ended) || results.capture !== undefined;
     const recordingText = isOfUse && keeps(request, verdict) ? recording?.text(key.id) : undefined;
     this.countOwnBytes(-this.ownBytes);
     // The record holds the scan, the symptoms and the cost already.
@@ -243,8 +245,8 @@ function keeps({ keep }: PlayRequest, verdict: string): boolean {
  * Only the bot can meet its own fault again, and an error that nothing caught may be the bot's.
  * Memory runs out at no exact tick.
  */
-function replaysFromLog(fault: Fault | undefined, fatal: boolean): boolean {
-  // A game that died in another process took its last inputs with it.
-  if (!fatal && fault?.kind === 'exit') return false;
+function replaysFromLog(game: GameInfo, fault: Fault | undefined, fatal: boolean): boolean {
+  // A game that died in another process took its last inputs with it, unless it is a linked program.
+  if (!fatal && fault?.kind === 'exit' && !game.protocol) return false;
   return fault?.hook !== 'bot' && !(fatal && fault?.kind === 'error') && fault?.kind !== 'memory';
 }

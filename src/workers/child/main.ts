@@ -6,14 +6,15 @@ import type { Fault } from '../../formats/run-record.js';
 import { invalidSnapshot } from '../../formats/snapshot.js';
 import { changedSettings, describeGame, openMenu } from '../../game/catalogue.js';
 import type { Async } from '../../game/contract.js';
-import { describeEmergency, mergeLimits } from '../../game/limits.js';
+import { describeEmergency, type Limits, mergeLimits } from '../../game/limits.js';
 import { outlineGame } from '../../game/outline.js';
+import { isProgramGame } from '../../game/program-contract.js';
 import { renewOptions, resolveRequest } from '../../game/request.js';
 import { CallState, HOOK } from '../../play/call-state.js';
 import { describeError, type Explanation, faultEnding, formatStack } from '../../play/faults.js';
 import { ABORTED } from '../../play/judge.js';
 import { LoadedGame } from '../../runtimes/node/loaded-game.js';
-import type { Runtime } from '../../runtimes/runtime.js';
+import type { Runtime, RuntimeHost } from '../../runtimes/runtime.js';
 import { ValueError } from '../../state/json.js';
 import type { CallFailure, MethodCall, WorkerMethods } from '../protocol.js';
 import type { Emergency } from '../supervision.js';
@@ -71,11 +72,8 @@ const handlers: {
     runtime = loaded;
     if (machine) {
       calls.enter(HOOK.idle, 0);
-      const Remote =
-        build.runtime === 'page'
-          ? (await import('../../runtimes/page/page-runtime.js')).PageRuntime
-          : (await import('../../runtimes/program/program-runtime.js')).ProgramRuntime;
-      runtime = new Remote(loaded, { scratch, machine, limits, log: gameLog.addRemote });
+      const host = { scratch, machine, limits, log: gameLog.addRemote };
+      runtime = await remoteRuntime(host, configLimits);
     }
     batches = new BatchRunner(runtime, gameLog, limits, () => handleEmergency('memory'));
     return runtime.info;
@@ -114,6 +112,10 @@ const handlers: {
     return null;
   },
   divergence: () => replaySession.divergence,
+  conform({ limits: given, ...setup }) {
+    limits.set(given);
+    return runtime.conform?.(setup) ?? [];
+  },
   async search(round) {
     const { SearchRunner } = await import('./search-runner.js');
     await runtime.start?.();
@@ -127,6 +129,19 @@ const handlers: {
     return null;
   },
 };
+
+async function remoteRuntime(host: RuntimeHost, configLimits: Partial<Limits>): Promise<Runtime> {
+  if (!isProgramGame(loaded.game))
+    return new (await import('../../runtimes/page/page-runtime.js')).PageRuntime(loaded, host);
+  if (!loaded.game.linked) {
+    const { ProgramRuntime } = await import('../../runtimes/program/program-runtime.js');
+    return new ProgramRuntime(loaded, host);
+  }
+  const { LinkedRuntime } = await import('../../runtimes/program/linked/linked-runtime.js');
+  const linked = new LinkedRuntime(loaded, host);
+  await linked.link(configLimits);
+  return linked;
+}
 
 function hookRefused(problem: string, { frames }: Explanation): RunbackError {
   const where = frames[0] ? ` at ${frames[0].site}` : '';

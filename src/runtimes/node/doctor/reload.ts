@@ -16,9 +16,10 @@ export function reload({ first, last, every, restore }: ReloadSettings) {
   async function swapWorld(run: ObservedRun): Promise<void> {
     const session = run.session as HookSession;
     const original = session.world;
-    found.pendingTimers = session.clock.pending;
+    found.pendingTimers = session.clock?.pending ?? 0;
     await session.reload(run.capture());
-    if (!restore) return;
+    // A program's world is out of reach.
+    if (!restore || original === undefined) return;
     // Comparing two large worlds is slow, and is not the game hanging.
     run.beginOwnWork();
     const comparison = new WorldComparison(original, session.world);

@@ -13,6 +13,7 @@ import { Silence } from './silence.js';
 
 const NOBODY = 65534;
 const LOOK_MS = 100;
+const QUIT_WAIT_MS = 2000;
 const FOLLOW_MS = 10;
 /** Reading stops while the worker has this many events to take, so a flood costs no memory. */
 const MAX_UNTAKEN = 256;
@@ -91,6 +92,12 @@ export class Child {
 
   write(text: string): void {
     this.process?.stdin.write(text);
+  }
+
+  async quit(): Promise<void> {
+    this.tree?.quit();
+    await Promise.race([this.exited, sleep(QUIT_WAIT_MS)]);
+    if (!this.hasExited) this.tree?.kill();
   }
 
   async end(): Promise<void> {

@@ -19,6 +19,7 @@ function post(event: DriverEvent): void {
 
 port.on('message', async (request: DriverRequest) => {
   if ('write' in request) return child?.write(request.write);
+  if ('quit' in request) return child?.quit();
   if ('end' in request) {
     await child?.end();
     return post({ ended: true });

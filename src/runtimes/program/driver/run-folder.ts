@@ -17,10 +17,7 @@ import { dirname, join, resolve } from 'node:path';
 import type { Build, ProgramLayout } from '../../../formats/build.js';
 import { isInside } from '../../../paths.js';
 import { renameWhenFree } from '../../../rename.js';
-import { PROGRAM_FOLDER } from '../program-link.js';
-
-/** Every copy has this time, so that a write shows however soon it comes. */
-const COPY_TIME = new Date('2025-01-01T00:00:00Z');
+import { COPY_TIME, PROGRAM_FOLDER } from '../program-link.js';
 
 export class RunFolder {
   /** This holds the folder of each run in turn. */

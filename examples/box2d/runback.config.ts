@@ -1,0 +1,3 @@
+import { defineConfig } from 'runback';
+
+export default defineConfig({ prepare: ['make', 'lander'] });
