@@ -62,7 +62,8 @@ export async function* linked() {
       beside: `the game looping by itself: ${bareUs.toFixed(1)} µs a tick`,
       measured: `${share.toFixed(2)} of its speed`,
       goal: '0.80 or more',
-      met: share >= 0.8,
+      // A busy machine can spoil the calibration, and slower ticks would flatter the figure.
+      met: share >= 0.8 && bareUs <= TICK_US * 1.1,
     };
   }
 }

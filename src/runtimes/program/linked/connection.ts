@@ -229,13 +229,20 @@ export class Connection {
     if (whole === '') return;
     const [stamp = '', tick = this.tick] = TICK_STAMP.exec(whole) ?? [];
     const text = whole.slice(stamp.length);
+    if (source === 'stderr' && this.takeDumped(text)) return;
     this.onLog?.(text, Number(tick));
-    if (source !== 'stderr') return;
-    if (this.errorTail.push(text.slice(0, 300)) > TAIL_LINES) this.errorTail.shift();
-    if (text.endsWith('(most recent call first):')) this.dumped = [];
+    if (source === 'stderr' && this.errorTail.push(text.slice(0, 300)) > TAIL_LINES)
+      this.errorTail.shift();
+  }
+
+  /** Says whether the line is part of a dumped stack. */
+  private takeDumped(text: string): boolean {
+    const isHead = text.endsWith('(most recent call first):');
     const [, file, line, name = ''] = DUMPED_FRAME.exec(text) ?? [];
+    if (isHead) this.dumped = [];
     if (file && this.dumped.length < TAIL_LINES)
       this.dumped.push({ name, file, line: Number(line) });
+    return isHead || file !== undefined;
   }
 }
 
