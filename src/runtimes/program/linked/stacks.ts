@@ -84,7 +84,8 @@ export class Stacks {
     const wanted = [...new Set(all)].filter((it) => !this.addresses.has(this.keyOf(module, it)));
     if (wanted.length === 0 || !isInside(this.rootOf(), file)) return;
     const args = ['-afiC', '-e', file, ...wanted.map((it) => it.toString(16))];
-    const options = { encoding: 'utf8', env: this.env, timeout: LOOKUP_MS } as const;
+    const { env } = this;
+    const options = { encoding: 'utf8', env, timeout: LOOKUP_MS, windowsHide: true } as const;
     const blocks = (spawnSync('addr2line', args, options).stdout ?? '').split(/^0x[\da-f]+\n/m);
     for (const [index, address] of wanted.entries()) {
       const key = this.keyOf(module, address);
