@@ -14,7 +14,7 @@ import { dirname, join } from 'node:path';
 
 export const REPO = join(import.meta.dirname, '../..');
 const WINE = process.env.WINE ?? '/usr/lib/wine/wine64';
-const COMMAND_TIMEOUT_MS = 90_000;
+const COMMAND_TIMEOUT_MS = 300_000;
 
 /** Rust's libraries import ProcessPrng, which Wine 8 lacks. SystemFunction036 does the same job. */
 const DLL_SOURCES = {
