@@ -71,6 +71,25 @@ describe('the encoding', () => {
       }),
     ));
 
+  test('a state that is hashed at once has the hash of its stored form', () => {
+    class Unit {}
+    const ignored = fc.constantFrom([], ['*.1'], ['*.*.$map']);
+    return check(
+      fc.property(state, state, ignored, (a, b, paths) => {
+        // The last three have one first key, and the same keys in another order or other keys.
+        const value = [
+          a,
+          Object.assign(new Unit(), { b, gone: undefined }),
+          { x: 1, a, b },
+          { x: 1, b, a },
+          { x: 1, z: a, b },
+        ];
+        const atOnce = encode(value, compileIgnore(paths), { borrow: true });
+        expect(hash(atOnce)).toBe(hashOf(value, paths));
+      }),
+    );
+  });
+
   test('equal values hash alike whatever their key order', () =>
     check(
       fc.property(state, (value) => {

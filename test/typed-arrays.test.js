@@ -52,7 +52,7 @@ test('bytes come back as they were, and differ from a list item by item', () =>
 
 test('hashing borrows a large array, and bytes that are no whole items are refused', () => {
   const grid = new Float32Array(1000);
-  expect(encode({ grid }, undefined, { borrow: true }).grid.$Float32Array).toBe(grid);
+  expect(encode([grid], undefined, { borrow: true })[0].$Float32Array).toBe(grid);
   for (const $base64 of ['AAAA', 'AAAAA', 'AA!AAA=='])
     expect(() => checkEncoded({ $Float32Array: { $base64 } })).toThrow('a malformed $Float32Array');
 });

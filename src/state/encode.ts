@@ -1,5 +1,6 @@
 // A state is encoded as JSON. What JSON lacks becomes an object whose only key is a tag: {"$map": [[k, v]]}.
 // Key order is kept, since a correct `load` may depend on it.
+import { Fields } from './fields.js';
 import { descend, type Ignore } from './ignore.js';
 import {
   describeValue,
@@ -66,7 +67,7 @@ function joinPrivate(rest: Json, fields: JsonObject): Json {
 export interface EncodeOptions {
   /** Leave out the `#private` fields. */
   publicOnly?: boolean;
-  /** Leave large typed arrays where they lie. The result is then fit only to be hashed at once. */
+  /** Leave large typed arrays where they lie, and give objects as `Fields`. The result is then fit only to be hashed at once. */
   borrow?: boolean;
   /** The encoding sets `nan` here if it meets a NaN, which spares a walk of its own. */
   met?: { nan: boolean };
@@ -122,7 +123,7 @@ function encodeContainer(value: object, ignore: Ignore | undefined, walk: Encodi
   if (prototype === Array.prototype && Array.isArray(value))
     return encodeItems(value, ignore, walk);
   if (prototype === Object.prototype && !Array.isArray(value))
-    return encodeKeys(value, ignore, walk);
+    return encodeObject(value, ignore, walk);
   const collection = encodeCollection(value, ignore, walk);
   if (!collection && 'toJSON' in value && typeof value.toJSON === 'function') {
     return encodeValue(value.toJSON(), ignore, walk);
@@ -133,12 +134,12 @@ function encodeContainer(value: object, ignore: Ignore | undefined, walk: Encodi
   if (!collection && !fields && kind !== undefined && Object.keys(value).length === 0) {
     throw new ValueError(describeValue(value));
   }
-  const rest = collection ?? encodeKeys(value, ignore, walk);
   const { privateData } = walk;
-  if (!fields || !privateData) return rest;
+  if (!fields || !privateData) return collection ?? encodeObject(value, ignore, walk);
+  const rest = collection ?? toObject(encodeFields(value, ignore, walk));
   // The data holds the private fields of all that lies in it.
   walk.privateData = undefined;
-  const encoded = encodeKeys(privateData.of(value, fields, ignore), ignore, walk);
+  const encoded = toObject(encodeFields(privateData.of(value, fields, ignore), ignore, walk));
   walk.privateData = privateData;
   return Object.keys(encoded).length > 0 ? joinPrivate(rest, encoded) : rest;
 }
@@ -217,22 +218,39 @@ function encodeEntries(map: Map<unknown, unknown>, ignore: Ignore | undefined, w
   return encoded;
 }
 
-function encodeKeys(object: object, ignore: Ignore | undefined, walk: Encoding): JsonObject {
-  const encoded: JsonObject = {};
-  let mayLookTagged = false;
-  for (const key of Object.keys(object)) {
+function encodeObject(object: object, ignore: Ignore | undefined, walk: Encoding): Json {
+  const fields = encodeFields(object, ignore, walk);
+  return walk.borrow && !looksTagged(fields) ? (fields as unknown as Json) : toObject(fields);
+}
+
+function encodeFields(object: object, ignore: Ignore | undefined, walk: Encoding): Fields {
+  const keys: string[] = [];
+  const values: Json[] = [];
+  for (const key in object) {
+    // biome-ignore lint/suspicious/noPrototypeBuiltins: the engine makes only this form free in a for-in loop.
+    if (!Object.prototype.hasOwnProperty.call(object, key)) continue;
     const inner = descend(ignore, key);
     if (inner?.whole) continue;
     const item = (object as Record<string, unknown>)[key];
     if (item === undefined) continue;
     try {
-      setKey(encoded, key, encodeValue(item, inner, walk));
+      values.push(encodeValue(item, inner, walk));
     } catch (error) {
       throw under(key, error);
     }
-    mayLookTagged = key[0] === '$';
+    keys.push(key);
   }
-  return mayLookTagged && tagOf(encoded) ? { $object: encoded } : encoded;
+  return new Fields(keys, values);
+}
+
+const looksTagged = ({ keys }: Fields) => keys.length === 1 && TAGS.has(keys[0] as string);
+
+function toObject(fields: Fields): JsonObject {
+  const { keys, values } = fields;
+  const object: JsonObject = {};
+  for (let index = 0; index < keys.length; index++)
+    setKey(object, keys[index] as string, values[index] as Json);
+  return looksTagged(fields) ? { $object: object } : object;
 }
 
 /** Decodes a state for `load`, without its private fields, which only their class could set. */

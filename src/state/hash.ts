@@ -1,5 +1,6 @@
 // This 64-bit hash of JSON has two MurmurHash3-style lanes. It must be synchronous in a browser,
 // which rules out the platform's digests. Stored recordings hold its output: never change it.
+import { Fields, sortedOrder } from './fields.js';
 import type { Json } from './json.js';
 import { isPacked, isTypedArrayTag, type TypedArray, unpack } from './typed-arrays.js';
 
@@ -48,7 +49,8 @@ function add(value: Json): void {
   else if (Array.isArray(value)) {
     mix((value.length << 4) | ARRAY);
     for (const item of value) add(item);
-  } else {
+  } else if (value instanceof Fields) addFields(value);
+  else {
     const keys = Object.keys(value).sort();
     mix((keys.length << 4) | OBJECT);
     for (const key of keys) {
@@ -59,6 +61,14 @@ function add(value: Json): void {
       else if (isPacked(key, item)) addTypedArray(unpack(key, item));
       else add(item as Json);
     }
+  }
+}
+
+function addFields({ keys, values }: Fields): void {
+  mix((keys.length << 4) | OBJECT);
+  for (const index of sortedOrder(keys)) {
+    addString(keys[index] as string);
+    add(values[index] as Json);
   }
 }
 
