@@ -52,14 +52,22 @@ test('A fails fast and B slowly, at equal rates: every concurrency gives one res
   expect(results).toEqual([results[0], results[0], results[0]]);
 });
 
-test('no pair starts after the decision', async () => {
-  // The eighth win, on seed 80, decides. It is slow, so all that may start has started by its end.
-  const b = side('B', 'seed % 10 === 0', 'seed === 80 ? 1000 : 0');
-  const { result, started } = compare(side('A', 'false'), b, 'concurrent=2');
-  expect(await result).toMatchObject({ verdict: 'better', pairs: 80, total: 500 });
-  // The seeds that were released to keep two workers busy while seed 80 played.
-  for (const name of 'AB') expect(Math.max(...started(name))).toBeLessThanOrEqual(84);
-});
+test.each(['true', 'false'])(
+  'no pair starts after the decision, with isolate: %s',
+  async (isolate) => {
+    // The eighth win, on seed 80, decides. It is slow, so all that may start has started by its end.
+    const b = side('B', 'seed % 10 === 0', 'seed === 80 ? 1000 : 0');
+    const { result, started } = compare(
+      ...[side('A', 'false'), b].map((it) =>
+        it.replace('...counter,', `...counter, isolate: ${isolate},`),
+      ),
+      'concurrent=2',
+    );
+    expect(await result).toMatchObject({ verdict: 'better', pairs: 80, total: 500 });
+    // The seeds that were released to keep two workers busy while seed 80 played.
+    for (const name of 'AB') expect(Math.max(...started(name))).toBeLessThanOrEqual(84);
+  },
+);
 
 test('a side that leaks state is played with fresh modules, so the leak decides nothing', async () => {
   const { result, folder } = compare(

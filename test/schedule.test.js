@@ -287,3 +287,13 @@ describe('a batch on used modules', () => {
     expect((await playBatch(worker, range(1, 3))).calls).toEqual(['fresh 1,2,3']);
   });
 });
+
+test('a batch shrinks near the last seed, and not because seeds are held back', () => {
+  const seeds = firstSeeds(100);
+  expect(seeds.shareOf(2)).toBe(25);
+  seeds.release(12, 12);
+  expect([seeds.shareOf(1), seeds.shareOf(2)]).toEqual([12, 6]);
+  seeds.release(100, 100);
+  seeds.take(97);
+  expect([seeds.shareOf(1), seeds.shareOf(2)]).toEqual([2, 1]);
+});

@@ -160,6 +160,8 @@ export async function runJob<T>(
   const job = new Job(await open(options), options);
   try {
     if (options.queue !== undefined) {
+      // The job's one local worker boots while the queue's packages load.
+      job.workers.startSpares(1);
       const { QueueCaller } = await import('./queue/caller/queue-caller.js');
       job.queue = await QueueCaller.open(options.queue, job.warn, job.signal);
     }

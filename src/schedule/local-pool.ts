@@ -33,8 +33,7 @@ export class LocalPool {
     const drain = async (worker: BatchWorker) => {
       let size = 1;
       const playBatch = async () => {
-        // Batches shrink near the end, so that the workers finish together.
-        const batch = seeds.take(Math.min(size, Math.ceil(seeds.size / (2 * work.workers))));
+        const batch = seeds.take(Math.min(size, seeds.shareOf(work.workers)));
         if (batch.length === 0) return;
         const startMs = performance.now();
         const keys = batch.map((seed) => ({ id: newRunId(), seed }));

@@ -14,6 +14,7 @@ export interface Pool {
 /** Gives the job a pool for one build. If `source` is a worker, it is the pool's first. */
 export function openPool(job: Job, source: WorkerClient | Build, signal = job.signal): Pool {
   const [build, first] = source instanceof WorkerClient ? [source.build, source] : [source];
+  if (first && signal !== job.signal) signal.addEventListener('abort', first.stop);
   const startWorker = () => job.startWorker(build, signal);
   const local = new LocalPool({ signal, startWorker }, first);
   const playRemotely = async (queue: QueueCaller, work: PoolWork) => {

@@ -38,6 +38,12 @@ export class SeedQueue {
     return (first < 0 ? 0 : gaps.length - first) + inRange;
   }
 
+  /** A worker's batch leaves seeds for the others, and shrinks near the end so that all finish together. */
+  shareOf(workers: number): number {
+    const left = this.gaps.length + Math.max(0, this.total - this.next);
+    return Math.ceil(Math.min(this.size, left / 2) / workers);
+  }
+
   /** Holds back all but the first `count` seeds. Those past the first `batchable` are taken singly. */
   release(count: number, batchable: number): void {
     [this.released, this.batchable] = [count, batchable];

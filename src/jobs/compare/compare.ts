@@ -61,7 +61,7 @@ const BASE_INCOMPLETE: Partial<Evidence> = {
 export function compare(options: CompareOptions = {}): Promise<ComparisonRecord | ComparisonSet> {
   return runJob(options, async (job) => {
     const { sample, fixed = false, keep = 'failures', onStart, onProgress } = options;
-    const { setups, several, measure } = await resolveSides(job, options);
+    const { setups, several, measure, loaded } = await resolveSides(job, options);
     const runs = setups.reduce((sum, { total }) => sum + 2 * total, 0);
     checkTotal(job, runs, 'This comparison');
     const [{ seed, total }] = setups as [ComparisonSetup];
@@ -69,7 +69,7 @@ export function compare(options: CompareOptions = {}): Promise<ComparisonRecord 
     const seeds = chooseSeeds({ seed, sample }, total);
     const drafts = setups.map((setup) => draftComparison(job, setup, seeds, settings));
     if (several) for (const draft of drafts) draft.set = drafts.map(({ id }) => id);
-    return playComparisons(job, drafts, { onStart, onProgress });
+    return playComparisons(job, drafts, { loaded, onStart, onProgress });
   });
 }
 

@@ -15,6 +15,7 @@ import { SeedQueue } from '../../schedule/seed-queue.js';
 import { pairsIn } from '../../stats/pairs.js';
 import type { Interval } from '../../stats/wilson.js';
 import { readResults } from '../../store/results.js';
+import type { WorkerClient } from '../../workers/worker-client.js';
 import { SameRuns } from '../summary/same-runs.js';
 import { ComparisonTally } from './comparison-tally.js';
 import { storedSides } from './own-runs.js';
@@ -35,6 +36,8 @@ export interface PairProgress {
 export interface PairOptions {
   /** The store may have some of the comparison's runs already. */
   resumed?: boolean;
+  /** These workers have loaded A's and B's builds, and are the first of their pools. */
+  loaded?: Partial<Record<PlayingSide['name'], WorkerClient>>;
   onProgress?(progress: PairProgress): void;
 }
 
@@ -57,6 +60,7 @@ export class PairScheduler {
   private readonly job: Job;
   private readonly draft: ComparisonRecord;
   private readonly onProgress: PairOptions['onProgress'];
+  private readonly loaded: PairOptions['loaded'];
   private readonly order: SeedOrder;
   private readonly sides: [PlayingSide, PlayingSide];
   private readonly tally: ComparisonTally;
@@ -68,10 +72,11 @@ export class PairScheduler {
   /** B has had a fault, in a pair that may not be counted yet. */
   private sawFault = false;
 
-  constructor(job: Job, draft: ComparisonRecord, { resumed, onProgress }: PairOptions) {
+  constructor(job: Job, draft: ComparisonRecord, { resumed, loaded, onProgress }: PairOptions) {
     this.job = job;
     this.draft = draft;
     this.onProgress = onProgress;
+    this.loaded = loaded;
     this.warnings = draft.warnings.filter(({ code }) => code !== 'seed_ignored');
     this.order = seedOrder(draft);
     const same: [SameRuns, SameRuns] = [new SameRuns(), new SameRuns()];
@@ -145,8 +150,13 @@ export class PairScheduler {
     const signal = AbortSignal.any([job.signal, this.ended.signal]);
     // A side whose runs are all in the store needs no worker, nor even its build.
     if (!(await seeds.wait(signal))) return;
-    const build = await needOwnBuild(job, { id, game: setup.game, build: setup.build });
-    await openPool(job, build, signal).play({
+    // An earlier comparison of the set has closed the workers that it was given.
+    const worker = this.loaded?.[name];
+    const source =
+      worker?.stopped === false
+        ? worker
+        : await needOwnBuild(job, { id, game: setup.game, build: setup.build });
+    await openPool(job, source, signal).play({
       ...share,
       seeds,
       request: () => ({
@@ -219,7 +229,11 @@ export class PairScheduler {
     // A batch holds only seeds that the test cannot do without. Past those, seeds go out one by
     // one and just enough to keep the workers busy, so none is left to start after the decision.
     const needed = pairs + (sequential ? tally.measured.test.pairsSurelyNeeded() : FIXED_LOOKAHEAD);
+    const released = needed + 2 * concurrent;
     if (this.complete) this.ended.abort();
-    else for (const { seeds } of sides) seeds.release(needed + 2 * concurrent, needed);
+    // On used modules a batch ends with a check, so seeds that went out one by one would cost double.
+    else
+      for (const { seeds, setup } of sides)
+        seeds.release(released, setup.isolate ? needed : released);
   }
 }

@@ -14,6 +14,7 @@ import { askedOf, type ResolvedPlan, resolvePlan } from '../plan/draft-plan.js';
 import { spellWord, splitScenarios } from '../scenarios.js';
 import { requestOf } from '../start.js';
 import { chooseMeasure, type MeasureOptions, measurableBy } from '../summary/choose-measure.js';
+import type { PairOptions } from './play-pairs.js';
 
 /** With none of these and no `base.` word, A is the git revision HEAD. */
 export interface BaseOptions {
@@ -51,7 +52,9 @@ const BASE_PREFIX = /^base\./i;
 export async function resolveSides(
   job: Job,
   options: SideOptions,
-): Promise<{ setups: ComparisonSetup[]; several: boolean; measure: Measure }> {
+): Promise<
+  { setups: ComparisonSetup[]; several: boolean; measure: Measure } & Pick<PairOptions, 'loaded'>
+> {
   const warnings: Warning[] = [];
   const warn = (warning: Warning) => {
     if (!warnings.some(({ message }) => message === warning.message)) warnings.push(warning);
@@ -114,8 +117,8 @@ export async function resolveSides(
     );
   }
   for (const { a, b } of setups) a.scan = b.scan = scan;
-  await job.workers.close();
-  return { setups, several: requests !== undefined, measure };
+  const loaded = { A: base === today ? undefined : base, B: today };
+  return { setups, several: requests !== undefined, measure, loaded };
 }
 
 function toRepeat(request: Request, baseWords: Word[], bases: BaseOptions): ComparisonRequest {

@@ -46,7 +46,7 @@ export async function planStart(options: PlanOptions): Promise<PlanRecord | Plan
   const gates = [options.require ?? []].flat().map(parseGate);
   const share = options.shard === undefined ? undefined : parseShard(options.shard);
   return runJob(options, async (job) => {
-    job.workers.startSpares(LIKELY_WORKERS);
+    if (!job.queue) job.workers.startSpares(LIKELY_WORKERS);
     const worker = await job.startCurrentWorker();
     const several = await splitScenarios(worker, requestOf(options));
     const requests: ResolvedPlan[] = [];

@@ -47,7 +47,7 @@ export interface SweepOptions
 export async function sweep(options: SweepOptions): Promise<SweepRecord> {
   const typed = parseVary(options.vary);
   return runJob(options, async (job) => {
-    job.workers.startSpares(LIKELY_WORKERS);
+    if (!job.queue) job.workers.startSpares(LIKELY_WORKERS);
     const worker = await job.startCurrentWorker();
     const request = requestOf(options);
     if (await splitScenarios(worker, request)) {
