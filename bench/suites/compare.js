@@ -1,17 +1,26 @@
 import assert from 'node:assert/strict';
 import { mkdtempSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { inTurns, REPO, runback, scratch, sizedTo } from '../support/measure.js';
+import {
+  atLeast,
+  inTurns,
+  LONG_ROUNDS,
+  QUICK,
+  REPO,
+  runback,
+  scratch,
+  sizedTo,
+} from '../support/measure.js';
 
 /** Each game's adapter, and its words. */
 const GAMES = {
   dungeon: ['games/dungeon/runback.game.ts', 'crypt'],
   'rot-js': ['examples/rot-js/runback.game.ts'],
 };
-/** Enough that every comparison lasts 10 s or more. BENCH_SECONDS shortens a trial of the suite. */
-const AIM_S = Number(process.env.BENCH_SECONDS ?? 15);
+/** Enough that every comparison lasts 10 s or more. */
+const AIM_S = 15;
 /** A margin this small keeps the sequential test going until `total`. */
-const METHODS = { sequential: ['--margin', '0.000001'], fixed: ['--fixed'] };
+const METHODS = { sequential: ['--margin', '0.000001'], ...(!QUICK && { fixed: ['--fixed'] }) };
 
 export default async function* compare(only) {
   for (const name of only ? [only] : Object.keys(GAMES)) {
@@ -31,7 +40,7 @@ export default async function* compare(only) {
     const planOf = (total) => play('plan', 'start', `total=${total}`);
     const pairs = Math.ceil((await sizedTo(AIM_S, planOf)).total / 2);
     const [plan, ...comparisons] = await inTurns(
-      3,
+      LONG_ROUNDS,
       () => planOf(2 * pairs),
       ...Object.values(METHODS).map(
         (flags) => () => play('compare', `total=${pairs}`, '--base-game', base, ...flags),
@@ -46,8 +55,7 @@ export default async function* compare(only) {
         work: `a ${method} comparison of ${name}: ${2 * pairs} runs in ${seconds.toFixed(1)} s`,
         beside: `a plan of as many: ${plan.seconds.toFixed(1)} s`,
         measured: `${ratio.toFixed(2)} of its speed`,
-        goal: '0.90 or more',
-        met: ratio >= 0.9 && seconds >= 10,
+        ...atLeast(0.92, ratio, seconds),
       };
     }
   }

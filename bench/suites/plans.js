@@ -1,10 +1,24 @@
 import assert from 'node:assert/strict';
 import { join } from 'node:path';
 import { GAMES } from '../support/games.js';
-import { inTurns, node, REPO, runback, scratch, sizedTo, timed } from '../support/measure.js';
+import {
+  atLeast,
+  inTurns,
+  LONG_ROUNDS,
+  node,
+  QUICK,
+  REPO,
+  runback,
+  scratch,
+  sizedTo,
+  timed,
+} from '../support/measure.js';
 
 /** Enough that every plan lasts 10 s or more. */
 const AIM_S = 15;
+
+/** A script has no fresh modules, and this engine keeps ids in its own, so a script plays other runs. */
+const KEEPS_MODULE_STATE = 'matter-js';
 
 const support = (name) => join(REPO, 'bench/support', name);
 
@@ -35,15 +49,14 @@ async function bareLoop(dir, plan) {
 async function serialRow(script, beside, source, plan, work) {
   const given = JSON.stringify({ ...workOf(plan.result), source });
   const serial = await timed(() => node(['--import', 'tsx', support(script), given], REPO));
-  // A script by hand has no fresh modules, and matter-js keeps ids in its own, so it plays other runs.
-  if (!source.includes('matter-js')) assert.equal(Number(serial.result), plan.result.successes);
+  const playsTheSame = !source.includes(KEEPS_MODULE_STATE);
+  if (playsTheSame) assert.equal(Number(serial.result), plan.result.successes);
   const ratio = serial.seconds / plan.seconds;
   return {
     work,
     beside: `${beside}: ${serial.seconds.toFixed(1)} s`,
     measured: `${ratio.toFixed(2)} times its speed`,
-    goal: '1.7 or more',
-    met: ratio >= 1.7,
+    ...(playsTheSame ? atLeast(1.7, ratio, plan.seconds) : { goal: 'none: it plays other runs' }),
   };
 }
 
@@ -56,7 +69,7 @@ export default async function* plans(only) {
       runback(['plan', 'start', `total=${total}`, 'seed=1', ...words, '--game', source], dir);
     const { trial, total } = await sizedTo(AIM_S, planOf);
     const [plan, bare] = await inTurns(
-      3,
+      LONG_ROUNDS,
       () => planOf(total),
       () => bareLoop(dir, { ...trial, total }),
     );
@@ -69,11 +82,11 @@ export default async function* plans(only) {
       work,
       beside: `a bare loop: ${bare.seconds.toFixed(1)} s`,
       measured: `${ratio.toFixed(2)} of its speed`,
-      goal: '0.90 or more',
-      met: ratio >= 0.9 && plan.seconds >= 10,
+      ...atLeast(0.95, ratio, plan.seconds),
     };
-    yield serialRow('by-hand.js', 'a serial tsx script', source, plan, work);
-    if (name === 'boardgame-io')
+    if (!QUICK || name !== KEEPS_MODULE_STATE)
+      yield serialRow('by-hand.js', 'a serial tsx script', source, plan, work);
+    if (!QUICK && name === 'boardgame-io')
       yield serialRow('simulate.js', 'its own `Simulate` in a loop', source, plan, work);
   }
 }

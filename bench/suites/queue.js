@@ -6,7 +6,17 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { freePort } from '../../test/support/free-port.js';
-import { inTurns, REPO, runback, scratch, sizedTo } from '../support/measure.js';
+import {
+  atLeast,
+  env,
+  inTurns,
+  LONG_ROUNDS,
+  QUICK,
+  REPO,
+  runback,
+  scratch,
+  sizedTo,
+} from '../support/measure.js';
 
 const BIN = join(REPO, 'bin/runback.js');
 const AIM_S = 15;
@@ -44,14 +54,14 @@ export default async function* queue() {
   const url = `redis://127.0.0.1:${port}`;
   const redis = spawn('redis-server', ['--port', `${port}`, '--bind', '127.0.0.1', '--save', '']);
   await started(redis, 'stdout', 'Ready to accept');
-  const worker = spawn(process.execPath, [BIN, 'worker', '--queue', url], { cwd: dir });
+  const worker = spawn(process.execPath, [BIN, 'worker', '--queue', url], { cwd: dir, env });
   try {
     await started(worker, 'stderr', 'serves');
     const words = ['plan', 'start', 'crypt', 'seed=1', '--game', 'dungeon'];
     const planOf = (total, ...flags) => runback([...words, `total=${total}`, ...flags], dir);
     const { total } = await sizedTo(AIM_S, planOf);
     const [queued, local] = await inTurns(
-      3,
+      LONG_ROUNDS,
       () => planOf(total, '--queue', url),
       () => planOf(total),
     );
@@ -61,9 +71,9 @@ export default async function* queue() {
       work: `a dungeon plan through the queue: ${total} runs in ${queued.seconds.toFixed(1)} s`,
       beside: `the local pool: ${local.seconds.toFixed(1)} s`,
       measured: `${ratio.toFixed(2)} of its speed`,
-      goal: '0.85 or more',
-      met: ratio >= 0.85,
+      ...atLeast(0.85, ratio, queued.seconds),
     };
+    if (QUICK) return;
     const shares = await costs(dir, url, words, redis, queued.result.concurrent);
     const [caller, server] = shares.map((share) => (share * 250).toFixed(1));
     yield {
