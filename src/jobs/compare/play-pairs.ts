@@ -230,10 +230,9 @@ export class PairScheduler {
     // one and just enough to keep the workers busy, so none is left to start after the decision.
     const needed = pairs + (sequential ? tally.measured.test.pairsSurelyNeeded() : FIXED_LOOKAHEAD);
     const released = needed + 2 * concurrent;
-    if (this.complete) this.ended.abort();
     // On used modules a batch ends with a check, so seeds that went out one by one would cost double.
-    else
-      for (const { seeds, setup } of sides)
-        seeds.release(released, setup.isolate ? needed : released);
+    const batchable = ({ isolate }: ComparedSide) => (isolate ? needed : released);
+    if (this.complete) this.ended.abort();
+    else for (const { seeds, setup } of sides) seeds.release(released, batchable(setup));
   }
 }
