@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { Branch } from '../src/play/search/routes.ts';
+import { SeedRota } from '../src/play/search/seed-rota.ts';
 import { shortcutTo } from '../src/play/search/shortcut.ts';
 import { StateIndex } from '../src/play/search/state-index.ts';
 import { browserTest } from './support/browser.js';
@@ -100,6 +101,21 @@ browserTest('a page is searched with its usual keys, which go down and come up a
 
 const pointOf = (branch, tick, before) => ({
   ...{ branch, tick, before, gains: [], risk: 0, timeLeft: 1, milestones: [] },
+});
+
+test('a seed that soon ends each process does not keep the others waiting', () => {
+  const played = new Set();
+  for (let [life, seeds] = [0, [1, 2, 3]]; life < 3; life++) {
+    const rota = new SeedRota(seeds, 300 * life, (seed) => ({ seed, ticks: 0 }));
+    for (let play = 0; play < 3; play++) {
+      const state = rota.next();
+      played.add(state.seed);
+      rota.charge(state, 100);
+    }
+    ({ seeds } = rota);
+    expect(seeds[0]).toBe(1);
+  }
+  expect([...played]).toEqual([1, 2, 3]);
 });
 
 test('a shortcut over a tree of branches leads to the same place, and visits none twice', () => {

@@ -16,11 +16,13 @@ export class SeedRota {
   private readonly open: (seed: number) => SeedState;
   private ticks: number;
   /** The home seed is owed this many ticks. */
-  private owed = TURN.leastTicks;
+  private owed: number;
 
   constructor(seeds: number[], ticksBefore: number, open: (seed: number) => SeedState) {
     this.waiting = [...seeds];
     this.ticks = ticksBefore;
+    // A home seed that keeps ending its process would never pay off a head start.
+    this.owed = ticksBefore === 0 ? TURN.leastTicks : 0;
     this.open = open;
     this.home = this.take();
   }
