@@ -4,6 +4,7 @@ import { basename, join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test, vi } from 'vitest';
 import { digestOf, packBuild, unpackBuild } from '../src/project/build-archive.ts';
+import { noteOutput } from '../src/project/folder/own-outputs.ts';
 import { refuseMissingFiles } from '../src/project/missing-files.ts';
 import { buildRevision } from '../src/project/revision/revision.ts';
 import { ADAPTER_URL, PageExplainer } from '../src/runtimes/page/explain-page-error.ts';
@@ -141,6 +142,20 @@ test('a warm start notices added files, and builds share the rest until they are
   const { bytes } = (await json('clean --all')).json;
   expect(Math.floor(bytes / 100_000)).toBe(1);
   expect(readdirSync(join(buildsDir, '.files'))).toEqual([]);
+});
+
+test('an output of ours is left out, until it is edited or the page names it', async () => {
+  const { build, write, path, buildsDir } = pageProject({ 'index.html': '', 'level.json': '[1]' });
+  const clock = vi.spyOn(Date, 'now').mockReturnValue(Date.now() + 60_000);
+  const { hash } = await build();
+  write({ 'cases/a.json': '[2]', 'report.svg': '<svg/>' });
+  for (const name of ['cases/a.json', 'report.svg']) noteOutput(buildsDir, path(name));
+  expect((await build()).hash).toBe(hash);
+  write({ 'cases/a.json': '[3]' });
+  expect((await build()).text('cases/a.json')).toBe('[3]');
+  write({ 'index.html': '<img src="report.svg">' });
+  expect((await build()).text('report.svg')).toBe('<svg/>');
+  clock.mockRestore();
 });
 
 test('a revision gives its own page, and the same hash while nothing has changed', async () => {

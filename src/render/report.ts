@@ -9,6 +9,7 @@ import { type ResultContext, resultContext } from '../jobs/history/result-contex
 import { lastFramesOf } from '../jobs/history/screenshots.js';
 import { upToDate } from '../jobs/history/up-to-date.js';
 import { inRealFolder } from '../paths.js';
+import { noteOutput } from '../project/folder/own-outputs.js';
 import { type JobOptions, runJob } from '../schedule/job.js';
 import { type Results, readResults, readResultsAsync } from '../store/results.js';
 import type { Store } from '../store/store.js';
@@ -90,6 +91,7 @@ export function reportTo(
       if (path !== undefined) await toFile(path, parts, job.signal);
       else if (print) await print(parts);
       else return { id, format, text: await gather(parts, job.signal) };
+      if (path !== undefined) noteOutput(job.store.buildsDir, path);
       return { id, format, file: out };
     });
   });

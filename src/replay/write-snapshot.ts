@@ -1,9 +1,11 @@
 import { rmSync, statSync, writeFileSync } from 'node:fs';
+import { dirname } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { fileError, messageOf, usageError } from '../errors.js';
 import type { Recording } from '../formats/recording.js';
 import type { Fault, RunRecord } from '../formats/run-record.js';
 import { assembleSnapshot } from '../play/assemble-snapshot.js';
+import { noteOutput } from '../project/folder/own-outputs.js';
 import type { Json } from '../state/json.js';
 import { draftOf, replaceFile } from '../store/files.js';
 import { isGzipName } from './read-snapshot.js';
@@ -31,6 +33,7 @@ export async function writeSnapshot(out: string, replay: Replay, request: Snapsh
   } catch (error) {
     throw cannotWriteOut(out, error);
   }
+  noteOutput(dirname(replay.worker.build.dir), out);
   return { snapshot, bytes: bytes.length, played };
 }
 

@@ -7,6 +7,7 @@ import { isOurs } from '../../store/store.js';
 import { assetsMatching, listedAssets } from '../assets.js';
 import type { GameSource } from '../project.js';
 import { ignoredUnder } from './git-ignored.js';
+import { OwnOutputs } from './own-outputs.js';
 
 const MAX_FILES = 20_000;
 const MAX_MB = 500;
@@ -21,12 +22,14 @@ export class FolderFiles {
   private readonly buildsDir: string;
   private readonly excluded: Set<string>;
   private readonly ignored = new Set<string>();
+  private readonly outputs: OwnOutputs;
   private entries = 0;
   private bytes = 0;
 
   constructor(source: GameSource, buildsDir: string) {
     this.source = source;
     this.buildsDir = buildsDir;
+    this.outputs = new OwnOutputs(buildsDir);
     const exclusions = source.assets.filter((it) => it.startsWith('!'));
     this.excluded = new Set(
       exclusions.flatMap((it) => {
@@ -48,7 +51,7 @@ export class FolderFiles {
     return others.length === assets.length && assets.some((it) => !it.startsWith('!'));
   }
 
-  /** Adds all under `dir` but what git ignores, dot files, node_modules and the results. */
+  /** Adds all under `dir` but what git ignores, dot files, node_modules, the results and our outputs. */
   async addFolder(dir: string): Promise<void> {
     const { root, isRevision } = this.source;
     const inRepository = !isRevision && findUpward(dir, ['.git']);
@@ -105,7 +108,8 @@ export class FolderFiles {
         ? realpathSync.native(path)
         : join(above.at(-1) as string, entry.name);
       if (entry.isSymbolicLink() && !homes.some((home) => isPlainlyInside(home, real))) continue;
-      if (target.isFile()) this.add(relativePath(this.source.root, path));
+      if (target.isFile() && this.outputs.has(path)) this.watched.add(path);
+      else if (target.isFile()) this.add(relativePath(this.source.root, path));
       else if (target.isDirectory() && !above.includes(real))
         await this.walk(path, [...above, real], askedGit || asks, homes);
     }
