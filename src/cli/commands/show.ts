@@ -13,6 +13,8 @@ export function addShow(cli: CliContext): void {
       const context = await cli.originContext([entry]);
       const { lastFrameOf } = await import('../../jobs/history/screenshots.js');
       const frame = await lastFrameOf(cli.job, entry);
-      cli.finish(entry, (found, command) => formatRunInFull(found, command, context, frame));
+      cli.finish({ ...entry, screenshot: frame?.file }, (found, command) =>
+        formatRunInFull(found, command, context, frame),
+      );
     });
 }

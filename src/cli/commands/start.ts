@@ -25,7 +25,7 @@ export function addStart(cli: CliContext): void {
       const { lastFrameOf } = await import('../../jobs/history/screenshots.js');
       const frame = await lastFrameOf(cli.job, run);
       cli.finish(
-        run,
+        { ...run, screenshot: frame?.file },
         (found, command) => formatRun(found, command, frame),
         run.verdict === 'success',
       );
