@@ -46,11 +46,11 @@ new ResizeObserver(() => {}).observe(box);
 box.addEventListener('transitionend', () => {});
 box.animate({ opacity: [0, 1] }, 10);
 navigator.serviceWorker.register('worker.js');
-game.blob = URL.createObjectURL(new Blob());
+game.mark = performance.mark('loaded').startTime;
 fetch(['level', 'json'].join('.'));`);
   const { stdout } = await run('doctor total=1 seed=1');
   expect(stdout).toMatch(
-    /fault unseeded: seed 1.*`blob`, most likely this: Worker \(game.js:2:1\)/s,
+    /fault unseeded: seed 1.*`mark`, most likely this: Worker \(game.js:2:1\)/s,
   );
   expect(stdout).toMatch(/warning real_time: seed \d\s+ResizeObserver \(game.js:3:\d+\) reports/);
   expect(stdout).toMatch(/A CSS transition or animation \(game.js:4:\d+\) moves on game time/);

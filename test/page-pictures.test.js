@@ -75,6 +75,7 @@ browserTest(
     const { json: unseen } = await folder.json('start seed=3 --keep none');
     expect(steady(unseen)).toEqual(steady(lost));
     const [file] = /\S+\.jpg/.exec((await folder.run(`show ${lost.id}`)).stdout);
+    expect((await folder.json(`show ${lost.id}`)).json.screenshot).toBe(file);
     expect(existsSync(file)).toBe(true);
 
     const deck = await startDeck(folder);
@@ -103,6 +104,7 @@ browserTest(
     await expectLayout(page);
 
     await folder.run(`report ${plan.id} --out report.html`);
+    expect((await folder.run(`show ${lost.id}`)).stdout).toContain("today's build");
     await page.goto('about:blank');
     await page.setContent(readFileSync(folder.path('report.html'), 'utf8'));
     const images = await page.locator('.pictures img').all();

@@ -69,6 +69,7 @@ describe('a page', () => {
       date: Date.UTC(2025, 0, 1),
       frameDate: Date.UTC(2025, 0, 1) + 100,
       timerId: 'number',
+      objectUrl: expect.stringMatching(/^blob:.*\/00000000-0000-4000-8000-000000000001$/),
       stringTimer: 100,
       idle: true,
       resized: 0,
@@ -175,6 +176,8 @@ describe('a page', () => {
     expect(run.verdict).toBe('success');
     expect(run.symptoms).toMatchObject([{ kind: 'nan', path: expect.stringMatching(/^drawn\./) }]);
     expect((await game.run(['replay', run.id])).stdout).toMatch(/^PASS/);
+    await game.run('snapshot last --tick 1 --out first.json');
+    expect((await game.run('show last')).stdout).toContain("today's build");
   });
 
   // Chromium's processes are found in /proc.

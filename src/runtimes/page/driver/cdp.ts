@@ -56,11 +56,15 @@ const WINDOW_FLAGS = [
   '--disable-background-timer-throttling',
 ];
 
+/** A Chromium that takes longer over work of its own is stuck. */
+const STUCK_S = 60;
+
 /** An event is emitted under its session's id, with its method and parameters. */
 export class Cdp extends EventEmitter {
   /** This says why Chromium is gone, once it is. */
   death: Error | undefined;
   private readonly input: Writable;
+  private readonly kill: () => void;
   private readonly calls = new Map<
     number,
     { resolve(it: unknown): void; reject(it: Error): void }
@@ -78,6 +82,7 @@ export class Cdp extends EventEmitter {
       // A killed Chromium leaves its temporary files. The path is relative, since a socket's must be short.
       env: { ...process.env, TMPDIR: '.', XDG_CONFIG_HOME: folder, XDG_CACHE_HOME: folder },
     });
+    this.kill = () => child.kill('SIGKILL');
     let lastWords = '';
     child.stderr?.setEncoding('utf8').on('data', (text: string) => {
       lastWords = text.trim().split('\n').at(-1) ?? '';
@@ -97,12 +102,23 @@ export class Cdp extends EventEmitter {
   }
 
   send(method: string, params: object = {}, sessionId?: string): Promise<Untyped> {
-    return new Promise((resolve, reject) => {
+    const answer = new Promise((resolve, reject) => {
       if (this.death) return reject(this.death);
       const id = ++this.lastId;
       this.calls.set(id, { resolve, reject });
       this.input.write(`${JSON.stringify({ id, method, params, sessionId })}\0`);
     });
+    // A tab's answer waits for the game, which the driver watches.
+    return sessionId ? answer : this.orKill(answer);
+  }
+
+  /** Gives a deadline to work in which no game has a part. */
+  orKill<T>(work: Promise<T>): Promise<T> {
+    const timer = setTimeout(() => {
+      this.end(new Error(`it gave no answer for ${STUCK_S} s`));
+      this.kill();
+    }, STUCK_S * 1000);
+    return work.finally(() => clearTimeout(timer));
   }
 
   /** Opens a blank tab in a browser context of its own. */

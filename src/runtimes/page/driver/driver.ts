@@ -1,19 +1,15 @@
 // Carries out a run's orders in a tab, and turns a hang, too much memory or a death into its fault.
-import { describeEmergency, type Limits } from '../../../game/limits.js';
+import { describeEmergency } from '../../../game/limits.js';
 import { type Answer, hookOfRead, type Order, type RemoteFault } from '../../remote/protocol.js';
 import type { DriverSettings, PageMessage, RealTimeCall } from '../page-link.js';
 import { Cdp } from './cdp.js';
 import { Requests } from './requests.js';
 import { Tab } from './tab.js';
-import { Silence, usageOf } from './usage.js';
+import { usageOf } from './usage.js';
+import { type Emergency, POLL_MS, type RunLimits, Watch } from './watch.js';
 
-const POLL_MS = 200;
-/** Loading is Chromium's work as much as the game's, so a short `hangTimeoutS` does not bound it. */
-const MIN_LOAD_S = 10;
 /** A tab is replaced once earlier runs have left this share of the memory limit in it. */
 const LEFTOVER_SHARE = 0.25;
-
-type RunLimits = Pick<Limits, 'hangTimeoutS' | 'memoryMb'>;
 
 export class Driver {
   readonly requests: Requests;
@@ -31,12 +27,15 @@ export class Driver {
   private readsPixels = false;
   /** The page has read pixels that were not drawn, perhaps between two orders. */
   private lacksPixels = false;
+  /** The debugger slows a page, so it is on only once a run has needed it to say where it stood. */
+  private debugs = false;
+  /** This ended the last order, in a tab with no debugger. */
+  private unplaced: { kind: Emergency; watch: Watch } | undefined;
   /** These orders lead to the run's present tick. */
   private played: Order[] = [];
-  private pending: { order: Order; end(answer: Answer | 'redraw'): void } | undefined;
+  private pending: { order: Order; watch: Watch; end(answer: Answer | 'redraw'): void } | undefined;
   /** This says how the tab was lost, until a run has been told. */
   private loss: string | undefined;
-  private silence = new Silence();
   private isPolling = false;
 
   constructor(settings: DriverSettings) {
@@ -55,7 +54,7 @@ export class Driver {
     this.limits = limits;
     this.drawFrom = drawFrom;
     if (order.order === 'open') {
-      [this.played, this.tick, this.drawsAll] = [[], 0, false];
+      [this.played, this.tick, this.drawsAll, this.unplaced] = [[], 0, false, undefined];
       this.requests.beginRun();
       this.realTime.length = 0;
       await this.readyTab();
@@ -75,6 +74,7 @@ export class Driver {
         if (!this.tab) break;
       }
     }
+    if (this.unplaced) answer = (await this.placeEmergency(order)) ?? answer;
     const { tick } = answer as Answer;
     this.tick = tick;
     if (order.order === 'open') this.played.push(order);
@@ -96,6 +96,17 @@ export class Driver {
     this.lose('the run was stopped');
   }
 
+  /** Plays the run again with the debugger, for the tick, the inputs and the stack of its fault. */
+  private async placeEmergency(order: Order): Promise<Answer | undefined> {
+    const { kind, watch } = this.unplaced ?? {};
+    [this.unplaced, this.debugs] = [undefined, true];
+    await this.readyTab();
+    for (const again of this.played) await this.exchange(again);
+    const answer = await this.exchange(order, kind === 'hang' ? watch : undefined);
+    void this.closeTab();
+    return answer !== 'redraw' && answer.fault?.kind === kind ? answer : undefined;
+  }
+
   private async isOver(memoryMb: number): Promise<boolean> {
     if (!this.tab || memoryMb === 0) return false;
     const usage = await usageOf(this.cdp, this.tab).catch(() => undefined);
@@ -111,20 +122,21 @@ export class Driver {
       onMessage: (message) => this.onMessage(message),
       onLoss: (how) => this.lose(how),
     });
-    await tab.create(this.settings);
+    await this.cdp.orKill(tab.create(this.settings, this.debugs));
     this.tab = tab;
   }
 
-  private exchange(order: Order): Promise<Answer | 'redraw'> {
+  private exchange(order: Order, first?: Watch): Promise<Answer | 'redraw'> {
     return new Promise((resolve) => {
       const pending = {
         order,
+        watch: new Watch(order, this.limits, first),
         end: (answer: Answer | 'redraw') => {
           this.pending = undefined;
           resolve(answer);
         },
       };
-      [this.pending, this.silence] = [pending, new Silence()];
+      this.pending = pending;
       const { tab } = this;
       if (!tab) return this.lose(this.loss ?? "the page's tab died");
       const drawFrom = this.readsPixels || this.drawsAll ? 0 : this.drawFrom;
@@ -139,7 +151,7 @@ export class Driver {
   private onMessage(message: PageMessage): void {
     if (message.load !== this.loads) return;
     if ('answer' in message) this.pending?.end(message.answer);
-    else if ('beat' in message) this.silence = new Silence();
+    else if ('beat' in message) this.pending?.watch.beat();
     else if ('realTime' in message) this.realTime.push(message.realTime);
     else if ('blocked' in message) this.requests.noteBlocked(message.blocked);
     else {
@@ -171,28 +183,22 @@ export class Driver {
   }
 
   private async poll(): Promise<void> {
-    const { tab, silence } = this;
+    const { tab } = this;
     if (!tab || !this.pending || this.isPolling) return;
     this.isPolling = true;
     const usage = await usageOf(this.cdp, tab).catch(() => undefined);
-    if (usage && this.pending && this.tab === tab) {
-      silence.add(POLL_MS, usage.processorMs);
-      const limits = { ...this.limits };
-      if (limits.hangTimeoutS > 0 && this.pending.order.order === 'open')
-        limits.hangTimeoutS = Math.max(limits.hangTimeoutS, MIN_LOAD_S);
-      if (limits.memoryMb > 0 && usage.memoryMb > limits.memoryMb)
-        await this.endRun(tab, 'memory', limits);
-      else if (limits.hangTimeoutS > 0 && this.silence.countedMs >= limits.hangTimeoutS * 1000)
-        await this.endRun(tab, 'hang', limits);
-    }
+    const watch = this.tab === tab ? this.pending?.watch : undefined;
+    const kind = usage && watch?.check(usage);
+    if (watch && kind) await this.endRun(tab, kind, watch);
     this.isPolling = false;
   }
 
   /** The page's own account has the inputs that led to the fault, which its replay needs. */
-  private async endRun(tab: Tab, kind: 'hang' | 'memory', limits: RunLimits): Promise<void> {
+  private async endRun(tab: Tab, kind: Emergency, watch: Watch): Promise<void> {
     const { pending } = this;
-    const fault = this.faultOf(kind, describeEmergency(kind, limits));
-    const sofar = await tab.interrupt();
+    const fault = this.faultOf(kind, describeEmergency(kind, watch.limits));
+    if (!this.debugs) this.unplaced = { kind, watch };
+    const sofar = this.debugs ? await tab.interrupt() : undefined;
     if (this.tab !== tab) return;
     // An order that was answered meanwhile leaves the fault to the next one.
     const answer = this.pending === pending ? sofar : undefined;

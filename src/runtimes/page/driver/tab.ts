@@ -23,6 +23,8 @@ const PICTURE_WAIT_MS = 60_000;
 /** A picture takes the first of these qualities at which it fits in 300 kB. */
 const JPEG_QUALITIES = [80, 40, 10, 1];
 const MAX_JPEG_BASE64 = 400_000;
+/** Linux tells a process's memory, which spares the page the cost of its own metrics. */
+const MEASURES_HEAP = process.platform !== 'linux';
 /** A window's tabs and address bar are about this tall. */
 const TOOLBAR_PIXELS = 90;
 
@@ -48,7 +50,7 @@ export class Tab {
     this.listener = listener;
   }
 
-  async create({ build, viewport, headed }: DriverSettings): Promise<void> {
+  async create({ build, viewport, headed }: DriverSettings, debugs: boolean): Promise<void> {
     const { cdp } = this;
     const inWindow = { newWindow: true, ...viewport, height: viewport.height + TOOLBAR_PIXELS };
     ({ browserContextId: this.contextId, sessionId: this.sessionId } = await cdp.openTab(
@@ -63,8 +65,8 @@ export class Tab {
       this.send('Runtime.enable'),
       this.send('Runtime.addBinding', { name: SEND_BINDING }),
       // A page that is stuck cannot switch the debugger on, which says where it stands.
-      this.send('Debugger.enable', { maxScriptsCacheSize: 0 }),
-      this.send('Performance.enable'),
+      debugs && this.send('Debugger.enable', { maxScriptsCacheSize: 0 }),
+      MEASURES_HEAP && this.send('Performance.enable'),
       this.send('Fetch.enable'),
       this.send('Emulation.setDeviceMetricsOverride', {
         ...viewport,
@@ -103,9 +105,12 @@ export class Tab {
   }
 
   async order(order: Order, drawFrom: number | null): Promise<void> {
-    await this.send('Runtime.evaluate', {
-      expression: `${PAGE_GLOBAL}.serve(${literalOf(order)},${drawFrom})`,
-    });
+    const expression = `${PAGE_GLOBAL}.serve(${literalOf(order)},${drawFrom})`;
+    // A page that is lost meanwhile has an event that says how.
+    const reply = await this.send('Runtime.evaluate', { expression, awaitPromise: true }).catch(
+      () => undefined,
+    );
+    if (reply?.result.value) this.listener.onMessage(JSON.parse(reply.result.value));
   }
 
   /** Says whether a frame that was skipped would still be visible. */
@@ -140,9 +145,10 @@ export class Tab {
     return Promise.race([read().catch(() => undefined), sleep(PAUSE_WAIT_MS, undefined)]);
   }
 
-  async heapBytes(): Promise<number> {
-    const { metrics } = await this.send('Performance.getMetrics');
-    return metrics.find(({ name }: Untyped) => name === 'JSHeapUsedSize').value;
+  async heapBytes(): Promise<number | undefined> {
+    if (!MEASURES_HEAP) return undefined;
+    const reply = await this.sendOrGiveUp('Performance.getMetrics', {}, PAUSE_WAIT_MS);
+    return reply?.metrics.find(({ name }: Untyped) => name === 'JSHeapUsedSize').value ?? 0;
   }
 
   async close(): Promise<void> {
@@ -163,9 +169,9 @@ export class Tab {
   }
 
   /** Nothing watches for a hang between orders. */
-  private sendOrGiveUp(method: string, params: object): Promise<Untyped> {
+  private sendOrGiveUp(method: string, params: object, waitMs = PICTURE_WAIT_MS): Promise<Untyped> {
     const answer = this.send(method, params).catch(() => undefined);
-    return Promise.race([answer, sleep(PICTURE_WAIT_MS, undefined)]);
+    return Promise.race([answer, sleep(waitMs, undefined)]);
   }
 
   private async addScript(source: string): Promise<string> {

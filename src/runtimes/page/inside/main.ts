@@ -23,6 +23,7 @@ import { noteMouseListeners } from './default-hooks.js';
 import { Drawing } from './drawing.js';
 import { holdElementLoads } from './element-loads.js';
 import { Frames } from './frames.js';
+import { ObjectUrls } from './object-urls.js';
 import { gameOfPage, type PageState } from './page-game.js';
 import { PageLoop } from './page-loop.js';
 import type { Win } from './patch.js';
@@ -44,6 +45,7 @@ class PageRun {
   private readonly start: PageStart;
   private readonly calls = new CallState();
   private readonly journal: Entry[] = [];
+  private readonly objectUrls = new ObjectUrls();
   private readonly context: PageContext;
   private readonly state: PageState;
   private adapter: PageGame | undefined;
@@ -115,7 +117,7 @@ class PageRun {
       relativize: (message) => message,
     });
     this.server = new OrderServer(this.session, this.journal);
-    return this.serve(this.start.open);
+    return sendText(await this.serve(this.start.open));
   }
 
   /** Puts a window on the run's clock. */
@@ -130,6 +132,7 @@ class PageRun {
     silenceWebAudio(win, context);
     fixSurroundings(win, context);
     this.state.drawing.install(win);
+    this.objectUrls.install(win);
     watchRealTime(win, (feature, stack) => this.send({ realTime: { feature, stack } }));
   }
 
@@ -137,14 +140,15 @@ class PageRun {
     return this.state.drawing.isLacking;
   }
 
-  async serve(order: Order, drawFrom = this.start.drawFrom): Promise<void> {
+  async serve(order: Order, drawFrom = this.start.drawFrom): Promise<string> {
     this.state.drawFrom = drawFrom;
-    this.send({ answer: await this.server.serve(order) });
+    return this.textOf({ answer: await this.server.serve(order) });
   }
 
-  answerSoFar(): Answer {
+  answerSoFar(): string {
     const fault = { hook: this.calls.hook, message: '', stack: new Error().stack };
-    return { tick: this.session?.tick ?? 0, journal: this.journal, fault };
+    const answer: Answer = { tick: this.session?.tick ?? 0, journal: this.journal, fault };
+    return this.objectUrls.numberIn(stringify(answer));
   }
 
   /** Modules are fetched and evaluated one import at a time. */
@@ -164,7 +168,11 @@ class PageRun {
   }
 
   private send(message: object): void {
-    sendText(stringify({ load: this.start.load, ...message }));
+    sendText(this.textOf(message));
+  }
+
+  private textOf(message: object): string {
+    return this.objectUrls.numberIn(stringify({ load: this.start.load, ...message }));
   }
 
   private readonly beat = (): void => {
@@ -227,9 +235,9 @@ const entry = {
     entry.run = new PageRun(parse(text));
     void entry.run.open(entry.script);
   },
-  serve: (text: string, drawFrom: number | null) => void entry.run?.serve(parse(text), drawFrom),
+  serve: (text: string, drawFrom: number | null) => entry.run?.serve(parse(text), drawFrom),
   lacksDrawing: () => entry.run?.lacksDrawing,
-  answerSoFar: () => stringify(entry.run?.answerSoFar()),
+  answerSoFar: () => entry.run?.answerSoFar(),
   importInTurn: (load: () => Promise<unknown>) => entry.run?.importInTurn(load),
 };
 Object.defineProperty(window, PAGE_GLOBAL, { value: entry, configurable: true });
