@@ -15,6 +15,7 @@ for (const entryPoints of [
   { index: 'src/index.ts', node: 'src/node.ts', cli: 'src/cli/main.ts' },
   { worker: 'src/workers/child/main.ts' },
   { supervisor: 'src/workers/child/supervisor.ts' },
+  { 'digest-thread': 'src/store/digest-thread.ts' },
   { 'page-driver': 'src/runtimes/page/driver/main.ts' },
   { 'program-driver': 'src/runtimes/program/driver/main.ts' },
 ]) {

@@ -39,7 +39,7 @@ const id = required(RULES.id);
 
 const job = {
   ...{ game: text, results: text, cwd: text },
-  ...{ signal: RULES.signal, onWarning: callback, onStop: callback },
+  ...{ signal: RULES.signal, onWarning: callback, onStop: callback, onIndexing: callback },
 };
 const setup = { words: texts, scenario: text, seed: asWord, options: object, limits: object };
 const live = { pace: RULES.pace, queue: text, onLive: callback };

@@ -218,3 +218,42 @@ test("each of a plan's groups of findings is a filter that gives as many runs", 
   expect(await seeds({ finding: 'oscillating', task: '(none)' })).toEqual([1]);
   expect(await seeds({ finding: 'jam' })).toEqual([]);
 });
+
+test('a long backlog is indexed with progress, and gives what a search of every run does', async () => {
+  const p = project(CAVES);
+  const { json: plan } = await p.json('plan start total=1 seed=2');
+  const [template] = p.records();
+  // The runs fill four blocks, each with several packs of a metric.
+  const runs = Array.from({ length: 5000 }, (_, at) => ({
+    ...template,
+    id: `r${at}`,
+    seed: 3 + at,
+    metrics: { gold: { last: (at * 37) % 1001 } },
+    diagnostics: 'x'.repeat(5000),
+  }));
+  const torn = `${jsonl(runs.slice(0, 4000))}{"torn\n${jsonl(runs.slice(4000))}`;
+  appendFileSync(p.path('.runback/runs.jsonl'), torn);
+  const [progress, warnings] = [[], []];
+  const listeners = {
+    onIndexing: ({ done, total }) => progress.push(done / total),
+    onWarning: ({ message }) => warnings.push(message),
+  };
+  for (const [min, max] of [
+    [300, 340],
+    [1000, 2000],
+  ]) {
+    const found = await history({ cwd: p.dir, ...listeners, metric: 'gold', min, max, limit: 999 });
+    const fits = ({ metrics: { gold } }) => gold.last >= min && gold.last <= max;
+    expect(ids(found.runs)).toEqual(ids(runs.filter(fits).reverse()));
+  }
+  expect(progress.map((share) => Math.floor(4 * share))).toEqual([0, 1, 2, 3, 4]);
+  expect(warnings).toEqual([expect.stringMatching(/^Line 4002 of .* is torn/)]);
+  expect(await histograms({ cwd: p.dir, id: plan.id })).toEqual(
+    Object.fromEntries(metricDistributions(() => [template, ...runs])),
+  );
+
+  // The thread that reads ahead meets this line first.
+  const newer = `${jsonl(runs)}${jsonl([{ ...template, schema: 99 }])}`;
+  appendFileSync(p.path('.runback/runs.jsonl'), newer);
+  await expect(history({ cwd: p.dir })).rejects.toThrow('holds schema 99');
+});

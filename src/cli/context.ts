@@ -46,6 +46,7 @@ export class CliContext {
       signal: this.aborter.signal,
       onWarning: this.warn,
       onStop: () => this.aborter.abort(),
+      onIndexing: this.progress.onIndexing,
       onLive: (ids) => tellParent({ ids }),
     };
   }

@@ -7,7 +7,7 @@ const QUIET_MS = 200;
 /** In a pipe, lines start this far apart, and then grow rarer. */
 const LINE_EVERY_MS = 1000;
 
-type ProgressUnit = 'ticks' | 'runs' | 'cases' | 'pairs' | 'pairs at most' | 's' | '% spent';
+type ProgressUnit = 'ticks' | 'runs' | 'cases' | 'pairs' | 'pairs at most' | 's' | '% spent' | 'MB';
 
 /** The display writes to stderr: a bar on a terminal, and plain lines in a pipe. */
 export class ProgressDisplay {
@@ -50,6 +50,14 @@ export class ProgressDisplay {
 
   readonly onRuns = (runs: { finished: number; total: number; successes: number }) =>
     this.update(runs.finished, runs.total, 'runs', `${runs.successes} succeeded`);
+
+  readonly onIndexing = ({ done, total }: { done: number; total: number }) => {
+    const inMb = (bytes: number) => Math.floor(bytes / 1e6);
+    if (done < total) return this.update(inMb(done), inMb(total), 'MB', 'indexing new results');
+    // The command's own work follows, on a clock of its own.
+    this.stop();
+    [this.startMs, this.nextLineMs] = [undefined, LINE_EVERY_MS];
+  };
 
   /** Takes the bar away while `write` prints. */
   interrupt(write: () => void): void {

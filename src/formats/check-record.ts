@@ -13,8 +13,10 @@ const listOf = (check: ValueCheck) => (value: unknown) =>
 const mapOf = (check: ValueCheck) => (value: unknown) =>
   isObject(value) && Object.values(value).every(check);
 
-const having = (shape: Record<string, ValueCheck>) => (value: unknown) =>
-  isObject(value) && Object.entries(shape).every(([key, check]) => check(value[key]));
+function having(shape: Record<string, ValueCheck>): ValueCheck {
+  const checks = Object.entries(shape);
+  return (value) => isObject(value) && checks.every(([key, check]) => check(value[key]));
+}
 const scanOf = (finding: Record<string, ValueCheck>) =>
   orNone(having({ changed: isObject, findings: listOf(having({ kind: text, ...finding })) }));
 

@@ -14,7 +14,7 @@ import {
 } from '../project/project.js';
 import { BuildLocks } from '../store/build-locks.js';
 import { cannotWrite, isDiskFull } from '../store/files.js';
-import { Store } from '../store/store.js';
+import { type OnIndexing, Store } from '../store/store.js';
 import type { PlayedRun } from '../workers/batch-progress.js';
 import type { ObserverSettings } from '../workers/observers.js';
 import type { PlayRequest } from '../workers/protocol.js';
@@ -32,6 +32,8 @@ export interface JobOptions extends ProjectOptions {
   onWarning?(warning: Warning): void;
   /** Is called when another process stops the whole job. */
   onStop?(): void;
+  /** Is called while many new records are indexed, and last with all done. */
+  onIndexing?: OnIndexing;
 }
 
 /** A job holds one command's project, store and workers, and the options that all its runs share. */
@@ -64,7 +66,7 @@ export class Job {
     this.live = { pace: options.pace };
     this.onLive = options.onLive;
     this.onLog = options.onLog;
-    this.store = new Store(project.resultsDir, this.warn);
+    this.store = new Store(project.resultsDir, this.warn, options.onIndexing);
     this.buildLocks = new BuildLocks(this.store.buildsDir);
     this.workers = new JobWorkers({
       signal: this.signal,

@@ -14,7 +14,7 @@ import { fileError, messageOf } from '../errors.js';
 import { renameWhenFree } from '../rename.js';
 
 const NEWLINE = 10;
-const CHUNK_BYTES = 1 << 22;
+const CHUNK_BYTES = 1 << 20;
 
 export function draftOf(file: string): string {
   return `${file}.${process.pid}.tmp`;

@@ -2,26 +2,32 @@
 // whatever was appended since, and starts over if the file was edited.
 
 import { statSync } from 'node:fs';
-import { fileError, type Warning } from '../errors.js';
-import { badKey } from '../formats/check-record.js';
+import { fileError } from '../errors.js';
 import { hash } from '../state/hash.js';
-import { isObject, tryParseJson } from '../state/json.js';
-import { noteSpans, SPAN_TABLE } from './blocks.js';
-import { type FileLine, isGrowing, readLines, readRange, toText } from './files.js';
+import { BLOCK_BYTES, blockOf, noteSpans, SPAN_TABLE } from './blocks.js';
+import { COLUMNS } from './digest.js';
+import { DigestReader } from './digest-reader.js';
+import { readRange } from './files.js';
 import { filterIndexes } from './filter.js';
-import { refuseNewer } from './schema-version.js';
-import { insertRows, type Sql, type SqlValue } from './sqlite.js';
+import type { Sql, SqlValue } from './sqlite.js';
+import type { Store } from './store.js';
 import { TABLES, type Table } from './tables.js';
-import { TRAIT_TABLES } from './trait-index.js';
+import { addTraits, TRAIT_TABLES } from './trait-tables.js';
 
-const LINES_PER_TRANSACTION = 50_000;
+/** Each commit writes most pages of the index of ids anew, since ids are random. */
+const BLOCKS_PER_TRANSACTION = 16;
+const CACHE_KB = 65_536;
+const ROWS_PER_INSERT = 200;
+/** A backlog of this size is worth a thread, and a word of progress. */
+const LONG_BACKLOG_BYTES = 3 * BLOCK_BYTES;
 const MAX_WARNINGS = 5;
 
-export const INDEX_FILE = 'index-6.sqlite';
+export const INDEX_FILE = 'index-7.sqlite';
 
 export function createTables(sql: Sql): void {
   // Without recursive triggers, a replaced row fires none.
-  sql.exec('pragma synchronous = off; pragma recursive_triggers = on');
+  sql.exec(`pragma synchronous = off; pragma recursive_triggers = on;
+    pragma cache_size = -${CACHE_KB}`);
   if (sql.all("select 1 from sqlite_master where name = 'logs'").length > 0) return;
   sql.transaction(() => {
     for (const table of TABLES) {
@@ -52,23 +58,51 @@ interface Indexed extends LogPosition {
   modified: number;
 }
 
-type Skip = (lineNumber: number, problem: string) => void;
-
-export function catchUp(sql: Sql, table: Table, file: string, warn: (warning: Warning) => void) {
-  if (stillIndexed(sql, table, file)?.end === statOf(file).size) return;
-  const tell = (message: string) => warn({ code: 'torn_line', message });
+export function catchUp(sql: Sql, table: Table, store: Store): void {
+  const file = store.files[table];
+  const { size } = statOf(file);
+  const first = stillIndexed(sql, table, file)?.end;
+  if (first === size) return;
+  const total = size - (first ?? 0);
+  const isLong = total >= LONG_BACKLOG_BYTES;
+  const report = (done: number) => isLong && store.onIndexing?.({ done, total });
+  const tell = (message: string) => store.warn({ code: 'torn_line', message });
+  const reader = new DigestReader(table, file);
   let skipped = 0;
-  const skip: Skip = (number, problem) => {
-    if (skipped++ < MAX_WARNINGS) tell(`Line ${number} of ${file} ${problem}, and is skipped.`);
+  /** Says whether it reached the end of the file. */
+  const indexBlocks = (): boolean => {
+    // Another reader may have done the work while this one waited for the lock.
+    const at = stillIndexed(sql, table, file);
+    if (!at) sql.run(`delete from ${table}`);
+    const { size, modified } = statOf(file);
+    let { end, lines } = at ?? { end: 0, lines: 0 };
+    // What was read ahead of an edit is void.
+    if (!at) reader.close();
+    if (size - end >= LONG_BACKLOG_BYTES) reader.readAhead(end);
+    let isLast = false;
+    for (let blocks = 0; blocks < BLOCKS_PER_TRANSACTION && !isLast; blocks++) {
+      if (end < size) report(Math.max(0, Math.min(total - 1, end - (first ?? 0))));
+      const digest = reader.read(end);
+      for (const [line, problem] of digest.skipped) {
+        if (skipped++ < MAX_WARNINGS)
+          tell(`Line ${lines + line} of ${file} ${problem}, and is skipped.`);
+      }
+      if (table === 'runs') addTraits(sql, blockOf(end), digest.traits);
+      insertEntries(sql, table, digest.values);
+      ({ end, isLast } = digest);
+      lines += digest.lines;
+    }
+    if (table === 'runs') noteSpans(sql, at?.end ?? 0);
+    const seen = [end, lines, markOf(file, end), size, modified];
+    sql.run('insert or replace into logs values (?, ?, ?, ?, ?, ?)', table, ...seen);
+    return isLast;
   };
-  for (let done = false; !done; ) {
-    done = sql.transaction(() => {
-      // Another reader may have done the work while this one waited for the lock.
-      const at = stillIndexed(sql, table, file);
-      if (!at) sql.run(`delete from ${table}`);
-      return indexLines(sql, table, file, at ?? { end: 0, lines: 0 }, skip);
-    });
+  try {
+    while (!sql.transaction(indexBlocks));
+  } finally {
+    reader.close();
   }
+  report(total);
   if (skipped > MAX_WARNINGS) tell(`In all, ${skipped} lines of ${file} are skipped.`);
 }
 
@@ -81,57 +115,18 @@ function stillIndexed(sql: Sql, table: Table, file: string): LogPosition | undef
   return edited || at.mark !== markOf(file, at.end) ? undefined : at;
 }
 
-/** Says whether it reached the end of the file. */
-function indexLines(sql: Sql, table: Table, file: string, from: LogPosition, skip: Skip): boolean {
-  const { size, modified } = statOf(file);
-  let { end, lines } = from;
-  const rows: SqlValue[][] = [];
-  let done = true;
-  for (const line of readLines(file, end)) {
-    const text = toText(line.bytes).trim();
-    const row = toRow(table, text, line, file);
-    if (typeof row !== 'string') rows.push(row);
-    else if (text !== '' && (line.terminated || !isGrowing(file, line.end))) skip(lines + 1, row);
-    // An unfinished line may still be growing, so it is read again next time.
-    if (!line.terminated) break;
-    end = line.end;
-    if (++lines - from.lines >= LINES_PER_TRANSACTION) {
-      done = false;
-      break;
-    }
+/** The last line for an id wins. */
+function insertEntries(sql: Sql, table: Table, values: SqlValue[]): void {
+  const row = `(${Array(COLUMNS).fill('?')})`;
+  for (let at = 0; at < values.length; at += COLUMNS * ROWS_PER_INSERT) {
+    const batch = values.slice(at, at + COLUMNS * ROWS_PER_INSERT);
+    const rows = batch.length / COLUMNS;
+    const into = `into ${table} values ${Array(rows).fill(row)}`;
+    // A statement that might replace a run, and so fire a trigger, takes a quarter longer.
+    sql.run(`insert or ignore ${into}`, ...batch);
+    const [found] = sql.all<{ added: number }>('select changes() as added');
+    if (found?.added !== rows) sql.run(`insert or replace ${into}`, ...batch);
   }
-  insertRows(sql, table, rows);
-  if (table === 'runs') noteSpans(sql, from.end);
-  const seen = [end, lines, markOf(file, end), size, modified];
-  sql.run('insert or replace into logs values (?, ?, ?, ?, ?, ?)', table, ...seen);
-  return done;
-}
-
-/** Returns a row, or what is wrong with the line. */
-function toRow(table: Table, text: string, line: FileLine, file: string): SqlValue[] | string {
-  const entry = tryParseJson(text);
-  if (entry === undefined) return line.terminated ? 'is torn or is not JSON' : 'is torn';
-  if (!isObject(entry) || typeof entry.schema !== 'number') return 'is not a record';
-  refuseNewer(file, entry.schema);
-  const bad = badKey(table, entry);
-  if (bad) return `has no valid "${bad}"`;
-  const { id, scenario, build = null, seed, startedAt } = entry;
-  const verdict = table === 'runs' ? entry.verdict : entry.state;
-  const whole = table === 'plans' ? entry.sweepId : entry.planId;
-  const plan = typeof whole === 'string' ? whole : null;
-  const at = Date.parse(startedAt as string) || 0;
-  return [
-    line.start,
-    line.end,
-    id,
-    plan,
-    scenario,
-    verdict,
-    build,
-    seed,
-    startedAt,
-    at,
-  ] as SqlValue[];
 }
 
 function statOf(file: string) {

@@ -65,7 +65,7 @@ function openIndex(store: Store, tries: number): { results: Results; sql: Sql } 
   const sql = openSql(tries > 0 ? join(store.dir, INDEX_FILE) : ':memory:');
   try {
     createTables(sql);
-    for (const table of TABLES) catchUp(sql, table, store.files[table], store.warn);
+    for (const table of TABLES) catchUp(sql, table, store);
     return { results: new Results(store, sql, liveBefore), sql };
   } catch (error) {
     sql.close();

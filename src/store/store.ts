@@ -23,6 +23,9 @@ export interface StoredRun {
   observed?: { screenshot?: Screenshot | undefined };
 }
 
+/** These count the bytes of a log's new lines. */
+export type OnIndexing = (progress: { done: number; total: number }) => void;
+
 /** The store makes every write to the results folder. Lookups are in `Results`. */
 export class Store {
   readonly dir: string;
@@ -32,8 +35,9 @@ export class Store {
   readonly recordingsDir: string;
   readonly screenshots: Screenshots;
   readonly warn: (warning: Warning) => void;
+  readonly onIndexing: OnIndexing | undefined;
 
-  constructor(dir: string, warn: (warning: Warning) => void) {
+  constructor(dir: string, warn: (warning: Warning) => void, onIndexing?: OnIndexing) {
     const { RUNBACK_RUNS_FILE: runs, RUNBACK_PLANS_FILE: plans } = process.env;
     this.dir = dir;
     this.files = {
@@ -48,6 +52,7 @@ export class Store {
     this.recordingsDir = join(dir, 'recordings');
     this.screenshots = new Screenshots(this.recordingsDir);
     this.warn = warn;
+    this.onIndexing = onIndexing;
   }
 
   /** Call this before any write. */

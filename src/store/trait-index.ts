@@ -1,34 +1,14 @@
-// A block's traits are indexed when a query first reaches it.
-// One flat table would make the first filtered page wait for the whole file. A lot is the runs of a
-// block that share plan, scenario and verdict, which are stored once for it.
+// A search by traits reads the newest blocks first, and stops once no older one can fill its page.
 
 import type { RunRecord } from '../formats/run-record.js';
 import { BLOCK_BYTES, newestBlocks, type Span } from './blocks.js';
 import { type Filter, type Row, selection } from './filter.js';
-import { insertRows, type Sql, type SqlValue } from './sqlite.js';
-import {
-  METRIC_NAMES,
-  metricOf,
-  phrasesOf,
-  type TraitFilter,
-  traitsOf,
-  traitsWanted,
-} from './traits.js';
+import type { Sql } from './sqlite.js';
+import { type Pack, TraitPacker, unpackRuns } from './trait-packs.js';
+import { hasTraits, replaceTraits } from './trait-tables.js';
+import { METRIC_NAMES, metricOf, type Phrase, type TraitFilter, traitsWanted } from './traits.js';
 
-/** A run that is replaced, or a file that is indexed anew, voids its block. */
-export const TRAIT_TABLES = `
-  create table if not exists blocks (block integer primary key, through integer);
-  create table if not exists lots (
-    lot integer primary key, block integer, plan text, scenario text, verdict text);
-  create index if not exists lots_block on lots (block, plan, scenario, verdict);
-  create table if not exists traits (
-    lot integer, name text, value numeric, start integer,
-    primary key (lot, name, value, start)) without rowid;
-  create table if not exists phrases (
-    block integer, kind text, name text, text text, primary key (block, kind, name)) without rowid;
-  create trigger if not exists void_block after delete on runs begin
-    delete from blocks where block = old.start / ${BLOCK_BYTES};
-  end;`;
+const IN_LOTS = 'lot in (select value from json_each(?))';
 
 /** `whole` says that every value is a whole number. */
 export interface ValueRange {
@@ -42,32 +22,7 @@ export interface MetricValues extends ValueRange {
   count(low: number, high?: number): number;
 }
 
-/** The query finds a block's newest runs that fit. Its lots, number and limit go before `values`. */
-function searchOf(filter: TraitFilter) {
-  const values: SqlValue[] = [];
-  const bind = (value: SqlValue) => `?${3 + values.push(value)}`;
-  const [first, ...others] = traitsWanted(filter).map((wanted) => {
-    const names =
-      typeof wanted === 'string'
-        ? bind(wanted)
-        : `select name from phrases where block = ?2 and kind = ${bind(wanted.kind)}
-          and instr(text, ${bind(wanted.text)})`;
-    return `select start from traits where lot in (select value from json_each(?1))
-      and name in (${names})`;
-  });
-  const bounds = Object.entries({ '>=': filter.min, '<=': filter.max, '<': filter.below });
-  const tests = [
-    first,
-    ...bounds.flatMap(([sign, bound]) =>
-      bound === undefined ? [] : `value ${sign} ${bind(bound)}`,
-    ),
-    // The plus keeps SQLite from seeking each of the other trait's runs for each name of the first.
-    ...others.map((other) => `+start in (${other})`),
-  ];
-  const query = `select json_group_array(json_array(at, start)) as runs from (select at, start
-    from runs where start in (${tests.join(' and ')}) order by at desc, start desc limit ?3)`;
-  return { query, values };
-}
+type Bounds = Pick<TraitFilter, 'min' | 'max' | 'below'>;
 
 export class TraitIndex {
   private readonly sql: Sql;
@@ -81,7 +36,7 @@ export class TraitIndex {
   /** The run that was played last comes first. The filter must ask for a trait. */
   page(filter: Filter & TraitFilter, limit: number, offset: number): RunRecord[] {
     const size = offset + limit;
-    const search = searchOf(filter);
+    const [first, ...others] = traitsWanted(filter) as [string | Phrase, ...(string | Phrase)[]];
     let newest: [at: number, start: number][] = [];
     for (const span of newestBlocks(this.sql)) {
       const [at, start] = newest[size - 1] ?? [-Infinity, 0];
@@ -89,8 +44,18 @@ export class TraitIndex {
         break;
       const lots = this.lotsIn(span, filter);
       if (lots.length === 0) continue;
-      const values = [`[${lots}]`, span.block, size, ...search.values];
-      const [found] = this.sql.all<{ runs: string }>(search.query, ...values);
+      let starts = this.holders(first, span.block, lots, filter);
+      for (const other of others) {
+        const also = new Set(starts.length > 0 ? this.holders(other, span.block, lots) : []);
+        starts = starts.filter((it) => also.has(it));
+      }
+      if (starts.length === 0) continue;
+      const [found] = this.sql.all<{ runs: string }>(
+        `select json_group_array(json_array(at, start)) as runs from (select at, start from runs
+          where start in (select value from json_each(?)) order by at desc, start desc limit ?)`,
+        `[${starts}]`,
+        size,
+      );
       newest = newest.concat(JSON.parse(found?.runs ?? '[]'));
       if (newest.length >= size)
         newest = newest.sort((a, b) => b[0] - a[0] || b[1] - a[1]).slice(0, size);
@@ -101,98 +66,93 @@ export class TraitIndex {
     return this.sql.all<Row>(rows, `[${starts.map(([, start]) => start)}]`).map(this.read);
   }
 
-  metricsOf(plan: string): Map<string, MetricValues> {
-    const lots = newestBlocks(this.sql).flatMap((span) => this.lotsIn(span, { plan }));
-    // Grouping by lot first follows the table's order. SQLite stores a whole number as an integer.
-    const ranges = this.sql.all<{ name: string; min: number; max: number; parts: number }>(
-      `select name, min(low) * 1.0 as min, max(high) * 1.0 as max, max(parts) as parts from (
-        select name, min(value) as low, max(value) as high, max(typeof(value) = 'real') as parts
-        from traits where lot in (select value from json_each(?)) and name > ? and name < ?
-        group by lot, name) group by name`,
-      `[${lots}]`,
+  /** Yields one metric at a time, since each holds a number for every run. */
+  *metricsOf(plan: string): Generator<[name: string, values: MetricValues]> {
+    const lots = `[${newestBlocks(this.sql).flatMap((span) => this.lotsIn(span, { plan }))}]`;
+    const names = this.sql.all<{ name: string }>(
+      `select distinct name from traits where ${IN_LOTS} and name > ? and name < ? order by name`,
+      lots,
       ...METRIC_NAMES,
     );
-    const counter = (name: string) => (low: number, high?: number) =>
-      this.sql.all<{ runs: number }>(
-        `select count(*) as runs from traits where lot in (select value from json_each(?))
-          and name = ? and value >= ? and value < coalesce(?, 9e999)`,
-        `[${lots}]`,
-        name,
-        low,
-        high ?? null,
-      )[0]?.runs ?? 0;
-    return new Map(
-      ranges.map(({ name, min, max, parts }) => {
-        const whole = !parts && Math.max(-min, max) < 2 ** 52;
-        return [metricOf(name), { min, max, whole, count: counter(name) }];
-      }),
-    );
+    for (const { name } of names) {
+      const packs = this.packs(`${IN_LOTS} and name = ?`, lots, name);
+      yield [metricOf(name), toMetricValues(packs.map((pack) => unpackRuns(pack).values))];
+    }
   }
 
-  /** Gives the block's lots that fit. A block with none is not indexed. */
+  /** Gives the starts of the runs in these lots that have a trait, with a value in the bounds. */
+  private holders(wanted: string | Phrase, block: number, lots: number[], bounds: Bounds = {}) {
+    const { min = -Number.MAX_VALUE, max = Number.MAX_VALUE, below = Infinity } = bounds;
+    const [names, ...values] =
+      typeof wanted === 'string'
+        ? ['?', wanted]
+        : [
+            'select name from phrases where block = ? and kind = ? and instr(text, ?)',
+            ...[block, wanted.kind, wanted.text],
+          ];
+    const where = `${IN_LOTS} and name in (${names}) and low <= ? and high >= ?`;
+    const found: number[] = [];
+    for (const pack of this.packs(where, `[${lots}]`, ...values, Math.min(max, below), min)) {
+      const runs = unpackRuns(pack);
+      runs.values.forEach((value, index) => {
+        if (value >= min && value <= max && value < below) found.push(runs.starts[index] as number);
+      });
+    }
+    return found;
+  }
+
+  private packs(where: string, ...values: (string | number)[]): Pack[] {
+    const query = `select low, high, starts, numbers from traits where ${where}`;
+    return this.sql.all<Pack>(query, ...values);
+  }
+
+  /** Gives the block's lots that fit. A void block is indexed anew, if it has any. */
   private lotsIn({ block, oldest, newest }: Span, filter: Filter): number[] {
     const { from, where, values } = selection('runs', filter);
-    if (this.unread(block).behind) {
+    if (!hasTraits(this.sql, block)) {
       const any = `select 1 from ${from} where ${where} and at between ? and ?
         and start / ${BLOCK_BYTES} = ? limit 1`;
       if (this.sql.all(any, ...values, oldest, newest, block).length === 0) return [];
-      this.sql.transaction(() => this.index(block));
+      this.sql.transaction(() => this.indexAnew(block));
     }
     return this.sql
       .all<{ lot: number }>(`select lot from lots where block = ? and ${where}`, block, ...values)
       .map(({ lot }) => lot);
   }
 
-  /** `through` is the start of the block's last indexed run. */
-  private unread(block: number) {
-    const [{ through, last }] = this.sql.all(
-      `select (select through from blocks where block = ?) as through,
-        (select max(start) from runs where start < ?) as last`,
-      block,
-      (block + 1) * BLOCK_BYTES,
-    ) as [{ through: number | null; last: number | null }];
-    return { through, last, behind: through === null || through !== last };
-  }
-
-  private index(block: number): void {
+  private indexAnew(block: number): void {
     // Another reader may have done the work while this one waited for the lock.
-    const { through, last } = this.unread(block);
-    if (through === null) {
-      this.sql.run('delete from traits where lot in (select lot from lots where block = ?)', block);
-      this.sql.run('delete from lots where block = ?', block);
-      this.sql.run('delete from phrases where block = ?', block);
-    }
+    if (hasTraits(this.sql, block)) return;
     const rows = this.sql.all<Row>(
-      'select start, end, id, verdict from runs where start > ? and start <= ?',
-      through ?? block * BLOCK_BYTES - 1,
-      last,
+      'select start, end, id, verdict from runs where start >= ? and start < ?',
+      block * BLOCK_BYTES,
+      (block + 1) * BLOCK_BYTES,
     );
-    const lots = new Map<string, number>();
-    const known = new Set<string>();
-    const phrases: SqlValue[][] = [];
-    const traits = rows.flatMap((row) => {
-      const run = this.read(row);
-      for (const [name, { kind, text }] of phrasesOf(run, known)) {
-        known.add(name);
-        phrases.push([block, kind, name, text]);
-      }
-      const shared = [run.planId ?? null, run.scenario, run.verdict];
-      const key = JSON.stringify(shared);
-      const lot = lots.get(key) ?? this.lotOf(block, shared);
-      lots.set(key, lot);
-      return Array.from(traitsOf(run), ([name, value]) => [lot, name, value, row.start]);
-    });
-    insertRows(this.sql, 'traits', traits);
-    insertRows(this.sql, 'phrases', phrases);
-    this.sql.run('insert or replace into blocks values (?, ?)', block, last);
+    const packer = new TraitPacker();
+    for (const row of rows) packer.add(this.read(row), row.start);
+    replaceTraits(this.sql, block, packer.finish());
   }
+}
 
-  private lotOf(block: number, shared: SqlValue[]): number {
-    const query =
-      'select lot from lots where block = ? and plan is ? and scenario = ? and verdict = ?';
-    const [found] = this.sql.all<{ lot: number }>(query, block, ...shared);
-    if (found) return found.lot;
-    this.sql.run('insert into lots values (null, ?, ?, ?, ?)', block, ...shared);
-    return this.lotOf(block, shared);
+/** Each list is in rising order. */
+function toMetricValues(lists: Float64Array[]): MetricValues {
+  const min = lists.reduce((least, list) => Math.min(least, list[0] as number), Infinity);
+  const max = lists.reduce((most, list) => Math.max(most, list.at(-1) as number), -Infinity);
+  const countBelow = (bound: number) => lists.reduce((sum, list) => sum + rankOf(bound, list), 0);
+  return {
+    min,
+    max,
+    whole: Math.max(-min, max) < 2 ** 52 && lists.every((list) => list.every(Number.isInteger)),
+    count: (low, high = Infinity) => countBelow(high) - countBelow(low),
+  };
+}
+
+function rankOf(bound: number, rising: Float64Array): number {
+  let [low, high] = [0, rising.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if ((rising[middle] as number) < bound) low = middle + 1;
+    else high = middle;
   }
+  return low;
 }

@@ -38,15 +38,36 @@ function foldReason(reason: string, mark = 'N'): string {
   return line.replace(/(?:(?<![\w)])-)?\d+(?:\.\d+)?(?:e[+-]?\d+)?/g, mark);
 }
 
+/** Most runs of a plan repeat a few texts, so the answers for the latest are kept. */
+function remembered(work: (text: string) => string): (text: string) => string {
+  const answers = new Map<string, string>();
+  return (text) => {
+    const known = answers.get(text);
+    if (known !== undefined) return known;
+    if (answers.size >= 1000) answers.clear();
+    return answers.set(text, work(text)).get(text) as string;
+  };
+}
+
+const groupOf = remembered(foldReason);
+
 export function reasonGroup(run: RunRecord): string {
   const { reason } = run;
   // Bot names differ from run to run, and would split one cause into many.
-  return foldReason(isForeign(run) ? reason.replace(/ \(last standing: [^()]*\)$/, '') : reason);
+  return groupOf(isForeign(run) ? reason.replace(/ \(last standing: [^()]*\)$/, '') : reason);
 }
 
 /** A name is JSON, since SQLite ends a text at a NUL and cannot hold half a surrogate pair. */
 const nameOf = (...parts: string[]) =>
   JSON.stringify(parts.map((part) => (part === NONE ? '' : part)));
+
+const namer = (kind: string) => remembered((text) => nameOf(kind, text));
+const NAME = {
+  reason: namer('reason'),
+  site: namer('site'),
+  milestone: namer('milestone'),
+  metric: namer('metric'),
+};
 
 /** Every metric's trait has a name between these two. */
 export const METRIC_NAMES = ['["metric",', '["metric"-'] as const;
@@ -59,11 +80,11 @@ export function traitsOf(run: RunRecord): Map<string, number> {
   const add = (...parts: string[]) => traits.set(nameOf(...parts), 0);
   if (run.verdict === 'aborted') return traits;
   if (isFailure(run.verdict)) {
-    add('reason', reasonGroup(run));
+    traits.set(NAME.reason(reasonGroup(run)), 0);
     traits.set(reasonLineName(run), 0);
-    add('site', run.fault?.site ?? '');
+    traits.set(NAME.site(run.fault?.site ?? ''), 0);
   }
-  for (const { name } of run.milestones) add('milestone', name);
+  for (const { name } of run.milestones) traits.set(NAME.milestone(name), 0);
   for (const finding of run.scan?.findings ?? []) {
     add('finding', finding.kind);
     add('finding', finding.kind, taskOf(finding) ?? '');
@@ -75,15 +96,15 @@ export function traitsOf(run: RunRecord): Map<string, number> {
     if (symptom.kind === 'logged_error') add('symptom', allow, symptom.site ?? '');
   }
   for (const [name, { last }] of Object.entries(run.metrics)) {
-    if (last !== null && Number.isFinite(last)) traits.set(nameOf('metric', name), last);
+    if (last !== null && Number.isFinite(last)) traits.set(NAME.metric(name), last);
   }
   return traits;
 }
 
 /** The whole line is a trait of its own only where its group leaves some of it out. */
 function reasonLineName(run: RunRecord): string {
-  const line = foldReason(run.reason);
-  return nameOf(line === reasonGroup(run) ? 'reason' : 'reason line', line);
+  const line = groupOf(run.reason);
+  return line === reasonGroup(run) ? NAME.reason(line) : nameOf('reason line', line);
 }
 
 /** No text has this private character, whereas `N` for a number would match each letter n. */
@@ -102,7 +123,10 @@ export interface Phrase {
 }
 
 /** Gives the run's phrases by the name of their trait, less those that are `known`. */
-export function* phrasesOf(run: RunRecord, known: Set<string>): Generator<[string, Phrase]> {
+export function* phrasesOf(
+  run: RunRecord,
+  known: Map<string, Phrase>,
+): Generator<[string, Phrase]> {
   const reason = isFailure(run.verdict) && reasonLineName(run);
   if (reason && !known.has(reason)) {
     // The second line is the reason as a summary shows it, so that a part of that is found too.
@@ -110,7 +134,7 @@ export function* phrasesOf(run: RunRecord, known: Set<string>): Generator<[strin
     yield [reason, { kind: 'reason', text: foldCase(text) }];
   }
   for (const milestone of run.milestones) {
-    const name = nameOf('milestone', milestone.name);
+    const name = NAME.milestone(milestone.name);
     if (!known.has(name)) yield [name, { kind: 'milestone', text: foldCase(milestone.name) }];
   }
 }

@@ -16,7 +16,7 @@ export function histograms(options: ShowOptions): Promise<Record<string, Distrib
   return runReadingJob(options, async (job) =>
     readResults(job.store, (results) => {
       const metrics = results.traits.metricsOf(results.findPlan(options.id).id);
-      return Object.fromEntries([...metrics].map(([name, it]) => [name, distributionOf(it)]));
+      return Object.fromEntries(Array.from(metrics, ([name, it]) => [name, distributionOf(it)]));
     }),
   );
 }
