@@ -1,28 +1,17 @@
 // `seek:9000` tries the suite on a shorter game. No goal is met on one.
 import assert from 'node:assert/strict';
-import { writeFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { createRandom } from '../../dist/index.js';
 import { startDeck } from '../support/deck.js';
-import { median, REPO, runback, scratch, timed } from '../support/measure.js';
+import { LONG_TICKS, playLongRun } from '../support/long-run.js';
+import { median, timed } from '../support/measure.js';
 
-const TICKS = 91_342;
 const SEEKS = 200;
 const GOAL_MS = 300;
 /** The page asks for the frames of a trail along with the tick's own. */
 const TRAIL = { frames: 16, stride: 5 };
 
 async function measure(ticks, hasLoad) {
-  const dir = scratch();
-  writeFileSync(
-    join(dir, 'runback.game.ts'),
-    `import ants from ${JSON.stringify(join(REPO, 'games/ants/runback.game.ts'))};
-export default { ...ants, ${hasLoad ? '' : 'load: undefined'} };`,
-  );
-  // With no fighters, both queens live to the last tick.
-  const words = ['seed=1', 'workers=90', `ticks=${ticks}`, 'fighters=0', 'rivalFighters=0'];
-  const run = await runback(['start', ...words], dir);
-  assert.equal(run.ticks, ticks, 'The game ended early.');
+  const { dir, run } = await playLongRun(ticks, hasLoad);
   const { ask, stop } = await startDeck(dir);
   try {
     const get = (path) => ask(`/view/${run.id}/${path}`);
@@ -49,13 +38,13 @@ export default { ...ants, ${hasLoad ? '' : 'load: undefined'} };`,
       beside: `playing it: ${(run.durationMs / 1000).toFixed(1)} s; opening it: ${opening.seconds.toFixed(1)} s${late ? `; a late tick's state: ${late.seconds.toFixed(1)} s` : ''}`,
       measured: `worst ${worst.toFixed(0)} ms, median ${median(times).toFixed(0)} ms`,
       goal: `under ${GOAL_MS} ms`,
-      met: worst < GOAL_MS && ticks >= TICKS,
+      met: worst < GOAL_MS && ticks >= LONG_TICKS,
     };
   } finally {
     stop();
   }
 }
 
-export default async function* seekSuite(ticks = TICKS) {
+export default async function* seekSuite(ticks = LONG_TICKS) {
   for (const hasLoad of [true, false]) yield await measure(Number(ticks), hasLoad);
 }

@@ -15,5 +15,5 @@ export async function startDeck(cwd) {
     assert.equal(response.status, 200);
     return response.json();
   };
-  return { ask, stop: () => deck.kill() };
+  return { url, ask, stop: () => deck.kill() };
 }

@@ -6,9 +6,14 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { RunbackError, usageError, type Warning } from '../errors.js';
 import { shellQuote } from '../game/shell-quote.js';
-import { NoWorld, openViewer, type ViewedRun, type Viewer } from '../jobs/viewer/viewer.js';
+import {
+  NoWorld,
+  openViewer,
+  type Preview,
+  type ViewedRun,
+  type Viewer,
+} from '../jobs/viewer/viewer.js';
 import type { JobOptions } from '../schedule/job.js';
-import type { Overview } from '../workers/viewer/protocol.js';
 import { warnPage } from './page-warnings.js';
 
 /** Each viewer is a process and each upload a file, so the oldest are dropped. */
@@ -24,7 +29,6 @@ export class ViewerPool {
   private readonly uploads = new Map<string, { file: string; name: string }>();
   /** A viewer warns once as it opens, and each page that shows it should hear of that. */
   private readonly warnings = new WeakMap<Viewer, Warning[]>();
-  private readonly reached = new WeakMap<Viewer, number>();
   private dir: string | undefined;
 
   constructor(job: JobOptions) {
@@ -101,16 +105,14 @@ export class ViewerPool {
     }
   }
 
-  /** Works as `view`, but waits for the overview, which a reopened viewer has to make again. */
-  seek<T>(id: string, ask: (viewer: Viewer, overview: Overview) => T | Promise<T>): Promise<T> {
-    return this.view(id, async (viewer) =>
-      ask(viewer, await viewer.overview((tick) => this.reached.set(viewer, tick))),
-    );
-  }
-
-  /** Returns the tick that the overview has reached. */
-  progress(id: string): Promise<number> {
-    return this.view(id, (viewer) => this.reached.get(viewer) ?? 0);
+  /**
+   * Works as `view`, but waits for the overview, which a reopened viewer has to make again. With
+   * `early`, a preview answers until then, and its failure leaves the overview to go on.
+   */
+  async seek<T>(id: string, early: boolean, ask: (from: Viewer | Preview) => Promise<T>) {
+    const preview = early && (await this.view(id, (viewer) => viewer.preview()));
+    if (preview) return ask(preview);
+    return this.view(id, (viewer) => viewer.overview().then(() => ask(viewer)));
   }
 
   async close(): Promise<void> {

@@ -18,8 +18,8 @@ import type { GameInfo } from '../play/session.js';
 import type { ClientCheck, RuntimeNotes } from '../runtimes/runtime.js';
 import type { Json } from '../state/json.js';
 import type { ObserverSettings } from './observers.js';
-import type { FrameChunk } from './viewer/frame-cache.js';
 import type {
+  FrameChunk,
   FrameRequest,
   Overview,
   ReplayedFrames,
@@ -70,8 +70,8 @@ export interface WorkerMethods {
   ): SetupOutline;
   /** Holds one run open, for the five calls below. */
   openReplay(request: ViewRequest): null;
-  /** A run that is too large for a frame cache gives none. */
-  overview(cacheFrames: boolean): Overview & { frameCache?: FrameChunk[] };
+  /** It reports as it plays, and gives the rest of the frame cache. A large run's cache stops short. */
+  overview(cacheFrames: boolean): Overview & { frameCache: FrameChunk[] };
   frames(request: FrameRequest): ReplayedFrames;
   stateAt(tick: number): Json;
   /** Gives a page's JPEG, in base64. A worker that draws is asked for nothing else. */

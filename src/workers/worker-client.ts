@@ -11,7 +11,7 @@ import type { GameInfo } from '../play/session.js';
 import { BatchProgress, type PlayedRun } from './batch-progress.js';
 import type { ObserverListeners } from './observers.js';
 import type { Answer, Batch, PlayRequest, RunKey, WorkerMethods } from './protocol.js';
-import { describeViewerFault, type ViewRequest } from './viewer/protocol.js';
+import { describeViewerFault, type FillingReport, type ViewRequest } from './viewer/protocol.js';
 import { WorkerDied, WorkerProcess } from './worker-process.js';
 
 export interface ClientOptions {
@@ -62,11 +62,12 @@ export class WorkerClient {
     return this;
   }
 
-  /** Holds a run open for a viewer, whose calls `listeners` then hear. */
-  async openReplay(view: ViewRequest, listeners: ObserverListeners): Promise<void> {
+  /** Holds a run open for a viewer. `onFilling` hears the reports of its overview's play. */
+  async openReplay(view: ViewRequest, onFilling?: (report: FillingReport) => void): Promise<void> {
     const child = await this.processFor(view.setup.limits, false);
     await this.call('openReplay', view);
-    child.onAnswer = (answer) => passMessage(answer, listeners);
+    child.onAnswer = ([kind, name, message]) =>
+      kind === 'message' && name === 'filling' && onFilling?.(JSON.parse(message));
     this.view = view;
   }
 

@@ -6,7 +6,7 @@ export const shows = (page, tick, side = 0) =>
   page
     .locator('.world')
     .nth(side)
-    .and(page.locator(`[data-tick="${tick}"]`))
+    .and(page.locator(`[data-tick="${tick}"]:not([aria-busy="true"])`))
     .waitFor();
 export const visit = (page, address) => page.evaluate((hash) => location.assign(hash), address);
 export const picture = (page) =>

@@ -9,7 +9,11 @@ import { limitBody, readQuery, wholeNumber } from '../request.js';
 import { ViewerPool } from '../viewer-pool.js';
 import type { RouteContext } from './context.js';
 
+/** With `early`, the answer does not wait for the whole replay to be checked. */
+const EARLY = { early: z.stringbool().default(false) };
+
 const REEL = {
+  ...EARLY,
   from: wholeNumber,
   count: wholeNumber.min(1).max(240),
   stride: wholeNumber.min(1).optional(),
@@ -34,17 +38,21 @@ export function viewRoutes({ job, waitUntil }: RouteContext): Hono {
   const signalOf = ({ req }: Context) => AbortSignal.any([job.signal, req.raw.signal]);
 
   const viewed = route({}, (id) => pool.open(id));
-  const progress = route({}, async (id) => ({ tick: await pool.progress(id) }));
-  const overview = route({}, (id) => pool.seek(id, (_, found) => found));
-  const reel = route(REEL, (id, { exact, ...request }) =>
-    pool.seek(id, (viewer) => (exact ? viewer.reel(request) : viewer.skim(request))),
+  const progress = route({}, (id) =>
+    pool.view(id, async (viewer) => ({ filling: (await viewer.preview())?.filling })),
   );
-  const state = route({ tick: wholeNumber }, (id, { tick }) =>
-    pool.seek(id, async (viewer) => ({ tick, state: await viewer.stateAt(tick) })),
+  const overview = route({}, (id) => pool.view(id, (viewer) => viewer.overview()));
+  const reel = route(REEL, (id, { exact, early, ...request }) =>
+    pool.seek(id, early, (viewer) => (exact ? viewer.reel(request) : viewer.skim(request))),
   );
-  const picture = route({ tick: wholeNumber }, (id, { tick }) =>
-    pool.seek(id, async (viewer) => ({ tick, jpeg: await viewer.pictureAt(tick) })),
+  const state = route({ ...EARLY, tick: wholeNumber }, (id, { tick, early }) =>
+    pool.seek(id, early, async (viewer) => ({ tick, state: await viewer.stateAt(tick) })),
   );
+  // A picture has a worker of its own, so its failure is no reason to close the viewer.
+  const picture = route({ tick: wholeNumber }, async (id, { tick }) => ({
+    tick,
+    jpeg: await (await pool.view(id, (viewer) => viewer)).pictureAt(tick),
+  }));
   const analysis = route({}, (id, _, context) =>
     pool.withTarget(id, (target) => analyze({ ...target, signal: signalOf(context) })),
   );

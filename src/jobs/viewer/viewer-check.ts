@@ -38,7 +38,7 @@ export function createViewerCheck(job: Job, replay: Replay, ask: WorkerClient['c
   return check;
 }
 
-function toNotice(found: ViewerDivergence, { source, worker }: Replay): DivergenceNotice {
+export function toNotice(found: ViewerDivergence, { source, worker }: Replay): DivergenceNotice {
   const { tick, lastGoodTick = null, timersFired } = found;
   const why = explainFailure(source.origin, worker.build.hash, timersFired);
   const since = lastGoodTick === null ? '' : `matches at tick ${lastGoodTick}, and `;

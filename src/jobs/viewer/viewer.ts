@@ -12,15 +12,17 @@ import { Replay } from '../../replay/replay.js';
 import { needOwnBuild } from '../../schedule/find-build.js';
 import { Job, type JobOptions } from '../../schedule/job.js';
 import type { Json } from '../../state/json.js';
-import { readFrameCache } from '../../workers/viewer/frame-cache.js';
 import type {
+  Filling,
   FrameBatch,
   FrameRequest,
   Overview,
   ReplayedFrames,
 } from '../../workers/viewer/protocol.js';
+import { OverviewProgress } from './overview-progress.js';
 import { createPictures } from './pictures.js';
-import { createViewerCheck } from './viewer-check.js';
+import { createSideWorker } from './side-worker.js';
+import { createViewerCheck, toNotice } from './viewer-check.js';
 
 /** A live run has no record yet. */
 type UnfinishedRun = Pick<
@@ -48,11 +50,18 @@ export interface ViewedRun {
   hasPictures: boolean;
 }
 
+/** These answer before the overview is made, so what they give may yet prove to differ from the record. */
+export interface Preview extends Pick<Viewer, 'reel' | 'skim' | 'stateAt'> {
+  filling: Filling;
+}
+
 /** Where its replay does not match what was recorded, results have `diverged`, and it warns once. */
 export interface Viewer {
   viewed: ViewedRun;
   /** Plays from end to end, once however often it is asked. Seeks are quick after it. */
   overview(onTick?: (tick: number) => void): Promise<Overview>;
+  /** Starts the overview, and waits for its first frames. There is no preview once it is made. */
+  preview(): Promise<Preview | undefined>;
   reel(request: FrameRequest): Promise<ReplayedFrames>;
   /** Gives the same frames quickly, even if the game's `load` is missing or wrong. Any may be `rough`. */
   skim(request: FrameRequest): Promise<FrameBatch>;
@@ -103,7 +112,11 @@ async function viewerOn(job: Job, replay: Replay, given: JobOptions): Promise<Vi
   const lastTick = lastSafeTick(source);
   const view = { setup, log, lastTick, checkpoints, run, fault };
   let onProgress: ((tick: number) => void) | undefined;
-  await worker.openReplay(view, { progress: (tick) => onProgress?.(tick) });
+  const progress = new OverviewProgress(lastTick);
+  await worker.openReplay(view, (report) => {
+    progress.report(report);
+    onProgress?.(report.tick);
+  });
   const inTurn = pLimit(1);
   const ask: typeof worker.call = (name, ...args) => inTurn(() => worker.call(name, ...args));
   const { name, ticksPerSecond, hooks } = worker.game;
@@ -120,16 +133,15 @@ async function viewerOn(job: Job, replay: Replay, given: JobOptions): Promise<Vi
   let playedThrough: Promise<unknown> | undefined;
   let overview: Promise<Overview> | undefined;
   let askedForCache = false;
-  let fromCache: ((request: FrameRequest) => FrameBatch) | undefined;
   const playThrough = async (cacheFrames: boolean) => {
     askedForCache = cacheFrames;
     const { frameCache, ...found } = await ask('overview', cacheFrames);
-    if (frameCache?.length)
-      fromCache = (request) => readFrameCache(frameCache, found.ticks, request);
+    progress.played(found.ticks, frameCache);
     return found;
   };
   const skim = async (request: FrameRequest): Promise<FrameBatch> => {
-    if (fromCache) return { ...fromCache(request), diverged: check.diverged };
+    const cached = await progress.cached(request);
+    if (cached) return { ...cached, diverged: check.diverged };
     const { frames, terrains, problem, diverged, loadIsWrong } = await reel(request);
     if (loadIsWrong && !askedForCache) await playThrough(true);
     return { frames, terrains, problem, diverged };
@@ -147,6 +159,30 @@ async function viewerOn(job: Job, replay: Replay, given: JobOptions): Promise<Vi
       throw usageError(`There is no tick ${tick}. Give a whole number, ${range}.`);
     }
   };
+  // The viewer's own worker is busy with the overview, and holds only one world.
+  const side = createSideWorker(job, worker.build, view);
+  const startOverview = () => {
+    overview ??= open().finally(() => {
+      progress.end();
+      void side.closeWhenIdle();
+    });
+    return overview;
+  };
+  const reelAside = async (request: FrameRequest): Promise<ReplayedFrames> => {
+    if (!progress.filling) return reel(request);
+    const asked = [side.ask('frames', request), side.ask('divergence')] as const;
+    const [found, divergence] = await Promise.all(asked);
+    return { ...found, ...(divergence && { diverged: toNotice(divergence, replay) }) };
+  };
+  const previewOf = (filling: Filling): Preview => ({
+    filling,
+    reel: reelAside,
+    skim: async (request) => (await progress.cached(request)) ?? reelAside(request),
+    async stateAt(tick) {
+      checkTick(tick);
+      return (progress.filling ? side.ask : ask)('stateAt', tick);
+    },
+  });
   const hasPictures = worker.build.runtime === 'page';
   const pictureAt = createPictures(job, replay, view);
   return {
@@ -165,8 +201,12 @@ async function viewerOn(job: Job, replay: Replay, given: JobOptions): Promise<Vi
     },
     overview(onTick) {
       onProgress = onTick ?? onProgress;
-      overview ??= open();
-      return overview;
+      return startOverview();
+    },
+    async preview() {
+      const made = startOverview().then(() => undefined);
+      const filling = await Promise.race([made, progress.firstReport()]);
+      return filling ? previewOf(filling) : made;
     },
     reel,
     skim,

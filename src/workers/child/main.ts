@@ -103,7 +103,7 @@ const handlers: {
     replaySession = new ReplaySession(runtime, gameLog, limits, request);
     return null;
   },
-  overview: (cacheFrames) => replaySession.overview(cacheFrames, channelOf('progress')),
+  overview: (cacheFrames) => replaySession.overview(cacheFrames, channelOf('filling')),
   frames: (request) => replaySession.frames(request),
   stateAt: (tick) => replaySession.stateAt(tick),
   pictureAt: (tick) => replaySession.pictureAt(tick),

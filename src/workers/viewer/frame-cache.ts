@@ -2,15 +2,7 @@
 import { deflateRawSync, inflateRawSync } from 'node:zlib';
 import type { Agent } from '../../game/contract.js';
 import { type Frame, type TerrainImage, toTrail } from '../../play/frames.js';
-import type { FrameBatch, FrameRequest } from './protocol.js';
-
-/** A chunk holds consecutive ticks, and can be read alone. Both texts are deflated, in base 64. */
-export interface FrameChunk {
-  from: number;
-  header: string;
-  /** Each agent of each frame has a 16-bit pair, which is its step in hundredths of a tile. */
-  steps: string;
-}
+import type { FrameBatch, FrameChunk, FrameRequest } from './protocol.js';
 
 interface ChunkHeader {
   frames: [Frame['state'], Frame['progress'], agents: number, terrain: number, drawn: 0 | 1][];
@@ -91,16 +83,18 @@ export class FrameCacheWriter {
     if (header.frames.length >= CHUNK.ticks || steps.length >= 2 * CHUNK.agents) this.closeChunk();
   }
 
-  finish(): FrameChunk[] {
+  /** Hands over the frames that were added since the last call. */
+  flush(): FrameChunk[] {
     if (this.header.frames.length > 0) this.closeChunk();
-    return this.chunks;
+    return this.chunks.splice(0);
   }
 
   private closeChunk(): void {
     const [header, steps] = [pack(JSON.stringify(this.header)), pack(new Int16Array(this.steps))];
-    this.chunks.push({ from: this.from, header, steps });
+    const to = this.from + this.header.frames.length - 1;
+    this.chunks.push({ from: this.from, to, header, steps });
     this.chars += header.length + steps.length;
-    this.from += this.header.frames.length;
+    this.from = to + 1;
     this.header = { frames: [], replacements: [], terrain: [], images: {} };
     this.steps = [];
     this.before = [];

@@ -6,7 +6,7 @@ import { tileOf, zoneOf } from '../../motion/agent-match.js';
 import { BoundedList } from '../../play/bounded-list.js';
 import { inTiles, readZones } from '../../play/frames.js';
 import type { ObservedRun } from '../../play/observer.js';
-import type { Overview } from './protocol.js';
+import type { Outline, Overview } from './protocol.js';
 
 const SAMPLES = 1000;
 
@@ -61,6 +61,10 @@ export class OverviewSampler {
     if (event.type === 'milestone' || event.type === 'death') this.marks.push(event);
   }
 
+  outline(): Outline {
+    return { zones: [...this.zones], onTiles: this.onTiles, teams: [...this.teams] };
+  }
+
   summarize(): Omit<Overview, 'ticks' | 'stateHash' | 'timeline'> {
     const { samples, events, inputs, log } = this;
     const names = new Set(samples.flatMap(({ metrics }) => Object.keys(metrics)));
@@ -70,9 +74,7 @@ export class OverviewSampler {
         return Number.isFinite(value) ? (value as number) : null;
       });
     return {
-      zones: [...this.zones],
-      onTiles: this.onTiles,
-      teams: [...this.teams],
+      ...this.outline(),
       metrics: {
         ticks: samples.map(({ tick }) => tick),
         values: Object.fromEntries(Array.from(names, (name) => [name, series(name)])),

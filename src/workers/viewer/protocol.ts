@@ -61,6 +61,31 @@ export interface Overview extends ViewerProblems {
   dropped: { events: number; inputs: number; log: number };
 }
 
+/** This is what a world needs of an overview, in order to be drawn. */
+export type Outline = Pick<Overview, 'zones' | 'teams' | 'onTiles'>;
+
+/** The overview's play has reached `tick`. Nothing that it has shown is checked yet. */
+export interface Filling extends Outline {
+  tick: number;
+  /** Frames up to this tick need no replay. It is -1 with no frame cache. */
+  cachedTo: number;
+}
+
+/** A chunk holds consecutive ticks, and can be read alone. Both texts are deflated, in base 64. */
+export interface FrameChunk {
+  from: number;
+  to: number;
+  header: string;
+  /** Each agent of each frame has a 16-bit pair, which is its step in hundredths of a tile. */
+  steps: string;
+}
+
+export interface FillingReport extends Omit<Filling, 'cachedTo'> {
+  elapsedMs: number;
+  /** These are the chunks since the last report. */
+  frameCache: FrameChunk[];
+}
+
 export interface FrameRequest {
   from: number;
   /** The reply has this many frames, `stride` ticks apart. */

@@ -9,7 +9,6 @@ import { describeWithStack } from '../../play/faults.js';
 import { drawZones, type Frame, readFrame, toTrail } from '../../play/frames.js';
 import { appendInputs } from '../../play/input-log.js';
 import type { Channel, Observer } from '../../play/observer.js';
-import { progress } from '../../play/observers/progress.js';
 import { type Verification, verify } from '../../play/observers/verify.js';
 import { realNow } from '../../play/time/real-clock.js';
 import type { Runtime } from '../../runtimes/runtime.js';
@@ -17,12 +16,14 @@ import { cloneJson, type Json } from '../../state/json.js';
 import type { GameLog } from '../child/game-log.js';
 import type { SharedLimits } from '../child/shared-limits.js';
 import { Cursor, type Visitor } from './cursor.js';
-import type { FrameChunk } from './frame-cache.js';
+import { fillingReporter } from './filling-reporter.js';
 import { FrameRecorder } from './frame-recorder.js';
 import { type Keyframe, Keyframes } from './keyframes.js';
 import { OverviewSampler } from './overview.js';
 import {
   describeViewerFault,
+  type FillingReport,
+  type FrameChunk,
   type FrameRequest,
   type Overview,
   type ReplayedFrames,
@@ -67,8 +68,8 @@ export class ReplaySession {
   /** Plays from end to end, and makes later seeks quick with a frame cache or with keyframes. */
   async overview(
     cacheFrames: boolean,
-    channel: Channel<number>,
-  ): Promise<Overview & { frameCache?: FrameChunk[] }> {
+    channel: Channel<FillingReport>,
+  ): Promise<Overview & { frameCache: FrameChunk[] }> {
     const { request } = this;
     this.failedCall ??= await this.readFailedCall();
     const sampler = new OverviewSampler(request.lastTick);
@@ -80,7 +81,8 @@ export class ReplaySession {
         for (const input of inputs) sampler.inputs.push({ tick, input: cloneJson(input) });
       },
     };
-    const cursor = await this.restart(undefined, [collector, progress(true, channel)]);
+    const cursor = await this.restart(undefined, [collector]);
+    const report = fillingReporter(channel, sampler);
     let recorder = cacheFrames ? new FrameRecorder(request.lastTick) : undefined;
     const keyframes = cacheFrames ? undefined : new Keyframes();
     this.gameLog.onLine = (line) => sampler.log.push(line);
@@ -89,6 +91,7 @@ export class ReplaySession {
       if (!this.guarded(() => recorder?.take(run))) recorder = undefined;
       this.guarded(() => keyframes?.takeIfDue(run, this.events));
       if (run.tick === request.lastTick) this.lastState = this.guarded(() => run.state());
+      else report(run.tick, recorder);
       return recorder ? run.tick + 1 : Math.min(next, keyframes?.nextTick ?? Infinity);
     });
     this.gameLog.onLine = undefined;
@@ -101,7 +104,7 @@ export class ReplaySession {
     request.lastTick = ticks;
     keyframes?.end(ticks, stateHash);
     this.keyframes = keyframes ?? this.keyframes;
-    const frameCache = recorder?.writer.finish();
+    const frameCache = recorder?.writer.flush() ?? [];
     return {
       ticks,
       stateHash,

@@ -69,7 +69,7 @@ function SideBySide({ result, query }: { result: DiffResult; query: Address['que
   const markers = useMemo(
     (): Marker[] => [
       ...openRuns.flatMap(({ overview }, side) =>
-        markersOf(overview.marks, overview.ticks).map((one) => ({
+        markersOf(overview?.marks ?? [], overview?.ticks ?? 0).map((one) => ({
           ...one,
           key: `${SIDES[side]}-${one.key}`,
           label: `${SIDES[side]}: ${one.label}`,
@@ -135,7 +135,9 @@ function SideBySide({ result, query }: { result: DiffResult; query: Address['que
           </div>
         </Card>
       </div>
-      {openRuns.length > 0 && <Metrics openRuns={openRuns} playback={playback} />}
+      {left.data?.overview && right.data?.overview && (
+        <Metrics openRuns={openRuns} playback={playback} />
+      )}
     </>
   );
 }

@@ -2,19 +2,21 @@
 import type { Frame, TerrainImage } from '../../../../play/frames.js';
 import type {
   DivergenceNotice,
+  Filling,
   FrameBatch,
   FrameRequest,
+  Outline,
   Overview,
 } from '../../../../workers/viewer/protocol.js';
-import { call, withQuery } from '../../api.js';
+import { call, type Query, withQuery } from '../../api.js';
 
 /** This many frames before the tick make the trails. */
 export const TRAIL_FRAMES = 16;
 const TRAIL_SECONDS = 4;
 const FRAMES_AHEAD = 48;
 
-/** An exact frame may cost a whole replay, so it is fetched only after this long at rest. */
-const EXACT_DELAY_MS = 400;
+/** A frame that may cost a whole replay is fetched only after this long at rest. */
+const REST_MS = 400;
 
 export const viewPath = (id: string, rest = '') => `/view/${encodeURIComponent(id)}${rest}`;
 
@@ -26,20 +28,43 @@ export class FrameBuffer {
   diverged: DivergenceNotice | undefined;
   error: Error | undefined;
   /** Every position that has been seen in the run is whole, so agents are drawn mid-tile. */
-  onTiles: boolean;
+  onTiles = true;
+  outline: Pick<Outline, 'zones' | 'teams'> = { zones: [], teams: [] };
+  /** This is set until the run has been played through and checked. */
+  filling: Filling | undefined;
+  /** Frames that are not drawn are not worth a second replay. */
+  isDrawn = true;
+  lastTick: number;
   onChange = () => {};
   readonly id: string;
-  readonly lastTick: number;
   private readonly trailStride: number;
-  private busy = false;
+  /** A `far` fetch waits for a replay, and must not hold up those of frames that are filled in. */
+  private readonly busy = { near: false, far: false };
+  private fetches = 0;
   private fetchingExact = false;
+  private resting = { tick: -1, sinceMs: 0 };
   private timer: ReturnType<typeof setTimeout> | undefined;
 
-  constructor(id: string, { ticks, onTiles }: Overview, ticksPerSecond: number) {
+  constructor(id: string, lastTick: number, ticksPerSecond: number) {
     this.id = id;
-    this.lastTick = ticks;
-    this.onTiles = onTiles;
+    this.lastTick = lastTick;
     this.trailStride = Math.max(1, Math.round((ticksPerSecond * TRAIL_SECONDS) / TRAIL_FRAMES));
+  }
+
+  /** Takes in how far the run has been played through. */
+  note(seen: Filling | Overview): void {
+    this.outline = seen;
+    this.onTiles &&= seen.onTiles;
+    if ('ticks' in seen) {
+      // What failed early may work now.
+      if (this.filling) this.error = undefined;
+      [this.filling, this.lastTick] = [undefined, seen.ticks];
+    } else this.filling = seen;
+  }
+
+  /** Says whether the frame on show is another than the one that a replay is still to reach. */
+  isBehind(tick: number): boolean {
+    return this.filling !== undefined && this.frames.length > 0 && !this.covers(tick);
   }
 
   /** Finds the last frame at or before a tick, or else the first that can be shown. */
@@ -66,32 +91,48 @@ export class FrameBuffer {
   /** Fetches what is missing for a tick, and with a `stride`, for playing on from it. */
   prefetch(asked: number, stride?: number): void {
     this.cancel();
-    if (this.busy || this.error) return;
-    const tick = Math.min(Math.floor(asked), this.lastTick);
+    if (this.error) return;
+    const wanted = Math.min(Math.floor(asked), this.lastTick);
+    // The start is there at once, and is shown while a replay goes on to a later tick.
+    const tick = this.frames.length === 0 && this.isFar(wanted) ? 0 : wanted;
+    const lane = this.isFar(tick) ? 'far' : 'near';
+    if (this.busy.near || this.busy[lane] || (lane === 'far' && !stride && !this.isDrawn)) return;
     const end = this.frames.at(-1)?.tick ?? -Infinity;
     if (stride && this.covers(tick)) {
       const ahead = this.frames.length - this.indexAt(tick);
       if (ahead > FRAMES_AHEAD || end >= this.lastTick) return;
       const kept = this.frames.slice(Math.max(0, this.indexAt(tick) - 8 * TRAIL_FRAMES));
-      void this.fetch({ from: end + stride, count: FRAMES_AHEAD, stride }, kept);
+      void this.fetch(lane, { from: end + stride, count: FRAMES_AHEAD, stride }, kept);
     } else if (tick === end + 1)
-      void this.fetch({ from: tick, count: 1 }, this.frames.slice(-8 * TRAIL_FRAMES));
+      void this.fetch(lane, { from: tick, count: 1 }, this.frames.slice(-8 * TRAIL_FRAMES));
     else if (!this.shows(tick)) {
       const behind = Math.min(TRAIL_FRAMES, Math.floor(tick / this.trailStride));
-      void this.fetch(
-        {
-          from: tick - behind * this.trailStride,
-          count: behind + 1,
-          stride: this.trailStride,
-          trail: true,
-        },
-        [],
-      );
+      const from = tick - behind * this.trailStride;
+      const request = { from, count: behind + 1, stride: this.trailStride, trail: true };
+      const start = () => void this.fetch(lane, request, []);
+      // A replay cannot be called back, so it waits until the scrubber rests.
+      if (lane === 'far' && !stride) this.later(tick, start);
+      else start();
     } else if (this.frames[this.indexAt(tick)]?.rough && !this.fetchingExact)
-      this.timer = setTimeout(() => void this.fetchExact(tick), EXACT_DELAY_MS);
+      this.later(tick, () => void this.fetchExact(tick));
   }
 
-  /** Cancels the delayed fetch of an exact frame. */
+  private isFar(tick: number): boolean {
+    return this.filling !== undefined && tick > Math.max(0, this.filling.cachedTo);
+  }
+
+  /** The time counts from when the tick was first wanted, since each report of progress asks anew. */
+  private later(tick: number, work: () => void): void {
+    if (this.resting.tick !== tick) this.resting = { tick, sinceMs: performance.now() };
+    this.timer = setTimeout(work, this.resting.sinceMs + REST_MS - performance.now());
+  }
+
+  /** While the run fills in, the page says that nothing is checked yet, and so may have early answers. */
+  pathOf(route: string, query: Query): string {
+    return withQuery(viewPath(this.id, route), { ...query, early: this.filling && true });
+  }
+
+  /** Cancels a delayed fetch. */
   cancel(): void {
     clearTimeout(this.timer);
   }
@@ -101,16 +142,18 @@ export class FrameBuffer {
     this.onChange();
   }
 
-  private async fetch(request: FrameRequest, kept: Frame[]): Promise<void> {
-    this.busy = true;
+  private async fetch(lane: 'near' | 'far', request: FrameRequest, kept: Frame[]): Promise<void> {
+    const number = ++this.fetches;
+    this.busy[lane] = true;
     await this.load(request, (frames) => {
+      if (number !== this.fetches) return this.frames;
       if (frames.length < request.count && (frames.at(-1)?.tick ?? -1) < this.lastTick)
         this.error = new Error(
           'This replay ended sooner than the first, so the game is nondeterministic. `runback doctor` looks for the cause.',
         );
       return [...kept, ...frames];
     });
-    this.busy = false;
+    this.busy[lane] = false;
     this.onChange();
   }
 
@@ -131,7 +174,7 @@ export class FrameBuffer {
     merge: (frames: Frame[]) => Frame[],
   ): Promise<void> {
     try {
-      const reply = await call<FrameBatch>(withQuery(viewPath(this.id, '/reel'), { ...request }));
+      const reply = await call<FrameBatch>(this.pathOf('/reel', { ...request }));
       this.frames = merge(reply.frames);
       // The overview only samples the run.
       this.onTiles &&= reply.frames.every(({ agents }) =>

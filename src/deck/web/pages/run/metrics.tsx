@@ -14,7 +14,7 @@ const COLORS = ['var(--accent)', 'var(--warn)'];
 
 export function Metrics({ openRuns, playback }: { openRuns: OpenRun[]; playback: Playback }) {
   const { tick, lastTick, ticksPerSecond } = playback;
-  const all = openRuns.map(({ overview }) => overview.metrics);
+  const all = openRuns.flatMap(({ overview }) => overview?.metrics ?? []);
   const names = [...new Set(all.flatMap(({ values }) => Object.keys(values)))];
   const samples = all.map(({ ticks }) => ticks.findLastIndex((at) => at <= tick));
   const apart = Math.max(...all.map(({ ticks }) => ticks[1] ?? 1));

@@ -87,7 +87,7 @@ function RunView({ id, run, query }: Pick<Address, 'id' | 'query'> & { run?: Run
   if (!run && sameError) return <OpenRunPlaceholder opening={opening} />;
   return (
     <>
-      {replay?.result === 'fail' && !openRun?.overview.diverged && (
+      {replay?.result === 'fail' && !openRun?.overview?.diverged && (
         <p class="notice bad">
           The replay differs from what was recorded, so the world below may not be what happened.
           The post-mortem says where.
@@ -126,7 +126,7 @@ function RunView({ id, run, query }: Pick<Address, 'id' | 'query'> & { run?: Run
           withState={openRun !== undefined && (drawsWorld(openRun) || openRun.viewed.hasPictures)}
         />
       </div>
-      {openRun ? (
+      {openRun?.overview ? (
         <Metrics openRuns={openRuns} playback={playback} />
       ) : (
         run && <MetricsTable run={run} />

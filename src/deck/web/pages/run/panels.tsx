@@ -19,6 +19,8 @@ interface PanelsProps {
   withState: boolean;
 }
 
+const FILLING = 'These are listed once the run has filled in.';
+
 function inline(data: Json | undefined): string {
   const spell = (value: unknown) => (typeof value === 'string' ? value : JSON.stringify(value));
   const parts =
@@ -71,7 +73,11 @@ export function Panels({ run, openRun, playback, withState }: PanelsProps) {
         name="Events"
         lines={events}
         dropped={source?.dropped.events ?? 0}
-        empty="No events. A game sends them with `emit(type, data)` in its `tick` hook."
+        empty={
+          openRun && !source
+            ? FILLING
+            : 'No events. A game sends them with `emit(type, data)` in its `tick` hook.'
+        }
         {...follow}
       />
     ),
@@ -95,7 +101,11 @@ export function Panels({ run, openRun, playback, withState }: PanelsProps) {
         name="The game's log"
         lines={log}
         dropped={overview?.dropped.log ?? 0}
-        empty="No lines. What a game writes to `console` shows here, with its tick."
+        empty={
+          openRun && !overview
+            ? FILLING
+            : 'No lines. What a game writes to `console` shows here, with its tick.'
+        }
         {...follow}
       />
     ),

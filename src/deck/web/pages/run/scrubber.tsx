@@ -50,9 +50,12 @@ export function Scrubber({ openRuns, playback, markers, chosen, onChoose }: Scru
     [markers, lastTick, width],
   );
   const bands = useMemo(() => {
-    return openRuns.map(({ overview: { timeline, ticks } }, side) => (
-      <div key={side} style={{ width: share(ticks) }}>
-        {timeline.map(({ tick: from, state }, index) => (
+    return openRuns.map(({ overview, buffer: { lastTick: ticks, filling } }, side) => (
+      <div key={side} class={filling && 'unfilled'} style={{ width: share(ticks) }}>
+        {filling && (
+          <i style={{ width: `${(100 * filling.tick) / ticks}%`, background: 'var(--accent)' }} />
+        )}
+        {overview?.timeline.map(({ tick: from, state }, index, timeline) => (
           <i
             key={from}
             style={{
@@ -64,7 +67,7 @@ export function Scrubber({ openRuns, playback, markers, chosen, onChoose }: Scru
         ))}
       </div>
     ));
-  }, [openRuns]);
+  }, [openRuns, openRuns[0]?.buffer.filling, openRuns[1]?.buffer.filling]);
   return (
     <div class="scrubber">
       <div class="markers" ref={row}>
@@ -101,7 +104,7 @@ export function Scrubber({ openRuns, playback, markers, chosen, onChoose }: Scru
           onPointerMove={({ offsetX, currentTarget }) => {
             const at = Math.round((lastTick * offsetX) / currentTarget.clientWidth);
             const states = openRuns.map(
-              ({ overview }) => overview.timeline.findLast((change) => change.tick <= at)?.state,
+              ({ overview }) => overview?.timeline.findLast((change) => change.tick <= at)?.state,
             );
             currentTarget.title = [timeOf(at, playback.ticksPerSecond), ...states]
               .filter(Boolean)

@@ -16,7 +16,7 @@ import { count, shorten } from '../../../../views/format-value.js';
 import { call, mayPass } from '../../api.js';
 import { ErrorNotice, Loading } from '../../components/notices.js';
 import { FieldChanges } from './field-changes.js';
-import { type FrameBuffer, viewPath } from './frame-buffer.js';
+import type { FrameBuffer } from './frame-buffer.js';
 import type { Playback } from './use-playback.js';
 
 const PAGE = 100;
@@ -196,7 +196,7 @@ export function useStateAt(buffer: FrameBuffer | undefined, playback: Playback) 
       busy.current = false;
       setRound((last) => last + 1);
     };
-    void call<StateAtTick>(viewPath(buffer.id, `/state?tick=${tick}`))
+    void call<StateAtTick>(buffer.pathOf('/state', { tick }))
       .then(
         (now) => setFound({ now, before: found.now }),
         (error) => setFound({ error }),

@@ -46,8 +46,10 @@ export function usePlayback(
 
   useLayoutEffect(
     () => moveTo(/^\d+$/.test(query.tick ?? '') ? Number(query.tick) : defaultTick),
-    [openRuns, query],
+    [buffers[0], buffers[1], query],
   );
+  // A replay that diverges may end sooner than its record.
+  useLayoutEffect(() => moveTo(now.current), [lastTick]);
   useEffect(
     () => () => {
       for (const buffer of buffers) {
@@ -55,7 +57,7 @@ export function usePlayback(
         buffer.cancel();
       }
     },
-    [openRuns],
+    [buffers[0], buffers[1]],
   );
   useEffect(() => {
     for (const buffer of buffers) {

@@ -6,6 +6,7 @@ import { stateColor } from '../../components/labels.js';
 import { ErrorNotice } from '../../components/notices.js';
 import { AgentList, AgentSelect } from './agent-list.js';
 import { Caption } from './caption.js';
+import { BehindNotice, FillingNotice } from './filling.js';
 import { type CameraMode, type Focus, toQuery } from './focus.js';
 import { teamColors } from './paint.js';
 import { Picture } from './picture.js';
@@ -35,16 +36,17 @@ export const drawsWorld = ({ viewed }: OpenRun) => viewed.hasAgents || viewed.ha
 export function WorldPanel(props: WorldPanelProps) {
   const { openRuns, titles, playback, onChoose } = props;
   const [layers, setLayers] = useState({ trails: true, heat: false });
-  const colorOf = useMemo(
-    () => teamColors(openRuns.flatMap(({ overview }) => overview.teams)),
-    [openRuns],
-  );
+  const teams = openRuns.flatMap(({ buffer }) => buffer.outline.teams);
+  const colorOf = useMemo(() => teamColors(teams), [JSON.stringify(teams)]);
+  const isFilling = openRuns.some(({ overview }) => !overview);
+  const isBehind = openRuns.some(({ buffer }) => buffer.isBehind(playback.tick));
   const markers = useMemo(() => props.markers.toSorted((a, b) => a.tick - b.tick), [props.markers]);
   const scenes = openRuns.map(({ buffer }) => sceneAt(buffer, playback.tick));
   const [wantsMap, setWantsMap] = useState(false);
   const hasMap = openRuns.every(drawsWorld);
   const isPage = openRuns.every(({ viewed }) => viewed.hasPictures);
   const drawn = hasMap && (wantsMap || !isPage);
+  for (const { buffer } of openRuns) buffer.isDrawn = drawn;
   const [first, second] = drawn || isPage ? [] : openRuns;
   const states = [
     useStateAt(first?.buffer, playback),
@@ -59,8 +61,10 @@ export function WorldPanel(props: WorldPanelProps) {
   const tick = Math.floor(playback.tick);
   useNoteInAddress({ tick, ...toQuery(focus) });
   const chosen = markers.find(({ key }) => key === mark?.key);
-  const finding = chosen?.finding;
-  const findings = markers.flatMap((marker) => (marker.tick === tick && marker.finding) || []);
+  const finding = isBehind ? undefined : chosen?.finding;
+  const findings = markers.flatMap(
+    (marker) => (!isBehind && marker.tick === tick && marker.finding) || [],
+  );
   const onFocus = (change: Partial<Focus>) =>
     props.onFocus({ ...focus, agentName: undefined, ...change });
   const setMode = (mode: CameraMode) =>
@@ -78,13 +82,20 @@ export function WorldPanel(props: WorldPanelProps) {
   });
 
   const status = ({ frame }: Scene) =>
+    !isBehind &&
     frame?.state && (
       <span class="status">
         <i style={{ background: stateColor(frame.state) }} /> {frame.state}
       </span>
     );
   const layerButton = (layer: keyof typeof layers, text: string, title: string) => (
-    <button type="button" title={title} aria-pressed={layers[layer]} onClick={() => flip(layer)}>
+    <button
+      type="button"
+      title={title}
+      disabled={layer === 'heat' && isFilling}
+      aria-pressed={layers[layer]}
+      onClick={() => flip(layer)}
+    >
       {text}
     </button>
   );
@@ -153,10 +164,10 @@ export function WorldPanel(props: WorldPanelProps) {
           {openRuns.map((openRun, side) => {
             const scene = scenes[side] as Scene;
             const { buffer, overview } = openRun;
-            const problem = buffer.problem ?? overview.problem;
-            const diverged = overview.diverged ?? buffer.diverged;
+            const problem = buffer.problem ?? overview?.problem;
+            const diverged = overview?.diverged ?? buffer.diverged;
             return (
-              <div class="world" key={side} data-tick={scene.frame?.tick}>
+              <div class="world" key={side} data-tick={scene.frame?.tick} aria-busy={!overview}>
                 {titles && (
                   <div class="row title">
                     {titles[side]}
@@ -167,6 +178,7 @@ export function WorldPanel(props: WorldPanelProps) {
                     )}
                   </div>
                 )}
+                <FillingNotice buffer={buffer} />
                 {diverged && <ErrorNotice message={diverged.message} />}
                 {buffer.error && (
                   <ErrorNotice
@@ -188,7 +200,10 @@ export function WorldPanel(props: WorldPanelProps) {
                     depth={3}
                   />
                 )}
-                {drawn && !titles && <Caption {...{ playback, markers, chosen }} />}
+                {drawn && scene.frame && !buffer.error && buffer.isBehind(playback.tick) && (
+                  <BehindNotice wanted={Math.min(tick, buffer.lastTick)} shown={scene.frame.tick} />
+                )}
+                {drawn && !titles && !isBehind && <Caption {...{ playback, markers, chosen }} />}
               </div>
             );
           })}

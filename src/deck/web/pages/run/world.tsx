@@ -31,9 +31,10 @@ export function World(props: WorldProps) {
   const { frame, agents } = scene;
   if (!frame) return buffer.error ? null : <Loading what="Replaying to this tick" />;
   const { selected, mode } = focus;
+  const known = buffer.outline.zones;
   const now = [...Object.keys(frame.terrain), ...agents.map(({ zone }) => zone as string)];
   // A few zones keep their places while they are empty. Many would crowd the others out.
-  const zones = [...new Set([...(overview.zones.length <= 5 ? overview.zones : []), ...now])];
+  const zones = [...new Set([...(known.length <= 5 ? known : []), ...now])];
   if (zones.length === 0)
     return <Empty title="Nothing to draw">There is no agent and no terrain at this tick.</Empty>;
   const followed = mode === 'follow' ? agents.find(({ id }) => id === selected) : undefined;
@@ -76,7 +77,9 @@ export function World(props: WorldProps) {
               selected,
               terrain: terrainOf(zone),
               heat:
-                layers.heat && Object.hasOwn(overview.heat, zone) ? overview.heat[zone] : undefined,
+                layers.heat && overview && Object.hasOwn(overview.heat, zone)
+                  ? overview.heat[zone]
+                  : undefined,
               trails: layers.trails,
               findingTiles: tilesIn(zone, finding ? [finding] : []),
               otherFindingTiles: tilesIn(zone, others),
