@@ -6,10 +6,10 @@ import { devNull } from 'node:os';
 import { join } from 'node:path';
 import { build } from 'esbuild';
 import { GAMES } from '../support/games.js';
-import { median, QUICK, REPO, runback, scratch } from '../support/measure.js';
+import { median, REPO, runback, scratch } from '../support/measure.js';
 import { WALK } from '../support/walk.js';
 
-const SECONDS = QUICK ? 8 : 15;
+const SECONDS = 15;
 const GOAL = 0.03;
 const WARM_UP_SHARE = 0.2;
 /** Short batches in many turns let a busy machine slow both sides alike. */
