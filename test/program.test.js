@@ -32,6 +32,7 @@ test('each verdict falls on the tick that the reports imply, however seldom they
     [`say 12; echo 'no map at 0x7ffe' >&2; exit 0`, 'crashed', 12],
     [`say 13; echo 'fatal: bad pointer 0x'$$ >&2; kill -SEGV $$`, 'crashed', 13],
     [`say 1 '"metrics":{"a":1}'; say 1 '"metrics":{"b":true}'; say 1 ${WON}`, 'success', 1],
+    ['echo Black wins', 'crashed', 0],
   ];
   const { runs, stdout, run } = await playCases(
     cases.map(([body]) => body),
@@ -43,6 +44,8 @@ test('each verdict falls on the tick that the reports imply, however seldom they
   );
   expect(runs[1].events).toEqual([{ tick: 0, type: 'fell' }]);
   expect(runs[11].reason).toMatch(/exited with code 0 and reported no outcome.*no map at 0x7ffe/s);
+  expect(runs[11].reason).not.toContain('no report');
+  expect(runs[14].reason).toMatch(/gave no report.*`read`/);
   expect(runs[12].fault.message).toBe('the program was killed by SIGSEGV (fatal: bad pointer #)');
   expect(runs[13].metrics).toMatchObject({ a: { last: 1 }, b: { last: 1 } });
   // A state that was never reported is not frozen.

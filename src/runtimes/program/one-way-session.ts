@@ -23,6 +23,8 @@ import type { Line, ProgramProcess } from './program-process.js';
 import { type CheckedReport, checkReport, markedValue } from './report.js';
 
 const WORDING = { exit: 'and reported no outcome', hang: 'reported no new tick' };
+const NO_REPORT =
+  'It gave no report. Print lines such as @runback {"tick":1,"outcome":"won"}, or make them from its output with the adapter\'s `read`: see docs/programs.md.';
 
 export class OneWaySession implements GameSession {
   readonly game: GameInfo;
@@ -36,6 +38,7 @@ export class OneWaySession implements GameSession {
   /** This report has been read, and the run has not reached it. */
   private ahead: CheckedReport | undefined;
   private reportedTick = 0;
+  private hasReported = false;
   private readonly hashes: GivenHashes = {};
   private readonly ignore: Ignore | undefined;
   /** No report will come. The run meets `error` once it has passed the last. */
@@ -135,6 +138,7 @@ export class OneWaySession implements GameSession {
     if (this.ahead || this.last) return;
     try {
       const report = this.nextReport();
+      this.hasReported = true;
       if (report.tick > this.reportedTick) this.program.resetSilence();
       [this.ahead, this.reportedTick] = [report, report.tick];
       if (report.status.outcome || report.invariant !== undefined) this.last = {};
@@ -152,8 +156,12 @@ export class OneWaySession implements GameSession {
     for (;;) {
       const line = program.next();
       if ('end' in line) {
-        const { errorTail } = program;
-        throw faultOfEnd(line, { limits: faults.host.limits, errorTail, wording: WORDING });
+        throw faultOfEnd(line, {
+          limits: faults.host.limits,
+          errorTail: program.errorTail,
+          wording: WORDING,
+          cleanExitAdvice: this.hasReported ? undefined : NO_REPORT,
+        });
       }
       const report = this.reportIn(line);
       if (report) return report;

@@ -43,10 +43,12 @@ interface EndContext {
   errorTail: string[];
   /** These finish the sentences "the program exited with code 1 ..." and "the program ... for 10 s". */
   wording: { exit: string; hang: string };
+  /** This is the next step for a program that exits with code 0. */
+  cleanExitAdvice?: string;
 }
 
 export function faultOfEnd(end: ProgramEnd, context: EndContext): ProgramFault {
-  const { limits, errorTail, wording } = context;
+  const { limits, errorTail, wording, cleanExitAdvice } = context;
   if (end.end === 'memory')
     return new ProgramFault('memory', `the program ${describeEmergency('memory', limits)}`);
   if (end.end === 'long_line') {
@@ -56,6 +58,7 @@ export function faultOfEnd(end: ProgramEnd, context: EndContext): ProgramFault {
   const mayHaveLost = end.seemsBuffered && (end.end === 'hang' || end.signal !== null);
   const advice = [
     ...(mayHaveLost ? [BUFFERING] : []),
+    ...(cleanExitAdvice && end.end !== 'hang' && end.code === 0 ? [cleanExitAdvice] : []),
     ...(errorTail.length > 0 ? ['Its error output ends:'] : []),
     ...errorTail.map((line) => `    ${printable(line)}`),
   ].join('\n');
