@@ -6,7 +6,10 @@ import { expectPinned, pinnedProject } from './support/pinned.js';
 import { REPO } from './support/project.js';
 
 const commandsIn = (help) =>
-  [...(help.split('\nCommands:\n')[1] ?? '').matchAll(/^ {2}([a-z]+)/gm)]
+  help
+    .split('\n\n')
+    .filter((section) => !/^(Usage|Arguments|Examples?):/.test(section))
+    .flatMap((section) => [...section.matchAll(/^ {2}([a-z]+)/gm)])
     .map(([, name]) => name)
     .filter((name) => name !== 'help');
 

@@ -36,40 +36,32 @@ import { EXIT } from './exit-codes.js';
 import { lostCommasAdvice, restoreCommas } from './lost-commas.js';
 import { guardPassword } from './password.js';
 
-const COMMANDS = [
-  addInit,
-  addList,
-  addMenu,
-  addStart,
-  addPlan,
-  addCompare,
-  addSweep,
-  addExplore,
-  addLive,
-  addWatch,
-  addHistory,
-  addShow,
-  addReport,
-  addReplay,
-  addRetry,
-  addDiff,
-  addSnapshot,
-  addAnalyze,
-  addQuery,
-  addShrink,
-  addDoctor,
-  addImport,
-  addDeck,
-  addWorker,
-  addClean,
-];
+/** `--help` lists the commands under these headings, in this order. */
+const COMMAND_GROUPS = {
+  'Set up a game:': [addInit, addDoctor, addList, addMenu],
+  'Play and measure:': [addStart, addPlan, addExplore, addCompare, addSweep],
+  'Explain a failure, and check its fix:': [
+    addReplay,
+    addAnalyze,
+    addQuery,
+    addDiff,
+    addShrink,
+    addSnapshot,
+    addRetry,
+  ],
+  'Watch and stop runs:': [addDeck, addWatch, addLive],
+  'Read and manage results:': [addHistory, addShow, addReport, addImport, addClean],
+  'Other commands:': [addWorker],
+};
 
 const program = new Command('runback')
-  .description('Playtest a simulation game without a player.')
+  .description(
+    'Playtest a game without a player: a web page, a TypeScript simulation, or a program in any language.',
+  )
   .version(VERSION)
   .option(
     '--game <file>',
-    "the adapter, or a bundled game's name (default: runback.game.ts, searched upward)",
+    "the adapter, an HTML page, or a bundled game's name (default: runback.game.ts, searched upward)",
   )
   .option('--results <dir>', 'where results live (default: .runback)')
   .option('--json', 'print the result as one JSON document')
@@ -78,7 +70,12 @@ const program = new Command('runback')
   .showSuggestionAfterError(false)
   .exitOverride();
 const cli = new CliContext(program);
-for (const add of COMMANDS) add(cli);
+for (const [heading, commands] of Object.entries(COMMAND_GROUPS)) {
+  program.commandsGroup(heading);
+  for (const add of commands) add(cli);
+}
+// Asked for by name, `help` joins the last group.
+program.helpCommand(true);
 
 // A reader that has seen enough, such as `head`, is no error.
 for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});

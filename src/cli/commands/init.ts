@@ -6,7 +6,7 @@ import type { CliContext } from '../context.js';
 export function addInit(cli: CliContext): void {
   cli.program
     .command('init')
-    .description('write a small working game to edit')
+    .description('write a small working game to edit, or an adapter for index.html')
     .addOption(
       new Option('--language <name>', 'write a linked program, with its client').choices([
         'python',
