@@ -4,6 +4,7 @@ import { expect, test } from 'vitest';
 import { query } from '../dist/node.js';
 import { browserTest } from './support/browser.js';
 import { startDeck } from './support/deck.js';
+import { commandsIn, expectShown } from './support/manual.js';
 import { game, project, REPO } from './support/project.js';
 
 /** Each line that a test expects to be blamed is marked with a comment. */
@@ -146,19 +147,17 @@ test('shows no line from a play that the traps changed, and bounds a long answer
   expect([changes.length, omitted.changes]).toEqual([10_000, 2000]);
 });
 
-const WALK = readFileSync(join(REPO, 'docs/find-the-line.md'), 'utf8').split('\n## ').slice(1);
+const WALK = readFileSync(join(REPO, 'docs/ants.md'), 'utf8').split('\n### ').slice(1);
 
 test.each(WALK.map((part) => [part.split('\n')[0], part]))(
   'the manual finds: %s',
   async (_, part) => {
     const folder = project();
-    const commands = [...part.matchAll(/^npx runback (.*)/gm)].map(([, words]) => words);
+    const commands = commandsIn(part);
     const outputs = [];
     for (const words of commands) outputs.push((await folder.run(words)).stdout);
     expect(printed(outputs[1])[0].replace(/ \w+/, ' last')).toBe(commands[2]);
-    const squeezed = (text) => text.replace(/ +/g, ' ').trim();
-    for (const line of /```text\n(.*?)```/s.exec(part)[1].split('\n'))
-      expect(squeezed(outputs.join('\n'))).toContain(squeezed(line));
+    expectShown(outputs.join('\n'), /```text\n(.*?)```/s.exec(part)[1]);
     expect(outputs[2]).toContain(`at ${/\*\*`(\w+)`\*\*/.exec(part)[1]} (`);
   },
 );
