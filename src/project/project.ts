@@ -1,6 +1,5 @@
 import { existsSync, readdirSync, readFileSync, realpathSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
-import type { Plugin } from 'esbuild';
 import { fileError, RunbackError, type Warning } from '../errors.js';
 import type { Config } from '../game/config.js';
 import { didYouMean, matchName } from '../game/nearest.js';
@@ -26,7 +25,7 @@ export interface GameSource {
   /** The files are a git revision's, so none of them is ignored. */
   isRevision?: boolean;
   /** These fill in a revision's files as esbuild loads them. */
-  revisionPlugins?: Plugin[];
+  revisionPlugins?: NonNullable<Config['bundle']>['plugins'];
 }
 
 export interface Project {

@@ -2,11 +2,15 @@
 import { constants } from 'node:buffer';
 import { closeSync, lstatSync, mkdirSync, openSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
-import type { Writable } from 'node:stream';
 import { setImmediate } from 'node:timers/promises';
 import { fileError, Interrupted, messageOf, usageError } from '../errors.js';
 
 const CHUNK_CHARS = 1 << 16;
+
+/** This stands for Node's Writable, since the package's types must load without Node's. */
+export interface TextStream {
+  write(text: string, done: (failure?: Error | null) => void): unknown;
+}
 
 async function* chunksOf(parts: Iterable<string>, signal: AbortSignal): AsyncGenerator<string> {
   let [chunk, length]: [string[], number] = [[], 0];
@@ -34,7 +38,7 @@ export async function gather(parts: Iterable<string>, signal: AbortSignal): Prom
 }
 
 /** The function that it gives is called again if the index turns out damaged while it is read. */
-export function toStream(stream: Writable, signal: AbortSignal) {
+export function toStream(stream: TextStream, signal: AbortSignal) {
   let hasBegun = false;
   return async (parts: Iterable<string>): Promise<void> => {
     if (hasBegun)

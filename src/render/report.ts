@@ -1,5 +1,4 @@
 import { extname, resolve } from 'node:path';
-import type { Writable } from 'node:stream';
 import { usageError } from '../errors.js';
 import { didYouMean, matchName } from '../game/nearest.js';
 import { countedPairs } from '../jobs/compare/stored-pairs.js';
@@ -25,7 +24,7 @@ import { drawPage } from './html/page.js';
 import { drawJunit } from './junit.js';
 import { drawMarkdown } from './markdown.js';
 import { EXTENSIONS, FORMATS, type ReportFormat } from './report-formats.js';
-import { gather, toFile, toStream } from './report-output.js';
+import { gather, type TextStream, toFile, toStream } from './report-output.js';
 import { type Commands, printable } from './text.js';
 
 export interface ReportOptions extends JobOptions {
@@ -65,7 +64,7 @@ export function report(options: ReportOptions): Promise<ReportResult> {
 
 /** As `report`, but a document with no `out` goes to the stream, in place of being returned. */
 export function reportTo(
-  stream: Writable | undefined,
+  stream: TextStream | undefined,
   options: ReportOptions,
 ): Promise<ReportResult> {
   return runJob(options, async (job) => {

@@ -10,7 +10,10 @@ export type Commands = (...words: string[]) => string;
 
 /** Under a package manager, `runback` is not on the user's own PATH. */
 export function programName(
-  { npm_config_user_agent: agent = '', npm_command } = process.env,
+  {
+    npm_config_user_agent: agent = '',
+    npm_command,
+  }: Record<string, string | undefined> = process.env,
 ): string {
   if (agent.startsWith('yarn/')) return 'yarn runback';
   if (agent.startsWith('pnpm/')) return 'pnpm exec runback';

@@ -10,7 +10,7 @@ import type { LogEntry } from './remote/protocol.js';
 export interface RuntimeHost {
   scratch: string;
   /** These are the user's, from before the adapter got folders of its own. */
-  machine: { env: NodeJS.ProcessEnv; home: string };
+  machine: { env: Record<string, string | undefined>; home: string };
   limits: Pick<Limits, 'hangTimeoutS' | 'memoryMb'>;
   log(entry: LogEntry): void;
 }

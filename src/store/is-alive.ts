@@ -65,7 +65,7 @@ function outputOf(program: string, args: string[]): string {
 }
 
 /** Gives the time at which a process began, if the system says. A zombie has Infinity. */
-export function askStartedAt(pid: number, platform = process.platform, run = outputOf) {
+export function askStartedAt(pid: number, platform: string = process.platform, run = outputOf) {
   if (platform === 'win32') {
     // Unlike Get-Process, this answers for another user's process.
     const script = `(Get-CimInstance Win32_Process -Filter 'ProcessId=${pid}').CreationDate.ToUniversalTime().ToString('o')`;

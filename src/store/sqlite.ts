@@ -47,7 +47,7 @@ export function insertRows(sql: Sql, table: string, rows: SqlValue[][]): void {
 }
 
 /** Makes way for a new database. An empty file is one. */
-export function discardDatabase(file: string, platform = process.platform): void {
+export function discardDatabase(file: string, platform: string = process.platform): void {
   for (const path of [file, `${file}-journal`].filter((it) => existsSync(it))) {
     // libsql keeps a closed file open until its statements are collected, and Windows will not delete it.
     if (platform === 'win32') truncateSync(path);

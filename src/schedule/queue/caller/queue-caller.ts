@@ -2,6 +2,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Queue } from 'bullmq';
 import { fileError, type Warning } from '../../../errors.js';
+import type { Build } from '../../../formats/build.js';
 import type { LiveRun } from '../../../formats/live-record.js';
 import { newRunId } from '../../../store/ids.js';
 import type { PlayedRun } from '../../../workers/batch-progress.js';
@@ -42,7 +43,9 @@ export class QueueCaller {
   private servers: ServerInfo[] = [];
   /** Rejects once there is no one left to play. */
   readonly broken: Promise<never>;
-  readonly uploads: Uploads;
+  /** Uploads a build, and gives the digest by which batches ask for it. */
+  readonly offer = (build: Build): string => this.uploads.offer(build);
+  private readonly uploads: Uploads;
   private readonly id = newRunId();
   private readonly redis: RedisClient;
   private readonly listener: RedisClient;

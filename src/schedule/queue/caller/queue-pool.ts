@@ -26,7 +26,7 @@ interface QueuePoolHost {
 export async function playOnQueue(queue: QueueCaller, work: PoolWork, host: QueuePoolHost) {
   const { seeds } = work;
   const { signal } = host;
-  const [pool, archive] = [newRunId(), queue.uploads.offer(host.build)];
+  const [pool, archive] = [newRunId(), queue.offer(host.build)];
   const [testSeed] = seeds.take(1) as [number];
   seeds.putBack([testSeed]);
   const expected = host.localWorker.then((worker) => expectedHash(worker, work, testSeed));

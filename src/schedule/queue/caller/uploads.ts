@@ -20,7 +20,6 @@ export class Uploads {
     this.noteError = errors.note;
   }
 
-  /** Uploads a build, and gives the digest by which batches ask for it. */
   offer(build: Build): string {
     let archive = this.archives.get(build.hash);
     if (!archive) {
