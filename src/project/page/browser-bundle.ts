@@ -110,7 +110,7 @@ async function addBundle(job: BrowserJob, name: string, entries: string[], into:
       external,
       loader: loader as BuildOptions['loader'],
       plugins: [
-        ...(job.source.revisionPlugins ?? []),
+        ...((job.source.revisionPlugins ?? []) as Plugin[]),
         inlineScripts(job),
         ...(plugins as Plugin[]),
         ownZod(),
