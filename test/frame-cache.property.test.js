@@ -61,7 +61,7 @@ test('a frame cache gives back the frames that went in, across its chunks', () =
         expected.terrains[`key${drawnAt}`] = { width: drawnAt };
         if (at === lastTick) break;
       }
-      expect(readFrameCache(recorder.finish(), lastTick, { from, count, stride })).toEqual(
+      expect(readFrameCache(recorder.flush(), lastTick, { from, count, stride })).toEqual(
         expected,
       );
     }),

@@ -8,10 +8,10 @@ const STOPPED_EARLY = {
   json: (json) => ({ ...json, played: typeof json.played }),
 };
 
-/** A plan's CSV has each run's tick cost and duration as its last columns. */
+/** A plan's CSV has each run's duration, symptoms and tick cost as its last columns. */
 const withoutDurations = (text) =>
   text.includes(',durationMs')
-    ? text.replace(/,[\d.e-]*,[\d.]+(?=\r?$)/gm, ',<number>,<number>')
+    ? text.replace(/,[\d.]+,(\w+),[\d.e-]*(?=\r?$)/gm, ',<number>,$1,<number>')
     : text;
 
 test('the commands on many runs print and store what is pinned', { timeout: 600_000 }, async () => {

@@ -39,7 +39,9 @@ redisTest(
     const { url } = second;
     const { json } = await folder.json(`plan start seed=1 total=12 --queue ${url}`);
     expect(json).toMatchObject({ state: 'completed', successes: 12 });
-    expect(commands.filter((it) => /^get .*:archive:/.test(it))).toHaveLength(1);
+    // A batch may overtake the upload, and a read before that downloads nothing.
+    const uses = commands.flatMap((it) => /^([gs]et) .*:archive:/.exec(it)?.[1] ?? []);
+    expect(uses.slice(uses.indexOf('set'))).toEqual(['set', 'get']);
 
     await redis.config('SET', 'maxmemory', '1');
     const ends = await Promise.all([folder.run(`plan start total=12 --queue ${url}`), worker.done]);
