@@ -61,9 +61,7 @@ test('a frame cache gives back the frames that went in, across its chunks', () =
         expected.terrains[`key${drawnAt}`] = { width: drawnAt };
         if (at === lastTick) break;
       }
-      expect(readFrameCache(recorder.flush(), lastTick, { from, count, stride })).toEqual(
-        expected,
-      );
+      expect(readFrameCache(recorder.flush(), lastTick, { from, count, stride })).toEqual(expected);
     }),
     60,
   );

@@ -197,10 +197,7 @@ test('a wrong or ambiguous name is refused before any run is stored', async () =
 
 test("a metric's row says when some pairs have no value", async () => {
   const p = project(
-    colony('').replace(
-      'draw: 0',
-      "energy: options.flaw === 'nan' && seed % 2 ? NaN : 1",
-    ),
+    colony('').replace('draw: 0', "energy: options.flaw === 'nan' && seed % 2 ? NaN : 1"),
   );
   const { stdout } = await p.run('compare flaw=nan base.flaw=none total=4 seed=1 --fixed');
   expect(stdout).toContain('energy, in the 2 of 4 pairs that have it');

@@ -26,8 +26,7 @@ const BOT_SHARE = 0.15;
 /** Shortcuts may take this share of a seed's ticks. Looking for one costs a share of its route's. */
 const SHORTCUTS = { share: 0.25, searchCost: 0.05 };
 
-const hasOwnBot = (game: GameInfo): boolean =>
-  game.hooks.includes('bot') && !game.builtInBot;
+const hasOwnBot = (game: GameInfo): boolean => game.hooks.includes('bot') && !game.builtInBot;
 
 export class Planner {
   private readonly game: GameInfo;
