@@ -1,4 +1,5 @@
 import { renameSync } from 'node:fs';
+import { block } from './block.js';
 import { stat } from './paths.js';
 
 /** Windows gives these while a virus scanner, an indexer or a reader has the path open. */
@@ -23,7 +24,7 @@ export function renameWhenFree(from: string, to: string, options: RenameOptions 
       // A folder that is in the way gives EPERM too, and will not go.
       const isHeld = platform === 'win32' && HELD.includes(code) && !stat(to)?.isDirectory();
       if (!isHeld || waitedMs >= waitMs) throw error;
-      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, PAUSE_MS);
+      block(PAUSE_MS);
     }
   }
 }

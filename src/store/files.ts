@@ -10,6 +10,7 @@ import {
   writeFileSync,
   writeSync,
 } from 'node:fs';
+import { block } from '../block.js';
 import { fileError, messageOf } from '../errors.js';
 import { renameWhenFree } from '../rename.js';
 
@@ -74,7 +75,7 @@ function endsMidLine(file: string, descriptor: number): boolean {
 
 /** Tells a torn line from one that another process is halfway through writing. */
 export function isGrowing(file: string, size: number): boolean {
-  Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 20);
+  block(20);
   return statSync(file).size !== size;
 }
 

@@ -7,10 +7,10 @@ import type { Duplex, Readable } from 'node:stream';
 import { fileURLToPath } from 'node:url';
 import { getHeapStatistics } from 'node:v8';
 import { RunbackError } from '../errors.js';
+import { readLines } from '../read-lines.js';
 import { killProgramIn } from '../runtimes/program/process-tree.js';
 import { killWorker, OWN_GROUP } from './process-group.js';
 import type { Answer, CallFailure, MethodCall, WorkerMethods } from './protocol.js';
-import { readLines } from './read-lines.js';
 import type { Alarm, Order } from './supervision.js';
 import { ALARM_FD, ANSWER_FD, ORDER_FD } from './supervision.js';
 

@@ -1,3 +1,4 @@
+import { block } from '../../block.js';
 import { type Ending, type Fault, isFailure } from '../../formats/run-record.js';
 import { HOOK } from '../../play/call-state.js';
 import { CheckpointBudget } from '../../play/checkpoints.js';
@@ -231,10 +232,6 @@ export class BatchRunner {
     sendRun('run', JSON.stringify(notes), observed, JSON.stringify(record), recordingText ?? '');
     return notes;
   }
-}
-
-function block(ms: number): void {
-  Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, ms);
 }
 
 function keeps({ keep }: PlayRequest, verdict: string): boolean {

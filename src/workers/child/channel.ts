@@ -1,4 +1,5 @@
 import { writeSync } from 'node:fs';
+import { block } from '../../block.js';
 import type { Channel } from '../../play/observer.js';
 import { realNow } from '../../play/time/real-clock.js';
 import { killWorker } from '../process-group.js';
@@ -39,7 +40,7 @@ function flush(): void {
     for (let done = 0; done < bytes.length; ) done += writeSync(ANSWER_FD, bytes, done);
   } catch {
     // The parent is gone. The supervisor ends this process, once it has seen to the scratch folder.
-    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, SUPERVISOR_WAIT_MS);
+    block(SUPERVISOR_WAIT_MS);
     killSelf();
   }
   flushedAt = realNow();

@@ -5,6 +5,7 @@ import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Readable, Writable } from 'node:stream';
 import type { Untyped } from '../../../game/contract.js';
+import { readLines } from '../../../read-lines.js';
 import { CHROMIUM_FLAGS } from '../chromium.js';
 
 const UNWANTED_FEATURES = [
@@ -88,7 +89,7 @@ export class Cdp extends EventEmitter {
       lastWords = text.trim().split('\n').at(-1) ?? '';
     });
     this.input = (child.stdio[3] as Writable).on('error', () => {});
-    this.listenTo(child.stdio[4] as Readable);
+    readLines(child.stdio[4] as Readable, (message) => this.receive(JSON.parse(message)), '\0');
     child.on('error', (error) => this.end(error));
     child.on('exit', (code, signal) =>
       this.end(
@@ -131,17 +132,6 @@ export class Cdp extends EventEmitter {
     });
     const { sessionId } = await this.send('Target.attachToTarget', { targetId, flatten: true });
     return { browserContextId, sessionId };
-  }
-
-  private listenTo(output: Readable): void {
-    let start = '';
-    output.setEncoding('utf8').on('error', () => {});
-    output.on('data', (text: string) => {
-      const messages = text.split('\0');
-      messages[0] = start + messages[0];
-      start = messages.pop() as string;
-      for (const message of messages) this.receive(JSON.parse(message));
-    });
   }
 
   private receive({ id, result, error, method, params, sessionId }: Untyped): void {
